@@ -1,0 +1,26 @@
+"""The exceptions that abandekit raises."""
+
+
+class AbandekitError(ValueError):
+    """Input or arguments that cannot be used. The message is meant for the user."""
+
+
+class ReadError(AbandekitError):
+    """A whole file is missing, unreadable or past a limit. Faults in one game are problems instead."""
+
+
+class WriteError(AbandekitError):
+    """The output cannot be written, or its format cannot hold a record."""
+
+
+class IllegalMove(AbandekitError):
+    """A move breaks the rule named by `code`; `reason` says why in a player's words."""
+
+    def __init__(self, code: str, move: str, reason: str) -> None:
+        super().__init__(code, move, reason)
+        self.code = code
+        self.move = move
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.move} {self.reason}"

@@ -1,0 +1,33 @@
+"""The limits on input, and the refusals that name them."""
+
+from typing import NamedTuple
+
+from abandekit.errors import ReadError
+
+MIB = 2**20
+
+
+class Limit(NamedTuple):
+    most: int
+    description: str
+
+    def refusal(self) -> ReadError:
+        return ReadError(f"past the limit of {self.description}")
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise self.refusal()
+
+
+FILE = Limit(1024 * MIB, "1 GiB for a file")
+YAML = Limit(64 * MIB, "64 MiB for YAML, aliases expanded")
+WORKBOOK = Limit(64 * MIB, "64 MiB for a workbook once unpacked")
+GAME = Limit(MIB, "1 MiB for one game")
+DEPTH = Limit(64, "64 levels of nested variations")
+
+
+def check_game_text(text: str, start: int, end: int) -> None:
+    """Refuse a game of more bytes than the limit. Short ones are not even encoded."""
+    if (end - start) * 4 > GAME.most:
+        GAME.check(end - start)
+        GAME.check(len(text[start:end].encode(errors="replace")))

@@ -1,0 +1,1 @@
+"""Moves, and the Lark grammar that is the only parser of their text."""

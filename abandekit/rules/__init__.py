@@ -1,0 +1,1 @@
+"""Boards and games: immutable positions, legal moves and scores."""

@@ -1,0 +1,27 @@
+"""Abande Libre: Abande without a board."""
+
+from abandekit.notation import moves as notation
+from abandekit.notation.moves import Move
+from abandekit.rules.abande import Abande
+
+SETUP = (notation.place("0,0"), notation.place("1,0"))
+
+
+class Libre(Abande):
+    __slots__ = ()
+    _needs_anchor = True
+
+    def _anchored(self, band: int, cell: int) -> bool:
+        """A new piece touches two stacks, or one stack that itself touches two."""
+        board = self._variant.board
+        if band.bit_count() < len(SETUP):
+            return cell == board.bit[SETUP[band.bit_count()].text]
+        touched = band & board.around[cell]
+        return touched.bit_count() > 1 or (band & board.around[touched]).bit_count() > 1
+
+    def _reason(self, code: str, move: Move) -> str:
+        if code in ("not-touching", "weak-connection") and self._band.bit_count() < len(SETUP):
+            return f"is not the set-up, which is {SETUP[0]} and {SETUP[1]}"
+        if code == "weak-connection":
+            return "must touch two stacks, or one stack that itself touches two"
+        return super()._reason(code, move)

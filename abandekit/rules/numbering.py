@@ -1,0 +1,34 @@
+"""Move numbers. Slots 2n and 2n + 1 are the two plies of move n; the initiative is slot 1."""
+
+from collections.abc import Mapping
+
+from abandekit.rules.position import Side
+from abandekit.rules.variants import named_side, variant_of
+
+
+def first_slot(tags: Mapping[str, str]) -> int:
+    black_starts = "Position" not in tags or named_side(tags["Position"]) != "white"
+    if variant_of(tags).rules._has_initiative:
+        return 1 if black_starts else 2
+    return 2 if black_starts else 3
+
+
+def column_sides(tags: Mapping[str, str]) -> tuple[str, str]:
+    """Who plays the first and the second ply of a move."""
+    return ("White", "Black") if variant_of(tags).rules._has_initiative else ("Black", "White")
+
+
+def number_label(slot: int, resuming: bool) -> str:
+    """`7.` before a move's first ply, and `7...` before its second if the line is `resuming` there."""
+    if slot % 2 == 0:
+        return f"{slot // 2}."
+    return f"{slot // 2}..." if resuming and slot > 1 else ""
+
+
+def numbered(slot: int, move: object) -> str:
+    return f"{number_label(slot, resuming=True)} {move}".lstrip()
+
+
+def ply_name(side: Side, slot: int, move: object) -> str:
+    """`White's 7. d4-c4`"""
+    return f"{side.title()}'s {numbered(slot, move)}"

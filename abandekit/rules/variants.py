@@ -1,0 +1,94 @@
+"""The table of games and boards, and the positions that records start from."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from abandekit.errors import AbandekitError
+from abandekit.notation.grammar import cell_name
+from abandekit.rules.abande import Abande
+from abandekit.rules.abeo import Abeo
+from abandekit.rules.hex_boards import HexBoard, Plane
+from abandekit.rules.libre import SETUP, Libre
+from abandekit.rules.position import Position, Side, Variant, listed
+from abandekit.rules.square_boards import SnubBoard, SquareBoard
+
+VARIANTS = {
+    (variant.game, variant.board_name): variant
+    for variant in (
+        Variant("Abande", "hex", Abande, partial(HexBoard, 3)),
+        Variant("Abande", "square", Abande, SquareBoard),
+        Variant("Abande", "snub", Abande, SnubBoard),
+        Variant("Abande", "libre", Libre, Plane, SETUP),
+        Variant("Abeo", "hex", Abeo, partial(HexBoard, 4)),
+    )
+}
+DEFAULT = VARIANTS["Abande", "hex"]
+GAMES = list(dict.fromkeys(game for game, _ in VARIANTS))
+BOARDS = list(dict.fromkeys(board for _, board in VARIANTS))
+
+
+def find_variant(game: str | None = None, board: str | None = None) -> Variant:
+    """Raises AbandekitError, naming the choices, if there is no such game or board."""
+    name, board_name = (game or DEFAULT.game).title(), (board or DEFAULT.board_name).lower()
+    if name not in GAMES:
+        raise AbandekitError(f"the game is {listed(GAMES, 'or')}, not '{game}'")
+    if (name, board_name) not in VARIANTS:
+        boards = [known for other, known in VARIANTS if other == name]
+        raise AbandekitError(f"the board for {name} is {listed(boards, 'or')}, not '{board}'")
+    return VARIANTS[name, board_name]
+
+
+def variant_of(tags: Mapping[str, str]) -> Variant:
+    """The variant that the tags name. If they name none that exists, the default: validation objects."""
+    return VARIANTS.get((tags.get("Game") or DEFAULT.game, tags.get("Board") or DEFAULT.board_name), DEFAULT)
+
+
+def named_side(text: str) -> Side | None:
+    """The side to move, if a position string names one."""
+    words = text.lower().split()
+    return "white" if "white" in words else "black" if "black" in words else None
+
+
+def parse_position(variant: Variant, text: str) -> Position:
+    """Any stacks that the game's pieces can make, even with a broken band. Black moves unless told."""
+    stacks: dict[str, str] = {}
+    words = re.sub(r"\s*:\s*", ":", " ".join(text.lower().split())).split()
+    if sum(word in ("white", "black") for word in words) > 1:
+        raise AbandekitError("a position names one side to move")
+    for word in words:
+        if word in ("white", "black", "pass"):
+            continue
+        spelling, _, stack = word.partition(":")
+        cell = cell_name(spelling)
+        if not stack or stack.strip("bw"):
+            raise AbandekitError(f"'{word[:40]}' is not a stack such as e3:WB, a side or a pass")
+        if cell not in variant.board.bit:
+            raise AbandekitError(f"{cell[:40]} is not a cell of {variant}")
+        if cell in stacks:
+            raise AbandekitError(f"{cell} is given twice")
+        if len(stack) > (tallest := variant.rules._tallest_stack):
+            raise AbandekitError(f"{cell} is {len(stack)} high, and in {variant.game} {tallest} is the most")
+        stacks[cell] = stack.upper()
+    return variant.rules._from_stacks(variant, stacks, named_side(text) or "black", words.count("pass"))
+
+
+def start(board: str = "hex", game: str = "abande", position: str | None = None) -> Position:
+    """The empty board, or the position that a position string gives. Raises AbandekitError."""
+    variant = find_variant(game, board)
+    if not position:
+        return variant.start
+    parsed = parse_position(variant, position)
+    if named_side(position) is None:
+        raise AbandekitError("the position must end with the side to move, white or black")
+    if flaw := parsed._flaw():
+        raise AbandekitError(flaw)
+    return parsed
+
+
+def start_of(tags: Mapping[str, str]) -> Position:
+    """The position that a record with these tags starts from. Raises AbandekitError."""
+    board, game = tags.get("Board", ""), tags.get("Game", "")
+    if not (board or game or "Position" in tags):
+        return DEFAULT.start
+    return start(board, game, tags.get("Position"))

@@ -1,0 +1,1 @@
+"""The Lark grammar of AGN, shipped as package data."""
