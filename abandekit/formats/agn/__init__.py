@@ -1,0 +1,1 @@
+"""AGN and the rulebooks' tables."""

@@ -1,0 +1,100 @@
+"""Telling a sheet's layout from its header, and the layout with one game a row."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from abandekit.formats.agn.writer import move_text
+from abandekit.formats.plain import broken_record
+from abandekit.formats.sheets.cells import GameCells, Row
+from abandekit.formats.sheets.scoresheet import blocks_in, read_scoresheet, tags_in
+from abandekit.formats.source import Defaults
+from abandekit.formats.tags import STANDARD, heading_name
+from abandekit.record import Record
+
+ROWS_ABOVE_HEADER = 200
+_LOOKS_LIKE_MOVES = re.compile(r"(?i)(?<!\S)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")
+
+
+def _heads_a_list(row: Row) -> bool:
+    headings = {cell.heading for cell in row}
+    if "Moves" in headings:
+        # In a scoresheet, the column of move numbers may be called Moves too.
+        return [cell.heading for cell in row[:3]] not in (
+            ["Moves", "White", "Black"],
+            ["Moves", "Black", "White"],
+        ) or ("Result" in headings)
+    return {"White", "Black", "Result"} <= headings and (bool(blocks_in(row)) or None not in headings)
+
+
+def find_header(rows: list[Row]) -> int | None:
+    """The index of the header among a sheet's first rows."""
+    candidates = [index for index, row in enumerate(rows) if _heads_a_list(row) or blocks_in(row)]
+    # `White, Black` alone above other tags names a player called Black.
+    if len(candidates) > 1 and len(rows[candidates[0]]) == 2 and rows[candidates[0] + 1][0].heading:
+        return candidates[1]
+    return candidates[0] if candidates else None
+
+
+def read_sheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Record]:
+    rows = filter(None, all_rows)
+    top = list(islice(rows, ROWS_ABOVE_HEADER))
+    index = find_header(top)
+    if index is None:
+        cells = [cell for row in top for cell in row]
+        # Sheets of notes or totals are no games, but a sheet with moves must not be passed over.
+        if any(_LOOKS_LIKE_MOVES.search(cell.text) for cell in cells):
+            hint = "a list of games needs a column called Moves; a scoresheet, columns White and Black"
+            yield broken_record("this sheet has moves but no header row", cells[0].locate(), hint)
+        return
+    above, header, below = top[:index], top[index], chain(top[index + 1 :], rows)
+    if _heads_a_list(header):
+        yield from (game.record(defaults) for game in _game_rows(above, header, below))
+        return
+    game = read_scoresheet(above, header, below)
+    if game.moves or any(name in ("White", "Black", "Result") for name, _ in game.tags):
+        yield game.record(defaults)
+
+
+def _game_rows(above: list[Row], header: Row, below: Iterable[Row]) -> Iterator[GameCells]:
+    names = {cell.column: cell.heading or cell.text for cell in header}
+    shared = [(name, cell) for row in above for name, cell in tags_in(row) if name in STANDARD]
+    for row in below:
+        is_subtitle = (
+            len(row) == 1 and row[0].column <= header[0].column and names.get(row[0].column) != "Moves"
+        )
+        if is_subtitle or [cell.text for cell in row] == [cell.text for cell in header]:
+            continue
+        game = GameCells(row[0])
+        for cell in row:
+            # Moves may run on into the columns beyond the header.
+            runs_on = cell.column > header[-1].column and header[-1].heading == "Moves"
+            name = "Moves" if runs_on else names.get(cell.column, f"Column{cell.column_name}")
+            if name == "Moves":
+                game.moves.append((cell.text, cell))
+            else:
+                game.tags.append((name, cell))
+        own = {name for name, _ in game.tags}
+        game.tags[:0] = [(name, cell) for name, cell in shared if name not in own]
+        yield game
+
+
+def game_table(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[list[str]]:
+    """A header, then a row for each game."""
+    columns: dict[str, int] = {}
+    rows = []
+    for record in records:
+        cells = {}
+        for name, value in record.tags.items():
+            if not name.strip() or name == "Moves" or heading_name(name) not in (None, name):
+                lose(f"the tag '{name}', whose name cannot head a column")
+            elif value.strip():
+                cells[columns.setdefault(name, len(columns))] = value
+            if value != value.strip() or not value or name != name.strip():
+                lose("empty tags, and white space round tags")
+        if list(cells) != sorted(cells):
+            lose("the order of tags")
+        rows.append((cells, move_text(record) or "*"))
+    yield [*columns, "Moves"]
+    for cells, moves in rows:
+        yield [*(cells.get(column, "") for column in range(len(columns))), moves]

@@ -1,0 +1,180 @@
+"""YAML, read from the parser's events: scalars stay text, so `14:13`, `1.10` and `No` are what was typed."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, Literal
+
+import yaml
+
+from abandekit import limits
+from abandekit.formats.document import BrokenDocument, entries
+from abandekit.formats.plain import VERSION, Fields, Item, Keys, to_plain
+from abandekit.formats.source import Batch, Entry, Source
+from abandekit.problem import Passage
+from abandekit.record import Record
+
+# PyYAML has its C classes only where it was built with libyaml.
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+# A variation is at most four levels of YAML.
+_DEEPEST = 4 * limits.DEPTH.most + 8
+
+
+class _Scalar(str):
+    extent: tuple[int, int]
+
+
+class _Cursor:
+    def __init__(self, text: str) -> None:
+        self.passage = Passage(text)
+        self.events = yaml.parse(text, Loader=_Loader)
+        self.event: Any = None
+        # Each anchor's value, with its size once its own aliases are expanded.
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.expansion = self.game_start = 0
+
+    def _step(self) -> Any:
+        """Go on to the next event, and return the one left behind."""
+        left = self.event
+        try:
+            self.event = next(self.events)
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark
+            raise self._broken(str(error.problem), mark.index if mark else 0) from None
+        except yaml.reader.ReaderError as error:
+            offset = self.passage.text.find(chr(error.character)) if isinstance(error.character, int) else 0
+            raise self._broken("it holds a control character", max(0, offset)) from None
+        return left
+
+    def _broken(self, reason: str, offset: int) -> BrokenDocument:
+        return BrokenDocument(
+            f"this is not valid YAML: {reason}", Passage(self.passage.text).locate(offset, 1)
+        )
+
+    @property
+    def _expanded_offset(self) -> int:
+        return int(self.event.start_mark.index) + self.expansion
+
+    def next_document(self) -> bool:
+        while not isinstance(self.event, yaml.NodeEvent | yaml.StreamEndEvent):
+            self._step()
+        return isinstance(self.event, yaml.NodeEvent)
+
+    def kind(self) -> Literal["list", "mapping", "scalar"]:
+        if isinstance(self.event, yaml.SequenceStartEvent):
+            return "list"
+        return "mapping" if isinstance(self.event, yaml.MappingStartEvent) else "scalar"
+
+    def here(self) -> Passage:
+        self.passage = self.passage.moved_to(max(self.passage.start, self.event.start_mark.index))
+        return self.passage
+
+    def members(self) -> Iterator[str]:
+        keyed = isinstance(self._step(), yaml.MappingStartEvent)
+        while not isinstance(self.event, yaml.CollectionEndEvent):
+            if keyed and not isinstance(self.event, yaml.ScalarEvent):
+                raise self._broken("a key must be text", self.event.start_mark.index)
+            yield self._step().value if keyed else ""
+        self._step()
+
+    def take(self) -> Any:
+        self.game_start = self._expanded_offset
+        return self._value(0)
+
+    def _value(self, depth: int) -> Any:
+        if depth > _DEEPEST:
+            raise limits.DEPTH.refusal()
+        event, start = self.event, self._expanded_offset
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            value = self._alias()
+        elif isinstance(event, yaml.ScalarEvent):
+            value = self._scalar()
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(depth + 1) for _ in self.members()]
+        else:
+            value = _merged([(key, self._value(depth + 1)) for key in self.members()])
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self.anchors[event.anchor] = value, self._expanded_offset - start
+        limits.YAML.check(self._expanded_offset)
+        limits.GAME.check(self._expanded_offset - self.game_start)
+        return value
+
+    def _alias(self) -> Any:
+        event = self._step()
+        if event.anchor not in self.anchors:
+            raise self._broken(f"*{event.anchor} names no finished anchor", event.start_mark.index)
+        value, size = self.anchors[event.anchor]
+        self.expansion += size
+        return value
+
+    def _scalar(self) -> _Scalar | None:
+        event = self._step()
+        if not event.value and not event.style:
+            return None
+        scalar = _Scalar(event.value)
+        quote = event.style in ("'", '"')
+        start = event.start_mark.index + quote
+        scalar.extent = start, event.end_mark.index - quote - start
+        return scalar
+
+    def item(self, value: Any, start: Passage) -> Item:
+        return Item(value, start, partial(_extent, value, start.start))
+
+
+def _merged(pairs: list[tuple[str, Any]]) -> Fields:
+    """A mapping, with what `<<: *anchor` brings in."""
+    own = [(key, value) for key, value in pairs if key != "<<" or not isinstance(value, dict)]
+    shared = {
+        key: value
+        for name, base in pairs
+        if name == "<<" and isinstance(base, dict)
+        for key, value in base.items()
+    }
+    names = {key for key, _ in own}
+    return Fields([(key, value) for key, value in shared.items() if key not in names] + own)
+
+
+def _extent(value: Any, game_start: int, keys: Keys) -> tuple[int, int]:
+    try:
+        for key in keys:
+            value = value[key]
+    except (LookupError, TypeError):
+        return game_start, 1
+    # What an alias brought in stands before the game.
+    return value.extent if isinstance(value, _Scalar) and value.extent[0] >= game_start else (game_start, 1)
+
+
+def _read(source: Source) -> Iterator[Entry]:
+    return entries(_Cursor("".join(source.blocks())), source.options.defaults)
+
+
+def batches(source: Source) -> Iterator[Batch]:
+    limits.YAML.check(len(source.data))
+    yield Batch(partial(_read, source), len(source.data))
+
+
+def _node(value: Any, bare: bool = False) -> yaml.Node:
+    """Free text is always quoted, so that no version of YAML can take it for something else."""
+    if isinstance(value, dict):
+        pairs = [(_node(key, bare=True), _node(inner, bare=key == "move")) for key, inner in value.items()]
+        return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=False)
+    if isinstance(value, list):
+        flat = all(isinstance(inner, str) for inner in value)
+        return yaml.SequenceNode(
+            "tag:yaml.org,2002:seq", [_node(inner, True) for inner in value], flow_style=flat
+        )
+    bare = bare and value[:1].isalpha() and value.isprintable()
+    return yaml.ScalarNode("tag:yaml.org,2002:str", value, style=None if bare else '"')
+
+
+def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
+    yield f"version: {VERSION}\ngames:"
+    empty = True
+    for record in records:
+        game = yaml.serialize(_node([to_plain(record)]), Dumper=_Dumper, allow_unicode=True, width=100)
+        yield "\n" * empty + textwrap.indent(game, "  ")
+        empty = False
+    yield " []\n" * empty

@@ -1,0 +1,77 @@
+"""What is wrong with a record, and where."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from abandekit.rules.position import Position
+
+EXCERPT_REACH = 48
+
+
+class Location(NamedTuple):
+    """A line and column, or a sheet and cell, with the text there and the range of it that is meant."""
+
+    line: int | None = None
+    column: int | None = None
+    sheet: str | None = None
+    cell: str | None = None
+    excerpt: str = ""
+    start: int = 0
+    length: int = 0
+
+
+class Passage(NamedTuple):
+    """A stretch of `text` that begins at `start`, which is at `line` and `column` of its file."""
+
+    text: str
+    start: int = 0
+    line: int = 1
+    column: int = 1
+
+    def moved_to(self, offset: int) -> "Passage":
+        line_end = self.text.rfind("\n", self.start, offset)
+        column = self.column + offset - self.start if line_end < 0 else offset - line_end
+        return Passage(self.text, offset, self.line + self.text.count("\n", self.start, offset), column)
+
+    def locate(self, offset: int, length: int) -> Location:
+        _, _, line, column = self.moved_to(offset)
+        before = self.text[max(0, offset - EXCERPT_REACH) : offset].rpartition("\n")[2]
+        after = self.text[offset : offset + EXCERPT_REACH].partition("\n")[0]
+        if len(before) == EXCERPT_REACH:
+            before = "... " + (before.partition(" ")[2] or before)
+        shown = len(after)
+        if shown == EXCERPT_REACH:
+            after = after.rpartition(" ")[0] or after
+            shown, after = len(after), after + " ..."
+        return Location(line, column, None, None, before + after, len(before), min(length, shown))
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault. `position` is the one before an illegal move, and `hint` says what would have been right."""
+
+    code: str
+    message: str
+    location: Location = field(default=Location())
+    severity: Literal["error", "warning"] = "error"
+    ply: int | None = None
+    move: str | None = None
+    hint: str = ""
+    position: Position | None = field(default=None, repr=False)
+
+    @property
+    def line(self) -> int | None:
+        return self.location.line
+
+    @property
+    def column(self) -> int | None:
+        return self.location.column
+
+    @property
+    def cell(self) -> str | None:
+        return self.location.cell
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A user's text, short enough for a message."""
+    return f"'{text if len(text) <= most else text[: most - 3] + '...'}'"

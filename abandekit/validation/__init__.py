@@ -1,0 +1,1 @@
+"""Replaying records, and saying what is wrong with them."""

@@ -1,0 +1,98 @@
+"""Checking what a record's tags claim."""
+
+import re
+from collections.abc import Iterator
+
+from abandekit.errors import AbandekitError
+from abandekit.problem import Problem, quoted
+from abandekit.record import RESULTS, TERMINATIONS, Record
+from abandekit.rules.position import Position, Score, listed, result_of
+from abandekit.rules.variants import GAMES, find_variant, start_of
+
+_SCORE = re.compile(r"([0-9]{1,3}):([0-9]{1,3})")
+_NOBODY = ("", "?", "-", "–", "—", "bye", "spielfrei", "riposo")
+
+
+def claimed_score(record: Record) -> Score | None:
+    match = _SCORE.fullmatch(record.tags.get("Score", ""))
+    return Score(int(match[1]), int(match[2])) if match else None
+
+
+def claimed_result(record: Record) -> str:
+    result = record.tags.get("Result", "*")
+    return result if result in RESULTS else "*"
+
+
+def ended_early(record: Record) -> bool:
+    """Whether the record gives a reason why the game did not reach its end."""
+    return record.tags.get("Termination") in TERMINATIONS[1:]
+
+
+def named_players(record: Record) -> dict[str, str]:
+    """The name for White and for Black, where the tag holds a real one."""
+    names = {side: " ".join(record.tags.get(side, "").split()) for side in ("White", "Black")}
+    return {side: name for side, name in names.items() if name.lower() not in _NOBODY}
+
+
+def _bad_tag(record: Record, name: str, message: str) -> Problem:
+    return Problem("bad-tag", message, record.origin.locate(name))
+
+
+def starting_position(record: Record) -> Position | Problem:
+    tags = record.tags
+    try:
+        return start_of(tags)
+    except AbandekitError as error:
+        try:
+            find_variant(tags.get("Game"), tags.get("Board"))
+        except AbandekitError:
+            return _bad_tag(
+                record, "Board" if (tags.get("Game") or GAMES[0]) in GAMES else "Game", str(error)
+            )
+        return _bad_tag(record, "Position", f"the position cannot be used: {error}")
+
+
+def check_tags(record: Record) -> Iterator[Problem]:
+    """An empty value says nothing, as a blank field on a form."""
+    tags = record.tags
+    for name, choices in (("Result", RESULTS), ("Termination", TERMINATIONS)):
+        if (value := tags.get(name)) and value not in choices:
+            yield _bad_tag(record, name, f"{name} is {listed(list(choices), 'or')}, not {quoted(value)}")
+    if (score := tags.get("Score")) and not _SCORE.fullmatch(score):
+        yield _bad_tag(
+            record, "Score", f"Score is two numbers such as 14:13, White first, not {quoted(score)}"
+        )
+    if tags.get("Termination") == "bye" and len(named_players(record)) != 1:
+        yield _bad_tag(record, "Termination", "a bye names exactly one player, as White or as Black")
+
+
+def check_outcome(record: Record, end: Position, score: Score, replayed: bool) -> Iterator[Problem]:
+    """Compare the tags, the closing words and, if the whole main line was `replayed`, the board."""
+    locate = record.origin.locate
+    result, claimed = claimed_result(record), claimed_score(record)
+    if "Result" in record.closing:
+        message = f"the Result tag says {result}, but the moves close with {record.closing['Result']}"
+        hint = f"on the board the game ends {end.result} at {score}" if replayed and end.over else ""
+        yield Problem("result-mismatch", message, locate("Result"), hint=hint)
+    elif replayed and result != "*":
+        if not end.over:
+            if not ended_early(record):
+                message = f"the record says {result}, but the game has not ended"
+                hint = 'if it ended early, say why, as in [Termination "resignation"]'
+                yield Problem("unfinished", message, locate("Result"), "warning", hint=hint)
+        elif result != result_of(score):
+            message = f"the record says {result}, but the game ends {result_of(score)} at {score}"
+            yield Problem("result-mismatch", message, locate("Result"))
+    if "Score" in record.closing:
+        message = (
+            f"the Score tag says {record.tags['Score']}, but the moves close with {record.closing['Score']}"
+        )
+        yield Problem("score-mismatch", message, locate("Score"), hint=f"the board has {score}" * replayed)
+    elif replayed and claimed and claimed != score:
+        hint = "a score names White first" * (claimed[::-1] == score)
+        yield Problem(
+            "score-mismatch",
+            f"the record says {claimed}, but the board has {score}",
+            locate("Score"),
+            hint=hint,
+        )
