@@ -1,0 +1,1 @@
+"""Positions and games as SVG, HTML, PNG, PDF and terminal text."""

@@ -1,0 +1,152 @@
+"""A whole diagram: the board, and the lines of text below it."""
+
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element
+
+from abandekit.drawing import shapes
+from abandekit.drawing.board_view import BoardView
+from abandekit.drawing.markup import Picture, add, add_text, number, picture, text_width, wrap
+from abandekit.drawing.scene import Scene, Style, shared_layout
+from abandekit.drawing.themes import find_theme
+from abandekit.errors import AbandekitError
+from abandekit.notation.grammar import Dialect, parse_move
+from abandekit.notation.moves import Move, capture
+from abandekit.problem import quoted
+from abandekit.rules.board import Layout
+from abandekit.rules.position import Position
+
+TEXT_SIZE = 20
+LEADING = 26
+SIZES = range(50, 8001)
+_BADGE_WORDS = {"sleeping": "asleep, does not score", "bound": "bound by the band"}
+_ANY_TWO_CELLS = Dialect(capture, has_doubles=False)
+
+
+class _Footer:
+    def __init__(self, parent: Element, view: BoardView) -> None:
+        self.parent = parent
+        self.view = view
+        self.theme = view.theme
+        self.centre = view.width / view.text_scale / 2
+        self.bottom = 0.0
+
+    def _next_line(self, height: float = LEADING) -> float:
+        self.bottom += height
+        return self.bottom - height / 2
+
+    def paragraph(self, text: str, size: float = TEXT_SIZE, **attributes: str) -> None:
+        attributes = {"fill": self.theme.ink, "text_anchor": "middle"} | attributes
+        for line in wrap(text, size, 2 * self.centre - 24):
+            add_text(self.parent, line, self.centre, self._next_line(), size, **attributes)
+
+    def tally(self, position: Position, style: Style) -> None:
+        """White on the left and Black on the right, as in the score between them."""
+        hands = position.hands if style.hands else None
+        if not (hands or style.score):
+            return
+        y = self._next_line(38)
+        ink = self.theme.ink
+        if style.score:
+            text = f"{position.score.white} : {position.score.black}"
+            add_text(
+                self.parent, text, self.centre, y, 26, fill=ink, font_weight="bold", text_anchor="middle"
+            )
+        for index, (letter, side) in enumerate((("W", -1), ("B", 1))):
+            x = self.centre + side * (72 if style.score else 30)
+            icon = add(
+                self.parent, "g", transform=f"translate({number(x)} {number(y)}) scale(.62)", stroke_width=1.6
+            )
+            shapes.draw_stack(icon, (0, 0), letter, self.view.shape, self.theme)
+            if hands:
+                anchor = "start" if side > 0 else "end"
+                add_text(
+                    self.parent,
+                    f"{hands[index]} in hand",
+                    x + side * 23,
+                    y,
+                    TEXT_SIZE,
+                    fill=ink,
+                    text_anchor=anchor,
+                )
+
+    def legend(self) -> None:
+        for kind, cells in self.view.badges.items():
+            if cells and self.view.style.legend:
+                y, words = self._next_line(), _BADGE_WORDS[kind]
+                x = self.centre - text_width(words, 18) * 0.42
+                shapes.draw_badge(self.parent, (x - 4, y), kind, self.theme)
+                add_text(self.parent, words, x + 11, y, 18, fill=self.theme.ink)
+
+
+def draw(scene: Scene, style: Style, layout: Layout | None = None) -> Picture:
+    view = BoardView(layout or shared_layout([scene], style), scene, style)
+    content = Element("g")
+    view.draw(content)
+    footer = _Footer(
+        add(content, "g", transform=f"translate(0 {view.height}) scale({view.text_scale:g})"), view
+    )
+    footer.tally(scene.position, style)
+    footer.paragraph(scene.caption * style.caption, font_weight="bold")
+    footer.paragraph(scene.state * style.turn, font_style="italic")
+    footer.paragraph(scene.footnote, 18)
+    footer.legend()
+    footer.paragraph(scene.reason, fill=style.theme.wrong, font_weight="bold")
+    height = round(view.height + footer.bottom * view.text_scale + 10 * bool(footer.bottom))
+    title = scene.caption or str(scene.position._variant)
+    return picture(content, view.width, height, title, scene.description(), style.theme.paper)
+
+
+def _cells(text: str, count: int, example: str) -> tuple[str, ...]:
+    cells = parse_move(text, _ANY_TWO_CELLS).cells
+    if len(set(cells)) != count or len(cells) != count:
+        raise AbandekitError(f"{quoted(text)} is not {example}")
+    return cells
+
+
+def parse_marks(marks: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    """`d4`, or `d4=A` with a label."""
+    parsed = []
+    for mark in marks:
+        cell, _, label = mark.partition("=")
+        if len(label) > 2:
+            raise AbandekitError(f"a mark's label is one or two characters, not {quoted(label)}")
+        parsed.append((_cells(cell, 1, "a mark such as d4 or d4=A")[0], label))
+    return tuple(parsed)
+
+
+def parse_arrows(arrows: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    ends = (_cells(text, 2, "an arrow such as d4-e4") for text in arrows)
+    return tuple((start, end) for start, end in ends)
+
+
+def render_svg(
+    position: Position,
+    *,
+    title: str = "",
+    theme: str = "colour",
+    size: int | None = None,
+    last_move: Move | str | None = None,
+    marks: Iterable[str] = (),
+    arrows: Iterable[str] = (),
+    placements: bool = False,
+    captures: bool = False,
+    bound: bool = False,
+    hands: bool = True,
+    turn: bool = True,
+    score: bool = True,
+) -> str:
+    """A self-contained SVG of the position, `size` pixels wide. The options are those of `abandekit render`.
+
+    Raises AbandekitError for a theme, size, mark, arrow or move that does not exist.
+    """
+    if size is not None and size not in SIZES:
+        raise AbandekitError(f"the size is from {SIZES[0]} to {SIZES[-1]} pixels")
+    move = parse_move(last_move, position._dialect) if isinstance(last_move, str) else last_move
+    places = position._variant.board.places
+    if move and (move.kind == "unreadable" or len(places.keys() & move.cells) < len(move.cells)):
+        raise AbandekitError(f"{quoted(move.text)} is not a move of {position._variant}")
+    style = Style(
+        find_theme(theme), hands, turn, score, placements=placements, captures=captures, bound=bound
+    )
+    style = style._replace(marks=parse_marks(marks), arrows=parse_arrows(arrows))
+    return draw(Scene(position, title, move), style).svg(size)

@@ -1,0 +1,134 @@
+"""What a diagram shows, and the words for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from abandekit.drawing.themes import THEMES, Theme
+from abandekit.errors import AbandekitError
+from abandekit.notation.moves import Move, arrow, landing_cells
+from abandekit.problem import Problem
+from abandekit.record import RESULT_WORDS, Ply, Record, pairing
+from abandekit.rules.board import Layout
+from abandekit.rules.numbering import first_slot, numbered, ply_name
+from abandekit.rules.position import Position
+from abandekit.validation.claims import claimed_result, ended_early, starting_position
+from abandekit.validation.replay import positions
+
+
+class Style(NamedTuple):
+    """The choices that hold for every diagram of one command."""
+
+    theme: Theme = THEMES["colour"]
+    hands: bool = True
+    turn: bool = True
+    score: bool = True
+    caption: bool = True
+    placements: bool = False
+    captures: bool = False
+    bound: bool = False
+    legend: bool = True
+    # Each marked cell with its label, which may be empty.
+    marks: tuple[tuple[str, str], ...] = ()
+    arrows: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    position: Position
+    caption: str = ""
+    last_move: Move | None = None
+    # Move numbers on the stacks that still show them, and the moves that they do not show.
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    footnote: str = ""
+    illegal: Move | None = None
+    reason: str = ""
+    # How a game that the rules did not end was decided.
+    outcome: str = ""
+
+    @property
+    def is_final(self) -> bool:
+        return self.position.over or bool(self.outcome)
+
+    @property
+    def state(self) -> str:
+        """`Black to move`, or how the game ended."""
+        position = self.position
+        return (
+            RESULT_WORDS[position.result]
+            if position.over
+            else self.outcome or f"{position.turn.title()} to move"
+        )
+
+    def description(self) -> str:
+        position = self.position
+        parts = [f"{position._variant}.", f"{self.state}.", f"Score {position.score}, White first."]
+        for letter, side in (("W", "White"), ("B", "Black")):
+            stacks = [
+                cell + f" ({len(stack)} high)" * (len(stack) > 1)
+                for cell, stack in position.stacks.items()
+                if stack[-1] == letter
+            ]
+            parts.append(f"{side} owns {', '.join(stacks) or 'nothing'}.")
+        return " ".join([*parts, self.reason]).strip()
+
+
+def shared_layout(scenes: list[Scene], style: Style) -> Layout:
+    """One view of the board for all the scenes, so that it stands still from one to the next."""
+    board = scenes[0].position._variant.board
+    wanted = [cell for cell, _ in style.marks] + [cell for ends in style.arrows for cell in ends]
+    for cell in wanted:
+        if cell not in board.places:
+            raise AbandekitError(f"{cell} is not a cell of {scenes[0].position._variant}")
+    for scene in scenes:
+        wanted += scene.position.stacks
+        wanted += (cell for move in (scene.last_move, scene.illegal) if move for cell in move.cells)
+    return board.layout(wanted)
+
+
+def line_scenes(start: Position, plies: tuple[Ply, ...], slot: int, title: str = "") -> list[Scene]:
+    """The start and each legal ply of a line whose first ply has `slot`. The last shows an illegal ply."""
+    reached = list(positions(start, plies))
+    lead = f"{title}, " if title else ""
+    scenes = [Scene(start, title)]
+    for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
+        name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
+        scenes.append(Scene(position, f"{lead}after {name}" if lead else f"After {name}", ply.move))
+    if len(scenes) <= len(plies):
+        position, move = reached[-1], plies[len(scenes) - 1].move
+        name = ply_name(position.turn, slot + len(scenes) - 1, move.text[:40])
+        reason = f"{name} {position._explain(position._advance((move,))[2], move)}."
+        scenes[-1] = replace(scenes[-1], illegal=move, reason=reason)
+    return scenes
+
+
+def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
+    """One scene for each ply of the main line, from 0. Raises AbandekitError if the record has no start."""
+    start = starting_position(record)
+    if isinstance(start, Problem):
+        raise AbandekitError(start.message)
+    scenes = line_scenes(start, record.plies, first_slot(record.tags), pairing(record) * titled)
+    if ended_early(record) and claimed_result(record) != "*" and not scenes[-1].illegal:
+        outcome = f"{RESULT_WORDS[claimed_result(record)]} ({record.tags['Termination']})"
+        scenes[-1] = replace(scenes[-1], outcome=outcome)
+    return scenes
+
+
+def with_numbers(record: Record, scenes: list[Scene], first: int, last: int) -> Scene:
+    """The last scene, with the move numbers of the plies from `first` to `last` as in a Go figure."""
+    slot_before = first_slot(record.tags) - 1
+    plies: dict[str, int] = {}
+    moves = {ply: scene.last_move for ply, scene in enumerate(scenes) if ply >= first and scene.last_move}
+    for ply, move in moves.items():
+        for cell in move.cells:
+            plies.pop(cell, None)
+        if ply <= last:
+            plies |= dict.fromkeys(landing_cells(move), ply)
+    shown = list(plies.values())
+    unseen = [
+        numbered(slot_before + ply, move).replace(" ", "\u00a0")
+        for ply, move in moves.items()
+        if ply <= last and (arrow(move) or shown.count(ply) < max(1, len(move.cells)))
+    ]
+    numbers = {cell: str((slot_before + ply) // 2) for cell, ply in plies.items()}
+    return replace(scenes[-1], numbers=numbers, footnote="; ".join(unseen))
