@@ -1,0 +1,1 @@
+"""Finding the slip in a scoresheet."""

@@ -1,0 +1,180 @@
+"""Repairs for one record: found, ranked and explained."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from math import exp
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Prefix
+
+from abandekit.notation.moves import Move
+from abandekit.problem import Problem
+from abandekit.record import Record
+from abandekit.repair.claims import Claims
+from abandekit.repair.search import Reading, Search
+from abandekit.repair.sense import surprise
+from abandekit.repair.slips import ONE_MOVE, Slip, in_order
+from abandekit.rules.numbering import first_slot, numbered, ply_name
+from abandekit.rules.position import OPPONENT, Position
+from abandekit.validation.claims import starting_position
+from abandekit.validation.report import validate
+
+MOST_WEIGHED = 24
+MOST_CANDIDATES = 10
+# A candidate must be this many times as likely as the next to be told apart from it.
+CLEAR_LEAD = 3
+
+Status = Literal["valid", "found", "ambiguous", "not-found", "gave-up", "not-in-moves"]
+
+
+class Edit(NamedTuple):
+    """`was` is None for a move that was left out before `ply`, and `now` for one that was never played."""
+
+    ply: int
+    was: str | None
+    now: str | None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    moves: list[Move]
+    slips: tuple[Slip, ...]
+    edits: list[Edit]
+    explanation: str
+    # Its share of the likelihood of all the candidates found.
+    weight: float
+
+
+class Repair(NamedTuple):
+    status: Status
+    candidates: list[Candidate]
+    notes: list[str]
+
+
+def obstacle(record: Record) -> Problem | None:
+    """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
+    problems = validate(record).problems
+    in_the_way = (
+        problem
+        for problem in problems
+        if problem.code == "bad-tag" or (problem in record.reading_errors and problem.move is None)
+    )
+    return next(in_the_way, None)
+
+
+def playable_start(record: Record) -> Position:
+    start = starting_position(record)
+    assert isinstance(start, Position), "obstacle() rules out a start that cannot be used"
+    return start
+
+
+def repair_record(record: Record) -> Repair:
+    report = validate(record)
+    if problem := obstacle(record):
+        return Repair("not-in-moves", [], [f"Mend this by hand first: {problem.message}."])
+    start, written = playable_start(record), record.moves
+    claims = Claims.of(record, start)
+    end, _, code = start._advance(written)
+    as_written = None if code else claims.cost(end)
+    if as_written is not None and not report.valid:
+        fault = next(problem for problem in report.problems if problem.severity == "error")
+        return Repair("not-in-moves", [], [f"The main line is sound. Mend this by hand: {fault.message}."])
+    if as_written == 0:
+        return Repair("valid", [], [])
+    search = Search(
+        start, written, claims, [p.ply for p in record.problems if p.code == "move-number" and p.ply]
+    )
+    if report.valid:
+        # It only stops short of the end, as when the last pass is not written.
+        search.most_slips = 1
+        readings = [reading for reading in search.run() if start._advance(reading.moves)[0].over]
+        return ranked(record, readings, []) if readings else Repair("valid", [], [])
+    readings = search.run()
+    notes = (
+        []
+        if code
+        else [f"The moves are legal as written and give {end.score}, so the slip may be in the claim."]
+    )
+    if readings:
+        return ranked(record, readings, notes)
+    if search.gave_up:
+        return Repair("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
+    return Repair("not-found", [], [f"No reading with up to {search.most_slips} slips fits.", *notes])
+
+
+def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repair:
+    """Weigh the cheapest readings by how sensible their moves are, and explain the best."""
+    start = playable_start(record)
+    weighed = readings[:MOST_WEIGHED]
+    if len(weighed) > 1:
+        shared = min(Prefix.similarity(_texts(weighed[0]), _texts(reading)) for reading in weighed)
+        fork = start._advance(weighed[0].moves[:shared])[0]
+        # The search charged a flat price for each move; now each gets its own.
+        weighed = [
+            reading._replace(
+                cost=reading.cost + surprise(fork, reading.moves[shared:]) - ONE_MOVE * len(reading.moves)
+            )
+            for reading in weighed
+        ]
+        weighed.sort(key=lambda reading: round(reading.cost, 6))
+    chances = [exp(weighed[0].cost - reading.cost) for reading in weighed]
+    close = sum(chance * CLEAR_LEAD > 1 for chance in chances)
+    candidates = [
+        Candidate(
+            reading.moves,
+            reading.slips,
+            [edit for slip in in_order(reading.slips) for edit in _edits(record, slip)],
+            _explanation(record, start, reading, "may have been" if close > 1 or rank else "was probably"),
+            chance / sum(chances),
+        )
+        for rank, (reading, chance) in enumerate(zip(weighed[:MOST_CANDIDATES], chances, strict=False))
+    ]
+    if close > 1:
+        notes = [
+            f"The first {close} cannot be told apart: ask the players, or compare the other sheet.",
+            *notes,
+        ]
+    if len(readings) > len(candidates):
+        notes = [*notes, f"{len(readings) - len(candidates)} more fit too, and are less likely."]
+    return Repair("ambiguous" if close > 1 else "found", candidates, notes)
+
+
+def _texts(reading: Reading) -> list[str]:
+    return [move.text for move in reading.moves]
+
+
+def _edits(record: Record, slip: Slip) -> Iterator[Edit]:
+    written = [ply.move.text for ply in record.plies[slip.at : slip.at + slip.written]]
+    for offset, (was, now) in enumerate(zip_longest(written, (move.text for move in slip.played))):
+        if was != now:
+            yield Edit(slip.at + min(offset, len(written)) + 1, was, now)
+
+
+def _explanation(record: Record, start: Position, reading: Reading, verb: str) -> str:
+    clauses = []
+    shift = 0
+    for slip in in_order(reading.slips):
+        index = slip.at + shift
+        side, slot = start.turn if index % 2 == 0 else OPPONENT[start.turn], first_slot(record.tags) + index
+        written = [ply.move.text[:20] for ply in record.plies[slip.at : slip.at + slip.written]]
+        plural = verb.replace("was", "were")
+        if slip.kind == "miswritten":
+            clauses.append(f"{ply_name(side, slot, written[0])} {verb} {slip.played[0]}")
+        elif slip.kind == "left-out":
+            clauses.append(f"{ply_name(side, slot, slip.played[0])} {verb} left out")
+        elif slip.kind == "extra":
+            clauses.append(f"{numbered(slot, ' '.join(written))} {verb} written once too often")
+        elif slip.written == 2:
+            clauses.append(
+                f"{ply_name(side, slot, written[0])} and the next move, {written[1]}, {plural} swapped"
+            )
+        else:
+            clauses.append(
+                f"the columns {plural} swapped for {slip.written} plies from {numbered(slot, written[0])}"
+            )
+        shift += len(slip.played) - slip.written
+    outcome = (
+        f"all {len(reading.moves)} plies are legal and the score is {start._advance(reading.moves)[0].score}"
+    )
+    return f"{', and '.join(clauses)}: then {outcome}" if clauses else f"This sheet as written: {outcome}"

@@ -1,0 +1,46 @@
+"""What a scoresheet says about its end, as a test for readings of its moves."""
+
+from typing import NamedTuple
+
+from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
+from abandekit.record import Record
+from abandekit.rules.position import Position, Score
+from abandekit.validation.claims import claimed_result, claimed_score, ended_early
+
+# A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
+WRONG_ENDING = 7.0
+
+
+def pieces_entered(moves: list[Move] | tuple[Move, ...]) -> int:
+    return sum(PIECES_ENTERED[move.kind] for move in moves)
+
+
+def pieces_to_enter(start: Position) -> int:
+    """How many pieces a game that reaches its end has entered."""
+    return sum(start.hands) if start.hands else len(start._variant.board.places) - len(start.stacks)
+
+
+class Claims(NamedTuple):
+    score: Score | None
+    result: str
+    # None where the sheet does not tell.
+    over: bool | None
+
+    @classmethod
+    def of(cls, record: Record, start: Position) -> "Claims":
+        score, result, moves = claimed_score(record), claimed_result(record), record.moves
+        nearly_full = pieces_entered(moves) + sum(
+            move.kind == "unreadable" for move in moves
+        ) + 3 >= pieces_to_enter(start)
+        reaches_end = moves[-2:] == [PASS, PASS] or (nearly_full and result != "*")
+        return cls(
+            score,
+            result,
+            False if ended_early(record) and moves[-2:] != [PASS, PASS] else reaches_end or None,
+        )
+
+    def cost(self, end: Position) -> float | None:
+        """What it costs to believe that the game stopped at `end`, or None if the sheet says otherwise."""
+        if (self.score and self.score != end.score) or (end.over and self.result not in ("*", end.result)):
+            return None
+        return 0 if self.over in (None, end.over) else WRONG_ENDING

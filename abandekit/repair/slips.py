@@ -1,0 +1,127 @@
+"""The slips that people make, and how surprising each is. A cost is minus the logarithm of a chance."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import permutations
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from abandekit.notation.moves import Move, arrow, spellings
+
+Kind = Literal["miswritten", "left-out", "extra", "swapped"]
+
+# Slipping at all, at one ply out of about fifty.
+ANY_SLIP = 4.0
+# Playing one particular move out of about twenty. A longer reading has more moves to account for.
+ONE_MOVE = 3.0
+
+REVERSED = TARGET_ALONE = 1.2
+SWAPPED = LEFT_OUT = DOUBLED = 2.2
+NEAR_CHARACTER = 3.0
+WRONG_CHARACTER = 4.0
+SOURCE_ALONE = 4.0
+ROW_DOUBLED = 5.0
+COLUMNS_SWAPPED = 5.0
+TWO_CHARACTERS = 8.0
+ANY_OTHER_MOVE = 10.0
+
+_LOOK_ALIKE = {
+    pair
+    for group in (
+        "ad",
+        "bd",
+        "ce",
+        "ae",
+        "ag",
+        "bh",
+        "b6",
+        "g9",
+        "ef",
+        "17",
+        "14",
+        "56",
+        "38",
+        "27",
+        "35",
+        "1li",
+        "5s",
+        "2z",
+        "0o",
+    )
+    for pair in permutations(group, 2)
+}
+
+
+class Slip(NamedTuple):
+    """The `written` plies from index `at` on stand for the moves `played`."""
+
+    cost: float
+    kind: Kind
+    at: int
+    written: int
+    played: tuple[Move, ...]
+
+
+def in_order(slips: Sequence[Slip]) -> list[Slip]:
+    """As they stand on the sheet."""
+    return sorted(slips, key=lambda slip: (slip.at, slip.written))
+
+
+@lru_cache(maxsize=200_000)
+def _spelling_cost(written: str, played: str) -> float:
+    written = written.lower()
+    if "?" in written and len(written) == len(played):
+        return (
+            0
+            if all(mark in ("?", char) for mark, char in zip(written, played, strict=True))
+            else TWO_CHARACTERS
+        )
+    distance = OSA.distance(written, played, score_cutoff=2)
+    if distance != 1:
+        return TWO_CHARACTERS if distance == 2 and len(written) == len(played) else ANY_OTHER_MOVE
+    wrong = [pair for pair in zip(written, played, strict=False) if pair[0] != pair[1]]
+    near = len(wrong) == 1 and (wrong[0] in _LOOK_ALIKE or abs(ord(wrong[0][0]) - ord(wrong[0][1])) == 1)
+    return NEAR_CHARACTER if near else WRONG_CHARACTER
+
+
+def miswriting_cost(written: Move, played: Move) -> float:
+    """How surprising it is that `played` was put down as `written`."""
+    if written.kind == "unreadable" and not written.text.strip("?"):
+        return 0
+    if arrow(played):
+        if written.cells == played.cells[::-1]:
+            return REVERSED
+        if written.cells == played.cells[1:]:
+            return TARGET_ALONE
+        if written.cells == played.cells[:1]:
+            return SOURCE_ALONE
+    return min(_spelling_cost(written.text, spelling) for spelling in spellings(played))
+
+
+def extra_cost(moves: Sequence[Move], index: int) -> float:
+    """How surprising it is that the ply at `index` was written but never played."""
+    repeats = moves[index].text in [move.text for move in moves[max(0, index - 2) : index]]
+    if repeats:
+        return DOUBLED if moves[index].text == moves[index - 1].text else DOUBLED + 2
+    return TWO_CHARACTERS if moves[index].kind == "unreadable" else ANY_OTHER_MOVE
+
+
+def rearrangements(moves: Sequence[Move], index: int) -> Iterator[Slip]:
+    """The slips at `index` that need no new move."""
+    yield Slip(extra_cost(moves, index) - ONE_MOVE, "extra", index, 1, ())
+    pair = tuple(moves[index : index + 2])
+    if len(pair) == 2 and pair[0] != pair[1]:
+        yield Slip(SWAPPED, "swapped", index, 2, pair[::-1])
+    if index >= 2 and pair == tuple(moves[index - 2 : index]):
+        yield Slip(ROW_DOUBLED - 2 * ONE_MOVE, "extra", index, 2, ())
+
+
+def column_swaps(moves: Sequence[Move], index: int) -> Iterator[Slip]:
+    """White's and Black's moves in each other's column, for two rows or more from `index`."""
+    played: tuple[Move, ...] = ()
+    for row in range(index, len(moves) - 1, 2):
+        played += (moves[row + 1], moves[row])
+        if row > index:
+            # A writer who has changed columns tends to stay there.
+            yield Slip(COLUMNS_SWAPPED + 2 * (row + 3 < len(moves)), "swapped", index, len(played), played)

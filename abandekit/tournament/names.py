@@ -1,0 +1,55 @@
+"""Players' names as different people type them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+SHORTEST_FOR_TYPOS = 4
+LONGEST_WORD = 40
+MOST_ALIKE = 8
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def words(name: str) -> list[str]:
+    """The name's words, without case, accents or punctuation."""
+    if name.isascii():
+        return re.findall(r"[a-z0-9]+", name.lower())
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_UNACCENTED))
+    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def _blurred(name: str) -> Iterator[str]:
+    """Keys that two spellings of one name share. Lone letters and numbers stay: they tell players apart."""
+    parts = words(name)[:6]
+    yield "".join(parts) or name
+    yield " ".join(sorted(parts)) or name
+    for index, word in enumerate(parts):
+        if SHORTEST_FOR_TYPOS <= len(word) <= LONGEST_WORD and word.isalpha():
+            others = sorted(parts[:index] + parts[index + 1 :])
+            for cut in range(len(word)):
+                yield " ".join(sorted([*others, word[:cut] + word[cut + 1 :]]))
+
+
+def _with_initials(name: str) -> Iterator[str]:
+    parts = words(name)[:6]
+    for index, word in enumerate(parts if len(parts) > 1 else ()):
+        if len(word) > 1:
+            yield " ".join(sorted([*parts[:index], word[0], *parts[index + 1 :]]))
+
+
+def look_alikes(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs that differ in case, accents, word order, one letter of a word, or an initial for a word."""
+    names = list(names)
+    groups: dict[str, dict[str, None]] = defaultdict(dict)
+    for name in names:
+        for key in _blurred(name):
+            groups[key][name] = None
+    pairs = {pair for group in groups.values() for pair in combinations(sorted(group)[:MOST_ALIKE], 2)}
+    exact = {" ".join(sorted(words(name))): name for name in names}
+    for name in names:
+        pairs.update(
+            (min(name, exact[key]), max(name, exact[key])) for key in _with_initials(name) if key in exact
+        )
+    return sorted(pairs)
