@@ -1,0 +1,24 @@
+"""The `abandekit` program."""
+
+import gc
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    try:
+        # Loading makes many objects and no garbage; collecting meanwhile would only slow the start.
+        gc.disable()
+        from abandekit.cli.app import build_app
+
+        app = build_app(sys.argv[1:2])
+        gc.freeze()
+        gc.enable()
+        app(prog_name="abandekit")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""The typer application, and how every command ends."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pkgutil import resolve_name
+from typing import Annotated, Any
+
+import typer
+
+from abandekit.cli.output import FAILED, complain
+from abandekit.errors import AbandekitError
+
+COMMANDS = ("validate", "convert", "render", "show", "repair", "standings", "publish", "scoresheet", "find")
+PIPE_CLOSED = 141
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"abandekit {version('abandekit')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check, repair, convert and draw records of the board game Abande.
+
+    Exit status: 0 fine, 1 some record is invalid, 2 wrong usage or unusable input.
+
+    Example: abandekit validate records/rulebook-game.agn
+    """
+
+
+def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            status = command(**arguments)
+            sys.stdout.flush()
+        except AbandekitError as error:
+            complain(str(error))
+            status = FAILED
+        except MemoryError:
+            complain("out of memory; split the input into smaller files")
+            status = FAILED
+        except OSError as error:
+            # Python would try to flush the rest again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = PIPE_CLOSED if isinstance(error, BrokenPipeError) else FAILED
+            if status == FAILED:
+                complain(f"cannot write the output: {error.strerror}")
+        raise typer.Exit(status)
+
+    return run
+
+
+def build_app(wanted: list[str]) -> typer.Typer:
+    """The application. If `wanted` names a command, the others are not even loaded."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+    app.callback()(_about)
+    for name in [name for name in COMMANDS if name in wanted] or COMMANDS:
+        app.command(name)(_ending_cleanly(resolve_name(f"abandekit.cli.{name}:{name}")))
+    return app

@@ -1,0 +1,44 @@
+"""abandekit convert"""
+
+from collections.abc import Iterator
+
+import typer
+
+from abandekit.cli import options
+from abandekit.cli.inputs import Inputs
+from abandekit.cli.output import FINE, INVALID, complain, counted, remark
+from abandekit.cli.problems import problem_lines
+from abandekit.cli.saving import save_records
+from abandekit.record import Record
+
+
+def convert(
+    paths: options.Paths,
+    out: options.Out = None,
+    to: options.To = None,
+    from_: options.From = None,
+    board: options.Board = None,
+    rules: options.Rules = None,
+    encoding: options.Encoding = None,
+) -> int:
+    """Write records in another format. Illegal moves are kept; after a syntax error nothing is written.
+
+    Example: abandekit convert records/rulebook-game.agn -o game.yaml
+    """
+    save_records(_all_or_nothing(Inputs(paths, from_, encoding, rules, board)), out, to)
+    return FINE
+
+
+def _all_or_nothing(inputs: Inputs) -> Iterator[Record]:
+    unread = 0
+    for record in inputs.records():
+        if errors := record.reading_errors:
+            unread += 1
+            inputs.progress.make_way()
+            remark(problem_lines(record, errors))
+        elif not unread:
+            yield record
+    inputs.require_readable()
+    if unread:
+        complain(f"{counted(unread, 'game')} could not be read whole, so nothing was written")
+        raise typer.Exit(INVALID)

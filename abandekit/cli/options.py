@@ -1,0 +1,59 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from abandekit.errors import AbandekitError
+from abandekit.formats.catalog import FORMATS, WRITABLE
+from abandekit.rules.position import listed
+from abandekit.rules.variants import BOARDS, GAMES
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")]
+OnePath = Annotated[str | None, typer.Argument(metavar="[PATH]", help="A file or folder; - is stdin.")]
+From = Annotated[
+    str | None, typer.Option("--from", metavar="FORMAT", help=f"Read as {listed(list(FORMATS), 'or')}.")
+]
+To = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FORMAT", help=f"Write as {listed(WRITABLE, 'or')}. Default: by extension, else agn."
+    ),
+]
+Out = Annotated[
+    str | None, typer.Option("--output", "-o", metavar="OUT", help="The file to write. Default: stdout.")
+]
+Board = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help=f"The board of records that name none: {listed(BOARDS, 'or')}."),
+]
+Rules = Annotated[
+    str | None,
+    typer.Option(metavar="GAME", help=f"The game of records that name none: {listed(GAMES, 'or').lower()}."),
+]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Decode text with this encoding.")]
+Game = Annotated[int | None, typer.Option(metavar="N", help="The game's number in the input, from 1.")]
+Ply = Annotated[int | None, typer.Option(metavar="N", help="The position after this ply. Default: the last.")]
+PositionText = Annotated[
+    str | None,
+    typer.Option("--position", metavar="TEXT", help="A position string, such as 'd4:B d5:W black'."),
+]
+TextOrJson = Annotated[str, typer.Option("--format", metavar="text|json", help="The form of the report.")]
+ThemeName = Annotated[str, typer.Option(metavar="NAME", help="colour, print or dark.")]
+Tiebreaks = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME,...",
+        help="In order, from direct, wins, buchholz, buchholz-cut1, sonneborn-berger and score-difference.",
+    ),
+]
+System = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="swiss or round-robin. Default: round-robin if all have met."),
+]
+
+
+def choice(option: str, value: str, *choices: str) -> str:
+    if value.lower() not in choices:
+        raise AbandekitError(f"{option} is {listed(list(choices), 'or')}, not '{value}'")
+    return value.lower()

@@ -1,0 +1,67 @@
+"""Problems as a compiler would print them."""
+
+from typing import Any, NamedTuple
+
+from abandekit.cli.output import columns
+from abandekit.drawing.terminal import board_lines
+from abandekit.notation.grammar import parse_move
+from abandekit.problem import Problem
+from abandekit.record import Record, pairing
+
+# The faults that are hard to see without the board.
+_SHOWN_ON_BOARD = ("breaks-band", "not-touching", "weak-connection", "no-line", "too-high")
+
+
+class Printed(NamedTuple):
+    """A problem's text, apart from the file and game, which a worker process does not know."""
+
+    headline: str
+    place: str
+    details: list[str]
+
+    def lines(self, file: str, index: int, players: str) -> list[str]:
+        game = ", ".join(filter(None, [f"game {index}", players]))
+        return [self.headline, f"  --> {file}{self.place} ({game})", *self.details, ""]
+
+
+def printed(problem: Problem) -> Printed:
+    line, column, sheet, cell, excerpt, start, length = problem.location
+    place = f", sheet {sheet}, cell {cell}" if cell else f":{line}:{column}" if line else ""
+    label = f"{cell or line or '':>2}"
+    gutter = " " * len(label)
+    details = []
+    if excerpt.strip():
+        carets = " " * columns(excerpt[:start]) + "^" * max(1, columns(excerpt[start : start + length]))
+        details += [f"{gutter} |", f"{label} | {excerpt}", f"{gutter} | {carets}"]
+    if problem.position and problem.code in _SHOWN_ON_BOARD:
+        cells = parse_move(problem.move or "", problem.position._dialect).cells
+        board = board_lines(problem.position, cells, links=False)
+        details += [f"{gutter} |   {row}".rstrip() for row in board]
+    if problem.hint:
+        details.append(f"{gutter} = {problem.hint}")
+    return Printed(f"{problem.severity}[{problem.code}]: {problem.message}", place, details)
+
+
+def problem_lines(record: Record, problems: list[Problem]) -> list[str]:
+    origin = record.origin
+    return [
+        line
+        for problem in problems
+        for line in printed(problem).lines(origin.file, origin.index, pairing(record))
+    ]
+
+
+def as_json(problem: Problem) -> dict[str, Any]:
+    location = problem.location
+    fields = {"severity": problem.severity, "code": problem.code, "message": problem.message}
+    place = (
+        {"sheet": location.sheet, "cell": location.cell}
+        if location.cell
+        else {"line": location.line, "column": location.column}
+    )
+    return (
+        fields
+        | {"ply": problem.ply, "move": problem.move}
+        | place
+        | ({"hint": problem.hint} if problem.hint else {})
+    )

@@ -1,0 +1,119 @@
+"""abandekit validate"""
+
+import json
+import os
+import shlex
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from abandekit.cli import options
+from abandekit.cli.inputs import Inputs
+from abandekit.cli.output import INVALID, counted, say
+from abandekit.cli.problems import Printed, as_json, printed
+from abandekit.record import RESULT_WORDS, Record, pairing
+from abandekit.validation import report as validation
+from abandekit.validation.claims import ended_early
+
+MOST_JOBS = 61
+
+
+def validate(
+    paths: options.Paths,
+    format: options.TextOrJson = "text",
+    strict: Annotated[bool, typer.Option("--strict", help="Make warnings errors.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes for large inputs. Default: one a core.")
+    ] = None,
+    from_: options.From = None,
+    board: options.Board = None,
+    rules: options.Rules = None,
+    encoding: options.Encoding = None,
+) -> int:
+    """Replay records, and report what is wrong with them.
+
+    Example: abandekit validate records/rulebook-game.agn
+    """
+    report = _report_json if options.choice("--format", format, "text", "json") == "json" else _report_text
+    inputs = Inputs(paths, from_, encoding, rules, board)
+    invalid = report(inputs, strict, min(MOST_JOBS, jobs or os.cpu_count() or 1))
+    return inputs.status or (INVALID if invalid else 0)
+
+
+def _verdict(record: Record, report: validation.Report) -> str:
+    plies = f"{report.plies} {'legal ' * report.valid}{'ply' if report.plies == 1 else 'plies'}"
+    if not report.valid:
+        return f"invalid, {plies}, score {report.score} after the last legal move"
+    if report.finished:
+        return f"valid, {plies}, {RESULT_WORDS[report.result]} {report.score} ({report.result})"
+    cause = record.tags["Termination"] if ended_early(record) else "unfinished"
+    outcome = (
+        f"{RESULT_WORDS[report.result]} ({report.result}, {cause})"
+        if report.result != "*"
+        else f"{cause} (*)"
+    )
+    return f"valid, {plies}, score {report.score}, {outcome}"
+
+
+def _check_for_text(strict: bool, record: Record) -> tuple[bool, str, list[Printed], str]:
+    report = validation.validate(record, strict=strict)
+    if not report.problems:
+        return True, _verdict(record, report), [], ""
+    return report.valid, _verdict(record, report), list(map(printed, report.problems)), pairing(record)
+
+
+def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
+    games = invalid = warned = 0
+    last = faulty_file = ""
+    for file, index, (valid, verdict, problems, players) in inputs.results(
+        partial(_check_for_text, strict), jobs
+    ):
+        games += 1
+        if games == 1:
+            last = f"{file}: {verdict}"
+        if problems:
+            inputs.progress.make_way()
+            for problem in problems:
+                say(problem.lines(file, index, players))
+            invalid += not valid
+            warned += valid
+            faulty_file = faulty_file or ("" if valid else file)
+    if games > 1 or inputs.skipped:
+        last = f"{counted(games, 'game')}: {games - invalid:,} valid, {invalid:,} invalid"
+        last += f"; {warned:,} of the valid with warnings" * bool(warned)
+        last += f"; {counted(inputs.skipped, 'record')} of other games skipped" * bool(inputs.skipped)
+    if last:
+        say(last)
+    if faulty_file:
+        path = "-" if faulty_file == "<stdin>" else shlex.quote(faulty_file)
+        say(f"A slip often lies before the first illegal move. To look for it: abandekit repair {path}")
+    return invalid
+
+
+def _check_for_json(strict: bool, record: Record) -> tuple[bool, str]:
+    report = validation.validate(record, strict=strict)
+    fields = {
+        "tags": record.tags,
+        "valid": report.valid,
+        "finished": report.finished,
+        "plies": report.plies,
+        "score": report.score._asdict(),
+        "result": report.result,
+        "problems": [as_json(problem) for problem in report.problems],
+    }
+    return report.valid, json.dumps(fields).removeprefix("{")
+
+
+def _report_json(inputs: Inputs, strict: bool, jobs: int) -> int:
+    games = invalid = 0
+    write = sys.stdout.write
+    write('{"games": [')
+    for file, index, (valid, fields) in inputs.results(partial(_check_for_json, strict), jobs):
+        write(f'{"," * bool(games)}\n  {{"file": {json.dumps(file)}, "index": {index}, {fields}')
+        games += 1
+        invalid += not valid
+    summary = {"games": games, "valid": games - invalid, "invalid": invalid, "skipped": inputs.skipped}
+    write(f'\n ],\n "unreadable": {json.dumps(inputs.errors)},\n "summary": {json.dumps(summary)}}}\n')
+    return invalid

@@ -1,0 +1,72 @@
+"""Reading batches, in other processes where there are enough of them, with results in their order."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+from abandekit.errors import AbandekitError, ReadError
+from abandekit.formats.source import Batch, OtherGame
+from abandekit.limits import MIB
+from abandekit.notation.grammar import parser
+from abandekit.record import Record
+
+# Below this, starting workers takes longer than they save.
+WORTH_WORKERS = MIB
+BATCHES_AHEAD = 3
+
+Label = TypeVar("Label")
+Result = TypeVar("Result")
+
+
+def _outcomes(batch: Batch, work: Callable[[Record], Result]) -> Iterator[Result | OtherGame | ReadError]:
+    try:
+        for entry in batch.read():
+            yield work(entry) if isinstance(entry, Record) else entry
+    except ReadError as error:
+        yield error
+
+
+def _all_outcomes(batch: Batch, work: Callable[[Record], Result]) -> list[Result | OtherGame | ReadError]:
+    return list(_outcomes(batch, work))
+
+
+def run(
+    batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
+) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | ReadError]]]:
+    """What `work` makes of each record of each batch. An error that ends a batch is its last outcome."""
+    first: list[tuple[Label, Batch]] = []
+    size = 0
+    while jobs > 1 and (size < WORTH_WORKERS or len(first) < 2) and (task := next(batches, None)):
+        first.append(task)
+        size += task[1].size
+    if size < WORTH_WORKERS or len(first) < 2:
+        return ((label, batch, _outcomes(batch, work)) for label, batch in chain(first, batches))
+    return _in_workers(chain(first, batches), work, jobs)
+
+
+def _in_workers(
+    batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
+) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | ReadError]]]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import active_children
+
+    # Workers that are forked get the grammar ready built.
+    parser()
+    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    submitted = ((label, batch, pool.submit(_all_outcomes, batch, work)) for label, batch in batches)
+    try:
+        waiting = deque(islice(submitted, BATCHES_AHEAD * jobs))
+        while waiting:
+            label, batch, future = waiting.popleft()
+            waiting.extend(islice(submitted, 1))
+            yield label, batch, future.result()
+    except BrokenProcessPool:
+        raise AbandekitError("a worker process was killed; try --jobs 1") from None
+    except BaseException:
+        for worker in active_children():
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown()
