@@ -14,10 +14,14 @@ def main() -> None:
 
         app = build_app(sys.argv[1:2])
         gc.freeze()
+        gc.set_threshold(100_000)
         gc.enable()
         app(prog_name="abandekit")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        # Nor is there any point in collecting on the way out.
+        gc.freeze()
 
 
 if __name__ == "__main__":

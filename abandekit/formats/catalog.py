@@ -51,7 +51,7 @@ _SIGNS = {
     "jsonl": r'\{\s*"[^\n]*\}\s*\n\s*\{',
     "json": r'\[?\s*\{\s*(?:"[\w-]+"\s*:|\}\s*\Z)|\[\s*\]\s*\Z',
     "ludii": r"game=",
-    "yaml": r"(?:(?:#[^\n]*|%YAML[^\n]*|---)\s*\n\s*)*+(?:-\s+)?(?i:version|games|tags|moves):",
+    "yaml": r"(?>(?:(?:#[^\n]*+|%YAML[^\n]*+|---)[ \t]*\n\s*+)*)(?:-\s+)?(?i:version|games|tags|moves):",
     "agn": r'\[\w+\s*"',
 }
 # A header's cells between delimiters. Between tabs, White and Black may as well head a rulebook's table.

@@ -12,6 +12,7 @@ STANDARD = (
     *("Event", "Site", "Date", "Round", "White", "Black"),
     *("Game", "Board", "Position", "Result", "Score", "Termination"),
 )
+_STANDARD_SET = frozenset(STANDARD)
 _NAMES = {name.lower(): name for name in STANDARD}
 _CHOICES = {
     name: {value.lower(): value for value in values}
@@ -60,17 +61,18 @@ def score_spelling(text: str) -> str:
 
 def settle(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[str]]:
     """The tags in their standard spelling, and the names given twice. Wrong values stay as written."""
-    tags: dict[str, str] = {}
+    tags = dict(pairs)
     twice = []
-    for name, value in pairs:
-        name = _NAMES.get(name.lower(), name)
+    if len(tags) < len(pairs) or not _STANDARD_SET.issuperset(tags):
+        tags = {}
+        for name, value in pairs:
+            name = standard_name(name)
+            if name in tags:
+                twice.append(name)
+            tags.setdefault(name, value)
+    for name in _CHOICES:
         if name in tags:
-            twice.append(name)
-        else:
-            tags[name] = value
-    for name, choices in _CHOICES.items():
-        if name in tags:
-            tags[name] = choices.get(tags[name].strip().lower(), tags[name])
+            tags[name] = _CHOICES[name].get(tags[name].strip().lower(), tags[name])
     if tags.get("Result", "*") not in RESULTS:
         tags["Result"] = result_spelling(tags["Result"])
     if "Score" in tags:

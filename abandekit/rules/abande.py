@@ -2,25 +2,40 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cache
+from itertools import product
 from typing import ClassVar, Self
 
 from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
 from abandekit.notation.grammar import Dialect
 from abandekit.notation.moves import Move
-from abandekit.rules.board import Board, Stacks, bits
+from abandekit.rules.board import Board, Stacks, Table, bits
 from abandekit.rules.position import OPPONENT, PIECE, Position, Score, Side, Variant, listed
 
 PIECES = 18
 TALLEST = 3
+_AFTER_FIRST_PIECE = PIECES - 1
 
-# The side to move; the cells that it and its opponent own; the stacks of two or three pieces by cell;
-# its hand and its opponent's; the passes just played. A bare tuple, because replay speed rests on it.
-State = tuple[Side, int, int, dict[int, str], int, int, int]
+_STACKS = ["".join(pieces) for height in range(1, TALLEST + 1) for pieces in product("BW", repeat=height)]
+# By the piece of the side to move, the stack that moves and the stack that it takes: the stack that results.
+_CAPTURES = {
+    piece: {
+        mover: {
+            taken: taken + mover for taken in _STACKS if taken[-1] != piece and len(taken + mover) <= TALLEST
+        }
+        for mover in _STACKS
+        if mover[-1] == piece
+    }
+    for piece in "BW"
+}
 
-# A move's source (0 for a placement), its target, and the cells round the first of the two.
-Step = tuple[int, int, int]
-_PASS_STEP = (0, 0, 0)
+# The piece of the side to move; the occupied cells; their stacks, which are never changed in place; that
+# side's hand and the other's; the passes just played. A bare tuple, because replay speed rests on it.
+State = tuple[str, int, dict[str, str], int, int, int]
+
+# A move's first cell as a bit (0 for a pass), the cells round it, and the name of its last cell. A capture
+# adds its source's name and ring table.
+Step = tuple[int, int, str, tuple[str, int, Table[int]] | None]
 
 _place = cache(notation.place)
 _capture = cache(notation.capture)
@@ -28,21 +43,34 @@ _capture = cache(notation.capture)
 
 @cache
 def _known_steps(board: Board) -> dict[str, Step]:
-    return {notation.PASS.text: _PASS_STEP}
+    return {notation.PASS.text: (0, 0, "", None)}
 
 
-def _step(board: Board, move: Move) -> Step | str:
-    """The move as bits, or the code of the reason that it has none."""
-    if move.kind not in ("place", "capture"):
-        return "syntax"
-    cells = [board.find(cell) for cell in move.cells]
-    if not all(cells):
-        return "no-such-cell"
-    source, target, around = cells[0] if move.kind == "capture" else 0, cells[-1], board.around[cells[0]]
-    # Only moves that can be legal are kept, so faulty input cannot make the table grow.
-    if around and (not source or around & target):
-        _known_steps(board)[move.text] = source, target, around
-    return source, target, around
+@cache
+def _plane_table(board: Board) -> Table[tuple[str, str]]:
+    """A cell with its stack as three sets of cells in one integer, so that one sum gathers all three."""
+
+    def packed(item: tuple[str, str]) -> int:
+        cell, stack = item
+        planes = (stack[-1] == "W", len(stack) > 1, len(stack) > 2)
+        return sum(
+            board.bit[cell] << index * len(board.places) for index, is_in in enumerate(planes) if is_in
+        )
+
+    return Table(packed)
+
+
+def _step(board: Board, move: Move) -> Step | None:
+    """None for a move that is illegal in every position, so that faulty input cannot fill the table."""
+    if move.kind not in ("place", "capture") or move.cells[0] not in board.bit:
+        return None
+    bit = board.bit[move.cells[0]]
+    around = board.around[bit]
+    if move.kind == "capture" and not around & board.find(move.cells[1]):
+        return None
+    capture = (move.cells[0], *board.ring_table(around)) if move.kind == "capture" else None
+    step = _known_steps(board)[move.text] = bit, around, move.cells[-1], capture
+    return step
 
 
 class Abande(Position):
@@ -60,71 +88,72 @@ class Abande(Position):
 
     @classmethod
     def _from_stacks(cls, variant: Variant, stacks: Stacks, turn: Side, passes: int) -> Self:
-        bit = variant.board.bit
-        sides = (turn, OPPONENT[turn])
-        own, other = (sum(bit[cell] for cell in stacks if stacks[cell][-1] == PIECE[side]) for side in sides)
-        hand, other_hand = (PIECES - "".join(stacks.values()).count(PIECE[side]) for side in sides)
+        hand, other_hand = (
+            PIECES - "".join(stacks.values()).count(PIECE[side]) for side in (turn, OPPONENT[turn])
+        )
         if min(hand, other_hand) < 0:
             raise AbandekitError(f"a player has only {PIECES} pieces")
         if passes > 2:
             raise AbandekitError("the game ends after two passes")
-        tall = {bit[cell]: stack for cell, stack in stacks.items() if len(stack) > 1}
-        return cls(variant, (turn, own, other, tall, hand, other_hand, passes))
+        band = sum(variant.board.bit[cell] for cell in stacks)
+        return cls(variant, (PIECE[turn], band, dict(stacks), hand, other_hand, passes))
 
     @property
     def turn(self) -> Side:
-        return self._state[0]
+        return "black" if self._state[0] == "B" else "white"
 
     @property
     def passes(self) -> int:
-        return self._state[6]
+        return self._state[5]
 
     @property
     def over(self) -> bool:
-        return self._state[6] == 2
+        return self._state[5] == 2
 
     @property
     def hands(self) -> Score:
-        turn, _, _, _, hand, other_hand, _ = self._state
-        return Score(hand, other_hand) if turn == "white" else Score(other_hand, hand)
+        piece, _, _, hand, other_hand, _ = self._state
+        return Score(hand, other_hand) if piece == "W" else Score(other_hand, hand)
 
     @property
     def stacks(self) -> dict[str, str]:
-        turn, own, other, tall = self._state[:4]
-        cell = self._variant.board.cell
-        tops = ((own, PIECE[turn]), (other, PIECE[OPPONENT[turn]]))
-        return dict(sorted((cell[bit], tall.get(bit, top)) for cells, top in tops for bit in bits(cells)))
+        return dict(sorted(self._state[2].items()))
 
     @property
     def _band(self) -> int:
-        return self._state[1] | self._state[2]
+        return self._state[1]
 
-    def _awake(self) -> tuple[int, int]:
+    def _planes(self) -> tuple[int, int, int]:
+        """The cells that White owns, those at least two high, and those three high."""
+        board = self._variant.board
+        packed = sum(map(_plane_table(board).__getitem__, self._state[2].items()))
+        width = len(board.places)
+        return packed & board.everywhere, packed >> width & board.everywhere, packed >> 2 * width
+
+    def _awake(self, white: int) -> tuple[int, int]:
         spread = self._variant.board.spread
-        own, other = self._state[1:3]
-        return own & spread(other), other & spread(own)
+        black = self._state[1] ^ white
+        return white & spread(black), black & spread(white)
 
     @property
     def score(self) -> Score:
-        own, other = self._awake()
-        points, other_points = own.bit_count(), other.bit_count()
-        for bit, stack in self._state[3].items():
-            if own & bit:
-                points += len(stack) - 1
-            elif other & bit:
-                other_points += len(stack) - 1
-        return Score(points, other_points) if self._state[0] == "white" else Score(other_points, points)
+        white_tops, doubles, triples = self._planes()
+        white, black = self._awake(white_tops)
+        return Score(
+            white.bit_count() + (white & doubles).bit_count() + (white & triples).bit_count(),
+            black.bit_count() + (black & doubles).bit_count() + (black & triples).bit_count(),
+        )
 
     def sleeping(self) -> list[str]:
-        return self._variant.board.names(self._band ^ sum(self._awake()))
+        return self._variant.board.names(self._band ^ sum(self._awake(self._planes()[0])))
 
     def bound(self) -> list[str]:
         board, band = self._variant.board, self._band
         return board.names(sum(bit for bit in bits(band) if not board.holds_without(band, bit)))
 
     def _flaw(self) -> str:
-        _, _, _, _, hand, other_hand, passes = self._state
-        if cut_off := self._cut_off(self._band):
+        _, band, _, hand, other_hand, passes = self._state
+        if cut_off := self._cut_off(band):
             return f"the band is broken: {listed(cut_off)} would be apart from the rest"
         if any((other_hand, hand)[:passes]):
             return "a player with pieces in hand cannot have passed"
@@ -137,115 +166,120 @@ class Abande(Position):
         return board.names(cells ^ largest)
 
     def _key(self) -> Hashable:
-        return (*self._state[:3], frozenset(self._state[3].items()), self.passes)
+        return self._state[0], frozenset(self._state[2].items()), self._state[5]
 
     def _anchored(self, band: int, cell: int) -> bool:
         return True
 
     def legal_moves(self) -> list[Move]:
-        turn, own, other, tall, hand, _, passes = self._state
+        piece, band, stacks, hand, _, passes = self._state
         if passes == 2:
             return []
-        board, band = self._variant.board, own | other
+        board = self._variant.board
         name = board.cell
         if hand:
             free = bits(board.spread(band) & ~band if band else board.everywhere)
             moves = [_place(name[bit]) for bit in free if not self._needs_anchor or self._anchored(band, bit)]
         else:
             moves = [notation.PASS]
-        if turn == "black" and hand == PIECES - 1:
+        if piece == "B" and hand == _AFTER_FIRST_PIECE:
             return moves
+        own = self._planes()[0] ^ (band if piece == "B" else 0)
+        other = band ^ own
         for source in bits(own & board.spread(other)):
-            room = TALLEST - len(tall.get(source, "."))
+            room = TALLEST - len(stacks[name[source]])
             if room and board.holds_without(band, source):
-                moves += [
-                    _capture(name[source], name[target])
-                    for target in bits(other & board.around[source])
-                    if len(tall.get(target, ".")) <= room
-                ]
+                targets = [name[bit] for bit in bits(other & board.around[source])]
+                moves += [_capture(name[source], cell) for cell in targets if len(stacks[cell]) <= room]
         return moves
 
     def _advance(self, moves: Iterable[Move]) -> tuple[Self, int, str]:
         """The legality check. One flat loop over local names, because every ply of an archive runs it."""
-        turn, own, other, tall, hand, other_hand, passes = self._state
+        piece, band, stacks, hand, other_hand, passes = self._state
         board = self._variant.board
         steps = _known_steps(board)
         needs_anchor = self._needs_anchor
-        tall = tall.copy()
-        waiting = OPPONENT[turn]
-        band = own | other
+        stacks = stacks.copy()
+        other_piece = "W" if piece == "B" else "B"
         played = 0
-        code = ""
+        move: Move | None
         for move in moves:
             if passes == 2:
-                code = "game-over"
                 break
             try:
-                source, target, around = steps[move.text]
+                bit, around, cell, capture = steps[move.text]
             except KeyError:
-                step = _step(board, move)
-                if isinstance(step, str):
-                    code = step
+                if not (step := _step(board, move)):
                     break
-                source, target, around = step
-            if source:
-                if not own & source:
-                    code = "not-your-stack" if other & source else "source-empty"
+                bit, around, cell, capture = step
+            if capture:
+                source, shift, ring_table = capture
+                try:
+                    stack = _CAPTURES[piece][stacks[source]][stacks[cell]]
+                except KeyError:
                     break
-                if not around & target:
-                    code = "not-adjacent"
+                if hand == _AFTER_FIRST_PIECE and piece == "B":
                     break
-                if not other & target:
-                    code = "target-own" if own & target else "target-empty"
+                ring = band & around
+                part = ring_table[ring >> shift]
+                if part and not board.joins(band ^ bit, part, ring):
                     break
-                stack = tall.get(target, PIECE[waiting]) + tall.get(source, PIECE[turn])
-                if len(stack) > TALLEST:
-                    code = "too-high"
-                    break
-                if hand == PIECES - 1 and turn == "black":
-                    code = "too-early"
-                    break
-                if not board.holds_without(band, source):
-                    code = "breaks-band"
-                    break
-                tall.pop(source, None)
-                tall[target] = stack
-                band ^= source
-                own, other = other ^ target, own ^ source | target
+                band ^= bit
+                del stacks[source]
+                stacks[cell] = stack
                 hand, other_hand = other_hand, hand
                 passes = 0
-            elif target:
-                if band & target:
-                    code = "occupied"
+            elif bit:
+                if cell in stacks or not hand or (not band & around and band):
                     break
-                if not hand:
-                    code = "hand-empty"
+                if needs_anchor and not self._anchored(band, bit):
                     break
-                if not band & around and band:
-                    code = "not-touching"
-                    break
-                if needs_anchor and not self._anchored(band, target):
-                    code = "weak-connection" if band else "not-touching"
-                    break
-                band |= target
-                own, other = other, own | target
+                band |= bit
+                stacks[cell] = piece
                 hand, other_hand = other_hand, hand - 1
                 passes = 0
             elif hand:
-                code = "pass-with-pieces"
                 break
             else:
-                own, other = other, own
                 hand, other_hand = other_hand, hand
                 passes += 1
-            turn, waiting = waiting, turn
+            piece, other_piece = other_piece, piece
             played += 1
-        return type(self)(self._variant, (turn, own, other, tall, hand, other_hand, passes)), played, code
+        else:
+            move = None
+        end = type(self)(self._variant, (piece, band, stacks, hand, other_hand, passes))
+        return end, played, end._broken_rule(move) if move else ""
+
+    def _broken_rule(self, move: Move) -> str:
+        """The first rule that an illegal move breaks."""
+        piece, band, stacks, hand, _, passes = self._state
+        board = self._variant.board
+        if passes == 2:
+            return "game-over"
+        if move.kind not in ("place", "capture"):
+            return "pass-with-pieces" if move.kind == "pass" else "syntax"
+        source, target = move.cells[0], move.cells[-1]
+        source_bit, target_bit = board.find(source), board.find(target)
+        if not (source_bit and target_bit):
+            return "no-such-cell"
+        if move.kind == "place":
+            if target in stacks or not hand:
+                return "occupied" if target in stacks else "hand-empty"
+            return "weak-connection" if band & board.around[target_bit] else "not-touching"
+        if source not in stacks or stacks[source][-1] != piece:
+            return "not-your-stack" if source in stacks else "source-empty"
+        if not board.around[source_bit] & target_bit:
+            return "not-adjacent"
+        if target not in stacks or stacks[target][-1] == piece:
+            return "target-own" if target in stacks else "target-empty"
+        if len(stacks[source] + stacks[target]) > TALLEST:
+            return "too-high"
+        return "too-early" if piece == "B" and hand == _AFTER_FIRST_PIECE else "breaks-band"
 
     def _reason(self, code: str, move: Move) -> str:
         player, opponent = self.turn.title(), OPPONENT[self.turn].title()
         if code == "pass-with-pieces":
-            hand = self._state[4]
+            hand = self._state[3]
             return f"is not allowed while {player} has {hand} {'piece' if hand == 1 else 'pieces'} in hand"
         source, target = move.cells[0], move.cells[-1]
         if code == "too-high":

@@ -1,11 +1,16 @@
 """A board as a graph. Sets of cells are integers with one bit a cell."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from functools import partial, reduce
+from operator import or_
+from typing import NamedTuple, TypeVar
 
 Point = tuple[float, float]
 GridPoint = tuple[int, int]
 Stacks = Mapping[str, str]
+Key = TypeVar("Key")
+
+MOST_FRONTIERS = 100_000
 
 
 class Label(NamedTuple):
@@ -33,6 +38,18 @@ def bits(cells: int) -> Iterator[int]:
         cells ^= lowest
 
 
+class Table(dict[Key, int]):
+    """A function's values, worked out on first use."""
+
+    def __init__(self, compute: Callable[[Key], int]) -> None:
+        super().__init__()
+        self.compute = compute
+
+    def __missing__(self, key: Key) -> int:
+        value = self[key] = self.compute(key)
+        return value
+
+
 class Board:
     """Cells on a lattice. Subclasses say how the lattice is drawn and which symmetries it has."""
 
@@ -50,8 +67,10 @@ class Board:
             for cell, place in places.items()
         }
         self.everywhere = (1 << len(places)) - 1
-        self._spread: dict[int, int] = {0: 0}
-        self._joined_rings: dict[int, bool] = {}
+        # Keys are shifted to the right, as integers whose low bits are all zero collide in a dict.
+        self._spread_tables = [Table(partial(self._touching, shift)) for shift in range(0, len(places), 13)]
+        self._frontiers: dict[int, int] = {}
+        self._ring_tables: dict[int, tuple[int, Table[int]]] = {}
 
     def find(self, cell: str) -> int:
         """The cell's bit, or 0 if there is no such cell."""
@@ -61,18 +80,13 @@ class Board:
         return sorted(self.cell[bit] for bit in bits(cells))
 
     def spread(self, cells: int) -> int:
-        """Every cell that touches one of `cells`, looked up ten bits at a time."""
-        known = self._spread
+        """Every cell that touches one of `cells`, looked up thirteen bits at a time."""
         reached = 0
-        window = 1023
-        while cells:
-            part = cells & window
-            if part not in known:
-                lowest = part & -part
-                known[part] = self.around[lowest] | self.spread(part ^ lowest)
-            reached |= known[part]
-            cells ^= part
-            window <<= 10
+        for table in self._spread_tables:
+            if not cells:
+                break
+            reached |= table[cells & 8191]
+            cells >>= 13
         return reached
 
     def group(self, cells: int, seed: int) -> int:
@@ -83,23 +97,44 @@ class Board:
             reached |= frontier
         return reached
 
+    def ring_table(self, around: int) -> tuple[int, Table[int]]:
+        """For a set of one cell's neighbours, shifted right by the first value: its first connected part,
+        or 0 if it is all connected. That settles most band checks without a look at the rest of the band."""
+        if around not in self._ring_tables:
+            shift = max(0, (around & -around).bit_length() - 1)
+            self._ring_tables[around] = shift, Table(partial(self._first_part, shift))
+        return self._ring_tables[around]
+
+    def _first_part(self, shift: int, shifted: int) -> int:
+        ring = shifted << shift
+        part = self.group(ring, ring & -ring)
+        return 0 if part == ring else part
+
+    def _touching(self, shift: int, shifted: int) -> int:
+        return reduce(or_, (self.around[bit] for bit in bits(shifted << shift)), 0)
+
+    def joins(self, cells: int, seed: int, wanted: int) -> bool:
+        """Whether all of `wanted` is connected to `seed` within `cells`."""
+        known = self._frontiers
+        while seed:
+            cells ^= seed
+            if not cells & wanted:
+                return True
+            reached = known.get(seed)
+            if reached is None:
+                reached = self.spread(seed)
+                # Frontiers are small and recur, so they are remembered whole.
+                if len(known) < MOST_FRONTIERS:
+                    known[seed] = reached
+            seed = reached & cells
+        return False
+
     def holds_without(self, band: int, cell: int) -> bool:
         """Whether a connected band stays connected once `cell` is empty."""
         ring = band & self.around[cell]
-        # Neighbours that touch each other settle most cases without a look at the rest of the band.
-        joined = self._joined_rings.get(ring)
-        if joined is None:
-            joined = self._joined_rings[ring] = self.group(ring, ring & -ring) == ring
-        if joined:
-            return True
-        unreached = band ^ cell
-        frontier = ring & -ring
-        while frontier:
-            unreached ^= frontier
-            if not unreached & ring:
-                return True
-            frontier = self.spread(frontier) & unreached
-        return False
+        shift, table = self.ring_table(self.around[cell])
+        part = table[ring >> shift]
+        return not part or self.joins(band ^ cell, part, ring)
 
     def links(self, cells: Iterable[str]) -> list[tuple[str, str]]:
         shown = sum(self.bit[cell] for cell in cells)

@@ -10,11 +10,12 @@ from abandekit.rules.position import Position, Score, listed, result_of
 from abandekit.rules.variants import GAMES, find_variant, start_of
 
 _SCORE = re.compile(r"([0-9]{1,3}):([0-9]{1,3})")
+_CHOICES = (("Result", RESULTS), ("Termination", TERMINATIONS))
 _NOBODY = ("", "?", "-", "–", "—", "bye", "spielfrei", "riposo")
 
 
 def claimed_score(record: Record) -> Score | None:
-    match = _SCORE.fullmatch(record.tags.get("Score", ""))
+    match = _SCORE.fullmatch(record.tags["Score"]) if "Score" in record.tags else None
     return Score(int(match[1]), int(match[2])) if match else None
 
 
@@ -52,18 +53,22 @@ def starting_position(record: Record) -> Position | Problem:
         return _bad_tag(record, "Position", f"the position cannot be used: {error}")
 
 
-def check_tags(record: Record) -> Iterator[Problem]:
+def check_tags(record: Record) -> list[Problem]:
     """An empty value says nothing, as a blank field on a form."""
-    tags = record.tags
-    for name, choices in (("Result", RESULTS), ("Termination", TERMINATIONS)):
-        if (value := tags.get(name)) and value not in choices:
-            yield _bad_tag(record, name, f"{name} is {listed(list(choices), 'or')}, not {quoted(value)}")
+    tags, problems = record.tags, []
+    for name, choices in _CHOICES:
+        if name in tags and tags[name] not in choices and tags[name]:
+            problems.append(
+                _bad_tag(record, name, f"{name} is {listed(list(choices), 'or')}, not {quoted(tags[name])}")
+            )
     if (score := tags.get("Score")) and not _SCORE.fullmatch(score):
-        yield _bad_tag(
-            record, "Score", f"Score is two numbers such as 14:13, White first, not {quoted(score)}"
-        )
+        message = f"Score is two numbers such as 14:13, White first, not {quoted(score)}"
+        problems.append(_bad_tag(record, "Score", message))
     if tags.get("Termination") == "bye" and len(named_players(record)) != 1:
-        yield _bad_tag(record, "Termination", "a bye names exactly one player, as White or as Black")
+        problems.append(
+            _bad_tag(record, "Termination", "a bye names exactly one player, as White or as Black")
+        )
+    return problems
 
 
 def check_outcome(record: Record, end: Position, score: Score, replayed: bool) -> Iterator[Problem]:

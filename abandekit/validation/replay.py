@@ -1,7 +1,6 @@
 """Playing through a line and its variations."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import NamedTuple
 
 from abandekit.notation.moves import Move
@@ -10,8 +9,6 @@ from abandekit.record import Path, Ply, Record
 from abandekit.rules.numbering import first_slot, ply_name
 from abandekit.rules.position import Position, listed
 
-_move_of = attrgetter("move")
-_variations_of = attrgetter("variations")
 MOST_SUGGESTIONS = 5
 
 
@@ -29,9 +26,11 @@ def replay(
     start: Position, plies: tuple[Ply, ...], path: Path = (), before: int = 0
 ) -> tuple[Position, list[Fault]]:
     """The position after the legal part of a line, and the fault of each line that has one."""
-    end, played, code = start._advance(map(_move_of, plies))
+    moves = [ply.move for ply in plies if not ply.variations]
+    branches = len(moves) < len(plies)
+    end, played, code = start._advance([ply.move for ply in plies] if branches else moves)
     faults = [Fault((*path, played), before + played + 1, plies[played].move, code, end)] if code else []
-    if any(map(_variations_of, plies)):
+    if branches:
         for index, (position, ply) in enumerate(zip(positions(start, plies), plies, strict=False)):
             for number, variation in enumerate(ply.variations):
                 faults += replay(position, variation.plies, (*path, index, number), before + index)[1]

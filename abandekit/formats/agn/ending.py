@@ -43,7 +43,8 @@ def _claims(tokens: list[Token]) -> list[tuple[str, str, Token]]:
     winner = None
     for token in tokens:
         if token.type == "RESULT":
-            result = str(token) if token in RESULTS else result_spelling(token)
+            result = token.rstrip()
+            result = result if result in RESULTS else result_spelling(result)
             if result != "*":
                 found.append(("Result", result, token))
         elif token.type == "VERDICT":

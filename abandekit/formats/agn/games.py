@@ -32,7 +32,7 @@ def split_games(text: str) -> Iterator[list[Token]]:
             continue
         if token.type == "BROKEN_TAG" and game.played and not game.ended and not game.breaks_before(token):
             token.type = "UNREADABLE"
-        cut = game.cut_before(token)
+        cut = game.cut_before(token) if game.firm else None
         if cut is not None:
             yield _within_limit(text, game.tokens[:cut])
             carried, game = game.tokens[cut:], _Game(text)
@@ -44,7 +44,7 @@ def split_games(text: str) -> Iterator[list[Token]]:
 
 
 def _within_limit(text: str, tokens: list[Token]) -> list[Token]:
-    limits.check_game_text(text, offset(tokens[0]), offset(tokens[-1]) + len(tokens[-1]))
+    limits.check_game_text(text, tokens[0].start_pos or 0, tokens[-1].end_pos or 0)
     return tokens
 
 
@@ -85,8 +85,6 @@ class _Game:
     def cut_before(self, token: Token) -> int | None:
         """If `token` belongs to the next game, how many of the tokens so far stay with this one."""
         kind = token.type
-        if not self.firm:
-            return None
         if kind in TAG_TOKENS:
             return self._cut() if self.played or self.ended else self._cut_at_repeated_tag(token)
         if kind in ENDING_TOKENS:
@@ -119,6 +117,8 @@ class _Game:
 
     def _cut(self) -> int:
         """Comments and words stay with this game up to a blank line, a header or a table's title."""
+        if self.firm == len(self.tokens):
+            return self.firm
         titled = self.ended and self._has_header()
         for index in range(self.firm, len(self.tokens)):
             token = self.tokens[index]

@@ -1,16 +1,17 @@
 """A line of play from the parse tree: moves, numbers, notes and variations."""
 
+from collections.abc import Sequence
+
 from lark import Token, Tree
 
 from abandekit.formats.agn.faults import Faults, unreadable_move
 from abandekit.formats.agn.numbering import Misnumbered, Numbering
 from abandekit.formats.agn.plies import PlainPlies
-from abandekit.formats.agn.tokens import COMMENT_TOKENS, comment_text, extent, one_by_one
+from abandekit.formats.agn.syntax import Node
+from abandekit.formats.agn.tokens import COMMENT_TOKENS, comment_text, extent, offset, one_by_one
 from abandekit.notation.grammar import MOVE_TOKENS
 from abandekit.notation.moves import unreadable
 from abandekit.record import MARKS, Path, Ply, Target, Variation
-
-Node = Token | Tree[Token]
 
 
 class LineReader:
@@ -36,7 +37,7 @@ class LineReader:
         """The next ply's index, counted from the start of the game."""
         return self.numbering.first_index + len(self.plies)
 
-    def read(self, items: list[Node], comments: list[str]) -> tuple[tuple[Ply, ...], str]:
+    def read(self, items: Sequence[Node], comments: list[str]) -> tuple[tuple[Ply, ...], str]:
         """The plies, and the comment before them, which begins with `comments`."""
         plies = self.plies
         for item in items:
@@ -44,13 +45,13 @@ class LineReader:
                 self._variation(item)
             elif item.type == "RUN":
                 self._run(item)
-            elif item.type in COMMENT_TOKENS:
-                self.comments.setdefault(len(plies) - 1, []).append(comment_text(item))
             else:
                 self._token(item)
         for token, index, fault in self.misnumbered:
             if index < self.index or not fault.is_next:
                 self.faults.misnumbered(token, fault.message, None if self.path else index + 1)
+        if not (comments or self.comments or self.variations):
+            return tuple(plies), ""
         comments = comments + self.comments.pop(-1, [])
         for index, texts in self.comments.items():
             plies[index] = Ply(plies[index].move, plies[index].mark, " ".join(filter(None, texts)))
@@ -59,20 +60,30 @@ class LineReader:
         return tuple(plies), " ".join(filter(None, comments))
 
     def _run(self, run: Token) -> None:
-        words = self.numbering.plain_moves(run.split(), self.index) if "." in run else run.split()
-        if words is not None:
-            try:
-                self.plies += [*map(self.known.__getitem__, words)]
-            except KeyError:
-                pass
-            else:
-                return
-        for token in one_by_one([run]):
-            self._token(token)
+        """Take the moves between comments in bulk. At a new spelling or a wrong number, go word by word."""
+        plies, numbering, known = self.plies, self.numbering, self.known.__getitem__
+        pieces = run.replace("}", "{").split("{")
+        for at in range(0, len(pieces), 2):
+            if at:
+                self.comments.setdefault(len(plies) - 1, []).append(pieces[at - 1].strip())
+            words: list[str] | None = pieces[at].split()
+            if words and "." in pieces[at]:
+                words = numbering.plain_moves(words, numbering.first_index + len(plies))
+            if words is not None:
+                try:
+                    plies += [*map(known, words)]
+                    continue
+                except KeyError:
+                    pass
+            start = offset(run) + sum(map(len, pieces[:at])) + at
+            for token in one_by_one([Token("RUN", pieces[at], start)]):
+                self._token(token)
 
     def _token(self, token: Token) -> None:
         kind, plies = token.type, self.plies
-        if kind == "NUMBER":
+        if kind in COMMENT_TOKENS:
+            self.comments.setdefault(len(plies) - 1, []).append(comment_text(token))
+        elif kind == "NUMBER":
             if fault := self.numbering.see(token, self.index):
                 self.misnumbered.append((token, self.index, fault))
         elif kind == "MARK" and plies and not plies[-1].mark:

@@ -65,7 +65,7 @@ class Numbering:
     def plain_moves(self, words: list[str], index: int) -> list[str] | None:
         """The words of a RUN without its numbers, if they all stand where they are due, checked in bulk.
 
-        A stray number may stay among the words.
+        The list may be changed, and a stray number may stay in it.
         """
         schemes = self.schemes or [BLACK_FIRST if words[0] == "1." and not index else RULEBOOK]
         step, origin = schemes[0]
@@ -81,6 +81,5 @@ class Numbering:
             self.schemes = schemes[:1]
         elif labels and len(self.schemes) != 1:
             self.see(labels[0], index + second)
-        words = words.copy()
         del words[second::3]
         return words

@@ -11,6 +11,7 @@ from abandekit.notation.grammar import terminal
 TAG_TOKENS = frozenset({"TAG", "TAGS", "BROKEN_TAG"})
 ENDING_TOKENS = frozenset({"RESULT", "VERDICT", "SCORE"})
 COMMENT_TOKENS = frozenset({"COMMENT", "LINE_COMMENT"})
+_PLAIN_TAG = re.compile(r'\[(\w+) "([^"]*)"')
 
 
 def offset(token: Token) -> int:
@@ -30,6 +31,8 @@ def breaks_between(text: str, first: Token, second: Token) -> int:
 def tag_pairs(token: Token) -> list[tuple[str, str]]:
     if token.type == "BROKEN_TAG":
         return []
+    if token.type == "TAGS":
+        return _PLAIN_TAG.findall(token)
     pairs = [(name, value or loose) for name, value, loose in terminal("TAG").findall(token)]
     return [(unescape(name), unescape(value)) for name, value in pairs] if "\\" in token else pairs
 
@@ -46,8 +49,9 @@ def one_by_one(tokens: Iterable[Token]) -> Iterator[Token]:
         if token.type != "RUN":
             yield token
             continue
-        for word in re.finditer(r"\S+", token):
-            yield Token("NUMBER" if word[0][-1] == "." else "PLACE", word[0], offset(token) + word.start())
+        for word in re.finditer(r"\{.*?\}|\S+", token):
+            kind = {".": "NUMBER", "}": "COMMENT"}.get(word[0][-1], "PLACE")
+            yield Token(kind, word[0], offset(token) + word.start())
 
 
 def comment_text(token: Token) -> str:

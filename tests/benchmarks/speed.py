@@ -1,0 +1,188 @@
+"""Speed and memory on archives, beside python-chess and pgn-extract: python -m tests.benchmarks.speed
+
+Every program runs as a whole process, and the runs take turns. See docs/benchmarks.md.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import chess
+
+import abandekit
+from tests.players import play_game
+
+ABANDEKIT = [str(Path(sys.executable).with_name("abandekit"))]
+READ_PGN = """
+import sys, chess.pgn
+with open(sys.argv[1]) as stream:
+    while game := chess.pgn.read_game(stream):
+        assert not game.errors
+"""
+EMPTY_COMMAND = "import typer; app = typer.Typer(); app.command()(lambda: None); app()"
+COMMENTS = ["solid", "the only move", "threatens to cut the band", "better was the quiet reply"]
+
+
+class Run(NamedTuple):
+    cpu: float
+    clock: float
+    megabytes: float
+
+
+def run(command):
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return Run(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1000)
+
+
+def medians(commands, repeats):
+    runs = [[run(command) for command in commands] for _ in range(repeats)]
+    return [Run(*map(median, zip(*own, strict=True))) for own in zip(*runs, strict=True)]
+
+
+def tags(seed, result):
+    names = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
+    players = f"Program {seed % 97}", f"Program {100 + seed % 89}"
+    values = ("Benchmark", "Computer-played", "2026.12.25", str(seed), *players, result)
+    return dict(zip(names, values, strict=True))
+
+
+def chess_moves(rng, plies):
+    while True:
+        board, moves = chess.Board(), []
+        while len(moves) < plies and (legal := list(board.legal_moves)):
+            moves.append(board.san_and_push(rng.choice(legal)))
+        if len(moves) == plies:
+            return moves
+
+
+def pgn(seed, moves, comments):
+    words = []
+    for index, move in enumerate(moves):
+        label = (
+            f"{index // 2 + 1}. " if index % 2 == 0 else f"{index // 2 + 1}... " * bool(comments[index - 1])
+        )
+        words.append(label + move + f" {{{comments[index]}}}" * bool(comments[index]))
+    lines = [" ".join(words[start : start + 12]) for start in range(0, len(words), 12)]
+    return (
+        "".join(f'[{name} "{value}"]\n' for name, value in tags(seed, "*").items())
+        + "\n"
+        + "\n".join(lines)
+        + " *\n\n"
+    )
+
+
+def one_game(seed, with_chess):
+    """The game as AGN, plain and commented, then a chess game of as many plies in the same two ways."""
+    rng = random.Random(seed)
+    moves, end = play_game(rng, greed=0)
+    comments = [""] * len(moves)
+    for pair in range(0, len(moves) - 1, 2):
+        if rng.random() < 0.4:
+            comments[pair + rng.randrange(2)] = rng.choice(COMMENTS)
+    both = ([""] * len(moves), comments)
+    lines = [
+        tuple(abandekit.Ply(move, comment=text) for move, text in zip(moves, texts, strict=True))
+        for texts in both
+    ]
+    games = [abandekit.dumps(abandekit.Record(tags(seed, end.result), plies)) + "\n" for plies in lines]
+    rival = chess_moves(rng, len(moves)) if with_chess else []
+    return [*games, *(pgn(seed, rival, texts) for texts in both), len(moves)]
+
+
+def make_archives(folder, games, most):
+    """Distinct games, the first `games` of them with a chess twin. Files that are there already are kept."""
+    if (folder / "plies").exists():
+        return
+    with ProcessPoolExecutor() as pool:
+        made = list(pool.map(one_game, range(most), (seed < games for seed in range(most)), chunksize=200))
+    for column, name in enumerate(("plain.agn", "commented.agn", "plain.pgn", "commented.pgn")):
+        (folder / name).write_text("".join(game[column] for game in made[:games]))
+    for name, count in (("one", 1), ("small", most // 10), ("large", most)):
+        (folder / f"{name}.agn").write_text("".join(game[0] for game in made[:count]))
+        abandekit.write(abandekit.read(folder / f"{name}.agn"), folder / f"{name}.jsonl")
+    (folder / "plies").write_text(str(sum(game[-1] for game in made[:games])))
+
+
+def compare(folder, repeats):
+    plies = int((folder / "plies").read_text())
+    extract = shutil.which("pgn-extract", path=f"{os.environ['PATH']}:/usr/games")
+    for name in ("plain", "commented"):
+        commands = {
+            "abandekit": [*ABANDEKIT, "validate", "--jobs", "1", folder / f"{name}.agn"],
+            "python-chess": [sys.executable, "-c", READ_PGN, folder / f"{name}.pgn"],
+        } | ({"pgn-extract": [extract, "-r", "--quiet", folder / f"{name}.pgn"]} if extract else {})
+        runs = dict(zip(commands, medians(commands.values(), repeats), strict=True))
+        for program, own in runs.items():
+            ratio = runs["python-chess"].cpu / own.cpu
+            print(
+                f"{name}, {program}: {plies / own.cpu:,.0f} plies a CPU-second, {ratio:.1f} times python-chess"
+            )
+
+
+def in_parallel(folder, repeats):
+    for name in ("plain", "commented", "large"):
+        commands = [[*ABANDEKIT, "validate", "--jobs", jobs, folder / f"{name}.agn"] for jobs in "12"]
+        one, two = medians(commands, repeats)
+        print(
+            f"{name}: --jobs 1 {one.clock:.2f} s, --jobs 2 {two.clock:.2f} s, {one.clock / two.clock:.2f} times"
+        )
+
+
+def start_up(folder, repeats):
+    commands = [[*ABANDEKIT, "validate", folder / "one.agn"], [sys.executable, "-c", EMPTY_COMMAND]]
+    ours, empty = medians(commands, 10 * repeats)
+    print(
+        f"one game: {ours.cpu:.3f} s, an empty typer command {empty.cpu:.3f} s, {ours.cpu / empty.cpu:.2f} times"
+    )
+
+
+def growth(folder, repeats):
+    position = "c4:B d4:W d5:B e4:W"
+    for extension in ("agn", "jsonl"):
+        other = folder / f"out.{'jsonl' if extension == 'agn' else 'agn'}"
+        for command in (
+            ["validate", "--jobs", "1"],
+            ["convert", "-o", other],
+            ["find", "--unique", "--position", position],
+        ):
+            paths = [folder / f"{name}.{extension}" for name in ("small", "large")]
+            small, large = medians([[*ABANDEKIT, *command, path] for path in paths], 1)
+            allowed = 100 + 4 * paths[1].stat().st_size / 1e6
+            print(
+                f"{command[0]} on {extension}: {small.cpu:.1f} s, and {large.cpu:.1f} s on ten times the games;"
+                f" peak {large.megabytes:.0f} MB of {allowed:.0f} allowed"
+            )
+
+
+def main():
+    parts = {part.__name__: part for part in (compare, in_parallel, start_up, growth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--keep", type=Path, help="a folder in which the archives stay for the next run")
+    parser.add_argument("--only", nargs="*", choices=parts, default=parts)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        # A child's peak memory counts what its parent held, so the archives are made in another process.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(make_archives, folder, arguments.games, 5 * arguments.games).result()
+        for name in arguments.only:
+            parts[name](folder, arguments.repeats)
+
+
+if __name__ == "__main__":
+    main()
