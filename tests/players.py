@@ -15,6 +15,9 @@ def play_game(rng, game="Abande", board="hex", greed=0.5):
     position, moves = abandekit.start(board, game), []
     while not position.over:
         legal = position.legal_moves()
+        if not legal:
+            # Libre's first three pieces have made one stack, beside which nothing can be placed.
+            return play_game(rng, game, board, greed)
         if rng.random() < greed:
             sign = 1 if position.turn == "white" else -1
             scores = {move: position.play(move).score for move in rng.sample(legal, min(8, len(legal)))}

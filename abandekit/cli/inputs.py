@@ -130,6 +130,10 @@ class Inputs:
         raise no_such_game(number, count)
 
 
+def as_argument(file: str) -> str:
+    return STDIN if file == shown_name(STDIN) else file
+
+
 def no_such_game(number: int | None, count: int) -> AbandekitError:
     return AbandekitError(
         f"there is no game {number}: the input has {counted(count, 'game')}, counted from 1"

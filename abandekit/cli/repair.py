@@ -1,13 +1,14 @@
 """abandekit repair"""
 
 import json
+import shlex
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.inputs import Inputs, no_such_game
+from abandekit.cli.inputs import Inputs, as_argument, no_such_game
 from abandekit.cli.output import FINE, INVALID, counted, remark, say
 from abandekit.cli.progress import progress
 from abandekit.cli.saving import save_records
@@ -75,7 +76,14 @@ def repair(
     if as_json:
         print(json.dumps({"games": [_as_json(finding) for finding in findings]}, indent=1))
     else:
-        _print(findings)
+        given = {
+            "--against": against,
+            "--from": from_,
+            "--board": board,
+            "--rules": rules,
+            "--encoding": encoding,
+        }
+        _print(findings, [word for flag, value in given.items() if value for word in (flag, value)])
     return inputs.status or (FINE if all(finding.is_fine for finding in findings) else INVALID)
 
 
@@ -124,9 +132,9 @@ def _as_json(finding: _Finding) -> dict[str, Any]:
     }
 
 
-def _print(findings: list[_Finding]) -> None:
+def _print(findings: list[_Finding], flags: list[str]) -> None:
     faulty = [finding for finding in findings if finding.repair.status != "valid" or finding.repair.notes]
-    for number, record, (_, candidates, notes), differing in faulty:
+    for _, record, (_, candidates, notes), differing in faulty:
         say(game_name(record))
         if errors := [problem for problem in validate(record).problems if problem.code != "move-number"]:
             say(f"  {errors[0].severity}[{errors[0].code}]: {errors[0].message}")
@@ -138,7 +146,15 @@ def _print(findings: list[_Finding]) -> None:
             say(f"  (--format json lists the first {len(candidates)})")
         say(f"  {note}" for note in notes)
         if candidates and candidates[0].edits:
-            say(f"  To take the first, add: --game {number} --apply 1 -o OUT")
+            command = [
+                "abandekit",
+                "repair",
+                as_argument(record.origin.file),
+                *flags,
+                "--game",
+                str(record.origin.index),
+            ]
+            say(f"  To take the first: {shlex.join(command)} --apply 1 -o OUT")
         say("")
     mended = sum(bool(finding.repair.candidates) for finding in faulty)
     outcome = f"{len(faulty)} to look at, {mended} with a candidate" if faulty else "nothing to repair"

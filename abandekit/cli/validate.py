@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.inputs import Inputs
+from abandekit.cli.inputs import Inputs, as_argument
 from abandekit.cli.output import INVALID, counted, say
 from abandekit.cli.problems import Printed, as_json, printed
 from abandekit.record import RESULT_WORDS, Record, pairing
@@ -87,7 +87,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     if last:
         say(last)
     if faulty_file:
-        path = "-" if faulty_file == "<stdin>" else shlex.quote(faulty_file)
+        path = shlex.quote(as_argument(faulty_file))
         say(f"A slip often lies before the first illegal move. To look for it: abandekit repair {path}")
     return invalid
 

@@ -58,7 +58,7 @@ class BoardView:
         ]
         # The board itself is centred, even with coordinates on one side only.
         centre = (min(xs) + max(xs)) / 2
-        half = max(max(xs) + PLATE - centre, *(abs(reach - centre) for reach in reaches))
+        half = max(abs(reach - centre) for reach in [max(xs) + PLATE, *reaches])
         self.width = max(NARROWEST, round(2 * (half + MARGIN)))
         below = LABEL_GAP + LABEL_SIZE / 2 if any(label.direction[1] for label in layout.labels) else PLATE
         self.height = round(max(ys) - min(ys) + PLATE + below + 2 * MARGIN)

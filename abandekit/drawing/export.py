@@ -36,5 +36,5 @@ def export(pages: list[Picture], kind: str, width: int | None, natural_width: fl
     if kind == "png":
         content = typst.compile(source.encode(), format="png", ppi=96, sys_inputs=inputs)
     else:
-        content = typst.compile(source.encode(), format="pdf", sys_inputs=inputs)
+        content = typst.compile(source.encode(), format="pdf", pdf_tags=False, sys_inputs=inputs)
     return content[0] if isinstance(content, list) else content

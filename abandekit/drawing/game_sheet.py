@@ -39,6 +39,11 @@ def occasion(record: Record) -> str:
     return " · ".join(filter(None, [*parts, result]))
 
 
+def _glued(word: str) -> str:
+    """A number stays with its move, and stands a little apart from the move before."""
+    return "\u00a0" * (" " in word) + word.replace(" ", "\u00a0")
+
+
 def _panels(record: Record, scenes: list[Scene], every: int, style: Style, numbered: bool) -> list[_Panel]:
     layout = shared_layout(scenes, style)
     last = len(scenes) - 1
@@ -48,7 +53,7 @@ def _panels(record: Record, scenes: list[Scene], every: int, style: Style, numbe
         words = line_words(
             record.plies[start:end], record.comment * (not start), first_slot(record.tags) + start
         )
-        text = " ".join(word if "{" in word else word.replace(" ", "\u00a0") for word in words)
+        text = " ".join(word if "{" in word else _glued(word) for word in words)
         scene = with_numbers(record, scenes[: end + 1], start + 1, end) if numbered else scenes[end]
         panels.append(_Panel(wrap(text, TEXT_SIZE, COLUMN), draw(replace(scene, footnote=""), style, layout)))
     return panels
@@ -82,7 +87,12 @@ def draw_sheet(
             x, top = MARGIN + column * (COLUMN + GUTTER), bottoms[-1]
             for index, line in enumerate(panel.lines):
                 add_text(
-                    contents[-1], line, x, top + (index + 0.5) * LEADING, TEXT_SIZE, fill=style.theme.ink
+                    contents[-1],
+                    line.lstrip(),
+                    x,
+                    top + (index + 0.5) * LEADING,
+                    TEXT_SIZE,
+                    fill=style.theme.ink,
                 )
             panel.diagram.put_on(contents[-1], x, top + text_height, COLUMN)
         bottoms[-1] += height + GUTTER / 2

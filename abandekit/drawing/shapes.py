@@ -69,7 +69,7 @@ def draw_stack(
         "path",
         d=_outline(at, len(stack), shape, 0),
         fill="none",
-        stroke=theme.white.edge,
+        stroke=theme.outline,
         stroke_width=1.6,
     )
     if label:

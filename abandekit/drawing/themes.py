@@ -20,6 +20,7 @@ class Theme(NamedTuple):
     line: str
     white: PieceColours
     black: PieceColours
+    outline: str
     # Behind the last move, then for its arrow, for legal moves, for the user's marks and for an illegal move.
     glow: str
     last: str
@@ -39,6 +40,7 @@ THEMES = {
         line="#94784a",
         white=PieceColours("#ffffff", "#f3f0ea", "#26211c", "#26211c"),
         black=PieceColours("#33302d", "#171513", "#a8a29a", "#ffffff"),
+        outline="#26211c",
         glow="#f08c2e",
         last="#b8480a",
         legal="#1c7a41",
@@ -52,6 +54,7 @@ THEMES = {
         line="#555555",
         white=PieceColours("#ffffff", "#ffffff", "#000000", "#000000"),
         black=PieceColours("#000000", "#000000", "#bbbbbb", "#ffffff"),
+        outline="#000000",
         glow="#aaaaaa",
         last="#000000",
         legal="#555555",
@@ -65,6 +68,7 @@ THEMES = {
         line="#929eb0",
         white=PieceColours("#f7f5f0", "#e2dfd8", "#16191e", "#16191e"),
         black=PieceColours("#1d1f23", "#08090b", "#aab2bf", "#ffffff"),
+        outline="#c3cad4",
         glow="#e8962e",
         last="#ffb95e",
         legal="#6fe09a",

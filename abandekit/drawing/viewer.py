@@ -53,9 +53,10 @@ class _Tree:
                 self.nodes.append({"id": name, "back": branch, "next": [], "comment": ply.comment})
                 self.scenes.append(scenes[index + 1])
                 add(parent, "a", text, href=f"#{name}", data_node=str(previous)).tail = " "
+            elif index + 1 == len(scenes):
+                add(parent, "s", text, title=scenes[-1].reason).tail = " "
             else:
-                reason = scenes[-1].reason if index + 1 == len(scenes) else "not replayed"
-                add(parent, "s", text, title=reason).tail = " "
+                add(parent, "span", text, class_="unplayed", title="not replayed").tail = " "
             _add_comment(parent, ply.comment)
             for count, line in enumerate(ply.variations, 1):
                 inner = add(parent, "div", class_="variation")
@@ -99,7 +100,7 @@ def _add_graph(parent: Element, scenes: list[Scene]) -> None:
         }
         add(column, "rect", None, **bar, class_="white" if lead > 0 else "black")
     add(graph, "path", d=f"M0 {number(middle)}H{GRAPH_WIDTH}")
-    add(figure, "figcaption", f"The lead after each ply: White's upwards, Black's downwards, up to {most}")
+    add(figure, "figcaption", f"The lead in points, up to {most}: White's above, Black's below")
 
 
 def _add_controls(parent: Element) -> None:
@@ -152,7 +153,7 @@ def viewer_page(record: Record, style: Style, title: str = "", ply: int = 0, hom
     tree = _Tree(scenes[0], first_slot(record.tags))
     tree.add_line(moves, record.plies, scenes, 0, 0, "ply-")
     _add_graph(right, scenes)
-    keys = "← → step · Home, End · ↓ enters a variation, ↑ leaves it · Space plays"
+    keys = "Keys: ← → step, ↓ ↑ enter and leave a variation, space plays"
     add(right, "p", keys, class_="keys")
     opening = next(index for index, node in enumerate(tree.nodes) if node["id"] == f"ply-{ply}")
     parts, shown = _frames(tree, style, opening)

@@ -131,7 +131,7 @@ def _record(item: Item) -> tuple[dict[str, str], list[tuple[Any, Keys]]]:
         "White": header("players", 1, "name"),
         "Black": header("players", 0, "name"),
     }
-    results = [header("players", seat, "result") for seat in (0, 1)]
+    results = [header("players", seat, "result").removesuffix(".0") for seat in (0, 1)]
     if not all(re.fullmatch(r"-?[0-9]{1,9}", result) for result in results):
         raise _WrongShape("each player needs a whole number as result", ("header", "players"))
     tags["Result"] = _result(*map(int, results))

@@ -16,6 +16,8 @@ from abandekit.record import Record
 
 # ASCII is listed because recognising it spares chardet the loading of its language models.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
+# chardet copies what it looks at, and twice the largest file would not fit into 2 GiB.
+MOST_DETECTED = 256 * limits.MIB
 STDIN = "-"
 BLOCK = 128 * 1024
 
@@ -59,9 +61,7 @@ class Source:
     def encoding(self) -> str:
         encoding = (
             self.options.encoding
-            or chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS)[
-                "encoding"
-            ]
+            or chardet.detect(self.data, max_bytes=MOST_DETECTED, include_encodings=ENCODINGS)["encoding"]
         )
         if encoding is None:
             raise ReadError("not a text file or an .xlsx workbook; if it is text, name its --encoding")

@@ -41,6 +41,8 @@ class _Cursor:
         try:
             self.event = next(self.events)
         except yaml.MarkedYAMLError as error:
+            if "nesting depth" in str(error.problem):
+                raise limits.DEPTH.refusal() from None
             mark = error.problem_mark
             raise self._broken(str(error.problem), mark.index if mark else 0) from None
         except yaml.reader.ReaderError as error:

@@ -90,17 +90,19 @@ def repair_record(record: Record) -> Repair:
         search.most_slips = 1
         readings = [reading for reading in search.run() if start._advance(reading.moves)[0].over]
         return ranked(record, readings, []) if readings else Repair("valid", [], [])
+    notes = []
+    if not code:
+        notes = [f"The moves are legal as written and give {end.score}, so the slip may be in the claim."]
+        if claims.score and claims.score[::-1] == end.score:
+            notes.append("The score is probably written with Black first.")
+            search.most_slips = 1
     readings = search.run()
-    notes = (
-        []
-        if code
-        else [f"The moves are legal as written and give {end.score}, so the slip may be in the claim."]
-    )
     if readings:
         return ranked(record, readings, notes)
     if search.gave_up:
         return Repair("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
-    return Repair("not-found", [], [f"No reading with up to {search.most_slips} slips fits.", *notes])
+    most = "one slip" if search.most_slips == 1 else f"{search.most_slips} slips"
+    return Repair("not-found", [], [f"No reading with up to {most} fits.", *notes])
 
 
 def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repair:
@@ -120,12 +122,15 @@ def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repair:
         weighed.sort(key=lambda reading: round(reading.cost, 6))
     chances = [exp(weighed[0].cost - reading.cost) for reading in weighed]
     close = sum(chance * CLEAR_LEAD > 1 for chance in chances)
+    is_clear = close == 1 and not notes
     candidates = [
         Candidate(
             reading.moves,
             reading.slips,
             [edit for slip in in_order(reading.slips) for edit in _edits(record, slip)],
-            _explanation(record, start, reading, "may have been" if close > 1 or rank else "was probably"),
+            _explanation(
+                record, start, reading, "was probably" if is_clear and not rank else "may have been"
+            ),
             chance / sum(chances),
         )
         for rank, (reading, chance) in enumerate(zip(weighed[:MOST_CANDIDATES], chances, strict=False))

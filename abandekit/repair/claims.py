@@ -39,6 +39,11 @@ class Claims(NamedTuple):
             False if ended_early(record) and moves[-2:] != [PASS, PASS] else reaches_end or None,
         )
 
+    def completed_by(self, other: "Claims") -> "Claims":
+        """What only the other sheet of a game claims counts for this one too."""
+        result = other.result if self.result == "*" else self.result
+        return Claims(self.score or other.score, result, other.over if self.over is None else self.over)
+
     def cost(self, end: Position) -> float | None:
         """What it costs to believe that the game stopped at `end`, or None if the sheet says otherwise."""
         if (self.score and self.score != end.score) or (end.over and self.result not in ("*", end.result)):

@@ -136,9 +136,9 @@ class Search:
                 self._keep(reading._replace(cost=reading.cost + extra))
             if extra != 0 and not is_last:
                 legal = slip.at + played
-                further = len(reading.moves) - legal < len(moves) - node.legal - (
-                    played <= len(slip.played) and bool(code) and slip.kind == "extra"
-                )
+                # Striking out the faulty move is no progress if the very next one fails.
+                struck_out = slip.kind == "extra" and bool(code) and not played
+                further = len(reading.moves) - legal + struck_out < len(moves) - node.legal
                 if further or not node.reading.slips:
                     self._enqueue(_Node(reading, self.start, legal, further), _COMMON)
 

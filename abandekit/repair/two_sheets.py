@@ -106,11 +106,7 @@ def compare(record: Record, other: Record) -> Repair:
     if max(len(ours), len(theirs)) > LONGEST_SHEET:
         return Repair("gave-up", [], [f"Gave up: a sheet has more than {LONGEST_SHEET} plies."])
     first, second = Claims.of(record, start), Claims.of(other, start)
-    # What only one sheet claims counts for both.
-    claims = [
-        own._replace(score=own.score or rest.score, result=rest.result if own.result == "*" else own.result)
-        for own, rest in ((first, second), (second, first))
-    ]
+    claims = [first.completed_by(second), second.completed_by(first)]
     notes = []
     if claims[0][:2] != claims[1][:2]:
         said = [f"{claim.result} {claim.score or ''}".strip() for claim in claims]

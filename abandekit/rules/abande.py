@@ -168,18 +168,22 @@ class Abande(Position):
     def _key(self) -> Hashable:
         return self._state[0], frozenset(self._state[2].items()), self._state[5]
 
-    def _anchored(self, band: int, cell: int) -> bool:
+    def _anchored(self, band: int, cell: int, in_hands: int) -> bool:
         return True
 
     def legal_moves(self) -> list[Move]:
-        piece, band, stacks, hand, _, passes = self._state
+        piece, band, stacks, hand, other_hand, passes = self._state
         if passes == 2:
             return []
         board = self._variant.board
         name = board.cell
         if hand:
             free = bits(board.spread(band) & ~band if band else board.everywhere)
-            moves = [_place(name[bit]) for bit in free if not self._needs_anchor or self._anchored(band, bit)]
+            moves = [
+                _place(name[bit])
+                for bit in free
+                if not self._needs_anchor or self._anchored(band, bit, hand + other_hand)
+            ]
         else:
             moves = [notation.PASS]
         if piece == "B" and hand == _AFTER_FIRST_PIECE:
@@ -232,7 +236,7 @@ class Abande(Position):
             elif bit:
                 if cell in stacks or not hand or (not band & around and band):
                     break
-                if needs_anchor and not self._anchored(band, bit):
+                if needs_anchor and not self._anchored(band, bit, hand + other_hand):
                     break
                 band |= bit
                 stacks[cell] = piece

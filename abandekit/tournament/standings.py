@@ -10,7 +10,7 @@ from abandekit.tournament.tiebreaks import BY_PLAYER, Table, among, by_direct_en
 
 HEADINGS = {
     "direct": "DE",
-    "wins": "Wins",
+    "wins": "Won",
     "buchholz": "BH",
     "buchholz-cut1": "BH-C1",
     "sonneborn-berger": "SB",
@@ -55,25 +55,24 @@ class Standings:
 
     def ranking(self) -> list[list[str]]:
         """A header, then a row for each player."""
+        # The wins have their column already.
+        shown = [name for name in self.tiebreaks if name != "wins"]
         header = [
             "Rank",
             "Player",
             "Points",
-            "Won",
+            HEADINGS["wins"],
             "Drawn",
             "Lost",
-            *(HEADINGS[name] for name in self.tiebreaks),
+            *map(HEADINGS.__getitem__, shown),
         ]
         return [header] + [
-            [str(row.rank), row.player, *map(figure, (*row[2:6], *row.tiebreaks.values()))]
+            [str(row.rank), row.player, *map(figure, (*row[2:6], *map(row.tiebreaks.__getitem__, shown)))]
             for row in self.rows
         ]
 
     def tiebreak_key(self) -> str:
-        names = [
-            name if HEADINGS[name].lower() == name else f"{name} ({HEADINGS[name]})"
-            for name in self.tiebreaks
-        ]
+        names = [f"{name} ({HEADINGS[name]})" for name in self.tiebreaks]
         return f"{self.system.capitalize()}. Tie-breaks in order: {', '.join(names) or 'none'}."
 
     def crosstable_key(self) -> str:

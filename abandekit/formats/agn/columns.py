@@ -15,6 +15,8 @@ from abandekit.formats.agn.tokens import (
 )
 from abandekit.notation.grammar import MOVE_TOKENS
 
+MOST_BLOCKS = 4
+
 # One numbered move with its notes, or the unnumbered start of a row.
 Cell = list[Token]
 
@@ -82,6 +84,8 @@ def in_playing_order(text: str, tokens: list[Token]) -> list[Token] | None:
     if not body:
         return None
     rows = _rows(text, body)
+    if max(map(len, rows)) > MOST_BLOCKS:
+        return None
     if is_table(text, tokens):
         rows = _without_blank_dashes(rows)
     blocks: list[list[Cell]] = [[] for _ in range(max(map(len, rows)))]

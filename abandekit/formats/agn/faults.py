@@ -26,7 +26,8 @@ class Faults:
         return len(self.errors) >= MOST_OF_A_KIND
 
     def error(self, token: Token, message: str, code: str = "syntax", hint: str = "") -> None:
-        if not self.full:
+        # Unreadable moves are kept in the record. A fault that loses text is always named.
+        if not self.full or self.errors[-1].move:
             self.errors.append(Problem(code, message, self.locate(*extent(token)), hint=hint))
 
     def misnumbered(self, token: Token, message: str, ply: int | None) -> None:

@@ -88,7 +88,11 @@ class _Game:
         if kind in TAG_TOKENS:
             return self._cut() if self.played or self.ended else self._cut_at_repeated_tag(token)
         if kind in ENDING_TOKENS:
-            another = self.ended and self.breaks_before(token) and any(t.type == kind for t in self.tokens)
+            another = (
+                self.ended
+                and (self.breaks_before(token) or self._after_blank_line(token))
+                and any(earlier.type == kind for earlier in self.tokens)
+            )
             return self._cut() if another else None
         if self.ended:
             opens = kind not in _CANNOT_OPEN or self._after_blank_line(token)
@@ -97,8 +101,9 @@ class _Game:
         else:
             return None
         # A later move number goes on with the game: a table's second block may hold the result.
-        continues = opens and kind in ("NUMBER", "RUN") and (number_of(token) or 0) > 1
-        return self._cut() if opens and not continues else None
+        if opens and kind in ("NUMBER", "RUN") and (number_of(token) or 0) > 1:
+            self.ended = opens = False
+        return self._cut() if opens else None
 
     def _after_blank_line(self, token: Token) -> bool:
         return self.breaks_before(token) > 1 or self._cut() < len(self.tokens)
@@ -108,7 +113,7 @@ class _Game:
 
     def _numbering_restarts(self, token: Token) -> bool:
         match = _FIRST_NUMBER.match(self.text, offset(token))
-        if not match:
+        if not match or token.type in _CANNOT_OPEN:
             return False
         unsearched, self.searched_for_number = self.tokens[self.searched_for_number :], len(self.tokens)
         self.numbered = self.numbered or any(earlier.type == "NUMBER" for earlier in one_by_one(unsearched))

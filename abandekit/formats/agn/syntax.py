@@ -41,6 +41,8 @@ def _parse(tokens: list[Token], faults: Faults) -> Tree[Token]:
     opened: list[Token] = []
     ended = False
     for token in tokens:
+        if token.type == "CLOSE" and not opened:
+            token = token.update("UNREADABLE")
         kind = token.type
         if kind in ENDING_TOKENS:
             _close(opened, feed, faults)

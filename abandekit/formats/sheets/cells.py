@@ -44,6 +44,11 @@ class Cell(NamedTuple):
         return "" if isinstance(value, Lost) else str(value).strip()
 
     @property
+    def is_blank(self) -> bool:
+        """People strike through a cell that they leave empty."""
+        return isinstance(self.value, str) and not self.text.strip("-‐‑‒–—―−.…/ ")
+
+    @property
     def column_name(self) -> str:
         name, rest = "", self.column + 1
         while rest:
@@ -94,6 +99,9 @@ def _typed_value(name: str, cell: Cell) -> str | Lost:
     if name in ("Score", "Result") and clock and not (clock[0] and clock[2]):
         first, second = clock[1:] if clock[2] else clock[:2]
         return f"{first}:{second}"
+    if name == "Date" and re.fullmatch(r"[3-6][0-9]{4}", cell.text):
+        # A date that has lost its format is a count of days.
+        return str(date(1899, 12, 30) + timedelta(int(cell.text)))
     if name == "Result" and _JANUARY_2000.fullmatch(cell.text):
         return "1-0"
     if name in ("Result", "Score", "Round", "White", "Black", "Moves") and isinstance(

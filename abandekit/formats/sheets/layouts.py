@@ -13,6 +13,7 @@ from abandekit.formats.tags import STANDARD, heading_name
 from abandekit.record import Record
 
 ROWS_ABOVE_HEADER = 200
+_FACTS = ("White", "Black", "Result", "Termination")
 _LOOKS_LIKE_MOVES = re.compile(r"(?i)(?<!\S)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")
 
 
@@ -60,10 +61,7 @@ def _game_rows(above: list[Row], header: Row, below: Iterable[Row]) -> Iterator[
     names = {cell.column: cell.heading or cell.text for cell in header}
     shared = [(name, cell) for row in above for name, cell in tags_in(row) if name in STANDARD]
     for row in below:
-        is_subtitle = (
-            len(row) == 1 and row[0].column <= header[0].column and names.get(row[0].column) != "Moves"
-        )
-        if is_subtitle or [cell.text for cell in row] == [cell.text for cell in header]:
+        if [cell.text for cell in row] == [cell.text for cell in header]:
             continue
         game = GameCells(row[0])
         for cell in row:
@@ -75,8 +73,17 @@ def _game_rows(above: list[Row], header: Row, below: Iterable[Row]) -> Iterator[
             else:
                 game.tags.append((name, cell))
         own = {name for name, _ in game.tags}
+        if not _is_game(game):
+            continue
         game.tags[:0] = [(name, cell) for name, cell in shared if name not in own]
         yield game
+
+
+def _is_game(row: GameCells) -> bool:
+    """Subtitles and totals have no moves, and at most one of the facts that make a game without moves."""
+    facts = [name for name, cell in row.tags if name in _FACTS and not cell.is_blank]
+    shifted = any(len(_LOOKS_LIKE_MOVES.findall(cell.text)) > 1 for _, cell in row.tags)
+    return len(facts) > 1 or shifted or any(not cell.is_blank for _, cell in row.moves)
 
 
 def game_table(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[list[str]]:

@@ -51,17 +51,20 @@ def _token_kinds(cell: Cell) -> list[str]:
     return [token.type for token in one_by_one(tokenize(cell.text))]
 
 
-def _is_blank(cell: Cell | None) -> bool:
-    return cell is None or (isinstance(cell.value, str) and not cell.text.strip("-‐‑‒–—―−.…/ "))
+def _within_limit(rows: Iterable[Row]) -> list[Row]:
+    kept, size = [], 0
+    for row in rows:
+        size += sum(len(cell.text) + 1 for cell in row)
+        limits.GAME.check(size)
+        kept.append(row)
+    return kept
 
 
 def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> GameCells:
     game = GameCells(header[0], [tag for row in above for tag in tags_in(row)])
     blocks = blocks_in(header)
-    rows, endings, size = [], [], 0
-    for row in below:
-        size += sum(len(cell.text) + 1 for cell in row)
-        limits.GAME.check(size)
+    rows, endings = [], []
+    for row in _within_limit(below):
         if blocks_in(row):
             continue
         label = next(
@@ -109,18 +112,18 @@ def _pieces(turns: Iterator[_Turn], starter: str) -> Iterator[tuple[str, Cell]]:
     for index, turn in enumerate(turns):
         moves = turn.moves
         if index == 0 and moves[0][0] != starter:
-            if _is_blank(moves[0][1]):
+            if moves[0][1].is_blank:
                 moves = moves[1:]
             else:
-                backwards = not _is_blank(moves[1][1]) and "NUMBER" not in _token_kinds(moves[0][1])
+                backwards = not moves[1][1].is_blank and "NUMBER" not in _token_kinds(moves[0][1])
         for cell in turn.before:
             if index or re.search(r"[0-9]", cell.text):
                 yield cell.text + "." * cell.text.isdecimal(), cell
         plies = sum(
-            kind in MOVE_TOKENS for _, cell in moves if not _is_blank(cell) for kind in _token_kinds(cell)
+            kind in MOVE_TOKENS for _, cell in moves if not cell.is_blank for kind in _token_kinds(cell)
         )
         for _, cell in reversed(moves) if backwards else moves:
-            if not _is_blank(cell):
+            if not cell.is_blank:
                 yield cell.text, cell
             elif plies < len(moves):
                 yield "?", cell._replace(value="")

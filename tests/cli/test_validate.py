@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from abandekit.cli import workers
+from tests.support import DATA, run, run_json
+
+EXPECTED = json.loads((DATA / "inputs" / "expected.json").read_text(encoding="utf-8"))
+
+
+def assert_holds(actual, expected):
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_holds(actual[key], value)
+    elif isinstance(expected, list):
+        for actual_item, expected_item in zip(actual, expected, strict=True):
+            assert_holds(actual_item, expected_item)
+    else:
+        assert actual == expected
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_records_as_people_write_them(name):
+    status, report = run_json("validate", DATA / "inputs" / name)
+    assert_holds(report | {"exit": status}, EXPECTED[name])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, line_end):
+    text = "d4 *\n" * 50 + "[White “Peña Sør”]\n\nd4 1. d5 g1 ½-½\n"
+    _, report = run_json("validate", "-", stdin=text.replace("\n", line_end).encode(encoding))
+    last = report["games"][-1]
+    assert (last["tags"]["White"], last["problems"][0]["line"], last["problems"][0]["column"]) == (
+        "Peña Sør",
+        53,
+        10,
+    )
+
+
+def test_options_override_what_is_detected():
+    _, report = run_json("validate", "-", "--encoding", "koi8-r", stdin='[White "Клуб"] d4'.encode("koi8-r"))
+    assert report["games"][0]["tags"] == {"White": "Клуб"}
+    assert run("validate", "-", "--from", "agn", stdin='{"moves": "x"} d4').exit_code == 0
+    assert [run("validate", "-", *flags, stdin="e5+a1").exit_code for flags in ([], ["--rules", "abeo"])] == [
+        1,
+        0,
+    ]
+    assert [run("validate", "-", *flags, stdin="d4 1-0").exit_code for flags in ([], ["--strict"])] == [0, 1]
+
+
+def test_a_folder_is_read_in_order_and_one_bad_file_does_not_stop_the_others(workspace):
+    files = {
+        "r10.agn": b"d4",
+        "r2.AGN": b"d4",
+        "sub/r3.yml": b"moves: d4",
+        "bad.xlsx": b"PK\x03\x04",
+        "a.png": b"",
+    }
+    files |= {".hidden.agn": b"@", "~$lock.xlsx": b"@"}
+    for name, content in files.items():
+        Path("in", name).parent.mkdir(exist_ok=True)
+        Path("in", name).write_bytes(content)
+    result = run("validate", "in", "missing.agn", "--format", "json")
+    report = json.loads(result.stdout)
+    assert [game["file"] for game in report["games"]] == ["in/r2.AGN", "in/r10.agn", "in/sub/r3.yml"]
+    assert [entry["file"] for entry in report["unreadable"]] == ["in/bad.xlsx", "missing.agn"]
+    assert result.exit_code == 2 and "in/a.png" in result.stderr
+
+
+def test_users_text_cannot_steer_the_terminal():
+    text = (
+        '[White "\\u001b[2J\\u202e\\u009b"] [Black "b"] [Termination "time"] d4 {\x1b[31m'
+        + "x" * 200
+        + "} g1 1-0"
+    )
+    for command in ("validate", "repair", "show", "standings", "convert"):
+        assert not set(run(command, "-", stdin=text).output) & {"\x1b", "\x9b"}
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_workers_give_the_same_output_within_one_file(format, workspace, monkeypatch):
+    game = Path("records/rulebook-game.agn").read_text()
+    Path("large.agn").write_text(
+        "\n".join(game.replace("c6 ", "c5 ") if n % 97 == 0 else game for n in range(3000))
+    )
+    Path("deep.agn").write_text(game * 400 + "d4 " + "(d4 " * 70 + "\n" + game * 900)
+    started = []
+    in_workers = workers._in_workers
+    monkeypatch.setattr(
+        workers, "_in_workers", lambda *arguments: started.append(1) or in_workers(*arguments)
+    )
+    run("validate", "records", "--jobs", 2)
+    assert not started
+    alone, together = (
+        run("validate", "large.agn", "deep.agn", "records", "--format", format, "--jobs", jobs)
+        for jobs in (1, 2)
+    )
+    assert (alone.stdout, alone.stderr, alone.exit_code) == (together.stdout, together.stderr, 2)
+    assert started == [1] and "2911" in alone.stdout

@@ -1,0 +1,38 @@
+import pytest
+
+from abandekit import AbandekitError
+from abandekit.formats.dates import parse_date
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2026-12-25",
+        "2026.12.25",
+        "25.12.2026",
+        "25/12/2026",
+        "12/25/2026",
+        "20261225",
+        "25 Dec 2026",
+        "December 25, 2026",
+        "25. Dezember 2026",
+        "2026-12-25T09:55:34Z",
+    ],
+)
+def test_spellings_of_a_day(text):
+    assert [str(day) for day in parse_date(text)] == ["2026-12-25"] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "span"), [("2026.??.??", "2026-01-01 2026-12-31"), ("2024-02", "2024-02-01 2024-02-29")]
+)
+def test_months_and_years(text, span):
+    assert " ".join(map(str, parse_date(text))) == span
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("01/02/2026", "either way"), ("2026-13-01", "not a date"), ("", "not a date")]
+)
+def test_refusals(text, cause):
+    with pytest.raises(AbandekitError, match=cause):
+        parse_date(text)

@@ -1,0 +1,123 @@
+import json
+from importlib.resources import files
+
+import jsonschema
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import abandekit
+from abandekit import Ply, Record, Variation
+from abandekit.formats.tags import STANDARD
+from abandekit.record import MARKS
+from tests.players import VARIANTS, played_record
+from tests.support import DATA, one
+
+LOSSLESS = ["agn", "json", "jsonl", "yaml"]
+SCHEMA = json.loads(files("abandekit.formats").joinpath("record.schema.json").read_text())
+
+AWKWARD = [
+    "{",
+    "}",
+    "\\",
+    '"',
+    "\n",
+    "\r\n",
+    " ",
+    "\x85",
+    "\u2028",
+    "\ufeff",
+    "\\u0041",
+    "1-0",
+    ";",
+    "“",
+    "No",
+    "<<",
+    '"]',
+]
+text = st.lists(
+    st.sampled_from([*AWKWARD, '\n[Event "x"]\n', "*\n\n"]) | st.text(max_size=3), max_size=4
+).map("".join)
+SPELLINGS = {
+    "Abande": "d4 d5 h9 d5-d4 a1-g4 pass 0,0 -1,2 1,-1->-1,0",
+    "Abeo": "e5 e5+a1 a1+e5 b5xb3 pass",
+}
+
+
+def lines(moves, depth):
+    variations = (
+        st.lists(st.builds(Variation, lines(moves, depth - 1), text), max_size=2) if depth else st.just([])
+    )
+    annotated = st.builds(Ply, moves, st.sampled_from(["", *MARKS]), text, variations.map(tuple))
+    return st.lists(st.builds(Ply, moves) | annotated, max_size=5).map(tuple)
+
+
+@st.composite
+def records(draw):
+    game = draw(st.sampled_from(list(SPELLINGS)))
+    names = st.sampled_from(["White", "Event", "Position"]) | text.filter(
+        lambda name: name.title() not in STANDARD
+    )
+    tags = draw(st.dictionaries(names, text, max_size=3)) | ({"Game": game} if game == "Abeo" else {})
+    claims = draw(
+        st.sampled_from([{}, {"Result": "*"}, {"Result": "0-0"}, {"Result": "1-0", "Score": "1:2"}])
+    )
+    closing = draw(st.sampled_from([{}, {"Result": "0-1"}, {"Score": "3:4"}])) if "Score" in claims else {}
+    moves = st.sampled_from(one(SPELLINGS[game], game=game).moves)
+    return Record(tags | claims, draw(lines(moves, 2)), draw(text), closing)
+
+
+@settings(max_examples=120)
+@given(st.lists(records(), min_size=1, max_size=3))
+def test_writing_then_reading_gives_the_same_records(originals):
+    for format in LOSSLESS:
+        written = abandekit.dumps(originals, format)
+        again = abandekit.parse(written, format)
+        assert again == originals
+        assert [list(record.tags) for record in again] == [list(record.tags) for record in originals]
+        assert not any(record.problems for record in again)
+        assert abandekit.dumps(again, format) == written
+    document = json.loads(abandekit.dumps(originals, "json"))
+    assert yaml.safe_load(abandekit.dumps(originals, "yaml")) == document
+    jsonschema.Draft202012Validator(SCHEMA).validate(document)
+
+
+@pytest.mark.parametrize("game", [{"moves": [7]}, {"move": []}, {"moves": [{"move": "d4", "mark": "#"}]}])
+def test_the_schema_refuses_wrong_shapes(game):
+    assert not jsonschema.Draft202012Validator(SCHEMA).is_valid({"version": 1, "games": [game]})
+
+
+@pytest.mark.parametrize("extension", ["agn", "txt", "json", "jsonl", "yaml", "csv", "tsv", "xlsx"])
+def test_every_variant_survives_every_file_format(extension, tmp_path):
+    originals = [played_record(1, game, board, White="Équipe =1", Round="1.10") for game, board in VARIANTS]
+    path = tmp_path / f"games.{extension}"
+    assert abandekit.write(originals, path) in ([], ["the order of tags"])
+    assert list(abandekit.read(path)) == originals
+    # Without its extension, the content tells the format.
+    assert list(abandekit.read(path.rename(tmp_path / "games"))) == originals
+
+
+@pytest.mark.parametrize("side", ["white", "black"])
+@pytest.mark.parametrize("game", ["Abande", "Abeo"])
+@pytest.mark.parametrize("format", ["agn", "table"])
+def test_games_from_a_position_are_numbered_without_warnings(side, game, format):
+    record = one(f'[Game "{game}"] [Position "d4:B d5:W e4:B {side}"] c3 c4 b2')
+    again = one(abandekit.dumps(record, format))
+    assert again == record and not abandekit.validate(again).problems
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "version-1").iterdir()), ids=lambda path: path.name)
+def test_files_of_format_version_1_open_whole(path):
+    annotated, libre, abeo = abandekit.read(path)
+    assert annotated.tags["Site"] == 'The "Old" Hall\\\n{2}'
+    assert (annotated.plies[4].mark, annotated.plies[3].comment) == ("!?", " a } brace")
+    assert annotated.plies[4].variations[0].comment == "or"
+    assert [abandekit.validate(record).result for record in (annotated, libre, abeo)] == ["0-1", "0-1", "0-1"]
+    assert [annotated, libre, abeo] == list(abandekit.read(path.with_suffix(".json")))
+
+
+def test_a_record_that_was_not_read_whole_is_not_written():
+    with pytest.raises(abandekit.WriteError, match="never closed"):
+        abandekit.dumps(abandekit.parse("d4 {open"))
+    assert abandekit.dumps(abandekit.parse("d4 ? e4")) == "d4 1. ? e4 *\n"

@@ -1,0 +1,155 @@
+import csv
+from datetime import datetime, time, timedelta
+
+import openpyxl
+import pytest
+
+import abandekit
+from tests.support import RULEBOOK, one, run, texts
+
+CLEAN = '[White "Club B"] [Black "Club A"] [Result "0-1"] d4 1. d5 e4 2. c3'
+MOVES = "d4 1. d5 e4 2. c3"
+
+
+def saved(tmp_path, sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(tmp_path / "games.xlsx")
+    return list(abandekit.read(tmp_path / "games.xlsx"))
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"White,Black,Result,Moves\nClub B,Club A,0-1,{MOVES}",
+        f"sep=,\nWinter Cup,,,\n,,,\n\nWEISS,schwarz, Ergebnis ,Züge,\n\nClub B , Club A,0–1,{MOVES},\n,,,\n",
+        f'Mosse,Risultato,Nero,Bianco\n"{MOVES}",0-1,Club A,Club B',
+        f"White,Black,Result,Moves\nRound one\nWhite,Black,Result,Moves\nClub B,Club A,,{MOVES} 0-1",
+        "White,Black,Result,Moves\n-,-,-,-\nClub B,Club A,0-1,d4,d5,e4,c3\nTotal,,,",
+        "Scoresheet\nWhite,Club B\nBlack,Club A\nResult,0-1\nSite,\n\nNo.,White,Black\n,,d4\n1,d5,e4\n\n2,c3,\n3,,\n",
+        ",Weiß:,Club B,,Schwarz:,Club A\n,Zug,Weiß,Schwarz\n,0,-,d4\n,1.,d5,e4\n,2.,c3,-\n,Ergebnis,0-1\n",
+        "White: Club B\nBlack: Club A\nMove,Black,White\n1,d4,d5\n2,e4,c3\nBlack wins",
+        "White,Club B\nBlack,Club A\n#,White,Black\n1,d5,d4\n2,c3,e4\n,0-1",
+        "White,Club B\nBlack,Club A\nNo.,White,Black,No.,White,Black\n,,d4,2,c3,\n1,d5,e4,,0-1,",
+        "White,Club B\nBlack,Club A\nWhite,Black\n,d4\n1. d5 e4,\n2. c3,0-1",
+    ],
+)
+def test_layouts_give_the_clean_record(text, delimiter, tmp_path):
+    record = one(text.replace(",", delimiter), "csv")
+    assert (record, record.problems) == (one(CLEAN), ())
+    assert saved(tmp_path, {"One": list(csv.reader(text.splitlines()))}) == [one(CLEAN)]
+
+
+@pytest.mark.parametrize(
+    ("value", "score"),
+    [
+        (time(14, 13), "14:13"),
+        (time(0, 14, 13), "14:13"),
+        (time(0, 5), "0:5"),
+        (timedelta(hours=31, minutes=30), "31:30"),
+        *((text, "14:13") for text in ("14:13:00", "2:13 PM", "02:13:00 pm", "14-13")),
+        ("08:07", "8:7"),
+    ],
+)
+def test_a_score_that_became_a_time_is_recovered(value, score, tmp_path):
+    (record,) = saved(
+        tmp_path, {"Games": [["Score", "Round", "Date", "Moves"], [value, 2.0, datetime(2026, 12, 25), "d4"]]}
+    )
+    assert record.tags == {"Score": score, "Round": "2", "Date": "2026-12-25"}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("Result", datetime(2026, 1, 2)),
+        ("Score", datetime(2026, 12, 11)),
+        ("Score", 0.59),
+        ("White", "#REF!"),
+        ("White", "=Z9"),
+    ],
+)
+def test_a_cell_that_cannot_be_recovered_names_sheet_and_cell(name, value, tmp_path):
+    (record,) = saved(tmp_path, {"Round 1": [[], [None, "Moves", name], [None, "d4", value]]})
+    (problem,) = abandekit.validate(record).problems
+    assert (problem.code, problem.location.sheet, problem.cell, problem.line) == (
+        "bad-tag",
+        "Round 1",
+        "C3",
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "code", "cell"),
+    [
+        (",,d4\n1,d5,g1", "not-touching", "C3"),
+        (",,d4\n1,,e4\n2,c3,b2", "syntax", "B3"),
+        (",,d4\n1,d5,e4\n2,c33,b2", "syntax", "B4"),
+        (",,d4\n1,d5,e4\n3,c3,b2", "move-number", "A4"),
+        (',,d4\n1,"d5,e4\n2,c3,b2', "syntax", "A3"),
+    ],
+)
+def test_problems_in_a_scoresheet_name_their_cell(rows, code, cell):
+    problems = [
+        p
+        for record in abandekit.parse(f"No.,White,Black\n{rows}")
+        for p in abandekit.validate(record).problems
+    ]
+    assert [(problem.code, problem.cell) for problem in problems] == [(code, cell)]
+
+
+def test_one_game_a_sheet_and_notes_beside_the_moves(tmp_path):
+    game = [
+        ["White", "Black"],
+        ["Black", "Club A"],
+        ["No.", "White", "Black", "Notes"],
+        [None, None, "d4", "a {b}"],
+    ]
+    first, second, broken = saved(
+        tmp_path, {"One": game, "Notes": [["Bring lamps"]], "Two": game, "Odd": [["d4", "d5"]]}
+    )
+    assert first == second == one('[White "Black"] [Black "Club A"] d4 {a \\{b\\}}')
+    assert "no header row" in broken.problems[0].message
+
+
+def test_written_cells_stay_text(tmp_path):
+    tags = {"White": "=1+1", "Black": "@x", "Event": "'-2", "Result": "1-0", "Score": "14:13", "=Tag": "+1"}
+    record = abandekit.Record(tags, one("d4").plies)
+    for name in ("games.xlsx", "games.csv"):
+        abandekit.write(record, tmp_path / name)
+        assert list(abandekit.read(tmp_path / name)) == [record]
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "games.xlsx").active for cell in row]
+    assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
+    rows = csv.reader((tmp_path / "games.csv").read_text().splitlines())
+    assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row)
+
+
+def test_a_date_that_became_a_number_is_recovered():
+    assert one("Date,Moves\n46381,d4").tags == {"Date": "2026-12-25"}
+
+
+def test_losses_are_named(tmp_path):
+    record = one('[Moves "52"] [Site ""] d4')
+    assert len(abandekit.write(record, tmp_path / "game.csv")) == 2
+
+
+def test_the_blank_workbook_reads_back_once_filled_in(tmp_path):
+    path = tmp_path / "sheet.xlsx"
+    assert run("scoresheet", "--event", "=Cup", "-o", path).exit_code == 0
+    workbook = openpyxl.load_workbook(path)
+    rows = {row[0].value: row for row in workbook.active.iter_rows()}
+    rows["Score"][1].value, rows["Result"][1].value, rows["White"][1].value = "14:13", "1-0", "Club B"
+    for slot, move in enumerate(RULEBOOK, 1):
+        workbook.active.cell(rows["No."][0].row + 1 + slot // 2, 2 + slot % 2, move)
+    workbook.save(path)
+    (record,) = abandekit.read(path)
+    assert (texts(record.moves), record.tags["Event"], abandekit.validate(record).problems) == (
+        RULEBOOK,
+        "=Cup",
+        [],
+    )

@@ -1,0 +1,155 @@
+import random
+from pathlib import Path
+
+import pytest
+
+import abandekit
+from abandekit.repair import search
+from abandekit.repair.apply import apply
+from abandekit.repair.candidates import repair_record
+from abandekit.repair.two_sheets import compare
+from tests import slips
+from tests.players import VARIANTS, played_record
+from tests.slips import sheet
+from tests.support import RULEBOOK, one, run, run_json, texts
+
+CLAIMS = {"Result": "1-0", "Score": "14:13"}
+
+
+def edited(*changes, moves=RULEBOOK):
+    """Each change is a ply, how many plies from there to take out, and what to put in."""
+    moves = list(moves)
+    for ply, removed, *added in sorted(changes, reverse=True):
+        moves[ply - 1 : ply - 1 + removed] = added
+    return moves
+
+
+@pytest.mark.parametrize(
+    ("changes", "edits", "words"),
+    [
+        (
+            [(18, 1, "c5")],
+            [(18, "c5", "c6")],
+            "White's 9. c5 was probably c6: then all 52 plies are legal and the score is 14:13",
+        ),
+        ([(18, 1, "cb")], [(18, "cb", "c6")], "cb was probably c6"),
+        ([(14, 1, "d4-d5")], [(14, "d4-d5", "d5-d4")], "d4-d5 was probably d5-d4"),
+        ([(25, 1, "c6")], [(25, "c6", "c5-c6")], "Black's 12... c6 was probably c5-c6"),
+        ([(26, 2, "b5-b4", "c5")], [(26, "b5-b4", "c5"), (27, "c5", "b5-b4")], "were probably swapped"),
+        ([(24, 1)], [(24, None, "b3")], "White's 12. b3 was probably left out"),
+        ([(52, 1)], [(52, None, "pass")], "26. pass was probably left out"),
+        ([(10, 0, "d3")], [(10, "d3", None)], "once too often"),
+        ([(10, 0, "b4", "d3")], [(10, "b4", None), (11, "d3", None)], "once too often"),
+        ([(24, 1, "?")], [(24, "?", "b3")], "? was probably b3"),
+        ([(14, 1, "d4-d5"), (24, 1)], [(14, "d4-d5", "d5-d4"), (24, None, "b3")], ", and "),
+        (
+            [(8, 1), (39, 1, "d3")],
+            [(8, None, "b4"), (38, "d3", "c2-d3")],
+            "Black's 19... d3 was probably c2-d3",
+        ),
+        (
+            [(2, 1, "?"), (24, 1, "?"), (39, 1, "?")],
+            [(2, "?", "d5"), (24, "?", "b3"), (39, "?", "c2-d3")],
+            "?",
+        ),
+    ],
+)
+def test_each_kind_of_slip_is_found_explained_and_applied(changes, edits, words):
+    record = sheet(edited(*changes), CLAIMS)
+    best = repair_record(record).candidates[0]
+    assert (texts(best.moves), best.edits) == (RULEBOOK, edits)
+    assert words in best.explanation
+    mended = one(abandekit.dumps(apply(record, best)))
+    assert (texts(mended.moves), abandekit.validate(mended).problems) == (RULEBOOK, [])
+    comments = " ".join(ply.comment for ply in mended.plies)
+    assert all((was or "left out") in comments for _, was, _ in edits)
+
+
+def test_columns_swapped_for_the_rest_of_the_sheet():
+    moves = RULEBOOK[:21] + [RULEBOOK[index + (1 if index % 2 else -1)] for index in range(21, 51)] + ["pass"]
+    assert texts(repair_record(sheet(moves, CLAIMS)).candidates[0].moves) == RULEBOOK
+
+
+@pytest.mark.parametrize(
+    "kind", [slips.wrong_character, slips.left_out, slips.doubled, slips.swapped_columns]
+)
+@pytest.mark.parametrize(("game", "board"), VARIANTS)
+def test_on_every_board_each_candidate_is_a_valid_game(game, board, kind):
+    true = played_record(11, game, board)
+    written = (sheet(kind(random.Random(seed), texts(true.moves)), true.tags) for seed in range(99))
+    record = next(record for record in written if not abandekit.validate(record).valid)
+    found = repair_record(record)
+    assert found.candidates
+    assert all(abandekit.validate(apply(record, candidate)).valid for candidate in found.candidates)
+    assert true.moves in [candidate.moves for candidate in found.candidates] or found.status == "ambiguous"
+
+
+@pytest.mark.parametrize("tags", [{}, {"Result": "0-1", "Termination": "resignation"}])
+def test_unfinished_and_resigned_games(tags):
+    record = sheet(edited((14, 1, "d4-d5"), moves=RULEBOOK[:30]), tags)
+    assert texts(repair_record(record).candidates[0].moves) == RULEBOOK[:30]
+
+
+def test_it_says_when_candidates_cannot_be_told_apart():
+    found = repair_record(one("d4 d5 ?"))
+    assert found.status == "ambiguous" and "cannot be told apart" in found.notes[0]
+
+
+def test_it_says_when_it_gave_up(monkeypatch):
+    monkeypatch.setattr(search, "MOST_STEPS", 3000)
+    found = repair_record(sheet(edited((30, 1, "g1"), (36, 1), (44, 1, "g1")), CLAIMS))
+    assert (found.status, found.candidates) == ("gave-up", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "words"),
+    [
+        ("d4 d5", "valid", ""),
+        ("d4 (z9) d5", "not-in-moves", "main line is sound"),
+        ('[Board "round"] d4', "not-in-moves", "by hand"),
+        (" ".join(RULEBOOK) + " 1-0 13:14", "not-found", "Black first"),
+    ],
+)
+def test_faults_outside_the_moves(text, status, words):
+    found = repair_record(one(text))
+    assert (found.status, found.candidates) == (status, []) and words in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ([(18, 1, "c5"), (30, 1), (44, 1, "?")], [(5, 1, "b7"), (26, 2, "b5-b4", "c5"), (40, 0, "c2-d3")]),
+        ([], [(24, 1)]),
+        ([(24, 1, "?")], [(24, 1, "?")]),
+        ([(41, 12)], [(3, 1, "g1")]),
+    ],
+)
+def test_two_sheets_with_slips_of_their_own(ours, theirs):
+    record = sheet(edited(*ours), CLAIMS)
+    best = compare(record, sheet(edited(*theirs), CLAIMS)).candidates[0]
+    assert texts(best.moves) == texts(apply(record, best).moves) == RULEBOOK
+
+
+def test_a_slip_that_only_the_other_sheet_shows(workspace):
+    Path("a.agn").write_text("d4 d5 e4 c3 c4")
+    Path("b.agn").write_text("d4 d5 c4 c3 e4")
+    status, report = run_json("repair", "a.agn", "--against", "b.agn")
+    (game,) = report["games"]
+    assert game["differences"] == [
+        {"ply": 3, "this": "e4", "other": "c4"},
+        {"ply": 5, "this": "c4", "other": "e4"},
+    ]
+    assert (status, len(game["candidates"])) == (1, 2)
+    assert run("repair", "a.agn", "--against", "a.agn").exit_code == 0
+
+
+def test_nothing_changes_without_apply_and_apply_keeps_the_other_games(workspace):
+    path = Path("records/winter-cup/round2.agn")
+    before, records = path.read_bytes(), list(abandekit.read(path))
+    status, report = run_json("repair", path)
+    assert [game["status"] for game in report["games"]] == ["valid", "found", "valid"]
+    assert run("repair", path, "--game", 2, "--apply", 9, "-o", path).exit_code == 2
+    assert (status, path.read_bytes()) == (1, before)
+    assert run("repair", path, "--game", 2, "--apply", 1, "-o", path).exit_code == 0
+    first, second, third = abandekit.read(path)
+    assert [first, third] == records[::2] and second.plies[10].comment == "repaired: written as b3"

@@ -1,0 +1,61 @@
+"""Paths and helpers that the tests share."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import abandekit
+from abandekit.cli.app import build_app
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+RECORDS = ROOT / "records"
+PROGRAM = [sys.executable, "-m", "abandekit"]
+RULEBOOK = json.loads((DATA / "conformance" / "games-hex.jsonl").read_text().splitlines()[0])["moves"]
+
+
+def run(*arguments, stdin=None):
+    words = [str(argument) for argument in arguments]
+    return CliRunner().invoke(build_app(words[:1]), words, input=stdin, catch_exceptions=False)
+
+
+def run_json(*arguments, stdin=None):
+    result = run(*arguments, "--format", "json", stdin=stdin)
+    return result.exit_code, json.loads(result.stdout)
+
+
+def one(text, format=None, **options):
+    (record,) = abandekit.parse(text, format, **options)
+    return record
+
+
+def texts(moves):
+    return [str(move) for move in moves]
+
+
+def codes(record):
+    return [problem.code for problem in abandekit.validate(record).problems]
+
+
+def after(moves, **start):
+    position = abandekit.start(**start)
+    for move in moves.split() if isinstance(moves, str) else moves:
+        position = position.play(move)
+    return position
+
+
+def refusal(position, move):
+    with pytest.raises(abandekit.IllegalMove) as caught:
+        position.play(move)
+    return caught.value
+
+
+def outside(name):
+    """Someone else's file, which is not ours to ship."""
+    path = ROOT.parent / "shared" / "outside" / name
+    if not path.exists():
+        pytest.skip(f"{name} belongs to another project, and is not beside this checkout")
+    return path

@@ -1,0 +1,193 @@
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from abandekit import Record
+from abandekit.tournament.event import gather
+from abandekit.tournament.names import look_alikes
+from abandekit.tournament.standings import rank
+from tests.support import run, run_json
+
+FIDE_NAMES = {"buchholz": "BH", "buchholz-cut1": "BH/C1", "sonneborn-berger": "SB", "wins": "WIN"}
+
+
+def game(round, white, black, result, termination="adjudication", **tags):
+    names = {"White": white} | ({"Black": black} if black else {})
+    return Record({"Round": str(round), "Result": result, "Termination": termination} | names | tags)
+
+
+def pairings(rng, players, system):
+    if system == "round-robin":
+        seats = [*players, None][: (len(players) + 1) // 2 * 2]
+        for _ in seats[1:]:
+            yield [(a, b) for a, b in zip(seats[: len(seats) // 2], seats[::-1], strict=False) if a and b]
+            seats.insert(1, seats.pop())
+        return
+    leaves_after = {player: rng.choice([2, 3, 5, 5, 5, 5]) for player in players}
+    for round in range(5):
+        present = [
+            player for player in players if not round or (round < leaves_after[player] and rng.random() < 0.9)
+        ]
+        rng.shuffle(present)
+        alone = len(present) % 2 + 2 * (len(present) > 5 and rng.random() < 0.4)
+        yield [(player, None) for player in present[:alone]] + list(
+            zip(present[alone::2], present[alone + 1 :: 2], strict=True)
+        )
+
+
+def simulated(seed, system):
+    """An event with forfeits, byes and withdrawals, as records and in FIDE's report format."""
+    rng = random.Random(seed)
+    players = range(1, rng.randint(7, 12))
+    records, rows, points = [], dict.fromkeys(players, ""), dict.fromkeys(players, 0)
+    for round, pairs in enumerate(pairings(rng, list(players), system), 1):
+        cells = {}
+        for white, black in pairs:
+            if black:
+                played = [("1-0", "10"), ("0-1", "01"), ("1/2-1/2", "==")]
+                result, marks = rng.choice([*played * 4, ("1-0", "+-"), ("0-1", "-+"), ("0-0", "--")])
+                kind = "forfeit" if "-" in marks else "adjudication"
+                cells |= {white: f"{black:4} w {marks[0]}", black: f"{white:4} b {marks[1]}"}
+            else:
+                result, mark = rng.choice([("1-0", "U"), ("1/2-1/2", "H"), ("0-0", "Z")])
+                kind, cells[white] = "bye", f"0000 - {mark}"
+            records.append(game(round, str(white), black and str(black), result, kind))
+        for player in players:
+            cell = cells.get(player, "0000 - Z")
+            rows[player] += f"  {cell}"
+            points[player] += (cell[-1] in "1+U") + (cell[-1] in "=H") / 2
+    lines = [
+        f"001 {n:4}      {f'Program {n}':33} 2000{'':28}{points[n]:4.1f} {n:4}{rows[n]}" for n in players
+    ]
+    return records, "\n".join(["012 Test", "042 2026/12/25", *lines, f"XXR {round}", ""])
+
+
+@pytest.mark.parametrize("system", ["swiss", "round-robin"])
+@pytest.mark.parametrize("seed", range(10))
+def test_tiebreaks_and_ranks_agree_with_gacrux(system, seed, tmp_path):
+    records, report = simulated(seed, system)
+    (tmp_path / "event.trf").write_text(report)
+    flags = ["-s" if system == "swiss" else "-p", "-t", "PTS", "DE", *FIDE_NAMES.values()]
+    command = [
+        sys.executable,
+        "-m",
+        "gacrux.tiebreakchecker",
+        "-i",
+        tmp_path / "event.trf",
+        "-F",
+        "JSON",
+        *flags,
+    ]
+    answer = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    theirs = {}
+    for player in answer["tiebreakResult"]["competitors"]:
+        points, _, *values = map(float, player["tiebreakScore"])
+        theirs[str(player["cid"])] = [player["rank"], points, *values]
+    standings = rank(gather(records), ["direct", *FIDE_NAMES])
+    assert standings.system == system
+    ours = {
+        row.player: [row.rank, row.points, *(row.tiebreaks[name] for name in FIDE_NAMES)]
+        for row in standings.rows
+    }
+    assert ours == theirs
+
+
+def test_counts_shared_ranks_and_crosstable():
+    records = [game(1, "A", "B", "1/2-1/2"), game(2, "C", "A", "0-1", "forfeit"), game(3, "B", "C", "1-0")]
+    standings = rank(gather(records))
+    assert [row[:6] for row in standings.rows] == [
+        (1, "A", 1.5, 1, 1, 0),
+        (1, "B", 1.5, 1, 1, 0),
+        (3, "C", 0, 0, 0, 2),
+    ]
+    cells = [["".join(text for text, _ in cell) for cell in row] for row in standings.crosstable()[1]]
+    assert cells == [["", "½", "+"], ["½", "", "1"], ["-", "0", ""]]
+
+
+def test_score_difference_comes_from_the_board():
+    text = '[White "A"] [Black "B"] [Termination "time"] d4 d5 e4 d5-d4 0-1'
+    _, report = run_json("standings", "-", "--tiebreaks", "score-difference", stdin=text)
+    assert [(row["player"], row["tiebreaks"]) for row in report["standings"]] == [
+        ("B", {"score-difference": -1}),
+        ("A", {"score-difference": 1}),
+    ]
+
+
+def test_what_is_left_out():
+    records = [
+        *[game(1, "A", "B", "1-0")] * 2,
+        game(1, "C", "D", "1-0"),
+        game(1, "C", "D", "0-1"),
+        game(2, "A", "C", "*"),
+        game(2, "B", "D", "1-0", Score="5:1"),
+        game(3, "A", None, "1-0"),
+    ]
+    reasons = [entry.left_out for entry in gather(records).games]
+    assert reasons == [None, "doubled", "doubled", "doubled", "unfinished", "invalid", "unnamed"]
+
+
+def test_warnings():
+    records = [
+        game(1, "Club Peña", "Club A", "1-0", Event="Cup"),
+        game(1, "Club A", "Club B", "1-0", Event="League"),
+        game(2, "club pena", "Club B", "1-0"),
+    ]
+    assert gather(records).warnings == [
+        "the games are of 2 events: Cup and League",
+        "Club A plays twice in round 1",
+        "'Club Peña' and 'club pena' may be one player spelled two ways",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("other", "alike"),
+    [
+        *(
+            (name, True)
+            for name in (
+                "Harbour, North",
+                "north harbour",
+                "North Harbor",
+                "Nroth Harbour",
+                "N. Harbour",
+                "NorthHarbour",
+            )
+        ),
+        *((name, False) for name in ("South Harbour", "North Harbour 2", "North Gate")),
+    ],
+)
+def test_names_that_look_alike(other, alike):
+    assert bool(look_alikes(["North Harbour", other, "Club 10", "Club 11", "Club A", "Club B"])) == alike
+
+
+def test_invalid_games_make_it_exit_1_and_names_stay_text(workspace):
+    assert run("standings", "records/winter-cup/round1.agn").exit_code == 0
+    status, report = run_json("standings", "records/winter-cup")
+    assert (status, [entry["reason"] for entry in report["left_out"]]) == (1, ["invalid"] * 3)
+    table = run(
+        "standings", "-", "--format", "csv", stdin='[White "=A1"] [Black "B"] [Termination "forfeit"] 1-0'
+    )
+    assert table.stdout.splitlines()[1].startswith("1,'=A1,1.0,1,0,0")
+
+
+def test_publish_touches_only_its_own_files(workspace):
+    run("publish", "records/winter-cup", "-o", "site")
+    mine = {"site/notes.html": "mine", "site/games/099.html": "mine", "site/games/010.html": "edited"}
+    for name, content in mine.items():
+        Path(name).write_text(content)
+    assert run("publish", "records/winter-cup/round1.agn", "-o", "site").exit_code == 0
+    assert sorted(path.stem for path in Path("site/games").iterdir()) == ["001", "002", "003", "010", "099"]
+    assert {name: Path(name).read_text() for name in mine} == mine
+    Path("site/index.html").write_text("mine")
+    assert run("publish", "records/winter-cup/round1.agn", "-o", "site").exit_code == 2
+    assert Path("site/index.html").read_text() == "mine"
+
+
+def test_names_reach_neither_markup_nor_file_names(workspace):
+    run("publish", "-", "-o", "site", stdin='[White "<b>../x"] [Black "B"] [Termination "time"] d4 1-0')
+    assert sorted(path.name for path in Path("site").rglob("*.html")) == ["001.html", "index.html"]
+    assert "&lt;b&gt;../x" in Path("site/index.html").read_text()

@@ -1,0 +1,64 @@
+import pytest
+
+import abandekit
+from tests.support import RULEBOOK, codes, one
+
+GAME = " ".join(RULEBOOK)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (GAME, []),
+        (f'[Result "1-0"] [Score "14:13"] {GAME} *', []),
+        (f"{GAME} 0-1", ["result-mismatch"]),
+        (f'[Result "1-0"] {GAME} 0-1', ["result-mismatch"]),
+        (f'[Termination "resignation"] {GAME} 0-1', ["result-mismatch"]),
+        (f'[Score "13:14"] {GAME}', ["score-mismatch"]),
+        (f'[Score "14:13"] {GAME} White wins 15:13', ["score-mismatch"]),
+        ("d4 d5 1-0 0-1", ["result-mismatch"]),
+        ('[Result "1-0"] [Termination "time"] d4 d5 0-1', ["result-mismatch"]),
+        ("d4 d5 1-0", ["unfinished"]),
+        ('[Termination "normal"] d4 d5 1-0', ["unfinished"]),
+        ('[Termination "Agreement"] [Score "1:1"] d4 d5 1/2-1/2', []),
+        ('[Termination "forfeit"] 0-0', []),
+        ('[White "Club A"] [Black "-"] [Termination "bye"] 1-0', []),
+        ('[White "Club A"] [Black "Club B"] [Termination "bye"] 1-0', ["bad-tag"]),
+        ('[Score "9:9"] d4 g1 1-0', ["not-touching"]),
+        ('[Position "d4:B d5:W e4:B white"] 12. d5-d4 c3 13. e3', []),
+        ('[Result ""] [Board ""] [Position ""] d4', []),
+        *(
+            (f"[{tag}] d4", ["bad-tag"])
+            for tag in ('Result "2-0"', 'Score "x"', 'Termination "rain"', 'Board "round"')
+        ),
+        *(
+            (f"[{tag}] d4", ["bad-tag"])
+            for tag in ('Game "Go"', 'Game "Abeo"] [Board "snub"', 'Position "d4"')
+        ),
+    ],
+)
+def test_claims(text, expected):
+    assert codes(one(text)) == expected
+
+
+def test_every_line_is_replayed_to_its_own_first_fault():
+    report = abandekit.validate(one("d4 1. d5 (1. c3 g1 2. g2) (1. c4 (1. d4)) e4 2. a1 a2 (2... a3)"))
+    found = [(problem.code, problem.ply, problem.move, problem.column) for problem in report.problems]
+    assert found == [("not-touching", 4, "a1", 49), ("not-touching", 3, "g1", 17), ("occupied", 2, "d4", 38)]
+    assert (report.plies, report.score, str(report.position)) == (5, (1, 2), "d4:B d5:W e4:B white")
+
+
+def test_a_problem_says_why_and_what_was_legal():
+    (problem,) = abandekit.validate(one("d4 1. d5 e4 2. d6 f4 3. d5-d4")).problems
+    assert problem.message == "White's 3. d5-d4 would cut d6 off from the band"
+    assert problem.hint.startswith("the nearest legal moves are c4, c5")
+
+
+def test_defaults_apply_only_to_records_that_name_none():
+    records = abandekit.parse('d4 e5 * [Board "hex"] d4 * [Game "Abeo"] e9', board="square")
+    assert [record.tags for record in records] == [{"Board": "square"}, {"Board": "hex"}, {"Game": "Abeo"}]
+    assert not any(map(codes, records))
+
+
+def test_a_record_made_in_python():
+    assert codes(abandekit.Record({"Score": "2:0"}, one("d4").plies)) == ["score-mismatch"]
