@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from abandekit.errors import ReadError
+from abandekit.errors import ReadError, WriteError
 
 MIB = 2**20
 
@@ -17,6 +17,10 @@ class Limit(NamedTuple):
     def check(self, amount: int) -> None:
         if amount > self.most:
             raise self.refusal()
+
+    def check_output(self, amount: int) -> None:
+        if amount > self.most:
+            raise WriteError(f"the output could not be read again: it would be {self.refusal()}")
 
 
 FILE = Limit(1024 * MIB, "1 GiB for a file")

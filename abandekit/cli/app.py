@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
@@ -63,6 +64,8 @@ def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
 
 def build_app(wanted: list[str]) -> typer.Typer:
     """The application. If `wanted` names a command, the others are not even loaded."""
+    # A program started with stdout closed has None there.
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(

@@ -10,7 +10,7 @@ from abandekit.rules.position import listed
 from abandekit.rules.variants import BOARDS, GAMES
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")]
-OnePath = Annotated[str | None, typer.Argument(metavar="[PATH]", help="A file or folder; - is stdin.")]
+OnePath = Annotated[str | None, typer.Argument(metavar="PATH", help="A file or folder; - is stdin.")]
 From = Annotated[
     str | None, typer.Option("--from", metavar="FORMAT", help=f"Read as {listed(list(FORMATS), 'or')}.")
 ]

@@ -30,7 +30,7 @@ def publish(
     rules: options.Rules = None,
     encoding: options.Encoding = None,
 ) -> int:
-    """Write a static site with standings, crosstable, rounds and a viewer for each game.
+    """Write a tournament's site. It has standings, crosstable, rounds and a viewer for each game.
 
     Example: abandekit publish records/winter-cup -o site
     """

@@ -75,7 +75,7 @@ def render(
     rules: options.Rules = None,
     encoding: options.Encoding = None,
 ) -> int:
-    """Draw a position, a sheet of a whole game, or a viewer in one HTML file.
+    """Draw a position, a whole game, or a viewer in HTML.
 
     Example: abandekit render records/rulebook-game.agn --ply 16 -o diagram.svg
     """

@@ -39,6 +39,6 @@ def save_records(records: Iterable[Record], out: str | None, format: str | None)
     if format == "xlsx" and is_stdout(out) and sys.stdout.isatty():
         raise WriteError("a workbook is not text; name a file with -o")
     with destination(out) as stream:
-        losses = write_to(stream, records, format)
+        losses = write_to(stream, records, format, is_file=not is_stdout(out))
     if losses:
         remark(f"note: {format} does not keep {listed(losses)}")

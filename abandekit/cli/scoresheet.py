@@ -21,7 +21,7 @@ def scoresheet(
     board: Annotated[str, typer.Option(metavar="NAME", help="The board that the sheet is for.")] = "hex",
     rules: Annotated[str, typer.Option(metavar="GAME", help="The game that the sheet is for.")] = "abande",
 ) -> int:
-    """Make a blank scoresheet to print, or a workbook to type a game into.
+    """Make a blank scoresheet to print or to type into.
 
     Example: abandekit scoresheet --event "Winter Cup" -o sheet.xlsx
     """

@@ -26,7 +26,7 @@ def standings(
     rules: options.Rules = None,
     encoding: options.Encoding = None,
 ) -> int:
-    """Rank the players of a tournament, from its valid and finished games.
+    """Rank the players of a tournament.
 
     Example: abandekit standings records/winter-cup --tiebreaks direct,sonneborn-berger
     """

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from abandekit.errors import AbandekitError
 from abandekit.formats.source import Batch, Source
+from abandekit.formats.tags import STANDARD, heading_name
 from abandekit.record import Record
 from abandekit.rules.position import listed
 
@@ -47,6 +48,7 @@ FORMATS = {
 WRITABLE = [name for name, entry in FORMATS.items() if entry.writer_name]
 EXTENSIONS = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions}
 
+ROWS_SNIFFED = 50
 _SIGNS = {
     "jsonl": r'\{\s*"[^\n]*\}\s*\n\s*\{',
     "json": r'\[?\s*\{\s*(?:"[\w-]+"\s*:|\}\s*\Z)|\[\s*\]\s*\Z',
@@ -54,13 +56,16 @@ _SIGNS = {
     "yaml": r"(?>(?:(?:#[^\n]*+|%YAML[^\n]*+|---)[ \t]*\n\s*+)*)(?:-\s+)?(?i:version|games|tags|moves):",
     "agn": r'\[\w+\s*"',
 }
-# A header's cells between delimiters. Between tabs, White and Black may as well head a rulebook's table.
-_SHEET_SIGN = (
-    r'(?im)(?:^|[,;\t]) ?"?(?:moves|züge|mosse)"?(?:[,;\t]|$)'
-    r'|(?:white|wei(?:ß|ss)|bianco)"?[,;] ?"?(?:black|schwarz|nero)'
-    r'|(?:black|schwarz|nero)"?[,;] ?"?(?:white|wei(?:ß|ss)|bianco)'
-    r"|^(?:white|wei(?:ß|ss)|bianco|result|ergebnis|risultato):?\t(?!black|schwarz|nero)\S"
-)
+
+
+def _is_sheet_row(line: str) -> bool:
+    """Whether the line is a sheet's header or tag. Between tabs, White and Black alone may head a table."""
+    first, *others = [heading_name(cell.strip(' "')) or cell.strip() for cell in re.split(r"[,;\t]", line)]
+    names = set(filter(heading_name, [first, *others]))
+    if "\t" not in line:
+        return {"White", "Black"} <= names or ("Moves" in names and len(names) > 1)
+    is_tag = first in STANDARD and bool(others[0]) and len(names) == 1
+    return is_tag or (len(names) > 1 and not names <= {"White", "Black", first})
 
 
 def named(name: str, choices: Iterable[str] = FORMATS) -> Format:
@@ -87,10 +92,7 @@ def detect(source: Source) -> Format:
     sign = next((other for other, pattern in _SIGNS.items() if re.match(pattern, head)), None)
     if name == "jsonl" and not re.match(r"[\[{]\s*\n|\[", head):
         return FORMATS["agn" if sign == "agn" else name]
-    if (
-        not sign
-        and name in (None, "table")
-        and re.search(_SHEET_SIGN, re.sub(r"\{[^{}]*\}|(?m:^;.*)", "", head))
-    ):
-        return FORMATS["csv"]
+    if not sign and name in (None, "table"):
+        lines = re.sub(r"\{[^{}]*\}|(?m:^;.*\w.*)", "", head).split("\n")
+        sign = "csv" if any(map(_is_sheet_row, lines[:ROWS_SNIFFED])) else None
     return FORMATS[sign or name or "agn"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
+from abandekit import limits
 from abandekit.errors import WriteError
 from abandekit.files import replacing
 from abandekit.formats.catalog import WRITABLE, by_extension, named
@@ -30,17 +31,20 @@ def output_format(path: str | os.PathLike[str], format: str | None) -> str:
     return format.lower()
 
 
-def write_to(stream: IO[bytes], records: Records, format: str) -> list[str]:
+def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = True) -> list[str]:
     """Write the records, and return what the format could not hold."""
     losses: dict[str, None] = {}
-    # Without a byte-order mark, Excel reads a CSV file in the local code page.
-    marked = format in ("csv", "tsv")
     pieces = named(format, WRITABLE).writer()(_whole(records), losses.setdefault)
-    if marked:
+    if is_file and format in ("csv", "tsv"):
+        # Without a byte-order mark, Excel reads the file in the local code page.
         pieces = list(pieces)
         stream.write(b"" if all(piece.isascii() for piece in pieces) else "\ufeff".encode())
     for piece in pieces:
-        stream.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
+        if isinstance(piece, str):
+            # A piece of text is at most one game.
+            piece = piece.encode(errors="replace")
+            limits.GAME.check_output(len(piece))
+        stream.write(piece)
     return list(losses)
 
 

@@ -173,10 +173,13 @@ def _node(value: Any, bare: bool = False) -> yaml.Node:
 
 
 def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
-    yield f"version: {VERSION}\ngames:"
-    empty = True
+    head = f"version: {VERSION}\ngames:"
+    yield head
+    size = 0
     for record in records:
         game = yaml.serialize(_node([to_plain(record)]), Dumper=_Dumper, allow_unicode=True, width=100)
-        yield "\n" * empty + textwrap.indent(game, "  ")
-        empty = False
-    yield " []\n" * empty
+        game = "\n" * (not size) + textwrap.indent(game, "  ")
+        size += len(game.encode(errors="replace"))
+        limits.YAML.check_output(size + len(head))
+        yield game
+    yield " []\n" * (not size)

@@ -1,5 +1,6 @@
 """The table of games and boards, and the positions that records start from."""
 
+import copyreg
 import re
 from collections.abc import Mapping
 from functools import partial
@@ -37,6 +38,10 @@ def find_variant(game: str | None = None, board: str | None = None) -> Variant:
         boards = [known for other, known in VARIANTS if other == name]
         raise AbandekitError(f"the board for {name} is {listed(boards, 'or')}, not '{board}'")
     return VARIANTS[name, board_name]
+
+
+# A copied or pickled position must keep the one variant that it is compared by.
+copyreg.pickle(Variant, lambda variant: (find_variant, (variant.game, variant.board_name)))
 
 
 def variant_of(tags: Mapping[str, str]) -> Variant:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from abandekit.record import Record, game_name
 from abandekit.rules.position import listed
 from abandekit.tournament.names import look_alikes
@@ -114,9 +116,16 @@ def _game(record: Record) -> Game:
     return game
 
 
+def _same_game(first: Game, other: Game) -> bool:
+    """Two sheets of one game may differ by slips, and one of them may have no moves."""
+    moves, other_moves = ([ply.move.text for ply in game.record.plies] for game in (first, other))
+    shared = min(len(moves), len(other_moves))
+    return 2 * Levenshtein.distance(moves[:shared], other_moves[:shared]) <= shared
+
+
 def _leave_out_doubles(games: list[Game]) -> None:
-    """Records of one pairing in one round are one game. Without a round, date and moves must agree."""
-    copies: dict[tuple[object, ...], list[Game]] = defaultdict(list)
+    """Look among the records of one pairing in one round. Without a round, date and moves must agree."""
+    pairings: dict[tuple[object, ...], list[Game]] = defaultdict(list)
     for game in games:
         tags = game.record.tags
         when = (
@@ -125,12 +134,13 @@ def _leave_out_doubles(games: list[Game]) -> None:
             else (tags.get("Date"), *game.record.moves, game.report.result)
         )
         if not game.left_out:
-            copies[tags.get("Event", "").strip(), when, *game.players.items()].append(game)
-    for first, *others in copies.values():
-        for game in others:
+            pairings[tags.get("Event", "").strip(), when, *game.players.items()].append(game)
+    for first, *others in pairings.values():
+        copies = [game for game in others if _same_game(first, game)]
+        for game in copies:
             game.left_out, game.why = "doubled", f"it repeats {game_name(first.record)}"
-        if any(game.report.result != first.report.result for game in others):
-            for game in (first, *others):
+        if any(game.report.result != first.report.result for game in copies):
+            for game in (first, *copies):
                 game.left_out, game.why = "doubled", "the records of this game differ in their result"
 
 

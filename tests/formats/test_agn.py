@@ -27,6 +27,7 @@ CLEAN = "d4 1. d5 e4 2. d5-d4 c3"
         "d4 1. d5 e4 2. d5-d4 c3 3. 4. 5.",
         "White\tBlack\n\td4\n1\td5\te4\n2\td5-d4\tc3\n",
         "Game 1 (final), group A1\nWHITE BLACK\n- d4\n1. d5 e4\n2. d5-d4 c3\n",
+        "Moves\nGame one, moves\nMove\tWhite\tBlack\n\t\td4\n1.\td5\te4\n2.\td5-d4\tc3\n",
         "Black White\n1. d4 d5\n2. e4 d5-d4\n3. c3 –\n",
         "Winter Cup 2026\n===\n\nd4\n1. d5 e4\n2. d5-d4 c3\n",
         "# 1. Runde\n\n| Nr. | **Weiß** | **Schwarz** |\n|--:|:-|---|\n| | | d4 |\n| 1 | d5 | e4 |\n| 2. | d5-d4 | c3 |\n",

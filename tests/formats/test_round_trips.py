@@ -1,4 +1,5 @@
 import json
+import pickle
 from importlib.resources import files
 
 import jsonschema
@@ -115,6 +116,23 @@ def test_files_of_format_version_1_open_whole(path):
     assert annotated.plies[4].variations[0].comment == "or"
     assert [abandekit.validate(record).result for record in (annotated, libre, abeo)] == ["0-1", "0-1", "0-1"]
     assert [annotated, libre, abeo] == list(abandekit.read(path.with_suffix(".json")))
+
+
+def test_a_first_comment_that_looks_like_json_is_still_agn():
+    record = Record({}, one("d4").plies, '"tags": none')
+    assert one(abandekit.dumps(record)) == record
+
+
+def test_a_game_too_large_to_read_again_is_not_written(tmp_path):
+    with pytest.raises(abandekit.WriteError, match="1 MiB"):
+        abandekit.write(Record(comment="x" * 2**20), tmp_path / "large.agn")
+    assert not list(tmp_path.iterdir())
+
+
+def test_records_and_positions_can_be_pickled():
+    record = pickle.loads(pickle.dumps(one("d4 g1")))
+    report = abandekit.validate(record)
+    assert (report.problems[0].column, pickle.loads(pickle.dumps(report.position))) == (4, report.position)
 
 
 def test_a_record_that_was_not_read_whole_is_not_written():

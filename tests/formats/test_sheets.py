@@ -30,6 +30,7 @@ def saved(tmp_path, sheets):
         f"sep=,\nWinter Cup,,,\n,,,\n\nWEISS,schwarz, Ergebnis ,Züge,\n\nClub B , Club A,0–1,{MOVES},\n,,,\n",
         f'Mosse,Risultato,Nero,Bianco\n"{MOVES}",0-1,Club A,Club B',
         f"White,Black,Result,Moves\nRound one\nWhite,Black,Result,Moves\nClub B,Club A,,{MOVES} 0-1",
+        "White,Black,Result,Moves\nClub B,Club A,Schwarz gewinnt,d4 d5 e4 c3",
         "White,Black,Result,Moves\n-,-,-,-\nClub B,Club A,0-1,d4,d5,e4,c3\nTotal,,,",
         "Scoresheet\nWhite,Club B\nBlack,Club A\nResult,0-1\nSite,\n\nNo.,White,Black\n,,d4\n1,d5,e4\n\n2,c3,\n3,,\n",
         ",Weiß:,Club B,,Schwarz:,Club A\n,Zug,Weiß,Schwarz\n,0,-,d4\n,1.,d5,e4\n,2.,c3,-\n,Ergebnis,0-1\n",
@@ -42,6 +43,9 @@ def saved(tmp_path, sheets):
 def test_layouts_give_the_clean_record(text, delimiter, tmp_path):
     record = one(text.replace(",", delimiter), "csv")
     assert (record, record.problems) == (one(CLEAN), ())
+    assert one(text.replace(",", delimiter)) == record or (
+        delimiter == "\t" and text.startswith((",", "White:"))
+    )
     assert saved(tmp_path, {"One": list(csv.reader(text.splitlines()))}) == [one(CLEAN)]
 
 

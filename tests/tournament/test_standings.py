@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from abandekit import Record
+from abandekit import Record, parse
 from abandekit.tournament.event import gather
 from abandekit.tournament.names import look_alikes
 from abandekit.tournament.standings import rank
@@ -128,6 +128,13 @@ def test_what_is_left_out():
     ]
     reasons = [entry.left_out for entry in gather(records).games]
     assert reasons == [None, "doubled", "doubled", "doubled", "unfinished", "invalid", "unnamed"]
+
+
+def test_two_different_games_of_one_pairing_both_count():
+    head = '[Round "1"] [White "A"] [Black "B"] [Termination "time"]'
+    event = gather(parse(f"{head} d4 d5 e4 1-0 {head} d4 d5 c4 1-0 {head} a1 a2 b1 0-1"))
+    assert [entry.left_out for entry in event.games] == [None, "doubled", None]
+    assert "A plays twice in round 1" in event.warnings
 
 
 def test_warnings():

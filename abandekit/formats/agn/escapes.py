@@ -26,6 +26,6 @@ def escape_value(value: str) -> str:
 
 
 def escape_comment(comment: str) -> str:
-    """Reading trims a comment, so white space at its ends is escaped too."""
+    """Reading trims a comment, so white space at its ends is escaped. So is a first quote: {" begins JSON."""
     comment = comment.replace("\\", "\\\\").replace("{", "\\{").replace("}", "\\}")
-    return re.sub(rf"\A\s|\s\Z|[{_CONTROLS}]", _by_code, comment)
+    return re.sub(rf'\A[\s"]|\s\Z|[{_CONTROLS}]', _by_code, comment)

@@ -63,7 +63,7 @@ def _may_be_in_comment(text: str, cut: int) -> bool:
 
 
 def read_games(passage: Passage, defaults: Defaults) -> list[Record]:
-    """Each step is done for the whole batch before the next, which the processor's caches repay by a quarter."""
+    """Each step is done for the whole batch before the next, which suits the processor's caches."""
     text, _, first_line, first_column = passage
     records = []
     for tokens in list(split_games(text)):

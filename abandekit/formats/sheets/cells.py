@@ -13,6 +13,7 @@ from abandekit.formats.agn.faults import MOST_OF_A_KIND
 from abandekit.formats.agn.reader import read_moves
 from abandekit.formats.source import Defaults
 from abandekit.formats.tags import heading_name
+from abandekit.notation.grammar import tokenize
 from abandekit.problem import Location, Passage, Problem
 from abandekit.record import Origin, Record, Target
 
@@ -124,6 +125,14 @@ class GameCells:
         limits.GAME.check(sum(len(cell.text) + 1 for _, cell in self.tags + self.moves))
         problems: list[Problem] = []
         pairs = [(name, self._recovered(name, cell, problems)) for name, cell in self.tags]
+        for index, (name, cell) in enumerate(self.tags):
+            if (
+                name == "Result"
+                and next((token.type for token in tokenize(pairs[index][1])), "") == "VERDICT"
+            ):
+                # A result in words says more than the tag can hold, so the grammar reads it.
+                pairs[index] = name, ""
+                self.moves.append((cell.text, cell))
         text, starts = "", []
         for piece, cell in self.moves:
             starts.append(len(text))

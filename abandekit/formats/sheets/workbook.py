@@ -82,14 +82,16 @@ def _guarded_rows(sheet: Any, computed: Callable[[], Any]) -> Iterator[Row]:
         yield row
 
 
+def _unpacked_size(workbook: bytes) -> int:
+    return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(workbook)).infolist())
+
+
 def _read(source: Source) -> Iterator[Record]:
     def opened(data_only: bool) -> Any:
         return openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=data_only)
 
     with _unpacking():
-        limits.WORKBOOK.check(
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(source.data)).infolist())
-        )
+        limits.WORKBOOK.check(_unpacked_size(source.data))
         sheets = opened(False).worksheets
     computed = cache(partial(opened, True))
     for sheet in sheets:
@@ -112,6 +114,7 @@ def as_text(cell: Any, text: str) -> Any:
 def saved(workbook: openpyxl.Workbook) -> bytes:
     stream = io.BytesIO()
     workbook.save(stream)
+    limits.WORKBOOK.check_output(_unpacked_size(stream.getvalue()))
     return stream.getvalue()
 
 
