@@ -28,7 +28,7 @@ def standings(
 ) -> int:
     """Rank the players of a tournament.
 
-    Example: abandekit standings records/winter-cup --tiebreaks direct,sonneborn-berger
+    Example: abandekit standings records/winter-cup --tiebreaks direct,wins
     """
     format = options.choice("--format", format, "text", "json", "csv")
     inputs = Inputs(paths, from_, encoding, rules, board)

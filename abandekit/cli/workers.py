@@ -52,7 +52,7 @@ def _in_workers(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children
 
-    # Workers that are forked get the grammar ready built.
+    # Workers that are forked get the parser ready built.
     parser()
     pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     submitted = ((label, batch, pool.submit(_all_outcomes, batch, work)) for label, batch in batches)

@@ -93,6 +93,6 @@ def detect(source: Source) -> Format:
     if name == "jsonl" and not re.match(r"[\[{]\s*\n|\[", head):
         return FORMATS["agn" if sign == "agn" else name]
     if not sign and name in (None, "table"):
-        lines = re.sub(r"\{[^{}]*\}|(?m:^;.*\w.*)", "", head).split("\n")
+        lines = re.sub(r"\{[^{}]*\}|(?m:^;[^;\n]*$)", "", head).split("\n")
         sign = "csv" if any(map(_is_sheet_row, lines[:ROWS_SNIFFED])) else None
     return FORMATS[sign or name or "agn"]

@@ -1,8 +1,7 @@
 """A board as a graph. Sets of cells are integers with one bit a cell."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 Point = tuple[float, float]
@@ -111,7 +110,8 @@ class Board:
         return 0 if part == ring else part
 
     def _touching(self, shift: int, shifted: int) -> int:
-        return reduce(or_, (self.around[bit] for bit in bits(shifted << shift)), 0)
+        lowest = shifted & -shifted
+        return lowest and self.around[lowest << shift] | self._spread_tables[shift // 13][shifted ^ lowest]
 
     def joins(self, cells: int, seed: int, wanted: int) -> bool:
         """Whether all of `wanted` is connected to `seed` within `cells`."""
