@@ -19,7 +19,9 @@ def test_examples_print_what_the_page_shows(page, workspace):
     assert refreshed(page) == page.read_text(encoding="utf-8")
     assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
     if page.name == "gallery.md":
-        drawn, kept = ({path.name: path.read_bytes() for path in (top / GALLERY).iterdir()} for top in (workspace, ROOT))
+        drawn, kept = (
+            {path.name: path.read_bytes() for path in (top / GALLERY).iterdir()} for top in (workspace, ROOT)
+        )
         assert drawn == kept
 
 
@@ -27,7 +29,9 @@ def test_examples_print_what_the_page_shows(page, workspace):
 def test_records_in_the_page_are_valid_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     for format, example in re.findall(r"(?s)```(agn|yaml|csv)\n(.*?)```", text):
-        assert {abandekit.validate(record, strict=True).valid for record in abandekit.parse(example, format)} == {True}
+        assert {
+            abandekit.validate(record, strict=True).valid for record in abandekit.parse(example, format)
+        } == {True}
     for target, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
         assert f"# {heading}" in f"# {(page.parent / target).read_text(encoding='utf-8').lower()}"
 
@@ -45,7 +49,9 @@ def test_the_public_names_are_documented():
 
 
 def test_the_example_records_are_as_described():
-    invalid = [record.origin.file for record in abandekit.read(RECORDS) if not abandekit.validate(record).valid]
+    invalid = [
+        record.origin.file for record in abandekit.read(RECORDS) if not abandekit.validate(record).valid
+    ]
     names = [name.removeprefix(str(RECORDS))[1:].split(".")[0].replace("\\", "/") for name in invalid]
     faulty = ["faulty/" + path.stem for path in sorted((RECORDS / "faulty").iterdir())]
     assert names == [*faulty, "winter-cup/round2", "winter-cup/round4", "winter-cup/round5"]

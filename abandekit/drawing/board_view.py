@@ -180,7 +180,7 @@ class BoardView:
         for (kind, cells), side in zip(self.badges.items(), (1, -1), strict=True):
             for cell in cells:
                 x, y = self.at[cell]
-                shapes.draw_badge(parent, (x + 20 * side, y - 15), kind, self.theme)
+                shapes.draw_badge(parent, (x + 22 * side, y - 16), kind, self.theme)
 
     def _illegal_move(self, parent: Element) -> None:
         move = self.scene.illegal

@@ -74,6 +74,7 @@ def test_two_blocks_of_any_heights(left_rows, gap, dot):
         ("Black wins on time 5:3", {"Result": "0-1", "Termination": "time", "Score": "5:3"}),
         ("½–½", {"Result": "1/2-1/2"}),
         ("1 - 0 (14:13)", {"Result": "1-0", "Score": "14:13"}),
+        ("1–0.", {"Result": "1-0"}),
         ("0-0", {"Result": "0-0"}),
         ("White wins 14:13.\n1-0", {"Result": "1-0", "Score": "14:13"}),
     ],
@@ -162,7 +163,8 @@ def test_where_games_part(text, plies):
         ("d4 1. d5+e4", 7),
         ("d4 1. d5 1-0 oops", 14),
         ("d4 1. d5 1-0 2. c3", 14),
-        ("d4 1. (d5) e4 ((c3))", 16),
+        ("d4 1. (d5) e4", 7),
+        ("d4 1. d5 ((c3))", 11),
         ("[Event Club night] d4", 1),
         ("stray words\nd4 d5", 1),
         ("Board: square\nWhite Black\nd4\n1. e5", 1),
@@ -196,6 +198,11 @@ def test_tables_that_could_be_misread_are_refused(text):
 def test_a_number_out_of_step_is_one_warning(text):
     assert codes(one(text)) == ["move-number"]
     assert abandekit.validate(one(text)).valid and not abandekit.validate(one(text), strict=True).valid
+
+
+def test_a_comment_left_open_ends_with_its_game_even_without_tags():
+    first, second = abandekit.parse("d4 d5 {never closed e4 *\nc3 c4 *")
+    assert (codes(first), codes(second), len(second.plies)) == (["syntax"], [], 2)
 
 
 def test_a_tag_given_twice():

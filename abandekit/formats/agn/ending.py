@@ -43,7 +43,7 @@ def _claims(tokens: list[Token]) -> list[tuple[str, str, Token]]:
     winner = None
     for token in tokens:
         if token.type == "RESULT":
-            result = token.rstrip()
+            result = token.rstrip("\n.")
             result = result if result in RESULTS else result_spelling(result)
             if result != "*":
                 found.append(("Result", result, token))

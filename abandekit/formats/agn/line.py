@@ -31,6 +31,8 @@ class LineReader:
         self.variations: dict[int, list[Variation]] = {}
         self.misnumbered: list[tuple[Token, int, Misnumbered]] = []
         self.unreadable_end = -9
+        # The index of the ply that the start of the line, or the last number, has announced.
+        self.awaited = 0
 
     @property
     def index(self) -> int:
@@ -84,6 +86,7 @@ class LineReader:
         if kind in COMMENT_TOKENS:
             self.comments.setdefault(len(plies) - 1, []).append(comment_text(token))
         elif kind == "NUMBER":
+            self.awaited = len(plies)
             if fault := self.numbering.see(token, self.index):
                 self.misnumbered.append((token, self.index, fault))
         elif kind == "MARK" and plies and not plies[-1].mark:
@@ -118,7 +121,7 @@ class LineReader:
     def _variation(self, tree: Tree[Token]) -> None:
         opening, *items, _ = tree.children
         assert isinstance(opening, Token)
-        if not self.plies:
+        if len(self.plies) == self.awaited:
             self.faults.error(opening, "a variation must follow the move that it stands in for")
             return
         siblings = self.variations.setdefault(len(self.plies) - 1, [])

@@ -4,7 +4,7 @@ import openpyxl
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from abandekit.formats.sheets.workbook import as_text, saved
+from abandekit.formats.sheets.workbook import FONT, as_text, saved
 from abandekit.record import RESULTS, TERMINATIONS
 from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.rules.position import Variant
@@ -21,13 +21,13 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
     sheet.title = "Game 1"
     for letter, width in zip("ABC", (14, 24, 24), strict=True):
         sheet.column_dimensions[letter].width = width
-    as_text(sheet.cell(1, 1), f"{variant.game} scoresheet").font = Font(bold=True, size=14)
+    as_text(sheet.cell(1, 1), f"{variant.game} scoresheet").font = Font(FONT, 14, bold=True)
     tags = {"Event": event} | dict.fromkeys(
         ("Date", "Round", "White", "Black", "Result", "Score", "Termination"), ""
     )
     tags |= {"Game": variant.game, "Board": variant.board_name}
     for row, (name, value) in enumerate(tags.items(), 3):
-        as_text(sheet.cell(row, 1), name).font = Font(bold=True)
+        as_text(sheet.cell(row, 1), name).font = Font(FONT, 11, bold=True)
         as_text(sheet.cell(row, 2), value).border = _BOX
         if choices := {"Result": RESULTS, "Termination": TERMINATIONS}.get(name):
             menu = DataValidation(type="list", formula1=f'"{",".join(choices)}"', allow_blank=True)
@@ -44,7 +44,7 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
             cell.border, cell.alignment, cell.font = (
                 _BOX,
                 Alignment(horizontal="center"),
-                Font(bold=row == header),
+                Font(FONT, 11, bold=row == header),
             )
             # Black's initiative has a row to itself.
             if row == header or (slot % 2 and row == header + 1 and column < 3):

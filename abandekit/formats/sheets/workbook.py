@@ -24,6 +24,7 @@ from abandekit.record import Record
 
 LONGEST_CELL = 32_767
 TEXT_FORMAT = "@"
+FONT = "Calibri"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -135,6 +136,6 @@ def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[by
     for index, row in enumerate(rows):
         cells = [as_text(WriteOnlyCell(sheet), text) for text in row]
         for cell in cells if index == 0 else ():
-            cell.font = Font(bold=True)
+            cell.font = Font(FONT, 11, bold=True)
         sheet.append(cells)
     yield saved(workbook)
