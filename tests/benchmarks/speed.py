@@ -132,23 +132,26 @@ def compare(folder, repeats):
 
 
 def in_parallel(folder, repeats):
-    for name in ("plain", "commented", "large"):
+    for name, times in (("plain", 5 * repeats), ("commented", 3 * repeats), ("large", repeats)):
         commands = [[*ABANDEKIT, "validate", "--jobs", jobs, folder / f"{name}.agn"] for jobs in "12"]
-        one, two = medians(commands, repeats)
-        print(
-            f"{name}: --jobs 1 {one.clock:.2f} s, --jobs 2 {two.clock:.2f} s, {one.clock / two.clock:.2f} times"
-        )
+        one, two = (own.clock for own in medians(commands, times))
+        print(f"{name}: --jobs 1 {one:.2f} s, --jobs 2 {two:.2f} s, {one / two:.2f} times")
 
 
 def start_up(folder, repeats):
-    commands = [[*ABANDEKIT, "validate", folder / "one.agn"], [sys.executable, "-c", EMPTY_COMMAND]]
-    ours, empty = medians(commands, 10 * repeats)
-    print(
-        f"one game: {ours.cpu:.3f} s, an empty typer command {empty.cpu:.3f} s, {ours.cpu / empty.cpu:.2f} times"
-    )
+    validate = [*ABANDEKIT, "validate", folder / "one.agn"]
+    commands = {
+        "an empty typer command": [sys.executable, "-c", EMPTY_COMMAND],
+        "one game": validate,
+        "one game with --encoding": [*validate, "--encoding", "utf-8"],
+    }
+    runs = medians(commands.values(), 10 * repeats)
+    for name, own in zip(commands, runs, strict=True):
+        print(f"{name}: {own.cpu:.3f} s, {own.cpu / runs[0].cpu:.2f} times")
 
 
 def growth(folder, repeats):
+    """One run each is enough to tell linear from worse."""
     position = "c4:B d4:W d5:B e4:W"
     for extension in ("agn", "jsonl"):
         other = folder / f"out.{'jsonl' if extension == 'agn' else 'agn'}"
