@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol
 
 from abandekit import limits
 from abandekit.errors import ReadError
-from abandekit.formats import abstract_play
+from abandekit.formats.abstract_play import reader as abstract_play
 from abandekit.formats.plain import VERSION, Fields, Item, broken_record, from_plain
 from abandekit.formats.source import Defaults, Entry
 from abandekit.problem import Location, Passage, quoted

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from abandekit import limits
-from abandekit.formats.abstract_play import to_site_record
+from abandekit.formats.abstract_play.writer import to_site_record
 from abandekit.formats.document import BrokenDocument, entries
 from abandekit.formats.plain import VERSION, Fields, Item, Keys, to_plain
 from abandekit.formats.source import BLOCK, Batch, Defaults, Entry, Source

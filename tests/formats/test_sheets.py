@@ -133,6 +133,26 @@ def test_written_cells_stay_text(tmp_path):
     assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row)
 
 
+@pytest.mark.parametrize(
+    ("text", "tags", "moves"),
+    [
+        ("Moves,2\nWhite,Club,B\nNo.,White,Black\n,,d4\n1,d5", {"Moves": "2", "White": "Club, B"}, "d4 d5"),
+        ("Moves,White,Black\n,,d4\n1,d5", {}, "d4 d5"),
+        ("No.,White,Black,Result\n,,d4\n1,d5,,1-0", {"Result": "1-0"}, "d4 d5"),
+        ("Moves,White,Black\nd4 d5,Club B,Club A", {"White": "Club B", "Black": "Club A"}, "d4 d5"),
+        ("White,Black,Moves\nA1,B2,d4 d5", {"White": "A1", "Black": "B2"}, "d4 d5"),
+        (
+            "Table,White,Result,Black\n1,B,1-0,A",
+            {"Table": "1", "White": "B", "Result": "1-0", "Black": "A"},
+            "",
+        ),
+    ],
+)
+def test_headers_that_fit_both_layouts(text, tags, moves):
+    record = one(text, "csv")
+    assert (record.tags, texts(record.moves), record.problems) == (tags, moves.split(), ())
+
+
 def test_a_date_that_became_a_number_is_recovered():
     assert one("Date,Moves\n46381,d4").tags == {"Date": "2026-12-25"}
 

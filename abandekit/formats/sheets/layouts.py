@@ -17,23 +17,30 @@ _FACTS = ("White", "Black", "Result", "Termination")
 _LOOKS_LIKE_MOVES = re.compile(r"(?i)(?<!\S)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")
 
 
-def _heads_a_list(row: Row) -> bool:
-    headings = {cell.heading for cell in row}
-    if "Moves" in headings:
-        # In a scoresheet, the column of move numbers may be called Moves too.
-        return [cell.heading for cell in row[:3]] not in (
-            ["Moves", "White", "Black"],
-            ["Moves", "Black", "White"],
-        ) or ("Result" in headings)
-    return {"White", "Black", "Result"} <= headings and (bool(blocks_in(row)) or None not in headings)
+def _could_head_a_list(row: Row) -> bool:
+    headings = [cell.heading for cell in row if cell.heading]
+    # In a row of tags, every other cell is a value.
+    return "Moves" in headings or (
+        {"White", "Black", "Result"} <= set(headings) and 2 * len(headings) > len(row)
+    )
+
+
+def _heads_moves(rows: list[Row], index: int) -> bool:
+    """Whether moves, not names, stand under White and Black, with no column of move text beside them."""
+    blocks = blocks_in(rows[index])
+    if not blocks or any(cell.heading == "Moves" for cell in rows[index][1:]):
+        return False
+    columns = {side.column for side in blocks[0]}
+    under = [cell for row in rows[index + 1 : index + 4] for cell in row if cell.column in columns]
+    return 2 * sum(bool(_LOOKS_LIKE_MOVES.match(cell.text)) for cell in under) >= max(1, len(under))
 
 
 def find_header(rows: list[Row]) -> int | None:
     """The index of the header among a sheet's first rows."""
-    candidates = [index for index, row in enumerate(rows) if _heads_a_list(row) or blocks_in(row)]
-    # `White, Black` alone above other tags names a player called Black.
-    if len(candidates) > 1 and len(rows[candidates[0]]) == 2 and rows[candidates[0] + 1][0].heading:
-        return candidates[1]
+    candidates = [index for index, row in enumerate(rows) if _could_head_a_list(row) or blocks_in(row)]
+    # A scoresheet's tag can look like a header: `Moves, 52`, or `White, Black` for a player of that name.
+    if candidates and len(rows[candidates[0]]) <= 2:
+        candidates.sort(key=lambda index: not _heads_moves(rows, index))
     return candidates[0] if candidates else None
 
 
@@ -49,7 +56,7 @@ def read_sheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Record]:
             yield broken_record("this sheet has moves but no header row", cells[0].locate(), hint)
         return
     above, header, below = top[:index], top[index], chain(top[index + 1 :], rows)
-    if _heads_a_list(header):
+    if _could_head_a_list(header) and not _heads_moves(top, index):
         yield from (game.record(defaults) for game in _game_rows(above, header, below))
         return
     game = read_scoresheet(above, header, below)

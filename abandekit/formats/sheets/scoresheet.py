@@ -35,7 +35,7 @@ def blocks_in(row: Row) -> list[Block]:
 
 def tags_in(row: Row) -> list[tuple[str, Cell]]:
     """The names and values in a row above the header. A cell alone is a title, unless it is `Name: value`."""
-    tags = []
+    tags: list[tuple[str, Cell]] = []
     cells = zip_longest(row, row[1:])
     for cell, following in cells:
         label, _, value = cell.text.partition(":")
@@ -44,6 +44,10 @@ def tags_in(row: Row) -> list[tuple[str, Cell]]:
         elif following and not (following.heading and following.column > cell.column + 1):
             tags.append((cell.heading or cell.text.removesuffix(":").strip(), following))
             next(cells)
+        elif tags and not cell.heading:
+            # A value with a comma in it has run on into the next cell.
+            name, begun = tags.pop()
+            tags.append((name, begun._replace(value=f"{begun.text}, {cell.text}")))
     return tags
 
 

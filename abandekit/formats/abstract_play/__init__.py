@@ -1,0 +1,1 @@
+"""Records and saved states of Abstract Play, where Abande is played online."""
