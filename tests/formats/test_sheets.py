@@ -136,7 +136,11 @@ def test_written_cells_stay_text(tmp_path):
 @pytest.mark.parametrize(
     ("text", "tags", "moves"),
     [
-        ("Moves,2\nWhite,Club,B\nNo.,White,Black\n,,d4\n1,d5", {"Moves": "2", "White": "Club, B"}, "d4 d5"),
+        (
+            "Moves,2\nWhite,Club,B\nNo.,White,Black\n,,d4\n1,d5",
+            {"Moves": "2", "White": "Club", "NoteC2": "B"},
+            "d4 d5",
+        ),
         ("Moves,White,Black\n,,d4\n1,d5", {}, "d4 d5"),
         ("No.,White,Black,Result\n,,d4\n1,d5,,1-0", {"Result": "1-0"}, "d4 d5"),
         ("Moves,White,Black\nd4 d5,Club B,Club A", {"White": "Club B", "Black": "Club A"}, "d4 d5"),

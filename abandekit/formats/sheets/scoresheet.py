@@ -45,9 +45,7 @@ def tags_in(row: Row) -> list[tuple[str, Cell]]:
             tags.append((cell.heading or cell.text.removesuffix(":").strip(), following))
             next(cells)
         elif tags and not cell.heading:
-            # A value with a comma in it has run on into the next cell.
-            name, begun = tags.pop()
-            tags.append((name, begun._replace(value=f"{begun.text}, {cell.text}")))
+            tags.append((f"Note{cell.column_name}{cell.row}", cell))
     return tags
 
 
