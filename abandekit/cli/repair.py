@@ -18,9 +18,9 @@ from abandekit.record import Record, game_name
 from abandekit.repair.apply import apply as apply_candidate
 from abandekit.repair.candidates import Repair, repair_record
 from abandekit.repair.search import LONGEST_SHEET
-from abandekit.repair.two_sheets import Difference, compare, differences, other_sheet
+from abandekit.repair.two_sheets import Difference, compare, differences, other_sheets
 from abandekit.rules.numbering import first_slot, numbered
-from abandekit.validation.report import validate
+from abandekit.validation.report import Report, validate
 
 MOST_SHOWN = 5
 
@@ -28,12 +28,13 @@ MOST_SHOWN = 5
 class _Finding(NamedTuple):
     number: int
     record: Record
+    report: Report
     repair: Repair
     differences: list[Difference]
 
     @property
     def is_fine(self) -> bool:
-        return not self.differences and validate(self.record).valid
+        return not self.differences and self.report.valid
 
 
 def repair(
@@ -66,10 +67,13 @@ def repair(
     if game is not None and not 1 <= game <= len(records):
         raise no_such_game(game, len(records))
     numbers = range(1, len(records) + 1) if game is None else [game]
+    sheets = other_sheets(records, others or [])
+    if game is not None and others and len(others) == 1:
+        sheets[game - 1] = others[0]
     findings = []
     with progress(len(numbers), "game", long=len(numbers) > 1) as bar:
         for number in numbers:
-            findings.append(_examine(records, number, others, chosen=game is not None))
+            findings.append(_examine(number, records[number - 1], sheets[number - 1], others is not None))
             bar.advance()
     if apply is not None:
         return _apply(records, findings, apply, out, to, inputs.skipped)
@@ -87,21 +91,18 @@ def repair(
     return inputs.status or (FINE if all(finding.is_fine for finding in findings) else INVALID)
 
 
-def _examine(records: list[Record], number: int, others: list[Record] | None, chosen: bool) -> _Finding:
-    record = records[number - 1]
-    other = None
-    if others is not None:
-        other = others[0] if chosen and len(others) == 1 else other_sheet(records, number - 1, others)
+def _examine(number: int, record: Record, other: Record | None, wants_other: bool) -> _Finding:
+    report = validate(record)
     if other is None:
         found = repair_record(record)
-        if others is not None:
+        if wants_other:
             found.notes.append("The other input has no single sheet with these players and this round.")
-        return _Finding(number, record, found, [])
+        return _Finding(number, record, report, found, [])
     differing = differences(record.moves[:LONGEST_SHEET], other.moves[:LONGEST_SHEET])
     found = compare(record, other)
-    if not differing and not found.notes and validate(record).valid:
+    if not differing and not found.notes and report.valid:
         found = Repair("valid", [], [])
-    return _Finding(number, record, found, differing)
+    return _Finding(number, record, report, found, differing)
 
 
 def _words(moves: tuple[Move, ...]) -> str | None:
@@ -134,9 +135,9 @@ def _as_json(finding: _Finding) -> dict[str, Any]:
 
 def _print(findings: list[_Finding], flags: list[str]) -> None:
     faulty = [finding for finding in findings if finding.repair.status != "valid" or finding.repair.notes]
-    for _, record, (_, candidates, notes), differing in faulty:
+    for _, record, report, (_, candidates, notes), differing in faulty:
         say(game_name(record))
-        if errors := [problem for problem in validate(record).problems if problem.code != "move-number"]:
+        if errors := [problem for problem in report.problems if problem.code != "move-number"]:
             say(f"  {errors[0].severity}[{errors[0].code}]: {errors[0].message}")
         for index, _, ours, theirs in differing:
             here = numbered(first_slot(record.tags) + index, _words(ours) or "(nothing)")
@@ -169,7 +170,7 @@ def _apply(
         raise AbandekitError(
             "--apply needs one faulty game; name it with --game N" if faulty else "nothing to repair"
         )
-    number, record, found, _ = faulty[0]
+    number, record, _, found, _ = faulty[0]
     if not 1 <= rank <= len(found.candidates):
         raise AbandekitError(
             f"there is no candidate {rank}: game {number} has {len(found.candidates) or 'none'}"

@@ -18,7 +18,7 @@ from abandekit.repair.slips import ONE_MOVE, Slip, in_order
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
 from abandekit.validation.claims import starting_position
-from abandekit.validation.report import validate
+from abandekit.validation.report import Report, validate
 
 MOST_WEIGHED = 24
 MOST_CANDIDATES = 10
@@ -52,12 +52,11 @@ class Repair(NamedTuple):
     notes: list[str]
 
 
-def obstacle(record: Record) -> Problem | None:
+def obstacle(record: Record, report: Report) -> Problem | None:
     """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
-    problems = validate(record).problems
     in_the_way = (
         problem
-        for problem in problems
+        for problem in report.problems
         if problem.code == "bad-tag" or (problem in record.reading_errors and problem.move is None)
     )
     return next(in_the_way, None)
@@ -71,7 +70,7 @@ def playable_start(record: Record) -> Position:
 
 def repair_record(record: Record) -> Repair:
     report = validate(record)
-    if problem := obstacle(record):
+    if problem := obstacle(record, report):
         return Repair("not-in-moves", [], [f"Mend this by hand first: {problem.message}."])
     start, written = playable_start(record), record.moves
     claims = Claims.of(record, start)

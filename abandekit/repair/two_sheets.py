@@ -1,5 +1,6 @@
 """The two players' sheets of one game: where they differ, and which readings replay."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -12,6 +13,7 @@ from abandekit.repair.search import LONGEST_SHEET, Reading, Search
 from abandekit.repair.slips import ANY_SLIP, LEFT_OUT, ONE_MOVE, SWAPPED, Slip, extra_cost, miswriting_cost
 from abandekit.rules.position import Position
 from abandekit.validation.claims import named_players
+from abandekit.validation.report import validate
 
 MOST_READINGS = 256
 # A reading replays, but to an end that neither sheet claims.
@@ -96,7 +98,7 @@ def _as_edits_of(ours: list[Move], theirs: list[Move], moves: list[Move]) -> Rea
 
 def compare(record: Record, other: Record) -> Repair:
     for sheet, name in ((record, "this"), (other, "the other")):
-        if problem := obstacle(sheet):
+        if problem := obstacle(sheet, validate(sheet)):
             return Repair("not-in-moves", [], [f"Mend {name} sheet by hand first: {problem.message}."])
     start, ours, theirs = playable_start(record), record.moves, other.moves
     if playable_start(other) != start:
@@ -113,7 +115,8 @@ def compare(record: Record, other: Record) -> Repair:
         notes.append(f"This sheet claims {said[0]}, and the other {said[1]}.")
 
     def claim_cost(moves: list[Move]) -> float:
-        costs = [claim.cost(start._advance(moves)[0]) for claim in claims]
+        end = start._advance(moves)[0]
+        costs = [claim.cost(end) for claim in claims]
         return min((cost for cost in costs if cost is not None), default=AGAINST_CLAIMS)
 
     readings = _merged_readings(start, ours, theirs)
@@ -132,22 +135,29 @@ def compare(record: Record, other: Record) -> Repair:
     return repair
 
 
-def other_sheet(records: list[Record], index: int, others: list[Record]) -> Record | None:
-    """The sheet among `others` of the game at `index`: by its players and round, or else by order."""
+def _players(sheet: Record) -> tuple[str, ...]:
+    return tuple(name.casefold() for name in named_players(sheet).values())
+
+
+def other_sheets(records: list[Record], others: list[Record]) -> list[Record | None]:
+    """For each record, its sheet among `others`: by its players and round, or else by order."""
     if len(records) == len(others) == 1:
-        return others[0]
+        return [others[0]]
+    by_players: dict[tuple[str, ...], list[Record]] = defaultdict(list)
+    by_round: dict[tuple[tuple[str, ...], str | None], list[Record]] = defaultdict(list)
+    for other in others:
+        by_players[_players(other)].append(other)
+        by_round[_players(other), other.tags.get("Round")].append(other)
 
-    def players(sheet: Record) -> list[str]:
-        return [name.casefold() for name in named_players(sheet).values()]
+    def sheet_of(index: int, record: Record) -> Record | None:
+        players = _players(record)
+        same = by_players[players]
+        if len(same) > 1:
+            same = by_round[players, record.tags.get("Round")]
+        if len(same) == 1 and players:
+            return same[0]
+        if len(others) == len(records) and (not players or _players(others[index]) in ((), players)):
+            return others[index]
+        return None
 
-    record = records[index]
-    same = [other for other in others if players(other) == players(record)]
-    if len(same) > 1:
-        same = [other for other in same if other.tags.get("Round") == record.tags.get("Round")]
-    if len(same) == 1 and players(record):
-        return same[0]
-    if len(others) == len(records) and (
-        not players(record) or players(others[index]) in ([], players(record))
-    ):
-        return others[index]
-    return None
+    return [sheet_of(index, record) for index, record in enumerate(records)]
