@@ -6,8 +6,7 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, complain, counted, remark
-from abandekit.cli.problems import problem_lines
+from abandekit.cli.output import FINE, INVALID, complain, counted
 from abandekit.cli.saving import save_records
 from abandekit.record import Record
 
@@ -30,15 +29,8 @@ def convert(
 
 
 def _all_or_nothing(inputs: Inputs) -> Iterator[Record]:
-    unread = 0
-    for record in inputs.records():
-        if errors := record.reading_errors:
-            unread += 1
-            inputs.progress.make_way()
-            remark(problem_lines(record, errors))
-        elif not unread:
-            yield record
+    yield from (record for record in inputs.whole_records() if not inputs.unread)
     inputs.require_readable()
-    if unread:
-        complain(f"{counted(unread, 'game')} could not be read whole, so nothing was written")
+    if inputs.unread:
+        complain(f"{counted(inputs.unread, 'game')} could not be read whole, so nothing was written")
         raise typer.Exit(INVALID)

@@ -8,7 +8,6 @@ import typer
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, counted, remark
-from abandekit.cli.problems import problem_lines
 from abandekit.cli.saving import is_stdout, save_records
 from abandekit.formats.dates import parse_date
 from abandekit.formats.tags import result_spelling
@@ -67,7 +66,7 @@ def find(
     if board and not on_board:
         remark("note: --board names the board of records that name none; --on-board picks games by board")
     remark(f"{search.found:,} of {counted(search.seen, 'game')} found")
-    return inputs.status or (INVALID if search.unread else FINE)
+    return inputs.status or (INVALID if inputs.unread else FINE)
 
 
 class _Search:
@@ -75,16 +74,16 @@ class _Search:
         self.inputs = inputs
         self.query = query
         self.first_seen: dict[bytes, tuple[str, int]] | None = {} if unique else None
-        self.seen = self.found = self.unread = 0
+        self.whole = self.found = 0
+
+    @property
+    def seen(self) -> int:
+        return self.whole + self.inputs.unread
 
     def games(self, needs_every_file: bool) -> Iterator[Record]:
-        for record in self.inputs.records():
-            self.seen += 1
-            if errors := record.reading_errors:
-                self.unread += 1
-                self.inputs.progress.make_way()
-                remark(problem_lines(record, errors))
-            elif self.query.matches(record) and not self._is_repeat(record):
+        for record in self.inputs.whole_records():
+            self.whole += 1
+            if self.query.matches(record) and not self._is_repeat(record):
                 self.found += 1
                 yield record
         if needs_every_file or not self.seen:

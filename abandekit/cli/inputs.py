@@ -12,6 +12,7 @@ import typer
 
 from abandekit.cli import workers
 from abandekit.cli.output import FAILED, FINE, complain, counted, remark
+from abandekit.cli.problems import problem_lines
 from abandekit.cli.progress import Progress, progress
 from abandekit.errors import AbandekitError, ReadError
 from abandekit.formats.reading import batches, find_files, make_options
@@ -43,7 +44,7 @@ class Inputs:
     ) -> None:
         self.options = make_options(format, encoding, game, board)
         self.errors: list[dict[str, str]] = []
-        self.skipped = 0
+        self.skipped = self.unread = 0
         self.progress = Progress()
         self.files: list[str] = []
         for path in paths:
@@ -106,6 +107,16 @@ class Inputs:
             yield record
         if self.skipped:
             remark(f"note: skipped {counted(self.skipped, 'record')} of other games")
+
+    def whole_records(self) -> Iterator[Record]:
+        """The records without an error in reading. The others are reported, and counted in `unread`."""
+        for record in self.records():
+            if errors := record.reading_errors:
+                self.unread += 1
+                self.progress.make_way()
+                remark(problem_lines(record, errors))
+            else:
+                yield record
 
     def all_records(self) -> list[Record]:
         """Ends the command unless every file could be read."""
