@@ -15,13 +15,12 @@ from abandekit.cli.saving import destination, is_stdout
 from abandekit.cli.subject import Subject, check_source, game_subject, position_subject
 from abandekit.drawing.diagram import SIZES, draw, parse_arrows, parse_marks
 from abandekit.drawing.export import A4_PIXELS, export
-from abandekit.drawing.game_sheet import draw_sheet
+from abandekit.drawing.game_sheet import draw_sheet, game_title
 from abandekit.drawing.scene import Scene, Style, shared_layout, with_numbers
 from abandekit.drawing.themes import find_theme
 from abandekit.drawing.viewer import viewer_page
 from abandekit.errors import AbandekitError
 from abandekit.files import make_folder, save
-from abandekit.record import pairing
 
 KINDS = ("svg", "png", "pdf", "html")
 
@@ -106,7 +105,7 @@ def render(
     if kind == "html":
         content = viewer_page(record, style, title or "", len(scenes) - 1 if ply else 0).encode()
     elif every:
-        heading = title or pairing(record) or str(scenes[0].position._variant)
+        heading = title or game_title(record)
         pages = draw_sheet(record, len(scenes) - 1, every, heading, style, bool(span), paged=kind == "pdf")
         content = export(pages, kind, size, A4_PIXELS)
     else:

@@ -9,8 +9,9 @@ from abandekit.drawing.diagram import draw
 from abandekit.drawing.markup import Picture, add, add_text, picture, wrap
 from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_numbers
 from abandekit.formats.agn.writer import line_words
-from abandekit.record import Record
+from abandekit.record import Record, pairing
 from abandekit.rules.numbering import first_slot
+from abandekit.rules.variants import variant_of
 
 # A4, in units that make the diagrams' text about 7 points.
 PAGE_WIDTH, PAGE_HEIGHT = 1680, 2376
@@ -22,6 +23,10 @@ TEXT_SIZE, LEADING = 24, 31
 class _Panel(NamedTuple):
     lines: list[str]
     diagram: Picture
+
+
+def game_title(record: Record) -> str:
+    return pairing(record) or str(variant_of(record.tags))
 
 
 def occasion(record: Record) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from abandekit.drawing.diagram import draw
-from abandekit.drawing.game_sheet import occasion
+from abandekit.drawing.game_sheet import game_title, occasion
 from abandekit.drawing.markup import add, number
 from abandekit.drawing.page import asset, html_page
 from abandekit.drawing.scene import Scene, Style, game_scenes, line_scenes, shared_layout
-from abandekit.record import Ply, Record, pairing
+from abandekit.record import Ply, Record
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.validation.report import validate
 
@@ -133,7 +133,7 @@ def _frames(tree: _Tree, style: Style, opening: int) -> tuple[list[str], Element
 def viewer_page(record: Record, style: Style, title: str = "", ply: int = 0, home: str = "") -> str:
     """The page opens at `ply`, and links to `home` if there is one. Raises as `game_scenes` does."""
     scenes = game_scenes(record, titled=False)
-    title = title or pairing(record) or str(scenes[0].position._variant)
+    title = title or game_title(record)
     body = Element("body")
     header = add(body, "header")
     if home:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from abandekit import limits
 from abandekit.formats.abstract_play.writer import to_site_record
+from abandekit.formats.agn.escapes import by_code
 from abandekit.formats.document import BrokenDocument, entries
 from abandekit.formats.plain import VERSION, Fields, Item, Keys, to_plain
 from abandekit.formats.source import BLOCK, Batch, Defaults, Entry, Source
@@ -146,7 +147,7 @@ def jsonl_batches(source: Source) -> Iterator[Batch]:
 
 def _encoded(value: object) -> str:
     # The json module lets these through, though a terminal or a line splitter would act on them.
-    return re.sub(r"[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", _encode(value))
+    return re.sub(r"[\x7f-\x9f\u2028\u2029]", by_code, _encode(value))
 
 
 def json_list(games: Iterable[dict[str, Any]], indent: str = "") -> Iterator[str]:

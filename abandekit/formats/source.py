@@ -14,7 +14,7 @@ from abandekit import limits
 from abandekit.errors import ReadError
 from abandekit.record import Record
 
-# ASCII is listed because recognising it spares chardet the loading of its language models.
+# With ASCII listed, chardet does not score a plain file against the others.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
 # chardet copies what it looks at, and twice the largest file would not fit into 2 GiB.
 MOST_DETECTED = 256 * limits.MIB

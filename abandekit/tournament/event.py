@@ -75,6 +75,11 @@ class Event:
     def rounds(self) -> list[int]:
         return sorted({game.round for game in self.counted if game.round is not None})
 
+    @property
+    def pairings(self) -> set[frozenset[str]]:
+        """Who was paired with whom, in games left out too."""
+        return {frozenset(game.players.values()) for game in self.games}
+
     def outings(self) -> dict[str, list[Outing]]:
         """Each player's rounds in order, with those missed if the player's games all name their round."""
         outings: dict[str, list[Outing]] = defaultdict(list)
@@ -96,8 +101,7 @@ class Event:
 
     def all_have_met(self) -> bool:
         players = {name for game in self.counted for name in game.players.values()}
-        pairs = {frozenset(game.players.values()) for game in self.games}
-        met = sum(len(pair) == 2 and pair <= players for pair in pairs)
+        met = sum(len(pair) == 2 and pair <= players for pair in self.pairings)
         return met == len(players) * (len(players) - 1) // 2
 
 
@@ -154,7 +158,7 @@ def _warnings(event: Event) -> Iterator[str]:
             rounds[name].add(number)
             if count > 1:
                 yield f"{name} plays {'twice' if count == 2 else f'{count} times'} in round {number}"
-    met = {frozenset(game.players.values()) for game in event.games}
+    met = event.pairings
     for first, second in look_alikes({name for game in event.games for name in game.players.values()}):
         if frozenset((first, second)) not in met and not rounds[first] & rounds[second]:
             yield f"'{first}' and '{second}' may be one player spelled two ways"

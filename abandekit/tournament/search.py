@@ -12,7 +12,7 @@ from abandekit.notation.moves import PIECES_ENTERED, Move
 from abandekit.problem import Problem
 from abandekit.record import Record
 from abandekit.rules.position import Position, Variant
-from abandekit.rules.variants import VARIANTS, named_side, parse_position, variant_of
+from abandekit.rules.variants import DEFAULT, GAMES, VARIANTS, named_side, parse_position, variant_of
 from abandekit.tournament.names import words
 from abandekit.validation.claims import starting_position
 from abandekit.validation.report import validate
@@ -31,8 +31,8 @@ class WantedPosition:
         self.turn = named_side(text)
         self.by_variant: dict[Variant, tuple[int, list[str], object] | None] = {}
         if not any(map(self._on, VARIANTS.values())):
-            first = next(iter(VARIANTS.values()))
-            parse_position(first, text)
+            # It fits no board; the default one raises the reason.
+            parse_position(DEFAULT, text)
 
     def _on(self, variant: Variant) -> tuple[int, list[str], object] | None:
         if variant not in self.by_variant:
@@ -70,10 +70,10 @@ class WantedOpening:
 
     def __init__(self, text: str) -> None:
         self.lines: dict[str, list[Move]] = {}
-        for variant in VARIANTS.values():
-            records = parse(text, "agn", game=variant.game)
+        for game in GAMES:
+            records = parse(text, "agn", game=game)
             if len(records) == 1 and records[0].plies and not records[0].reading_errors:
-                self.lines[variant.game] = records[0].moves
+                self.lines[game] = records[0].moves
         if not self.lines:
             raise AbandekitError(f"an opening is moves such as 'd4 d5 e4', not '{text}'")
 

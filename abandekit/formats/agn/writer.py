@@ -6,6 +6,7 @@ from itertools import zip_longest
 from abandekit.formats.agn.escapes import escape_comment, escape_name, escape_value
 from abandekit.record import RESULT_WORDS, RESULTS, Ply, Record
 from abandekit.rules.numbering import column_sides, first_slot, number_label
+from abandekit.rules.position import Score, result_of
 
 WIDTH = 80
 SINGLE_BLOCK_ROWS = 8
@@ -80,8 +81,8 @@ def _verdict(record: Record) -> tuple[str, dict[str, str]]:
     """The result in the rulebook's words where they can say it, and the tags that are left to write."""
     result, (white, _, black) = record.tags.get("Result"), record.tags.get("Score", "").partition(":")
     if not record.closing and white.isdecimal() and black.isdecimal() and max(len(white), len(black)) < 3:
-        lead = int(white) - int(black)
-        if result == ("1-0" if lead > 0 else "0-1" if lead < 0 else "1/2-1/2"):
+        score = Score(int(white), int(black))
+        if result == result_of(score):
             rest = {name: value for name, value in record.tags.items() if name not in ("Result", "Score")}
             return f"{RESULT_WORDS[result]} {white}:{black}.", rest
     return _ending(record), record.tags
