@@ -1,12 +1,22 @@
 """The `abandekit` program."""
 
 import gc
+import signal
 import sys
 
 INTERRUPTED = 130
 
 
+def _end(number: int, frame: object) -> None:
+    """Unwind as Ctrl-C does, so that temporary files are removed and workers stopped."""
+    sys.exit(128 + number)
+
+
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and under nohup it is to stay ignored.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _end)
     try:
         # Loading makes many objects and no garbage; collecting meanwhile would only slow the start.
         gc.disable()

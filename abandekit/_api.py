@@ -7,16 +7,16 @@ from abandekit.errors import ReadError as ReadError
 from abandekit.errors import WriteError as WriteError
 from abandekit.formats.reading import parse as parse
 from abandekit.formats.reading import read as read
-from abandekit.formats.writing import dumps as dumps
-from abandekit.formats.writing import write as write
 from abandekit.notation.moves import Move as Move
+from abandekit.notation.results import Score as Score
 from abandekit.problem import Problem as Problem
 from abandekit.record import Ply as Ply
 from abandekit.record import Record as Record
 from abandekit.record import Variation as Variation
 from abandekit.rules.position import Position as Position
-from abandekit.rules.position import Score as Score
 from abandekit.rules.variants import start as start
+from abandekit.saving import dumps as dumps
+from abandekit.saving import write as write
 from abandekit.validation.report import Report as Report
 from abandekit.validation.report import validate as validate
 

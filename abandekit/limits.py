@@ -28,6 +28,7 @@ YAML = Limit(64 * MIB, "64 MiB for YAML, aliases expanded")
 WORKBOOK = Limit(64 * MIB, "64 MiB for a workbook once unpacked")
 GAME = Limit(MIB, "1 MiB for one game")
 DEPTH = Limit(64, "64 levels of nested variations")
+PACKING = Limit(4, "4 levels of files packed in files")
 
 
 def check_game_text(text: str, start: int, end: int) -> None:

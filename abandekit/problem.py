@@ -1,11 +1,15 @@
 """What is wrong with a record, and where."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal, NamedTuple
 
 from abandekit.rules.position import Position
 
 EXCERPT_REACH = 48
+# A game reports about this many faults of reading.
+MOST_OF_A_KIND = 10
 
 
 class Location(NamedTuple):
@@ -32,6 +36,10 @@ class Passage(NamedTuple):
         line_end = self.text.rfind("\n", self.start, offset)
         column = self.column + offset - self.start if line_end < 0 else offset - line_end
         return Passage(self.text, offset, self.line + self.text.count("\n", self.start, offset), column)
+
+    def excerpt(self, length: int) -> "Passage":
+        """The first characters as a passage that holds on to no more text than its own."""
+        return Passage(self.text[self.start : self.start + length], 0, self.line, self.column)
 
     def locate(self, offset: int, length: int) -> Location:
         _, _, line, column = self.moved_to(offset)
@@ -72,6 +80,14 @@ class Problem:
         return self.location.cell
 
 
-def quoted(text: str, most: int = 40) -> str:
-    """A user's text, short enough for a message."""
-    return f"'{text if len(text) <= most else text[: most - 3] + '...'}'"
+def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
+    """By line and column, or by row, column and ply. Problems that have no place come last."""
+
+    def position(problem: Problem) -> tuple[float, int, str, float]:
+        location = problem.location
+        if location.cell:
+            letters = location.cell.rstrip("0123456789")
+            return int(location.cell[len(letters) :]), len(letters), letters, problem.ply or inf
+        return location.line or inf, location.column or 0, "", 0
+
+    return sorted(problems, key=position)

@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 from abandekit.notation.moves import Move
 from abandekit.problem import Location, Problem
 
-RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0", "*")
-RESULT_WORDS = {"1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "Draw", "0-0": "Both lose"}
-TERMINATIONS = ("normal", "resignation", "time", "agreement", "adjudication", "abandoned", "forfeit", "bye")
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 
 # A ply's index in the main line, then the index of a variation and of a ply in it, and so on.
-Path = tuple[int, ...]
+PlyPath = tuple[int, ...]
 # A ply, a tag by name, or the game as a whole.
-Target = Path | str | None
+Target = PlyPath | str | None
 
 
 @dataclass(frozen=True, slots=True)
 class Ply:
-    """One turn. Each variation is a line that could have been played in its place."""
+    """One turn. Each variation is a line that could have been played in its place.
+
+    `mark` judges the move, as `!?` does. `glyphs` are further annotations, such as `$14` and `±`.
+    """
 
     move: Move
     mark: str = ""
     comment: str = ""
     variations: tuple[Variation, ...] = ()
+    glyphs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +36,31 @@ class Variation:
     comment: str = ""
 
 
+class Place(Protocol):
+    """The text or cells from which a record was read. Each format has its own kind."""
+
+    def locate(self, target: Target) -> Location: ...
+
+
+class FixedPlace(NamedTuple):
+    """The place of a record whose plies and tags have none of their own."""
+
+    location: Location = Location()
+
+    def locate(self, target: Target) -> Location:
+        return self.location
+
+
 @dataclass(slots=True)
 class Origin:
-    """Where a record was read. Places are worked out only when a problem asks for one."""
+    """Where a record was read: its file, and its number there, from 1."""
 
-    locate: Callable[[Target], Location]
+    place: Place = field(default=FixedPlace())
     file: str = ""
     index: int = 0
 
-
-def nowhere(target: Target) -> Location:
-    return Location()
+    def locate(self, target: Target) -> Location:
+        return self.place.locate(target)
 
 
 @dataclass(slots=True)
@@ -61,7 +76,7 @@ class Record:
     comment: str = ""
     closing: dict[str, str] = field(default_factory=dict)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
-    origin: Origin = field(default_factory=lambda: Origin(nowhere), compare=False, repr=False)
+    origin: Origin = field(default_factory=Origin, compare=False, repr=False)
 
     @property
     def moves(self) -> list[Move]:
@@ -71,6 +86,12 @@ class Record:
     @property
     def reading_errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.severity == "error"]
+
+
+def broken_record(message: str, location: Location, hint: str = "") -> Record:
+    """What stands for a game of which nothing could be read."""
+    problem = Problem("syntax", message, location, hint=hint)
+    return Record(problems=(problem,), origin=Origin(FixedPlace(location)))
 
 
 def pairing(record: Record) -> str:

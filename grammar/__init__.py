@@ -1,1 +1,1 @@
-"""The Lark grammar of AGN, shipped as package data."""
+"""The Lark grammars of AGN, shipped as package data."""

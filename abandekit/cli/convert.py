@@ -6,8 +6,9 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, complain, counted
+from abandekit.cli.output import FINE, INVALID, complain
 from abandekit.cli.saving import save_records
+from abandekit.english import counted
 from abandekit.record import Record
 
 
@@ -24,7 +25,8 @@ def convert(
 
     Example: abandekit convert records/rulebook-game.agn -o game.yaml
     """
-    save_records(_all_or_nothing(Inputs(paths, from_, encoding, rules, board)), out, to)
+    inputs = Inputs(paths, from_, encoding, rules, board, out)
+    save_records(_all_or_nothing(inputs), out, to, inputs)
     return FINE
 
 

@@ -7,11 +7,12 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, counted, remark
+from abandekit.cli.output import FINE, INVALID, remark
 from abandekit.cli.saving import is_stdout, save_records
+from abandekit.english import counted
 from abandekit.formats.dates import parse_date
-from abandekit.formats.tags import result_spelling
-from abandekit.record import RESULTS, Record, game_name
+from abandekit.notation.results import RESULTS, parse_result
+from abandekit.record import Record, game_name
 from abandekit.rules.variants import BOARDS
 from abandekit.tournament.search import Query, WantedOpening, WantedPosition, fingerprint
 
@@ -51,16 +52,16 @@ def find(
     query = Query(
         players=player or [],
         event=event,
-        result=result and options.choice("--result", result_spelling(result), *RESULTS),
+        result=result and options.choice("--result", parse_result(result) or result, *RESULTS),
         board=on_board and options.choice("--on-board", on_board, *BOARDS),
         since=None if since is None else parse_date(since)[0],
         until=None if until is None else parse_date(until)[1],
         opening=None if opening is None else WantedOpening(opening),
         position=None if position is None else WantedPosition(position),
     )
-    inputs = Inputs(paths, from_, encoding, rules, board)
+    inputs = Inputs(paths, from_, encoding, rules, board, out)
     search = _Search(inputs, query, unique)
-    save_records(search.games(needs_every_file=not is_stdout(out)), out, to)
+    save_records(search.games(needs_every_file=not is_stdout(out)), out, to, inputs)
     if query.undated:
         remark(f"note: {counted(query.undated, 'game')} left out for a missing, vague or ambiguous date")
     if board and not on_board:

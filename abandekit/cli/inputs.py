@@ -1,120 +1,94 @@
 """A command's input files. One that cannot be read is reported, and does not stop the others."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
-from itertools import groupby
-from operator import itemgetter
-from pathlib import Path
-from typing import NoReturn, TypeVar
+from contextlib import contextmanager
+from typing import TypeVar
 
 import typer
 
-from abandekit.cli import workers
-from abandekit.cli.output import FAILED, FINE, complain, counted, remark
+from abandekit.cli.output import FAILED, FINE, complain, remark
 from abandekit.cli.problems import problem_lines
 from abandekit.cli.progress import Progress, progress
+from abandekit.english import counted
 from abandekit.errors import AbandekitError, ReadError
-from abandekit.formats.reading import batches, find_files, make_options
-from abandekit.formats.source import BLOCK, STDIN, Batch, OtherGame, load, shown_name
+from abandekit.formats.reading import Listener, Reading, make_options
+from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
 from abandekit.record import Record
-from abandekit.rules.position import listed
 
 Result = TypeVar("Result")
-MOST_NAMED = 5
 
 
-def _refuse(error: ReadError) -> NoReturn:
-    raise error
-
-
-def _same(record: Record) -> Record:
-    return record
-
-
-def _size(name: str) -> int:
-    with suppress(OSError):
-        return Path(name).stat().st_size
-    return 0
-
-
-class Inputs:
+class Inputs(Listener):
     def __init__(
-        self, paths: list[str], format: str | None, encoding: str | None, game: str | None, board: str | None
+        self,
+        paths: list[str],
+        format: str | None,
+        encoding: str | None,
+        game: str | None,
+        board: str | None,
+        output: str | None = None,
     ) -> None:
-        self.options = make_options(format, encoding, game, board)
         self.errors: list[dict[str, str]] = []
-        self.skipped = self.unread = 0
+        self.unread = 0
         self.progress = Progress()
-        self.files: list[str] = []
-        for path in paths:
-            files, others = find_files(path)
-            self.files += files
-            if others:
-                names = listed(
-                    others[:MOST_NAMED] + [f"{len(others) - MOST_NAMED} more"] * (len(others) > MOST_NAMED)
-                )
-                remark(f"note: not read, as the extension is not a known one: {names}")
-            if not files:
-                self._fail(path, "no file of a known format in this folder")
+        given = {"--from": format, "--board": board, "--rules": game, "--encoding": encoding}
+        # The options that another command needs to read these files in the same way.
+        self.flags = [word for flag, value in given.items() if value for word in (flag, value)]
+        options = make_options(format, encoding, game, board)
+        self.reading = Reading(paths, options, self, None if output == STDIN else output)
 
     @property
     def status(self) -> int:
         return FAILED if self.errors else FINE
 
-    def _fail(self, name: str, message: str) -> None:
-        self.progress.make_way()
-        self.errors.append({"file": name, "message": message})
-        complain(f"{name}: {message}")
+    @property
+    def skipped(self) -> int:
+        return self.reading.skipped
 
-    def _batches(self) -> Iterator[tuple[int, Batch]]:
-        for number, name in enumerate(self.files):
-            try:
-                yield from ((number, batch) for batch in batches(load(name, self.options)))
-            except ReadError as error:
-                # The error waits its turn behind the batches that are still being read.
-                yield number, Batch(partial(_refuse, error), 0)
+    def note(self, text: str) -> None:
+        self.progress.make_way()
+        remark(f"note: {text}")
+
+    def refused(self, file: str, error: ReadError) -> None:
+        self.empty(file, str(error))
+
+    def empty(self, file: str, reason: str) -> None:
+        self.progress.make_way()
+        self.errors.append({"file": file, "message": reason})
+        complain(f"{file}: {reason}")
+
+    def advanced(self, size: int) -> None:
+        self.progress.advance(size)
+
+    @contextmanager
+    def _showing_progress(self) -> Iterator[None]:
+        size = self.reading.size
+        with progress(size, "B", long=size is None or size > BATCH_SIZE) as self.progress:
+            yield
+        if not self.reading.games and not self.errors:
+            others = f", only {counted(self.skipped, 'record')} of other games" if self.skipped else ""
+            self.empty(shown_name(self.reading.paths[0]), f"no game found{others}")
 
     def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
         """The file and number of each record, with what `work` makes of it."""
-        total = None if STDIN in self.files else sum(map(_size, self.files))
-        games = 0
-        with progress(total, "B", long=total is None or total > BLOCK) as self.progress:
-            for number, done in groupby(workers.run(self._batches(), work, jobs), itemgetter(0)):
-                name, index, skipped, error = shown_name(self.files[number]), 0, self.skipped, None
-                for _, batch, outcomes in done:
-                    for outcome in outcomes if error is None else ():
-                        if isinstance(outcome, OtherGame):
-                            self.skipped += 1
-                        elif isinstance(outcome, ReadError):
-                            error = outcome
-                        else:
-                            index += 1
-                            yield name, index, outcome
-                    self.progress.advance(batch.size)
-                games += index
-                if error or not (index or self.skipped > skipped):
-                    self._fail(name, str(error or "no game found"))
-        if not games and not self.errors:
-            self._fail(
-                shown_name(self.files[0]),
-                f"no game found, only {counted(self.skipped, 'record')} of other games",
-            )
+        with self._showing_progress():
+            yield from self.reading.results(work, jobs)
 
     def records(self) -> Iterator[Record]:
-        for name, index, record in self.results(_same):
-            record.origin.file, record.origin.index = name, index
-            yield record
+        with self._showing_progress():
+            yield from self.reading.records()
         if self.skipped:
-            remark(f"note: skipped {counted(self.skipped, 'record')} of other games")
+            self.note(f"skipped {counted(self.skipped, 'record')} of other games")
 
     def whole_records(self) -> Iterator[Record]:
         """The records without an error in reading. The others are reported, and counted in `unread`."""
         for record in self.records():
-            if errors := record.reading_errors:
-                self.unread += 1
+            errors = record.reading_errors
+            if shown := errors or [problem for problem in record.problems if problem.code != "move-number"]:
                 self.progress.make_way()
-                remark(problem_lines(record, errors))
+                remark(problem_lines(record, shown))
+            if errors:
+                self.unread += 1
             else:
                 yield record
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from abandekit.english import listed
 from abandekit.errors import AbandekitError
 from abandekit.formats.catalog import FORMATS, WRITABLE
-from abandekit.rules.position import listed
 from abandekit.rules.variants import BOARDS, GAMES
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")]

@@ -19,6 +19,10 @@ def remark(lines: str | Iterable[str]) -> None:
         print(inert(line), file=sys.stderr)
 
 
+def note(text: str) -> None:
+    remark(f"note: {text}")
+
+
 def complain(message: str) -> None:
     remark(f"error: {message}")
 
@@ -26,7 +30,3 @@ def complain(message: str) -> None:
 def columns(text: str) -> int:
     """How wide the text is on a terminal."""
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else noun + 's'}"

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from abandekit.cli.output import columns
 from abandekit.drawing.terminal import board_lines
-from abandekit.notation.grammar import parse_move
+from abandekit.notation.moves import parse_move
 from abandekit.problem import Problem
 from abandekit.record import Record, pairing
 

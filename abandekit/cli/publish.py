@@ -7,11 +7,12 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import counted, remark
+from abandekit.cli.output import remark
 from abandekit.cli.progress import progress
 from abandekit.cli.standings import rank_inputs, report_doubts
 from abandekit.drawing.scene import Style
 from abandekit.drawing.themes import find_theme
+from abandekit.english import counted
 from abandekit.tournament.site import INDEX, pages
 from abandekit.tournament.site_folder import write_site
 

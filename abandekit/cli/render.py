@@ -9,7 +9,7 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import counted, remark
+from abandekit.cli.output import remark
 from abandekit.cli.progress import progress
 from abandekit.cli.saving import destination, is_stdout
 from abandekit.cli.subject import Subject, check_source, game_subject, position_subject
@@ -19,8 +19,9 @@ from abandekit.drawing.game_sheet import draw_sheet, game_title
 from abandekit.drawing.scene import Scene, Style, shared_layout, with_numbers
 from abandekit.drawing.themes import find_theme
 from abandekit.drawing.viewer import viewer_page
+from abandekit.english import counted
 from abandekit.errors import AbandekitError
-from abandekit.files import make_folder, save
+from abandekit.files import is_same_file, make_folder, save
 
 KINDS = ("svg", "png", "pdf", "html")
 
@@ -110,7 +111,7 @@ def render(
         content = export(pages, kind, size, A4_PIXELS)
     else:
         content = export([draw(_scene(subject, len(scenes) - 1, span, title), style)], kind, size)
-    with destination(out) as stream:
+    with destination(out, is_input=bool(path and out and is_same_file(path, out))) as stream:
         stream.write(content)
     return status
 

@@ -9,10 +9,16 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, as_argument, no_such_game
-from abandekit.cli.output import FINE, INVALID, counted, remark, say
+from abandekit.cli.output import FINE, INVALID, note, remark, say
 from abandekit.cli.progress import progress
 from abandekit.cli.saving import save_records
+from abandekit.english import counted
 from abandekit.errors import AbandekitError
+from abandekit.files import is_same_file
+from abandekit.formats.catalog import by_extension
+from abandekit.formats.changes import Change
+from abandekit.formats.folders import file_on_disk
+from abandekit.in_place import save_edits
 from abandekit.notation.moves import Move
 from abandekit.record import Record, game_name
 from abandekit.repair.apply import apply as apply_candidate
@@ -76,18 +82,11 @@ def repair(
             findings.append(_examine(number, records[number - 1], sheets[number - 1], others is not None))
             bar.advance()
     if apply is not None:
-        return _apply(records, findings, apply, out, to, inputs.skipped)
+        return _apply(records, findings, apply, out, to, inputs)
     if as_json:
         print(json.dumps({"games": [_as_json(finding) for finding in findings]}, indent=1))
     else:
-        given = {
-            "--against": against,
-            "--from": from_,
-            "--board": board,
-            "--rules": rules,
-            "--encoding": encoding,
-        }
-        _print(findings, [word for flag, value in given.items() if value for word in (flag, value)])
+        _print(findings, [*(["--against", against] if against else []), *inputs.flags])
     return inputs.status or (FINE if all(finding.is_fine for finding in findings) else INVALID)
 
 
@@ -145,7 +144,7 @@ def _print(findings: list[_Finding], flags: list[str]) -> None:
         say(f"  {rank}. {candidate.explanation}" for rank, candidate in enumerate(candidates[:MOST_SHOWN], 1))
         if len(candidates) > MOST_SHOWN:
             say(f"  (--format json lists the first {len(candidates)})")
-        say(f"  {note}" for note in notes)
+        say(f"  {text}" for text in notes)
         if candidates and candidates[0].edits:
             command = [
                 "abandekit",
@@ -163,7 +162,12 @@ def _print(findings: list[_Finding], flags: list[str]) -> None:
 
 
 def _apply(
-    records: list[Record], findings: list[_Finding], rank: int, out: str | None, to: str | None, skipped: int
+    records: list[Record],
+    findings: list[_Finding],
+    rank: int,
+    out: str | None,
+    to: str | None,
+    inputs: Inputs,
 ) -> int:
     faulty = [finding for finding in findings if finding.repair.status != "valid"]
     if len(faulty) != 1:
@@ -175,16 +179,31 @@ def _apply(
         raise AbandekitError(
             f"there is no candidate {rank}: game {number} has {len(found.candidates) or 'none'}"
         )
-    if out and Path(out).exists() and (skipped or len({other.origin.file for other in records}) > 1):
-        _refuse_own_input(records, Path(out))
     records[number - 1] = mended = apply_candidate(record, found.candidates[rank - 1])
-    save_records(records, out, to)
+    if out and _keeps_layout(record, out, to, inputs):
+        source = file_on_disk(record.origin.file)
+        target = source if is_same_file(file_on_disk(out), source) else out
+        save_edits([Change(record, mended)], inputs.reading.options, note, {source: target})
+    else:
+        save_records(records, out, to, inputs)
     remark(f"game {number}: {found.candidates[rank - 1].explanation}")
     return FINE if validate(mended).valid else INVALID
 
 
-def _refuse_own_input(records: list[Record], out: Path) -> None:
-    if any(Path(name).exists() and out.samefile(name) for name in {record.origin.file for record in records}):
+def _keeps_layout(record: Record, out: str, to: str | None, inputs: Inputs) -> bool:
+    """Whether the output is the game's own file, or a copy of the one input file in the same format."""
+    source, files = file_on_disk(record.origin.file), inputs.reading.files
+    same_format = to is None or to.lower() == by_extension(source)
+    if is_same_file(file_on_disk(out), source) and same_format:
+        return True
+    if len(files) > 1 and any(is_same_file(file, out) for file in files):
         raise AbandekitError(
             f"{out} is part of the input, and would not hold the same records; write to a new file"
         )
+    inputs.reading.output_is_input = is_same_file(files[0], out)
+    return (
+        len(files) == 1
+        and Path(source).is_file()
+        and same_format
+        and Path(out).suffix == Path(source).suffix != ""
+    )

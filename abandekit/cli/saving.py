@@ -4,17 +4,20 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from abandekit.cli.output import remark
+from abandekit.cli.inputs import Inputs
+from abandekit.cli.output import note
+from abandekit.english import listed
 from abandekit.errors import WriteError
 from abandekit.files import replacing
-from abandekit.formats.writing import output_format, write_to
+from abandekit.formats.writing import output_format
 from abandekit.limits import MIB
 from abandekit.record import Record
-from abandekit.rules.position import listed
+from abandekit.saving import keep_original, write_to
 
 
 def is_stdout(out: str | None) -> bool:
@@ -22,9 +25,9 @@ def is_stdout(out: str | None) -> bool:
 
 
 @contextmanager
-def destination(out: str | None) -> Iterator[IO[bytes]]:
+def destination(out: str | None, is_input: bool = False) -> Iterator[IO[bytes]]:
     if out and not is_stdout(out):
-        with replacing(Path(out)) as stream:
+        with replacing(Path(out), partial(keep_original, Path(out), note) if is_input else None) as stream:
             yield stream
         return
     with SpooledTemporaryFile(8 * MIB) as stream:
@@ -34,11 +37,11 @@ def destination(out: str | None) -> Iterator[IO[bytes]]:
         shutil.copyfileobj(stream, sys.stdout.buffer)
 
 
-def save_records(records: Iterable[Record], out: str | None, format: str | None) -> None:
+def save_records(records: Iterable[Record], out: str | None, format: str | None, inputs: Inputs) -> None:
     format = output_format(out or "", format or ("agn" if is_stdout(out) else None))
     if format == "xlsx" and is_stdout(out) and sys.stdout.isatty():
         raise WriteError("a workbook is not text; name a file with -o")
-    with destination(out) as stream:
+    with destination(out, inputs.reading.output_is_input) as stream:
         losses = write_to(stream, records, format, is_file=not is_stdout(out))
     if losses:
-        remark(f"note: {format} does not keep {listed(losses)}")
+        note(f"{format} does not keep {listed(losses)}")

@@ -11,9 +11,12 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, as_argument
-from abandekit.cli.output import INVALID, counted, say
+from abandekit.cli.output import INVALID, say
 from abandekit.cli.problems import Printed, as_json, printed
-from abandekit.record import RESULT_WORDS, Record, pairing
+from abandekit.english import counted
+from abandekit.notation.results import RESULT_WORDS
+from abandekit.record import Record, pairing
+from abandekit.repair.prospects import may_have_a_slip
 from abandekit.validation import report as validation
 from abandekit.validation.claims import ended_early
 
@@ -57,17 +60,18 @@ def _verdict(record: Record, report: validation.Report) -> str:
     return f"valid, {plies}, score {report.score}, {outcome}"
 
 
-def _check_for_text(strict: bool, record: Record) -> tuple[bool, str, list[Printed], str]:
+def _check_for_text(strict: bool, record: Record) -> tuple[bool, str, list[Printed], str, bool]:
     report = validation.validate(record, strict=strict)
     if not report.problems:
-        return True, _verdict(record, report), [], ""
-    return report.valid, _verdict(record, report), list(map(printed, report.problems)), pairing(record)
+        return True, _verdict(record, report), [], "", False
+    problems = list(map(printed, report.problems))
+    return report.valid, _verdict(record, report), problems, pairing(record), may_have_a_slip(record, report)
 
 
 def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     games = invalid = warned = 0
     last = faulty_file = ""
-    for file, index, (valid, verdict, problems, players) in inputs.results(
+    for file, index, (valid, verdict, problems, players, has_slip) in inputs.results(
         partial(_check_for_text, strict), jobs
     ):
         games += 1
@@ -79,7 +83,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
                 say(problem.lines(file, index, players))
             invalid += not valid
             warned += valid
-            faulty_file = faulty_file or ("" if valid else file)
+            faulty_file = faulty_file or (file if has_slip else "")
     if games > 1 or inputs.skipped:
         last = f"{counted(games, 'game')}: {games - invalid:,} valid, {invalid:,} invalid"
         last += f"; {warned:,} of the valid with warnings" * bool(warned)
@@ -87,8 +91,8 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     if last:
         say(last)
     if faulty_file:
-        path = shlex.quote(as_argument(faulty_file))
-        say(f"A slip often lies before the first illegal move. To look for it: abandekit repair {path}")
+        command = shlex.join(["abandekit", "repair", as_argument(faulty_file), *inputs.flags])
+        say(f"A slip often lies before the first illegal move. To look for it: {command}")
     return invalid
 
 

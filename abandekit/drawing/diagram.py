@@ -8,10 +8,9 @@ from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.markup import Picture, add, add_text, number, picture, text_width, wrap
 from abandekit.drawing.scene import Scene, Style, shared_layout
 from abandekit.drawing.themes import find_theme
+from abandekit.english import quoted
 from abandekit.errors import AbandekitError
-from abandekit.notation.grammar import Dialect, parse_move
-from abandekit.notation.moves import Move, capture
-from abandekit.problem import quoted
+from abandekit.notation.moves import Dialect, Move, capture, parse_move
 from abandekit.rules.board import Layout
 from abandekit.rules.position import Position
 

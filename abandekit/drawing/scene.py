@@ -7,8 +7,9 @@ from typing import NamedTuple
 from abandekit.drawing.themes import THEMES, Theme
 from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Move, arrow, landing_cells
+from abandekit.notation.results import RESULT_WORDS
 from abandekit.problem import Problem
-from abandekit.record import RESULT_WORDS, Ply, Record, pairing
+from abandekit.record import Ply, Record, pairing
 from abandekit.rules.board import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position

@@ -6,11 +6,11 @@ from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from abandekit.errors import AbandekitError
+from abandekit.english import listed
+from abandekit.errors import AbandekitError, ReadError
 from abandekit.formats.source import Batch, Source
-from abandekit.formats.tags import STANDARD, heading_name
+from abandekit.notation.words import STANDARD_TAGS, heading_name
 from abandekit.record import Record
-from abandekit.rules.position import listed
 
 Reader = Callable[[Source], Iterator[Batch]]
 # The second argument is told of everything that the format cannot hold.
@@ -18,11 +18,14 @@ Writer = Callable[[Iterable[Record], Callable[[str], None]], Iterable[str | byte
 
 
 class Format(NamedTuple):
-    """Readers and writers are named, not imported, so that a run loads only the libraries that it needs."""
+    """Its functions are named, not imported, so that a run loads only the libraries that it needs."""
 
     extensions: tuple[str, ...]
     reader_name: str
     writer_name: str = ""
+    editor_name: str = ""
+    is_lossless: bool = False
+    is_text: bool = True
 
     def reader(self) -> Reader:
         reader: Reader = resolve_name(f"abandekit.formats.{self.reader_name}")
@@ -33,27 +36,64 @@ class Format(NamedTuple):
         return writer
 
 
+def _document(
+    extensions: tuple[str, ...], reader_name: str, writer_name: str, is_lossless: bool = True
+) -> Format:
+    return Format(
+        extensions,
+        f"documents.{reader_name}",
+        f"documents.{writer_name}",
+        "documents.editor:edit",
+        is_lossless,
+    )
+
+
 FORMATS = {
-    "agn": Format((".agn",), "agn.reader:batches", "agn.writer:write_agn"),
-    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table"),
-    "json": Format((".json",), "json_text:json_batches", "json_text:write_json"),
-    "jsonl": Format((".jsonl",), "json_text:jsonl_batches", "json_text:write_jsonl"),
-    "yaml": Format((".yaml", ".yml"), "yaml_text:batches", "yaml_text:write"),
-    "csv": Format((".csv",), "sheets.delimited:batches", "sheets.delimited:write"),
-    "tsv": Format((".tsv",), "sheets.delimited:batches", "sheets.delimited:write_tabbed"),
-    "xlsx": Format((".xlsx",), "sheets.workbook:batches", "sheets.workbook:write"),
-    "abstractplay": Format((), "json_text:json_batches", "json_text:write_abstract_play"),
+    "agn": Format(
+        (".agn",), "agn.reader:batches", "agn.writer:write_agn", "agn.editor:edit", is_lossless=True
+    ),
+    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table", "agn.editor:edit"),
+    "json": _document((".json",), "json_text:json_batches", "json_text:write_json"),
+    "jsonl": _document((".jsonl",), "json_text:jsonl_batches", "json_text:write_jsonl"),
+    "yaml": _document((".yaml", ".yml"), "yaml_text:batches", "yaml_text:write"),
+    "csv": Format(
+        (".csv",), "sheets.delimited:batches", "sheets.delimited:write", "sheets.delimited_editor:edit"
+    ),
+    "tsv": Format(
+        (".tsv",), "sheets.delimited:batches", "sheets.delimited:write_tabbed", "sheets.delimited_editor:edit"
+    ),
+    "xlsx": Format(
+        (".xlsx",),
+        "sheets.xlsx:batches",
+        "sheets.xlsx_writer:write",
+        "sheets.xlsx_editor:edit",
+        is_text=False,
+    ),
+    "ods": Format((".ods",), "sheets.ods:batches", "", "sheets.ods_editor:edit", is_text=False),
+    "abstractplay": _document(
+        (), "json_text:json_batches", "json_text:write_abstract_play", is_lossless=False
+    ),
     "ludii": Format((".trl",), "ludii:batches"),
 }
 WRITABLE = [name for name, entry in FORMATS.items() if entry.writer_name]
 EXTENSIONS = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions}
 
+GZIP_START = b"\x1f\x8b"
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+# Files that people may take for readable, by how they begin.
+_FOREIGN = {
+    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc file, or a workbook with a password; save it as a plain .xlsx",
+    rb"%PDF-": "a PDF; copy its moves into a text file",
+    rb"\{\\rtf": "rich text; save it as plain text",
+    rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",
+    rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "an archive of a kind that is not read; unpack it, or make a .zip",
+}
 ROWS_SNIFFED = 50
 _SIGNS = {
     "jsonl": r'\{\s*"[^\n]*\}\s*\n\s*\{',
     "json": r'\[?\s*\{\s*(?:"[\w-]+"\s*:|\}\s*\Z)|\[\s*\]\s*\Z',
     "ludii": r"game=",
-    "yaml": r"(?>(?:(?:#[^\n]*+|%YAML[^\n]*+|---)[ \t]*\n\s*+)*)(?:-\s+)?(?i:version|games|tags|moves):",
+    "yaml": r"(?>(?:(?:#[^\n]*+|%YAML[^\n]*+|---)[ \t]*\n\s*+)*)(?:-\s+)?(?i:version|games|tags|moves|comment):",
     "agn": r'\[\w+\s*"',
 }
 
@@ -64,7 +104,7 @@ def _is_sheet_row(line: str) -> bool:
     names = set(filter(heading_name, [first, *others]))
     if "\t" not in line:
         return {"White", "Black"} <= names or ("Moves" in names and len(names) > 1)
-    is_tag = first in STANDARD and bool(others[0]) and len(names) == 1
+    is_tag = first in STANDARD_TAGS and bool(others[0]) and len(names) == 1
     return is_tag or (len(names) > 1 and not names <= {"White", "Black", first})
 
 
@@ -79,14 +119,36 @@ def by_extension(path: str) -> str | None:
     return EXTENSIONS.get(PurePath(path).suffix.lower())
 
 
+def _zip_kind(data: bytes) -> str | None:
+    if not data.startswith(_ZIP_STARTS):
+        return None
+    from abandekit.formats.zips import zip_kind
+
+    return zip_kind(data)
+
+
+def is_plain_zip(data: bytes) -> bool:
+    """Whether the bytes are a zip of files, and no workbook."""
+    return _zip_kind(data) == "zip"
+
+
+def is_packed(data: bytes) -> bool:
+    return data.startswith(GZIP_START) or is_plain_zip(data)
+
+
 def detect(source: Source) -> Format:
     """The extension decides, unless the content plainly is something else."""
     if source.options.format:
         return named(source.options.format)
-    name = by_extension(source.name)
-    if name == "xlsx" or source.data.startswith(b"PK\x03\x04"):
-        return FORMATS["xlsx"]
-    if name == "yaml":
+    for start, what in _FOREIGN.items():
+        if re.match(start, source.data, re.DOTALL):
+            raise ReadError(f"it is {what}")
+    name = _zip_kind(source.data) or by_extension(re.sub(r"(?i)\.gz$", "", source.name))
+    if name == "document":
+        raise ReadError(
+            "it is an office document, but no .xlsx or .ods workbook; save it as one, or as plain text"
+        )
+    if name in ("xlsx", "ods", "yaml"):
         return FORMATS[name]
     head = next(source.blocks(16_384), "").lstrip()
     sign = next((other for other, pattern in _SIGNS.items() if re.match(pattern, head)), None)

@@ -4,8 +4,8 @@ import calendar
 import re
 from datetime import date
 
+from abandekit.english import quoted
 from abandekit.errors import AbandekitError
-from abandekit.problem import quoted
 
 _MONTHS = [
     *("jan gen", "feb", "mar mär", "apr", "may mai mag", "jun giu"),

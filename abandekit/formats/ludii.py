@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from pathlib import PureWindowsPath
 
 from abandekit import limits
-from abandekit.formats.plain import Item, Keys, broken_record, from_plain
-from abandekit.formats.source import Batch, Defaults, Entry, OtherGame, Source
+from abandekit.english import quoted
+from abandekit.formats.documents.mapping import MappingPlace, read_mapping
+from abandekit.formats.documents.outline import Keys
+from abandekit.formats.prose import hidden_fact
+from abandekit.formats.source import Batch, Entry, OtherGame, Source
+from abandekit.formats.tags import Defaults
 from abandekit.notation import moves as notation
-from abandekit.problem import Passage
+from abandekit.problem import Location, Passage
+from abandekit.record import broken_record
 from abandekit.rules.variants import DEFAULT
 
 _MOVE = re.compile(r"Move=\[Move:mover=([12]),(?:from=([0-9]{1,3}),to=([0-9]{1,3}),)?actions=\[(.*)\]\]")
@@ -21,7 +27,7 @@ def batches(source: Source) -> Iterator[Batch]:
 
 def _read(source: Source) -> Iterator[Entry]:
     limits.GAME.check(len(source.data))
-    trials = re.split(r"(?m)^(?=game=)", "".join(source.blocks()))
+    trials = re.split(r"(?m)^(?=game=)", source.text())
     line = 1
     for trial in trials:
         if trial.strip():
@@ -45,11 +51,17 @@ def _move_text(line: str, ply: int) -> str | None:
 
 def _trial(passage: Passage) -> Entry:
     text = passage.text
-    name = re.match(r"game=(?:.*[/\\])?(.*?)(?:\.lud)?\s*$", text, re.MULTILINE)
-    if not name:
+    if not text.startswith("game="):
         return broken_record("a Ludii trial begins with game=", passage.locate(0, 1))
-    if name[1].lower() != DEFAULT.game.lower():
-        return OtherGame(name[1])
+    # A setting's value may be a list of numbers, which are not cells.
+    for line in re.finditer(r"(?m)^(?![ \t]*Move\S*[ \t]*$).+", text):
+        if fact := hidden_fact(re.sub(r"=(?:-?[0-9.]+,?)*", " ", line[0]), scores=False):
+            message = f"this line holds {fact}, but is no move of the trial: {quoted(line[0])}"
+            return broken_record(message, passage.locate(line.start(), len(line[0])))
+    path = text.partition("\n")[0].removeprefix("game=").strip()
+    name = PureWindowsPath(path).name.removesuffix(".lud")
+    if name.lower() != DEFAULT.game.lower():
+        return OtherGame(name)
     lines = list(re.finditer(r"(?m)^[ \t]*Move.*", text))
     moves = [_move_text(line[0], ply) for ply, line in enumerate(lines)]
     if None in moves:
@@ -67,11 +79,11 @@ def _trial(passage: Passage) -> Entry:
     if len(scores) == 2:
         tags["Score"] = f"{scores['2']}:{scores['1']}"
     offsets = [line.start() for line in lines]
-    extent = partial(_extent, offsets, winner.start() if winner else 0)
-    return from_plain(Item({"tags": tags, "moves": moves}, passage, extent), Defaults())
+    locate = partial(_locate, passage, offsets, winner.start() if winner else 0)
+    return read_mapping(MappingPlace({"tags": tags, "moves": moves}, locate), Defaults())
 
 
-def _extent(move_offsets: list[int], winner_offset: int, keys: Keys) -> tuple[int, int]:
+def _locate(passage: Passage, move_offsets: list[int], winner_offset: int, keys: Keys) -> Location:
     if keys and isinstance(keys[-1], int):
-        return move_offsets[keys[-1]], len("Move")
-    return winner_offset, 1
+        return passage.locate(move_offsets[keys[-1]], len("Move"))
+    return passage.locate(winner_offset, 1)

@@ -1,41 +1,25 @@
 """From files, folders and text to records."""
 
+import logging
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import count, groupby
 from pathlib import Path
+from typing import NamedTuple, NoReturn, TypeVar
 
 from abandekit.errors import ReadError
-from abandekit.formats.catalog import by_extension, detect, named
-from abandekit.formats.source import STDIN, Batch, Defaults, Options, Source, load
+from abandekit.files import is_same_file
+from abandekit.formats import workers
+from abandekit.formats.catalog import detect, is_packed, named
+from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note
+from abandekit.formats.source import STDIN, Batch, Entry, Note, Options, OtherGame, Source, load, shown_name
+from abandekit.formats.tags import Defaults
 from abandekit.record import Record
 from abandekit.rules.variants import find_variant
 
-
-def _natural(name: str) -> list[tuple[int, str]]:
-    """A sort key that puts round2 before round10."""
-    return [(len(part) * part.isdecimal(), part) for part in re.split(r"([0-9]+)", name)]
-
-
-def find_files(path: str) -> tuple[list[str], list[str]]:
-    """The files to read at `path`, and the others there. Hidden and lock files are neither."""
-    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
-        return [path], []
-    known: list[str] = []
-    others: list[str] = []
-    # A folder that cannot be listed is named as a file, so that reading it reports why.
-    for folder, folders, names in os.walk(path, onerror=lambda error: known.append(error.filename)):
-        folders[:] = sorted(
-            (name for name in folders if not name.startswith((".", "__MACOSX"))), key=_natural
-        )
-        for name in sorted(names, key=_natural):
-            if not name.startswith((".", "~$")):
-                (known if by_extension(name) else others).append(str(Path(folder, name)))
-    return known, others
-
-
-def batches(source: Source) -> Iterator[Batch]:
-    return detect(source).reader()(source)
+Result = TypeVar("Result")
 
 
 def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
@@ -46,11 +30,163 @@ def make_options(format: str | None, encoding: str | None, game: str | None, boa
     return Options(format, encoding, Defaults(game, board))
 
 
-def _records(source: Source) -> Iterator[Record]:
+def batches(source: Source) -> Iterator[Batch]:
+    format = detect(source)
+    if format.is_text and (note := source.encoding_note()):
+        yield _batch_of(note)
+    yield from format.reader()(source)
+
+
+def records_in(source: Source) -> Iterator[Record]:
     entries = (entry for batch in batches(source) for entry in batch.read())
     for index, record in enumerate((entry for entry in entries if isinstance(entry, Record)), 1):
         record.origin.file, record.origin.index = source.name, index
         yield record
+
+
+def _batch_of(entry: Entry) -> Batch:
+    return Batch(partial(list, [entry]), 0)
+
+
+def _raise(error: ReadError) -> NoReturn:
+    raise error
+
+
+def _same(record: Record) -> Record:
+    return record
+
+
+class Listener:
+    """What a Reading tells besides its records. This one logs notes, and stops at a file that is refused."""
+
+    def note(self, text: str) -> None:
+        logging.getLogger("abandekit").warning("%s", text)
+
+    def refused(self, file: str, error: ReadError) -> None:
+        raise ReadError(f"{file}: {error}") from error
+
+    def empty(self, file: str, reason: str) -> None:
+        """A file or folder holds no game."""
+
+    def advanced(self, size: int) -> None:
+        """About so many more bytes have been read."""
+
+
+class _File(NamedTuple):
+    """`number` tells apart the two readings of a file that is named twice."""
+
+    number: int
+    name: str
+
+
+class Reading:
+    """One pass over files, folders and zips. `output` is left out where a folder holds it."""
+
+    def __init__(
+        self, paths: Iterable[str], options: Options, listener: Listener, output: str | None = None
+    ) -> None:
+        self.options = options
+        self.listener = listener
+        self.paths = list(paths)
+        self.files: list[str] = []
+        self.games = 0
+        # Records of other games, in mixed downloads.
+        self.skipped = 0
+        self.output_is_input = False
+        for path in self.paths:
+            self._add(path, output)
+
+    def _add(self, path: str, output: str | None) -> None:
+        files, others = find_files(path)
+        if others:
+            self.listener.note(unknown_files_note(others).text)
+        for file in files:
+            is_output = output is not None and is_same_file(file_on_disk(file), output)
+            self.output_is_input = self.output_is_input or is_output
+            if is_output and file != path:
+                self.listener.note(f"not read, as it is the output: {file}")
+            else:
+                self.files.append(file)
+        if not files:
+            self.listener.empty(path, "no file of a known format in this folder")
+
+    @property
+    def size(self) -> int | None:
+        """The bytes to read, if that is known."""
+        return None if STDIN in self.files else sum(map(_size, self.files))
+
+    def _batches(self) -> Iterator[tuple[_File, Batch]]:
+        """An error waits its turn behind the batches that are still being read."""
+        numbers = count()
+        for name in self.files:
+            for part_name, part in _parts(name, self.options):
+                file = _File(next(numbers), part_name)
+                try:
+                    yield from ((file, batch) for batch in part())
+                except ReadError as error:
+                    yield file, Batch(partial(_raise, error), 0)
+
+    def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
+        """The file and number of each record, with what `work` makes of it in up to `jobs` processes."""
+        for file, done in groupby(workers.run(self._batches(), work, jobs), lambda task: task[0]):
+            index, skipped, error = 0, self.skipped, None
+            for _, batch, outcomes in done:
+                for outcome in outcomes if error is None else ():
+                    if isinstance(outcome, ReadError):
+                        error = outcome
+                    elif isinstance(outcome, Note):
+                        self.listener.note(outcome.text)
+                    elif isinstance(outcome, OtherGame):
+                        self.skipped += 1
+                    else:
+                        index += 1
+                        yield file.name, index, outcome
+                self.listener.advanced(batch.size)
+            self.games += index
+            if error:
+                self.listener.refused(file.name, error)
+            elif file.name and not index and self.skipped == skipped:
+                self.listener.empty(file.name, "no game found")
+
+    def records(self) -> Iterator[Record]:
+        for name, index, record in self.results(_same):
+            record.origin.file, record.origin.index = name, index
+            yield record
+
+
+def _size(name: str) -> int:
+    with suppress(OSError):
+        return Path(name).stat().st_size
+    return 0
+
+
+def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iterable[Batch]]]]:
+    """The name and the batches of a file, or of each file packed in it. A note on a zip has no name."""
+    try:
+        source = load(file_on_disk(name), options)
+        if not is_packed(source.data):
+            if source.name != shown_name(name):
+                raise ReadError(f"cannot be read: {source.name} is neither a folder nor a zip")
+            yield source.name, partial(batches, source)
+            return
+        # Only a packed file pays for loading the libraries that unpack it.
+        from abandekit.formats.packed import Unpacker
+
+        wanted = "" if source.name == shown_name(name) else f"{Path(name)}/"
+        found = False
+        for part in Unpacker().contents(source):
+            if isinstance(part, Note):
+                yield "", partial(list, [] if wanted else [_batch_of(part)])
+            elif f"{part.name}/".startswith(wanted):
+                found = True
+                yield (
+                    part.name,
+                    partial(batches, part) if isinstance(part, Source) else partial(_raise, part.error),
+                )
+        if not found:
+            raise ReadError("no such file in the zip" if wanted else "no file of a known format in this zip")
+    except ReadError as error:
+        yield shown_name(name), partial(_raise, error)
 
 
 def read(
@@ -61,17 +197,12 @@ def read(
     game: str | None = None,
     board: str | None = None,
 ) -> Iterator[Record]:
-    """The records in a file or folder, one at a time. Records of other games are passed over.
+    """The records in a file, a folder or a zip, one at a time. Records of other games are passed over.
 
     A game with a syntax error comes as a record with `problems`. Raises ReadError for a file that is
     missing, unreadable or past a limit. `game` and `board` apply to records that name none.
     """
-    options = make_options(format, encoding, game, board)
-    for name in find_files(os.fspath(path))[0]:
-        try:
-            yield from _records(load(name, options))
-        except ReadError as error:
-            raise ReadError(f"{name}: {error}") from error
+    yield from Reading([os.fspath(path)], make_options(format, encoding, game, board), Listener()).records()
 
 
 def parse(
@@ -79,4 +210,4 @@ def parse(
 ) -> list[Record]:
     """The records in `text`, whose format is told from its content unless named. Otherwise as `read`."""
     options = make_options(format, "utf-8", game, board)
-    return list(_records(Source("<text>", text.encode(errors="replace"), options)))
+    return list(records_in(Source("<text>", text.encode(errors="replace"), options)))

@@ -1,17 +1,20 @@
-"""Input as bytes and text, and the options that every reader shares."""
+"""Input as bytes and text, and what every reader shares."""
 
+import codecs
 import io
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple, Protocol
 
 import chardet
 
 from abandekit import limits
 from abandekit.errors import ReadError
+from abandekit.formats.tags import Defaults
 from abandekit.record import Record
 
 # With ASCII listed, chardet does not score a plain file against the others.
@@ -19,14 +22,7 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
 # chardet copies what it looks at, and twice the largest file would not fit into 2 GiB.
 MOST_DETECTED = 256 * limits.MIB
 STDIN = "-"
-BLOCK = 128 * 1024
-
-
-class Defaults(NamedTuple):
-    """The game and board of records that name none."""
-
-    game: str | None = None
-    board: str | None = None
+BATCH_SIZE = 128 * 1024
 
 
 class Options(NamedTuple):
@@ -41,7 +37,13 @@ class OtherGame(NamedTuple):
     name: str
 
 
-Entry = Record | OtherGame
+class Note(NamedTuple):
+    """Something about a whole file that its user should know."""
+
+    text: str
+
+
+Entry = Record | OtherGame | Note
 
 
 class Batch(NamedTuple):
@@ -53,21 +55,45 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
+    """A file's content. The name of one inside a zip continues the zip's, as `round.zip/a.agn` does."""
+
     name: str
     data: bytes
     options: Options
 
     @cached_property
     def encoding(self) -> str:
-        encoding = (
+        """Python's own name for the encoding."""
+        name = (
             self.options.encoding
             or chardet.detect(self.data, max_bytes=MOST_DETECTED, include_encodings=ENCODINGS)["encoding"]
+            # chardet has no answer for text that begins like a binary file, as with BM or MZ.
+            or "utf-8"
         )
-        if encoding is None:
-            raise ReadError("not a text file or an .xlsx workbook; if it is text, name its --encoding")
-        return encoding
+        try:
+            return codecs.lookup(name).name
+        except (LookupError, ValueError) as error:
+            raise _no_such_encoding(name) from error
 
-    def blocks(self, size: int = BLOCK) -> Iterator[str]:
+    def encoding_note(self) -> Note | None:
+        """One stray byte makes a UTF-8 file pass for Windows-1252, and garbles every other accent in it."""
+        if self.options.encoding or self.encoding != "cp1252":
+            return None
+        line = self._first_bad_line("utf-8")
+        advice = "if names look wrong, mend that line or name the --encoding"
+        return Note(f"{self.name} was read as Windows-1252, as line {line} is not UTF-8; {advice}")
+
+    def _first_bad_line(self, encoding: str) -> int:
+        try:
+            self.data.decode(encoding)
+        except UnicodeDecodeError as error:
+            before = self.data[: error.start].decode(encoding, errors="replace")
+            return 1 + sum(1 for _ in re.finditer(r"\r\n?|\n", before))
+        except UnicodeError:
+            pass
+        return 1
+
+    def blocks(self, size: int = BATCH_SIZE) -> Iterator[str]:
         """The text in pieces, with every line end as \\n and no byte-order mark."""
         try:
             stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
@@ -76,9 +102,17 @@ class Source:
                 yield block
                 block = stream.read(size)
         except UnicodeError as error:
-            raise ReadError(f"not valid {self.encoding} text; name the right --encoding") from error
+            fault = f"line {self._first_bad_line(self.encoding)} is not valid {self.encoding}"
+            if self.options.encoding:
+                raise ReadError(f"{fault}; name the right --encoding") from error
+            raise ReadError(
+                f"not a text file or a workbook: {fault}; if it is text, name its --encoding"
+            ) from error
         except LookupError as error:
-            raise ReadError(f"there is no text encoding called '{self.encoding}'") from error
+            raise _no_such_encoding(self.encoding) from error
+
+    def text(self) -> str:
+        return "".join(self.blocks())
 
     def lines(self) -> Iterator[str]:
         """Each line with its line end. No game's line may be longer than a game."""
@@ -91,10 +125,19 @@ class Source:
             yield rest
 
 
-def _drain(stream: IO[bytes]) -> bytes:
+def _no_such_encoding(name: str) -> ReadError:
+    return ReadError(f"there is no text encoding called '{name}'")
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+def drain(stream: Readable, already: int = 0) -> bytes:
+    """All of a stream of unknown length, unless it passes the limit together with the bytes read `already`."""
     data = io.BytesIO()
     while block := stream.read(limits.MIB):
-        limits.FILE.check(data.tell() + len(block))
+        limits.FILE.check(already + data.tell() + len(block))
         data.write(block)
     return data.getvalue()
 
@@ -106,10 +149,10 @@ def shown_name(name: str) -> str:
 def load(name: str, options: Options) -> Source:
     try:
         if name == STDIN:
-            return Source(shown_name(name), _drain(sys.stdin.buffer) if sys.stdin else b"", options)
+            return Source(shown_name(name), drain(sys.stdin.buffer) if sys.stdin else b"", options)
         path = Path(name)
         limits.FILE.check(path.stat().st_size)
         with path.open("rb") as stream:
-            return Source(name, stream.read() if path.is_file() else _drain(stream), options)
+            return Source(name, stream.read() if path.is_file() else drain(stream), options)
     except OSError as error:
         raise ReadError(f"cannot be read: {error.strerror}") from error

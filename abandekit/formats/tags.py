@@ -1,62 +1,40 @@
 """The spellings of the standard tags, which every reader settles in the same way."""
 
-import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from abandekit.formats.source import Defaults
-from abandekit.record import RESULTS, TERMINATIONS
-from abandekit.rules.variants import BOARDS, DEFAULT, GAMES, VARIANTS
-
-Pairs = list[tuple[str, str]]
-
-STANDARD = (
-    *("Event", "Site", "Date", "Round", "White", "Black"),
-    *("Game", "Board", "Position", "Result", "Score", "Termination"),
+from abandekit.formats.prose import hidden_move
+from abandekit.notation.results import (
+    RESULTS,
+    TERMINATIONS,
+    claims_in,
+    named_cause,
+    parse_forfeit,
+    parse_result,
+    parse_score,
 )
-_STANDARD_SET = frozenset(STANDARD)
-_NAMES = {name.lower(): name for name in STANDARD}
-_CHOICES = {
-    name: {value.lower(): value for value in values}
-    for name, values in (("Game", GAMES), ("Board", BOARDS), ("Termination", TERMINATIONS))
-}
-_DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
+from abandekit.notation.tokens import CLAIMS, tokens_in
+from abandekit.notation.words import STANDARD_TAGS
+from abandekit.rules.variants import BOARDS, GAMES, is_number, names_a_variant
 
-# How the rulebooks' languages label a column or a row.
-_HEADINGS = {
-    "White": "weiß weiss bianco",
-    "Black": "schwarz nero",
-    "Event": "turnier veranstaltung torneo evento",
-    "Site": "ort luogo sede",
-    "Date": "datum data",
-    "Round": "runde turno",
-    "Game": "spiel gioco",
-    "Board": "brett spielbrett tavoliere",
-    "Position": "stellung posizione",
-    "Result": "ergebnis resultat risultato",
-    "Score": "punkte punktestand punkte-stand spielstand punteggio punti",
-    "Termination": "spielende ende conclusione",
-    "Moves": "moves züge zuege zugfolge mosse",
-}
-_TRANSLATED = {word: name for name, words in _HEADINGS.items() for word in words.split()} | _NAMES
+Pairs = Sequence[tuple[str, str]]
+
+_STANDARD_SET = frozenset(STANDARD_TAGS)
+_NAMES = {name.lower(): name for name in STANDARD_TAGS}
+_CHOICES = {"Game": {game.lower(): game for game in GAMES}, "Board": {board: board for board in BOARDS}}
+# Where the number of a table or a game goes if a default needs its tag.
+_NUMBER_TAGS = {"Game": "GameNumber", "Board": "BoardNumber"}
 
 
-def heading_name(heading: str) -> str | None:
-    """The standard tag, or `Moves`, that a heading in English, German or Italian means."""
-    return _TRANSLATED.get(heading.strip().rstrip(":").strip().lower())
+class Defaults(NamedTuple):
+    """The game and board of records that name none."""
+
+    game: str | None = None
+    board: str | None = None
 
 
 def standard_name(name: str) -> str:
     return _NAMES.get(name.lower(), name)
-
-
-def result_spelling(text: str) -> str:
-    plain = "".join(text.split()).translate(_DASHES).replace("½", "1/2").replace(":", "-")
-    plain = plain.replace("0.5", "1/2").replace("0,5", "1/2")
-    return plain if plain in RESULTS else text
-
-
-def score_spelling(text: str) -> str:
-    match = re.fullmatch(r"\s*([0-9]{1,3})\s*[-:]\s*([0-9]{1,3})\s*", text.translate(_DASHES))
-    return f"{int(match[1])}:{int(match[2])}" if match else text
 
 
 def settle(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[str]]:
@@ -70,22 +48,46 @@ def settle(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[str]]
             if name in tags:
                 twice.append(name)
             tags.setdefault(name, value)
-    for name in _CHOICES:
+    for name, choices in _CHOICES.items():
         if name in tags:
-            tags[name] = _CHOICES[name].get(tags[name].strip().lower(), tags[name])
-    if tags.get("Result", "*") not in RESULTS:
-        tags["Result"] = result_spelling(tags["Result"])
+            tags[name] = choices.get(tags[name].strip().lower(), tags[name])
+    cause = tags.get("Termination")
+    if cause and cause not in TERMINATIONS and not hidden_move(cause, is_title=True):
+        tags["Termination"] = named_cause(cause) or cause
     if "Score" in tags:
-        tags["Score"] = score_spelling(tags["Score"])
+        tags["Score"] = str(parse_score(tags["Score"]) or tags["Score"])
+    if tags.get("Result", "*") not in RESULTS:
+        _settle_result(tags)
     if defaults.game or defaults.board:
         _apply(defaults, tags)
     return tags, twice
 
 
+def _settle_result(tags: dict[str, str]) -> None:
+    """`+/-` and `White wins 14:13` say more than the tag can hold. The rest goes to tags that are free."""
+    text = tags["Result"]
+    if result := parse_result(text):
+        tags["Result"] = result
+    elif result := parse_forfeit(text):
+        tags |= {"Result": result, "Termination": tags.get("Termination") or "forfeit"}
+    else:
+        ending = [(token.type, token.text) for token in tokens_in(text)]
+        claims = [claim[1:] for claim in claims_in(ending)] if {kind for kind, _ in ending} <= CLAIMS else []
+        stated = {name: value for name, value in tags.items() if value and name != "Result"}
+        if "Result" in dict(claims) and all(
+            stated.setdefault(name, value) == value for name, value in claims
+        ):
+            tags.update(claims)
+
+
 def _apply(defaults: Defaults, tags: dict[str, str]) -> None:
     """A default that does not go with what the record names is not meant for that record."""
-    for name, value in (("Game", defaults.game), ("Board", defaults.board)):
-        if value and not tags.get(name):
-            trial = tags | {name: _CHOICES[name][value.lower()]}
-            if (trial.get("Game") or DEFAULT.game, trial.get("Board") or DEFAULT.board_name) in VARIANTS:
-                tags[name] = trial[name]
+    for name, default in (("Game", defaults.game), ("Board", defaults.board)):
+        written = tags.get(name, "")
+        if not default or (written and not is_number(written)):
+            continue
+        value = _CHOICES[name][default.lower()]
+        if names_a_variant(tags | {name: value}):
+            tags[name] = value
+            if written:
+                tags.setdefault(_NUMBER_TAGS[name], written)

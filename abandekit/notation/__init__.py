@@ -1,1 +1,1 @@
-"""Moves, and the Lark grammar that is the only parser of their text."""
+"""The smallest parts of a record, as the grammar spells them: tokens, words, moves and results."""

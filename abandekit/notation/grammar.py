@@ -1,83 +1,87 @@
-"""The grammar in grammar/agn.lark, as a lexer and a parser."""
+"""Loading the grammars in grammar/: agn, words and shortcut."""
 
+import hashlib
+import io
 import pkgutil
 import re
-from collections.abc import Callable, Iterator
+import sys
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from pathlib import Path
 
-from lark import Lark, Token, UnexpectedInput
+import lark
+from lark import Lark
+from lark.load_grammar import FromPackageLoader
 from platformdirs import user_cache_path
 
-from abandekit.notation import moves
-from abandekit.notation.moves import Move
+from abandekit.errors import WriteError
+from abandekit.files import save
 
-MOVE_TOKENS = frozenset({"PLACE", "PAIR", "DOUBLE", "PASS", "UNREADABLE"})
-
-
-class Dialect(NamedTuple):
-    """What a game makes of the notation's two-cell moves."""
-
-    pair: Callable[[str, str], Move]
-    has_doubles: bool
+PACKAGE = "abandekit_grammar"
+_START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
 
 
 @cache
-def parser() -> Lark:
-    source = pkgutil.get_data("abandekit_grammar", "agn.lark") or b""
-    # Building the tables costs more than checking a game. Lark checks its cache against the grammar.
-    tables: str | bool = False
-    with suppress(OSError, RuntimeError):
-        tables = str(user_cache_path("abandekit", ensure_exists=True) / "grammar.cache")
-    return Lark(
-        source.decode(),
+def parser(grammar: str = "agn") -> Lark:
+    """A grammar's parser. Building it costs more than checking a game, so it is kept in the user's cache."""
+    try:
+        path = user_cache_path("abandekit", ensure_exists=True) / f"{grammar}.tables"
+    except (OSError, RuntimeError):
+        return _built(grammar)
+    if tables := _stored_tables(path):
+        loaded: Lark = Lark.load(io.BytesIO(tables))
+        return loaded
+    built, stream = _built(grammar), io.BytesIO()
+    built.save(stream, exclude_options=["import_paths"])
+    with suppress(WriteError):
+        save(path, _seal(stream.getvalue()) + stream.getvalue())
+    return built
+
+
+def _built(grammar: str) -> Lark:
+    return Lark.open_from_package(
+        PACKAGE,
+        f"{grammar}.lark",
         parser="lalr",
         lexer="basic",
-        start=["game", "move"],
+        start=_START_RULES[grammar],
         maybe_placeholders=False,
-        cache=tables,
+        import_paths=[FromPackageLoader(PACKAGE)],
     )
 
 
-@cache
-def terminal(name: str) -> re.Pattern[str]:
-    """The grammar's pattern for a terminal, whose groups are the token's parts."""
-    return re.compile(parser().get_terminal(name).pattern.to_regexp())
+def _seal(tables: bytes) -> bytes:
+    """A checksum that changes if the tables are damaged, or were built from anything else."""
+    sources = [pkgutil.get_data(PACKAGE, f"{grammar}.lark") for grammar in _START_RULES]
+    made_from = repr((sources, _START_RULES, lark.__version__, sys.version))
+    return hashlib.sha256(made_from.encode() + tables).digest()
 
 
-def parts(token: Token) -> list[str]:
-    match = terminal(token.type).match(token)
-    return [part for part in match.groups() if part is not None] if match else []
-
-
-def tokenize(text: str) -> Iterator[Token]:
-    # Lark.lex would build its lexer anew on every call.
-    lex: Callable[[None], Iterator[Token]] = parser().parse_interactive(text, "game").lexer_thread.lex
-    return lex(None)
-
-
-def parse_move(text: str, dialect: Dialect) -> Move:
-    """The one move that `text` spells, or an unreadable move that holds the text."""
-    text = text.strip()
+def _stored_tables(path: Path) -> bytes | None:
     try:
-        token = parser().parse(text, "move")
-    except UnexpectedInput:
-        return moves.unreadable(text)
-    assert isinstance(token, Token)
-    if token.type == "PASS":
-        return moves.PASS
-    if token.type == "UNREADABLE" or (token.type == "DOUBLE" and not dialect.has_doubles):
-        return moves.unreadable(text)
-    cells = [cell_name(part) for part in parts(token)]
-    if token.type == "PLACE":
-        return moves.place(*cells)
-    return (dialect.pair if token.type == "PAIR" else moves.double)(*cells)
+        content = path.read_bytes()
+    except OSError:
+        return None
+    size = hashlib.sha256().digest_size
+    return content[size:] if content[:size] == _seal(content[size:]) else None
 
 
-def cell_name(spelling: str) -> str:
-    """`D4` as `d4`, and axial coordinates with plain signs and no leading zeros."""
-    if "," not in spelling:
-        return spelling.lower()
-    plain = spelling.replace("−", "-").replace("–", "-")
-    return re.sub(r"-?[0-9]{1,4}", lambda number: str(int(number[0])), plain)
+def regex_of(name: str, grammar: str = "agn") -> str:
+    return parser(grammar).get_terminal(name).pattern.to_regexp()
+
+
+@cache
+def terminal(name: str, grammar: str = "agn") -> re.Pattern[str]:
+    """A terminal as a pattern, whose groups are the token's parts."""
+    return re.compile(regex_of(name, grammar))
+
+
+def parts(match: re.Match[str]) -> list[str]:
+    """The groups that took part in a match."""
+    return [part for part in match.groups() if part is not None]
+
+
+def terminals_of(rule: str) -> set[str]:
+    """The terminals that a rule of agn.lark names."""
+    rules = [entry for entry in parser().rules if entry.origin.name == rule]
+    return {symbol.name for entry in rules for symbol in entry.expansion}

@@ -1,7 +1,11 @@
 """A move as written: what it does and to which cells, whether or not it is legal."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from abandekit.notation.grammar import parts, terminal
 
 Kind = Literal["place", "capture", "pass", "double", "convert", "unreadable"]
 
@@ -67,3 +71,30 @@ def spellings(move: Move) -> list[str]:
 def arrow(move: Move) -> tuple[str, str] | None:
     """From where to where the move acts, if it has a direction."""
     return (move.cells[0], move.cells[1]) if move.kind in ("capture", "convert") else None
+
+
+class Dialect(NamedTuple):
+    """What a game makes of the notation's two-cell moves."""
+
+    pair: Callable[[str, str], Move]
+    has_doubles: bool
+
+
+def parse_move(text: str, dialect: Dialect) -> Move:
+    """The one move that `text` spells, or an unreadable move that holds the text."""
+    text = text.strip()
+    makers: dict[str, Callable[..., Move]] = {"PLACE": place, "PAIR": dialect.pair, "PASS": lambda: PASS}
+    if dialect.has_doubles:
+        makers["DOUBLE"] = double
+    for name, make in makers.items():
+        if match := terminal(name).fullmatch(text):
+            return make(*map(cell_name, parts(match)))
+    return unreadable(text)
+
+
+def cell_name(spelling: str) -> str:
+    """`D4` as `d4`, and axial coordinates with plain signs and no leading zeros."""
+    if "," not in spelling:
+        return spelling.lower()
+    plain = spelling.replace("−", "-").replace("–", "-")
+    return re.sub(r"-?[0-9]{1,4}", lambda number: str(int(number[0])), plain)

@@ -9,16 +9,16 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Prefix
 
 from abandekit.notation.moves import Move
-from abandekit.problem import Problem
 from abandekit.record import Record
 from abandekit.repair.claims import Claims
+from abandekit.repair.prospects import obstacle
 from abandekit.repair.search import Reading, Search
 from abandekit.repair.sense import surprise
 from abandekit.repair.slips import ONE_MOVE, Slip, in_order
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
 from abandekit.validation.claims import starting_position
-from abandekit.validation.report import Report, validate
+from abandekit.validation.report import validate
 
 MOST_WEIGHED = 24
 MOST_CANDIDATES = 10
@@ -50,16 +50,6 @@ class Repair(NamedTuple):
     status: Status
     candidates: list[Candidate]
     notes: list[str]
-
-
-def obstacle(record: Record, report: Report) -> Problem | None:
-    """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
-    in_the_way = (
-        problem
-        for problem in report.problems
-        if problem.code == "bad-tag" or (problem in record.reading_errors and problem.move is None)
-    )
-    return next(in_the_way, None)
 
 
 def playable_start(record: Record) -> Position:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
+from abandekit.notation.results import Score
 from abandekit.record import Record
-from abandekit.rules.position import Position, Score
+from abandekit.rules.position import Position
 from abandekit.validation.claims import claimed_result, claimed_score, ended_early
 
 # A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.

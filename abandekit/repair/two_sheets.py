@@ -7,8 +7,9 @@ from rapidfuzz.distance import Levenshtein
 
 from abandekit.notation.moves import Move
 from abandekit.record import Record
-from abandekit.repair.candidates import Repair, obstacle, playable_start, ranked
+from abandekit.repair.candidates import Repair, playable_start, ranked
 from abandekit.repair.claims import Claims
+from abandekit.repair.prospects import obstacle
 from abandekit.repair.search import LONGEST_SHEET, Reading, Search
 from abandekit.repair.slips import ANY_SLIP, LEFT_OUT, ONE_MOVE, SWAPPED, Slip, extra_cost, miswriting_cost
 from abandekit.rules.position import Position

@@ -5,12 +5,13 @@ from functools import cache
 from itertools import product
 from typing import ClassVar, Self
 
+from abandekit.english import listed
 from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
-from abandekit.notation.grammar import Dialect
-from abandekit.notation.moves import Move
+from abandekit.notation.moves import Dialect, Move
+from abandekit.notation.results import Score
 from abandekit.rules.board import Board, Stacks, Table, bits
-from abandekit.rules.position import OPPONENT, PIECE, Position, Score, Side, Variant, listed
+from abandekit.rules.position import OPPONENT, PIECE, Position, Side, Variant
 
 PIECES = 18
 TALLEST = 3

@@ -5,13 +5,14 @@ from functools import cache
 from itertools import combinations
 from typing import Self
 
+from abandekit.english import listed
 from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
-from abandekit.notation.grammar import Dialect
-from abandekit.notation.moves import Move
+from abandekit.notation.moves import Dialect, Move
+from abandekit.notation.results import Score
 from abandekit.rules.board import Board, Stacks, bits
 from abandekit.rules.hex_boards import DIRECTIONS
-from abandekit.rules.position import OPPONENT, PIECE, Position, Score, Side, Variant, listed
+from abandekit.rules.position import OPPONENT, PIECE, Position, Side, Variant
 
 _double = cache(notation.double)
 

@@ -6,37 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, Self
 
 from abandekit.errors import IllegalMove
-from abandekit.notation.grammar import Dialect, parse_move
-from abandekit.notation.moves import Move
+from abandekit.notation.moves import Dialect, Move, parse_move
+from abandekit.notation.results import Score, result_of
 from abandekit.rules.board import Board, Stacks
 
 Side = Literal["black", "white"]
 OPPONENT: dict[Side, Side] = {"black": "white", "white": "black"}
 PIECE: dict[Side, str] = {"black": "B", "white": "W"}
-
-
-class Score(NamedTuple):
-    """A count for each side, White first."""
-
-    white: int
-    black: int
-
-    def __str__(self) -> str:
-        return f"{self.white}:{self.black}"
-
-
-def result_of(score: Score) -> str:
-    if score.white == score.black:
-        return "1/2-1/2"
-    return "1-0" if score.white > score.black else "0-1"
-
-
-def listed(names: list[str], conjunction: str = "and") -> str:
-    """`a, b and c`"""
-    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
+from abandekit.english import listed
 from abandekit.errors import AbandekitError
-from abandekit.notation.grammar import cell_name
+from abandekit.notation.moves import cell_name
 from abandekit.rules.abande import Abande
 from abandekit.rules.abeo import Abeo
 from abandekit.rules.hex_boards import HexBoard, Plane
 from abandekit.rules.libre import SETUP, Libre
-from abandekit.rules.position import Position, Side, Variant, listed
+from abandekit.rules.position import Position, Side, Variant
 from abandekit.rules.square_boards import SnubBoard, SquareBoard
 
 VARIANTS = {
@@ -29,9 +30,13 @@ GAMES = list(dict.fromkeys(game for game, _ in VARIANTS))
 BOARDS = list(dict.fromkeys(board for _, board in VARIANTS))
 
 
+def _key(game: str, board: str) -> tuple[str, str]:
+    return game.title(), board.lower()
+
+
 def find_variant(game: str | None = None, board: str | None = None) -> Variant:
     """Raises AbandekitError, naming the choices, if there is no such game or board."""
-    name, board_name = (game or DEFAULT.game).title(), (board or DEFAULT.board_name).lower()
+    name, board_name = _key(game or DEFAULT.game, board or DEFAULT.board_name)
     if name not in GAMES:
         raise AbandekitError(f"the game is {listed(GAMES, 'or')}, not '{game}'")
     if (name, board_name) not in VARIANTS:
@@ -44,9 +49,29 @@ def find_variant(game: str | None = None, board: str | None = None) -> Variant:
 copyreg.pickle(Variant, lambda variant: (find_variant, (variant.game, variant.board_name)))
 
 
+def is_number(value: str) -> bool:
+    """Whether a Board or Game tag holds the number of a table or a game, such as `3` or `1.2`."""
+    return re.fullmatch(r"\s*#?[0-9]+(?:\.[0-9]*)?\s*", value) is not None
+
+
+def variant_names(tags: Mapping[str, str]) -> tuple[str, str]:
+    """The game and the board that the tags name, or else the default ones."""
+    game, board = tags.get("Game"), tags.get("Board")
+    return (
+        game if game and not is_number(game) else DEFAULT.game,
+        board if board and not is_number(board) else DEFAULT.board_name,
+    )
+
+
+def names_a_variant(tags: Mapping[str, str]) -> bool:
+    return _key(*variant_names(tags)) in VARIANTS
+
+
 def variant_of(tags: Mapping[str, str]) -> Variant:
     """The variant that the tags name. If they name none that exists, the default: validation objects."""
-    return VARIANTS.get((tags.get("Game") or DEFAULT.game, tags.get("Board") or DEFAULT.board_name), DEFAULT)
+    if "Game" not in tags and "Board" not in tags:
+        return DEFAULT
+    return VARIANTS.get(_key(*variant_names(tags)), DEFAULT)
 
 
 def named_side(text: str) -> Side | None:
@@ -93,7 +118,7 @@ def start(board: str = "hex", game: str = "abande", position: str | None = None)
 
 def start_of(tags: Mapping[str, str]) -> Position:
     """The position that a record with these tags starts from. Raises AbandekitError."""
-    board, game = tags.get("Board", ""), tags.get("Game", "")
-    if not (board or game or "Position" in tags):
+    if "Game" not in tags and "Board" not in tags and "Position" not in tags:
         return DEFAULT.start
+    game, board = variant_names(tags)
     return start(board, game, tags.get("Position"))

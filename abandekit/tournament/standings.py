@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from abandekit.english import listed
 from abandekit.errors import AbandekitError
-from abandekit.rules.position import listed
 from abandekit.tournament.event import Event, Outing
 from abandekit.tournament.tiebreaks import BY_PLAYER, Table, among, by_direct_encounter, grouped
 

@@ -1,22 +1,22 @@
 """Checking what a record's tags claim."""
 
-import re
 from collections.abc import Iterator
 
+from abandekit.english import listed, quoted
 from abandekit.errors import AbandekitError
-from abandekit.problem import Problem, quoted
-from abandekit.record import RESULTS, TERMINATIONS, Record
-from abandekit.rules.position import Position, Score, listed, result_of
-from abandekit.rules.variants import GAMES, find_variant, start_of
+from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
+from abandekit.problem import Problem
+from abandekit.record import Record
+from abandekit.rules.position import Position
+from abandekit.rules.variants import GAMES, names_a_variant, start_of, variant_names
 
-_SCORE = re.compile(r"([0-9]{1,3}):([0-9]{1,3})")
-_CHOICES = (("Result", RESULTS), ("Termination", TERMINATIONS))
+# PGN's word for a game that is still going on.
+_NO_TERMINATION = ("", "unterminated")
 _NOBODY = ("", "?", "-", "–", "—", "bye", "spielfrei", "riposo")
 
 
 def claimed_score(record: Record) -> Score | None:
-    match = _SCORE.fullmatch(record.tags["Score"]) if "Score" in record.tags else None
-    return Score(int(match[1]), int(match[2])) if match else None
+    return parse_score(record.tags["Score"]) if "Score" in record.tags else None
 
 
 def claimed_result(record: Record) -> str:
@@ -27,6 +27,11 @@ def claimed_result(record: Record) -> str:
 def ended_early(record: Record) -> bool:
     """Whether the record gives a reason why the game did not reach its end."""
     return record.tags.get("Termination") in TERMINATIONS[1:]
+
+
+def _has_other_termination(record: Record) -> bool:
+    termination = record.tags.get("Termination", "")
+    return termination not in TERMINATIONS and termination.strip().lower() not in _NO_TERMINATION
 
 
 def named_players(record: Record) -> dict[str, str]:
@@ -44,24 +49,27 @@ def starting_position(record: Record) -> Position | Problem:
     try:
         return start_of(tags)
     except AbandekitError as error:
-        try:
-            find_variant(tags.get("Game"), tags.get("Board"))
-        except AbandekitError:
-            return _bad_tag(
-                record, "Board" if (tags.get("Game") or GAMES[0]) in GAMES else "Game", str(error)
-            )
+        if not names_a_variant(tags):
+            game, _ = variant_names(tags)
+            return _bad_tag(record, "Board" if game.title() in GAMES else "Game", str(error))
         return _bad_tag(record, "Position", f"the position cannot be used: {error}")
 
 
 def check_tags(record: Record) -> list[Problem]:
     """An empty value says nothing, as a blank field on a form."""
     tags, problems = record.tags, []
-    for name, choices in _CHOICES:
-        if name in tags and tags[name] not in choices and tags[name]:
-            problems.append(
-                _bad_tag(record, name, f"{name} is {listed(list(choices), 'or')}, not {quoted(tags[name])}")
-            )
-    if (score := tags.get("Score")) and not _SCORE.fullmatch(score):
+    if (result := tags.get("Result")) and result not in RESULTS:
+        problems.append(
+            _bad_tag(record, "Result", f"Result is {listed(RESULTS, 'or')}, not {quoted(result)}")
+        )
+    if _has_other_termination(record):
+        message = (
+            f"{quoted(tags['Termination'])} names no one cause for the end of the game; it is kept as it is"
+        )
+        hint = f"the causes are {listed(TERMINATIONS)}"
+        location = record.origin.locate("Termination")
+        problems.append(Problem("unknown-termination", message, location, "warning", hint=hint))
+    if (score := tags.get("Score")) and not parse_score(score):
         message = f"Score is two numbers such as 14:13, White first, not {quoted(score)}"
         problems.append(_bad_tag(record, "Score", message))
     if tags.get("Termination") == "bye" and len(named_players(record)) != 1:
@@ -81,7 +89,7 @@ def check_outcome(record: Record, end: Position, score: Score, replayed: bool) -
         yield Problem("result-mismatch", message, locate("Result"), hint=hint)
     elif replayed and result != "*":
         if not end.over:
-            if not ended_early(record):
+            if not ended_early(record) and not _has_other_termination(record):
                 message = f"the record says {result}, but the game has not ended"
                 hint = 'if it ended early, say why, as in [Termination "resignation"]'
                 yield Problem("unfinished", message, locate("Result"), "warning", hint=hint)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from abandekit.english import listed
 from abandekit.notation.moves import Move
 from abandekit.problem import Problem
-from abandekit.record import Path, Ply, Record
+from abandekit.record import Ply, PlyPath, Record
 from abandekit.rules.numbering import first_slot, ply_name
-from abandekit.rules.position import Position, listed
+from abandekit.rules.position import Position
 
 MOST_SUGGESTIONS = 5
 
@@ -15,7 +16,7 @@ MOST_SUGGESTIONS = 5
 class Fault(NamedTuple):
     """The first ply of a line that cannot be played from `position`."""
 
-    path: Path
+    path: PlyPath
     ply: int
     move: Move
     code: str
@@ -23,7 +24,7 @@ class Fault(NamedTuple):
 
 
 def replay(
-    start: Position, plies: tuple[Ply, ...], path: Path = (), before: int = 0
+    start: Position, plies: tuple[Ply, ...], path: PlyPath = (), before: int = 0
 ) -> tuple[Position, list[Fault]]:
     """The position after the legal part of a line, and the fault of each line that has one."""
     moves = [ply.move for ply in plies if not ply.variations]

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from abandekit.problem import Problem
+from abandekit.notation.results import Score, result_of
+from abandekit.problem import Problem, in_file_order
 from abandekit.record import Record
-from abandekit.rules.position import Position, Score, result_of
+from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.validation.claims import check_outcome, check_tags, claimed_result, starting_position
 from abandekit.validation.replay import describe, replay
@@ -46,6 +47,8 @@ def validate(record: Record, *, strict: bool = False) -> Report:
                 problems.append(describe(record, fault))
     score = end.score
     problems += check_outcome(record, end, score, replayed)
+    if len(problems) > 1:
+        problems = in_file_order(problems)
     if strict:
         problems = [replace(problem, severity="error") for problem in problems]
     valid = not problems or all(problem.severity == "warning" for problem in problems)

@@ -1,5 +1,6 @@
 """Bad input, closed pipes and Ctrl-C end cleanly, and lose nothing."""
 
+import gzip
 import os
 import signal
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from abandekit.cli import progress
-from tests.support import PROGRAM, run
+from tests.support import PROGRAM, ods, run, zipped
 
 GAME = "records/rulebook-game.agn"
 MIB = 2**20
@@ -31,8 +32,25 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signal
         ("a.agn", bytes(range(256)) * 8, 2, "not a text file"),
         ("a.agn", "d4 d5".encode("utf-16")[:-1], 2, "--encoding"),
         ("a.xlsx", b"d4 d5", 2, "not a readable .xlsx"),
+        (
+            "a.xlsx",
+            zipped({"xl/workbook.xml": "", "_rels/.rels": "http://purl.oclc.org/ooxml/"}),
+            2,
+            "Strict Open XML",
+        ),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1", 2, "old .xls"),
+        ("a.docx", zipped({"[Content_Types].xml": ""}), 2, "office document"),
+        ("a.zip", zipped({"a.png": ""}), 2, "no file of a known format"),
+        ("a.zip", zipped({"a.agn": "d4"})[:-9], 2, "not a readable .zip"),
+        ("a.agn.gz", gzip.compress(b"d4 d5")[:-6], 2, "not a readable .gz"),
+        (
+            "a.ods",
+            zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
+            2,
+            "not a readable .ods",
+        ),
     ],
-    ids=range(11),
+    ids=range(18),
 )
 @pytest.mark.parametrize("command", ["validate", "convert", "render", "repair", "standings", "find"])
 def test_files_without_a_readable_game(command, name, content, status, words, workspace):
@@ -100,6 +118,23 @@ def bomb(path):
         archive.writestr("xl/worksheets/sheet1.xml", " " * 65 * MIB)
 
 
+def bomb_zip(path):
+    """It only states the size, which is enough to refuse it."""
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("a.agn", "d4")
+        archive.infolist()[0].file_size = 1025 * MIB
+
+
+def gzipped(content, times):
+    return gzipped(gzip.compress(content), times - 1) if times else content
+
+
+REPEATS = ods(
+    '<table:table-row table:number-rows-repeated="1000000">'
+    '<table:table-cell table:number-columns-repeated="1000"><text:p>d4</text:p></table:table-cell></table:table-row>'
+)
+
+
 def nested(depth):
     return '{"moves": ' + '[{"move": "d4", "variations": [' * depth + "[]" + "]}]" * depth + "}"
 
@@ -109,6 +144,9 @@ PAST_LIMITS = {
     "file.agn": (sparse(1024 * MIB + 1), "1 GiB"),
     "large.yaml": (sparse(64 * MIB + 1), "64 MiB"),
     "bomb.xlsx": (bomb, "64 MiB"),
+    "bomb.zip": (bomb_zip, "1 GiB"),
+    "packed.gz": (lambda path: path.write_bytes(gzipped(b"d4", 6)), "4 levels"),
+    "repeats.ods": (lambda path: path.write_bytes(REPEATS), "64 MiB"),
     "laughs.yaml": (LAUGHS, "1 MiB"),
     "many.yaml": (f"- &g {{comment: {'x' * 500_000}, moves: d4}}\n" + "- *g\n" * 200, "64 MiB"),
     "moves.agn": ("d4 " * MIB, "1 MiB"),
@@ -152,7 +190,8 @@ def test_a_closed_pipe_ends_quietly(command, workspace):
 
 
 @posix
-def test_ctrl_c_leaves_the_output_as_it_was(workspace):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_the_output_as_it_was(number, workspace):
     os.mkfifo("slow.agn")
     Path("out.agn").write_text("old")
     command = [*PROGRAM, "convert", GAME, "slow.agn", "-o", "out.agn"]
@@ -161,8 +200,8 @@ def test_ctrl_c_leaves_the_output_as_it_was(workspace):
         command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
     with Path("slow.agn").open("w"):
-        process.send_signal(signal.SIGINT)
-    assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)
+        process.send_signal(number)
+    assert (process.communicate()[1].strip(), process.returncode) == (b"", 128 + number)
     assert Path("out.agn").read_text() == "old" and not list(Path().glob(".*"))
 
 
@@ -173,3 +212,40 @@ def test_the_progress_bar_is_for_terminals_only(terminal, capsys, monkeypatch):
     with progress.progress(10, "game") as bar:
         bar.advance(5)
     assert ("0%" in capsys.readouterr().err) == terminal
+
+
+@posix
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_their_parent(number, workspace):
+    Path("large.agn").write_text(Path(GAME).read_text() * 4000)
+    os.mkfifo("slow.agn")
+    command = [*PROGRAM, "validate", "--jobs", "2", "large.agn", "slow.agn"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE)
+    with Path("slow.agn").open("w"):
+        workers = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        assert not workers.exists() or len(workers.read_text().split()) == 2
+        process.send_signal(number)
+        # The pipe closes only once every worker has let go of it.
+        assert process.communicate(timeout=60)[0] == b""
+
+
+@posix
+@pytest.mark.parametrize(
+    "damage", [lambda content: content[:500], lambda content: content.replace(b"[a-zA-Z]", b"[x-zX-Z]")]
+)
+def test_a_damaged_grammar_cache_is_rebuilt(damage, workspace):
+    def validate():
+        return subprocess.run(
+            [*PROGRAM, "validate", GAME],
+            env=os.environ | {"XDG_CACHE_HOME": str(workspace)},
+            capture_output=True,
+        )
+
+    first = validate()
+    cache = workspace / "abandekit" / "agn.tables"
+    damaged = damage(cache.read_bytes())
+    assert damaged != cache.read_bytes()
+    cache.write_bytes(damaged)
+    second = validate()
+    assert (second.returncode, second.stdout, second.stderr) == (0, first.stdout, b"")
+    assert cache.read_bytes() != damaged

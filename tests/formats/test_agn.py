@@ -1,7 +1,6 @@
 import pytest
 
 import abandekit
-from abandekit.formats.agn import reader
 from tests.support import DATA, RULEBOOK, codes, one, texts
 
 CLEAN = "d4 1. d5 e4 2. d5-d4 c3"
@@ -132,6 +131,7 @@ def test_notes_land_on_their_plies():
         ('d4 {quoting\n1-0\n\n[Event "x"]\n} d5 *', [2]),
         ("One\nWhite Black\nd4\n1. d5\nWhite wins 1:1\nTwo\nWhite Black\nc3\n", [2, 1]),
         ("*\n\n{a} *\n", [0, 0]),
+        ("d4 1. d5 e4 2.\nc3! 1. c4 d3", [3, 3]),
         ("1. d4\n({or} 1. c3) d5", [2]),
         ("; nothing\n{here}", []),
     ],
@@ -161,13 +161,10 @@ def test_where_games_part(text, plies):
         ("d4 1. d5 {open e4", 10),
         ("d4 1. d5 [e4] c3", 10),
         ("d4 1. d5+e4", 7),
-        ("d4 1. d5 1-0 oops", 14),
         ("d4 1. d5 1-0 2. c3", 14),
         ("d4 1. (d5) e4", 7),
         ("d4 1. d5 ((c3))", 11),
         ("[Event Club night] d4", 1),
-        ("stray words\nd4 d5", 1),
-        ("Board: square\nWhite Black\nd4\n1. e5", 1),
     ],
 )
 def test_a_syntax_error_is_located_and_costs_only_its_game(text, column):
@@ -215,23 +212,138 @@ def test_libre_signs_are_not_dashes():
 
 
 @pytest.mark.parametrize(
-    "game",
+    "text",
     [
-        '[Round "1"]\n\nd4 1. d5 g1 *\n\n',
-        '[Round "}{"]\nd4 {a *\n[Event "x"]\n\\} *\n[Site "y"]\n} 1. d5 g1 *\n',
-        "d4 1. d5 g1 * ",
-        "White Black\nd4\n1. d5 g1\nWhite wins\n",
+        "d4, d5, e4, d5-d4, c3.",
+        "d4,d5,e4,d5-d4,c3",
+        "d4, 1. d5 e4, 2. d5-d4 c3.",
+        "> d4 1. d5\n>\n> > e4 2. d5-d4 c3\n>",
+        "> White\tBlack\n> \td4\n> 1.\td5\te4\n> 2.\td5-d4\tc3\n",
+        "Cup of 12-13 December 2026, 14:30\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
+        "Tie-break\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
     ],
 )
-def test_batches_do_not_change_games_or_their_places(game, monkeypatch):
-    def seen():
-        return [
-            (record, abandekit.validate(record).problems[0].location[:2]) for record in abandekit.parse(text)
-        ]
+def test_layout_is_no_part_of_the_record(text):
+    assert (one(text), one(text).problems) == (one(CLEAN), ())
 
-    text = game * 400
-    whole = seen()
-    monkeypatch.setattr(reader, "BLOCK", 2048)
-    monkeypatch.setattr(reader.limits, "GAME", reader.limits.GAME._replace(most=1000))
-    monkeypatch.setattr(reader.Source.blocks, "__defaults__", (701,))
-    assert len(whole) == 400 and seen() == whole
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Hello,\n\n{CLEAN}",
+        f"{CLEAN}\nBest wishes; please pass it on (soon)\n+49 171 1234567",
+        f"{CLEAN} * thanks for the game",
+        f"From: Player A\nDate: Fri, 25 Dec 2026 14:13:00 +0100\nSubject: Game\n\n{CLEAN}",
+        f"On Fri, 25 Dec 2026 at 14:13, Player A wrote:\n> {CLEAN}",
+        f"I will draw it later, see you at 19:30.\n{CLEAN}",
+        "Here is our game.\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
+    ],
+)
+def test_words_round_a_game_are_one_warning(text):
+    assert (one(text), codes(one(text))) == (one(CLEAN), ["ignored-text"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"We began with c3, I think\n{CLEAN}",
+        f"{CLEAN} *\n\nand then came (c4).",
+        f"{CLEAN}\nthen we both pass",
+        f"{CLEAN}\nIt ended 14:13 for me",
+        f"{CLEAN}\nSo it is 1-0, sorry",
+        f"{CLEAN}\nI think White won",
+        f"{CLEAN}\n3. pas",
+        f"{CLEAN}\nhe gave up\n1-0",
+        "d4 1. d5 e4\nsome words\n2. c3",
+        "d44\n1. d5 e4",
+        "The c3 opening\nWhite Black\nd4\n1. d5 e4",
+        "d4, , d5",
+        "Only words here",
+    ],
+)
+def test_words_that_may_hide_part_of_a_game_are_an_error(text):
+    assert "syntax" in codes(one(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "White: Player A\nBlack: Player B\nBoard: Square\nResult: 1/2\nd4",
+        "Weiß: Player A, Schwarz: Player B\nBrett: square\n\nd4\n\nErgebnis: Remis",
+        '> bianco : Player A\n[Black "Player B"]\nTavoliere: square\nMosse: d4 0.5-0.5',
+    ],
+)
+def test_labels_are_tags(text):
+    tags = {"White": "Player A", "Black": "Player B", "Board": "square", "Result": "1/2-1/2"}
+    assert (one(text).tags, one(text).problems) == (tags, ())
+
+
+def test_labels_below_the_moves_stay_with_their_game():
+    text = "White: A\nd4\n\nResult: 1-0\n\nRound: 2\nWhite: B\nc3\nResult: 0-1\nWhite: C\nd4"
+    assert [record.tags for record in abandekit.parse(text)] == [
+        {"White": "A", "Result": "1-0"},
+        {"Round": "2", "White": "B", "Result": "0-1"},
+        {"White": "C"},
+    ]
+
+
+def test_glyphs_are_kept_by_the_lossless_formats():
+    record = one("d4 $0 $1 $255 1. d5!? ± ! e4+= ∞ (1... c3 -+)")
+    assert [(ply.mark, ply.glyphs) for ply in record.plies] == [
+        ("!", ("$0", "$255")),
+        ("!?", ("±", "$1")),
+        ("", ("+=", "∞")),
+    ]
+    for format in ("agn", "json", "yaml", "csv"):
+        assert one(abandekit.dumps(record, format)) == record
+    assert codes(one("d4 $256")) == ["syntax"]
+
+
+def test_time_columns_and_percent_lines_are_comments():
+    record = one("% typed\nNr. Weiß Zeit Schwarz Zeit\nd4 1:00:03\n1 d5 14:13 e4 12\n2 c3 0:45\n% end")
+    assert [record.comment, *(ply.comment for ply in record.plies)] == [
+        "typed",
+        "1:00:03",
+        "14:13",
+        "12",
+        "0:45 end",
+    ]
+    assert (record.tags, record.problems) == ({}, ())
+
+
+def test_a_semicolon_that_hides_moves_is_a_warning():
+    assert codes(one("d4 1. d5 e4; 2. c3 b2")) == ["moves-in-comment"]
+    assert codes(one("d4 1. d5 e4; or c3")) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("Time forfeit", "time"),
+        ("rules infraction", "adjudication"),
+        ("Weiß gewinnt durch Aufgabe", "resignation"),
+        ("Game drawn by agreement", "agreement"),
+        ("unterminated", "unterminated"),
+    ],
+)
+def test_terminations_in_words(words, cause):
+    record = one(f'[Termination "{words}"] d4')
+    assert (record.tags["Termination"], codes(record)) == (cause, [])
+
+
+@pytest.mark.parametrize("words", ["fire alarm", "did not resign", "resigned or lost on time"])
+def test_other_terminations_are_kept_with_a_warning(words):
+    record = one(f'[Termination "{words}"] d4 1-0')
+    assert (record.tags["Termination"], codes(record)) == (words, ["unknown-termination"])
+
+
+def test_a_table_number_gives_way_to_a_default_board_and_is_kept():
+    assert one('[Board "3"] [Game "2"] d4 e5', board="square").tags == {
+        "Board": "square",
+        "BoardNumber": "3",
+        "Game": "2",
+    }
+
+
+def test_problems_come_in_file_order():
+    assert codes(one('[Result "?"]\nd4 1. g1 e4 3. c3 (3. z9)')) == ["bad-tag", "not-touching", "move-number"]

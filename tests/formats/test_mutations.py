@@ -22,7 +22,7 @@ PIECES = [
 ]
 ANNOTATED = [
     *abandekit.read(RECORDS / "annotated.agn"),
-    *abandekit.parse('[Board "libre"] 0,0 1,0 0,1 1,0->0,0'),
+    *abandekit.parse('[Board "libre"] 0,0 1,0 0,1 1,-1 0,1->0,0'),
 ]
 SEEDS = [
     (format, abandekit.dumps(ANNOTATED, format))

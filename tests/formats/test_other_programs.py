@@ -108,6 +108,23 @@ def test_what_the_site_cannot_hold():
     assert run("convert", "-", "--to", "abstractplay", stdin='[Game "Abeo"] e5').exit_code == 2
 
 
+def test_the_sites_rater_is_not_misled():
+    unfinished, unrated, finished = json.loads(
+        abandekit.dumps(
+            abandekit.parse(f'd4 * [unrated "true"] d4 1-0 [Event "Cup"] {" ".join(RULEBOOK)}'),
+            "abstractplay",
+        )
+    )
+    assert [game["header"].get("unrated") for game in (unfinished, unrated, finished)] == [True, True, None]
+    assert [player["result"] for player in finished["header"]["players"]] == [0, 1]
+    assert (
+        finished["header"]["round"]
+        and finished["header"]["site"]["gameid"] != unrated["header"]["site"]["gameid"]
+    )
+    with pytest.raises(abandekit.WriteError, match="ply 4"):
+        abandekit.dumps(one("0,0 1,0 0,1 1,0->0,0", board="libre"), "abstractplay")
+
+
 def test_ludiis_own_trial():
     (record,) = abandekit.read(outside("ludii-trial.trl"))
     report = abandekit.validate(record)

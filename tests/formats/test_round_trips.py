@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import abandekit
 from abandekit import Ply, Record, Variation
-from abandekit.formats.tags import STANDARD
+from abandekit.notation.words import STANDARD_TAGS
 from abandekit.record import MARKS
 from tests.players import VARIANTS, played_record
 from tests.support import DATA, one
@@ -46,11 +46,14 @@ SPELLINGS = {
 }
 
 
+glyphs = st.lists(st.sampled_from(["$0", "$14", "=", "±", "+-", "=+"]), max_size=2).map(tuple)
+
+
 def lines(moves, depth):
     variations = (
         st.lists(st.builds(Variation, lines(moves, depth - 1), text), max_size=2) if depth else st.just([])
     )
-    annotated = st.builds(Ply, moves, st.sampled_from(["", *MARKS]), text, variations.map(tuple))
+    annotated = st.builds(Ply, moves, st.sampled_from(["", *MARKS]), text, variations.map(tuple), glyphs)
     return st.lists(st.builds(Ply, moves) | annotated, max_size=5).map(tuple)
 
 
@@ -58,7 +61,7 @@ def lines(moves, depth):
 def records(draw):
     game = draw(st.sampled_from(list(SPELLINGS)))
     names = st.sampled_from(["White", "Event", "Position"]) | text.filter(
-        lambda name: name.title() not in STANDARD
+        lambda name: name.title() not in STANDARD_TAGS
     )
     tags = draw(st.dictionaries(names, text, max_size=3)) | ({"Game": game} if game == "Abeo" else {})
     claims = draw(
@@ -139,3 +142,41 @@ def test_a_record_that_was_not_read_whole_is_not_written():
     with pytest.raises(abandekit.WriteError, match="never closed"):
         abandekit.dumps(abandekit.parse("d4 {open"))
     assert abandekit.dumps(abandekit.parse("d4 ? e4")) == "d4 1. ? e4 *\n"
+
+
+@pytest.mark.parametrize("format", [*LOSSLESS, "table", "csv", "abstractplay"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "; smudged",
+        "% x",
+        "{x}",
+        "1-0",
+        "*",
+        "7.",
+        "!",
+        "(",
+        "words here",
+        "White: A",
+        "d?",
+        "-",
+        "=",
+        ">",
+        ",",
+    ],
+)
+def test_an_unreadable_move_stays_one(text, format):
+    for moves in ([text], ["d4", text], ["d4", text, "d5"]):
+        record = one(json.dumps({"tags": {"Round": "1"}, "moves": moves}))
+        again = one(abandekit.dumps(record, format), format)
+        assert [move.kind for move in again.moves] == [move.kind for move in record.moves]
+        assert not abandekit.validate(again).valid
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [("d4 d5 (g1)", "table"), ('[Score "x"] d4', "abstractplay"), ('[Result " "] d4', "csv")],
+)
+def test_a_format_that_would_lose_a_games_only_error_refuses_it(text, format):
+    with pytest.raises(abandekit.WriteError, match="seem valid"):
+        abandekit.dumps(one(text), format)

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 import abandekit
-from tests.support import RULEBOOK, one, run, texts
+from tests.support import RULEBOOK, codes, one, run, texts
 
 CLEAN = '[White "Club B"] [Black "Club A"] [Result "0-1"] d4 1. d5 e4 2. c3'
 MOVES = "d4 1. d5 e4 2. c3"
@@ -35,7 +35,6 @@ def saved(tmp_path, sheets):
         "Scoresheet\nWhite,Club B\nBlack,Club A\nResult,0-1\nSite,\n\nNo.,White,Black\n,,d4\n1,d5,e4\n\n2,c3,\n3,,\n",
         ",Weiß:,Club B,,Schwarz:,Club A\n,Zug,Weiß,Schwarz\n,0,-,d4\n,1.,d5,e4\n,2.,c3,-\n,Ergebnis,0-1\n",
         "White: Club B\nBlack: Club A\nMove,Black,White\n1,d4,d5\n2,e4,c3\nBlack wins",
-        "White,Club B\nBlack,Club A\n#,White,Black\n1,d5,d4\n2,c3,e4\n,0-1",
         "White,Club B\nBlack,Club A\nNo.,White,Black,No.,White,Black\n,,d4,2,c3,\n1,d5,e4,,0-1,",
         "White,Club B\nBlack,Club A\nWhite,Black\n,d4\n1. d5 e4,\n2. c3,0-1",
     ],
@@ -181,3 +180,52 @@ def test_the_blank_workbook_reads_back_once_filled_in(tmp_path):
         "=Cup",
         [],
     )
+
+
+@pytest.mark.parametrize("gap", ["", ",,\n", "Black begins,-,\n"])
+def test_a_scoresheet_without_a_row_for_the_initiative_is_read_by_its_headings_with_a_warning(gap):
+    record = one(f"#,White,Black\n{gap}1,d5,d4\n2,c3,e4\n")
+    assert (record, codes(record)) == (one(MOVES), ["no-initiative"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        ("White,Black,Result\nA,B,1-0\nC;D;+/-", "A3"),
+        ("White;Black;Moves\nA;B;d4\nC,D,d4 d5", "A3"),
+        ("White,Black,Result,Moves\nA,B,,d4\nDoe, C;D;1-0;d4", "B3"),
+        ("White,Black,Result\nA,B,1-0\n,,0-1", "C3"),
+        ("We opened with c3\nWhite,Black,Result\nA,B,1-0", "A1"),
+        ("White,Black,Result,d4 d5\nA,B,1-0", "D1"),
+        ("C,D,1-0,d4 d5\nNo.,White,Black\n,,d4", "C1"),
+        ("d4 d5\nNo.,White,Black\n,,d4", "A1"),
+        ("Name,Name,Outcome\nA,B,1-0", "C2"),
+        ("x,y\n" * 300 + "White,Black,Moves\nA,B,d4", "C302"),
+    ],
+)
+def test_no_row_with_moves_or_a_result_is_passed_over(text, cell):
+    problems = [problem for record in abandekit.parse(text, "csv") for problem in record.reading_errors]
+    assert [(problem.code, problem.cell) for problem in problems] == [("syntax", cell)]
+
+
+def test_a_second_header_may_have_another_order():
+    records = abandekit.parse("Group A1\nWhite,Black,Result\nA1,B1,\nResult,Black,White\n-/-,C,D", "csv")
+    assert [record.tags for record in records] == [
+        {"White": "A1", "Black": "B1"},
+        {"White": "D", "Black": "C", "Result": "0-0", "Termination": "forfeit"},
+    ]
+
+
+def test_time_columns_of_a_scoresheet_are_comments_on_their_moves():
+    record = one("No.,White,Time,Black,Time\n,,,d4,0:03\n1,d5,14:13,e4,0:20", "csv")
+    assert (record, record.problems) == (one("d4 {0:03} d5 {14:13} e4 {0:20}"), ())
+
+
+@pytest.mark.parametrize("name", ["games.csv", "games.xlsx"])
+def test_tags_that_fit_into_no_cell_stand_with_the_moves(name, tmp_path):
+    records = [abandekit.Record({f"Tag{number}": "x"}, one("d4").plies) for number in range(300)]
+    records.append(abandekit.Record({"White": "a\x1b[2J\r\x00", "Black": "_x0041_"}))
+    abandekit.write(records, tmp_path / name)
+    assert list(abandekit.read(tmp_path / name)) == records
+    text = abandekit.dumps(records, "csv")
+    assert "\x1b" not in text and text.splitlines()[0].count(",") < 110

@@ -44,7 +44,7 @@ def test_claims(text, expected):
 def test_every_line_is_replayed_to_its_own_first_fault():
     report = abandekit.validate(one("d4 1. d5 (1. c3 g1 2. g2) (1. c4 (1. d4)) e4 2. a1 a2 (2... a3)"))
     found = [(problem.code, problem.ply, problem.move, problem.column) for problem in report.problems]
-    assert found == [("not-touching", 4, "a1", 49), ("not-touching", 3, "g1", 17), ("occupied", 2, "d4", 38)]
+    assert found == [("not-touching", 3, "g1", 17), ("occupied", 2, "d4", 38), ("not-touching", 4, "a1", 49)]
     assert (report.plies, report.score, str(report.position)) == (5, (1, 2), "d4:B d5:W e4:B white")
 
 

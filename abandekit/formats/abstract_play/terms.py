@@ -30,3 +30,5 @@ SEATS = ("Black", "White")
 # The schema demands three times and a site. These stand for unknown ones.
 NO_TIME = "1970-01-01T00:00:00Z"
 UNKNOWN = "?"
+# The site's rater demands a game id. One that begins so was made from the game itself.
+MADE_UP_ID = "abandekit-"

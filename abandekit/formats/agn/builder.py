@@ -1,60 +1,169 @@
-"""One game's tokens into a record."""
+"""The plain road from one game's text to its record. It reads anything, and names every fault."""
 
-from lark import Token
+from typing import NamedTuple
 
-from abandekit.formats.agn.columns import in_playing_order
-from abandekit.formats.agn.ending import read_ending
-from abandekit.formats.agn.faults import Faults, Locate
-from abandekit.formats.agn.head import read_head, tag_extent
-from abandekit.formats.agn.line import LineReader
-from abandekit.formats.agn.numbering import Numbering
+from abandekit.english import abridged, quoted
+from abandekit.formats.agn.columns import check_header, in_playing_order, is_table
+from abandekit.formats.agn.escapes import unescape
+from abandekit.formats.agn.faults import Faults, Locate, unreadable_move
+from abandekit.formats.agn.head import read_tags
+from abandekit.formats.agn.lexer import lex
+from abandekit.formats.agn.numbering import NumberCheck
 from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.syntax import parse_game
-from abandekit.formats.agn.tokens import COMMENT_TOKENS, extent, one_by_one
-from abandekit.formats.source import Defaults
-from abandekit.formats.tags import Pairs
-from abandekit.problem import Location
-from abandekit.record import Origin, Record, Target
-from abandekit.rules.variants import variant_of
+from abandekit.formats.agn.written import WrittenGame, WrittenLine, WrittenPly
+from abandekit.formats.prose import hidden_fact, is_title
+from abandekit.formats.tags import Defaults, Pairs
+from abandekit.notation.moves import Move, unreadable
+from abandekit.notation.tokens import MOVES, PROSE, Token, tokens_in
+from abandekit.record import MARKS, Ply, Record, Variation
+
+_MARK_GLYPHS = {mark: f"${number}" for number, mark in enumerate(MARKS, 1)}
+_GLYPH_MARKS = {glyph: mark for mark, glyph in _MARK_GLYPHS.items()}
 
 
-def build(text: str, tokens: list[Token], locate: Locate, defaults: Defaults, given: Pairs) -> Record:
-    """The record of one game. `given` are tags that came from outside the text."""
-    record = _Game(text, tokens, locate, defaults, given).record({})
-    if record.problems and (reordered := in_playing_order(text, tokens)):
-        record = _Game(text, reordered, locate, defaults, given).record({})
-    return record
+class Context(NamedTuple):
+    """What a game's text is read with. `tags` come from outside it, as from the other cells of a row."""
+
+    defaults: Defaults
+    tags: Pairs = ()
+    # In a scoresheet's columns of moves, words are no greeting.
+    allows_words: bool = True
 
 
-class _Game:
-    def __init__(
-        self, text: str, tokens: list[Token], locate: Locate, defaults: Defaults, given: Pairs
+def written_game(text: str) -> WrittenGame:
+    """The parts of the game, with their spans."""
+    return parse_game(in_playing_order(list(lex(text))), Faults())
+
+
+def build(text: str, context: Context, locate: Locate) -> Record:
+    tokens = list(lex(text))
+    if not context.allows_words:
+        tokens = [token._replace(type="STRAY") if token.type in PROSE else token for token in tokens]
+    faults = Faults()
+    game = parse_game(in_playing_order(tokens), faults)
+    tags, closing = read_tags(game, context.tags, context.defaults, faults)
+    headers = [token for token in game.head if token.type == "HEADER"]
+    if headers and "Position" not in tags:
+        check_header(headers[-1], tokens, faults)
+    has_tags = context.tags or any(token.type in ("TAG", "LABELS") for token in tokens)
+    _account_for_words(game, tokens, bool(has_tags or game.line.plies), faults)
+    builder = _LineBuilder(text, tags, faults)
+    plies, comment = builder.read(game.line, NumberCheck(0, [], "Position" in tags), is_main=True)
+    return Record(tags, plies, comment, closing, faults.problems(locate))
+
+
+def _account_for_words(game: WrittenGame, tokens: list[Token], is_game: bool, faults: Faults) -> None:
+    """Words round a game are a table's title, a warning, or an error if they may hide part of a game."""
+    lines = [token for token in game.head + game.tail if token.type in PROSE]
+    titles = _titles(game.head) if lines and is_table(tokens) else set()
+    ignored = []
+    for line in lines:
+        if fact := hidden_fact(line.text, is_title=line in titles):
+            hint = "put moves and results into the game, and remarks into {braces}"
+            faults.error(line, f"these words hold {fact}: {quoted(line.text)}", hint=hint)
+        elif not is_game:
+            faults.error(line, f"cannot read {quoted(line.text)}", hint="there is no game with these words")
+        elif line not in titles:
+            ignored.append(line)
+    if ignored:
+        shown = abridged([quoted(line.text.partition("\n")[0]) for line in ignored], most=3)
+        hint = "to keep them, put them into {braces}"
+        faults.warn(ignored[0], "ignored-text", f"these words are no part of the game: {shown}", hint)
+
+
+def _titles(head: list[Token]) -> set[Token]:
+    """The lines above a table's header that are titles, and not sentences."""
+    header = next((index for index, token in enumerate(head) if token.type == "HEADER"), len(head))
+    return {token for token in head[:header] if token.type == "WORDS" and is_title(token.text)}
+
+
+class _LineBuilder:
+    def __init__(self, text: str, tags: dict[str, str], faults: Faults) -> None:
+        self.known = plain_plies(tags)
+        self.faults = faults
+        self.is_quoted_mail = text.lstrip().startswith(">")
+        self.last_unreadable: Token | None = None
+
+    def read(self, line: WrittenLine, numbers: NumberCheck, is_main: bool) -> tuple[tuple[Ply, ...], str]:
+        """The plies, and the comment before them."""
+        plies = []
+        for index, written in enumerate(line.plies, numbers.first_index):
+            ply_number = index + 1 if is_main else None
+            self._check_numbers(written.numbers, numbers, index, ply_number, has_move=True)
+            move = self._move(written.move, ply_number)
+            mark, glyphs = _annotations(written)
+            variations = tuple(
+                Variation(*self.read(inner, numbers.for_variation(index), is_main=False))
+                for inner in written.variations
+            )
+            plies.append(Ply(move, mark, self._comment(written.comments), variations, glyphs))
+        end = numbers.first_index + len(plies)
+        self._check_numbers(line.last_numbers, numbers, end, end + 1 if is_main else None, has_move=False)
+        return tuple(plies), self._comment(line.comments)
+
+    def _check_numbers(
+        self, labels: list[Token], numbers: NumberCheck, index: int, ply: int | None, has_move: bool
     ) -> None:
-        self.text = text
-        self.tokens = tokens
-        self.locate = locate
-        self.defaults = defaults
-        self.given = given
-        self.spots: dict[Target, Token] | None = None
+        for label in labels:
+            fault = numbers.see(label, index)
+            if not fault or (fault.is_next and not has_move):
+                continue
+            if label.text.isdigit():
+                reason = "it is neither a move nor the move number due"
+                self.faults.error(label, f"cannot read {quoted(label.text)}: {reason}")
+            else:
+                self.faults.warn(label, "move-number", fault.message, ply=ply)
 
-    def record(self, spots: dict[Target, Token]) -> Record:
-        faults = Faults(self.locate)
-        head_length, items, ending = parse_game(self.tokens, faults)
-        tags, comments = read_head(self.text, self.tokens, head_length, self.given, self.defaults, faults)
-        if len(ending) > 1:
-            items = [*items, *(token for token in ending if token.type in COMMENT_TOKENS)]
-        known = plain_plies(variant_of(tags).rules._dialect)
-        line = LineReader((), Numbering(0, [], "Position" in tags), known, faults, spots)
-        plies, comment = line.read(items, comments)
-        closing = read_ending(ending, tags, faults, spots)
-        return Record(tags, plies, comment, closing, faults.problems(), Origin(self.find))
+    def _move(self, token: Token, ply: int | None) -> Move:
+        """Text that is no move takes a ply's place, where repair can find it. Words in a row are one fault."""
+        if token.type in MOVES and (move := self.known.read(token.text).move).kind != "unreadable":
+            return move
+        previous, self.last_unreadable = self.last_unreadable, token
+        if token.type == "OPEN_COMMENT":
+            hint = "end it with }, and write a brace inside it as \\{"
+            self.faults.error(token._replace(end=token.start + 1), "this comment is never closed", hint=hint)
+        elif token.text == "?" or not previous or not 0 <= token.start - previous.end <= 1:
+            self.faults.add(token, unreadable_move(token.text.strip(), ply))
+        return unreadable(token.text.strip())
 
-    def find(self, target: Target) -> Location:
-        """Read the game again, move by move, to learn where a ply or a claim stands."""
-        if self.spots is None:
-            self.spots = {}
-            tokens = list(one_by_one(self.tokens))
-            _Game(self.text, tokens, self.locate, self.defaults, self.given).record(self.spots)
-        if target in self.spots:
-            return self.locate(*extent(self.spots[target]))
-        return self.locate(*tag_extent(self.tokens, target if isinstance(target, str) else None))
+    def _comment(self, tokens: list[Token]) -> str:
+        """Several comments in one place become one."""
+        for token in tokens:
+            if token.type in ("LINE_COMMENT", "PERCENT_LINE") and _is_only_moves(token.text[1:]):
+                message = f"{token.text[0]} makes a comment of the rest of the line, which looks like moves"
+                self.faults.warn(
+                    token, "moves-in-comment", message, f"if they were played, remove the {token.text[0]}"
+                )
+        texts = map(comment_text, tokens)
+        if self.is_quoted_mail:
+            texts = map(_unquoted, texts)
+        return " ".join(filter(None, texts))
+
+
+def comment_text(token: Token) -> str:
+    if token.type == "COMMENT":
+        return unescape(token.text[1:-1].strip())
+    return token.text if token.type == "CLOCK" else token.text[1:].strip()
+
+
+def _unquoted(comment: str) -> str:
+    first, *others = comment.split("\n")
+    return "\n".join([first, *(line.lstrip("> ") for line in others)])
+
+
+def _is_only_moves(comment: str) -> bool:
+    kinds = {token.type for token in tokens_in(comment.replace(";", " "))}
+    return bool(kinds & MOVES) and kinds <= MOVES | {"NUMBER", "MARK", "RESULT"}
+
+
+def _annotations(ply: WrittenPly) -> tuple[str, tuple[str, ...]]:
+    """The first mark, which may be written `$1` to `$6`, and all the other signs as glyphs."""
+    mark, glyphs = "", []
+    for token in ply.signs:
+        glyph = _MARK_GLYPHS.get(token.text, token.text.replace("−", "-"))
+        if glyph in _GLYPH_MARKS and not mark:
+            mark = _GLYPH_MARKS[glyph]
+        else:
+            glyphs.append(glyph)
+    return mark, tuple(glyphs)

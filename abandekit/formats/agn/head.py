@@ -1,90 +1,85 @@
-"""What stands above the moves: tags, comments, and a table's title and header."""
+"""A game's tags: those above its moves, and those that its ending states."""
 
-import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-from lark import Token
-
-from abandekit.formats.agn.columns import is_table
+from abandekit.english import quoted
 from abandekit.formats.agn.escapes import unescape
-from abandekit.formats.agn.faults import MOST_OF_A_KIND, Faults, tag_given_twice
-from abandekit.formats.agn.tokens import (
-    COMMENT_TOKENS,
-    TAG_TOKENS,
-    breaks_between,
-    comment_text,
-    extent,
-    number_of,
-    offset,
-    one_by_one,
-    tag_pairs,
-)
-from abandekit.formats.source import Defaults
-from abandekit.formats.tags import Pairs, heading_name, settle, standard_name
-from abandekit.notation.grammar import MOVE_TOKENS, parts, terminal
-from abandekit.problem import quoted
+from abandekit.formats.agn.faults import Faults, tag_given_twice
+from abandekit.formats.agn.written import Span, WrittenGame, WrittenTag
+from abandekit.formats.tags import Defaults, Pairs, settle, standard_name
+from abandekit.notation.grammar import terminal
+from abandekit.notation.results import claims_in
+from abandekit.notation.tokens import CLAIMS, Token
+from abandekit.notation.words import heading_name
 
 
-def read_head(
-    text: str, tokens: list[Token], length: int, given: Pairs, defaults: Defaults, faults: Faults
-) -> tuple[dict[str, str], list[str]]:
-    """The tags and comments among the first `length` of a game's tokens."""
-    pairs = given.copy()
-    comments, titles, header = [], [], None
-    for token in tokens[:length]:
+def tags_in(token: Token) -> Iterator[WrittenTag]:
+    """The tag that a TAG token is, or those in a line of LABELS. A label without a value says nothing."""
+
+    def span(start: int, end: int) -> Span:
+        return Span(token.start + start, token.start + end)
+
+    if token.type == "TAG" and (tag := terminal("TAG").fullmatch(token.text)):
+        # The value is the last group: that of strict quotes, or that of loose ones.
+        value = tag.lastindex or 0
+        name = standard_name(unescape(tag[1]))
+        yield WrittenTag(name, unescape(tag[value]), span(*tag.span()), span(*tag.span(value)), False)
+    elif token.type == "LABELS":
+        for label, following in pairwise([*terminal("LABEL").finditer(token.text), None]):
+            assert label
+            rest = token.text[label.end() : following.start() if following else None]
+            if text := rest.rstrip().rstrip(",;|" if following else "").strip():
+                start = label.end() + rest.index(text)
+                end = start + len(text)
+                yield WrittenTag(
+                    str(heading_name(label[0])), text, span(label.start(), end), span(start, end), True
+                )
+
+
+def head_tags(game: WrittenGame) -> list[WrittenTag]:
+    return [tag for token in game.head for tag in tags_in(token)]
+
+
+def ending_claims(game: WrittenGame) -> list[WrittenTag]:
+    """What stands below the moves, as tags: `White wins 14:13` states a Result and a Score."""
+    tokens = [token for token in game.tail if token.type in CLAIMS]
+    claims = []
+    for index, name, value in claims_in([(token.type, token.text) for token in tokens]):
+        span = Span(tokens[index].start, tokens[index].end)
+        claims.append(WrittenTag(name, value, span, span, False))
+    for label in (tag for token in game.tail for tag in tags_in(token)):
+        settled, _ = settle([(label.name, label.value)], Defaults())
+        claims += [label._replace(name=name, value=value) for name, value in settled.items()]
+    return claims
+
+
+def read_tags(
+    game: WrittenGame, given: Pairs, defaults: Defaults, faults: Faults
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The record's tags, beginning with those `given` outside the text, and the claims that contradict them."""
+    for token in game.head:
         if token.type == "BROKEN_TAG":
-            faults.error(token, f"cannot read the tag {quoted(token)}", hint='a tag is [Name "value"]')
-        elif token.type in TAG_TOKENS:
-            pairs += tag_pairs(token)
-        elif token.type in COMMENT_TOKENS:
-            comments.append(comment_text(token))
-        elif token.type == "PROSE":
-            titles.append(token)
+            faults.error(token, f"cannot read the tag {quoted(token.text)}", hint='a tag is [Name "value"]')
+    written = head_tags(game)
+    tags, twice = settle([*given, *((tag.name, tag.value) for tag in written)], defaults)
+    spans = {tag.name: tag.span for tag in written}
+    for name in twice:
+        faults.add(spans.get(name, Span(0, 1)), tag_given_twice(name))
+    return tags, _add_claims(tags, ending_claims(game), faults)
+
+
+def _add_claims(tags: dict[str, str], claims: list[WrittenTag], faults: Faults) -> dict[str, str]:
+    stated: dict[str, str] = {}
+    closing = {}
+    for name, value, span, _, is_label in claims:
+        if stated.setdefault(name, value) != value:
+            code = "score-mismatch" if name == "Score" else "result-mismatch"
+            faults.error(span, f"the game closes with both {stated[name]} and {value}", code)
+        elif tags.get(name, "") in ("", "*", value):
+            tags[name] = value
+        elif name in ("Result", "Score") and not is_label:
+            closing[name] = value
         else:
-            header = token
-    tags, twice = settle(pairs, defaults)
-    for name in twice[:MOST_OF_A_KIND]:
-        faults.errors.append(tag_given_twice(name, faults.locate(*tag_extent(tokens, name))))
-    if titles:
-        _check_titles(titles, is_table(text, tokens), faults)
-    if header and "Position" not in tags:
-        _check_header(text, header, tokens[length:], faults)
-    return tags, comments
-
-
-def tag_extent(tokens: list[Token], name: str | None) -> tuple[int, int]:
-    """Where the last tag called `name` stands, or else the start of the game."""
-    found = extent(tokens[0])[0], 1
-    for token in tokens:
-        if token.type in TAG_TOKENS:
-            for tag in terminal("TAG").finditer(token):
-                if standard_name(unescape(tag[1])) == name:
-                    found = offset(token) + tag.start(), len(tag[0])
-    return found
-
-
-def _check_titles(titles: list[Token], above_table: bool, faults: Faults) -> None:
-    """Words above a table are its title, unless they look like a tag that would be lost."""
-    for token in titles:
-        label, value = re.split(r"[:\t]|$", token.strip(), maxsplit=1)
-        message = f"cannot read {quoted(token.strip())}"
-        if value.strip() and (name := heading_name(label)):
-            faults.error(token, message, hint=f'write it as [{name} "{value.strip()}"]')
-        elif not above_table:
-            faults.error(token, message, hint="a comment stands in {braces} or after ;")
-
-
-def _check_header(text: str, header: Token, below: list[Token], faults: Faults) -> None:
-    """Refuse the two tables whose moves could go to the wrong players unnoticed."""
-    cells = [token for token in one_by_one(below) if token.type in MOVE_TOKENS or token.type == "NUMBER"]
-    first_row = [token for token in cells[:3] if not breaks_between(text, cells[0], token)]
-    numbers = [token for token in cells if token.type == "NUMBER"]
-    sides = [name for name in map(heading_name, re.findall(r"\w+", header)) if name]
-    if len(sides) > 2 and len(first_row) > 1 and not numbers:
-        faults.error(header, "blocks of columns side by side need move numbers")
-    elif heading_name(parts(header)[0]) == "White" and _is_whole_first_move(first_row):
-        hint = "give Black's first move a row of its own, or put Black first in the header"
-        faults.error(first_row[1], "the header gives this move to White, but Black moves first", hint=hint)
-
-
-def _is_whole_first_move(row: list[Token]) -> bool:
-    return [token.type == "NUMBER" for token in row] == [True, False, False] and number_of(row[0]) == 1
+            faults.error(span, f"this means {name} {value}, but the tag says {quoted(tags[name])}", "bad-tag")
+    return closing

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from abandekit.formats.agn.tokens import number_of
+from abandekit.notation.tokens import Token, number_of
 
 
 class Scheme(NamedTuple):
@@ -18,9 +18,6 @@ BLACK_FIRST = Scheme(2, -2)
 _AS_IN_CHESS = Scheme(2, -3)
 _EVERY_PLY = Scheme(1, -1)
 
-_LABELS = [f"{number}." for number in range(1000)]
-_RESUMING = [f"{number}..." for number in range(1000)]
-
 
 class Misnumbered(NamedTuple):
     message: str
@@ -28,32 +25,37 @@ class Misnumbered(NamedTuple):
     is_next: bool
 
 
-class Numbering:
-    """The schemes that fit a line's numbers so far. None are known before the first number."""
+class NumberCheck:
+    """The schemes that fit a line's numbers so far. None are known before the first number.
 
-    __slots__ = ("any_start", "first_index", "schemes")
+    `first_index` is that of the line's first ply. A game from a position may start at any number.
+    """
 
     def __init__(self, first_index: int, schemes: list[Scheme], any_start: bool) -> None:
         self.first_index = first_index
         self.schemes = schemes
         self.any_start = any_start
 
-    def see(self, label: str, index: int) -> Misnumbered | None:
+    def for_variation(self, index: int) -> "NumberCheck":
+        return NumberCheck(index, self.schemes, self.any_start)
+
+    def see(self, label: Token, index: int) -> Misnumbered | None:
         """Take a number that stands before the ply at `index`. Returns what is wrong with it."""
         number = number_of(label)
         if number is None:
             return None
-        resumes = label.endswith(("..", "…"))
+        resumes = label.text.endswith(("..", "…"))
+        may_stand_inside_a_move = resumes or index == self.first_index
         schemes = self.schemes or [RULEBOOK, BLACK_FIRST, *([] if index else [_AS_IN_CHESS, _EVERY_PLY])]
-        fitting = [
-            (step, origin)
-            for step, origin in schemes
-            if (index - origin) // step == number
-            and (resumes or index == self.first_index or not (index - origin) % step)
-        ]
-        excused = self.any_start and not self.schemes
-        self.schemes = [Scheme(*scheme) for scheme in fitting] or [Scheme(2, index - 2 * number - resumes)]
-        if fitting or excused:
+        fitting = []
+        for scheme in schemes:
+            due, plies_in = divmod(index - scheme.origin, scheme.step)
+            if due == number and (may_stand_inside_a_move or not plies_in):
+                fitting.append(scheme)
+        is_excused = self.any_start and not self.schemes
+        # After a wrong number, the next ones are counted from it, so that one slip is one warning.
+        self.schemes = fitting or [Scheme(2, index - 2 * number - (1 if resumes else 0))]
+        if fitting or is_excused:
             return None
         due, plies_in = divmod(index - schemes[0].origin, schemes[0].step)
         message = f"move number {number} stands where {due} is due"
@@ -61,25 +63,3 @@ class Numbering:
             doubt = "a number or a move may be doubled" if number == due else "a move may be missing"
             message = f"move number {number} comes after one ply of move {due}: {doubt}"
         return Misnumbered(message, number == due + 1)
-
-    def plain_moves(self, words: list[str], index: int) -> list[str] | None:
-        """The words of a RUN without its numbers, if they all stand where they are due, checked in bulk.
-
-        The list may be changed, and a stray number may stay in it.
-        """
-        schemes = self.schemes or [BLACK_FIRST if words[0] == "1." and not index else RULEBOOK]
-        step, origin = schemes[0]
-        number, second = divmod(index - origin, 2)
-        if step != 2 or not 0 <= number < 500:
-            return None
-        if second and words[0] == _RESUMING[number]:
-            words = words[1:]
-        labels = words[second::3]
-        if labels != _LABELS[number + second : number + second + len(labels)]:
-            return None
-        if len(labels) > 1:
-            self.schemes = schemes[:1]
-        elif labels and len(self.schemes) != 1:
-            self.see(labels[0], index + second)
-        del words[second::3]
-        return words

@@ -1,9 +1,11 @@
 """Shared plies: an archive spells the same few hundred moves over and over."""
 
+from collections.abc import Mapping
 from functools import cache
 
-from abandekit.notation.grammar import Dialect, parse_move
+from abandekit.notation.moves import Dialect, parse_move
 from abandekit.record import Ply
+from abandekit.rules.variants import variant_of
 
 MOST_SPELLINGS = 20_000
 
@@ -24,4 +26,9 @@ class PlainPlies(dict[str, Ply]):
         return ply
 
 
-plain_plies = cache(PlainPlies)
+_for_dialect = cache(PlainPlies)
+
+
+def plain_plies(tags: Mapping[str, str]) -> PlainPlies:
+    """The plies of the game that these tags name."""
+    return _for_dialect(variant_of(tags).rules._dialect)

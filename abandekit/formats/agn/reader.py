@@ -1,89 +1,126 @@
 """Reading AGN: whole files in batches, and move text that stands inside another format."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
 
 from abandekit import limits
-from abandekit.formats.agn.builder import build
+from abandekit.errors import ReadError
+from abandekit.formats.agn import shortcut
+from abandekit.formats.agn.boundaries import end_of_game
+from abandekit.formats.agn.builder import Context, build, written_game
 from abandekit.formats.agn.faults import Locate
-from abandekit.formats.agn.games import split_games
-from abandekit.formats.agn.tokens import extent, offset
-from abandekit.formats.source import BLOCK, Batch, Defaults, Source
-from abandekit.formats.tags import Pairs
-from abandekit.problem import Passage, Problem
-from abandekit.record import Record
+from abandekit.formats.agn.head import ending_claims, head_tags
+from abandekit.formats.agn.lexer import lex
+from abandekit.formats.agn.written import Span, WrittenGame
+from abandekit.formats.source import BATCH_SIZE, Batch, Source
+from abandekit.formats.tags import Defaults
+from abandekit.notation.tokens import COMMENTS
+from abandekit.problem import Location, Passage, Problem
+from abandekit.record import Record, Target
 
-# A result that ends its line, and then a tag or a first move: a boundary unless it lies inside a comment.
-_LIKELY_BOUNDARY = re.compile(r'[ \n](?:\*|1-0|0-[01]|1/2-1/2) ?\n++(?=\[\w+ "|\S{2,9} 1\. )')
-_CLOSES_A_COMMENT = re.compile(r"(?>(?:[^{}\\]++|\\[\s\S])*)(?:\}|\\?\Z)")
+# One game's text, the line and column at which it begins, and whether the short cut has taken it.
+GameText = tuple[str, int, int, bool]
+
+
+@dataclass(slots=True)
+class TextPlace:
+    """A game's own text. Its spans are worked out when a problem or an edit first asks for one."""
+
+    text: str
+    locate_span: Locate
+    _written: WrittenGame | None = field(default=None, repr=False)
+
+    @property
+    def written(self) -> WrittenGame:
+        self._written = self._written or written_game(self.text)
+        return self._written
+
+    def span(self, target: Target) -> Span | None:
+        """Where a ply's move or a tag stands. For a tag, what the ending says comes first."""
+        if isinstance(target, str):
+            tags = [*ending_claims(self.written), *reversed(head_tags(self.written))]
+            return next((tag.span for tag in tags if tag.name == target), None)
+        if target is None:
+            return None
+        try:
+            ply = self.written.line.plies[target[0]]
+            for variation, index in zip(target[1::2], target[2::2], strict=True):
+                ply = ply.variations[variation].plies[index]
+        except IndexError:
+            return None
+        return Span(ply.move.start, ply.move.end)
+
+    def locate(self, target: Target) -> Location:
+        if span := self.span(target):
+            return self.locate_span(span.start, span.end - span.start)
+        return self.locate_span(len(self.text) - len(self.text.lstrip()), 1)
+
+
+def _extent(text: str, start: int) -> tuple[int, bool]:
+    """Where the game at `start` ends, and whether it is clean. Twice a game's limit is enough to tell."""
+    stop = min(len(text), start + 2 * limits.GAME.most)
+    clean_end = shortcut.end_of_clean_game(text, start, stop)
+    end = clean_end or end_of_game(text, start, stop)
+    limits.check_game_text(text, start, end)
+    return end, bool(clean_end)
+
+
+def _game_texts(source: Source) -> Iterator[GameText]:
+    reach = 2 * limits.GAME.most
+    blocks = source.blocks(reach)
+    text, start, line, column = "", 0, 1, 1
+    while True:
+        # With as much text ahead whatever the blocks are, they cannot change where games part.
+        while len(text) - start < reach and (block := next(blocks, "")):
+            text, start = text[start:] + block, 0
+        if start == len(text):
+            return
+        end, is_clean = _extent(text, start)
+        game = text[start:end]
+        yield game, line, column, is_clean
+        line_ends = game.count("\n")
+        column = len(game) - game.rfind("\n") if line_ends else column + len(game)
+        start, line = end, line + line_ends
 
 
 def batches(source: Source) -> Iterator[Batch]:
-    rest = Passage("")
-    for block in source.blocks():
-        rest = rest._replace(text=rest.text + block)
-        cut = _last_boundary(rest.text)
-        if cut:
-            yield Batch(
-                partial(read_games, rest._replace(text=rest.text[:cut]), source.options.defaults), cut
-            )
-            _, _, line, column = rest.moved_to(cut)
-            rest = Passage(rest.text[cut:], 0, line, column)
-    yield Batch(partial(read_games, rest, source.options.defaults), len(rest.text))
+    games: list[GameText] = []
+    size = 0
+    try:
+        for game in _game_texts(source):
+            games.append(game)
+            size += len(game[0])
+            if size >= BATCH_SIZE:
+                yield Batch(partial(_read_games, games, source.options.defaults), size)
+                games, size = [], 0
+    except ReadError:
+        # The games before the fault are read, wherever their batch would have ended.
+        yield Batch(partial(_read_games, games, source.options.defaults), size)
+        raise
+    yield Batch(partial(_read_games, games, source.options.defaults), size)
 
 
-def _last_boundary(text: str) -> int:
-    """An offset near the end of `text` at which a game surely begins, or 0 to ask for more text."""
-    for match in reversed(list(_LIKELY_BOUNDARY.finditer(text, max(0, len(text) - BLOCK // 32)))):
-        cut = match.end()
-        line = text[text.rfind("\n", 0, match.start() + 1) + 1 : cut]
-        if ";" not in line and not _may_be_in_comment(text, cut):
-            return cut
-    if len(text) <= limits.GAME.most + BLOCK:
-        return 0
-    # The text's end may have cut a comment or a table short, so only the lexer's early games are trusted.
-    cut = 0
-    for tokens in split_games(text):
-        if offset(tokens[0]) > limits.GAME.most + BLOCK // 2:
-            break
-        cut = offset(tokens[0])
-        if any(token.type == "OPEN_COMMENT" for token in tokens) and cut:
-            break
-    if not cut:
-        raise limits.GAME.refusal()
-    return cut
+def _read_games(games: list[GameText], defaults: Defaults) -> Iterator[Record]:
+    context = Context(defaults)
+    for text, line, column, is_clean in games:
+        if is_clean or any(token.type not in COMMENTS | {"HEADER"} for token in lex(text)):
+            locate = Passage(text, 0, line, column).locate
+            record = _read_game(text, is_clean, context, locate)
+            record.origin.place = TextPlace(text, locate)
+            yield record
 
 
-def _may_be_in_comment(text: str, cut: int) -> bool:
-    opened, closed = text.rfind("{", 0, cut), text.rfind("}", 0, cut)
-    if opened < 0 or (closed > opened and text[closed - 1] != "\\"):
-        return False
-    return bool(_CLOSES_A_COMMENT.match(text, cut))
+def _read_game(text: str, is_clean: bool, context: Context, locate: Locate) -> Record:
+    record = shortcut.read_clean_game(text, context.tags, context.defaults) if is_clean else None
+    return record or build(text, context, locate)
 
 
-def read_games(passage: Passage, defaults: Defaults) -> list[Record]:
-    """Each step is done for the whole batch before the next, which suits the processor's caches."""
-    text, _, first_line, first_column = passage
-    records = []
-    for tokens in list(split_games(text)):
-        line, column = tokens[0].line or 1, tokens[0].column or 1
-        start = Passage(
-            text, offset(tokens[0]), first_line + line - 1, column + (first_column - 1) * (line == 1)
-        )
-        records.append(build(text, tokens, start.locate, defaults, []))
-    return records
-
-
-def read_moves(text: str, tags: Pairs, locate: Locate, defaults: Defaults) -> Record:
-    """The one game in `text`, with tags that came from elsewhere."""
-    games = split_games(text)
-    # Text of comments alone, or none, needs a result to make it a game.
-    tokens = next(games, None) or next(split_games(text := text + "\n*"))
-    record = build(text, tokens, locate, defaults, tags)
-    if second := next(games, None):
-        problem = Problem(
-            "syntax", "another game begins here, where only one can stand", locate(*extent(second[0]))
-        )
+def read_moves(text: str, context: Context, locate: Locate) -> tuple[Record, TextPlace]:
+    """The one game in a string or in cells, and its place in that text."""
+    end, is_clean = _extent(text, 0)
+    record = _read_game(text[:end], is_clean, context, locate)
+    if end < len(text):
+        problem = Problem("syntax", "another game begins here, where only one can stand", locate(end, 1))
         record.problems = (*record.problems, problem)
-    return record
+    return record, TextPlace(text[:end], locate)

@@ -4,43 +4,70 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
 from abandekit.formats.agn.escapes import escape_comment, escape_name, escape_value
-from abandekit.record import RESULT_WORDS, RESULTS, Ply, Record
+from abandekit.notation.moves import Move
+from abandekit.notation.results import RESULT_WORDS, RESULTS, parse_score, result_of
+from abandekit.notation.tokens import tokens_in
+from abandekit.record import Ply, Record, Variation
 from abandekit.rules.numbering import column_sides, first_slot, number_label
-from abandekit.rules.position import Score, result_of
 
 WIDTH = 80
 SINGLE_BLOCK_ROWS = 8
 
 
-def _braced(comment: str) -> str:
+def braced(comment: str) -> str:
     return f"{{{escape_comment(comment)}}}"
+
+
+def move_word(move: Move) -> str:
+    """Unreadable text is written as it is only if it looks like a move, so that it can pass for nothing else."""
+    if move.kind != "unreadable":
+        return move.text
+    kinds = [token.type if token.text == move.text else "" for token in tokens_in(move.text)]
+    return move.text if kinds in (["SMUDGE"], ["DOUBLE"]) else f"? {braced(move.text)}"
+
+
+def signs(ply: Ply) -> str:
+    """The mark and the glyphs, as they follow a move."""
+    return " ".join([ply.mark, *ply.glyphs]) if ply.glyphs else ply.mark
+
+
+def signed_move(ply: Ply) -> str:
+    if ply.move.kind == "unreadable":
+        # Without the space, a mark would become part of the text.
+        return f"{move_word(ply.move)} {signs(ply).strip()}".rstrip()
+    return ply.move.text + signs(ply)
 
 
 def line_words(plies: tuple[Ply, ...], comment: str, slot: int) -> list[str]:
     """A line as pieces that must not be parted. A number stays with its move."""
-    words = [_braced(comment)] if comment else []
+    words = [braced(comment)] if comment else []
     resuming = True
     for ply in plies:
         label = number_label(slot, resuming)
-        words.append(f"{label} {ply.move.text}{ply.mark}" if label else ply.move.text + ply.mark)
+        word = signed_move(ply)
+        words.append(f"{label} {word}" if label else word)
         resuming = bool(ply.comment or ply.variations)
         if resuming:
-            words += _notes(ply, slot)
+            words += note_words(ply, slot)
         slot += 1
     return words
 
 
-def _notes(ply: Ply, slot: int) -> list[str]:
-    words = [_braced(ply.comment)] if ply.comment else []
+def note_words(ply: Ply, slot: int) -> list[str]:
+    words = [braced(ply.comment)] if ply.comment else []
     for variation in ply.variations:
-        inner = line_words(variation.plies, variation.comment, slot) or [""]
-        inner[0] = "(" + inner[0]
-        inner[-1] += ")"
-        words += inner
+        words += variation_words(variation, slot)
     return words
 
 
-def _ending(record: Record) -> str:
+def variation_words(variation: Variation, slot: int) -> list[str]:
+    words = line_words(variation.plies, variation.comment, slot) or [""]
+    words[0] = "(" + words[0]
+    words[-1] += ")"
+    return words
+
+
+def ending_text(record: Record) -> str:
     result = record.closing.get("Result", record.tags.get("Result"))
     return f"{result if result in RESULTS else '*'} {record.closing.get('Score', '')}".rstrip()
 
@@ -48,7 +75,7 @@ def _ending(record: Record) -> str:
 def move_text(record: Record) -> str:
     """The moves on one line, with an ending only where the tags do not hold it."""
     words = line_words(record.plies, record.comment, first_slot(record.tags))
-    return " ".join([*words, _ending(record)] if record.closing else words)
+    return " ".join([*words, ending_text(record)] if record.closing else words)
 
 
 def _wrapped(words: list[str]) -> str:
@@ -66,31 +93,35 @@ def _wrapped(words: list[str]) -> str:
     return "".join(pieces)
 
 
+def tag_text(name: str, value: str) -> str:
+    return f'[{escape_name(name)} "{escape_value(value)}"]'
+
+
 def _tag_lines(tags: dict[str, str]) -> str:
-    lines = "".join(f'[{escape_name(name)} "{escape_value(value)}"]\n' for name, value in tags.items())
+    lines = "".join([f"{tag_text(name, value)}\n" for name, value in tags.items()])
     return lines and lines + "\n"
 
 
 def write_agn(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
     for index, record in enumerate(records):
         words = line_words(record.plies, record.comment, first_slot(record.tags))
-        yield "\n" * bool(index) + _tag_lines(record.tags) + _wrapped([*words, _ending(record)]) + "\n"
+        yield (
+            ("\n" if index else "") + _tag_lines(record.tags) + _wrapped([*words, ending_text(record)]) + "\n"
+        )
 
 
 def _verdict(record: Record) -> tuple[str, dict[str, str]]:
     """The result in the rulebook's words where they can say it, and the tags that are left to write."""
-    result, (white, _, black) = record.tags.get("Result"), record.tags.get("Score", "").partition(":")
-    if not record.closing and white.isdecimal() and black.isdecimal() and max(len(white), len(black)) < 3:
-        score = Score(int(white), int(black))
-        if result == result_of(score):
-            rest = {name: value for name, value in record.tags.items() if name not in ("Result", "Score")}
-            return f"{RESULT_WORDS[result]} {white}:{black}.", rest
-    return _ending(record), record.tags
+    score = parse_score(record.tags.get("Score", ""))
+    if score and not record.closing and record.tags.get("Result") == result_of(score):
+        rest = {name: value for name, value in record.tags.items() if name not in ("Result", "Score")}
+        return f"{RESULT_WORDS[result_of(score)]} {score}.", rest
+    return ending_text(record), record.tags
 
 
 def _table(record: Record) -> str:
     slot = first_slot(record.tags)
-    cells = [""] * (slot % 2) + [ply.move.text + ply.mark for ply in record.plies]
+    cells = [""] * (slot % 2) + [signed_move(ply) for ply in record.plies]
     rows = [
         (f"{number}." if number else "", *cells[index : index + 2], "")[:3]
         for number, index in enumerate(range(0, len(cells), 2), slot // 2)
@@ -110,7 +141,7 @@ def _table(record: Record) -> str:
     return (
         _tag_lines(tags)
         + "".join(line.rstrip() + "\n" for line in lines)
-        + "\n" * bool(lines)
+        + ("\n" if lines else "")
         + verdict
         + "\n"
     )
@@ -127,4 +158,4 @@ def name_lost_notes(record: Record, lose: Callable[[str], None]) -> None:
 def write_table(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
     for index, record in enumerate(records):
         name_lost_notes(record, lose)
-        yield "\n" * bool(index) + _table(record)
+        yield ("\n" if index else "") + _table(record)

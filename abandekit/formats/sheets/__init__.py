@@ -1,1 +1,1 @@
-"""Spreadsheets: CSV, TSV and XLSX, as a list of games or as scoresheets."""
+"""Spreadsheets: CSV, TSV, XLSX and ODS, as a list of games or as scoresheets."""

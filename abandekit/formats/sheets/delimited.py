@@ -9,40 +9,47 @@ from itertools import islice
 from pathlib import PurePath
 
 from abandekit import limits
-from abandekit.formats.plain import broken_record
-from abandekit.formats.sheets.cells import FORMULA_STARTS, Cell, Row, filled_cells
-from abandekit.formats.sheets.layouts import ROWS_ABOVE_HEADER, find_header, game_table, read_sheet
+from abandekit.formats.sheets.cells import Cell, Row, Sheet
+from abandekit.formats.sheets.game_table import NOT_IN_A_CELL, game_table
+from abandekit.formats.sheets.layouts import ROWS_ABOVE_HEADER, find_header, read_sheet
 from abandekit.formats.source import Batch, Source
-from abandekit.record import Record
+from abandekit.record import Record, broken_record
 
 DELIMITERS = ",;\t"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    return "'" + text if text.lstrip("' ").startswith(FORMULA_STARTS) else text
+    return "'" + text if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
 
 
 def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _guarded(text) != text else text
+    return text[1:] if text.startswith("'") and guarded(text) != text else text
 
 
 def csv_lines(rows: Iterable[Iterable[object]], delimiter: str = ",") -> Iterator[str]:
     for row in rows:
         line = io.StringIO()
-        cells = [_guarded(cell) if isinstance(cell, str) else cell for cell in row]
+        cells = [
+            guarded(NOT_IN_A_CELL.sub("\ufffd", cell)) if isinstance(cell, str) else cell for cell in row
+        ]
         # With both in the line end, the csv module quotes any cell that holds either.
         csv.writer(line, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
         yield line.getvalue()
 
 
-def _rows(lines: Iterable[str], delimiter: str, sheet: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, sheet: Sheet) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.GAME.most))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, values in enumerate(reader, 1):
-            yield filled_cells(sheet, number, [_unguarded(value) for value in values])
+            yield [
+                Cell(sheet, number, column, _unguarded(text))
+                for column, text in enumerate(values)
+                if text.strip()
+            ]
     except csv.Error as error:
         if "field limit" in str(error):
             raise limits.GAME.refusal() from None
@@ -53,25 +60,24 @@ class _BadQuotes(Exception):
     pass
 
 
-def header_delimiter(head: str) -> str | None:
-    """The delimiter under which the text has a header row, and the widest one."""
+def delimiter_of(source: Source) -> str:
+    """The delimiter under which the text has the widest header row, or else the commonest."""
+    head = next(source.blocks(), "")
     widths = {}
     for delimiter in DELIMITERS:
         rows: list[Row] = []
         with suppress(_BadQuotes):
-            rows += islice(filter(None, _rows(io.StringIO(head), delimiter, "")), ROWS_ABOVE_HEADER)
+            rows += islice(filter(None, _rows(io.StringIO(head), delimiter, Sheet(""))), ROWS_ABOVE_HEADER)
         if (index := find_header(rows)) is not None:
             widths[delimiter] = len(rows[index])
     if widths and max(widths.values()) == 1:
         # A lone Moves column has no delimiter, and move text holds no tab.
         return "\t"
-    return max(widths, key=widths.__getitem__, default=None)
+    return max(widths, key=widths.__getitem__, default=None) or max(DELIMITERS, key=head.count)
 
 
 def _read(source: Source) -> Iterator[Record]:
-    head = next(source.blocks(), "")
-    delimiter = header_delimiter(head) or max(DELIMITERS, key=head.count)
-    rows = _rows(source.lines(), delimiter, PurePath(source.name).stem)
+    rows = _rows(source.lines(), delimiter_of(source), Sheet(PurePath(source.name).stem))
     broken = []
 
     def up_to_bad_quotes() -> Iterator[Row]:

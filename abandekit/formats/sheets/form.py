@@ -4,8 +4,8 @@ import openpyxl
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from abandekit.formats.sheets.workbook import FONT, as_text, saved
-from abandekit.record import RESULTS, TERMINATIONS
+from abandekit.formats.sheets.xlsx_writer import FONT, as_text, saved
+from abandekit.notation.results import RESULTS, TERMINATIONS
 from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.rules.position import Variant
 
@@ -19,7 +19,7 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
     workbook = openpyxl.Workbook()
     sheet = workbook.worksheets[0]
     sheet.title = "Game 1"
-    for letter, width in zip("ABC", (14, 24, 24), strict=True):
+    for letter, width in zip("ABC", (16, 24, 24), strict=True):
         sheet.column_dimensions[letter].width = width
     as_text(sheet.cell(1, 1), f"{variant.game} scoresheet").font = Font(FONT, 14, bold=True)
     tags = {"Event": event} | dict.fromkeys(
@@ -37,6 +37,8 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
     rows = [("No.", *column_sides(tags))] + [
         (f"{number or ''}", "", "") for number in range(slot // 2, MOVES + 1)
     ]
+    if slot % 2:
+        rows[1] = ("Black begins →", "–", "")
     header = len(tags) + 4
     for row, texts in enumerate(rows, header):
         for column, text in enumerate(texts, 1):

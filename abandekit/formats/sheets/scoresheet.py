@@ -1,16 +1,17 @@
-"""One game a sheet: rows of tags, then columns for the move number, White and Black."""
+"""The layout with one game a sheet: rows of tags, then columns for the move number, White and Black."""
 
-import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import NamedTuple
 
 from abandekit import limits
 from abandekit.formats.agn.escapes import escape_comment
-from abandekit.formats.agn.tokens import ENDING_TOKENS, one_by_one
-from abandekit.formats.sheets.cells import Cell, GameCells, Row
-from abandekit.formats.tags import heading_name
-from abandekit.notation.grammar import MOVE_TOKENS, tokenize
+from abandekit.formats.sheets.cells import Cell, Row
+from abandekit.formats.sheets.game_cells import GameCells, Piece, unaccounted
+from abandekit.notation.tokens import CLAIMS, MOVES, UNREADABLE, tokens_in
+from abandekit.notation.words import heading_name, which_word
+from abandekit.problem import Problem
 
 
 class Block(NamedTuple):
@@ -20,124 +21,188 @@ class Block(NamedTuple):
     right: Cell
 
 
+def _is_time_heading(cell: Cell) -> bool:
+    return bool(which_word(cell.text, "time_heading"))
+
+
 def blocks_in(row: Row) -> list[Block]:
     """The blocks that a header row names: none if it is no header."""
-    sides = [cell for cell in row if cell.heading in ("White", "Black")]
-    blocks = [Block(*pair) for pair in zip(sides[::2], sides[1::2], strict=False)]
-    # In `White, Club B, Black, Club A` a name stands between the two.
-    between = (
-        cell for block in blocks for cell in row if block.left.column < cell.column < block.right.column
-    )
-    if any(block.left.heading == block.right.heading for block in blocks) or any(between):
+    if sum(cell.heading in ("White", "Black") for cell in row) < 2:
         return []
+    cells = [cell for cell in row if not _is_time_heading(cell)]
+    sides = [index for index, cell in enumerate(cells) if cell.heading in ("White", "Black")]
+    blocks = []
+    for left, right in zip(sides[::2], sides[1::2], strict=False):
+        # In `White, Club B, Black, Club A` a name stands between the two.
+        if right > left + 1 or cells[left].heading == cells[right].heading:
+            return []
+        blocks.append(Block(cells[left], cells[right]))
     return blocks
 
 
 def tags_in(row: Row) -> list[tuple[str, Cell]]:
     """The names and values in a row above the header. A cell alone is a title, unless it is `Name: value`."""
     tags: list[tuple[str, Cell]] = []
-    cells = zip_longest(row, row[1:])
+    cells = pairwise([*row, None])
     for cell, following in cells:
+        assert cell
         label, _, value = cell.text.partition(":")
         if value.strip() and (name := heading_name(label)):
-            tags.append((name, cell._replace(value=value.strip())))
+            tags.append(
+                (name, cell._replace(value=value.strip(), label=cell.text.removesuffix(value.strip())))
+            )
         elif following and not (following.heading and following.column > cell.column + 1):
             tags.append((cell.heading or cell.text.removesuffix(":").strip(), following))
             next(cells)
-        elif tags and not cell.heading:
-            tags.append((f"Note{cell.column_name}{cell.row}", cell))
+        elif cell.heading:
+            tags.append((cell.heading, cell.emptied(cell.row, cell.column + 1)))
+        elif any(value.text for _, value in tags):
+            tags.append((f"Note{cell.address}", cell))
     return tags
 
 
+def _add_tags(game: GameCells, row: Row) -> None:
+    """Moves and results may stand only in a tag's value: anywhere else they are a game gone astray."""
+    tags = tags_in(row)
+    game.tags += tags
+    values = {cell.column for name, cell in tags if name != f"Note{cell.address}"}
+    game.problems += unaccounted(
+        (cell for cell in row if cell.column not in values), "outside the columns of moves"
+    )
+
+
 def _token_kinds(cell: Cell) -> list[str]:
-    return [token.type for token in one_by_one(tokenize(cell.text))]
+    return [token.type for token in tokens_in(cell.text)]
 
 
-def _within_limit(rows: Iterable[Row]) -> list[Row]:
-    kept, size = [], 0
+def _within_limit(rows: Iterable[Row]) -> Iterator[Row]:
+    size = 0
     for row in rows:
         size += sum(len(cell.text) + 1 for cell in row)
         limits.GAME.check(size)
-        kept.append(row)
-    return kept
+        yield row
 
 
 def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> GameCells:
-    game = GameCells(header[0], [tag for row in above for tag in tags_in(row)])
-    blocks = blocks_in(header)
-    rows, endings = [], []
+    game = GameCells(header[0], header, is_scoresheet=True, last_row=header[0].row)
+    game.problems += unaccounted(header, "in the header")
+    for row in above:
+        _add_tags(game, row)
+    time_columns = {cell.column for cell in header if _is_time_heading(cell)}
+    rows: list[Row] = []
+    endings = []
     for row in _within_limit(below):
+        game.last_row = row[0].row
         if blocks_in(row):
+            game.problems += unaccounted(row, "in a header")
             continue
         label = next(
             (at for at, cell in enumerate(row) if heading_name(cell.text.partition(":")[0])), len(row)
         )
-        game.tags += tags_in(row[label:])
-        results = [cell for cell in row[:label] if set(_token_kinds(cell)[:1]) & ENDING_TOKENS]
-        endings += [(cell.text, cell) for cell in results]
-        rows.append([cell for cell in row[:label] if cell not in results])
-    position = next((cell.text for name, cell in game.tags if name == "Position"), "")
-    starter = "White" if "white" in position.lower() else "Black"
-    game.moves = _without_empty_rows(list(_pieces(_turns(rows, blocks), starter))) + endings
+        _add_tags(game, row[label:])
+        rows.append([])
+        for cell in row[:label]:
+            if cell.column not in time_columns and set(_token_kinds(cell)[:1]) & CLAIMS:
+                endings.append(Piece(cell.text, cell, "ending"))
+            else:
+                rows[-1].append(cell)
+    position = game.tag_cell("Position")
+    starter = "White" if position and "white" in position.text.lower() else "Black"
+    turns = _without_empty_start(_turns(rows, blocks_in(header)), game)
+    game.pieces = _without_empty_end(list(_pieces(turns, starter, game))) + endings
     return game
 
 
 class _Turn(NamedTuple):
-    """A row of one block: what stands before its two moves, the moves or their empty cells, and notes."""
+    """A row of one block: what stands before its moves, each side with its move or empty cell, and notes."""
 
     before: Row
     moves: list[tuple[str | None, Cell]]
     notes: Row
 
 
-def _turns(rows: list[Row], blocks: list[Block]) -> Iterator[_Turn]:
+def _turns(rows: list[Row], blocks: list[Block]) -> list[_Turn]:
+    """Block by block."""
     # The column before a block holds its numbers, unless it belongs to the block before.
     starts = [max(earlier.right.column + 1, later.left.column - 1) for earlier, later in pairwise(blocks)]
-    for block, start, end in zip(blocks, [0, *starts], [*starts, None], strict=True):
-        for row in rows:
-            own = {
-                cell.column: cell for cell in row if start <= cell.column and (not end or cell.column < end)
-            }
-            if not own:
-                continue
+    turns: list[list[_Turn]] = [[] for _ in blocks]
+    for row in rows:
+        by_block: dict[int, dict[int, Cell]] = {}
+        for cell in row:
+            by_block.setdefault(bisect_right(starts, cell.column), {})[cell.column] = cell
+        for index, own in by_block.items():
+            block = blocks[index]
             moves = [
-                (side.heading, own.pop(side.column, side._replace(row=row[0].row, value="")))
-                for side in block
+                (side.heading, own.pop(side.column, side.emptied(row[0].row, side.column))) for side in block
             ]
             before = [cell for cell in own.values() if cell.column < block.left.column]
-            yield _Turn(before, moves, [cell for cell in own.values() if cell not in before])
+            notes = [cell for cell in own.values() if cell.column > block.left.column]
+            turns[index].append(_Turn(before, moves, notes))
+    return [turn for block in turns for turn in block]
 
 
-def _pieces(turns: Iterator[_Turn], starter: str) -> Iterator[tuple[str, Cell]]:
+def _without_empty_start(turns: list[_Turn], game: GameCells) -> list[_Turn]:
+    """The initiative's row may have a caption such as `Black begins`, and its cell may be left empty."""
+    if not turns:
+        return turns
+    first = turns[0]
+    captions = [cell for cell in first.before if not any(map(str.isdigit, cell.text))]
+    game.problems += unaccounted(captions, "before the columns of moves")
+    first = first._replace(before=[cell for cell in first.before if any(map(str.isdigit, cell.text))])
+    is_unnumbered = all(cell.text.strip("0.") == "" for cell in first.before)
+    if is_unnumbered and not first.notes and all(cell.is_blank for _, cell in first.moves):
+        return turns[1:]
+    return [first, *turns[1:]]
+
+
+def _pieces(turns: list[_Turn], starter: str, game: GameCells) -> Iterator[Piece]:
     """Move text for the grammar, with ? for each empty cell where a move is due."""
-    backwards = False
+    right_first = False
     for index, turn in enumerate(turns):
         moves = turn.moves
         if index == 0 and moves[0][0] != starter:
-            if moves[0][1].is_blank:
+            (_, left), (_, right) = moves
+            if left.is_blank:
                 moves = moves[1:]
-            else:
-                backwards = not moves[1][1].is_blank and "NUMBER" not in _token_kinds(moves[0][1])
+            elif not right.is_blank and "NUMBER" not in _token_kinds(left):
+                right_first = True
+                game.problems.append(_no_initiative(starter, left, right))
         for cell in turn.before:
-            if index or re.search(r"[0-9]", cell.text):
-                yield cell.text + "." * cell.text.isdecimal(), cell
-        plies = sum(
-            kind in MOVE_TOKENS for _, cell in moves if not cell.is_blank for kind in _token_kinds(cell)
-        )
-        for _, cell in reversed(moves) if backwards else moves:
+            yield Piece(f"{cell.text}." if cell.text.isdecimal() else cell.text, cell, "number")
+        kinds = [kind for _, cell in moves if not cell.is_blank for kind in _token_kinds(cell)]
+        has_gap = sum(kind in MOVES or kind in UNREADABLE for kind in kinds) < len(moves)
+        notes = turn.notes
+        for _, cell in reversed(moves) if right_first else moves:
             if not cell.is_blank:
-                yield cell.text, cell
-            elif plies < len(moves):
-                yield "?", cell._replace(value="")
-        for cell in turn.notes:
-            yield f"{{{escape_comment(cell.text)}}}", cell
+                yield Piece(cell.text, cell)
+            elif has_gap:
+                yield Piece("?", cell._replace(value=""))
+            if cell is turn.moves[0][1]:
+                # A time column between the two belongs to the left one.
+                right_column = turn.moves[1][1].column
+                yield from _notes([note for note in notes if note.column < right_column])
+                notes = [note for note in notes if note.column > right_column]
+        yield from _notes(notes)
 
 
-def _without_empty_rows(pieces: list[tuple[str, Cell]]) -> list[tuple[str, Cell]]:
+def _notes(cells: Row) -> Iterator[Piece]:
+    return (Piece(f"{{{escape_comment(cell.text)}}}", cell, "note") for cell in cells)
+
+
+def _no_initiative(starter: str, left: Cell, right: Cell) -> Problem:
+    message = f"{starter}'s first move has no row of its own, so each row is read from right to left"
+    hint = f"if the game began with {left.text}, move it to {starter}'s column one row up, and the others after it"
+    return Problem("no-initiative", message, right.locate(), "warning", ply=1, hint=hint)
+
+
+def _without_empty_end(pieces: list[Piece]) -> list[Piece]:
     """The numbers and empty cells after the last move are the unused part of the form."""
     notes = []
-    while pieces and (not pieces[-1][1].value or re.fullmatch(r"[0-9]+[.)]|\{.*", pieces[-1][0], re.DOTALL)):
-        piece = pieces.pop()
-        if piece[0].startswith("{"):
+    while pieces and (pieces[-1].cell.value == "" or pieces[-1].kind == "note" or _is_number(pieces[-1])):
+        if (piece := pieces.pop()).kind == "note":
             notes.append(piece)
     return pieces + notes[::-1]
+
+
+def _is_number(piece: Piece) -> bool:
+    return piece.text[:-1].isdecimal() and piece.text.endswith((".", ")"))

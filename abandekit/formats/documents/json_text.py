@@ -8,10 +8,12 @@ from typing import Any, Literal
 
 from abandekit import limits
 from abandekit.formats.abstract_play.writer import to_site_record
-from abandekit.formats.agn.escapes import by_code
-from abandekit.formats.document import BrokenDocument, entries
-from abandekit.formats.plain import VERSION, Fields, Item, Keys, to_plain
-from abandekit.formats.source import BLOCK, Batch, Defaults, Entry, Source
+from abandekit.formats.documents.mapping import Fields
+from abandekit.formats.documents.outline import Document, Event, Kind
+from abandekit.formats.documents.values import VERSION, game_value, json_text
+from abandekit.formats.documents.walk import BrokenDocument, Mark, entries
+from abandekit.formats.source import BATCH_SIZE, Batch, Entry, Source
+from abandekit.formats.tags import Defaults
 from abandekit.problem import Passage
 from abandekit.record import Record
 
@@ -19,8 +21,9 @@ from abandekit.record import Record
 _decode = json.JSONDecoder(
     object_pairs_hook=Fields, parse_float=str, parse_int=str, parse_constant=str, strict=False
 ).raw_decode
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 _SPACE = re.compile(r"[ \t\n\r\ufeff]*")
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\ufeff,:"\[\]{}]+', re.DOTALL)
+_BRACKETS: dict[str, Kind | Literal["end"]] = {"[": "list", "{": "mapping", "]": "end", "}": "end"}
 
 
 class _Cursor:
@@ -29,6 +32,8 @@ class _Cursor:
     def __init__(self, passage: Passage, blocks: Iterator[str]) -> None:
         self.passage = passage
         self.at = passage.start
+        # How much text has been read and let go, before the passage.
+        self.dropped = 0
         self.blocks = blocks
         self.has_more = True
 
@@ -42,7 +47,8 @@ class _Cursor:
             block = next(self.blocks, "")
             self.has_more = bool(block)
             if block:
-                text, _, line, column = self.here()
+                text, _, line, column = self.here().passage
+                self.dropped += self.at
                 self.passage, self.at = Passage(text[self.at :] + block, 0, line, column), 0
 
     def _step_over(self, *wanted: str) -> str:
@@ -58,12 +64,12 @@ class _Cursor:
     def next_document(self) -> bool:
         return bool(self._peek())
 
-    def kind(self) -> Literal["list", "mapping", "scalar"]:
+    def kind(self) -> Kind:
         return "list" if self._peek() == "[" else "mapping" if self._peek() == "{" else "scalar"
 
-    def here(self) -> Passage:
+    def here(self) -> Mark:
         self.passage = self.passage.moved_to(self.at)
-        return self.passage
+        return Mark(self.passage, self.dropped + self.at)
 
     def members(self) -> Iterator[str]:
         closing = {"[": "]", "{": "}"}[self._step_over("[", "{")]
@@ -93,29 +99,19 @@ class _Cursor:
         limits.check_game_text(text, start, self.at)
         return value
 
-    def item(self, value: Any, start: Passage) -> Item:
-        return Item(value, start, partial(_extent, start))
+    def length_since(self, start: Mark) -> int:
+        return self.dropped + self.at - start.offset
+
+    def document(self, start: Mark) -> Document:
+        return Document(start.passage.excerpt(self.length_since(start)), _events)
 
 
-def _extent(start: Passage, keys: Keys) -> tuple[int, int]:
-    cursor = _Cursor(start, iter(()))
-    for wanted in keys:
-        if cursor.kind() == "scalar":
-            break
-        outer = cursor.at
-        for index, key in enumerate(cursor.members()):
-            if wanted in (index, key):
-                break
-            cursor.take()
+def _events(passage: Passage) -> Iterator[Event]:
+    for token in _TOKEN.finditer(passage.text):
+        if token[0] in _BRACKETS:
+            yield Event(_BRACKETS[token[0]], *token.span())
         else:
-            cursor.at = outer
-            break
-    offset = cursor.at
-    if cursor.kind() != "scalar":
-        return offset, 1
-    cursor.take()
-    quote = start.text[offset] == '"'
-    return offset + quote, cursor.at - offset - 2 * quote
+            yield Event("scalar", *token.span(), str(_decode(token[0])[0]))
 
 
 def _read_json(source: Source) -> Iterator[Entry]:
@@ -139,34 +135,31 @@ def jsonl_batches(source: Source) -> Iterator[Batch]:
     for line in source.lines():
         lines.append(line)
         size += len(line)
-        if size > BLOCK:
+        if size > BATCH_SIZE:
             yield Batch(partial(_read_lines, lines, first_line, source.options.defaults), size)
             lines, first_line, size = [], first_line + len(lines), 0
     yield Batch(partial(_read_lines, lines, first_line, source.options.defaults), size)
-
-
-def _encoded(value: object) -> str:
-    # The json module lets these through, though a terminal or a line splitter would act on them.
-    return re.sub(r"[\x7f-\x9f\u2028\u2029]", by_code, _encode(value))
 
 
 def json_list(games: Iterable[dict[str, Any]], indent: str = "") -> Iterator[str]:
     """A JSON list with each field of each game on a line."""
     yield "["
     for index, game in enumerate(games):
-        fields = ",\n".join(f"{indent}    {_encoded(key)}: {_encoded(value)}" for key, value in game.items())
-        yield f"{',' * bool(index)}\n{indent}  {{\n{fields}\n{indent}  }}"
+        fields = ",\n".join(
+            f"{indent}    {json_text(key)}: {json_text(value)}" for key, value in game.items()
+        )
+        yield f"{',' if index else ''}\n{indent}  {{\n{fields}\n{indent}  }}"
     yield f"\n{indent}]\n"
 
 
 def write_json(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
     yield f'{{\n  "version": {VERSION},\n  "games": '
-    yield from json_list(map(to_plain, records), "  ")
+    yield from json_list(map(game_value, records), "  ")
     yield "}\n"
 
 
 def write_jsonl(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
-    return (_encoded(to_plain(record)) + "\n" for record in records)
+    return (json_text(game_value(record)) + "\n" for record in records)
 
 
 def write_abstract_play(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Reading batches, in other processes where there are enough of them, with results in their order."""
 
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -7,7 +8,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from abandekit.errors import AbandekitError, ReadError
-from abandekit.formats.source import Batch, OtherGame
+from abandekit.formats.source import Batch, Note, OtherGame
 from abandekit.limits import MIB
 from abandekit.notation.grammar import parser
 from abandekit.record import Record
@@ -20,7 +21,9 @@ Label = TypeVar("Label")
 Result = TypeVar("Result")
 
 
-def _outcomes(batch: Batch, work: Callable[[Record], Result]) -> Iterator[Result | OtherGame | ReadError]:
+def _outcomes(
+    batch: Batch, work: Callable[[Record], Result]
+) -> Iterator[Result | OtherGame | Note | ReadError]:
     try:
         for entry in batch.read():
             yield work(entry) if isinstance(entry, Record) else entry
@@ -28,13 +31,15 @@ def _outcomes(batch: Batch, work: Callable[[Record], Result]) -> Iterator[Result
         yield error
 
 
-def _all_outcomes(batch: Batch, work: Callable[[Record], Result]) -> list[Result | OtherGame | ReadError]:
+def _all_outcomes(
+    batch: Batch, work: Callable[[Record], Result]
+) -> list[Result | OtherGame | Note | ReadError]:
     return list(_outcomes(batch, work))
 
 
 def run(
     batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
-) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | ReadError]]]:
+) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | ReadError]]]:
     """What `work` makes of each record of each batch. An error that ends a batch is its last outcome."""
     first: list[tuple[Label, Batch]] = []
     size = 0
@@ -46,15 +51,30 @@ def run(
     return _in_workers(chain(first, batches), work, jobs)
 
 
+def _start_worker() -> None:
+    """Ctrl-C is the parent's to handle. However the parent ends, the worker must not outlive it."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=end_with_parent, daemon=True).start()
+
+
 def _in_workers(
     batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
-) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | ReadError]]]:
+) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | ReadError]]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children
 
     # Workers that are forked get the parser ready built.
     parser()
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     submitted = ((label, batch, pool.submit(_all_outcomes, batch, work)) for label, batch in batches)
     try:
         waiting = deque(islice(submitted, BATCHES_AHEAD * jobs))

@@ -1,15 +1,18 @@
 """YAML, read from the parser's events: scalars stay text, so `14:13`, `1.10` and `No` are what was typed."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import yaml
 
 from abandekit import limits
-from abandekit.formats.document import BrokenDocument, entries
-from abandekit.formats.plain import VERSION, Fields, Item, Keys, to_plain
+from abandekit.formats.documents.mapping import Fields
+from abandekit.formats.documents.outline import Document, Event, Kind
+from abandekit.formats.documents.values import VERSION, game_value
+from abandekit.formats.documents.walk import BrokenDocument, Mark, entries
 from abandekit.formats.source import Batch, Entry, Source
 from abandekit.problem import Passage
 from abandekit.record import Record
@@ -21,9 +24,8 @@ _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 # A variation is at most four levels of YAML.
 _DEEPEST = 4 * limits.DEPTH.most + 8
 
-
-class _Scalar(str):
-    extent: tuple[int, int]
+_NULLS = ("", "~", "null", "Null", "NULL")
+_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*)*")
 
 
 class _Cursor:
@@ -34,10 +36,15 @@ class _Cursor:
         # Each anchor's value, with its size once its own aliases are expanded.
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.expansion = self.game_start = 0
+        # The offset after the last scalar or bracket. A block's end is marked only at whatever follows it.
+        self.passed = 0
 
     def _step(self) -> Any:
         """Go on to the next event, and return the one left behind."""
-        left = self.event
+        left: Any = self.event
+        ends_block = isinstance(left, yaml.CollectionEndEvent) and _is_empty(left)
+        if left and not ends_block:
+            self.passed = self.event.end_mark.index
         try:
             self.event = next(self.events)
         except yaml.MarkedYAMLError as error:
@@ -64,14 +71,12 @@ class _Cursor:
             self._step()
         return isinstance(self.event, yaml.NodeEvent)
 
-    def kind(self) -> Literal["list", "mapping", "scalar"]:
-        if isinstance(self.event, yaml.SequenceStartEvent):
-            return "list"
-        return "mapping" if isinstance(self.event, yaml.MappingStartEvent) else "scalar"
+    def kind(self) -> Kind:
+        return _kind(self.event)
 
-    def here(self) -> Passage:
+    def here(self) -> Mark:
         self.passage = self.passage.moved_to(max(self.passage.start, self.event.start_mark.index))
-        return self.passage
+        return Mark(self.passage, self.passage.start)
 
     def members(self) -> Iterator[str]:
         keyed = isinstance(self._step(), yaml.MappingStartEvent)
@@ -112,18 +117,44 @@ class _Cursor:
         self.expansion += size
         return value
 
-    def _scalar(self) -> _Scalar | None:
+    def _scalar(self) -> str | None:
         event = self._step()
-        if not event.value and not event.style:
-            return None
-        scalar = _Scalar(event.value)
-        quote = event.style in ("'", '"')
-        start = event.start_mark.index + quote
-        scalar.extent = start, event.end_mark.index - quote - start
-        return scalar
+        is_null = event.value in _NULLS and not event.style and not str(event.tag).endswith(":str")
+        return None if is_null else str(event.value)
 
-    def item(self, value: Any, start: Passage) -> Item:
-        return Item(value, start, partial(_extent, value, start.start))
+    def length_since(self, start: Mark) -> int:
+        return self.passed - start.offset
+
+    def document(self, start: Mark) -> Document:
+        return Document(start.passage.excerpt(self.length_since(start)), _events)
+
+
+def _is_empty(event: Any) -> bool:
+    return bool(event.start_mark.index == event.end_mark.index)
+
+
+def _kind(event: yaml.Event) -> Kind:
+    if isinstance(event, yaml.SequenceStartEvent):
+        return "list"
+    return "mapping" if isinstance(event, yaml.MappingStartEvent) else "scalar"
+
+
+def _events(passage: Passage) -> Iterator[Event]:
+    """An alias counts as a scalar. The first line gets back its indentation, which the later ones still have."""
+    indent = passage.column - 1
+    text = " " * indent + passage.text
+    events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
+    for event in events:
+        start, end = event.start_mark.index, event.end_mark.index
+        if isinstance(event, yaml.CollectionEndEvent):
+            yield Event("end", start - indent, end - indent)
+        elif isinstance(event, yaml.NodeEvent):
+            if labels := _ANCHOR_AND_TAG.match(text, start):
+                start = (
+                    labels.end() if isinstance(event, yaml.CollectionStartEvent) else min(end, labels.end())
+                )
+            end = start + len(text[start:end].rstrip())
+            yield Event(_kind(event), start - indent, end - indent, getattr(event, "value", ""))
 
 
 def _merged(pairs: list[tuple[str, Any]]) -> Fields:
@@ -139,18 +170,8 @@ def _merged(pairs: list[tuple[str, Any]]) -> Fields:
     return Fields([(key, value) for key, value in shared.items() if key not in names] + own)
 
 
-def _extent(value: Any, game_start: int, keys: Keys) -> tuple[int, int]:
-    try:
-        for key in keys:
-            value = value[key]
-    except (LookupError, TypeError):
-        return game_start, 1
-    # What an alias brought in stands before the game.
-    return value.extent if isinstance(value, _Scalar) and value.extent[0] >= game_start else (game_start, 1)
-
-
 def _read(source: Source) -> Iterator[Entry]:
-    return entries(_Cursor("".join(source.blocks())), source.options.defaults)
+    return entries(_Cursor(source.text()), source.options.defaults)
 
 
 def batches(source: Source) -> Iterator[Batch]:
@@ -177,9 +198,9 @@ def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[st
     yield head
     size = 0
     for record in records:
-        game = yaml.serialize(_node([to_plain(record)]), Dumper=_Dumper, allow_unicode=True, width=100)
-        game = "\n" * (not size) + textwrap.indent(game, "  ")
+        game = yaml.serialize(_node([game_value(record)]), Dumper=_Dumper, allow_unicode=True, width=100)
+        game = ("" if size else "\n") + textwrap.indent(game, "  ")
         size += len(game.encode(errors="replace"))
         limits.YAML.check_output(size + len(head))
         yield game
-    yield " []\n" * (not size)
+    yield "" if size else " []\n"

@@ -1,0 +1,162 @@
+"""The splices that turn one JSON or YAML value into another. What is new is written as JSON, which is YAML too."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from abandekit.formats.changes import Splice, paired, spliced
+from abandekit.formats.documents.outline import Document, Node
+from abandekit.formats.documents.values import json_text
+
+# Text that needs no quotes in YAML, and that no version of it takes for anything else.
+_BARE = re.compile(r"(?!(?:null|true|false|yes|no|on|off|y|n)\Z)[^\W\d_](?:[\w -]*\w)?", re.IGNORECASE)
+
+
+class SplicedText(NamedTuple):
+    """A string that changes only in places, so that its line breaks in the file can stay."""
+
+    old: str
+    splices: list[Splice]
+
+
+def patches(document: Document, old: Any, new: Any) -> list[Splice]:
+    return list(_Patcher(document).value(document.root, old, new))
+
+
+class _Patcher:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = document.passage.text
+
+    def value(self, node: Node, old: Any, new: Any) -> Iterator[Splice]:
+        if isinstance(new, SplicedText):
+            yield from self._inside_string(node, new)
+        elif old == new:
+            return
+        elif node.kind == "mapping" and isinstance(new, dict) and node.children.keys() & new.keys():
+            yield from self._mapping(node, old, new)
+        elif node.kind == "list" and isinstance(new, list) and new and old:
+            yield from self._list(node, old, new)
+        else:
+            was_bare = (
+                node.kind == "scalar"
+                and isinstance(old, str)
+                and _BARE.fullmatch(self.text[node.start : node.end])
+            )
+            is_bare = was_bare and isinstance(new, str) and _BARE.fullmatch(new)
+            # An empty YAML value ends right behind its colon.
+            gap = " " if node.start == node.end else ""
+            yield Splice(node.start, node.end, gap + (new if is_bare else json_text(new)))
+
+    def _mapping(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
+        written = {str(key): child for key, child in node.children.items()}
+        gone = {index for index, key in enumerate(written) if key in old and key not in new}
+        yield from self._removals(node, gone)
+        last = [child for index, child in enumerate(written.values()) if index not in gone][-1]
+        for key, value in new.items():
+            if key in written:
+                yield from self.value(written[key], old[key], value)
+            elif key not in old or value != old[key]:
+                is_bare = _BARE.fullmatch(key) and self.text[last.key_start] != '"'
+                yield self._addition(node, last, f"{key if is_bare else json_text(key)}: {json_text(value)}")
+
+    def _list(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[Splice]:
+        pairs = list(paired([*map(json_text, old)], [*map(json_text, new)]))
+        yield from self._removals(node, {index or 0 for index, new_index in pairs if new_index is None})
+        previous = None
+        for index, new_index in pairs:
+            if new_index is None:
+                continue
+            if index is not None:
+                previous = node.children[index]
+                yield from self.value(previous, old[index], new[new_index])
+            elif previous:
+                yield self._addition(node, previous, json_text(new[new_index]))
+            else:
+                first = node.children[0]
+                yield Splice(
+                    first.start, first.start, json_text(new[new_index]) + self._separator(node, first)
+                )
+
+    def _is_flow(self, node: Node) -> bool:
+        """Whether it has brackets, as all of JSON does, or is one of YAML's indented blocks."""
+        return self.text[node.start] in "[{"
+
+    def _before(self, child: Node) -> str:
+        """What stands before a member in its line."""
+        line_start = self.text.rfind("\n", 0, child.key_start) + 1
+        indent = "" if line_start else " " * (self.document.passage.column - 1)
+        return indent + self.text[line_start : child.key_start]
+
+    def _line_end(self, child: Node) -> int:
+        end = self.text.find("\n", child.end)
+        return len(self.text) if end < 0 else end
+
+    def _separator(self, node: Node, neighbour: Node) -> str:
+        before = self._before(neighbour)
+        if self._is_flow(node):
+            return ", " if before.strip() else f",\n{before}"
+        if node.kind == "list":
+            return f"\n{' ' * (len(before.rstrip()) - 1)}- "
+        return f"\n{' ' * len(before)}"
+
+    def _addition(self, node: Node, previous: Node, text: str) -> Splice:
+        """In a block it goes below the previous member's line, so that a comment there stays with that."""
+        at = previous.end if self._is_flow(node) else self._line_end(previous)
+        return Splice(at, at, self._separator(node, previous) + text)
+
+    def _removals(self, node: Node, gone: set[int]) -> Iterator[Splice]:
+        children = list(node.children.values())
+        last_kept = max(set(range(len(children))) - gone, default=-1)
+        for index in sorted(gone):
+            child = children[index]
+            line_start = self.text.rfind("\n", 0, child.key_start)
+            if not self._is_flow(node) and line_start >= 0 and index:
+                yield Splice(line_start, self._line_end(child), "")
+            elif index < last_kept:
+                yield Splice(child.key_start, children[index + 1].key_start, "")
+            else:
+                yield Splice(children[index - 1].end, child.end, "")
+
+    def _inside_string(self, node: Node, new: SplicedText) -> Iterator[Splice]:
+        if not new.splices:
+            return
+        quote = self.document.quote(node)
+        is_block = self.text.startswith(("|", ">"), node.start)
+        spans = self.document.character_spans(node, new.old)
+        breaks_line = quote != '"' and any("\n" in splice.text for splice in new.splices)
+        if breaks_line or not spans or self.text.startswith("*", node.start):
+            yield Splice(node.start, node.end, json_text(spliced(*new)))
+            return
+        # Text without quotes gets them, as a note may hold a colon.
+        gains_quotes = (
+            not quote
+            and not is_block
+            and not all(re.fullmatch(r"[\w .!?-]*", text) for *_, text in new.splices)
+        )
+        if gains_quotes:
+            quote = "'"
+            yield Splice(node.start, node.start, quote)
+        for start, end, text in new.splices:
+            escaped = {'"': json_text(text)[1:-1], "'": text.replace("'", "''"), "": text}[quote]
+            yield Splice(*self._written_span(spans, start, end), escaped)
+        if gains_quotes:
+            kept = (span for at, span in spans.items() if new.old[at] == "'")
+            yield from (Splice(start, start, quote) for start, _ in kept)
+            yield Splice(node.end, node.end, quote)
+
+    def _written_span(self, spans: dict[int, tuple[int, int]], start: int, end: int) -> tuple[int, int]:
+        """Where a stretch of the value stands in the file. Of the white space at its ends, a plain space counts."""
+        inside = [spans[at] for at in range(start, end) if at in spans]
+        if inside:
+            first, last = inside[0][0], inside[-1][1]
+            takes_space = (
+                start not in spans and self.text[first - 2 : first].strip() and self.text[first - 1] == " "
+            )
+            return first - (1 if takes_space else 0), last
+        if start in spans and start - 1 not in spans:
+            return spans[start][0], spans[start][0]
+        before = next(
+            (spans[at][1] for at in range(start - 1, -1, -1) if at in spans), min(spans.values())[0]
+        )
+        return before, before

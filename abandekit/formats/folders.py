@@ -1,0 +1,48 @@
+"""Which files of a folder or a zip are read, and in which order."""
+
+import os
+import re
+from pathlib import Path, PurePath
+
+from abandekit.english import abridged
+from abandekit.files import BACKUP_SUFFIX
+from abandekit.formats.catalog import by_extension
+from abandekit.formats.source import STDIN, Note
+
+
+def natural(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts round2 before round10."""
+    return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"([0-9]+)", name)]
+
+
+def is_hidden(name: str) -> bool:
+    """Hidden files, the locks and forks that office programs and macOS leave, and our own backups."""
+    return name.startswith((".", "~$", "__MACOSX")) or name.endswith(BACKUP_SUFFIX)
+
+
+def is_known(name: str) -> bool:
+    return bool(by_extension(name)) or PurePath(name).suffix.lower() in (".zip", ".gz")
+
+
+def unknown_files_note(names: list[str]) -> Note:
+    return Note(f"not read, as the extension is not a known one: {abridged(names)}")
+
+
+def find_files(path: str) -> tuple[list[str], list[str]]:
+    """The files to read at `path`, and the others there. Hidden files are neither."""
+    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
+        return [path], []
+    known: list[str] = []
+    others: list[str] = []
+    # A folder that cannot be listed is named as a file, so that reading it reports why.
+    for folder, folders, names in os.walk(path, onerror=lambda error: known.append(error.filename)):
+        folders[:] = sorted((name for name in folders if not is_hidden(name)), key=natural)
+        for name in sorted(names, key=natural):
+            if not is_hidden(name):
+                (known if is_known(name) else others).append(str(Path(folder, name)))
+    return known, others
+
+
+def file_on_disk(name: str) -> str:
+    """The file that holds a name: `round.zip` for `round.zip/a.agn`, and otherwise the name itself."""
+    return next((str(parent) for parent in PurePath(name).parents if os.path.isfile(parent)), name)  # noqa: PTH113

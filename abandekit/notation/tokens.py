@@ -1,0 +1,79 @@
+"""Cutting AGN into tokens. Any text can be cut, since what is not AGN has terminals too."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from abandekit.notation.grammar import parser, regex_of, terminal, terminals_of
+
+MOVES = frozenset({"PLACE", "PAIR", "DOUBLE", "PASS"})
+UNREADABLE = frozenset({"SMUDGE", "WORD", "STRAY"})
+CLAIMS = frozenset({"RESULT", "VERDICT", "SCORE"})
+COMMENTS = frozenset({"COMMENT", "LINE_COMMENT", "PERCENT_LINE", "CLOCK"})
+PROSE = frozenset({"WORDS", "MAIL_HEADER"})
+_LAYOUT = frozenset({"RULE", "MOVES_LABEL"})
+
+
+class Token(NamedTuple):
+    """`type` is the grammar's name for it. `breaks` counts the line ends since the token before."""
+
+    type: str
+    text: str
+    start: int
+    end: int
+    breaks: int
+
+    @property
+    def begins_line(self) -> bool:
+        return self.breaks > 0
+
+    @property
+    def follows_blank_line(self) -> bool:
+        return self.breaks > 1
+
+
+class Scanner:
+    """Matches the grammar's terminals from any offset, which Lark's own lexer cannot do cheaply."""
+
+    def __init__(self) -> None:
+        whole_lines, in_their_place = terminals_of("whole_line"), terminals_of("in_its_place")
+        by_priority = [entry.name for entry in sorted(parser().terminals, key=lambda entry: -entry.priority)]
+        self.gap = terminal("GAP")
+        self.whole_line = _any_of([name for name in by_priority if name in whole_lines])
+        self.anywhere = _any_of([name for name in by_priority if name not in whole_lines | in_their_place])
+
+    def next_token(self, text: str, at: int, stop: int, breaks: int = 0) -> Token | None:
+        """The first token in `text[at:stop]`. `breaks` is 1 to take `at` for the start of a line."""
+        while True:
+            gap = self.gap.match(text, at, stop)
+            start = gap.end() if gap else at
+            breaks += text.count("\n", at, start)
+            match = self.whole_line.match(text, start, stop) if breaks else None
+            match = match or self.anywhere.match(text, start, stop)
+            if not match:
+                return None
+            at = match.end()
+            if match.lastgroup not in _LAYOUT:
+                return Token(str(match.lastgroup), match[0], start, at, breaks)
+
+
+def _any_of(names: list[str]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{name}>{regex_of(name)})" for name in names))
+
+
+scanner = cache(Scanner)
+
+
+def tokens_in(text: str, start: int = 0, stop: int | None = None) -> Iterator[Token]:
+    """The tokens of a piece of text that is taken to stand in the middle of a line."""
+    stop = len(text) if stop is None else stop
+    while token := scanner().next_token(text, start, stop):
+        yield token
+        start = token.end
+
+
+def number_of(token: Token) -> int | None:
+    """The move number that a token gives. `...` gives none."""
+    digits = token.text.rstrip(".)… \t") if token.type == "NUMBER" else ""
+    return int(digits) if digits else None

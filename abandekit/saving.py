@@ -1,0 +1,88 @@
+"""Writing records so that nothing is lost unseen: not a game's faults, and not the file that it came from."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from abandekit.errors import WriteError
+from abandekit.files import back_up, is_same_file, replacing
+from abandekit.formats.catalog import WRITABLE, named
+from abandekit.formats.folders import file_on_disk
+from abandekit.formats.reading import Listener, parse
+from abandekit.formats.writing import encoded, output_format, pieces_of
+from abandekit.record import Record
+from abandekit.validation.report import validate
+
+Records = Record | Iterable[Record]
+
+
+def _each(records: Records) -> Iterable[Record]:
+    return [records] if isinstance(records, Record) else records
+
+
+def _true_to(records: Iterable[Record], format: str) -> Iterator[Record]:
+    """The records, unless the format would drop the very part that makes one invalid."""
+    is_lossless = named(format, WRITABLE).is_lossless
+    for record in records:
+        if is_lossless and not record.reading_errors:
+            yield record
+            continue
+        report = validate(record)
+        if format == "abstractplay" and report.finished and record.tags.get("Result", "*") == "*":
+            # The site's records always state their result.
+            record = replace(record, tags=record.tags | {"Result": report.result})
+        if not report.valid and _reads_back_valid(record, format):
+            fault = next(problem for problem in report.problems if problem.severity == "error")
+            raise WriteError(
+                f"as {format}, game {record.origin.index} would lose its error and seem valid: {fault.message}"
+            )
+        yield record
+
+
+def _reads_back_valid(record: Record, format: str) -> bool:
+    # A workbook holds the same cells as CSV.
+    format = "csv" if format == "xlsx" else format
+    text = "".join(map(str, pieces_of([record], format, lambda loss: None)))
+    return all(validate(again).valid for again in parse(text, format))
+
+
+def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = True) -> list[str]:
+    """Write the records, and return what the format could not hold."""
+    losses: dict[str, None] = {}
+    stream.writelines(
+        encoded(pieces_of(_true_to(_each(records), format), format, losses.setdefault), format, is_file)
+    )
+    return list(losses)
+
+
+def keep_original(path: Path, note: Callable[[str], None]) -> None:
+    """For a file that was read and is now written anew, which keeps its games but not their layout."""
+    note(f"{path} is written anew; the original is kept as {back_up(path)}")
+
+
+def write(records: Records, path: str | os.PathLike[str], format: str | None = None) -> list[str]:
+    """Replace the file whole or not at all, and return what its format could not hold. Raises WriteError."""
+    format = output_format(path, format)
+    sources = set()
+
+    def noting_sources() -> Iterator[Record]:
+        for record in _each(records):
+            sources.add(record.origin.file)
+            yield record
+
+    def keep_if_read() -> None:
+        if any(is_same_file(file_on_disk(source), os.fspath(path)) for source in sources):
+            keep_original(Path(path), Listener().note)
+
+    with replacing(Path(path), keep_if_read) as stream:
+        return write_to(stream, noting_sources(), format)
+
+
+def dumps(records: Records, format: str = "agn") -> str:
+    """The records as text. Raises WriteError for a record that was not read whole, and for xlsx."""
+    format = format.lower()
+    if format == "xlsx":
+        raise WriteError("a workbook is not text; use write()")
+    return "".join(map(str, pieces_of(_true_to(_each(records), format), format, lambda loss: None)))

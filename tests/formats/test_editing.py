@@ -1,0 +1,229 @@
+"""An edit in place gives the games wanted, and leaves every other byte or cell as it was."""
+
+import csv
+import io
+import json
+import random
+import zipfile
+from dataclasses import replace
+
+import pytest
+from rapidfuzz.distance import Indel
+
+import abandekit
+from abandekit import Ply, Variation
+from abandekit.formats.changes import Change
+from abandekit.formats.editing import edited_file
+from abandekit.formats.reading import records_in
+from abandekit.formats.sheets import ods as ods_reader
+from abandekit.formats.sheets import xlsx
+from abandekit.formats.sheets.cells import Sheet
+from abandekit.formats.source import Options, Source
+from tests.formats.test_accounting import ods_of, xlsx_of
+from tests.support import ods, one
+
+# Each has a game to edit between the words BEFORE and AFTER.
+TEXTS = {
+    "a.agn": (
+        '[Round "BEFORE"] c3 *\n\n[white  “Peña”]\n[Round "2"]\n\nD4 1.d5!  e4 {solid} (1... c4 ; or\n'
+        ') 2. d5 - d4\nc3 3. b2 *\n\n[Round "AFTER"] d4 2. d5 ?'
+    ),
+    "b.agn": (
+        "% BEFORE\nc3 *\n\n> White: Peña\n> Round: 2\n>\n> d4, d5, e4, d5xd4, c3, b2 White wins 3:2\n\n"
+        "% AFTER\nd4"
+    ),
+    "c.txt": (
+        "{BEFORE} c3 *\n\nFinal\nWhite\tBlack\tWhite\tBlack\n\td4\t3. b2\tc4\n1. d5\te4\t4. b4\n"
+        "2. d5-d4\tc3\n\n{AFTER} c3 1. c4"
+    ),
+    "a.json": (
+        '[{"moves": "c3 {BEFORE}"},\n {"Tags": {"white": "Pe\\u00f1a", "Round": 2},\n  "moves": [\n'
+        '   "D4",\n   "1. d5 e4",\n   {"move": "d5-d4", "comment": "x"},\n   "c3",\n   "b2"\n  ]},\n'
+        ' {"comment": "AFTER", "moves": []}]'
+    ),
+    "b.jsonl": (
+        '{"moves": "c3 {BEFORE}"}\n{"moves": "d4\\n1. d5 e4 {\\"so\\"}\\n2. d5-d4 c3 3. b2 0-1"}\n'
+        '{"moves": "{AFTER} c3"}\n'
+    ),
+    "a.yaml": (
+        "- moves: c3  # BEFORE\n- tags:\n    White: Peña  # name\n    Round: 2\n  moves:\n  - d4\n"
+        "  - d5  # smudged\n  - move: e4\n    comment: solid\n  - d5-d4\n  - c3\n  - b2\n"
+        "- moves: c3  # AFTER\n"
+    ),
+    "b.yaml": (
+        "- moves: c3  # BEFORE\n- tags: {White: Peña, Round: 2}\n  moves: d4 1. d5 e4\n"
+        "    2. d5-d4 c3 3. b2  # typed\n- moves: c3  # AFTER\n"
+    ),
+    "c.yaml": "moves: c3  # BEFORE\n---\nmoves: |\n  d4\n  1. d5 e4\n  2. d5-d4 c3\n  3. b2\n---\nmoves: c3  # AFTER\n",
+    "a.csv": 'Spring Open\nEvent;Cup\nWhite;Round;Moves;Table\nBEFORE;1;c3\n "Peña"; 2 ;d4 1. d5 e4 2. d5-d4 c3 3. b2;7\nAFTER;3;"c3\nc4";\nTotal;;;1'.replace(
+        '" ;', '";'
+    ),
+}
+SCORESHEET = "BEFORE\nWhite,Peña\nRound: 2\nSite,\nNo.,White,Black,Notes\n,,d4\n1,D5,e4,solid\n2,d5-d4,c3\n3,b2,\n4,,\n5,,"
+MOVES = one("e3 d5-e4 pass").moves
+
+
+def random_edit(rng, record):
+    plies, at = list(record.plies), rng.randrange(len(record.plies))
+    kind = rng.choice(
+        [
+            "move",
+            "comment",
+            "mark",
+            "insert",
+            "append",
+            "delete",
+            "variation",
+            "tag",
+            "new tag",
+            "no tag",
+            "result",
+            "first comment",
+        ]
+    )
+    if kind == "move":
+        plies[at] = replace(
+            plies[at], move=rng.choice(MOVES), comment=f"{plies[at].comment} was: it's {{x}}".strip()
+        )
+    elif kind == "comment":
+        plies[at] = replace(plies[at], comment=rng.choice(["", 'new; "so", é']))
+    elif kind == "mark":
+        plies[at] = replace(plies[at], mark=rng.choice(["", "?!"]), glyphs=rng.choice([(), ("$14",)]))
+    elif kind in ("insert", "append"):
+        plies.insert(
+            at if kind == "insert" else len(plies),
+            Ply(rng.choice(MOVES), comment=rng.choice(["", "left out"])),
+        )
+    elif kind == "delete":
+        del plies[at]
+    elif kind == "variation":
+        plies[at] = replace(
+            plies[at], variations=rng.choice([(), (*plies[at].variations, Variation((Ply(MOVES[0]),), "or"))])
+        )
+    tags = {
+        "tag": {"White": 'O\'Neil: "Ö"'},
+        "new tag": {"Site": "Hall", "Arbiter": "=A"},
+        "result": {"Result": "1/2-1/2"},
+    }
+    kept = {name: value for name, value in record.tags.items() if kind != "no tag" or name != "Round"}
+    return replace(
+        record,
+        plies=tuple(plies),
+        tags=kept | tags.get(kind, {}),
+        comment="first" if kind == "first comment" else record.comment,
+    )
+
+
+def records_of(name, data):
+    return list(records_in(Source(name, data, Options())))
+
+
+def edits(name, data, index, count):
+    """For each of some random edits, the new bytes, which hold the games wanted."""
+    rng = random.Random(name)
+    for _ in range(count):
+        records = records_of(name, data)
+        old = records[index]
+        records[index] = random_edit(rng, old)
+        edited = edited_file(Source(name, data, Options()), [Change(old, records[index])])
+        again = records_of(name, edited)
+        assert again == records and not again[index].problems, edited
+        yield Change(old, records[index]), edited
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("utf-8-sig", "\r")])
+@pytest.mark.parametrize("name", TEXTS)
+def test_text_outside_the_edit_stays(name, encoding, line_end):
+    text = TEXTS[name].replace("\n", line_end)
+    for (old, new), edited in edits(name, text.encode(encoding), 1, 40):
+        after = edited.decode(encoding)
+        assert edited == after.encode(encoding) and set(after) & {"\r", "\n"} == set(line_end)
+        assert after.endswith(text[text.index("AFTER") :])
+        if name != "a.csv" or new.tags.keys() <= old.tags.keys():
+            assert after.startswith(text[: text.index("BEFORE")])
+        if len(old.plies) == len(new.plies):
+            # No more of the old text is gone than a tag, a ply or a verdict.
+            assert len(text) - Indel.similarity(text, after) // 2 <= 45, after
+
+
+def test_a_wrong_move_changes_only_its_own_characters():
+    for name, text in TEXTS.items():
+        old = records_of(name, text.encode())[1]
+        new = replace(old, plies=(*old.plies[:5], Ply(MOVES[0]), *old.plies[6:]))
+        assert (
+            edited_file(Source(name, text.encode(), Options()), [Change(old, new)])
+            == text.replace("b2", "e3").encode()
+        )
+
+
+def cells_of(name, data):
+    if name.endswith(".csv"):
+        rows = enumerate(csv.reader(io.StringIO(data.decode())), 1)
+        return {(number, column): text for number, row in rows for column, text in enumerate(row) if text}
+    if name.endswith(".xlsx"):
+        rows = xlsx._rows(xlsx.open_workbook(data).active)
+    else:
+        rows = ods_reader._Reader().rows(ods_reader.tables_in(ods_reader.open_content(data))[0], Sheet(""))
+    return {(cell.row, cell.column): cell.value for row in rows for cell in row}
+
+
+@pytest.mark.parametrize(("name", "save"), [("s.xlsx", xlsx_of), ("s.ods", ods_of), ("s.csv", None)])
+def test_cells_outside_the_edit_stay(name, save):
+    data = save(csv.reader(SCORESHEET.splitlines())) if save else SCORESHEET.encode()
+    before = cells_of(name, data)
+    for (old, new), edited in edits(name, data, 0, 40):
+        after = cells_of(name, edited)
+        changed = {place for place in before if after.get(place) != before[place]}
+        if len(old.plies) == len(new.plies):
+            assert len(changed) <= 2 and len(after.keys() - before.keys()) <= 3
+        else:
+            assert all(row > 5 and column > 0 for row, column in changed)
+        if save:
+            old_zip, new_zip = (zipfile.ZipFile(io.BytesIO(content)) for content in (data, edited))
+            assert old_zip.namelist() == new_zip.namelist()
+            differing = [part for part in old_zip.namelist() if old_zip.read(part) != new_zip.read(part)]
+            assert set(differing) <= {"xl/worksheets/sheet1.xml", "content.xml"}
+
+
+def test_a_repeated_cell_of_an_ods_is_split():
+    def row(*cells, height=1):
+        inside = "".join(
+            f'<table:table-cell table:number-columns-repeated="{width}"><text:p>{text}</text:p></table:table-cell>'
+            for text, width in cells
+        )
+        return f'<table:table-row table:number-rows-repeated="{height}">{inside}</table:table-row>'
+
+    data = ods(
+        row(("Site", 1), ("White", 1), ("Black", 1), ("Moves", 1)) + row(("A", 3), ("d4", 1), height=3)
+    )
+    records = records_of("a.ods", data)
+    change = Change(records[1], replace(records[1], tags=records[1].tags | {"White": "B  C", "Round": "2"}))
+    assert records_of("a.ods", edited_file(Source("a.ods", data, Options()), [change])) == [
+        records[0],
+        change.new,
+        records[2],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [
+        ("d4 1. d5 2. c3 b2", "d4 1. d5 e4 2. c3 b2"),
+        ("d4 1. d5 c3 2. b2", "d4 1. d5 e4 2. c3 b2"),
+        ("d4 1. d5 e4 2. b2 3. e3", "d4 1. d5 e4 2. c3 b2 3. e3"),
+        ("d4 1. d5 e4 1. d5 e4 2. c3", "d4 1. d5 e4 2. c3"),
+        ("d4 1. d5 d5 2. e4 c3 3. b2", "d4 1. d5 e4 2. c3 b2"),
+        ("d4\n1.\td5\te4\n2.\tb2\te3\n", "d4\n1.\td5\te4\n2.\tc3\tb2\n3.\te3\n"),
+        ('[Round "1"]\n', '[Round "1"]\nd4 1. d5 \n'),
+    ],
+)
+def test_moves_are_added_and_removed_so_that_the_numbers_fit(written, wanted):
+    (old,) = records_of("a.agn", written.encode())
+    edited = edited_file(Source("a.agn", written.encode(), Options()), [Change(old, one(wanted))])
+    assert edited.decode() == wanted
+
+
+def test_a_file_that_has_changed_meanwhile_is_not_edited():
+    (old,) = records_of("a.json", json.dumps({"moves": "d4"}).encode())
+    with pytest.raises(abandekit.WriteError, match="has changed"):
+        edited_file(Source("a.json", b'{"moves": "c3"}', Options()), [Change(old, one("d5"))])
