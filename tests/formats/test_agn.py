@@ -220,6 +220,7 @@ def test_libre_signs_are_not_dashes():
         "> d4 1. d5\n>\n> > e4 2. d5-d4 c3\n>",
         "> White\tBlack\n> \td4\n> 1.\td5\te4\n> 2.\td5-d4\tc3\n",
         "Cup of 12-13 December 2026, 14:30\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
+        "U16 Final\nGroup A1\n(second board)\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
         "Tie-break\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
     ],
 )

@@ -55,8 +55,9 @@ TEXTS = {
         "    2. d5-d4 c3 3. b2  # typed\n- moves: c3  # AFTER\n"
     ),
     "c.yaml": "moves: c3  # BEFORE\n---\nmoves: |\n  d4\n  1. d5 e4\n  2. d5-d4 c3\n  3. b2\n---\nmoves: c3  # AFTER\n",
-    "a.csv": 'Spring Open\nEvent;Cup\nWhite;Round;Moves;Table\nBEFORE;1;c3\n "Peña"; 2 ;d4 1. d5 e4 2. d5-d4 c3 3. b2;7\nAFTER;3;"c3\nc4";\nTotal;;;1'.replace(
-        '" ;', '";'
+    "a.csv": (
+        "Spring Open\nEvent;Cup\nWhite;Round;Moves;Table\nBEFORE;1;c3\n"
+        ' "Peña"; 2 ;d4 1. d5 e4 2. d5-d4 c3 3. b2;7\nAFTER;3;"c3\nc4";\nTotal;;;1'
     ),
 }
 SCORESHEET = "BEFORE\nWhite,Peña\nRound: 2\nSite,\nNo.,White,Black,Notes\n,,d4\n1,D5,e4,solid\n2,d5-d4,c3\n3,b2,\n4,,\n5,,"

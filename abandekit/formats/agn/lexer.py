@@ -42,12 +42,16 @@ def _clock(text: str, token: Token, stop: int) -> Token | None:
 
 def _line_of_words(text: str, first: Token, stop: int, among_moves: bool) -> Token | None:
     """The line from `first` on as one WORDS token, if it is prose. It ends before a comment or a tag."""
-    if first.type not in ("WORD", "STRAY", "NUMBER") or (first.type == "NUMBER" and among_moves):
+    if first.type not in (
+        ("WORD", "STRAY") if among_moves else ("WORD", "STRAY", "NUMBER", "SMUDGE", "OPEN")
+    ):
         return None
     judged = text[first.start : min(stop, first.start + _JUDGED)].partition("\n")[0].partition("{")[0]
     tokens = list(takewhile(lambda token: token.type != "TAG", tokens_in(judged)))
     kinds = [token.type for token in tokens]
-    moves = sum(kind in MOVES or kind == "SMUDGE" for kind in kinds)
+    # Away from the moves, A1 and U16 may be names. If they are not, the words are refused for holding them.
+    cells = [token for token in tokens if token.type in MOVES or token.type == "SMUDGE"]
+    moves = sum(among_moves or "WORD" not in kinds or not token.text[0].isupper() for token in cells)
     # Away from the moves, a line needs no words to be prose: it may be a date or a telephone number.
     is_aside = not among_moves and not moves and "STRAY" in kinds
     is_prose = kinds.count("WORD") > moves or is_aside

@@ -37,7 +37,7 @@ def read_game_list(
     for row in early_games:
         yield from columns.read(row, defaults)
     for row in below:
-        if [cell.text for cell in row] == [cell.text for cell in columns.header]:
+        if [cell.text for cell in row] == columns.headings:
             continue
         if could_head_a_list(row) and set(_PLAYERS) <= {cell.heading for cell in row}:
             yield from columns.unused_headings()
@@ -57,6 +57,7 @@ class _Columns:
 
     def __init__(self, header: Row, shared: dict[str, Cell]) -> None:
         self.header = header
+        self.headings = [cell.text for cell in header]
         self.shared = shared
         self.names = {cell.column: cell.heading or cell.text for cell in header}
         self.used: set[int] = set()
