@@ -1,11 +1,14 @@
-"""Read, check, convert and draw records of Abande. The names in `__all__` are the public interface."""
+"""Read, check, repair, rank and draw records of Abande. The names in `__all__` are the public interface."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.2.0"
+
 # ruff: noqa: F403, F405
 __all__ = [
     "AbandekitError",
+    "Candidate",
     "IllegalMove",
     "Move",
     "Ply",
@@ -13,15 +16,27 @@ __all__ = [
     "Problem",
     "ReadError",
     "Record",
+    "Repairs",
     "Report",
     "Score",
+    "Standing",
+    "Standings",
     "Variation",
     "WriteError",
     "dumps",
+    "find",
+    "match_sheets",
     "parse",
+    "publish",
     "read",
+    "render",
     "render_svg",
+    "save",
+    "scoresheet",
+    "show",
+    "standings",
     "start",
+    "suggest_repairs",
     "validate",
     "write",
 ]
@@ -36,4 +51,4 @@ else:
         return getattr(import_module("abandekit._api"), name)
 
     def __dir__() -> list[str]:
-        return __all__
+        return [*__all__, "__version__"]

@@ -1,5 +1,6 @@
 """The names that the package offers, loaded together."""
 
+from abandekit.archive.query import find as find
 from abandekit.drawing.diagram import render_svg as render_svg
 from abandekit.errors import AbandekitError as AbandekitError
 from abandekit.errors import IllegalMove as IllegalMove
@@ -7,18 +8,32 @@ from abandekit.errors import ReadError as ReadError
 from abandekit.errors import WriteError as WriteError
 from abandekit.formats.reading import parse as parse
 from abandekit.formats.reading import read as read
+from abandekit.in_place import save as save
 from abandekit.notation.moves import Move as Move
 from abandekit.notation.results import Score as Score
+from abandekit.pages.publishing import publish as publish
 from abandekit.problem import Problem as Problem
 from abandekit.record import Ply as Ply
 from abandekit.record import Record as Record
 from abandekit.record import Variation as Variation
+from abandekit.rendering import notebook_svg
+from abandekit.rendering import render as render
+from abandekit.rendering import scoresheet as scoresheet
+from abandekit.rendering import show as show
+from abandekit.repair.findings import Candidate as Candidate
+from abandekit.repair.findings import Repairs as Repairs
+from abandekit.repair.suggestions import match_sheets as match_sheets
+from abandekit.repair.suggestions import suggest_repairs as suggest_repairs
 from abandekit.rules.position import Position as Position
 from abandekit.rules.variants import start as start
 from abandekit.saving import dumps as dumps
 from abandekit.saving import write as write
+from abandekit.tournament.standings import Standing as Standing
+from abandekit.tournament.standings import Standings as Standings
+from abandekit.tournament.standings import standings as standings
 from abandekit.validation.report import Report as Report
 from abandekit.validation.report import validate as validate
 
-# Notebooks draw what has this method. It is set here, as the rules do not import the drawing.
-Position._repr_svg_ = render_svg  # type: ignore[attr-defined]
+# Notebooks draw what has this method. It is set here, as the rules and the record do not import the drawing.
+Position._repr_svg_ = notebook_svg  # type: ignore[attr-defined]
+Record._repr_svg_ = notebook_svg  # type: ignore[attr-defined]

@@ -1,5 +1,7 @@
 """The exceptions that abandekit raises."""
 
+from abandekit.english import listed
+
 
 class AbandekitError(ValueError):
     """Input or arguments that cannot be used. The message is meant for the user."""
@@ -24,3 +26,10 @@ class IllegalMove(AbandekitError):
 
     def __str__(self) -> str:
         return f"{self.move} {self.reason}"
+
+
+def choice(what: str, value: str, *choices: str) -> str:
+    """The value in lower case. Raises AbandekitError, naming the choices, if it is none of them."""
+    if value.lower() not in choices:
+        raise AbandekitError(f"{what} is {listed(choices, 'or')}, not '{value}'")
+    return value.lower()

@@ -71,7 +71,7 @@ def is_same_file(name: str, other: str) -> bool:
         return False
 
 
-def save(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes) -> None:
     with replacing(path) as stream:
         stream.write(content.encode(errors="replace") if isinstance(content, str) else content)
 

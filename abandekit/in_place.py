@@ -1,7 +1,8 @@
 """Saving changed records into the files that they came from."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,44 +15,59 @@ from abandekit.formats.changes import CannotEdit, Change
 from abandekit.formats.editing import edited_file
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.reading import records_in
-from abandekit.formats.source import Options, Source, load
-from abandekit.saving import keep_original, write_to
+from abandekit.formats.source import STDIN, Source, load, shown_name
+from abandekit.record import Record, contents_of, game_name
+from abandekit.saving import each_record, keep_original, write_to
 
 
 class _Content(NamedTuple):
     data: bytes
-    # For a file that is written anew: why, and what that loses.
-    remarks: list[str]
+    is_written_anew: bool
+    notes: list[str]
 
 
-def save_edits(
-    changes: Iterable[Change],
-    options: Options,
-    note: Callable[[str], None],
-    copies: Mapping[str, str] | None = None,
-) -> None:
-    """Change only the text or cells of the edits. Where that cannot be done, the original is kept beside the file.
+def save(records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None) -> list[str]:
+    """Put edited records back into the files from which `read` gave them. Only what was edited changes there.
 
-    Nothing is written unless every file can be. `copies` names, for a file, another to write in its stead.
+    Where an edit cannot be made in place, the file is written anew, and the original is kept beside it.
+
+    Args:
+        copy: Leave the records' one file as it is, and write the edited file here.
+
+    Returns:
+        Notes for the user, such as the name of a backup.
+
+    Raises:
+        WriteError: With nothing written, if a record was not read from a file, or has changed there since.
     """
     by_file: dict[str, list[Change]] = {}
-    for change in changes:
-        by_file.setdefault(file_on_disk(change.old.origin.file), []).append(change)
-    contents = {file: _content(load(file, options), own) for file, own in by_file.items()}
-    for file, (data, remarks) in contents.items():
-        target = (copies or {}).get(file, file)
-        for remark in remarks:
-            note(remark)
-        needs_backup = remarks and is_same_file(file, target)
-        with replacing(
-            Path(target), partial(keep_original, Path(target), note) if needs_backup else None
-        ) as stream:
-            stream.write(data)
+    for record in each_record(records):
+        if record.origin.contents is None or record.origin.file == shown_name(STDIN):
+            raise WriteError(f"{game_name(record)} was not read from a file; use write")
+        tags, plies, comment, closing = record.origin.contents
+        old = Record(tags, plies, comment, closing, origin=record.origin)
+        by_file.setdefault(file_on_disk(record.origin.file), []).append(Change(old, record))
+    if copy is not None and len(by_file) > 1:
+        raise WriteError("the records come from several files, so they have no one copy")
+    contents = {file: _content(load(file, own[0].old.origin.options), own) for file, own in by_file.items()}
+    notes: list[str] = []
+    for file, content in contents.items():
+        target = Path(copy or file)
+        notes += content.notes
+        is_original = is_same_file(file, str(target))
+        keep = (
+            partial(keep_original, target, notes.append) if content.is_written_anew and is_original else None
+        )
+        with replacing(target, keep) as stream:
+            stream.write(content.data)
+        for change in by_file[file] if is_original else ():
+            change.new.origin.contents = contents_of(change.new)
+    return notes
 
 
 def _content(source: Source, changes: list[Change]) -> _Content:
     try:
-        return _Content(edited_file(source, changes), [])
+        return _Content(edited_file(source, changes), False, [])
     except CannotEdit as error:
         reason = f"{source.name} cannot be edited in place, as {error}"
     if is_packed(source.data) or not (format := detect(source)).writer_name:
@@ -61,5 +77,5 @@ def _content(source: Source, changes: list[Change]) -> _Content:
     stream = io.BytesIO()
     losses = write_to(stream, (new.get(record.origin.index, record) for record in records_in(source)), name)
     return _Content(
-        stream.getvalue(), [reason, *([f"{name} does not keep {listed(losses)}"] if losses else [])]
+        stream.getvalue(), True, [reason, *([f"{name} does not keep {listed(losses)}"] if losses else [])]
     )

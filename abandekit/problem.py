@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import inf
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from abandekit.rules.position import Position
 
@@ -42,7 +42,7 @@ class Passage(NamedTuple):
         return Passage(self.text[self.start : self.start + length], 0, self.line, self.column)
 
     def locate(self, offset: int, length: int) -> Location:
-        _, _, line, column = self.moved_to(offset)
+        there = self.moved_to(offset)
         before = self.text[max(0, offset - EXCERPT_REACH) : offset].rpartition("\n")[2]
         after = self.text[offset : offset + EXCERPT_REACH].partition("\n")[0]
         if len(before) == EXCERPT_REACH:
@@ -51,7 +51,9 @@ class Passage(NamedTuple):
         if shown == EXCERPT_REACH:
             after = after.rpartition(" ")[0] or after
             shown, after = len(after), after + " ..."
-        return Location(line, column, None, None, before + after, len(before), min(length, shown))
+        return Location(
+            there.line, there.column, excerpt=before + after, start=len(before), length=min(length, shown)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,21 @@ class Problem:
     @property
     def cell(self) -> str | None:
         return self.location.cell
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `abandekit validate --format json` gives it."""
+        fields = {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            "ply": self.ply,
+            "move": self.move,
+        }
+        if self.cell:
+            fields |= {"sheet": self.location.sheet, "cell": self.cell}
+        else:
+            fields |= {"line": self.line, "column": self.column}
+        return fields | {"hint": self.hint} if self.hint else fields
 
 
 def in_file_order(problems: Iterable[Problem]) -> list[Problem]:

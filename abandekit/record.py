@@ -1,19 +1,25 @@
-"""The typed record of a game: data alone."""
+"""The record of a game, and its edits."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from abandekit.notation.moves import Move
+from abandekit.english import counted, listed, quoted
+from abandekit.errors import AbandekitError
+from abandekit.notation.moves import Move, MoveList, parse_move
+from abandekit.notation.tokens import tokens_in
+from abandekit.origin import FixedPlace, Origin
 from abandekit.problem import Location, Problem
+from abandekit.rules.abande import ABANDE
+from abandekit.rules.position import Position
+from abandekit.rules.protocol import advance, positions_along
+from abandekit.rules.variants import start_of, variant_of
+from abandekit.tags import Defaults, settle, standard_name
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
-
-# A ply's index in the main line, then the index of a variation and of a ply in it, and so on.
-PlyPath = tuple[int, ...]
-# A ply, a tag by name, or the game as a whole.
-Target = PlyPath | str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,46 +35,41 @@ class Ply:
     variations: tuple[Variation, ...] = ()
     glyphs: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.move, Move):
+            object.__setattr__(self, "move", _move_of_any_game(self.move))
+
+
+def _move_of_any_game(text: Any) -> Move:
+    """A ply does not know its game, so it takes only text that means the same in all of them."""
+    move = parse_move(text, ABANDE.dialect._replace(has_doubles=True)) if isinstance(text, str) else None
+    if move is None or (move.kind == "capture" and "x" in text.lower()):
+        raise AbandekitError(f"a Ply cannot take {text!r}; use Record.from_moves, or position.parse_move")
+    return move
+
+
+def _as_plies(plies: Iterable[Any]) -> tuple[Ply, ...]:
+    return tuple(ply if isinstance(ply, Ply) else Ply(ply) for ply in plies)
+
 
 @dataclass(frozen=True, slots=True)
 class Variation:
+    """A line of plies. `comment` stands before the first."""
+
     plies: tuple[Ply, ...]
     comment: str = ""
 
-
-class Place(Protocol):
-    """The text or cells from which a record was read. Each format has its own kind."""
-
-    def locate(self, target: Target) -> Location: ...
-
-
-class FixedPlace(NamedTuple):
-    """The place of a record whose plies and tags have none of their own."""
-
-    location: Location = Location()
-
-    def locate(self, target: Target) -> Location:
-        return self.location
-
-
-@dataclass(slots=True)
-class Origin:
-    """Where a record was read: its file, and its number there, from 1."""
-
-    place: Place = field(default=FixedPlace())
-    file: str = ""
-    index: int = 0
-
-    def locate(self, target: Target) -> Location:
-        return self.place.locate(target)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "plies", _as_plies(self.plies))
 
 
 @dataclass(slots=True)
 class Record:
-    """A game as written, legal or not.
+    """A game as written, legal or not. Its methods leave it as it is and return a new record.
 
     `comment` stands before the first move. `closing` holds the Result or Score that follows the moves,
     but only where it contradicts the tag. `problems` were found in reading; `validate` reports them too.
+    Plies count from 1, and a method raises AbandekitError for one that the record does not have.
     """
 
     tags: dict[str, str] = field(default_factory=dict)
@@ -78,14 +79,133 @@ class Record:
     problems: tuple[Problem, ...] = field(default=(), compare=False)
     origin: Origin = field(default_factory=Origin, compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        # Looking at every ply would slow down the reading of an archive.
+        if self.plies and not isinstance(self.plies[0], Ply):
+            self.plies = _as_plies(self.plies)
+        if self.problems:
+            self.problems = tuple(open_problems(self))
+
+    @classmethod
+    def from_moves(
+        cls, moves: Iterable[Move | str] | str, tags: Mapping[str, object] | None = None
+    ) -> Record:
+        """A record of these moves, given one by one or as a string such as `d4 1. d5 e4`.
+
+        Illegal and unreadable moves are kept, as reading keeps them. `tags` may name a game, board or position.
+        """
+        settled = cls().with_tags(tags).tags
+        return cls(settled, _plies_of(moves, settled))
+
     @property
     def moves(self) -> list[Move]:
-        """The main line."""
-        return [ply.move for ply in self.plies]
+        """The main line, as a copy. To change the record, use `play` or `with_move`."""
+        return _CopiedMoves([ply.move for ply in self.plies], variant_of(self.tags).rules.dialect)
 
     @property
     def reading_errors(self) -> list[Problem]:
-        return [problem for problem in self.problems if problem.severity == "error"]
+        """The `problems` that are errors."""
+        return [problem for problem in open_problems(self) if problem.severity == "error"]
+
+    def positions(self) -> Iterator[Position]:
+        """The start, then the position after each ply of the main line up to the first that is illegal.
+
+        Raises AbandekitError if the tags name no game, board or position that exists.
+        """
+        return positions_along(start_of(self.tags), self.moves)
+
+    def play(self, move: Move | str) -> Record:
+        """The record with one more ply. The move that ends the game sets Result and Score.
+
+        Raises IllegalMove for this move, or for an earlier one that keeps the game from getting here.
+        """
+        position, played, fault = advance(start_of(self.tags), self.moves)
+        if fault:
+            position.play(self.plies[played].move)
+        (ply,) = _plies_of([move], self.tags)
+        after = position.play(ply.move)
+        record = self._with(plies=(*self.plies, ply))
+        if after.over:
+            return record.with_tags(Result=after.result, Score=after.score)
+        return (
+            record.with_tags(Score=after.score) if self.tags.get("Score") == str(position.score) else record
+        )
+
+    def with_tags(self, tags: Mapping[str, object] | None = None, /, **named: object) -> Record:
+        """The record with these tags set, in their standard spelling. None as a value removes a tag."""
+        changed = {standard_name(name): value for name, value in {**(tags or {}), **named}.items()}
+        pairs = [(name, str(value)) for name, value in {**self.tags, **changed}.items() if value is not None]
+        closing = {name: claim for name, claim in self.closing.items() if name not in changed}
+        return self._with(tags=settle(pairs, Defaults())[0], closing=closing)
+
+    def with_move(self, ply: int, move: Move | str) -> Record:
+        """The record with another move at `ply`, legal or not. The ply's notes and the later plies stay."""
+        (new,) = _plies_of([move], self.tags)
+        return self._with_ply(ply, move=new.move)
+
+    def with_comment(self, ply: int, comment: str) -> Record:
+        """The record with this comment after `ply`, in place of any other. Ply 0 is before the first move."""
+        return self._with(comment=comment) if ply == 0 else self._with_ply(ply, comment=comment)
+
+    def with_mark(self, ply: int, mark: str) -> Record:
+        """The record with one of `! ? !! ?? !? ?!` on `ply`, or with '' for none."""
+        if mark and mark not in MARKS:
+            raise AbandekitError(f"a mark is {listed(MARKS, 'or')}, not {quoted(mark)}")
+        return self._with_ply(ply, mark=mark)
+
+    def with_variation(self, ply: int, moves: Iterable[Move | str] | str, comment: str = "") -> Record:
+        """The record with one more line that could have been played in place of `ply`, legal or not."""
+        variation = Variation(_plies_of(moves, self.tags), comment)
+        return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
+
+    def _ply(self, number: int) -> Ply:
+        if not 1 <= operator.index(number) <= len(self.plies):
+            has = counted(len(self.plies), "ply", "plies")
+            raise AbandekitError(f"there is no ply {number}: the record has {has}, counted from 1")
+        return self.plies[number - 1]
+
+    def _with_ply(self, number: int, **fields: Any) -> Record:
+        ply = replace(self._ply(number), **fields)
+        return self._with(plies=(*self.plies[: number - 1], ply, *self.plies[number:]))
+
+    def _with(self, **fields: Any) -> Record:
+        """A copy that shares no dictionary with this record."""
+        fields.setdefault("tags", dict(self.tags))
+        fields.setdefault("closing", dict(self.closing))
+        return replace(self, **fields)
+
+
+def _plies_of(moves: Iterable[Move | str] | str, tags: Mapping[str, str]) -> tuple[Ply, ...]:
+    if isinstance(moves, str):
+        moves = [token.text for token in tokens_in(moves) if token.type != "NUMBER"]
+    dialect = variant_of(tags).rules.dialect
+    return tuple(Ply(parse_move(move, dialect) if isinstance(move, str) else move) for move in moves)
+
+
+class _CopiedMoves(MoveList):
+    warning = (
+        "record.moves is a copy, so this does not change the record; use record.play or record.with_move"
+    )
+
+
+def open_problems(record: Record) -> list[Problem]:
+    """The faults of reading, without those about an unreadable move that has since been replaced."""
+
+    def is_open(problem: Problem) -> bool:
+        if problem.move is None:
+            return True
+        plies = record.plies[problem.ply - 1 : problem.ply] if problem.ply else all_plies(record.plies)
+        return any(ply.move.kind == "unreadable" and ply.move.text == problem.move for ply in plies)
+
+    return list(filter(is_open, record.problems))
+
+
+def all_plies(plies: tuple[Ply, ...]) -> Iterator[Ply]:
+    """The plies of a line and of all its variations."""
+    for ply in plies:
+        yield ply
+        for variation in ply.variations:
+            yield from all_plies(variation.plies)
 
 
 def broken_record(message: str, location: Location, hint: str = "") -> Record:
@@ -101,6 +221,13 @@ def pairing(record: Record) -> str:
 
 
 def game_name(record: Record) -> str:
-    """`round1.agn, game 3 (Club B vs Club A)`"""
-    players = pairing(record)
-    return f"{record.origin.file}, game {record.origin.index}" + f" ({players})" * bool(players)
+    """`round1.agn, game 3 (Club B vs Club A)`, or the players alone for a record that was not read."""
+    origin, players = record.origin, pairing(record)
+    if not origin.file:
+        return players or "a game without names"
+    return f"{origin.file}, game {origin.index}" + (f" ({players})" if players else "")
+
+
+def contents_of(record: Record) -> tuple[dict[str, str], tuple[Ply, ...], str, dict[str, str]]:
+    """What a record says, in a form that later changes to it do not reach."""
+    return dict(record.tags), record.plies, record.comment, dict(record.closing)

@@ -18,12 +18,12 @@ from abandekit.validation.report import validate
 Records = Record | Iterable[Record]
 
 
-def _each(records: Records) -> Iterable[Record]:
+def each_record(records: Records) -> Iterable[Record]:
     return [records] if isinstance(records, Record) else records
 
 
 def _true_to(records: Iterable[Record], format: str) -> Iterator[Record]:
-    """The records, unless the format would drop the very part that makes one invalid."""
+    """The records as the format needs them. Raises if it would drop the very part that makes one invalid."""
     is_lossless = named(format, WRITABLE).is_lossless
     for record in records:
         if is_lossless and not record.reading_errors:
@@ -44,15 +44,18 @@ def _true_to(records: Iterable[Record], format: str) -> Iterator[Record]:
 def _reads_back_valid(record: Record, format: str) -> bool:
     # A workbook holds the same cells as CSV.
     format = "csv" if format == "xlsx" else format
-    text = "".join(map(str, pieces_of([record], format, lambda loss: None)))
-    return all(validate(again).valid for again in parse(text, format))
+    return all(validate(again).valid for again in parse(_as_text([record], format), format))
+
+
+def _as_text(records: Iterable[Record], format: str) -> str:
+    return "".join(map(str, pieces_of(records, format, lambda loss: None)))
 
 
 def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = True) -> list[str]:
     """Write the records, and return what the format could not hold."""
     losses: dict[str, None] = {}
     stream.writelines(
-        encoded(pieces_of(_true_to(_each(records), format), format, losses.setdefault), format, is_file)
+        encoded(pieces_of(_true_to(each_record(records), format), format, losses.setdefault), format, is_file)
     )
     return list(losses)
 
@@ -63,12 +66,24 @@ def keep_original(path: Path, note: Callable[[str], None]) -> None:
 
 
 def write(records: Records, path: str | os.PathLike[str], format: str | None = None) -> list[str]:
-    """Replace the file whole or not at all, and return what its format could not hold. Raises WriteError."""
+    """Write the records to a file, which is replaced whole or not at all. To change a file in place, use `save`.
+
+    If the records were read from that very file, it is first kept beside itself as a backup.
+
+    Args:
+        format: By default that of the path's extension.
+
+    Returns:
+        What the format could not hold, such as `comments`.
+
+    Raises:
+        WriteError: If the file cannot be written, a record was not read whole, or would lose its only error.
+    """
     format = output_format(path, format)
     sources = set()
 
     def noting_sources() -> Iterator[Record]:
-        for record in _each(records):
+        for record in each_record(records):
             sources.add(record.origin.file)
             yield record
 
@@ -81,8 +96,8 @@ def write(records: Records, path: str | os.PathLike[str], format: str | None = N
 
 
 def dumps(records: Records, format: str = "agn") -> str:
-    """The records as text. Raises WriteError for a record that was not read whole, and for xlsx."""
+    """The records as text. Raises WriteError as `write` does, and for xlsx."""
     format = format.lower()
     if format == "xlsx":
         raise WriteError("a workbook is not text; use write()")
-    return "".join(map(str, pieces_of(_true_to(_each(records), format), format, lambda loss: None)))
+    return _as_text(_true_to(each_record(records), format), format)

@@ -46,7 +46,11 @@ def test_each_help_has_an_example_that_runs(command, workspace):
 
 def test_the_public_names_are_documented():
     page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
-    assert all(getattr(abandekit, name) and f"`{name}" in page for name in abandekit.__all__)
+    assert [name for name in abandekit.__all__ if f"`{name}`" not in page] == []
+    assert [name for name in abandekit.__all__ if not getattr(abandekit, name).__doc__] == []
+    for name, row in re.findall(r"(?m)^\| `([A-Z]\w+)` \|(.*)", page):
+        members = {member for member in dir(getattr(abandekit, name)) if not member.startswith("_")}
+        assert members - set(dir(list)) - set(re.findall(r"`(\w+)", row)) == set(), name
 
 
 def test_the_example_records_are_as_described():

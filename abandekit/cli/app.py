@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from abandekit import __version__
 from abandekit.cli.output import FAILED, complain
 from abandekit.errors import AbandekitError
 
@@ -20,9 +21,7 @@ PIPE_CLOSED = 141
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"abandekit {version('abandekit')}")
+        print(f"abandekit {__version__}")
         raise typer.Exit
 
 

@@ -26,7 +26,7 @@ def convert(
     Example: abandekit convert records/rulebook-game.agn -o game.yaml
     """
     inputs = Inputs(paths, from_, encoding, rules, board, out)
-    save_records(_all_or_nothing(inputs), out, to, inputs)
+    save_records(_all_or_nothing(inputs), out, to, inputs.reader.output_is_input)
     return FINE
 
 

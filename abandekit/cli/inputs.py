@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import typer
 
-from abandekit.cli.output import FAILED, FINE, complain, remark
+from abandekit.cli.output import FAILED, FINE, complain, note, remark
 from abandekit.cli.problems import problem_lines
 from abandekit.cli.progress import Progress, progress
 from abandekit.english import counted
 from abandekit.errors import AbandekitError, ReadError
-from abandekit.formats.reading import Listener, Reading, make_options
+from abandekit.formats.reading import FileReader, Listener, make_options
 from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
 from abandekit.record import Record
 
@@ -35,7 +35,7 @@ class Inputs(Listener):
         # The options that another command needs to read these files in the same way.
         self.flags = [word for flag, value in given.items() if value for word in (flag, value)]
         options = make_options(format, encoding, game, board)
-        self.reading = Reading(paths, options, self, None if output == STDIN else output)
+        self.reader = FileReader(paths, options, self, None if output == STDIN else output)
 
     @property
     def status(self) -> int:
@@ -43,11 +43,11 @@ class Inputs(Listener):
 
     @property
     def skipped(self) -> int:
-        return self.reading.skipped
+        return self.reader.skipped
 
     def note(self, text: str) -> None:
         self.progress.make_way()
-        remark(f"note: {text}")
+        note(text)
 
     def refused(self, file: str, error: ReadError) -> None:
         self.empty(file, str(error))
@@ -62,21 +62,21 @@ class Inputs(Listener):
 
     @contextmanager
     def _showing_progress(self) -> Iterator[None]:
-        size = self.reading.size
+        size = self.reader.size
         with progress(size, "B", long=size is None or size > BATCH_SIZE) as self.progress:
             yield
-        if not self.reading.games and not self.errors:
+        if not self.reader.games and not self.errors:
             others = f", only {counted(self.skipped, 'record')} of other games" if self.skipped else ""
-            self.empty(shown_name(self.reading.paths[0]), f"no game found{others}")
+            self.empty(shown_name(self.reader.paths[0]), f"no game found{others}")
 
     def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
         """The file and number of each record, with what `work` makes of it."""
         with self._showing_progress():
-            yield from self.reading.results(work, jobs)
+            yield from self.reader.results(work, jobs)
 
     def records(self) -> Iterator[Record]:
         with self._showing_progress():
-            yield from self.reading.records()
+            yield from self.reader.records()
         if self.skipped:
             self.note(f"skipped {counted(self.skipped, 'record')} of other games")
 
@@ -108,7 +108,7 @@ class Inputs(Listener):
         for count, record in enumerate(records, 1):
             if count == (1 if number is None else number):
                 if number is None and next(records, None):
-                    remark("note: this is the first of several games; --game N picks another")
+                    note("this is the first of several games; --game N picks another")
                 self.require_readable()
                 return record
         self.require_readable()

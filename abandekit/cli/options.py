@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from abandekit.english import listed
-from abandekit.errors import AbandekitError
 from abandekit.formats.catalog import FORMATS, WRITABLE
 from abandekit.rules.variants import BOARDS, GAMES
 
@@ -51,9 +50,3 @@ System = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="swiss or round-robin. Default: round-robin if all have met."),
 ]
-
-
-def choice(option: str, value: str, *choices: str) -> str:
-    if value.lower() not in choices:
-        raise AbandekitError(f"{option} is {listed(list(choices), 'or')}, not '{value}'")
-    return value.lower()

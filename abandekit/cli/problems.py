@@ -1,12 +1,11 @@
 """Problems as a compiler would print them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from abandekit.cli.output import columns
-from abandekit.drawing.terminal import board_lines
-from abandekit.notation.moves import parse_move
+from abandekit.drawing.text_board import board_lines
 from abandekit.problem import Problem
 from abandekit.record import Record, pairing
+from abandekit.terminal_text import width_of
 
 # The faults that are hard to see without the board.
 _SHOWN_ON_BOARD = ("breaks-band", "not-touching", "weak-connection", "no-line", "too-high")
@@ -31,10 +30,10 @@ def printed(problem: Problem) -> Printed:
     gutter = " " * len(label)
     details = []
     if excerpt.strip():
-        carets = " " * columns(excerpt[:start]) + "^" * max(1, columns(excerpt[start : start + length]))
+        carets = " " * width_of(excerpt[:start]) + "^" * max(1, width_of(excerpt[start : start + length]))
         details += [f"{gutter} |", f"{label} | {excerpt}", f"{gutter} | {carets}"]
     if problem.position and problem.code in _SHOWN_ON_BOARD:
-        cells = parse_move(problem.move or "", problem.position._dialect).cells
+        cells = problem.position.parse_move(problem.move or "").cells
         board = board_lines(problem.position, cells, links=False)
         details += [f"{gutter} |   {row}".rstrip() for row in board]
     if problem.hint:
@@ -49,19 +48,3 @@ def problem_lines(record: Record, problems: list[Problem]) -> list[str]:
         for problem in problems
         for line in printed(problem).lines(origin.file, origin.index, pairing(record))
     ]
-
-
-def as_json(problem: Problem) -> dict[str, Any]:
-    location = problem.location
-    fields = {"severity": problem.severity, "code": problem.code, "message": problem.message}
-    place = (
-        {"sheet": location.sheet, "cell": location.cell}
-        if location.cell
-        else {"line": location.line, "column": location.column}
-    )
-    return (
-        fields
-        | {"ply": problem.ply, "move": problem.move}
-        | place
-        | ({"hint": problem.hint} if problem.hint else {})
-    )

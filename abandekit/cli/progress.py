@@ -16,6 +16,11 @@ class Progress:
         if self.bar is not None:
             self.bar.update(min(amount, self.bar.total - self.bar.n) if self.bar.total else amount)
 
+    def report(self, done: int, total: int) -> None:
+        if self.bar is not None:
+            self.bar.total = total
+            self.bar.update(done - self.bar.n)
+
     def make_way(self) -> None:
         """Wipe the bar before a line is printed. It returns with the next advance."""
         if self.bar is not None and self.bar.format_dict["elapsed"] >= QUIET_SECONDS:

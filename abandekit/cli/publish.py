@@ -13,8 +13,8 @@ from abandekit.cli.standings import rank_inputs, report_doubts
 from abandekit.drawing.scene import Style
 from abandekit.drawing.themes import find_theme
 from abandekit.english import counted
-from abandekit.tournament.site import INDEX, pages
-from abandekit.tournament.site_folder import write_site
+from abandekit.pages.site import INDEX, pages
+from abandekit.pages.site_folder import write_site
 
 
 def publish(

@@ -1,29 +1,22 @@
 """abandekit render"""
 
 import re
-from dataclasses import replace
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
+from abandekit import rendering
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import remark
 from abandekit.cli.progress import progress
 from abandekit.cli.saving import destination, is_stdout
-from abandekit.cli.subject import Subject, check_source, game_subject, position_subject
-from abandekit.drawing.diagram import SIZES, draw, parse_arrows, parse_marks
-from abandekit.drawing.export import A4_PIXELS, export
-from abandekit.drawing.game_sheet import draw_sheet, game_title
-from abandekit.drawing.scene import Scene, Style, shared_layout, with_numbers
-from abandekit.drawing.themes import find_theme
-from abandekit.drawing.viewer import viewer_page
+from abandekit.cli.subject import check_source, game_subject, position_subject
+from abandekit.drawing.diagram import SIZES
 from abandekit.english import counted
 from abandekit.errors import AbandekitError
-from abandekit.files import is_same_file, make_folder, save
-
-KINDS = ("svg", "png", "pdf", "html")
+from abandekit.files import is_same_file
 
 
 def render(
@@ -79,73 +72,48 @@ def render(
 
     Example: abandekit render records/rulebook-game.agn --ply 16 -o diagram.svg
     """
-    kind = (
-        "svg"
-        if is_stdout(out)
-        else options.choice("the output's extension", Path(out or "").suffix[1:], *KINDS)
-    )
+    file = None if is_stdout(out) else out
+    format = rendering.format_of(file) if file else "svg"
     check_source(path, position, game, ply)
-    if (kind == "html") + bool(every) + each_ply > 1 or (kind == "html" and (numbers or size)):
-        raise AbandekitError(
-            "--every and --each-ply exclude each other; HTML takes neither, nor --numbers or --size"
-        )
-    if each_ply and is_stdout(out):
-        raise AbandekitError("--each-ply needs a file name to number, as in -o plies/game.svg")
-    style = Style(find_theme(theme), hands, turn, score, caption, placements, captures, bound)
-    style = style._replace(marks=parse_marks(mark or []), arrows=parse_arrows(arrow or []))
-    span = _span(numbers)
+    span = _numbered_plies(numbers)
     if path is None:
         subject = position_subject(position or "", rules, board)
     else:
-        last = span[1] if ply is None and span and numbers != "all" else ply
-        subject = game_subject(Inputs([path], from_, encoding, rules, board), game, last)
-    record, scenes, status = subject
+        subject = game_subject(Inputs([path], from_, encoding, rules, board), game)
+    is_input = bool(path and file and is_same_file(path, file))
+    output = nullcontext(file) if file and not is_input else destination(out, is_input)
+    with output as target, progress(None, "ply", long=each_ply) as bar:
+        files = rendering.render(
+            subject.drawn,
+            target,
+            format=format,
+            ply=ply,
+            title=title,
+            theme=theme,
+            size=size,
+            hands=hands,
+            turn=turn,
+            score=score,
+            caption=caption,
+            placements=placements,
+            captures=captures,
+            bound=bound,
+            marks=mark or [],
+            arrows=arrow or [],
+            numbers=span,
+            every=every,
+            each_ply=each_ply,
+            progress=bar.report,
+        )
     if each_ply:
-        _save_each_ply(Path(out or ""), subject, span, title, style, size)
-        return status
-    if kind == "html":
-        content = viewer_page(record, style, title or "", len(scenes) - 1 if ply else 0).encode()
-    elif every:
-        heading = title or game_title(record)
-        pages = draw_sheet(record, len(scenes) - 1, every, heading, style, bool(span), paged=kind == "pdf")
-        content = export(pages, kind, size, A4_PIXELS)
-    else:
-        content = export([draw(_scene(subject, len(scenes) - 1, span, title), style)], kind, size)
-    with destination(out, is_input=bool(path and out and is_same_file(path, out))) as stream:
-        stream.write(content)
-    return status
+        remark(f"wrote {counted(len(files), 'file')}, {files[0]} to {files[-1]}")
+    return subject.status
 
 
-def _span(numbers: str | None) -> tuple[int, int] | None:
-    if numbers is None:
-        return None
-    match = re.fullmatch(r"([0-9]{1,6})-([0-9]{1,6})", "1-999999" if numbers == "all" else numbers)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
+def _numbered_plies(numbers: str | None) -> tuple[int, int] | bool:
+    if numbers in (None, "all"):
+        return numbers == "all"
+    match = re.fullmatch(r"([0-9]{1,6})-([0-9]{1,6})", numbers or "")
+    if not match:
         raise AbandekitError(f"--numbers is a range of plies such as 1-16, or all, not '{numbers}'")
     return int(match[1]), int(match[2])
-
-
-def _scene(subject: Subject, ply: int, span: tuple[int, int] | None, title: str | None) -> Scene:
-    scene = with_numbers(subject.record, subject.scenes[: ply + 1], *span) if span else subject.scenes[ply]
-    return scene if title is None else replace(scene, caption=title)
-
-
-def _save_each_ply(
-    out: Path,
-    subject: Subject,
-    span: tuple[int, int] | None,
-    title: str | None,
-    style: Style,
-    size: int | None,
-) -> None:
-    layout = shared_layout(subject.scenes, style)
-    files = {}
-    with progress(len(subject.scenes), "ply") as bar:
-        for ply in range(len(subject.scenes)):
-            picture = draw(_scene(subject, ply, span, title), style, layout)
-            files[out.with_stem(f"{out.stem}-{ply:03}")] = export([picture], out.suffix[1:].lower(), size)
-            bar.advance()
-    make_folder(out.parent)
-    for path, content in files.items():
-        save(path, content)
-    remark(f"wrote {counted(len(files), 'file')}, {min(files)} to {max(files)}")

@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import note
 from abandekit.english import listed
 from abandekit.errors import WriteError
@@ -37,11 +36,11 @@ def destination(out: str | None, is_input: bool = False) -> Iterator[IO[bytes]]:
         shutil.copyfileobj(stream, sys.stdout.buffer)
 
 
-def save_records(records: Iterable[Record], out: str | None, format: str | None, inputs: Inputs) -> None:
+def save_records(records: Iterable[Record], out: str | None, format: str | None, is_input: bool) -> None:
     format = output_format(out or "", format or ("agn" if is_stdout(out) else None))
     if format == "xlsx" and is_stdout(out) and sys.stdout.isatty():
         raise WriteError("a workbook is not text; name a file with -o")
-    with destination(out, inputs.reading.output_is_input) as stream:
+    with destination(out, is_input) as stream:
         losses = write_to(stream, records, format, is_file=not is_stdout(out))
     if losses:
         note(f"{format} does not keep {listed(losses)}")

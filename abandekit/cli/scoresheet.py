@@ -1,16 +1,11 @@
 """abandekit scoresheet"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from abandekit.cli import options
+from abandekit import rendering
 from abandekit.cli.output import FINE
-from abandekit.drawing.blank_sheet import draw_blank_sheet
-from abandekit.drawing.export import A4_PIXELS, export
-from abandekit.files import save
-from abandekit.rules.variants import find_variant
 
 
 def scoresheet(
@@ -25,12 +20,5 @@ def scoresheet(
 
     Example: abandekit scoresheet --event "Winter Cup" -o sheet.xlsx
     """
-    kind = options.choice("the output's extension", Path(out).suffix[1:], "xlsx", "svg", "pdf", "png")
-    variant = find_variant(rules, board)
-    if kind == "xlsx":
-        from abandekit.formats.sheets.form import blank_workbook
-
-        save(Path(out), blank_workbook(variant, event))
-    else:
-        save(Path(out), export([draw_blank_sheet(variant, event)], kind, None, A4_PIXELS))
+    rendering.scoresheet(out, event=event, board=board, game=rules)
     return FINE

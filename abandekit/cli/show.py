@@ -1,11 +1,10 @@
 """abandekit show"""
 
+from abandekit import rendering
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import say
 from abandekit.cli.subject import check_source, game_subject, position_subject
-from abandekit.drawing.terminal import board_lines
-from abandekit.notation.moves import landing_cells
 
 
 def show(
@@ -26,12 +25,6 @@ def show(
     if path is None:
         subject = position_subject(position or "", rules, board)
     else:
-        subject = game_subject(Inputs([path], from_, encoding, rules, board), game, ply)
-    scene = subject.scenes[-1]
-    shown = scene.position
-    say([*board_lines(shown, landing_cells(scene.last_move) if scene.last_move else ()), ""])
-    hands = shown.hands and f"In hand: White {shown.hands.white}, Black {shown.hands.black}."
-    asleep = f"Asleep: {' '.join(shown.sleeping())}." if scene.is_final and shown.sleeping() else ""
-    state = " ".join(filter(None, [f"{scene.state}.", f"Score {shown.score}.", hands, asleep]))
-    say(filter(None, [scene.caption.replace("\u00a0", " "), state, scene.reason, f"Position: {shown}"]))
+        subject = game_subject(Inputs([path], from_, encoding, rules, board), game)
+    say(rendering.show(subject.drawn, ply).split("\n"))
     return subject.status

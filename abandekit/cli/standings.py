@@ -9,9 +9,11 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, columns, remark, say
+from abandekit.cli.output import FINE, INVALID, remark, say
+from abandekit.errors import choice
 from abandekit.formats.sheets.delimited import csv_lines
 from abandekit.record import game_name
+from abandekit.terminal_text import width_of
 from abandekit.tournament.event import Event, gather
 from abandekit.tournament.standings import Standing, Standings, parse_tiebreaks, rank
 
@@ -30,7 +32,7 @@ def standings(
 
     Example: abandekit standings records/winter-cup --tiebreaks direct,wins
     """
-    format = options.choice("--format", format, "text", "json", "csv")
+    format = choice("--format", format, "text", "json", "csv")
     inputs = Inputs(paths, from_, encoding, rules, board)
     event, table = rank_inputs(inputs, tiebreaks, system)
     if format == "json":
@@ -47,7 +49,7 @@ def standings(
 
 def rank_inputs(inputs: Inputs, tiebreaks: str | None, system: str | None) -> tuple[Event, Standings]:
     order = None if tiebreaks is None else parse_tiebreaks(tiebreaks)
-    system = system and options.choice("--system", system, "swiss", "round-robin")
+    system = system and choice("--system", system, "swiss", "round-robin")
     event = gather(inputs.records())
     return event, rank(event, order, system)
 
@@ -61,9 +63,9 @@ def report_doubts(inputs: Inputs, event: Event) -> int:
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:
     """The names in the second column go to the left, and all else to the right."""
-    widths = [max(map(columns, cells)) for cells in zip(*rows, strict=True)]
+    widths = [max(map(width_of, cells)) for cells in zip(*rows, strict=True)]
     for row in rows:
-        gaps = [" " * (width - columns(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
         yield "  ".join(
             cell + gaps[1] if index == 1 else gaps[index] + cell for index, cell in enumerate(row)
         ).rstrip()

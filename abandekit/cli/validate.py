@@ -4,16 +4,18 @@ import json
 import os
 import shlex
 import sys
+from collections.abc import Sequence
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, as_argument
 from abandekit.cli.output import INVALID, say
-from abandekit.cli.problems import Printed, as_json, printed
+from abandekit.cli.problems import Printed, printed
 from abandekit.english import counted
+from abandekit.errors import choice
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.record import Record, pairing
 from abandekit.repair.prospects import may_have_a_slip
@@ -39,55 +41,70 @@ def validate(
 
     Example: abandekit validate records/rulebook-game.agn
     """
-    report = _report_json if options.choice("--format", format, "text", "json") == "json" else _report_text
+    report = _report_json if choice("--format", format, "text", "json") == "json" else _report_text
     inputs = Inputs(paths, from_, encoding, rules, board)
     invalid = report(inputs, strict, min(MOST_JOBS, jobs or os.cpu_count() or 1))
     return inputs.status or (INVALID if invalid else 0)
 
 
 def _verdict(record: Record, report: validation.Report) -> str:
-    plies = f"{report.plies} {'legal ' * report.valid}{'ply' if report.plies == 1 else 'plies'}"
     if not report.valid:
-        return f"invalid, {plies}, score {report.score} after the last legal move"
+        return f"invalid, {counted(report.plies, 'ply', 'plies')}, score {report.score} after the last legal move"
+    plies = counted(report.plies, "legal ply", "legal plies")
     if report.finished:
         return f"valid, {plies}, {RESULT_WORDS[report.result]} {report.score} ({report.result})"
     cause = record.tags["Termination"] if ended_early(record) else "unfinished"
     outcome = (
-        f"{RESULT_WORDS[report.result]} ({report.result}, {cause})"
-        if report.result != "*"
-        else f"{cause} (*)"
+        f"{cause} (*)"
+        if report.result == "*"
+        else f"{RESULT_WORDS[report.result]} ({report.result}, {cause})"
     )
     return f"valid, {plies}, score {report.score}, {outcome}"
 
 
-def _check_for_text(strict: bool, record: Record) -> tuple[bool, str, list[Printed], str, bool]:
+class _Checked(NamedTuple):
+    """What a worker sends back of a game."""
+
+    valid: bool
+    verdict: str
+    problems: Sequence[Printed] = ()
+    players: str = ""
+    may_have_a_slip: bool = False
+
+
+def _check_for_text(strict: bool, record: Record) -> _Checked:
     report = validation.validate(record, strict=strict)
     if not report.problems:
-        return True, _verdict(record, report), [], "", False
+        return _Checked(True, _verdict(record, report))
     problems = list(map(printed, report.problems))
-    return report.valid, _verdict(record, report), problems, pairing(record), may_have_a_slip(record, report)
+    return _Checked(
+        report.valid, _verdict(record, report), problems, pairing(record), may_have_a_slip(record, report)
+    )
 
 
 def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     games = invalid = warned = 0
     last = faulty_file = ""
-    for file, index, (valid, verdict, problems, players, has_slip) in inputs.results(
-        partial(_check_for_text, strict), jobs
-    ):
+    for file, index, game in inputs.results(partial(_check_for_text, strict), jobs):
         games += 1
         if games == 1:
-            last = f"{file}: {verdict}"
-        if problems:
+            last = f"{file}: {game.verdict}"
+        if game.problems:
             inputs.progress.make_way()
-            for problem in problems:
-                say(problem.lines(file, index, players))
-            invalid += not valid
-            warned += valid
-            faulty_file = faulty_file or (file if has_slip else "")
+            for problem in game.problems:
+                say(problem.lines(file, index, game.players))
+            if game.valid:
+                warned += 1
+            else:
+                invalid += 1
+            if game.may_have_a_slip and not faulty_file:
+                faulty_file = file
     if games > 1 or inputs.skipped:
         last = f"{counted(games, 'game')}: {games - invalid:,} valid, {invalid:,} invalid"
-        last += f"; {warned:,} of the valid with warnings" * bool(warned)
-        last += f"; {counted(inputs.skipped, 'record')} of other games skipped" * bool(inputs.skipped)
+        if warned:
+            last += f"; {warned:,} of the valid with warnings"
+        if inputs.skipped:
+            last += f"; {counted(inputs.skipped, 'record')} of other games skipped"
     if last:
         say(last)
     if faulty_file:
@@ -98,16 +115,8 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
 
 def _check_for_json(strict: bool, record: Record) -> tuple[bool, str]:
     report = validation.validate(record, strict=strict)
-    fields = {
-        "tags": record.tags,
-        "valid": report.valid,
-        "finished": report.finished,
-        "plies": report.plies,
-        "score": report.score._asdict(),
-        "result": report.result,
-        "problems": [as_json(problem) for problem in report.problems],
-    }
-    return report.valid, json.dumps(fields).removeprefix("{")
+    # The file and the index, which a worker does not know, are put in front later.
+    return report.valid, json.dumps({"tags": record.tags} | report.as_dict()).removeprefix("{")
 
 
 def _report_json(inputs: Inputs, strict: bool, jobs: int) -> int:
@@ -115,9 +124,9 @@ def _report_json(inputs: Inputs, strict: bool, jobs: int) -> int:
     write = sys.stdout.write
     write('{"games": [')
     for file, index, (valid, fields) in inputs.results(partial(_check_for_json, strict), jobs):
-        write(f'{"," * bool(games)}\n  {{"file": {json.dumps(file)}, "index": {index}, {fields}')
+        write(f'{"," if games else ""}\n  {{"file": {json.dumps(file)}, "index": {index}, {fields}')
         games += 1
-        invalid += not valid
+        invalid += 0 if valid else 1
     summary = {"games": games, "valid": games - invalid, "invalid": invalid, "skipped": inputs.skipped}
     write(f'\n ],\n "unreadable": {json.dumps(inputs.errors)},\n "summary": {json.dumps(summary)}}}\n')
     return invalid

@@ -1,1 +1,1 @@
-"""Positions and games as SVG, HTML, PNG, PDF and terminal text."""
+"""Pictures: SVG, PNG, PDF, and boards for the terminal."""

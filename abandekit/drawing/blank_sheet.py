@@ -79,14 +79,14 @@ def _key_board(variant: Variant) -> Picture:
 
 def draw_blank_sheet(variant: Variant, event: str) -> Picture:
     page = Element("g")
-    title = f"{variant.game} scoresheet"
+    title = f"{variant.rules.name} scoresheet"
     add_text(page, title, MARGIN, MARGIN + 12, 32, font_weight="bold")
     add_text(page, f"{variant.board_name} board", WIDTH - MARGIN, MARGIN + 16, 18, text_anchor="end")
     right, third = MARGIN + BLOCK + GUTTER, (BLOCK - GUTTER) / 3
     _add_field(page, "Event", MARGIN, 128, BLOCK, event)
     _add_field(page, "Date", right, 128, 2 * third)
     _add_field(page, "Round", right + 2 * third + GUTTER, 128, third)
-    tags = {"Game": variant.game, "Board": variant.board_name}
+    tags = {"Game": variant.rules.name, "Board": variant.board_name}
     slot, sides = first_slot(tags), column_sides(tags)
     for index, (x, side) in enumerate(zip((MARGIN, right), sides, strict=True)):
         _add_field(page, side, x, 192, BLOCK)

@@ -9,6 +9,7 @@ from abandekit.drawing.scene import Scene, Style
 from abandekit.drawing.shapes import LINK
 from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.rules.board import Label, Layout, Point
+from abandekit.rules.protocol import variant_in
 
 LABEL_SIZE = 20
 # From a cell to the edge of the plate, and on to its coordinate.
@@ -16,6 +17,8 @@ PLATE = 33
 LABEL_GAP = 47
 MARGIN = 8
 NARROWEST = 440
+# How far from its cell the mark on an empty one ends.
+MARK_REACH = 20
 
 
 def _label_text(label: Label) -> str:
@@ -46,7 +49,7 @@ class BoardView:
         self.style = style
         self.theme = style.theme
         self.stacks = scene.position.stacks
-        self.shape = shapes.DISC if scene.position._tallest_stack > 1 else shapes.TOKEN
+        self.shape = shapes.DISC if variant_in(scene.position).rules.tallest_stack > 1 else shapes.TOKEN
         xs, ys = ([LINK * point[axis] for point in layout.points.values()] for axis in (0, 1))
         # A wide board is printed smaller, so its text must be larger.
         self.text_scale = min(1.5, max(1, round((max(xs) - min(xs)) / (6.5 * LINK), 2)))
@@ -80,7 +83,8 @@ class BoardView:
                 shapes.draw_glow(parent, self.at[cell], len(self.stacks[cell]), self.shape, self.theme)
         legal = self.scene.position.legal_moves() if self.style.placements or self.style.captures else []
         arrows = [(ends, self.theme.legal) for ends in map(arrow, legal) if ends and self.style.captures]
-        arrows += [(ends, self.theme.last) for ends in [last and arrow(last)] if ends]
+        if last and (last_arrow := arrow(last)):
+            arrows.append((last_arrow, self.theme.last))
         arrows += [(ends, self.theme.mark) for ends in self.style.arrows]
         # A long arrow passes under the stacks in its way; a short one would be lost under its own two.
         for ends, colour in arrows:
@@ -116,7 +120,7 @@ class BoardView:
         labels = add(parent, "g", fill=self.theme.ink)
         for label in self.layout.labels:
             (x, y), (right, down) = self._placed(label.point), label.direction
-            anchor = ("end", "middle", "start")[right + 1]
+            anchor = {-1: "end", 0: "middle", 1: "start"}[right]
             x, y = x + right * LABEL_GAP, y + down * LABEL_GAP
             add_text(labels, _label_text(label), x, y, self.label_size, text_anchor=anchor)
 
@@ -132,7 +136,7 @@ class BoardView:
 
     def _reach(self, cell: str, towards: Point) -> float:
         if cell not in self.stacks:
-            return 20 * (cell in dict(self.style.marks))
+            return MARK_REACH if cell in dict(self.style.marks) else 0
         across, down = towards[0] - self.at[cell][0], towards[1] - self.at[cell][1]
         length = hypot(across, down)
         return self.shape.reach(len(self.stacks[cell]), (across / length, down / length))

@@ -13,6 +13,7 @@ from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Dialect, Move, capture, parse_move
 from abandekit.rules.board import Layout
 from abandekit.rules.position import Position
+from abandekit.rules.protocol import variant_in
 
 TEXT_SIZE = 20
 LEADING = 26
@@ -85,13 +86,13 @@ def draw(scene: Scene, style: Style, layout: Layout | None = None) -> Picture:
         add(content, "g", transform=f"translate(0 {view.height}) scale({view.text_scale:g})"), view
     )
     footer.tally(scene.position, style)
-    footer.paragraph(scene.caption * style.caption, font_weight="bold")
-    footer.paragraph(scene.state * style.turn, font_style="italic")
+    footer.paragraph(scene.caption if style.caption else "", font_weight="bold")
+    footer.paragraph(scene.state if style.turn else "", font_style="italic")
     footer.paragraph(scene.footnote, 18)
     footer.legend()
     footer.paragraph(scene.reason, fill=style.theme.wrong, font_weight="bold")
-    height = round(view.height + footer.bottom * view.text_scale + 10 * bool(footer.bottom))
-    title = scene.caption or str(scene.position._variant)
+    height = round(view.height + footer.bottom * view.text_scale + (10 if footer.bottom else 0))
+    title = scene.caption or str(variant_in(scene.position))
     return picture(content, view.width, height, title, scene.description(), style.theme.paper)
 
 
@@ -118,6 +119,11 @@ def parse_arrows(arrows: Iterable[str]) -> tuple[tuple[str, str], ...]:
     return tuple((start, end) for start, end in ends)
 
 
+def check_size(size: int | None) -> None:
+    if size is not None and size not in SIZES:
+        raise AbandekitError(f"the size is from {SIZES[0]} to {SIZES[-1]} pixels")
+
+
 def render_svg(
     position: Position,
     *,
@@ -138,12 +144,13 @@ def render_svg(
 
     Raises AbandekitError for a theme, size, mark, arrow or move that does not exist.
     """
-    if size is not None and size not in SIZES:
-        raise AbandekitError(f"the size is from {SIZES[0]} to {SIZES[-1]} pixels")
-    move = parse_move(last_move, position._dialect) if isinstance(last_move, str) else last_move
-    places = position._variant.board.places
+    check_size(size)
+    move = (
+        parse_move(last_move, variant_in(position).rules.dialect) if isinstance(last_move, str) else last_move
+    )
+    places = variant_in(position).board.places
     if move and (move.kind == "unreadable" or len(places.keys() & move.cells) < len(move.cells)):
-        raise AbandekitError(f"{quoted(move.text)} is not a move of {position._variant}")
+        raise AbandekitError(f"{quoted(move.text)} is not a move of {variant_in(position)}")
     style = Style(
         find_theme(theme), hands, turn, score, placements=placements, captures=captures, bound=bound
     )

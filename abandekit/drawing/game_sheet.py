@@ -46,7 +46,7 @@ def occasion(record: Record) -> str:
 
 def _glued(word: str) -> str:
     """A number stays with its move, and stands a little apart from the move before."""
-    return "\u00a0" * (" " in word) + word.replace(" ", "\u00a0")
+    return f" {word}".replace(" ", "\u00a0") if " " in word else word
 
 
 def _panels(record: Record, scenes: list[Scene], every: int, style: Style, numbered: bool) -> list[_Panel]:
@@ -56,7 +56,7 @@ def _panels(record: Record, scenes: list[Scene], every: int, style: Style, numbe
     for start in range(0, last or 1, every):
         end = min(start + every, last)
         words = line_words(
-            record.plies[start:end], record.comment * (not start), first_slot(record.tags) + start
+            record.plies[start:end], "" if start else record.comment, first_slot(record.tags) + start
         )
         text = " ".join(word if "{" in word else _glued(word) for word in words)
         scene = with_numbers(record, scenes[: end + 1], start + 1, end) if numbered else scenes[end]
@@ -106,7 +106,7 @@ def draw_sheet(
         picture(
             content,
             PAGE_WIDTH,
-            max(PAGE_HEIGHT * paged, bottom + MARGIN / 4),
+            max(PAGE_HEIGHT if paged else 0, bottom + MARGIN / 4),
             title,
             description,
             style.theme.paper,

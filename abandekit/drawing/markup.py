@@ -50,7 +50,9 @@ def wrap(text: str, size: float, width: float) -> list[str]:
     for word in re.findall(r"(?:\S|\u00a0)+", text):
         if lines[-1] and text_width(f"{lines[-1]} {word}", size) > width:
             lines.append("")
-        for piece in [" " * bool(lines[-1]) + word] if text_width(word, size) <= width else word:
+        # A word that is wider than a line is broken between any two letters.
+        pieces = [f" {word}" if lines[-1] else word] if text_width(word, size) <= width else list(word)
+        for piece in pieces:
             if text_width(lines[-1] + piece, size) > width:
                 lines.append("")
             lines[-1] += piece

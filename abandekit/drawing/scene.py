@@ -13,8 +13,8 @@ from abandekit.record import Ply, Record, pairing
 from abandekit.rules.board import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
+from abandekit.rules.protocol import explain, positions_along, variant_in
 from abandekit.validation.claims import claimed_result, ended_early, starting_position
-from abandekit.validation.replay import positions
 
 
 class Style(NamedTuple):
@@ -63,10 +63,10 @@ class Scene:
 
     def description(self) -> str:
         position = self.position
-        parts = [f"{position._variant}.", f"{self.state}.", f"Score {position.score}, White first."]
+        parts = [f"{variant_in(position)}.", f"{self.state}.", f"Score {position.score}, White first."]
         for letter, side in (("W", "White"), ("B", "Black")):
             stacks = [
-                cell + f" ({len(stack)} high)" * (len(stack) > 1)
+                f"{cell} ({len(stack)} high)" if len(stack) > 1 else cell
                 for cell, stack in position.stacks.items()
                 if stack[-1] == letter
             ]
@@ -76,11 +76,11 @@ class Scene:
 
 def shared_layout(scenes: list[Scene], style: Style) -> Layout:
     """One view of the board for all the scenes, so that it stands still from one to the next."""
-    board = scenes[0].position._variant.board
+    board = variant_in(scenes[0].position).board
     wanted = [cell for cell, _ in style.marks] + [cell for ends in style.arrows for cell in ends]
     for cell in wanted:
         if cell not in board.places:
-            raise AbandekitError(f"{cell} is not a cell of {scenes[0].position._variant}")
+            raise AbandekitError(f"{cell} is not a cell of {variant_in(scenes[0].position)}")
     for scene in scenes:
         wanted += scene.position.stacks
         wanted += (cell for move in (scene.last_move, scene.illegal) if move for cell in move.cells)
@@ -89,7 +89,7 @@ def shared_layout(scenes: list[Scene], style: Style) -> Layout:
 
 def line_scenes(start: Position, plies: tuple[Ply, ...], slot: int, title: str = "") -> list[Scene]:
     """The start and each legal ply of a line whose first ply has `slot`. The last shows an illegal ply."""
-    reached = list(positions(start, plies))
+    reached = list(positions_along(start, (ply.move for ply in plies)))
     lead = f"{title}, " if title else ""
     scenes = [Scene(start, title)]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
@@ -98,7 +98,7 @@ def line_scenes(start: Position, plies: tuple[Ply, ...], slot: int, title: str =
     if len(scenes) <= len(plies):
         position, move = reached[-1], plies[len(scenes) - 1].move
         name = ply_name(position.turn, slot + len(scenes) - 1, move.text[:40])
-        reason = f"{name} {position._explain(position._advance((move,))[2], move)}."
+        reason = f"{name} {explain(position, move)}."
         scenes[-1] = replace(scenes[-1], illegal=move, reason=reason)
     return scenes
 
@@ -108,7 +108,7 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
     start = starting_position(record)
     if isinstance(start, Problem):
         raise AbandekitError(start.message)
-    scenes = line_scenes(start, record.plies, first_slot(record.tags), pairing(record) * titled)
+    scenes = line_scenes(start, record.plies, first_slot(record.tags), pairing(record) if titled else "")
     if ended_early(record) and claimed_result(record) != "*" and not scenes[-1].illegal:
         outcome = f"{RESULT_WORDS[claimed_result(record)]} ({record.tags['Termination']})"
         scenes[-1] = replace(scenes[-1], outcome=outcome)

@@ -37,11 +37,20 @@ class Manner(NamedTuple):
     behind_number: bool = False
     # Whether later moves shift from place to place when one is added or removed, as on a numbered form.
     shifts: bool = False
-    # Whether a tag that the games of a list share is changed where it stands, or in a column.
+    # Whether the move numbers are then put right too, as after a whole row was doubled or left out.
+    renumbers: bool = False
+    # Whether a tag that the games of a list share is changed where it stands, or in a column of its own.
     changes_shared: bool = True
 
 
-MANNERS = (Manner(), Manner(behind_number=True, changes_shared=False), Manner(shifts=True))
+# From the one that changes least.
+MANNERS = (
+    Manner(),
+    Manner(behind_number=True),
+    Manner(shifts=True),
+    Manner(shifts=True, renumbers=True),
+    Manner(changes_shared=False),
+)
 
 Editor = Callable[[Source, list[Change], Manner], bytes]
 

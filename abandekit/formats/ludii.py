@@ -9,13 +9,13 @@ from abandekit import limits
 from abandekit.english import quoted
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
 from abandekit.formats.documents.outline import Keys
-from abandekit.formats.prose import hidden_fact
 from abandekit.formats.source import Batch, Entry, OtherGame, Source
-from abandekit.formats.tags import Defaults
 from abandekit.notation import moves as notation
+from abandekit.notation.prose import hidden_fact
 from abandekit.problem import Location, Passage
 from abandekit.record import broken_record
 from abandekit.rules.variants import DEFAULT
+from abandekit.tags import Defaults
 
 _MOVE = re.compile(r"Move=\[Move:mover=([12]),(?:from=([0-9]{1,3}),to=([0-9]{1,3}),)?actions=\[(.*)\]\]")
 _RESULTS = {"0": "1/2-1/2", "1": "0-1", "2": "1-0"}
@@ -60,7 +60,7 @@ def _trial(passage: Passage) -> Entry:
             return broken_record(message, passage.locate(line.start(), len(line[0])))
     path = text.partition("\n")[0].removeprefix("game=").strip()
     name = PureWindowsPath(path).name.removesuffix(".lud")
-    if name.lower() != DEFAULT.game.lower():
+    if name.lower() != DEFAULT.rules.name.lower():
         return OtherGame(name)
     lines = list(re.finditer(r"(?m)^[ \t]*Move.*", text))
     moves = [_move_text(line[0], ply) for ply, line in enumerate(lines)]

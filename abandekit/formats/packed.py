@@ -13,7 +13,7 @@ from abandekit.errors import ReadError
 from abandekit.formats.catalog import GZIP_START, is_plain_zip
 from abandekit.formats.folders import is_hidden, is_known, natural, unknown_files_note
 from abandekit.formats.source import Note, Source, drain
-from abandekit.formats.zips import reading, with_parts_replaced
+from abandekit.formats.zips import unpacking, with_parts_replaced
 
 
 class Refused(NamedTuple):
@@ -40,7 +40,7 @@ class Unpacker:
             yield source
 
     def _gunzipped(self, source: Source) -> Source:
-        with reading(".gz file"):
+        with unpacking(".gz file"):
             data = drain(gzip.GzipFile(fileobj=io.BytesIO(source.data)), self.unpacked)
         self.unpacked += len(data)
         return replace(source, data=data)
@@ -63,7 +63,7 @@ class Unpacker:
         for member in known:
             name = f"{source.name}/{member.filename}"
             try:
-                with reading("part of a zip"), archive.open(member) as stream:
+                with unpacking("part of a zip"), archive.open(member) as stream:
                     data = drain(stream)
             except ReadError as error:
                 yield Refused(name, error)

@@ -14,10 +14,11 @@ from abandekit.files import is_same_file
 from abandekit.formats import workers
 from abandekit.formats.catalog import detect, is_packed, named
 from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note
-from abandekit.formats.source import STDIN, Batch, Entry, Note, Options, OtherGame, Source, load, shown_name
-from abandekit.formats.tags import Defaults
-from abandekit.record import Record
+from abandekit.formats.source import STDIN, Batch, Entry, Note, OtherGame, Source, load, shown_name
+from abandekit.origin import Options, Origin
+from abandekit.record import Record, contents_of
 from abandekit.rules.variants import find_variant
+from abandekit.tags import Defaults
 
 Result = TypeVar("Result")
 
@@ -57,7 +58,7 @@ def _same(record: Record) -> Record:
 
 
 class Listener:
-    """What a Reading tells besides its records. This one logs notes, and stops at a file that is refused."""
+    """What a FileReader tells besides its records. This one logs notes, and stops at a file that is refused."""
 
     def note(self, text: str) -> None:
         logging.getLogger("abandekit").warning("%s", text)
@@ -79,7 +80,7 @@ class _File(NamedTuple):
     name: str
 
 
-class Reading:
+class FileReader:
     """One pass over files, folders and zips. `output` is left out where a folder holds it."""
 
     def __init__(
@@ -150,7 +151,7 @@ class Reading:
 
     def records(self) -> Iterator[Record]:
         for name, index, record in self.results(_same):
-            record.origin.file, record.origin.index = name, index
+            record.origin = Origin(record.origin.place, name, index, self.options, contents_of(record))
             yield record
 
 
@@ -199,10 +200,18 @@ def read(
 ) -> Iterator[Record]:
     """The records in a file, a folder or a zip, one at a time. Records of other games are passed over.
 
-    A game with a syntax error comes as a record with `problems`. Raises ReadError for a file that is
-    missing, unreadable or past a limit. `game` and `board` apply to records that name none.
+    A game with a syntax error comes as a record with `problems`. Notes on a file go to the logger `abandekit`.
+
+    Args:
+        format, encoding: What the files are, if that is not to be told from their names and contents.
+        game, board: For records that name none.
+
+    Raises:
+        ReadError: For a file that is missing, unreadable or past a limit.
     """
-    yield from Reading([os.fspath(path)], make_options(format, encoding, game, board), Listener()).records()
+    yield from FileReader(
+        [os.fspath(path)], make_options(format, encoding, game, board), Listener()
+    ).records()
 
 
 def parse(

@@ -14,7 +14,7 @@ import chardet
 
 from abandekit import limits
 from abandekit.errors import ReadError
-from abandekit.formats.tags import Defaults
+from abandekit.origin import Options
 from abandekit.record import Record
 
 # With ASCII listed, chardet does not score a plain file against the others.
@@ -23,12 +23,6 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
 MOST_DETECTED = 256 * limits.MIB
 STDIN = "-"
 BATCH_SIZE = 128 * 1024
-
-
-class Options(NamedTuple):
-    format: str | None = None
-    encoding: str | None = None
-    defaults: Defaults = Defaults()
 
 
 class OtherGame(NamedTuple):

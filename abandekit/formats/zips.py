@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 @contextmanager
-def reading(what: str) -> Iterator[None]:
+def unpacking(what: str) -> Iterator[None]:
     """Turn whatever the zip and XML libraries raise on a damaged file into a ReadError."""
     try:
         with warnings.catch_warnings():
@@ -30,9 +30,9 @@ def reading(what: str) -> Iterator[None]:
 
 
 def guarded(items: Iterator[Item], what: str) -> Iterator[Item]:
-    """The items, each taken under `reading`. What their taker raises is left as it is."""
+    """The items, each taken under `unpacking`. What their taker raises is left as it is."""
     while True:
-        with reading(what):
+        with unpacking(what):
             item = next(items, None)
         if item is None:
             return
@@ -41,7 +41,7 @@ def guarded(items: Iterator[Item], what: str) -> Iterator[Item]:
 
 def zip_kind(data: bytes) -> str:
     """`xlsx`, `ods`, `zip` for any other files, or `document` for an office file that is no workbook."""
-    with reading(".zip file or workbook"):
+    with unpacking(".zip file or workbook"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         names = archive.namelist()
         if "mimetype" in names:
@@ -59,7 +59,7 @@ def unpacked_size(data: bytes) -> int:
 def with_parts_replaced(data: bytes, parts: Mapping[str, bytes]) -> bytes:
     """The zip with new contents for these parts. The others keep their bytes, order and dates."""
     result = io.BytesIO()
-    with reading("zip"), zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(result, "w") as new:
+    with unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(result, "w") as new:
         new.comment = old.comment
         for part in old.infolist():
             content = io.BytesIO(parts[part.filename]) if part.filename in parts else old.open(part)

@@ -15,7 +15,7 @@ from lark.load_grammar import FromPackageLoader
 from platformdirs import user_cache_path
 
 from abandekit.errors import WriteError
-from abandekit.files import save
+from abandekit.files import write_file
 
 PACKAGE = "abandekit_grammar"
 _START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
@@ -34,7 +34,7 @@ def parser(grammar: str = "agn") -> Lark:
     built, stream = _built(grammar), io.BytesIO()
     built.save(stream, exclude_options=["import_paths"])
     with suppress(WriteError):
-        save(path, _seal(stream.getvalue()) + stream.getvalue())
+        write_file(path, _seal(stream.getvalue()) + stream.getvalue())
     return built
 
 

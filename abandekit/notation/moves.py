@@ -1,20 +1,40 @@
 """A move as written: what it does and to which cells, whether or not it is legal."""
 
 import re
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
+from abandekit.errors import AbandekitError
 from abandekit.notation.grammar import parts, terminal
 
-Kind = Literal["place", "capture", "pass", "double", "convert", "unreadable"]
+MoveKind = Literal["place", "capture", "pass", "double", "convert", "unreadable"]
+_CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "unreadable": 0}
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    kind: Kind
+    """`cells` are those that the move names, in its order. `text` is its spelling in AGN.
+
+    `text` follows from the other two, except that an unreadable move keeps what was written.
+    """
+
+    kind: MoveKind
     cells: tuple[str, ...]
-    text: str = field(compare=False)
+    text: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if (
+            self.kind not in _CELLS_NAMED
+            or isinstance(self.cells, str)
+            or len(self.cells) != _CELLS_NAMED[self.kind]
+        ):
+            raise AbandekitError(
+                f"there is no {self.kind!r} move with the cells {self.cells!r}; use position.parse_move"
+            )
+        if self.kind != "unreadable" and self.text not in spellings(self):
+            object.__setattr__(self, "text", spellings(self)[0])
 
     def __str__(self) -> str:
         return self.text
@@ -23,8 +43,21 @@ class Move:
         return f"<Move {self.text}>"
 
 
-PASS = Move("pass", (), "pass")
-PIECES_ENTERED: dict[Kind, int] = {
+def spellings(move: Move) -> list[str]:
+    """The ways to write a readable move in clean AGN."""
+    if len(move.cells) < 2:
+        return [move.cells[0] if move.cells else "pass"]
+    first, second = move.cells
+    if move.kind == "double":
+        return [f"{first}+{second}", f"{second}+{first}"]
+    if move.kind == "convert":
+        return [f"{first}x{second}"]
+    # A bare dash would run into the sign of an axial coordinate.
+    return [f"{first}->{second}" if "," in first else f"{first}-{second}"]
+
+
+PASS = Move("pass", ())
+PIECES_ENTERED: dict[MoveKind, int] = {
     "place": 1,
     "convert": 1,
     "double": 2,
@@ -35,12 +68,11 @@ PIECES_ENTERED: dict[Kind, int] = {
 
 
 def place(cell: str) -> Move:
-    return Move("place", (cell,), cell)
+    return Move("place", (cell,))
 
 
 def capture(source: str, target: str) -> Move:
-    # A bare dash would run into the sign of an axial coordinate.
-    return Move("capture", (source, target), f"{source}{'->' if ',' in source else '-'}{target}")
+    return Move("capture", (source, target))
 
 
 def double(first: str, second: str) -> Move:
@@ -49,7 +81,7 @@ def double(first: str, second: str) -> Move:
 
 
 def convert(cell: str, nearest: str) -> Move:
-    return Move("convert", (cell, nearest), f"{cell}x{nearest}")
+    return Move("convert", (cell, nearest))
 
 
 def unreadable(text: str) -> Move:
@@ -61,11 +93,6 @@ def landing_cells(move: Move) -> tuple[str, ...]:
     if move.kind == "capture":
         return move.cells[1:]
     return move.cells[: PIECES_ENTERED[move.kind]]
-
-
-def spellings(move: Move) -> list[str]:
-    """The ways to write the move in clean AGN."""
-    return [move.text, "+".join(move.text.split("+")[::-1])] if move.kind == "double" else [move.text]
 
 
 def arrow(move: Move) -> tuple[str, str] | None:
@@ -98,3 +125,47 @@ def cell_name(spelling: str) -> str:
         return spelling.lower()
     plain = spelling.replace("−", "-").replace("–", "-")
     return re.sub(r"-?[0-9]{1,4}", lambda number: str(int(number[0])), plain)
+
+
+def _with_warning(change: Callable[..., Any]) -> Callable[..., Any]:
+    def warn_and_change(moves: "MoveList", *arguments: Any) -> Any:
+        if moves.warning:
+            warnings.warn(moves.warning, stacklevel=2)
+        return change(moves, *arguments)
+
+    return warn_and_change
+
+
+class MoveList(list[Move]):
+    """A list in which a move can be looked up by its text too."""
+
+    # For a list that looks as if changing it would change something else.
+    warning: ClassVar[str] = ""
+
+    def __init__(self, moves: Iterable[Move], dialect: Dialect) -> None:
+        super().__init__(moves)
+        self._dialect = dialect
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (list(self), self._dialect)
+
+    def _as_move(self, move: Any) -> Any:
+        return parse_move(move, self._dialect) if isinstance(move, str) else move
+
+    def __contains__(self, move: object) -> bool:
+        return super().__contains__(self._as_move(move))
+
+    def index(self, move: Move | str, *bounds: Any) -> int:
+        return super().index(self._as_move(move), *bounds)
+
+    def count(self, move: Move | str) -> int:
+        return super().count(self._as_move(move))
+
+    append = _with_warning(list.append)
+    extend = _with_warning(list.extend)
+    insert = _with_warning(list.insert)
+    remove = _with_warning(list.remove)
+    pop = _with_warning(list.pop)
+    clear = _with_warning(list.clear)
+    __setitem__ = _with_warning(list.__setitem__)
+    __delitem__ = _with_warning(list.__delitem__)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from abandekit.notation.grammar import parts, terminal
+from abandekit.notation.tokens import DASHES
 from abandekit.notation.words import words_in
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0", "*")
@@ -10,7 +11,7 @@ RESULT_WORDS = {"1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "Draw", "0-
 TERMINATIONS = ("normal", "resignation", "time", "agreement", "adjudication", "abandoned", "forfeit", "bye")
 
 _FORFEITS = {"+/-": "1-0", "-/+": "0-1", "-/-": "0-0"}
-_PLAIN_DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
+_PLAIN_DASHES = dict.fromkeys(map(ord, DASHES), "-")
 
 
 class Score(NamedTuple):
@@ -56,7 +57,7 @@ def _without_typography(text: str) -> str:
 
 def named_cause(text: str) -> str | None:
     """The termination that a word or a sentence names, unless it names several or denies one."""
-    causes = set(words_in(text.replace("n't", " not"), *TERMINATIONS, "resigns", "not"))
+    causes = set(words_in(text, *TERMINATIONS, "resigns", "not"))
     if "resigns" in causes:
         causes = causes - {"resigns"} | {"resignation"}
     if causes == {"time", "forfeit"}:
@@ -81,6 +82,9 @@ def claims_in(ending: list[tuple[str, str]]) -> list[tuple[int, str, str]]:
                 claims.append((index, "Termination", cause))
             # A player can resign or lose on time while ahead.
             leader = None if cause else winner
+        elif kind == "SCORE" and len(ending) == 1 and text.rstrip(".") in ("1:0", "0:1"):
+            # That is how German writes a result.
+            claims.append((index, "Result", text[:3].replace(":", "-")))
         elif kind == "SCORE" and (match := terminal("POINTS").search(text)):
             points = [int(part) for part in parts(match)]
             if leader:

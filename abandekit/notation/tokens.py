@@ -11,7 +11,8 @@ MOVES = frozenset({"PLACE", "PAIR", "DOUBLE", "PASS"})
 UNREADABLE = frozenset({"SMUDGE", "WORD", "STRAY"})
 CLAIMS = frozenset({"RESULT", "VERDICT", "SCORE"})
 COMMENTS = frozenset({"COMMENT", "LINE_COMMENT", "PERCENT_LINE", "CLOCK"})
-PROSE = frozenset({"WORDS", "MAIL_HEADER"})
+PROSE = frozenset({"WORDS", "MAIL_LINES"})
+DASHES = "-‐‑‒–—―−"
 _LAYOUT = frozenset({"RULE", "MOVES_LABEL"})
 
 
@@ -31,6 +32,11 @@ class Token(NamedTuple):
     @property
     def follows_blank_line(self) -> bool:
         return self.breaks > 1
+
+    @property
+    def resumes(self) -> bool:
+        """Whether this is a number such as `7...`, which stands before the second ply of a move."""
+        return self.type == "NUMBER" and self.text.endswith(("..", "…"))
 
 
 class Scanner:

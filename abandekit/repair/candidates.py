@@ -1,22 +1,23 @@
 """Repairs for one record: found, ranked and explained."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import zip_longest
 from math import exp
-from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from abandekit.notation.moves import Move
+from abandekit.notation.results import Score
 from abandekit.record import Record
-from abandekit.repair.claims import Claims
+from abandekit.repair.apply import mended
+from abandekit.repair.expectation import Expectation
+from abandekit.repair.findings import Candidate, Edit, Repairs
 from abandekit.repair.prospects import obstacle
 from abandekit.repair.search import Reading, Search
 from abandekit.repair.sense import surprise
 from abandekit.repair.slips import ONE_MOVE, Slip, in_order
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
+from abandekit.rules.protocol import advance
 from abandekit.validation.claims import starting_position
 from abandekit.validation.report import validate
 
@@ -25,32 +26,6 @@ MOST_CANDIDATES = 10
 # A candidate must be this many times as likely as the next to be told apart from it.
 CLEAR_LEAD = 3
 
-Status = Literal["valid", "found", "ambiguous", "not-found", "gave-up", "not-in-moves"]
-
-
-class Edit(NamedTuple):
-    """`was` is None for a move that was left out before `ply`, and `now` for one that was never played."""
-
-    ply: int
-    was: str | None
-    now: str | None
-
-
-@dataclass(frozen=True)
-class Candidate:
-    moves: list[Move]
-    slips: tuple[Slip, ...]
-    edits: list[Edit]
-    explanation: str
-    # Its share of the likelihood of all the candidates found.
-    weight: float
-
-
-class Repair(NamedTuple):
-    status: Status
-    candidates: list[Candidate]
-    notes: list[str]
-
 
 def playable_start(record: Record) -> Position:
     start = starting_position(record)
@@ -58,49 +33,52 @@ def playable_start(record: Record) -> Position:
     return start
 
 
-def repair_record(record: Record) -> Repair:
+def repair_record(record: Record) -> Repairs:
     report = validate(record)
     if problem := obstacle(record, report):
-        return Repair("not-in-moves", [], [f"Mend this by hand first: {problem.message}."])
+        return Repairs("not-in-moves", [], [f"Mend this by hand first: {problem.message}."])
     start, written = playable_start(record), record.moves
-    claims = Claims.of(record, start)
-    end, _, code = start._advance(written)
-    as_written = None if code else claims.cost(end)
+    expected = Expectation.of(record, start)
+    end, _, code = advance(start, written)
+    as_written = None if code else expected.cost(end)
     if as_written is not None and not report.valid:
         fault = next(problem for problem in report.problems if problem.severity == "error")
-        return Repair("not-in-moves", [], [f"The main line is sound. Mend this by hand: {fault.message}."])
+        return Repairs("not-in-moves", [], [f"The main line is sound. Mend this by hand: {fault.message}."])
     if as_written == 0:
-        return Repair("valid", [], [])
+        return Repairs("valid")
     search = Search(
-        start, written, claims, [p.ply for p in record.problems if p.code == "move-number" and p.ply]
+        start,
+        written,
+        expected,
+        [problem.ply for problem in record.problems if problem.code == "move-number" and problem.ply],
     )
     if report.valid:
         # It only stops short of the end, as when the last pass is not written.
         search.most_slips = 1
-        readings = [reading for reading in search.run() if start._advance(reading.moves)[0].over]
-        return ranked(record, readings, []) if readings else Repair("valid", [], [])
+        readings = [reading for reading in search.run() if advance(start, reading.moves).position.over]
+        return ranked(record, readings, []) if readings else Repairs("valid")
     notes = []
     if not code:
         notes = [f"The moves are legal as written and give {end.score}, so the slip may be in the claim."]
-        if claims.score and claims.score[::-1] == end.score:
+        if expected.score and expected.score == Score(end.score.black, end.score.white):
             notes.append("The score is probably written with Black first.")
             search.most_slips = 1
     readings = search.run()
     if readings:
         return ranked(record, readings, notes)
     if search.gave_up:
-        return Repair("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
+        return Repairs("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
     most = "one slip" if search.most_slips == 1 else f"{search.most_slips} slips"
-    return Repair("not-found", [], [f"No reading with up to {most} fits.", *notes])
+    return Repairs("not-found", [], [f"No reading with up to {most} fits.", *notes])
 
 
-def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repair:
+def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repairs:
     """Weigh the cheapest readings by how sensible their moves are, and explain the best."""
     start = playable_start(record)
     weighed = readings[:MOST_WEIGHED]
     if len(weighed) > 1:
         shared = min(Prefix.similarity(_texts(weighed[0]), _texts(reading)) for reading in weighed)
-        fork = start._advance(weighed[0].moves[:shared])[0]
+        fork = advance(start, weighed[0].moves[:shared]).position
         # The search charged a flat price for each move; now each gets its own.
         weighed = [
             reading._replace(
@@ -114,8 +92,7 @@ def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repair:
     is_clear = close == 1 and not notes
     candidates = [
         Candidate(
-            reading.moves,
-            reading.slips,
+            mended(record, reading.slips),
             [edit for slip in in_order(reading.slips) for edit in _edits(record, slip)],
             _explanation(
                 record, start, reading, "was probably" if is_clear and not rank else "may have been"
@@ -131,7 +108,7 @@ def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repair:
         ]
     if len(readings) > len(candidates):
         notes = [*notes, f"{len(readings) - len(candidates)} more fit too, and are less likely."]
-    return Repair("ambiguous" if close > 1 else "found", candidates, notes)
+    return Repairs("ambiguous" if close > 1 else "found", candidates, notes)
 
 
 def _texts(reading: Reading) -> list[str]:
@@ -168,7 +145,5 @@ def _explanation(record: Record, start: Position, reading: Reading, verb: str) -
                 f"the columns {plural} swapped for {slip.written} plies from {numbered(slot, written[0])}"
             )
         shift += len(slip.played) - slip.written
-    outcome = (
-        f"all {len(reading.moves)} plies are legal and the score is {start._advance(reading.moves)[0].score}"
-    )
+    outcome = f"all {len(reading.moves)} plies are legal and the score is {advance(start, reading.moves).position.score}"
     return f"{', and '.join(clauses)}: then {outcome}" if clauses else f"This sheet as written: {outcome}"

@@ -2,6 +2,7 @@
 
 from abandekit.problem import Problem
 from abandekit.record import Record
+from abandekit.rules.protocol import advance
 from abandekit.rules.variants import start_of
 from abandekit.validation.report import Report
 
@@ -19,4 +20,4 @@ def may_have_a_slip(record: Record, report: Report) -> bool:
         return False
     if not record.closing and any(problem.code.endswith("-mismatch") for problem in report.problems):
         return True
-    return bool(start_of(record.tags)._advance(record.moves)[2])
+    return bool(advance(start_of(record.tags), record.moves).fault)

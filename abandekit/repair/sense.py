@@ -6,6 +6,7 @@ from math import exp, log
 
 from abandekit.notation.moves import Move
 from abandekit.rules.position import Position
+from abandekit.rules.protocol import advance
 
 # Players are taken to prefer moves that gain points at once, by this much a point, but not always.
 GREED = 1.0
@@ -15,7 +16,7 @@ SAMPLE = 48
 
 
 def _appeal(position: Position, move: Move) -> float:
-    white, black = position._advance((move,))[0].score
+    white, black = advance(position, (move,)).position.score
     return exp(GREED * (white - black if position.turn == "white" else black - white))
 
 

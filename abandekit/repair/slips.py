@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from abandekit.notation.moves import Move, arrow, spellings
 
-Kind = Literal["miswritten", "left-out", "extra", "swapped"]
+SlipKind = Literal["miswritten", "left-out", "extra", "swapped"]
 
 # Slipping at all, at one ply out of about fifty.
 ANY_SLIP = 4.0
@@ -23,41 +23,21 @@ WRONG_CHARACTER = 4.0
 SOURCE_ALONE = 4.0
 ROW_DOUBLED = 5.0
 COLUMNS_SWAPPED = 5.0
+CHANGED_BACK = 2.0
+OPPONENTS_MOVE_BETWEEN = 2.0
 TWO_CHARACTERS = 8.0
 ANY_OTHER_MOVE = 10.0
 
-_LOOK_ALIKE = {
-    pair
-    for group in (
-        "ad",
-        "bd",
-        "ce",
-        "ae",
-        "ag",
-        "bh",
-        "b6",
-        "g9",
-        "ef",
-        "17",
-        "14",
-        "56",
-        "38",
-        "27",
-        "35",
-        "1li",
-        "5s",
-        "2z",
-        "0o",
-    )
-    for pair in permutations(group, 2)
-}
+# Characters that are taken for each other in handwriting.
+_LOOK_ALIKE_GROUPS = "ad bd ce ae ag bh b6 g9 ef 17 14 56 38 27 35 1li 5s 2z 0o"
+_LOOK_ALIKE = {pair for group in _LOOK_ALIKE_GROUPS.split() for pair in permutations(group, 2)}
 
 
 class Slip(NamedTuple):
     """The `written` plies from index `at` on stand for the moves `played`."""
 
     cost: float
-    kind: Kind
+    kind: SlipKind
     at: int
     written: int
     played: tuple[Move, ...]
@@ -103,7 +83,7 @@ def extra_cost(moves: Sequence[Move], index: int) -> float:
     """How surprising it is that the ply at `index` was written but never played."""
     repeats = moves[index].text in [move.text for move in moves[max(0, index - 2) : index]]
     if repeats:
-        return DOUBLED if moves[index].text == moves[index - 1].text else DOUBLED + 2
+        return DOUBLED if moves[index].text == moves[index - 1].text else DOUBLED + OPPONENTS_MOVE_BETWEEN
     return TWO_CHARACTERS if moves[index].kind == "unreadable" else ANY_OTHER_MOVE
 
 
@@ -124,4 +104,7 @@ def column_swaps(moves: Sequence[Move], index: int) -> Iterator[Slip]:
         played += (moves[row + 1], moves[row])
         if row > index:
             # A writer who has changed columns tends to stay there.
-            yield Slip(COLUMNS_SWAPPED + 2 * (row + 3 < len(moves)), "swapped", index, len(played), played)
+            changes_back = row + 3 < len(moves)
+            yield Slip(
+                COLUMNS_SWAPPED + (CHANGED_BACK if changes_back else 0), "swapped", index, len(played), played
+            )

@@ -1,33 +1,22 @@
 """The two players' sheets of one game: where they differ, and which readings replay."""
 
-from collections import defaultdict
-from typing import NamedTuple
-
 from rapidfuzz.distance import Levenshtein
 
 from abandekit.notation.moves import Move
 from abandekit.record import Record
-from abandekit.repair.candidates import Repair, playable_start, ranked
-from abandekit.repair.claims import Claims
+from abandekit.repair.candidates import playable_start, ranked
+from abandekit.repair.expectation import Expectation
+from abandekit.repair.findings import Difference, Repairs
 from abandekit.repair.prospects import obstacle
 from abandekit.repair.search import LONGEST_SHEET, Reading, Search
 from abandekit.repair.slips import ANY_SLIP, LEFT_OUT, ONE_MOVE, SWAPPED, Slip, extra_cost, miswriting_cost
 from abandekit.rules.position import Position
-from abandekit.validation.claims import named_players
+from abandekit.rules.protocol import advance
 from abandekit.validation.report import validate
 
 MOST_READINGS = 256
 # A reading replays, but to an end that neither sheet claims.
 AGAINST_CLAIMS = 12.0
-
-
-class Difference(NamedTuple):
-    """This sheet's moves from index `at` on, and the other's from `other_at` on, stand for the same plies."""
-
-    at: int
-    other_at: int
-    ours: tuple[Move, ...]
-    theirs: tuple[Move, ...]
 
 
 def differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
@@ -40,7 +29,10 @@ def differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
         if found and (earlier := found[-1]).at + len(earlier.ours) >= at - 1:
             pair = tuple(ours[earlier.at : earlier.at + 2])
             other_pair = tuple(theirs[earlier.other_at : earlier.other_at + 2])
-            ends = at + (edit.tag != "insert"), other_at + (edit.tag != "delete")
+            ends = (
+                (at if edit.tag == "insert" else at + 1),
+                (other_at if edit.tag == "delete" else other_at + 1),
+            )
             if pair == other_pair[::-1] and ends == (earlier.at + 2, earlier.other_at + 2):
                 found[-1] = earlier._replace(ours=pair, theirs=other_pair)
                 continue
@@ -78,7 +70,7 @@ def _merged_readings(start: Position, ours: list[Move], theirs: list[Move]) -> l
         grown = []
         for reading, position in lines:
             for cost, moves, slips in choices:
-                after, _, code = position._advance([*shared, *moves])
+                after, _, code = advance(position, [*shared, *moves])
                 if not code:
                     total = reading.cost + cost + ONE_MOVE * len(moves)
                     grown.append(
@@ -97,26 +89,26 @@ def _as_edits_of(ours: list[Move], theirs: list[Move], moves: list[Move]) -> Rea
     return Reading(cost, moves, tuple(slips))
 
 
-def compare(record: Record, other: Record) -> Repair:
+def compare(record: Record, other: Record) -> Repairs:
     for sheet, name in ((record, "this"), (other, "the other")):
         if problem := obstacle(sheet, validate(sheet)):
-            return Repair("not-in-moves", [], [f"Mend {name} sheet by hand first: {problem.message}."])
+            return Repairs("not-in-moves", [], [f"Mend {name} sheet by hand first: {problem.message}."])
     start, ours, theirs = playable_start(record), record.moves, other.moves
     if playable_start(other) != start:
-        return Repair(
+        return Repairs(
             "not-in-moves", [], ["The two sheets name different games, boards or starting positions."]
         )
     if max(len(ours), len(theirs)) > LONGEST_SHEET:
-        return Repair("gave-up", [], [f"Gave up: a sheet has more than {LONGEST_SHEET} plies."])
-    first, second = Claims.of(record, start), Claims.of(other, start)
+        return Repairs("gave-up", [], [f"Gave up: a sheet has more than {LONGEST_SHEET} plies."])
+    first, second = Expectation.of(record, start), Expectation.of(other, start)
     claims = [first.completed_by(second), second.completed_by(first)]
     notes = []
-    if claims[0][:2] != claims[1][:2]:
+    if (claims[0].score, claims[0].result) != (claims[1].score, claims[1].result):
         said = [f"{claim.result} {claim.score or ''}".strip() for claim in claims]
         notes.append(f"This sheet claims {said[0]}, and the other {said[1]}.")
 
     def claim_cost(moves: list[Move]) -> float:
-        end = start._advance(moves)[0]
+        end = advance(start, moves).position
         costs = [claim.cost(end) for claim in claims]
         return min((cost for cost in costs if cost is not None), default=AGAINST_CLAIMS)
 
@@ -128,37 +120,9 @@ def compare(record: Record, other: Record) -> Repair:
             lines += [reading.moves for reading in Search(start, moves, claim, []).run()]
         readings = [_as_edits_of(ours, theirs, list(moves)) for moves in dict.fromkeys(map(tuple, lines))]
     if not readings:
-        return Repair("not-found", [], ["No reading of the two sheets replays.", *notes])
+        return Repairs("not-found", [], ["No reading of the two sheets replays.", *notes])
     readings = [reading._replace(cost=reading.cost + claim_cost(reading.moves)) for reading in readings]
     repair = ranked(record, sorted(readings, key=lambda reading: reading.cost), notes)
-    if claim_cost(repair.candidates[0].moves) == AGAINST_CLAIMS:
+    if claim_cost(repair[0].moves) == AGAINST_CLAIMS:
         repair.notes.append("The first reading agrees with neither sheet's score and result.")
     return repair
-
-
-def _players(sheet: Record) -> tuple[str, ...]:
-    return tuple(name.casefold() for name in named_players(sheet).values())
-
-
-def other_sheets(records: list[Record], others: list[Record]) -> list[Record | None]:
-    """For each record, its sheet among `others`: by its players and round, or else by order."""
-    if len(records) == len(others) == 1:
-        return [others[0]]
-    by_players: dict[tuple[str, ...], list[Record]] = defaultdict(list)
-    by_round: dict[tuple[tuple[str, ...], str | None], list[Record]] = defaultdict(list)
-    for other in others:
-        by_players[_players(other)].append(other)
-        by_round[_players(other), other.tags.get("Round")].append(other)
-
-    def sheet_of(index: int, record: Record) -> Record | None:
-        players = _players(record)
-        same = by_players[players]
-        if len(same) > 1:
-            same = by_round[players, record.tags.get("Round")]
-        if len(same) == 1 and players:
-            return same[0]
-        if len(others) == len(records) and (not players or _players(others[index]) in ((), players)):
-            return others[index]
-        return None
-
-    return [sheet_of(index, record) for index, record in enumerate(records)]

@@ -12,7 +12,9 @@ from abandekit.notation.moves import Dialect, Move
 from abandekit.notation.results import Score
 from abandekit.rules.board import Board, Stacks, bits
 from abandekit.rules.hex_boards import DIRECTIONS
-from abandekit.rules.position import OPPONENT, PIECE, Position, Side, Variant
+from abandekit.rules.position import OPPONENT, PIECE, Position, Replay, Ruleset, Side, Variant
+
+ABEO = Ruleset("Abeo", Dialect(notation.convert, has_doubles=True), has_initiative=False, tallest_stack=1)
 
 _double = cache(notation.double)
 
@@ -32,10 +34,6 @@ def _rays(board: Board, cell: int) -> list[list[int]]:
 
 class Abeo(Position):
     __slots__ = ("_other", "_own", "_turn")
-
-    _dialect = Dialect(notation.convert, has_doubles=True)
-    _has_initiative = False
-    _tallest_stack = 1
 
     def __init__(self, variant: Variant, turn: Side, own: int, other: int) -> None:
         self._variant = variant
@@ -90,7 +88,7 @@ class Abeo(Position):
                 lines[nearest] = line
         return lines
 
-    def legal_moves(self) -> list[Move]:
+    def _legal_moves(self) -> list[Move]:
         board = self._variant.board
         free = board.names(board.everywhere ^ self._own ^ self._other)
         return [
@@ -124,20 +122,20 @@ class Abeo(Position):
             return "no-line"
         return type(self)(self._variant, OPPONENT[self._turn], self._other ^ line, own | line)
 
-    def _advance(self, moves: Iterable[Move]) -> tuple[Self, int, str]:
+    def _advance(self, moves: Iterable[Move]) -> Replay[Self]:
         position, played = self, 0
         for move in moves:
             after = position._after(move)
             if isinstance(after, str):
-                return position, played, after
+                return Replay(position, played, after)
             position, played = after, played + 1
-        return position, played, ""
+        return Replay(position, played, "")
 
-    def _reason(self, code: str, move: Move) -> str:
+    def _reason(self, fault: str, move: Move) -> str:
         board = self._variant.board
-        if code == "no-pass":
+        if fault == "no-pass":
             return "is not allowed: in Abeo every turn places a token"
-        if code == "occupied":
+        if fault == "occupied":
             taken = [cell for cell in notation.landing_cells(move) if cell in self.stacks]
             return f"needs an empty cell, but {taken[0]} is taken" if taken else "places twice on one cell"
         cell, nearest = move.cells

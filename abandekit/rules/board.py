@@ -10,6 +10,9 @@ Stacks = Mapping[str, str]
 Key = TypeVar("Key")
 
 MOST_FRONTIERS = 100_000
+# A set of cells is looked up this many bits at a time, which keeps each table small.
+_CHUNK = 13
+_CHUNK_MASK = 2**_CHUNK - 1
 
 
 class Label(NamedTuple):
@@ -31,13 +34,14 @@ class Layout(NamedTuple):
 
 
 def bits(cells: int) -> Iterator[int]:
+    """Each cell of a set, as a set of its own."""
     while cells:
         lowest = cells & -cells
         yield lowest
         cells ^= lowest
 
 
-class Table(dict[Key, int]):
+class Memo(dict[Key, int]):
     """A function's values, worked out on first use."""
 
     def __init__(self, compute: Callable[[Key], int]) -> None:
@@ -67,9 +71,11 @@ class Board:
         }
         self.everywhere = (1 << len(places)) - 1
         # Keys are shifted to the right, as integers whose low bits are all zero collide in a dict.
-        self._spread_tables = [Table(partial(self._touching, shift)) for shift in range(0, len(places), 13)]
+        self._spread_tables = [
+            Memo(partial(self._touching, shift)) for shift in range(0, len(places), _CHUNK)
+        ]
         self._frontiers: dict[int, int] = {}
-        self._ring_tables: dict[int, tuple[int, Table[int]]] = {}
+        self._ring_partss: dict[int, tuple[int, Memo[int]]] = {}
 
     def find(self, cell: str) -> int:
         """The cell's bit, or 0 if there is no such cell."""
@@ -79,13 +85,13 @@ class Board:
         return sorted(self.cell[bit] for bit in bits(cells))
 
     def spread(self, cells: int) -> int:
-        """Every cell that touches one of `cells`, looked up thirteen bits at a time."""
+        """Every cell that touches one of `cells`, looked up chunk by chunk."""
         reached = 0
         for table in self._spread_tables:
             if not cells:
                 break
-            reached |= table[cells & 8191]
-            cells >>= 13
+            reached |= table[cells & _CHUNK_MASK]
+            cells >>= _CHUNK
         return reached
 
     def group(self, cells: int, seed: int) -> int:
@@ -96,13 +102,16 @@ class Board:
             reached |= frontier
         return reached
 
-    def ring_table(self, around: int) -> tuple[int, Table[int]]:
-        """For a set of one cell's neighbours, shifted right by the first value: its first connected part,
-        or 0 if it is all connected. That settles most band checks without a look at the rest of the band."""
-        if around not in self._ring_tables:
+    def ring_parts(self, around: int) -> tuple[int, Memo[int]]:
+        """A shift and a table for one cell, whose neighbours are `around`.
+
+        Shift the occupied neighbours right, and look them up. The table gives 0 if they all touch each other, so
+        that the cell can be left without a look at the rest of the band. Otherwise it gives one of their groups.
+        """
+        if around not in self._ring_partss:
             shift = max(0, (around & -around).bit_length() - 1)
-            self._ring_tables[around] = shift, Table(partial(self._first_part, shift))
-        return self._ring_tables[around]
+            self._ring_partss[around] = shift, Memo(partial(self._first_part, shift))
+        return self._ring_partss[around]
 
     def _first_part(self, shift: int, shifted: int) -> int:
         ring = shifted << shift
@@ -110,8 +119,11 @@ class Board:
         return 0 if part == ring else part
 
     def _touching(self, shift: int, shifted: int) -> int:
+        """The neighbours of a chunk's lowest cell, together with those of the rest of the chunk."""
+        if not shifted:
+            return 0
         lowest = shifted & -shifted
-        return lowest and self.around[lowest << shift] | self._spread_tables[shift // 13][shifted ^ lowest]
+        return self.around[lowest << shift] | self._spread_tables[shift // _CHUNK][shifted ^ lowest]
 
     def joins(self, cells: int, seed: int, wanted: int) -> bool:
         """Whether all of `wanted` is connected to `seed` within `cells`."""
@@ -132,7 +144,7 @@ class Board:
     def holds_without(self, band: int, cell: int) -> bool:
         """Whether a connected band stays connected once `cell` is empty."""
         ring = band & self.around[cell]
-        shift, table = self.ring_table(self.around[cell])
+        shift, table = self.ring_parts(self.around[cell])
         part = table[ring >> shift]
         return not part or self.joins(band ^ cell, part, ring)
 

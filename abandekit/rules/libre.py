@@ -19,9 +19,9 @@ class Libre(Abande):
         touched = band & board.around[cell]
         return touched.bit_count() > 1 or (band & board.around[touched]).bit_count() > 1
 
-    def _reason(self, code: str, move: Move) -> str:
-        if code in ("not-touching", "weak-connection") and 2 * PIECES - sum(self.hands) < len(SETUP):
+    def _reason(self, fault: str, move: Move) -> str:
+        if fault in ("not-touching", "weak-connection") and 2 * PIECES - sum(self.hands) < len(SETUP):
             return f"is not the set-up, which is {SETUP[0]} and {SETUP[1]}"
-        if code == "weak-connection":
+        if fault == "weak-connection":
             return "must touch two stacks, or one stack that itself touches two"
-        return super()._reason(code, move)
+        return super()._reason(fault, move)

@@ -8,14 +8,14 @@ from abandekit.rules.variants import named_side, variant_of
 
 def first_slot(tags: Mapping[str, str]) -> int:
     black_starts = "Position" not in tags or named_side(tags["Position"]) != "white"
-    if variant_of(tags).rules._has_initiative:
+    if variant_of(tags).rules.has_initiative:
         return 1 if black_starts else 2
     return 2 if black_starts else 3
 
 
 def column_sides(tags: Mapping[str, str]) -> tuple[str, str]:
     """Who plays the first and the second ply of a move."""
-    return ("White", "Black") if variant_of(tags).rules._has_initiative else ("Black", "White")
+    return ("White", "Black") if variant_of(tags).rules.has_initiative else ("Black", "White")
 
 
 def number_label(slot: int, resuming: bool) -> str:

@@ -1,4 +1,4 @@
-"""What every game offers the rest of the toolkit."""
+"""Positions, and the variants that they belong to."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, Self
+from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
 from abandekit.errors import IllegalMove
-from abandekit.notation.moves import Dialect, Move, parse_move
+from abandekit.notation.moves import Dialect, Move, MoveList, parse_move
 from abandekit.notation.results import Score, result_of
 from abandekit.rules.board import Board, Stacks
 
@@ -17,14 +17,34 @@ Side = Literal["black", "white"]
 OPPONENT: dict[Side, Side] = {"black": "white", "white": "black"}
 PIECE: dict[Side, str] = {"black": "B", "white": "W"}
 
+AnyPosition = TypeVar("AnyPosition", covariant=True)
+
+
+class Replay(NamedTuple, Generic[AnyPosition]):
+    """How far a line of moves could be played. `fault` is the code of the move that stopped it, or ''."""
+
+    position: AnyPosition
+    played: int
+    fault: str
+
+
+class Ruleset(NamedTuple):
+    """What the layers above the rules need to know of a game, whatever its board."""
+
+    name: str
+    dialect: Dialect
+    # Whether Black's first ply stands alone before move 1.
+    has_initiative: bool
+    tallest_stack: int
+
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """One game on one board."""
+    """One game on one board. `setup` are the moves with which every game of it begins."""
 
-    game: str
+    rules: Ruleset
     board_name: str
-    rules: type[Position]
+    position_class: type[Position]
     make_board: Callable[[], Board]
     setup: tuple[Move, ...] = ()
 
@@ -34,35 +54,36 @@ class Variant:
 
     @cached_property
     def start(self) -> Position:
-        return self.rules._from_stacks(self, {}, "black", 0)
+        return self.position_class._from_stacks(self, {}, "black", 0)
 
     def __str__(self) -> str:
-        return f"{self.game} on the {self.board_name} board"
+        return f"{self.rules.name} on the {self.board_name} board"
 
 
 class Position(ABC):
-    """An immutable position. `str()` gives its position string.
+    """An immutable and hashable position. `str()` gives its position string.
 
-    Names with a leading underscore are for the toolkit's other layers, and are not public.
+    A game implements the abstract members. Outside this package, those with an underscore are reached
+    through `abandekit.rules.protocol`.
     """
 
     __slots__ = ("_variant",)
     _variant: Variant
 
-    _dialect: ClassVar[Dialect]
-    # Whether Black's first ply stands alone before move 1.
-    _has_initiative: ClassVar[bool]
-    _tallest_stack: ClassVar[int]
+    @property
+    def game(self) -> str:
+        """`Abande` or `Abeo`."""
+        return self._variant.rules.name
 
-    @classmethod
-    @abstractmethod
-    def _from_stacks(cls, variant: Variant, stacks: Stacks, turn: Side, passes: int) -> Self:
-        """Raises AbandekitError if the game's pieces cannot make this position."""
+    @property
+    def board(self) -> str:
+        """`hex`, `square`, `snub` or `libre`."""
+        return self._variant.board_name
 
     @property
     @abstractmethod
     def turn(self) -> Side:
-        """The side to move."""
+        """The side to move: `black` or `white`."""
 
     @property
     @abstractmethod
@@ -79,20 +100,10 @@ class Position(ABC):
     def over(self) -> bool:
         """Whether the rules have ended the game."""
 
-    @abstractmethod
-    def legal_moves(self) -> list[Move]:
-        """Every move that `play` accepts."""
-
-    @abstractmethod
-    def _advance(self, moves: Iterable[Move]) -> tuple[Self, int, str]:
-        """Play up to the first illegal move: the position, the plies played, and that move's code or ''."""
-
-    @abstractmethod
-    def _reason(self, code: str, move: Move) -> str:
-        """Why `move` breaks one of this game's own rules, as the rest of a sentence about the move."""
-
-    @abstractmethod
-    def _key(self) -> Hashable: ...
+    @property
+    def result(self) -> str:
+        """`1-0`, `0-1` or `1/2-1/2` once the game is over, else `*`."""
+        return result_of(self.score) if self.over else "*"
 
     @property
     def hands(self) -> Score | None:
@@ -112,34 +123,58 @@ class Position(ABC):
         """The cells whose stacks cannot leave without breaking the band."""
         return []
 
-    def _flaw(self) -> str:
-        """Why play cannot go on from a position that was set up, or ''."""
-        return ""
+    def legal_moves(self) -> list[Move]:
+        """Every move that `play` accepts. `in` takes a move or its text: `"c3" in position.legal_moves()`."""
+        return MoveList(self._legal_moves(), self._variant.rules.dialect)
 
-    @property
-    def result(self) -> str:
-        """`1-0`, `0-1` or `1/2-1/2` once the game is over, else `*`."""
-        return result_of(self.score) if self.over else "*"
+    def parse_move(self, text: str) -> Move:
+        """The move that `text` spells in this game, legal or not. Raises IllegalMove for any other text."""
+        move = parse_move(text, self._variant.rules.dialect)
+        if move.kind == "unreadable":
+            raise IllegalMove("syntax", move.text, self._explain("syntax", move))
+        return move
 
     def play(self, move: Move | str) -> Self:
         """The position after `move`. Raises IllegalMove, with the code `syntax` for text that is no move."""
         if isinstance(move, str):
-            move = parse_move(move, self._dialect)
-        after, _, code = self._advance((move,))
-        if code:
-            raise IllegalMove(code, move.text, self._explain(code, move))
+            move = parse_move(move, self._variant.rules.dialect)
+        after, _, fault = self._advance((move,))
+        if fault:
+            raise IllegalMove(fault, move.text, self._explain(fault, move))
         return after
 
-    def _explain(self, code: str, move: Move) -> str:
-        if code == "syntax":
-            return f"is not a move in {self._variant.game}"
-        if code == "game-over":
+    @classmethod
+    @abstractmethod
+    def _from_stacks(cls, variant: Variant, stacks: Stacks, turn: Side, passes: int) -> Self:
+        """Raises AbandekitError if the game's pieces cannot make this position."""
+
+    @abstractmethod
+    def _legal_moves(self) -> list[Move]: ...
+
+    @abstractmethod
+    def _advance(self, moves: Iterable[Move]) -> Replay[Self]: ...
+
+    @abstractmethod
+    def _reason(self, fault: str, move: Move) -> str:
+        """Why `move` breaks one of this game's own rules, as the rest of a sentence about the move."""
+
+    @abstractmethod
+    def _key(self) -> Hashable:
+        """A value that is equal for equal positions of one variant."""
+
+    def _flaw(self) -> str:
+        return ""
+
+    def _explain(self, fault: str, move: Move) -> str:
+        if fault == "syntax":
+            return f"is not a move in {self.game}"
+        if fault == "game-over":
             return "comes after the end of the game"
-        if code == "no-such-cell":
+        if fault == "no-such-cell":
             missing = next(cell for cell in move.cells if not self._variant.board.find(cell))
             subject = "is" if missing == move.text else f"names {missing}, which is"
             return f"{subject} not a cell of {self._variant}"
-        return self._reason(code, move)
+        return self._reason(fault, move)
 
     def __str__(self) -> str:
         stacks = (f"{cell}:{stack}" for cell, stack in self.stacks.items())

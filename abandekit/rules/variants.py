@@ -8,21 +8,21 @@ from functools import partial
 from abandekit.english import listed
 from abandekit.errors import AbandekitError
 from abandekit.notation.moves import cell_name
-from abandekit.rules.abande import Abande
-from abandekit.rules.abeo import Abeo
+from abandekit.rules.abande import ABANDE, Abande
+from abandekit.rules.abeo import ABEO, Abeo
 from abandekit.rules.hex_boards import HexBoard, Plane
 from abandekit.rules.libre import SETUP, Libre
 from abandekit.rules.position import Position, Side, Variant
 from abandekit.rules.square_boards import SnubBoard, SquareBoard
 
 VARIANTS = {
-    (variant.game, variant.board_name): variant
+    (variant.rules.name, variant.board_name): variant
     for variant in (
-        Variant("Abande", "hex", Abande, partial(HexBoard, 3)),
-        Variant("Abande", "square", Abande, SquareBoard),
-        Variant("Abande", "snub", Abande, SnubBoard),
-        Variant("Abande", "libre", Libre, Plane, SETUP),
-        Variant("Abeo", "hex", Abeo, partial(HexBoard, 4)),
+        Variant(ABANDE, "hex", Abande, partial(HexBoard, 3)),
+        Variant(ABANDE, "square", Abande, SquareBoard),
+        Variant(ABANDE, "snub", Abande, SnubBoard),
+        Variant(ABANDE, "libre", Libre, Plane, SETUP),
+        Variant(ABEO, "hex", Abeo, partial(HexBoard, 4)),
     )
 }
 DEFAULT = VARIANTS["Abande", "hex"]
@@ -36,7 +36,7 @@ def _key(game: str, board: str) -> tuple[str, str]:
 
 def find_variant(game: str | None = None, board: str | None = None) -> Variant:
     """Raises AbandekitError, naming the choices, if there is no such game or board."""
-    name, board_name = _key(game or DEFAULT.game, board or DEFAULT.board_name)
+    name, board_name = _key(game or DEFAULT.rules.name, board or DEFAULT.board_name)
     if name not in GAMES:
         raise AbandekitError(f"the game is {listed(GAMES, 'or')}, not '{game}'")
     if (name, board_name) not in VARIANTS:
@@ -46,7 +46,7 @@ def find_variant(game: str | None = None, board: str | None = None) -> Variant:
 
 
 # A copied or pickled position must keep the one variant that it is compared by.
-copyreg.pickle(Variant, lambda variant: (find_variant, (variant.game, variant.board_name)))
+copyreg.pickle(Variant, lambda variant: (find_variant, (variant.rules.name, variant.board_name)))
 
 
 def is_number(value: str) -> bool:
@@ -58,7 +58,7 @@ def variant_names(tags: Mapping[str, str]) -> tuple[str, str]:
     """The game and the board that the tags name, or else the default ones."""
     game, board = tags.get("Game"), tags.get("Board")
     return (
-        game if game and not is_number(game) else DEFAULT.game,
+        game if game and not is_number(game) else DEFAULT.rules.name,
         board if board and not is_number(board) else DEFAULT.board_name,
     )
 
@@ -97,18 +97,30 @@ def parse_position(variant: Variant, text: str) -> Position:
             raise AbandekitError(f"{cell[:40]} is not a cell of {variant}")
         if cell in stacks:
             raise AbandekitError(f"{cell} is given twice")
-        if len(stack) > (tallest := variant.rules._tallest_stack):
-            raise AbandekitError(f"{cell} is {len(stack)} high, and in {variant.game} {tallest} is the most")
+        if len(stack) > (tallest := variant.rules.tallest_stack):
+            raise AbandekitError(
+                f"{cell} is {len(stack)} high, and in {variant.rules.name} {tallest} is the most"
+            )
         stacks[cell] = stack.upper()
-    return variant.rules._from_stacks(variant, stacks, named_side(text) or "black", words.count("pass"))
+    return variant.position_class._from_stacks(
+        variant, stacks, named_side(text) or "black", words.count("pass")
+    )
 
 
-def start(board: str = "hex", game: str = "abande", position: str | None = None) -> Position:
-    """The empty board, or the position that a position string gives. Raises AbandekitError."""
+def start(
+    board: str = "hex", game: str = "abande", position: str | None = None, *, check: bool = True
+) -> Position:
+    """The empty board of a game, or the position that a position string gives.
+
+    Without `check` it may be one that cannot arise in play, as for a diagram, and Black moves unless told.
+    Raises AbandekitError for a board, game or position that does not exist.
+    """
     variant = find_variant(game, board)
     if not position:
         return variant.start
     parsed = parse_position(variant, position)
+    if not check:
+        return parsed
     if named_side(position) is None:
         raise AbandekitError("the position must end with the side to move, white or black")
     if flaw := parsed._flaw():

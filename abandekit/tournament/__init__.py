@@ -1,1 +1,1 @@
-"""Many games together: standings, the published site, and search."""
+"""The standings of an event."""

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from abandekit.english import listed
+from abandekit.names import look_alikes
 from abandekit.record import Record, game_name
-from abandekit.tournament.names import look_alikes
 from abandekit.validation.claims import named_players
 from abandekit.validation.report import Report, validate
 

@@ -1,12 +1,14 @@
 """The ranking of an event, and its crosstable."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from abandekit.english import listed
 from abandekit.errors import AbandekitError
-from abandekit.tournament.event import Event, Outing
-from abandekit.tournament.tiebreaks import BY_PLAYER, Table, among, by_direct_encounter, grouped
+from abandekit.record import Record
+from abandekit.tournament.event import Event, Outing, gather
+from abandekit.tournament.tiebreaks import BY_PLAYER, Scorecards, among, by_direct_encounter, grouped
 
 HEADINGS = {
     "direct": "DE",
@@ -120,7 +122,7 @@ def rank(event: Event, tiebreaks: list[str] | None = None, system: str | None = 
     """Players whom no tie-break parts share a rank."""
     system = system or ("round-robin" if event.all_have_met() else "swiss")
     tiebreaks = DEFAULT_TIEBREAKS[system] if tiebreaks is None else tiebreaks
-    table = Table(event.outings(), system == "round-robin")
+    table = Scorecards(event.outings(), system == "round-robin")
     groups = grouped(sorted(table.points), table.points)
     values: dict[str, dict[str, float]] = {}
     for name in tiebreaks:
@@ -140,3 +142,11 @@ def rank(event: Event, tiebreaks: list[str] | None = None, system: str | None = 
             wins, draws, losses = map(scored.count, (1, 0.5, 0))
             rows.append(Standing(place, player, table.points[player], wins, draws, losses, own, outings))
     return Standings(system, tiebreaks, rows)
+
+
+def standings(
+    records: Iterable[Record], *, tiebreaks: Iterable[str] | None = None, system: str | None = None
+) -> Standings:
+    """Rank the players of an event."""
+    order = None if tiebreaks is None else parse_tiebreaks(",".join(tiebreaks))
+    return rank(gather(records), order, system)

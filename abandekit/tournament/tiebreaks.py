@@ -8,7 +8,7 @@ from statistics import fmean
 from abandekit.tournament.event import Outing
 
 
-class Table:
+class Scorecards:
     """Every player's rounds."""
 
     def __init__(self, outings: dict[str, list[Outing]], round_robin: bool) -> None:
@@ -49,11 +49,11 @@ def _stayed_away(outing: Outing) -> bool:
     return outing.kind != "played" and outing.points < 1
 
 
-def _buchholz(table: Table, name: str) -> float:
+def _buchholz(table: Scorecards, name: str) -> float:
     return sum(worth for _, worth in table.opposition(name))
 
 
-def _buchholz_cut1(table: Table, name: str) -> float:
+def _buchholz_cut1(table: Scorecards, name: str) -> float:
     """A round that the player stayed away from is cut before any other."""
     rounds = table.opposition(name)
     away = [worth for outing, worth in rounds if _stayed_away(outing) and not table.is_encounter(outing)]
@@ -61,7 +61,7 @@ def _buchholz_cut1(table: Table, name: str) -> float:
 
 
 # Direct encounter is missing here because it depends on who else is tied.
-BY_PLAYER: dict[str, Callable[[Table, str], float]] = {
+BY_PLAYER: dict[str, Callable[[Scorecards, str], float]] = {
     "wins": lambda table, name: sum(outing.points == 1 for outing in table.outings[name]),
     "buchholz": _buchholz,
     "buchholz-cut1": _buchholz_cut1,
@@ -80,7 +80,7 @@ def grouped(names: list[str], values: dict[str, float]) -> list[list[str]]:
     return [groups[value] for value in sorted(groups, reverse=True)]
 
 
-def among(table: Table, tied: list[str]) -> dict[str, list[float]]:
+def among(table: Scorecards, tied: list[str]) -> dict[str, list[float]]:
     """Each tied player's result against each of the others that they met, averaged if they met again."""
     members = set(tied)
     results = {}
@@ -93,7 +93,7 @@ def among(table: Table, tied: list[str]) -> dict[str, list[float]]:
     return results
 
 
-def by_direct_encounter(table: Table, tied: list[str]) -> list[list[str]]:
+def by_direct_encounter(table: Scorecards, tied: list[str]) -> list[list[str]]:
     """Rank by the games among the tied, again and again among those still tied."""
     results = among(table, tied)
     scored = {name: sum(results[name]) for name in tied}

@@ -100,9 +100,10 @@ def check_outcome(record: Record, end: Position, score: Score, replayed: bool) -
         message = (
             f"the Score tag says {record.tags['Score']}, but the moves close with {record.closing['Score']}"
         )
-        yield Problem("score-mismatch", message, locate("Score"), hint=f"the board has {score}" * replayed)
+        hint = f"the board has {score}" if replayed else ""
+        yield Problem("score-mismatch", message, locate("Score"), hint=hint)
     elif replayed and claimed and claimed != score:
-        hint = "a score names White first" * (claimed[::-1] == score)
+        hint = "a score names White first" if claimed == Score(score.black, score.white) else ""
         yield Problem(
             "score-mismatch",
             f"the record says {claimed}, but the board has {score}",

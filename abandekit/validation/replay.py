@@ -1,16 +1,20 @@
 """Playing through a line and its variations."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from abandekit.english import listed
 from abandekit.notation.moves import Move
+from abandekit.origin import PlyPath
 from abandekit.problem import Problem
-from abandekit.record import Ply, PlyPath, Record
+from abandekit.record import Ply, Record
+from abandekit.rules.board import GridPoint
 from abandekit.rules.numbering import first_slot, ply_name
 from abandekit.rules.position import Position
+from abandekit.rules.protocol import advance, explain, positions_along, variant_in
 
 MOST_SUGGESTIONS = 5
+_STEPS_TO_A_PASS = 9
+_STEPS_TO_ANOTHER_KIND = 2
 
 
 class Fault(NamedTuple):
@@ -27,60 +31,53 @@ def replay(
     start: Position, plies: tuple[Ply, ...], path: PlyPath = (), before: int = 0
 ) -> tuple[Position, list[Fault]]:
     """The position after the legal part of a line, and the fault of each line that has one."""
+    # Every ply of an archive comes through here, so one pass both takes the moves and looks for variations.
     moves = [ply.move for ply in plies if not ply.variations]
-    branches = len(moves) < len(plies)
-    end, played, code = start._advance([ply.move for ply in plies] if branches else moves)
-    faults = [Fault((*path, played), before + played + 1, plies[played].move, code, end)] if code else []
-    if branches:
-        for index, (position, ply) in enumerate(zip(positions(start, plies), plies, strict=False)):
+    has_variations = len(moves) < len(plies)
+    if has_variations:
+        moves = [ply.move for ply in plies]
+    end, played, code = advance(start, moves)
+    faults = [Fault((*path, played), before + played + 1, moves[played], code, end)] if code else []
+    if has_variations:
+        for index, (position, ply) in enumerate(zip(positions_along(start, moves), plies, strict=False)):
             for number, variation in enumerate(ply.variations):
-                faults += replay(position, variation.plies, (*path, index, number), before + index)[1]
+                _, inner_faults = replay(position, variation.plies, (*path, index, number), before + index)
+                faults += inner_faults
     return end, faults
-
-
-def positions(start: Position, plies: tuple[Ply, ...]) -> Iterator[Position]:
-    """The start, and the position after each ply up to the first that is illegal."""
-    position = start
-    yield position
-    for ply in plies:
-        position, _, code = position._advance((ply.move,))
-        if code:
-            return
-        yield position
 
 
 def describe(record: Record, fault: Fault) -> Problem:
     position, move = fault.position, fault.move
     name = ply_name(position.turn, first_slot(record.tags) + fault.ply - 1, move)
-    message = f"{'in a variation, ' * (len(fault.path) > 1)}{name} {position._explain(fault.code, move)}"
+    message = f"{name} {explain(position, move)}"
+    if len(fault.path) > 1:
+        message = f"in a variation, {message}"
     location = record.origin.locate(fault.path)
     hint = _nearest_legal(position, move)
     return Problem(fault.code, message, location, "error", fault.ply, move.text, hint, position)
 
 
+def _distance(wrong: Move, legal: Move, places: dict[str, GridPoint]) -> int:
+    """How many steps on the board part two moves or, if that tells nothing, how many characters."""
+    steps = 0
+    for x, y in (places[cell] for cell in wrong.cells if cell in places):
+        others = (places[cell] for cell in legal.cells)
+        steps += min(
+            (abs(x - other_x) + abs(y - other_y) for other_x, other_y in others), default=_STEPS_TO_A_PASS
+        )
+    distance = steps or sum(ours != theirs for ours, theirs in zip(legal.text, wrong.text, strict=False))
+    return distance if legal.kind == wrong.kind else distance + _STEPS_TO_ANOTHER_KIND
+
+
 def _nearest_legal(position: Position, wrong: Move) -> str:
-    places = position._variant.board.places
-
-    def distance(move: Move) -> tuple[int, bool, str]:
-        steps = sum(
-            min(
-                (
-                    abs(x - other_x) + abs(y - other_y)
-                    for other_x, other_y in map(places.__getitem__, move.cells)
-                ),
-                default=9,
-            )
-            for x, y in (places[cell] for cell in wrong.cells if cell in places)
-        )
-        differing = sum(a != b for a, b in zip(move.text, wrong.text, strict=False))
-        return (
-            steps + differing * (not steps) + 2 * (move.kind != wrong.kind),
-            move.kind != wrong.kind,
-            move.text,
-        )
-
+    places = variant_in(position).board.places
     legal = position.legal_moves()
-    nearest = [move.text for move in sorted(legal, key=distance)[:MOST_SUGGESTIONS]]
-    if len(legal) > len(nearest):
-        return f"the nearest legal moves are {listed(nearest)}, of {len(legal)}"
-    return f"the only legal {'moves are' if legal[1:] else 'move is'} {listed(nearest)}" if legal else ""
+    ranked = sorted(
+        legal, key=lambda move: (_distance(wrong, move, places), move.kind != wrong.kind, move.text)
+    )
+    nearest = listed(move.text for move in ranked[:MOST_SUGGESTIONS])
+    if len(legal) > MOST_SUGGESTIONS:
+        return f"the nearest legal moves are {nearest}, of {len(legal)}"
+    if len(legal) > 1:
+        return f"the only legal moves are {nearest}"
+    return f"the only legal move is {nearest}" if legal else ""

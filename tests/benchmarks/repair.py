@@ -10,7 +10,7 @@ from collections import defaultdict
 from statistics import median
 
 import abandekit
-from abandekit.repair.candidates import repair_record
+from abandekit import suggest_repairs
 from tests.players import played_record
 from tests.slips import KINDS, sheet
 
@@ -27,9 +27,9 @@ def trial(seed, slips):
     if abandekit.validate(faulty).valid:
         return None
     started = time.process_time()
-    repair = repair_record(faulty)
+    repair = suggest_repairs(faulty)
     seconds = time.process_time() - started
-    found = [[str(move) for move in candidate.moves] for candidate in repair.candidates]
+    found = [[str(move) for move in candidate.moves] for candidate in repair]
     return kinds, found.index(true) + 1 if true in found else None, seconds, repair.status
 
 

@@ -237,12 +237,12 @@ def test_a_damaged_grammar_cache_is_rebuilt(damage, workspace):
     def validate():
         return subprocess.run(
             [*PROGRAM, "validate", GAME],
-            env=os.environ | {"XDG_CACHE_HOME": str(workspace)},
+            env=os.environ | {"XDG_CACHE_HOME": str(workspace / "cache")},
             capture_output=True,
         )
 
     first = validate()
-    cache = workspace / "abandekit" / "agn.tables"
+    cache = workspace / "cache" / "abandekit" / "agn.tables"
     damaged = damage(cache.read_bytes())
     assert damaged != cache.read_bytes()
     cache.write_bytes(damaged)

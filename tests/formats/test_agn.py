@@ -189,6 +189,7 @@ def test_tables_that_could_be_misread_are_refused(text):
         "d4 1. d5 e4 1. c3",
         "d4\n1. d5 e4\n1. c3 b2\n2. e3",
         "d4 2. d5 e4 3. c3",
+        "d4\n1 d5\n2 c3 b2",
         "d4 1. d5 2. e4",
     ],
 )
@@ -314,6 +315,7 @@ def test_time_columns_and_percent_lines_are_comments():
 
 def test_a_semicolon_that_hides_moves_is_a_warning():
     assert codes(one("d4 1. d5 e4; 2. c3 b2")) == ["moves-in-comment"]
+    assert codes(one("d4 1. d5 ; solid e4 2. c3 b2 1-0")) == ["moves-in-comment"]
     assert codes(one("d4 1. d5 e4; or c3")) == []
 
 
@@ -332,7 +334,7 @@ def test_terminations_in_words(words, cause):
     assert (record.tags["Termination"], codes(record)) == (cause, [])
 
 
-@pytest.mark.parametrize("words", ["fire alarm", "did not resign", "resigned or lost on time"])
+@pytest.mark.parametrize("words", ["fire alarm", "didn’t resign", "ohne Aufgabe", "resigned or lost on time"])
 def test_other_terminations_are_kept_with_a_warning(words):
     record = one(f'[Termination "{words}"] d4 1-0')
     assert (record.tags["Termination"], codes(record)) == (words, ["unknown-termination"])
@@ -348,3 +350,54 @@ def test_a_table_number_gives_way_to_a_default_board_and_is_kept():
 
 def test_problems_come_in_file_order():
     assert codes(one('[Result "?"]\nd4 1. g1 e4 3. c3 (3. z9)')) == ["bad-tag", "not-touching", "move-number"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{CLEAN}\nDraw offered, declined",
+        f"Draw for round 2\n{CLEAN}",
+        f"12.03.2024\n{CLEAN}\n\n[cid:image001.png]",
+        f"{CLEAN}\n*Player A*\nHauptstr. 12a\n10115 Berlin",
+        "White  Player A\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
+        "Player A won by resignation\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
+    ],
+)
+def test_words_that_only_look_like_notation(text):
+    assert (one(text), codes(one(text))) == (one(CLEAN), ["ignored-text"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Round: 3 {CLEAN}",
+        f"{CLEAN}\nWeiß gewinnt nicht",
+        f"{CLEAN}\nWhite lost on time.",
+        f"{CLEAN}\nWinner: White",
+    ],
+)
+def test_moves_in_a_label_and_results_in_a_sentence_are_errors(text):
+    assert codes(one(text)) == ["syntax"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("d4 1:0", [{"Result": "1-0"}]),
+        ("d4 Draw agreed", [{"Result": "1/2-1/2", "Termination": "agreement"}]),
+        ('[Result "1-0 kampflos"]', [{"Result": "1-0", "Termination": "forfeit"}]),
+        ('[Termination "White resigns"] d4', [{"Result": "0-1", "Termination": "resignation"}]),
+        ('[Termination "White resigns"] [Result "1-0"]', [{"Result": "1-0", "Termination": "White resigns"}]),
+        (
+            "White: A - Black: B1\nd4\nDate: 2026\n\nWhite: C",
+            [{"White": "A", "Black": "B1", "Date": "2026"}, {"White": "C"}],
+        ),
+        (
+            "White: A\nResult: +/-\nWhite: C\nd4",
+            [{"White": "A", "Result": "1-0", "Termination": "forfeit"}, {"White": "C"}],
+        ),
+    ],
+)
+def test_facts_in_everyday_forms(text, tags):
+    records = abandekit.parse(text)
+    assert [record.tags for record in records] == tags and not any(record.problems for record in records)

@@ -16,6 +16,8 @@ from abandekit.formats.dates import parse_date
         "25 Dec 2026",
         "December 25, 2026",
         "25. Dezember 2026",
+        "Martedì 25 dicembre 2026",
+        "mar 25 dic 2026",
         "2026-12-25T09:55:34Z",
     ],
 )
@@ -24,7 +26,7 @@ def test_spellings_of_a_day(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "span"), [("2026.??.??", "2026-01-01 2026-12-31"), ("2024-02", "2024-02-01 2024-02-29")]
+    ("text", "span"), [("2026.??.??", "2026-01-01 2026-12-31"), ("2026.??.05", "2026-01-05 2026-12-05"), ("??.02.2024", "2024-02-01 2024-02-29"), ("2024-02", "2024-02-01 2024-02-29")]
 )
 def test_months_and_years(text, span):
     assert " ".join(map(str, parse_date(text))) == span

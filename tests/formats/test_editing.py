@@ -18,7 +18,8 @@ from abandekit.formats.reading import records_in
 from abandekit.formats.sheets import ods as ods_reader
 from abandekit.formats.sheets import xlsx
 from abandekit.formats.sheets.cells import Sheet
-from abandekit.formats.source import Options, Source
+from abandekit.formats.source import Source
+from abandekit.origin import Options
 from tests.formats.test_accounting import ods_of, xlsx_of
 from tests.support import ods, one
 
@@ -215,6 +216,9 @@ def test_a_repeated_cell_of_an_ods_is_split():
         ("d4 1. d5 e4 1. d5 e4 2. c3", "d4 1. d5 e4 2. c3"),
         ("d4 1. d5 d5 2. e4 c3 3. b2", "d4 1. d5 e4 2. c3 b2"),
         ("d4\n1.\td5\te4\n2.\tb2\te3\n", "d4\n1.\td5\te4\n2.\tc3\tb2\n3.\te3\n"),
+        ("d4\n1.\t\te4\n2.\tc3\n", "d4\n1.\td5\te4\n2.\tc3\n"),
+        ("| | | d4 |\n| 1 | d5 |  |\n| 2 | c3 | |\n", "| | | d4 |\n| 1 | d5 | e4 |\n| 2 | c3 | |\n"),
+        ("1. d4 2. d5 3. C3 4. b2", "1. d4 2. d5 3. e4 4. C3 5. b2"),
         ('[Round "1"]\n', '[Round "1"]\nd4 1. d5 \n'),
     ],
 )
@@ -228,3 +232,20 @@ def test_a_file_that_has_changed_meanwhile_is_not_edited():
     (old,) = records_of("a.json", json.dumps({"moves": "d4"}).encode())
     with pytest.raises(abandekit.WriteError, match="has changed"):
         edited_file(Source("a.json", b'{"moves": "c3"}', Options()), [Change(old, one("d5"))])
+
+
+@pytest.mark.parametrize(
+    ("rows", "wanted"),
+    [
+        ("1,d5,e4\n1,d5,e4\n2,c3,b2\n", "1,d5,e4\n2,c3,b2\n2,,\n"),
+        ("1,d5,c3\n", "1,d5,e4\n2,c3\n"),
+        ("1,d5,c3\nWhite wins\n", "1,d5,e4 2. c3\nWhite wins\n"),
+    ],
+)
+def test_a_scoresheets_rows_follow_its_moves(rows, wanted):
+    head = "No.,White,Black\n,,d4\n"
+    (old,) = records_of("a.csv", (head + rows).encode())
+    edited = edited_file(
+        Source("a.csv", (head + rows).encode(), Options()), [Change(old, one(head + wanted, "csv"))]
+    )
+    assert edited.decode() == head + wanted

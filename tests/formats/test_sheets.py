@@ -229,3 +229,19 @@ def test_tags_that_fit_into_no_cell_stand_with_the_moves(name, tmp_path):
     assert list(abandekit.read(tmp_path / name)) == records
     text = abandekit.dumps(records, "csv")
     assert "\x1b" not in text and text.splitlines()[0].count(",") < 110
+
+
+def test_rows_between_games_set_tags_or_are_totals():
+    text = (
+        "Round: 3\nWhite,Black,Result\nA,B,1-0\nRound,4\nB,A,1-0\nRunde 5\nA,B,0-1\nTotal,3 games,\nTotal,,2"
+    )
+    assert [record.tags["Round"] for record in abandekit.parse(text, "csv")] == ["3", "4", "5"]
+
+
+def test_a_stray_quote_cannot_merge_games():
+    assert codes(one('White,Black,Result\nA,"B,1-0\nC,D,0-1\nE,F",0-1', "csv")) == ["syntax"]
+
+
+def test_words_below_a_scoresheet_are_a_warning():
+    record = one("No.,White,Black\n,,d4\n1.0,d5,\n2,,\nChecked by the arbiter", "csv")
+    assert (record, codes(record)) == (one("d4 d5"), ["ignored-text"])

@@ -4,10 +4,9 @@ from pathlib import Path
 import pytest
 
 import abandekit
+from abandekit import suggest_repairs
 from abandekit.repair import search
-from abandekit.repair.apply import apply
-from abandekit.repair.candidates import repair_record
-from abandekit.repair.two_sheets import compare
+from abandekit.repair.candidates import MOST_CANDIDATES
 from tests import slips
 from tests.players import VARIANTS, played_record
 from tests.slips import sheet
@@ -56,10 +55,10 @@ def edited(*changes, moves=RULEBOOK):
 )
 def test_each_kind_of_slip_is_found_explained_and_applied(changes, edits, words):
     record = sheet(edited(*changes), CLAIMS)
-    best = repair_record(record).candidates[0]
+    best = suggest_repairs(record)[0]
     assert (texts(best.moves), best.edits) == (RULEBOOK, edits)
     assert words in best.explanation
-    mended = one(abandekit.dumps(apply(record, best)))
+    mended = one(abandekit.dumps(best.record))
     assert (texts(mended.moves), abandekit.validate(mended).problems) == (RULEBOOK, [])
     comments = " ".join(ply.comment for ply in mended.plies)
     assert all((was or "left out") in comments for _, was, _ in edits)
@@ -67,7 +66,7 @@ def test_each_kind_of_slip_is_found_explained_and_applied(changes, edits, words)
 
 def test_columns_swapped_for_the_rest_of_the_sheet():
     moves = RULEBOOK[:21] + [RULEBOOK[index + (1 if index % 2 else -1)] for index in range(21, 51)] + ["pass"]
-    assert texts(repair_record(sheet(moves, CLAIMS)).candidates[0].moves) == RULEBOOK
+    assert texts(suggest_repairs(sheet(moves, CLAIMS))[0].moves) == RULEBOOK
 
 
 @pytest.mark.parametrize(
@@ -78,27 +77,31 @@ def test_on_every_board_each_candidate_is_a_valid_game(game, board, kind):
     true = played_record(11, game, board)
     written = (sheet(kind(random.Random(seed), texts(true.moves)), true.tags) for seed in range(99))
     record = next(record for record in written if not abandekit.validate(record).valid)
-    found = repair_record(record)
-    assert found.candidates
-    assert all(abandekit.validate(apply(record, candidate)).valid for candidate in found.candidates)
-    assert true.moves in [candidate.moves for candidate in found.candidates] or found.status == "ambiguous"
+    found = suggest_repairs(record)
+    assert found
+    assert all(abandekit.validate(candidate.record).valid for candidate in found)
+    # Only in Abeo can so many moves fit one slip that the true one is not among those listed.
+    is_cut_short = any("more fit too" in note for note in found.notes) and len(found) == MOST_CANDIDATES
+    if true.moves not in [candidate.moves for candidate in found]:
+        assert (game, found.status, is_cut_short) == ("Abeo", "ambiguous", True)
+        assert {len(candidate.edits) for candidate in found} == {1}
 
 
 @pytest.mark.parametrize("tags", [{}, {"Result": "0-1", "Termination": "resignation"}])
 def test_unfinished_and_resigned_games(tags):
     record = sheet(edited((14, 1, "d4-d5"), moves=RULEBOOK[:30]), tags)
-    assert texts(repair_record(record).candidates[0].moves) == RULEBOOK[:30]
+    assert texts(suggest_repairs(record)[0].moves) == RULEBOOK[:30]
 
 
 def test_it_says_when_candidates_cannot_be_told_apart():
-    found = repair_record(one("d4 d5 ?"))
+    found = suggest_repairs(one("d4 d5 ?"))
     assert found.status == "ambiguous" and "cannot be told apart" in found.notes[0]
 
 
 def test_it_says_when_it_gave_up(monkeypatch):
     monkeypatch.setattr(search, "MOST_STEPS", 3000)
-    found = repair_record(sheet(edited((30, 1, "g1"), (36, 1), (44, 1, "g1")), CLAIMS))
-    assert (found.status, found.candidates) == ("gave-up", [])
+    found = suggest_repairs(sheet(edited((30, 1, "g1"), (36, 1), (44, 1, "g1")), CLAIMS))
+    assert (found.status, found) == ("gave-up", [])
 
 
 @pytest.mark.parametrize(
@@ -111,8 +114,8 @@ def test_it_says_when_it_gave_up(monkeypatch):
     ],
 )
 def test_faults_outside_the_moves(text, status, words):
-    found = repair_record(one(text))
-    assert (found.status, found.candidates) == (status, []) and words in " ".join(found.notes)
+    found = suggest_repairs(one(text))
+    assert (found.status, found) == (status, []) and words in " ".join(found.notes)
 
 
 @pytest.mark.parametrize(
@@ -126,8 +129,8 @@ def test_faults_outside_the_moves(text, status, words):
 )
 def test_two_sheets_with_slips_of_their_own(ours, theirs):
     record = sheet(edited(*ours), CLAIMS)
-    best = compare(record, sheet(edited(*theirs), CLAIMS)).candidates[0]
-    assert texts(best.moves) == texts(apply(record, best).moves) == RULEBOOK
+    best = suggest_repairs(record, sheet(edited(*theirs), CLAIMS))[0]
+    assert texts(best.moves) == texts(best.record.moves) == RULEBOOK
 
 
 def test_a_slip_that_only_the_other_sheet_shows(workspace):
@@ -153,3 +156,29 @@ def test_nothing_changes_without_apply_and_apply_keeps_the_other_games(workspace
     assert run("repair", path, "--game", 2, "--apply", 1, "-o", path).exit_code == 0
     first, second, third = abandekit.read(path)
     assert [first, third] == records[::2] and second.plies[10].comment == "repaired: written as b3"
+
+
+def test_many_sheets_are_matched_by_players_then_round_then_order(workspace):
+    def sheets(*games):
+        return "".join(
+            f'[White "{white}"] [Black "B"] [Round "{round}"] d4 d5 {move} *\n'
+            for white, round, move in games
+        )
+
+    Path("a.agn").write_text(sheets(("A", 1, "g1"), ("A", 2, "g1"), ("C", 3, "g1"), ("D", 4, "g1")))
+    Path("b.agn").write_text(sheets(("c", 9, "c3"), ("A", 2, "c4"), ("A", 1, "e4")))
+    _, report = run_json("repair", "a.agn", "--against", "b.agn")
+    assert [[entry["other"] for entry in game["differences"]] for game in report["games"]] == [
+        ["e4"],
+        ["c4"],
+        ["c3"],
+        [],
+    ]
+    assert "no single sheet" in report["games"][3]["notes"][-1]
+    unnamed = abandekit.parse("d4 * c3 *")
+    assert abandekit.match_sheets(unnamed, unnamed[::-1]) == unnamed[::-1]
+
+
+def test_swapped_moves_keep_their_notes():
+    record = sheet(edited((26, 2, "b5-b4", "c5")), CLAIMS).with_comment(26, "takes")
+    assert suggest_repairs(record)[0].record.plies[26].comment == "takes repaired: written as c5"

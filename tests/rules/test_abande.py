@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import abandekit
+from abandekit.rules.protocol import advance, variant_in
 from tests.players import VARIANTS, play_game
 from tests.support import DATA, RULEBOOK, after, one, refusal, texts
 
@@ -73,7 +74,7 @@ def test_play_accepts_exactly_the_legal_moves(seed, variant, share):
     rng = random.Random(seed)
     moves = play_game(rng, game, board, greed=0)[0]
     position = after(moves[: round(share * len(moves))], board=board, game=game)
-    cells = list(position._variant.board.layout(position.stacks).points)
+    cells = list(variant_in(position).board.layout(position.stacks).points)
     pairs = product(cells if game == "Abeo" else [*position.stacks, *cells[:3]], cells)
     spellings = [
         "pass",
@@ -82,7 +83,7 @@ def test_play_accepts_exactly_the_legal_moves(seed, variant, share):
     ]
     accepted = set()
     for move in one(" ".join(spellings), game=game, board=board).moves:
-        if not position._advance([move])[2]:
+        if not advance(position, [move]).fault:
             accepted.add(move)
     legal = position.legal_moves()
     assert accepted == set(legal) and len(legal) == len(accepted)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from abandekit import Record, parse
+from abandekit.names import look_alikes
 from abandekit.tournament.event import gather
-from abandekit.tournament.names import look_alikes
 from abandekit.tournament.standings import rank
 from tests.support import run, run_json
 

@@ -27,9 +27,10 @@ GAME = " ".join(RULEBOOK)
         ('[Score "9:9"] d4 g1 1-0', ["not-touching"]),
         ('[Position "d4:B d5:W e4:B white"] 12. d5-d4 c3 13. e3', []),
         ('[Result ""] [Board ""] [Position ""] d4', []),
+        ('[Termination "rain"] d4', ["unknown-termination"]),
         *(
             (f"[{tag}] d4", ["bad-tag"])
-            for tag in ('Result "2-0"', 'Score "x"', 'Termination "rain"', 'Board "round"')
+            for tag in ('Result "2-0"', 'Score "x"', 'Board "round"')
         ),
         *(
             (f"[{tag}] d4", ["bad-tag"])

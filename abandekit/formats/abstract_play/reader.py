@@ -20,15 +20,16 @@ from abandekit.formats.abstract_play.terms import (
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
 from abandekit.formats.documents.outline import Keys
 from abandekit.formats.source import Entry, OtherGame
-from abandekit.formats.tags import Defaults
+from abandekit.origin import FixedPlace, Origin
 from abandekit.problem import Location, Problem
-from abandekit.record import FixedPlace, Origin, Record, broken_record
+from abandekit.record import Record, broken_record
 from abandekit.rules.variants import find_variant
+from abandekit.tags import Defaults
 
 # The keys that tell a record, a saved state, and a Playground download.
 KEYS = ("header", "stack", "state")
 
-Locate = Callable[[Keys], Location]
+LocateKeys = Callable[[Keys], Location]
 # Each move, with the keys at which it stands.
 Slots = list[tuple[Any, Keys]]
 
@@ -65,11 +66,11 @@ def _saved_state(download: dict[str, Any]) -> dict[str, Any]:
     return state
 
 
-def _in_state(locate: Locate, keys: Keys) -> Location:
+def _in_state(locate: LocateKeys, keys: Keys) -> Location:
     return locate(("state",))
 
 
-def read(item: dict[str, Any], locate: Locate) -> Entry:
+def read(item: dict[str, Any], locate: LocateKeys) -> Entry:
     is_state = "header" not in item
     try:
         if is_state and "stack" not in item:
@@ -103,7 +104,7 @@ def _plain_name(variant: str) -> str:
     return re.sub(r"^\[\w+\] ?", "", " ".join(variant.split())).casefold()
 
 
-def _locate(locate: Locate, slots: Slots, keys: Keys) -> Location:
+def _locate(locate: LocateKeys, slots: Slots, keys: Keys) -> Location:
     """The place in the site's record of what stands at `keys` in ours."""
     if len(keys) > 1 and isinstance(keys[1], int):
         return locate(slots[keys[1]][1])

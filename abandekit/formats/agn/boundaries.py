@@ -1,5 +1,7 @@
 """Where one game ends and the next begins. Nothing else decides that."""
 
+from typing import NamedTuple
+
 from abandekit.formats.agn.head import tags_in
 from abandekit.formats.agn.lexer import lex
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token, number_of
@@ -10,7 +12,7 @@ _CLOSING_TAGS = frozenset({"Result", "Score", "Termination"})
 
 def end_of_game(text: str, start: int, stop: int) -> int:
     """The offset at which the game that begins at `start` ends: that of the next game, or `stop`."""
-    game = _Game()
+    game = _OpenGame()
     for token in lex(text, start, stop):
         cut = game.add(token)
         if cut is not None:
@@ -28,7 +30,14 @@ def _is_closing_label(token: Token) -> bool:
     return token.type == "LABELS" and _names(token) <= _CLOSING_TAGS
 
 
-class _Game:
+class _LoneMove(NamedTuple):
+    """A move that stands first in its line. If the number 1 follows, it is another game's initiative."""
+
+    cut: int
+    follows_blank_line: bool
+
+
+class _OpenGame:
     """Tokens are firm or loose. Loose ones, such as comments, belong to the game that the firm ones decide."""
 
     def __init__(self) -> None:
@@ -42,8 +51,7 @@ class _Game:
         self.earlier_names: set[str] = set()
         self.names: set[str] = set()
         self.paragraph = 0
-        # If the last move stands first in its line: where to cut before it, and whether a blank line is there.
-        self.lone_move: tuple[int, bool] | None = None
+        self.lone_move: _LoneMove | None = None
 
     def add(self, token: Token) -> int | None:
         """Take a token. If it shows that another game has begun, returns the index of that game's first."""
@@ -68,12 +76,14 @@ class _Game:
     def _add_tag(self, token: Token) -> int | None:
         """A game of tags alone, such as a forfeit, ends where a later paragraph of tags repeats a name."""
         if self.has_moves or self.has_ended:
-            return self._cut()
+            return self._where_to_cut()
         if self._after_blank_line():
             self.earlier_names |= self.names
             self.names = set()
-            self.paragraph = self._cut()
+            self.paragraph = self._where_to_cut()
         names = {name.lower() for name in _names(token)}
+        if token.type == "LABELS" and names & self.names:
+            return self._where_to_cut()
         self.names |= names
         return self.paragraph if names & self.earlier_names else None
 
@@ -81,7 +91,7 @@ class _Game:
         """A second result, on a line of its own, is a game without moves."""
         stands_apart = token.begins_line or self._after_blank_line()
         if self.has_ended and stands_apart and token.type in self.kinds_of_claim:
-            return self._cut()
+            return self._where_to_cut()
         self.has_ended = True
         self.kinds_of_claim.add(token.type)
         return None
@@ -92,10 +102,10 @@ class _Game:
             self.has_ended = False
         elif self.has_ended:
             if token.type in MOVES or token.type == "NUMBER" or self._after_blank_line():
-                return self._cut()
+                return self._where_to_cut()
         elif self.has_moves and not self.depth:
             if any(loose.type in ("HEADER", "LABELS") for loose in self.tokens[self.firm_end :]):
-                return self._cut()
+                return self._where_to_cut()
             if (cut := self._restart(token)) is not None:
                 return cut
         self.has_moves = True
@@ -103,7 +113,7 @@ class _Game:
         if token.type in ("OPEN", "CLOSE"):
             self.depth = max(0, self.depth + (1 if token.type == "OPEN" else -1))
         if self._is_first_in_line() and (token.type in MOVES or token.type == "SMUDGE"):
-            self.lone_move = self._cut(), self._after_blank_line()
+            self.lone_move = _LoneMove(self._where_to_cut(), self._after_blank_line())
         elif token.type != "MARK":
             self.lone_move = None
         return None
@@ -116,7 +126,7 @@ class _Game:
             cut, after_blank_line = self.lone_move
             if after_blank_line or not token.begins_line:
                 return cut
-        return self._cut() if self._after_blank_line() else None
+        return self._where_to_cut() if self._after_blank_line() else None
 
     def _is_first_in_line(self) -> bool:
         """Whether only loose tokens stand before the newest one in its line."""
@@ -125,10 +135,11 @@ class _Game:
     def _after_blank_line(self) -> bool:
         return any(token.follows_blank_line for token in self.tokens[self.firm_end :])
 
-    def _cut(self) -> int:
+    def _where_to_cut(self) -> int:
         """Where to part the loose tokens before the newest one, if that one is another game's.
 
-        They stay with this game up to a blank line, a header or its title, or a tag that closes no game.
+        They stay with this game up to a blank line, or a header or its title. Where there is no blank line,
+        they also end at a label other than those of a result.
         """
         newest = len(self.tokens) - 1
         loose = range(self.firm_end, newest)
@@ -136,11 +147,12 @@ class _Game:
         for index in loose:
             if self.tokens[index + 1].follows_blank_line and _is_closing_label(self.tokens[index]):
                 first = index + 1
+        has_blank_line = self._after_blank_line()
         has_title = self.has_ended and any(self.tokens[index].type == "HEADER" for index in loose)
         for index in range(first, newest):
             token = self.tokens[index]
             heads_a_table = token.type == "HEADER" or (has_title and token.type in PROSE)
-            heads_a_game = token.type == "LABELS" and not _is_closing_label(token)
+            heads_a_game = token.type == "LABELS" and not has_blank_line and not _is_closing_label(token)
             if token.follows_blank_line or heads_a_table or heads_a_game:
                 return index
         return newest

@@ -8,15 +8,15 @@ from abandekit.formats.agn.escapes import unescape
 from abandekit.formats.agn.faults import Faults, Locate, unreadable_move
 from abandekit.formats.agn.head import read_tags
 from abandekit.formats.agn.lexer import lex
-from abandekit.formats.agn.numbering import NumberCheck
+from abandekit.formats.agn.number_check import NumberCheck
 from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.syntax import parse_game
 from abandekit.formats.agn.written import WrittenGame, WrittenLine, WrittenPly
-from abandekit.formats.prose import hidden_fact, is_title
-from abandekit.formats.tags import Defaults, Pairs
 from abandekit.notation.moves import Move, unreadable
+from abandekit.notation.prose import hidden_fact, is_title
 from abandekit.notation.tokens import MOVES, PROSE, Token, tokens_in
 from abandekit.record import MARKS, Ply, Record, Variation
+from abandekit.tags import Defaults, Pairs
 
 _MARK_GLYPHS = {mark: f"${number}" for number, mark in enumerate(MARKS, 1)}
 _GLYPH_MARKS = {glyph: mark for mark, glyph in _MARK_GLYPHS.items()}
@@ -31,15 +31,20 @@ class Context(NamedTuple):
     allows_words: bool = True
 
 
-def written_game(text: str) -> WrittenGame:
+def _tokens(text: str, allows_words: bool) -> list[Token]:
+    tokens = list(lex(text))
+    if allows_words:
+        return tokens
+    return [token._replace(type="STRAY") if token.type in PROSE else token for token in tokens]
+
+
+def written_game(text: str, allows_words: bool) -> WrittenGame:
     """The parts of the game, with their spans."""
-    return parse_game(in_playing_order(list(lex(text))), Faults())
+    return parse_game(in_playing_order(_tokens(text, allows_words)), Faults())
 
 
 def build(text: str, context: Context, locate: Locate) -> Record:
-    tokens = list(lex(text))
-    if not context.allows_words:
-        tokens = [token._replace(type="STRAY") if token.type in PROSE else token for token in tokens]
+    tokens = _tokens(text, context.allows_words)
     faults = Faults()
     game = parse_game(in_playing_order(tokens), faults)
     tags, closing = read_tags(game, context.tags, context.defaults, faults)
@@ -103,17 +108,17 @@ class _LineBuilder:
         return tuple(plies), self._comment(line.comments)
 
     def _check_numbers(
-        self, labels: list[Token], numbers: NumberCheck, index: int, ply: int | None, has_move: bool
+        self, tokens: list[Token], numbers: NumberCheck, index: int, ply: int | None, has_move: bool
     ) -> None:
-        for label in labels:
-            fault = numbers.see(label, index)
+        for token in tokens:
+            fault = numbers.see(token, index)
             if not fault or (fault.is_next and not has_move):
                 continue
-            if label.text.isdigit():
+            if token.text.isdigit() and not (token.begins_line and has_move):
                 reason = "it is neither a move nor the move number due"
-                self.faults.error(label, f"cannot read {quoted(label.text)}: {reason}")
+                self.faults.error(token, f"cannot read {quoted(token.text)}: {reason}")
             else:
-                self.faults.warn(label, "move-number", fault.message, ply=ply)
+                self.faults.warn(token, "move-number", fault.message, ply=ply)
 
     def _move(self, token: Token, ply: int | None) -> Move:
         """Text that is no move takes a ply's place, where repair can find it. Words in a row are one fault."""
@@ -130,7 +135,7 @@ class _LineBuilder:
     def _comment(self, tokens: list[Token]) -> str:
         """Several comments in one place become one."""
         for token in tokens:
-            if token.type in ("LINE_COMMENT", "PERCENT_LINE") and _is_only_moves(token.text[1:]):
+            if token.type in ("LINE_COMMENT", "PERCENT_LINE") and _looks_like_moves(token.text[1:]):
                 message = f"{token.text[0]} makes a comment of the rest of the line, which looks like moves"
                 self.faults.warn(
                     token, "moves-in-comment", message, f"if they were played, remove the {token.text[0]}"
@@ -152,9 +157,14 @@ def _unquoted(comment: str) -> str:
     return "\n".join([first, *(line.lstrip("> ") for line in others)])
 
 
-def _is_only_moves(comment: str) -> bool:
-    kinds = {token.type for token in tokens_in(comment.replace(";", " "))}
-    return bool(kinds & MOVES) and kinds <= MOVES | {"NUMBER", "MARK", "RESULT"}
+def _looks_like_moves(comment: str) -> bool:
+    """It is nothing but moves, or ends as a game does, as when the line end after a remark was lost."""
+    kinds = [token.type for token in tokens_in(comment.replace(";", " "))]
+    moves, words = sum(kind in MOVES for kind in kinds), kinds.count("WORD")
+    is_only_moves = set(kinds) <= MOVES | {"NUMBER", "MARK", "RESULT"}
+    return moves > 0 and (
+        is_only_moves or (moves > words + 1 and kinds[-1] == "RESULT") or moves > 8 * words > 0
+    )
 
 
 def _annotations(ply: WrittenPly) -> tuple[str, tuple[str, ...]]:

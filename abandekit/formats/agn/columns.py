@@ -3,11 +3,10 @@
 from itertools import pairwise
 
 from abandekit.formats.agn.faults import Faults
-from abandekit.notation.tokens import CLAIMS, MOVES, UNREADABLE, Token, number_of
+from abandekit.notation.tokens import CLAIMS, DASHES, MOVES, UNREADABLE, Token, number_of
 from abandekit.notation.words import words_in
 
 MOST_BLOCKS = 4
-_DASHES = "-‐‑‒–—―−"
 _IN_ROWS = MOVES | UNREADABLE | {"NUMBER", "OPEN", "CLOSE"}
 
 # One numbered move with its notes, or the unnumbered start of a row.
@@ -43,8 +42,8 @@ def _rows(tokens: list[Token]) -> list[list[Group]]:
 
 def _jumps(groups: list[Group]) -> int:
     """How often the numbers do not count up by one. `7...` only resumes a move."""
-    labels = (group[0] for group in groups if not group[0].text.endswith(("..", "…")))
-    numbers = [number for number in map(number_of, labels) if number is not None]
+    firsts = (group[0] for group in groups if not group[0].resumes)
+    numbers = [number for number in map(number_of, firsts) if number is not None]
     return sum(after != before + 1 for before, after in pairwise(numbers))
 
 
@@ -60,11 +59,11 @@ def is_table(tokens: list[Token]) -> bool:
 
 
 def _drop_blank_dashes(groups: list[Group]) -> bool:
-    """A dash may fill the empty cell before the initiative or after the last move. True if one did."""
+    """Take out of the groups a dash that fills the cell before the initiative or after the last move, if any."""
     last = max(groups, key=lambda group: number_of(group[0]) or 0)
     dropped = False
     for group, index in ((groups[0], 0), (last, -1)):
-        if len(group) > 1 and not group[index].text.strip(_DASHES):
+        if len(group) > 1 and not group[index].text.strip(DASHES):
             del group[index]
             dropped = True
     return dropped
@@ -101,7 +100,7 @@ def in_playing_order(tokens: list[Token]) -> list[Token]:
 
 def check_header(header: Token, tokens: list[Token], faults: Faults) -> None:
     """Refuse the two tables whose moves could go to the wrong players unnoticed. `tokens` are row by row."""
-    cells = [token for token in tokens if token.type in MOVES or token.type == "NUMBER"]
+    cells = [token for token in tokens if token.type in MOVES or token.type in ("SMUDGE", "NUMBER")]
     first_row = [token for group in next(iter(_rows(cells)), []) for token in group][:3]
     is_number = [token.type == "NUMBER" for token in first_row]
     sides = words_in(header.text, "White", "Black")

@@ -53,9 +53,7 @@ def edit_text(place: TextPlace, change: Change, manner: Manner) -> tuple[list[Sp
 def _tag_splice(text: str, tag: WrittenTag, value: str | None) -> Splice:
     if value is None:
         return removal(text, tag.span)
-    if tag.is_label:
-        return Splice(*tag.value_span, value)
-    if escape_value(value) == value:
+    if tag.is_label or escape_value(value) == value:
         return Splice(*tag.value_span, value)
     # Escapes need plain quotes round them.
     return Splice(tag.value_span.start - 1, tag.value_span.end + 1, f'"{escape_value(value)}"')

@@ -1,5 +1,6 @@
 """A game's tags: those above its moves, and those that its ending states."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -7,11 +8,15 @@ from abandekit.english import quoted
 from abandekit.formats.agn.escapes import unescape
 from abandekit.formats.agn.faults import Faults, tag_given_twice
 from abandekit.formats.agn.written import Span, WrittenGame, WrittenTag
-from abandekit.formats.tags import Defaults, Pairs, settle, standard_name
 from abandekit.notation.grammar import terminal
+from abandekit.notation.prose import hidden_move, is_name_of_a_cell
 from abandekit.notation.results import claims_in
 from abandekit.notation.tokens import CLAIMS, Token
 from abandekit.notation.words import heading_name
+from abandekit.tags import Defaults, Pairs, settle, standard_name
+
+# What may stand between two labels on a line.
+_SEPARATOR = re.compile(r"(?:[,;|/]|\s[-–—]|\svs\.?)\Z")
 
 
 def tags_in(token: Token) -> Iterator[WrittenTag]:
@@ -29,7 +34,7 @@ def tags_in(token: Token) -> Iterator[WrittenTag]:
         for label, following in pairwise([*terminal("LABEL").finditer(token.text), None]):
             assert label
             rest = token.text[label.end() : following.start() if following else None]
-            if text := rest.rstrip().rstrip(",;|" if following else "").strip():
+            if text := (_SEPARATOR.sub("", rest.rstrip()) if following else rest).strip():
                 start = label.end() + rest.index(text)
                 end = start + len(text)
                 yield WrittenTag(
@@ -62,6 +67,12 @@ def read_tags(
         if token.type == "BROKEN_TAG":
             faults.error(token, f"cannot read the tag {quoted(token.text)}", hint='a tag is [Name "value"]')
     written = head_tags(game)
+    for tag in [*written, *ending_claims(game)]:
+        is_free_text = tag.is_label and tag.name != "Position" and not is_name_of_a_cell(tag.value)
+        if is_free_text and (move := hidden_move(tag.value, is_title=True)):
+            faults.error(
+                tag.value_span, f"this {tag.name} holds the move {move}", hint="begin the moves on a new line"
+            )
     tags, twice = settle([*given, *((tag.name, tag.value) for tag in written)], defaults)
     spans = {tag.name: tag.span for tag in written}
     for name in twice:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from abandekit.notation.grammar import terminal
+from abandekit.notation.results import TERMINATIONS
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, Token, scanner, tokens_in
 from abandekit.notation.words import words_in
 
@@ -21,7 +22,7 @@ def lex(text: str, start: int = 0, stop: int | None = None) -> Iterator[Token]:
     has_clocks = False
     token = next_token(text, start, stop, breaks=1)
     while token:
-        if token.begins_line or last in CLAIMS:
+        if token.begins_line or last in CLAIMS or token.type == "VERDICT":
             token = _line_of_words(text, token, stop, among_moves=last in _PLAY) or token
         elif has_clocks and last in _PLAY - {"NUMBER"}:
             token = _clock(text, token, stop) or token
@@ -42,20 +43,36 @@ def _clock(text: str, token: Token, stop: int) -> Token | None:
 
 def _line_of_words(text: str, first: Token, stop: int, among_moves: bool) -> Token | None:
     """The line from `first` on as one WORDS token, if it is prose. It ends before a comment or a tag."""
-    if first.type not in (
-        ("WORD", "STRAY") if among_moves else ("WORD", "STRAY", "NUMBER", "SMUDGE", "OPEN")
-    ):
+    can_begin = (
+        ("WORD", "STRAY", "VERDICT")
+        if among_moves
+        else ("WORD", "STRAY", "VERDICT", "NUMBER", "SMUDGE", "OPEN")
+    )
+    if first.type not in can_begin:
         return None
     judged = text[first.start : min(stop, first.start + _JUDGED)].partition("\n")[0].partition("{")[0]
     tokens = list(takewhile(lambda token: token.type != "TAG", tokens_in(judged)))
-    kinds = [token.type for token in tokens]
-    # Away from the moves, A1 and U16 may be names. If they are not, the words are refused for holding them.
-    cells = [token for token in tokens if token.type in MOVES or token.type == "SMUDGE"]
-    moves = sum(among_moves or "WORD" not in kinds or not token.text[0].isupper() for token in cells)
-    # Away from the moves, a line needs no words to be prose: it may be a date or a telephone number.
-    is_aside = not among_moves and not moves and "STRAY" in kinds
-    is_prose = kinds.count("WORD") > moves or is_aside
-    if not is_prose or not (prose := terminal("PROSE").match(text, first.start, stop)):
+    if not _is_prose(tokens, among_moves) or not (
+        line := terminal("REST_OF_WORDS").match(text, first.start, stop)
+    ):
         return None
-    words = prose[0].rstrip()
+    words = line[0].rstrip()
     return Token("WORDS", words, first.start, first.start + len(words), first.breaks)
+
+
+def _is_prose(line: list[Token], among_moves: bool) -> bool:
+    kinds = [token.type for token in line]
+    if kinds[:1] == ["VERDICT"]:
+        return kinds[1:2] == ["WORD"] and _begins_another_sentence(*line[:2])
+    words, moves = kinds.count("WORD"), sum(kind in MOVES or kind == "SMUDGE" for kind in kinds)
+    if among_moves:
+        return words > moves
+    # Away from the moves, a line needs no words to be prose: it may be a telephone number or a date.
+    is_figures = "STRAY" in kinds or (kinds == ["NUMBER"] * 3 and len(line[-1].text) > 3)
+    return words >= moves if words else is_figures and not moves
+
+
+def _begins_another_sentence(verdict: Token, word: Token) -> bool:
+    """`Draw offered` and `Weiß gewinnt nicht` are no results."""
+    is_bare_draw = verdict.text[-1].isalpha() and not words_in(verdict.text, "White", "Black", *TERMINATIONS)
+    return is_bare_draw or bool(words_in(word.text, "not"))

@@ -1,5 +1,7 @@
 """Editing the moves, notes and variations in a game's AGN text."""
 
+import re
+
 from abandekit.formats.agn.writer import (
     braced,
     line_words,
@@ -11,8 +13,14 @@ from abandekit.formats.agn.writer import (
 )
 from abandekit.formats.agn.written import Span, WrittenGame, WrittenLine, WrittenPly
 from abandekit.formats.changes import Manner, Splice, paired
+from abandekit.notation.grammar import terminal
+from abandekit.notation.moves import Move
 from abandekit.notation.tokens import Token, number_of
 from abandekit.record import Ply, Record, Variation
+
+# A cell of a table, between tabs or Markdown's pipes, with nothing in it.
+_EMPTY_CELL_BEFORE = re.compile(r"(?:\t|\| ?)(?P<inside>)(?:\t| *\| *)\Z")
+_EMPTY_CELL_AFTER = re.compile(r"\t(?=[\t\n]|\Z)| *\| ?(?= *\|)")
 
 
 def removal(text: str, span: Span | Token) -> Splice:
@@ -33,6 +41,7 @@ class LineEditor:
         self.text = text
         self.manner = manner
         self.splices: list[Splice] = []
+        self.spellings: dict[Move, str] = {}
 
     def _insert(self, at: int, text: str) -> None:
         self.splices.append(Splice(at, at, text))
@@ -69,21 +78,37 @@ class LineEditor:
         pairs = list(paired(*moves, shifts=self.manner.shifts))
         if self._overfills_last_number(line, pairs):
             pairs = list(paired(*moves, shifts=True))
+        # A move that only changes its place keeps its spelling.
+        for ply, written in zip(old.plies, line.plies, strict=True):
+            if ply.move.kind != "unreadable":
+                self.spellings[ply.move] = written.move.text
         removed = {index for index, new_index in pairs if new_index is None}
         # How many of the written plies have been dealt with, and the new ones that wait for the next.
         done = 0
-        added: list[int] = []
+        added: list[Ply] = []
         for index, new_index in pairs:
+            new_ply = None if new_index is None else new.plies[new_index]
             if index is None:
-                added.append(new_index or 0)
+                added += filter(None, [new_ply])
                 continue
-            self._add(line, done, [new.plies[at] for at in added], slot + done, start)
+            self._add(line, done, added, slot + done, start)
             done, added = index + 1, []
             if new_index is None:
                 self._remove_ply(line, index, removed)
-            elif old.plies[index] != new.plies[new_index]:
+            elif old.plies[index] != new_ply:
                 self._ply(line.plies[index], old.plies[index], new.plies[new_index], slot + new_index)
-        self._add(line, done, [new.plies[at] for at in added], slot + done, start)
+        self._add(line, done, added, slot + done, start)
+        if self.manner.renumbers and len(old.plies) != len(new.plies):
+            self._renumber(line, len(new.plies))
+
+    def _renumber(self, line: WrittenLine, length: int) -> None:
+        due = _numbers_due(line, length)
+        for index, ply in enumerate(line.plies[:length]):
+            token = _plain_number(ply)
+            if token and due[index] not in (None, number_of(token)):
+                self.splices.append(
+                    Splice(token.start, token.start + len(str(number_of(token))), str(due[index]))
+                )
 
     def _overfills_last_number(self, line: WrittenLine, pairs: list[tuple[int | None, int | None]]) -> bool:
         """Whether a ply would be added behind the last number, where no later one could show a misfit."""
@@ -111,29 +136,41 @@ class LineEditor:
         elif index == len(line.plies):
             self._append(line, words)
         elif index == 0 or self.manner.behind_number:
-            move = line.plies[index].move
-            self._insert(move.start, "".join(word + self._gap_before(move) for word in words))
+            self._insert_before(line.plies[index].move, " ".join(words))
         else:
             previous = line.plies[index - 1]
-            self._insert(previous.end, self._gap_after(previous) + " ".join(words))
+            self._insert_after(previous.end, self._gap_after(previous), " ".join(words))
+
+    def _insert_before(self, move: Token, text: str) -> None:
+        """Into the empty cell of a table, if there is one."""
+        line_start = self.text.rfind("\n", 0, move.start) + 1
+        if empty := _EMPTY_CELL_BEFORE.search(self.text, max(line_start, move.start - 40), move.start):
+            self._insert(empty.start("inside"), text)
+        else:
+            self._insert(move.start, text + self._gap_before(move))
+
+    def _insert_after(self, at: int, gap: str, text: str) -> int:
+        """Into the empty cell of a table, if there is one. Returns where the text went."""
+        if empty := _EMPTY_CELL_AFTER.match(self.text, at):
+            at, gap = empty.end(), ""
+        self._insert(at, gap + text)
+        return at
 
     def _append(self, line: WrittenLine, words: list[str]) -> None:
-        """Go on with the line's numbering: a ply has a number if the one two before it has."""
-        labels: list[Token | None] = [None, *(_plain_number(ply) for ply in line.plies)][-2:]
-        numbers = [label and number_of(label) for label in labels]
+        """Go on with the line's numbering, in the empty rows of a form if it has some."""
         last = line.plies[-1]
+        due = _numbers_due(line, len(line.plies) + len(words))[len(line.plies) :]
+        last_number = next(filter(None, map(_plain_number, reversed(line.plies))), None)
         at, gap, unused = last.end, self._gap_after(last), list(line.last_numbers)
         inner_gap = self._gap_before(last.move)
-        for index, word in enumerate(words):
-            label, number = labels[index % 2], numbers[index % 2]
-            if label and number is not None:
-                numbers[index % 2] = number + 1
-                if unused:
-                    at, gap = unused.pop(0).end, inner_gap
-                else:
-                    gap = "\n" if gap == "\n" or (label.begins_line and inner_gap == "\t") else " "
-                    word = f"{number + 1}.{inner_gap}{word}"
-            self._insert(at, gap + word)
+        for word, number in zip(words, due, strict=True):
+            if number is not None and unused:
+                at = self._insert_after(unused.pop(0).end, inner_gap, word)
+            elif number is not None:
+                is_table = last_number and last_number.begins_line and inner_gap == "\t"
+                self._insert(at, ("\n" if gap == "\n" or is_table else " ") + f"{number}.{inner_gap}{word}")
+            else:
+                at = self._insert_after(at, gap, word)
             gap = inner_gap
 
     def _gap_before(self, move: Token) -> str:
@@ -146,20 +183,24 @@ class LineEditor:
     def _ply(self, written: WrittenPly, old: Ply, new: Ply, slot: int) -> None:
         move = written.move
         if old.move != new.move or (new.move.kind == "unreadable" and old.move.text != new.move.text):
-            self.splices.append(Splice(move.start, move.end, move_word(new.move)))
+            self.splices.append(
+                Splice(move.start, move.end, self.spellings.get(new.move) or move_word(new.move))
+            )
         signs_end = written.signs[-1].end if written.signs else move.end
         if signs(old) != signs(new):
             self._insert(move.end, signs(new))
             self._remove(*written.signs)
-        if old.comment != new.comment and not self._comment(written.comments, old.comment, new.comment):
+        if old.comment and new.comment.endswith(f" {old.comment}"):
+            self._insert(signs_end, " " + braced(new.comment.removesuffix(f" {old.comment}")))
+        elif old.comment != new.comment and not self._comment(written.comments, old.comment, new.comment):
             self._insert(signs_end, " " + braced(new.comment))
         for index, new_index in paired(old.variations, new.variations):
-            if new_index is None:
-                self._remove(written.variations[index or 0].span)
-            elif index is not None:
+            if index is not None and new_index is not None:
                 line = written.variations[index]
                 self._line(line, old.variations[index], new.variations[new_index], slot, line.span.start + 1)
-            else:
+            elif index is not None:
+                self._remove(written.variations[index].span)
+            elif new_index is not None:
                 self._add_variation(
                     written, new_index, " ".join(variation_words(new.variations[new_index], slot))
                 )
@@ -179,7 +220,8 @@ class LineEditor:
             addition = new.removeprefix(f"{old} ")
             self._insert(last.end, " " + (addition if _runs_to_line_end(last) else braced(addition)))
         elif new:
-            self.splices.append(Splice(tokens[0].start, tokens[0].end, braced(new)))
+            is_clock = tokens[0].type == "CLOCK" and terminal("CLOCK").fullmatch(new)
+            self.splices.append(Splice(tokens[0].start, tokens[0].end, new if is_clock else braced(new)))
             self._remove(*tokens[1:])
         else:
             self._remove(*tokens)
@@ -188,7 +230,20 @@ class LineEditor:
 
 def _plain_number(ply: WrittenPly) -> Token | None:
     """The number that begins a move, as `7.` does and `7...` does not."""
-    return next((label for label in ply.numbers if not label.text.endswith(("..", "…"))), None)
+    return next((token for token in ply.numbers if not token.resumes), None)
+
+
+def _numbers_due(line: WrittenLine, length: int) -> list[int | None]:
+    """The number before each of `length` plies, going by the line's first ones: for every ply, or every other."""
+    numbered = [
+        (index, number_of(token)) for index, ply in enumerate(line.plies) if (token := _plain_number(ply))
+    ]
+    if not numbered:
+        return [None] * length
+    first_index, first = numbered[0]
+    step = 1 if len(numbered) == len(line.plies) > 1 else 2
+    counts = (divmod(index - first_index, step) for index in range(length))
+    return [None if plies_in or first is None else first + moves for moves, plies_in in counts]
 
 
 def _runs_to_line_end(comment: Token) -> bool:

@@ -31,4 +31,4 @@ _for_dialect = cache(PlainPlies)
 
 def plain_plies(tags: Mapping[str, str]) -> PlainPlies:
     """The plies of the game that these tags name."""
-    return _for_dialect(variant_of(tags).rules._dialect)
+    return _for_dialect(variant_of(tags).rules.dialect)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from abandekit import limits
 from abandekit.errors import ReadError
@@ -14,13 +15,17 @@ from abandekit.formats.agn.head import ending_claims, head_tags
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.written import Span, WrittenGame
 from abandekit.formats.source import BATCH_SIZE, Batch, Source
-from abandekit.formats.tags import Defaults
 from abandekit.notation.tokens import COMMENTS
+from abandekit.origin import Target
 from abandekit.problem import Location, Passage, Problem
-from abandekit.record import Record, Target
+from abandekit.record import Record
+from abandekit.tags import Defaults
 
-# One game's text, the line and column at which it begins, and whether the short cut has taken it.
-GameText = tuple[str, int, int, bool]
+
+class _GameText(NamedTuple):
+    passage: Passage
+    # Whether the short cut has taken it.
+    is_clean: bool
 
 
 @dataclass(slots=True)
@@ -29,11 +34,12 @@ class TextPlace:
 
     text: str
     locate_span: Locate
+    allows_words: bool = True
     _written: WrittenGame | None = field(default=None, repr=False)
 
     @property
     def written(self) -> WrittenGame:
-        self._written = self._written or written_game(self.text)
+        self._written = self._written or written_game(self.text, self.allows_words)
         return self._written
 
     def span(self, target: Target) -> Span | None:
@@ -66,7 +72,7 @@ def _extent(text: str, start: int) -> tuple[int, bool]:
     return end, bool(clean_end)
 
 
-def _game_texts(source: Source) -> Iterator[GameText]:
+def _game_texts(source: Source) -> Iterator[_GameText]:
     reach = 2 * limits.GAME.most
     blocks = source.blocks(reach)
     text, start, line, column = "", 0, 1, 1
@@ -78,34 +84,38 @@ def _game_texts(source: Source) -> Iterator[GameText]:
             return
         end, is_clean = _extent(text, start)
         game = text[start:end]
-        yield game, line, column, is_clean
+        yield _GameText(Passage(game, 0, line, column), is_clean)
         line_ends = game.count("\n")
         column = len(game) - game.rfind("\n") if line_ends else column + len(game)
         start, line = end, line + line_ends
 
 
 def batches(source: Source) -> Iterator[Batch]:
-    games: list[GameText] = []
+    games: list[_GameText] = []
     size = 0
+
+    def batch() -> Batch:
+        return Batch(partial(_read_games, games, source.options.defaults), size)
+
     try:
         for game in _game_texts(source):
             games.append(game)
-            size += len(game[0])
+            size += len(game.passage.text)
             if size >= BATCH_SIZE:
-                yield Batch(partial(_read_games, games, source.options.defaults), size)
+                yield batch()
                 games, size = [], 0
     except ReadError:
         # The games before the fault are read, wherever their batch would have ended.
-        yield Batch(partial(_read_games, games, source.options.defaults), size)
+        yield batch()
         raise
-    yield Batch(partial(_read_games, games, source.options.defaults), size)
+    yield batch()
 
 
-def _read_games(games: list[GameText], defaults: Defaults) -> Iterator[Record]:
+def _read_games(games: list[_GameText], defaults: Defaults) -> Iterator[Record]:
     context = Context(defaults)
-    for text, line, column, is_clean in games:
+    for passage, is_clean in games:
+        text, locate = passage.text, passage.locate
         if is_clean or any(token.type not in COMMENTS | {"HEADER"} for token in lex(text)):
-            locate = Passage(text, 0, line, column).locate
             record = _read_game(text, is_clean, context, locate)
             record.origin.place = TextPlace(text, locate)
             yield record
@@ -123,4 +133,4 @@ def read_moves(text: str, context: Context, locate: Locate) -> tuple[Record, Tex
     if end < len(text):
         problem = Problem("syntax", "another game begins here, where only one can stand", locate(end, 1))
         record.problems = (*record.problems, problem)
-    return record, TextPlace(text[:end], locate)
+    return record, TextPlace(text[:end], locate, context.allows_words)

@@ -4,10 +4,10 @@ It gives only records that have no problem, and that the plain road would give t
 """
 
 from abandekit.formats.agn.plies import PlainPlies, plain_plies
-from abandekit.formats.tags import Defaults, Pairs, settle
 from abandekit.notation.grammar import terminal
 from abandekit.notation.results import RESULTS
 from abandekit.record import MARKS, Ply, Record
+from abandekit.tags import Defaults, Pairs, settle
 
 _NUMBERS = [f"{number}." for number in range(1000)]
 

@@ -10,8 +10,8 @@ from abandekit.formats.documents.mapping import MappingPlace
 from abandekit.formats.documents.patches import SplicedText, patches
 from abandekit.formats.documents.values import line_value
 from abandekit.formats.source import Source
-from abandekit.formats.tags import standard_name
 from abandekit.record import Ply, Record
+from abandekit.tags import standard_name
 
 
 def edit(source: Source, changes: list[Change], manner: Manner) -> bytes:

@@ -9,13 +9,13 @@ from typing import Any, Literal
 from abandekit import limits
 from abandekit.formats.abstract_play.writer import to_site_record
 from abandekit.formats.documents.mapping import Fields
-from abandekit.formats.documents.outline import Document, Event, Kind
+from abandekit.formats.documents.outline import Document, Landmark, NodeKind
 from abandekit.formats.documents.values import VERSION, game_value, json_text
-from abandekit.formats.documents.walk import BrokenDocument, Mark, entries
+from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
 from abandekit.formats.source import BATCH_SIZE, Batch, Entry, Source
-from abandekit.formats.tags import Defaults
 from abandekit.problem import Passage
 from abandekit.record import Record
+from abandekit.tags import Defaults
 
 # Numbers stay as written: round 1.10 is not round 1.1.
 _decode = json.JSONDecoder(
@@ -23,7 +23,7 @@ _decode = json.JSONDecoder(
 ).raw_decode
 _SPACE = re.compile(r"[ \t\n\r\ufeff]*")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\ufeff,:"\[\]{}]+', re.DOTALL)
-_BRACKETS: dict[str, Kind | Literal["end"]] = {"[": "list", "{": "mapping", "]": "end", "}": "end"}
+_BRACKETS: dict[str, NodeKind | Literal["end"]] = {"[": "list", "{": "mapping", "]": "end", "}": "end"}
 
 
 class _Cursor:
@@ -64,12 +64,12 @@ class _Cursor:
     def next_document(self) -> bool:
         return bool(self._peek())
 
-    def kind(self) -> Kind:
+    def kind(self) -> NodeKind:
         return "list" if self._peek() == "[" else "mapping" if self._peek() == "{" else "scalar"
 
-    def here(self) -> Mark:
+    def here(self) -> Bookmark:
         self.passage = self.passage.moved_to(self.at)
-        return Mark(self.passage, self.dropped + self.at)
+        return Bookmark(self.passage, self.dropped + self.at)
 
     def members(self) -> Iterator[str]:
         closing = {"[": "]", "{": "}"}[self._step_over("[", "{")]
@@ -99,19 +99,19 @@ class _Cursor:
         limits.check_game_text(text, start, self.at)
         return value
 
-    def length_since(self, start: Mark) -> int:
+    def length_since(self, start: Bookmark) -> int:
         return self.dropped + self.at - start.offset
 
-    def document(self, start: Mark) -> Document:
-        return Document(start.passage.excerpt(self.length_since(start)), _events)
+    def document(self, start: Bookmark) -> Document:
+        return Document(start.passage.excerpt(self.length_since(start)), _landmarks)
 
 
-def _events(passage: Passage) -> Iterator[Event]:
+def _landmarks(passage: Passage) -> Iterator[Landmark]:
     for token in _TOKEN.finditer(passage.text):
         if token[0] in _BRACKETS:
-            yield Event(_BRACKETS[token[0]], *token.span())
+            yield Landmark(_BRACKETS[token[0]], *token.span())
         else:
-            yield Event("scalar", *token.span(), str(_decode(token[0])[0]))
+            yield Landmark("scalar", *token.span(), str(_decode(token[0])[0]))
 
 
 def _read_json(source: Source) -> Iterator[Entry]:

@@ -13,12 +13,13 @@ from abandekit.formats.agn.faults import tag_given_twice, unreadable_move
 from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.reader import TextPlace, read_moves
 from abandekit.formats.documents.outline import Document, Keys
-from abandekit.formats.tags import Defaults, Pairs, settle, standard_name
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import unreadable
 from abandekit.notation.results import RESULTS, parse_score
+from abandekit.origin import Origin, PlyPath, Target
 from abandekit.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
-from abandekit.record import MARKS, Origin, Ply, PlyPath, Record, Target, Variation, broken_record
+from abandekit.record import MARKS, Ply, Record, Variation, broken_record
+from abandekit.tags import Defaults, Pairs, settle, standard_name
 
 
 class Fields(dict[str, Any]):
@@ -160,6 +161,9 @@ class _Reader:
         plies: list[Ply] = []
         for position, entry in enumerate(self._list(value, keys, "moves")):
             here = (*keys, position)
+            if entry == {"": None}:
+                # That is what YAML makes of a bare question mark.
+                entry = "?"
             if isinstance(entry, dict):
                 found = [self._annotated(entry, here, (*path, len(plies)))]
             elif isinstance(entry, str) and entry in known:

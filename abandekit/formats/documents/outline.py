@@ -12,7 +12,7 @@ from abandekit.problem import Location, Passage
 
 # The way to a value, by keys and list indexes.
 Keys = tuple[str | int, ...]
-Kind = Literal["list", "mapping", "scalar"]
+NodeKind = Literal["list", "mapping", "scalar"]
 
 # What stands for one character in a scalar, by its quote. YAML's escapes include JSON's.
 _CHARACTER = {
@@ -23,10 +23,10 @@ _CHARACTER = {
 _ESCAPED_SPACE = re.compile(r"\\[\sntrfv_NLP]")
 
 
-class Event(NamedTuple):
+class Landmark(NamedTuple):
     """A scalar with its text, the start of a list or mapping, or the end of one."""
 
-    kind: Kind | Literal["end"]
+    kind: NodeKind | Literal["end"]
     start: int
     end: int
     text: str = ""
@@ -36,7 +36,7 @@ class Event(NamedTuple):
 class Node:
     """A value. `key_start` is where its key begins, or in a list the value itself."""
 
-    kind: Kind
+    kind: NodeKind
     start: int
     end: int
     key_start: int
@@ -45,31 +45,31 @@ class Node:
 
 @dataclass
 class Document:
-    """One game's text. `events` is its format's way of listing what the text holds."""
+    """One game's text. `landmarks` is its format's way of listing what the text holds."""
 
     passage: Passage
-    events: Callable[[Passage], Iterable[Event]]
+    landmarks: Callable[[Passage], Iterable[Landmark]]
 
     @cached_property
     def root(self) -> Node:
         top = Node("list", 0, 0, 0)
         open_nodes = [top]
-        key: Event | None = None
-        for event in self.events(self.passage):
+        key: Landmark | None = None
+        for landmark in self.landmarks(self.passage):
             parent = open_nodes[-1]
-            if event.kind == "end":
+            if landmark.kind == "end":
                 # YAML's blocks have no closing bracket, and end with their last value.
                 last_ends = [child.end for child in parent.children.values()]
                 open_nodes.pop().end = (
-                    event.end if event.end > event.start else max(last_ends, default=parent.end)
+                    landmark.end if landmark.end > landmark.start else max(last_ends, default=parent.end)
                 )
             elif parent.kind == "mapping" and key is None:
-                key = event
+                key = landmark
             else:
-                node = Node(event.kind, event.start, event.end, key.start if key else event.start)
+                node = Node(landmark.kind, landmark.start, landmark.end, key.start if key else landmark.start)
                 parent.children.setdefault(key.text if key else len(parent.children), node)
                 key = None
-                if event.kind != "scalar":
+                if landmark.kind != "scalar":
                     open_nodes.append(node)
         return top.children.get(0, top)
 

@@ -62,7 +62,9 @@ class _Patcher:
 
     def _list(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[Splice]:
         pairs = list(paired([*map(json_text, old)], [*map(json_text, new)]))
-        yield from self._removals(node, {index or 0 for index, new_index in pairs if new_index is None})
+        yield from self._removals(
+            node, {index for index, new_index in pairs if index is not None and new_index is None}
+        )
         previous = None
         for index, new_index in pairs:
             if new_index is None:

@@ -8,12 +8,12 @@ from abandekit.english import quoted
 from abandekit.errors import ReadError
 from abandekit.formats.abstract_play import reader as abstract_play
 from abandekit.formats.documents.mapping import Fields, MappingPlace, read_mapping
-from abandekit.formats.documents.outline import Document, Kind
+from abandekit.formats.documents.outline import Document, NodeKind
 from abandekit.formats.documents.values import VERSION
 from abandekit.formats.source import Entry
-from abandekit.formats.tags import Defaults
 from abandekit.problem import Location, Passage
 from abandekit.record import broken_record
+from abandekit.tags import Defaults
 
 # A mapping with one of these keys is a game: ours, or Abstract Play's.
 _KEYS_OF_A_GAME = {"tags", "moves", *abstract_play.KEYS}
@@ -28,7 +28,7 @@ class NoGames(BrokenDocument):
     """The document is well formed, but about something else."""
 
 
-class Mark(NamedTuple):
+class Bookmark(NamedTuple):
     """A place that a cursor has passed: the text from there on, and how far it is from the file's start."""
 
     passage: Passage
@@ -43,9 +43,9 @@ class Cursor(Protocol):
 
     def next_document(self) -> bool: ...
 
-    def kind(self) -> Kind: ...
+    def kind(self) -> NodeKind: ...
 
-    def here(self) -> Mark: ...
+    def here(self) -> Bookmark: ...
 
     def members(self) -> Iterator[str]:
         """Stop before each value in this list or mapping, giving its key. The caller must step over it."""
@@ -53,10 +53,10 @@ class Cursor(Protocol):
     def take(self) -> Any:
         """Step over the value and return it, with every scalar but null, true and false as text."""
 
-    def length_since(self, start: Mark) -> int:
+    def length_since(self, start: Bookmark) -> int:
         """How far the end of the value just stepped over is from `start`."""
 
-    def document(self, start: Mark) -> Document:
+    def document(self, start: Bookmark) -> Document:
         """The text from `start` to the end of the value just stepped over."""
 
 

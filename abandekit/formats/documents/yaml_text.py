@@ -10,9 +10,9 @@ import yaml
 
 from abandekit import limits
 from abandekit.formats.documents.mapping import Fields
-from abandekit.formats.documents.outline import Document, Event, Kind
+from abandekit.formats.documents.outline import Document, Landmark, NodeKind
 from abandekit.formats.documents.values import VERSION, game_value
-from abandekit.formats.documents.walk import BrokenDocument, Mark, entries
+from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
 from abandekit.formats.source import Batch, Entry, Source
 from abandekit.problem import Passage
 from abandekit.record import Record
@@ -71,12 +71,12 @@ class _Cursor:
             self._step()
         return isinstance(self.event, yaml.NodeEvent)
 
-    def kind(self) -> Kind:
+    def kind(self) -> NodeKind:
         return _kind(self.event)
 
-    def here(self) -> Mark:
+    def here(self) -> Bookmark:
         self.passage = self.passage.moved_to(max(self.passage.start, self.event.start_mark.index))
-        return Mark(self.passage, self.passage.start)
+        return Bookmark(self.passage, self.passage.start)
 
     def members(self) -> Iterator[str]:
         keyed = isinstance(self._step(), yaml.MappingStartEvent)
@@ -122,24 +122,24 @@ class _Cursor:
         is_null = event.value in _NULLS and not event.style and not str(event.tag).endswith(":str")
         return None if is_null else str(event.value)
 
-    def length_since(self, start: Mark) -> int:
+    def length_since(self, start: Bookmark) -> int:
         return self.passed - start.offset
 
-    def document(self, start: Mark) -> Document:
-        return Document(start.passage.excerpt(self.length_since(start)), _events)
+    def document(self, start: Bookmark) -> Document:
+        return Document(start.passage.excerpt(self.length_since(start)), _landmarks)
 
 
 def _is_empty(event: Any) -> bool:
     return bool(event.start_mark.index == event.end_mark.index)
 
 
-def _kind(event: yaml.Event) -> Kind:
+def _kind(event: yaml.Event) -> NodeKind:
     if isinstance(event, yaml.SequenceStartEvent):
         return "list"
     return "mapping" if isinstance(event, yaml.MappingStartEvent) else "scalar"
 
 
-def _events(passage: Passage) -> Iterator[Event]:
+def _landmarks(passage: Passage) -> Iterator[Landmark]:
     """An alias counts as a scalar. The first line gets back its indentation, which the later ones still have."""
     indent = passage.column - 1
     text = " " * indent + passage.text
@@ -147,14 +147,14 @@ def _events(passage: Passage) -> Iterator[Event]:
     for event in events:
         start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.CollectionEndEvent):
-            yield Event("end", start - indent, end - indent)
+            yield Landmark("end", start - indent, end - indent)
         elif isinstance(event, yaml.NodeEvent):
             if labels := _ANCHOR_AND_TAG.match(text, start):
                 start = (
                     labels.end() if isinstance(event, yaml.CollectionStartEvent) else min(end, labels.end())
                 )
             end = start + len(text[start:end].rstrip())
-            yield Event(_kind(event), start - indent, end - indent, getattr(event, "value", ""))
+            yield Landmark(_kind(event), start - indent, end - indent, getattr(event, "value", ""))
 
 
 def _merged(pairs: list[tuple[str, Any]]) -> Fields:

@@ -10,10 +10,10 @@ from abandekit.formats.sheets.cells import Cell
 from abandekit.formats.sheets.game_cells import GameCells
 from abandekit.formats.sheets.game_table import NOT_IN_A_CELL
 from abandekit.formats.sheets.scoresheet import blocks_in
-from abandekit.formats.tags import standard_name
 from abandekit.notation.tokens import tokens_in
 from abandekit.record import Record
 from abandekit.rules.numbering import first_slot
+from abandekit.tags import standard_name
 
 # By sheet name, then by row and column: the new text of a cell.
 NewTexts = dict[str, dict[tuple[int, int], str]]
@@ -65,9 +65,13 @@ class _Editor:
         old, new = change
         manner = self.manner
         if game.is_scoresheet:
-            # Each cell is one ply's. In the last resort, moves that are added share the last cell.
-            if not manner.shifts and old.plies and len(new.plies) > len(old.plies):
-                self._fill_next_cells(game, len(old.plies), new)
+            # Each cell is one ply's, so later moves always shift.
+            shares_last_cell = manner.shifts and not manner.renumbers
+            if (
+                not shares_last_cell
+                and len(new.plies) > len(old.plies) > 0
+                and self._fill_next_cells(game, old, new)
+            ):
                 new = replace(new, plies=new.plies[: len(old.plies)])
             manner = manner._replace(shifts=True)
         splices, tags_to_add = edit_text(game.moves, Change(old, new), manner)
@@ -82,19 +86,36 @@ class _Editor:
                 text = " ".join(map(comment_text, tokens_in(text)))
             if kind != "number":
                 self._set(cell, text)
+            elif text:
+                self._set(cell, text if cell.text.endswith((".", ")")) else text.rstrip("."))
         return tags_to_add
 
-    def _fill_next_cells(self, game: GameCells, written: int, new: Record) -> None:
+    def _fill_next_cells(self, game: GameCells, old: Record, new: Record) -> bool:
+        """Put the plies that `new` has more into the cells after the last move. False if a result is in the way."""
         cell = game.pieces[game.piece_index(game.moves.written.line.plies[-1].move.start)].cell
         left, right = min(
             blocks_in(game.header), key=lambda block: abs(block.left.column + 0.5 - cell.column)
         )
-        for slot, ply in enumerate(new.plies[written:], first_slot(new.tags) + written):
+        closing = [piece.cell for piece in game.pieces if piece.kind == "ending"] + [
+            tag for _, tag in game.tags
+        ]
+        taken_rows = {other.row for other in closing} - {cell.row}
+        number = next((piece.cell for piece in reversed(game.pieces) if piece.kind == "number"), None)
+        texts = []
+        for slot, ply in enumerate(new.plies[len(old.plies) :], first_slot(new.tags) + len(old.plies)):
             is_left = cell.column == left.column
             cell = (
                 cell.emptied(cell.row, right.column) if is_left else cell.emptied(cell.row + 1, left.column)
             )
-            self._set(cell, " ".join([signed_move(ply), *note_words(ply, slot)]))
+            texts.append((cell, " ".join([signed_move(ply), *note_words(ply, slot)])))
+            if number and not is_left and cell.row > game.last_row:
+                dot = "." if number.text.endswith(".") else ""
+                texts.append((cell.emptied(cell.row, number.column), f"{slot // 2}{dot}"))
+        if any(cell.row in taken_rows for cell, _ in texts):
+            return False
+        for cell, text in texts:
+            self._set(cell, text)
+        return True
 
     def _column_cell(self, game: GameCells, name: str) -> Cell:
         """The game's cell under a heading, which is added on the right if there is none."""

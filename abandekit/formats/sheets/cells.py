@@ -5,8 +5,9 @@ from datetime import date, datetime, time, timedelta
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from abandekit.formats.prose import hidden_fact
+from abandekit.notation.prose import hidden_fact, is_name_of_a_cell
 from abandekit.notation.results import parse_forfeit, parse_result
+from abandekit.notation.tokens import DASHES
 from abandekit.notation.words import heading_name
 from abandekit.problem import Location, Passage
 
@@ -49,7 +50,7 @@ class Cell(NamedTuple):
     @property
     def is_blank(self) -> bool:
         """People strike through a cell that they leave empty."""
-        return isinstance(self.value, str) and not self.text.strip("-‐‑‒–—―−.…/ ")
+        return isinstance(self.value, str) and not self.text.strip(f"{DASHES}.…/ ")
 
     @property
     def column_name(self) -> str:
@@ -79,8 +80,9 @@ class Cell(NamedTuple):
         for piece in pieces if len(pieces) > 2 else ():
             if parse_result(piece) or parse_forfeit(piece):
                 return f"the result {piece.strip()}"
-        # A word in front makes a title of the text, in which A1 is a name.
-        return hidden_fact(f"name {self.text}" if may_be_name else self.text, is_title=True, scores=False)
+        if may_be_name and is_name_of_a_cell(self.text):
+            return None
+        return hidden_fact(self.text, is_title=True, scores=False)
 
     def locate(self, offset: int = 0, length: int | None = None) -> Location:
         inside = Passage(self.text).locate(offset, len(self.text) if length is None else length)

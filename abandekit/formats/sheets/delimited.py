@@ -19,20 +19,21 @@ DELIMITERS = ",;\t"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def guarded(text: str) -> str:
+def formula_proof(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
     return "'" + text if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
 
 
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and guarded(text) != text else text
+def _as_typed(text: str) -> str:
+    return text[1:] if text.startswith("'") and formula_proof(text) != text else text
 
 
 def csv_lines(rows: Iterable[Iterable[object]], delimiter: str = ",") -> Iterator[str]:
     for row in rows:
         line = io.StringIO()
         cells = [
-            guarded(NOT_IN_A_CELL.sub("\ufffd", cell)) if isinstance(cell, str) else cell for cell in row
+            formula_proof(NOT_IN_A_CELL.sub("\ufffd", cell)) if isinstance(cell, str) else cell
+            for cell in row
         ]
         # With both in the line end, the csv module quotes any cell that holds either.
         csv.writer(line, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
@@ -46,7 +47,7 @@ def _rows(lines: Iterable[str], delimiter: str, sheet: Sheet) -> Iterator[Row]:
     try:
         for number, values in enumerate(reader, 1):
             yield [
-                Cell(sheet, number, column, _unguarded(text))
+                Cell(sheet, number, column, _as_typed(text))
                 for column, text in enumerate(values)
                 if text.strip()
             ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from abandekit.formats.changes import Change, Manner, Splice, TextFile
 from abandekit.formats.sheets.cell_editor import cell_changes
-from abandekit.formats.sheets.delimited import delimiter_of, guarded
+from abandekit.formats.sheets.delimited import delimiter_of, formula_proof
 from abandekit.formats.source import Source
 
 
@@ -23,6 +23,8 @@ def edit(source: Source, changes: list[Change], manner: Manner) -> bytes:
             fields = [(len(file.text), len(file.text))]
             splices.append(Splice(*fields[0], "\n"))
         splices += _row_splices(file.text, fields, by_row.get(number, {}), delimiter)
+    if splices and splices[-1].start == len(file.text) and file.text.endswith("\n"):
+        splices.append(Splice(len(file.text), len(file.text), "\n"))
     return file.edited(splices)
 
 
@@ -52,7 +54,7 @@ def _row_splices(
 
 
 def _field(text: str, delimiter: str, was_quoted: bool) -> str:
-    text = guarded(text)
+    text = formula_proof(text)
     if was_quoted or set(text) & {delimiter, '"', "\n"}:
         return '"' + text.replace('"', '""') + '"'
     return text

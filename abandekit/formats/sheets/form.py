@@ -1,7 +1,8 @@
 """A workbook to type one game into, in the scoresheet layout."""
 
 import openpyxl
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import Alignment, Border, Font, PatternFill
+from openpyxl.styles import Side as BorderLine
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from abandekit.formats.sheets.xlsx_writer import FONT, as_text, saved
@@ -10,7 +11,7 @@ from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.rules.position import Variant
 
 MOVES = 61
-_LINE = Side(style="thin", color="999999")
+_LINE = BorderLine(style="thin", color="999999")
 _BOX = Border(_LINE, _LINE, _LINE, _LINE)
 _SHADE = PatternFill("solid", fgColor="E6E6E6")
 
@@ -21,11 +22,11 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
     sheet.title = "Game 1"
     for letter, width in zip("ABC", (16, 24, 24), strict=True):
         sheet.column_dimensions[letter].width = width
-    as_text(sheet.cell(1, 1), f"{variant.game} scoresheet").font = Font(FONT, 14, bold=True)
+    as_text(sheet.cell(1, 1), f"{variant.rules.name} scoresheet").font = Font(FONT, 14, bold=True)
     tags = {"Event": event} | dict.fromkeys(
         ("Date", "Round", "White", "Black", "Result", "Score", "Termination"), ""
     )
-    tags |= {"Game": variant.game, "Board": variant.board_name}
+    tags |= {"Game": variant.rules.name, "Board": variant.board_name}
     for row, (name, value) in enumerate(tags.items(), 3):
         as_text(sheet.cell(row, 1), name).font = Font(FONT, 11, bold=True)
         as_text(sheet.cell(row, 2), value).border = _BOX

@@ -11,9 +11,10 @@ from abandekit import limits
 from abandekit.formats.agn.builder import Context
 from abandekit.formats.agn.reader import TextPlace, read_moves
 from abandekit.formats.sheets.cells import Cell, Lost, Row, typed_value
-from abandekit.formats.tags import Defaults, standard_name
+from abandekit.origin import Origin, Target
 from abandekit.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
-from abandekit.record import Origin, Record, Target
+from abandekit.record import Record
+from abandekit.tags import Defaults, standard_name
 
 
 class Piece(NamedTuple):
@@ -44,7 +45,8 @@ class GameCells:
 
     @cached_property
     def moves(self) -> TextPlace:
-        return TextPlace("".join(f"{piece.text}\n" for piece in self.pieces), self._locate_in_moves)
+        text = "".join(f"{piece.text}\n" for piece in self.pieces)
+        return TextPlace(text, self._locate_in_moves, allows_words=not self.is_scoresheet)
 
     def record(self, defaults: Defaults) -> Record:
         cells = [cell for _, cell in self.tags] + [piece.cell for piece in self.pieces]
@@ -54,7 +56,7 @@ class GameCells:
             if piece.kind != "note" and piece.cell.value and not self._recovered("Moves", piece.cell):
                 # A cell that is lost still takes its place among the moves.
                 self.pieces[index] = piece._replace(text="?")
-        context = Context(defaults, pairs, allows_words=not self.is_scoresheet)
+        context = Context(defaults, pairs, self.moves.allows_words)
         record, _ = read_moves(self.moves.text, context, self._locate_in_moves)
         errors = [problem for problem in self.problems if problem.severity == "error"]
         reported = {problem.cell for problem in errors}

@@ -1,16 +1,18 @@
 """The layout with one game a row."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from abandekit.formats.sheets.cells import Cell, Row
 from abandekit.formats.sheets.game_cells import GameCells, Piece, unaccounted
 from abandekit.formats.sheets.scoresheet import tags_in
-from abandekit.formats.tags import Defaults
 from abandekit.notation.results import parse_forfeit, parse_result
-from abandekit.notation.words import STANDARD_TAGS
+from abandekit.notation.words import STANDARD_TAGS, heading_name, which_word
 from abandekit.record import Record, broken_record
+from abandekit.tags import Defaults
 
 _FACTS = ("White", "Black", "Result", "Termination")
+_SHARED = ("Event", "Site", "Date", "Round", "Game", "Board")
 _PLAYERS = ("White", "Black")
 
 
@@ -39,12 +41,27 @@ def read_game_list(
     for row in below:
         if [cell.text for cell in row] == columns.headings:
             continue
-        if could_head_a_list(row) and set(_PLAYERS) <= {cell.heading for cell in row}:
+        if tags := _tags_between_games(row, columns.shared):
+            columns.shared |= tags
+        elif could_head_a_list(row) and set(_PLAYERS) <= {cell.heading for cell in row}:
             yield from columns.unused_headings()
             columns = _Columns(row, columns.shared)
         else:
             yield from columns.read(row, defaults)
     yield from columns.unused_headings()
+
+
+def _tags_between_games(row: Row, shared: dict[str, Cell]) -> dict[str, Cell]:
+    """A row such as `Round: 4` holds for the games below it. So does `Round 4`, if it follows on such a row."""
+    if not (row[0].heading or ":" in row[0].text):
+        name, _, number = row[0].text.partition(" ")
+        is_next_round = (
+            len(row) == 1 and number.isdecimal() and "Round" in shared and heading_name(name) == "Round"
+        )
+        return {"Round": row[0]._replace(value=number, label=f"{name} ")} if is_next_round else {}
+    tags = dict(tags_in(row))
+    is_only_tags = all(name in _SHARED and cell.text and not cell.heading for name, cell in tags.items())
+    return tags if is_only_tags and not any(cell.hidden_fact() for cell in row) else {}
 
 
 def _states_a_result(game: GameCells) -> bool:
@@ -84,9 +101,15 @@ class _Columns:
             if name in _FACTS and (not cell.is_blank or parse_forfeit(cell.text))
         }
         has_moves = any(not piece.cell.is_blank for piece in game.pieces)
-        is_game = has_moves or len(facts) > 1
+        is_total = which_word(row[0].text, "total") and not _states_a_result(game)
+        is_game = has_moves or (len(facts) > 1 and not is_total)
         if not has_moves and not (is_game and "Result" in facts) and (misplaced := _misplaced(game, is_game)):
             yield misplaced
+        elif merged := next(
+            (cell for name, cell in game.tags if name in _PLAYERS and _holds_rows(cell)), None
+        ):
+            hint = "a quote before a name may not be closed"
+            yield broken_record("this name holds further rows of the list", merged.locate(), hint)
         elif is_game:
             self.used.update(cell.column for cell in row)
             own = {name for name, _ in game.tags}
@@ -97,6 +120,10 @@ class _Columns:
         unused = (cell for cell in self.header if cell.column not in self.used and not cell.heading)
         for problem in unaccounted(unused, "in the header"):
             yield broken_record(problem.message, problem.location)
+
+
+def _holds_rows(cell: Cell) -> bool:
+    return "\n" in cell.text and len(re.findall("[,;\t]", cell.text)) > 2 and bool(cell.hidden_fact())
 
 
 def _misplaced(row: GameCells, has_players: bool) -> Record | None:

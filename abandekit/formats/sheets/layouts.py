@@ -7,8 +7,8 @@ from itertools import chain, islice
 from abandekit.formats.sheets.cells import Row
 from abandekit.formats.sheets.game_list import could_head_a_list, read_game_list
 from abandekit.formats.sheets.scoresheet import blocks_in, read_scoresheet
-from abandekit.formats.tags import Defaults
 from abandekit.record import Record, broken_record
+from abandekit.tags import Defaults
 
 ROWS_ABOVE_HEADER = 200
 _LOOKS_LIKE_A_MOVE = re.compile(r"(?i)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")

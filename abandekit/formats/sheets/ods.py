@@ -18,7 +18,7 @@ from abandekit.formats.sheets.cells import USUAL_EPOCH, Cell, Lost, Row, Sheet, 
 from abandekit.formats.sheets.layouts import read_sheet
 from abandekit.formats.sheets.xml_parts import Element, parse_part
 from abandekit.formats.source import Batch, Source
-from abandekit.formats.zips import guarded, reading, unpacked_size
+from abandekit.formats.zips import guarded, unpacked_size, unpacking
 from abandekit.record import Record
 
 WHAT = ".ods workbook"
@@ -34,7 +34,7 @@ _CELL_SIZE = 60
 
 
 def open_content(data: bytes) -> Element:
-    with reading(WHAT):
+    with unpacking(WHAT):
         limits.WORKBOOK.check(unpacked_size(data))
         try:
             return parse_part(data, CONTENT)
@@ -113,7 +113,7 @@ class _Reader:
 def _read(source: Source) -> Iterator[Record]:
     content = open_content(source.data)
     null_date = content.find(f".//{TABLE}null-date")
-    with reading(WHAT):
+    with unpacking(WHAT):
         first_day = None if null_date is None else null_date.get(f"{TABLE}date-value")
         epoch = date.fromisoformat(first_day[:10]) if first_day else USUAL_EPOCH
     reader = _Reader()

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from abandekit import limits
+from abandekit.english import abridged, quoted
 from abandekit.formats.agn.escapes import escape_comment
 from abandekit.formats.sheets.cells import Cell, Row
 from abandekit.formats.sheets.game_cells import GameCells, Piece, unaccounted
@@ -109,6 +110,7 @@ def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> Game
     position = game.tag_cell("Position")
     starter = "White" if position and "white" in position.text.lower() else "Black"
     turns = _without_empty_start(_turns(rows, blocks_in(header)), game)
+    turns = _without_footer(turns, game)
     game.pieces = _without_empty_end(list(_pieces(turns, starter, game))) + endings
     return game
 
@@ -155,6 +157,21 @@ def _without_empty_start(turns: list[_Turn], game: GameCells) -> list[_Turn]:
     return [first, *turns[1:]]
 
 
+def _without_footer(turns: list[_Turn], game: GameCells) -> list[_Turn]:
+    """Words below the moves and outside their columns, such as `Signed`, are no part of the game."""
+    footer: Row = []
+    turns = list(turns)
+    while turns and not turns[-1].notes and all(cell.is_blank for _, cell in turns[-1].moves):
+        footer[:0] = [cell for cell in turns.pop().before if _token_kinds(cell) not in ([], ["NUMBER"])]
+    game.problems += unaccounted(footer, "outside the columns of moves")
+    if footer:
+        message = (
+            f"these words are no part of the game: {abridged([quoted(cell.text) for cell in footer], most=3)}"
+        )
+        game.problems.append(Problem("ignored-text", message, footer[0].locate(), "warning"))
+    return turns
+
+
 def _pieces(turns: list[_Turn], starter: str, game: GameCells) -> Iterator[Piece]:
     """Move text for the grammar, with ? for each empty cell where a move is due."""
     right_first = False
@@ -168,7 +185,8 @@ def _pieces(turns: list[_Turn], starter: str, game: GameCells) -> Iterator[Piece
                 right_first = True
                 game.problems.append(_no_initiative(starter, left, right))
         for cell in turn.before:
-            yield Piece(f"{cell.text}." if cell.text.isdecimal() else cell.text, cell, "number")
+            number = cell.text.removesuffix(".0")
+            yield Piece(f"{number}." if number.isdecimal() else cell.text, cell, "number")
         kinds = [kind for _, cell in moves if not cell.is_blank for kind in _token_kinds(cell)]
         has_gap = sum(kind in MOVES or kind in UNREADABLE for kind in kinds) < len(moves)
         notes = turn.notes

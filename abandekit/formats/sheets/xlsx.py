@@ -17,7 +17,7 @@ from abandekit.errors import ReadError
 from abandekit.formats.sheets.cells import Cell, Lost, Row, Sheet, is_filled
 from abandekit.formats.sheets.layouts import read_sheet
 from abandekit.formats.source import Batch, Source
-from abandekit.formats.zips import guarded, reading, unpacked_size
+from abandekit.formats.zips import guarded, unpacked_size, unpacking
 from abandekit.record import Record
 
 _WHAT = ".xlsx workbook"
@@ -26,7 +26,7 @@ _ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
 
 
 def open_workbook(data: bytes) -> Any:
-    with reading(_WHAT):
+    with unpacking(_WHAT):
         limits.WORKBOOK.check(unpacked_size(data))
         archive = zipfile.ZipFile(io.BytesIO(data))
         if "xl/workbook.bin" in archive.namelist():

@@ -5,7 +5,7 @@ import zipfile
 
 from lxml import etree
 
-Element = etree._Element
+Element = etree._Element  # noqa: SLF001 (lxml has no other name for it)
 
 
 def parse_part(workbook: bytes, name: str) -> Element:

@@ -4,9 +4,9 @@ import hashlib
 import re
 from pathlib import Path
 
-from abandekit.drawing.page import GENERATOR
 from abandekit.errors import WriteError
-from abandekit.files import make_folder, save
+from abandekit.files import make_folder, write_file
+from abandekit.pages.page import GENERATOR
 
 # A line for each page that was written: its SHA-256 and its path.
 MANIFEST = ".abandekit-pages"
@@ -37,8 +37,8 @@ def write_site(folder: Path, pages: dict[str, bytes]) -> None:
     earlier = _ENTRY.findall((_content(folder / MANIFEST) or b"").decode(errors="replace"))
     for name, content in pages.items():
         make_folder((folder / name).parent)
-        save(folder / name, content)
+        write_file(folder / name, content)
     for digest, name in earlier:
         if name not in pages and _digest(_content(folder / name) or b"") == digest:
             (folder / name).unlink()
-    save(folder / MANIFEST, "".join(f"{_digest(content)}  {name}\n" for name, content in pages.items()))
+    write_file(folder / MANIFEST, "".join(f"{_digest(content)}  {name}\n" for name, content in pages.items()))

@@ -1,6 +1,8 @@
 import pytest
 
 import abandekit
+from abandekit.archive import repeats
+from abandekit.rules.protocol import variant_in
 from tests.players import VARIANTS, played_record
 from tests.support import after, run
 
@@ -42,11 +44,23 @@ def test_conditions(flags, found):
     assert rounds(*flags) == found
 
 
-def test_repeats_are_named():
-    assert (
-        "<stdin>, game 4 (Club Peña vs Club 1): it repeats <stdin>, game 1"
-        in run("find", "-", "--unique", stdin=ARCHIVE).stderr
-    )
+@pytest.mark.parametrize("in_memory", [1, 1000])
+def test_of_repeats_the_annotated_one_is_kept_and_the_others_are_named(in_memory, monkeypatch):
+    monkeypatch.setattr(repeats, "MOST_IN_MEMORY", in_memory)
+    result = run("find", "-", "--unique", stdin=ARCHIVE * 2)
+    _, second, third, annotated = abandekit.parse(ARCHIVE)
+    assert abandekit.parse(result.stdout) == [annotated, second, third]
+    assert "<stdin>, game 1 (Club Peña vs Club 1): it repeats <stdin>, game 4" in result.stderr
+
+
+def test_two_players_are_two_sides():
+    text = '[Round "1"] [White "Red Blue"] [Black "Green"] d4 * [Round "2"] [White "Blue"] [Black "Red"] d4'
+    assert rounds("--player", "Red", "--player", "Blue", text=text) == "2"
+
+
+def test_an_opening_under_symmetry():
+    assert [rounds("--opening", "d4 d3 c3", *flag) for flag in ([], ["--symmetric"])] == ["", "121"]
+    assert rounds("--opening", "d4 d3 d5", "--symmetric") == rounds("--opening", "z9", "--symmetric") == ""
 
 
 def automorphisms(board, cells):
@@ -82,7 +96,7 @@ def test_a_position_is_found_under_every_symmetry_and_no_other_is(variant, count
     game, name = variant
     record = played_record(4, game, name, Round="1")
     position = after(record.moves[:12], board=name, game=game)
-    board = position._variant.board
+    board = variant_in(position).board
     patch = [f"{q},{r}" for q in range(-5, 6) for r in range(-5, 6) if abs(q + r) <= 5]
     symmetries = automorphisms(board, patch if name == "libre" else list(board.places))
     assert len(symmetries) == count

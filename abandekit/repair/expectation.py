@@ -6,10 +6,13 @@ from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
 from abandekit.notation.results import Score
 from abandekit.record import Record
 from abandekit.rules.position import Position
+from abandekit.rules.protocol import variant_in
 from abandekit.validation.claims import claimed_result, claimed_score, ended_early
 
 # A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
 WRONG_ENDING = 7.0
+# A sheet with a result that lacks no more pieces than this is taken to go to the end.
+MOST_MISSING = 3
 
 
 def pieces_entered(moves: list[Move] | tuple[Move, ...]) -> int:
@@ -18,32 +21,30 @@ def pieces_entered(moves: list[Move] | tuple[Move, ...]) -> int:
 
 def pieces_to_enter(start: Position) -> int:
     """How many pieces a game that reaches its end has entered."""
-    return sum(start.hands) if start.hands else len(start._variant.board.places) - len(start.stacks)
+    return sum(start.hands) if start.hands else len(variant_in(start).board.places) - len(start.stacks)
 
 
-class Claims(NamedTuple):
+class Expectation(NamedTuple):
     score: Score | None
     result: str
     # None where the sheet does not tell.
     over: bool | None
 
     @classmethod
-    def of(cls, record: Record, start: Position) -> "Claims":
+    def of(cls, record: Record, start: Position) -> "Expectation":
         score, result, moves = claimed_score(record), claimed_result(record), record.moves
-        nearly_full = pieces_entered(moves) + sum(
-            move.kind == "unreadable" for move in moves
-        ) + 3 >= pieces_to_enter(start)
-        reaches_end = moves[-2:] == [PASS, PASS] or (nearly_full and result != "*")
-        return cls(
-            score,
-            result,
-            False if ended_early(record) and moves[-2:] != [PASS, PASS] else reaches_end or None,
-        )
+        unreadable = sum(move.kind == "unreadable" for move in moves)
+        is_nearly_full = pieces_entered(moves) + unreadable + MOST_MISSING >= pieces_to_enter(start)
+        if moves[-2:] == [PASS, PASS]:
+            return cls(score, result, over=True)
+        if ended_early(record):
+            return cls(score, result, over=False)
+        return cls(score, result, over=True if is_nearly_full and result != "*" else None)
 
-    def completed_by(self, other: "Claims") -> "Claims":
+    def completed_by(self, other: "Expectation") -> "Expectation":
         """What only the other sheet of a game claims counts for this one too."""
         result = other.result if self.result == "*" else self.result
-        return Claims(self.score or other.score, result, other.over if self.over is None else self.over)
+        return Expectation(self.score or other.score, result, other.over if self.over is None else self.over)
 
     def cost(self, end: Position) -> float | None:
         """What it costs to believe that the game stopped at `end`, or None if the sheet says otherwise."""

@@ -39,12 +39,12 @@ class NumberCheck:
     def for_variation(self, index: int) -> "NumberCheck":
         return NumberCheck(index, self.schemes, self.any_start)
 
-    def see(self, label: Token, index: int) -> Misnumbered | None:
+    def see(self, token: Token, index: int) -> Misnumbered | None:
         """Take a number that stands before the ply at `index`. Returns what is wrong with it."""
-        number = number_of(label)
+        number = number_of(token)
         if number is None:
             return None
-        resumes = label.text.endswith(("..", "…"))
+        resumes = token.resumes
         may_stand_inside_a_move = resumes or index == self.first_index
         schemes = self.schemes or [RULEBOOK, BLACK_FIRST, *([] if index else [_AS_IN_CHESS, _EVERY_PLY])]
         fitting = []

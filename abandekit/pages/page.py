@@ -10,7 +10,7 @@ GENERATOR = '<meta name="generator" content="abandekit">'
 
 
 def asset(name: str) -> str:
-    return (pkgutil.get_data("abandekit.drawing", name) or b"").decode()
+    return (pkgutil.get_data("abandekit.pages", name) or b"").decode()
 
 
 def html_page(title: str, body: Element, style_sheet: str, theme: Theme) -> str:

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, tostring
 from abandekit.drawing.diagram import draw
 from abandekit.drawing.game_sheet import game_title, occasion
 from abandekit.drawing.markup import add, number
-from abandekit.drawing.page import asset, html_page
 from abandekit.drawing.scene import Scene, Style, game_scenes, line_scenes, shared_layout
+from abandekit.pages.page import asset, html_page
 from abandekit.record import Ply, Record
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.validation.report import validate
@@ -94,7 +94,7 @@ def _add_graph(parent: Element, scenes: list[Scene]) -> None:
         height = abs(lead) / most * (middle - 4)
         bar = {
             "x": (ply + 0.1) * width,
-            "y": middle - height * (lead > 0),
+            "y": middle - height if lead > 0 else middle,
             "width": 0.8 * width,
             "height": height,
         }

@@ -1,9 +1,10 @@
 """The spellings of the standard tags, which every reader settles in the same way."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from abandekit.formats.prose import hidden_move
+from abandekit.notation.prose import hidden_move
 from abandekit.notation.results import (
     RESULTS,
     TERMINATIONS,
@@ -51,13 +52,12 @@ def settle(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[str]]
     for name, choices in _CHOICES.items():
         if name in tags:
             tags[name] = choices.get(tags[name].strip().lower(), tags[name])
-    cause = tags.get("Termination")
-    if cause and cause not in TERMINATIONS and not hidden_move(cause, is_title=True):
-        tags["Termination"] = named_cause(cause) or cause
     if "Score" in tags:
         tags["Score"] = str(parse_score(tags["Score"]) or tags["Score"])
     if tags.get("Result", "*") not in RESULTS:
         _settle_result(tags)
+    if tags.get("Termination", "normal") not in TERMINATIONS:
+        _settle_termination(tags)
     if defaults.game or defaults.board:
         _apply(defaults, tags)
     return tags, twice
@@ -70,14 +70,36 @@ def _settle_result(tags: dict[str, str]) -> None:
         tags["Result"] = result
     elif result := parse_forfeit(text):
         tags |= {"Result": result, "Termination": tags.get("Termination") or "forfeit"}
-    else:
-        ending = [(token.type, token.text) for token in tokens_in(text)]
-        claims = [claim[1:] for claim in claims_in(ending)] if {kind for kind, _ in ending} <= CLAIMS else []
+    elif claims := _claims_in_words(text):
         stated = {name: value for name, value in tags.items() if value and name != "Result"}
-        if "Result" in dict(claims) and all(
-            stated.setdefault(name, value) == value for name, value in claims
-        ):
+        if all(stated.setdefault(name, value) == value for name, value in claims):
             tags.update(claims)
+
+
+def _claims_in_words(text: str) -> list[tuple[str, str]]:
+    """What `White wins 14:13` or `1-0 kampflos` states. Nothing unless it is a result, and all is understood."""
+    tokens = list(tokens_in(text))
+    ending = [(token.type, token.text) for token in takewhile(lambda token: token.type in CLAIMS, tokens)]
+    claims = [(name, value) for _, name, value in claims_in(ending)]
+    if rest := " ".join(token.text for token in tokens[len(ending) :]):
+        cause = None if hidden_move(rest) else named_cause(rest)
+        if not cause:
+            return []
+        claims.append(("Termination", cause))
+    return claims if "Result" in dict(claims) else []
+
+
+def _settle_termination(tags: dict[str, str]) -> None:
+    """A sentence gives way to the cause that it names, unless it holds a move or contradicts the result."""
+    text = tags["Termination"]
+    cause = named_cause(text)
+    result = dict(_claims_in_words(text)).get("Result")
+    if not cause or hidden_move(text, is_title=True):
+        return
+    if result and tags.get("Result", "") in ("", "*"):
+        tags["Result"] = result
+    if result in (None, tags.get("Result")):
+        tags["Termination"] = cause
 
 
 def _apply(defaults: Defaults, tags: dict[str, str]) -> None:

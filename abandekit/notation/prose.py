@@ -3,7 +3,7 @@
 import re
 
 from abandekit.notation.tokens import MOVES, Token, tokens_in
-from abandekit.notation.words import heading_name, words_in
+from abandekit.notation.words import heading_name, which_word, words_in
 
 # Dates and times of day look like scores.
 _DATE_OR_TIME = re.compile(
@@ -22,10 +22,17 @@ _LIKELY_TOTALS = {*range(10, 37), 61}
 
 
 def is_title(text: str) -> bool:
-    """Whether a line above a table can be its title: it is no sentence, and no tag that would be lost."""
-    return not text.endswith((".", ",", ":", "!", "?")) and not (
-        "\t" in text and heading_name(text.split("\t")[0])
+    """Whether a line above a table can be its title: it is no sentence, and no fact that would be lost."""
+    first, *others = re.split(r"\t| {2}", text)
+    looks_like_a_tag = (others and heading_name(first)) or which_word(
+        first.partition(" ")[0], "White", "Black"
     )
+    return not (text.endswith((".", ",", ":", "!", "?")) or looks_like_a_tag or words_in(text, "outcome"))
+
+
+def is_name_of_a_cell(text: str) -> bool:
+    """Players and groups are sometimes called A1 and B2."""
+    return re.fullmatch("[A-Z][0-9]", text) is not None
 
 
 def _tokens(text: str) -> list[tuple[Token, Token | None]]:
@@ -56,7 +63,7 @@ def hidden_fact(text: str, is_title: bool = False, scores: bool = True) -> str |
             return f"the result {token.text}"
         if scores and token.type == "SCORE" and _is_likely_score(token.text):
             return f"the score {token.text}"
-    return None
+    return "a result" if words_in(text, "White", "Black") and words_in(text, "outcome") else None
 
 
 def _is_word(token: Token | None) -> bool:
@@ -65,7 +72,7 @@ def _is_word(token: Token | None) -> bool:
 
 def _is_name_or_number(move: Token, in_title: bool) -> bool:
     """One alone, `3,5` is a decimal number, and in a title `A1` is a group or a room."""
-    return move.type == "PLACE" and ("," in move.text or (in_title and move.text.isupper()))
+    return move.type == "PLACE" and ("," in move.text or (in_title and is_name_of_a_cell(move.text)))
 
 
 def _is_result(token: Token, following: Token | None) -> bool:

@@ -5,9 +5,9 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from abandekit.drawing.markup import add
-from abandekit.drawing.page import asset, html_page
 from abandekit.drawing.scene import Style
-from abandekit.drawing.viewer import viewer_page
+from abandekit.pages.page import asset, html_page
+from abandekit.pages.viewer import viewer_page
 from abandekit.problem import Problem
 from abandekit.tournament.event import Event, Game
 from abandekit.tournament.standings import Standings, figure
@@ -45,7 +45,7 @@ def _add_table(parent: Element, name: str, headings: list[str], names_at: tuple[
     table = add(add(parent, "div", class_="scrolls", role="region", aria_label=name, tabindex="0"), "table")
     row = add(add(table, "thead"), "tr")
     for column, heading in enumerate(headings):
-        add(row, "th", heading, scope="col", class_="name" * (column in names_at))
+        add(row, "th", heading, scope="col", class_="name" if column in names_at else "")
     return add(table, "tbody")
 
 
@@ -80,7 +80,7 @@ def _add_crosstable(section: Element, standings: Standings, paths: dict[int, str
     for index, (standing, columns) in enumerate(zip(standings.rows, cells, strict=True)):
         row = _add_player_row(body, str(index + 1), standing.player)
         for column, results in enumerate(columns):
-            cell = add(row, "td", class_="self" * (standings.is_square and column == index))
+            cell = add(row, "td", class_="self" if standings.is_square and column == index else "")
             for text, outing in results:
                 _add_link(cell, text, paths.get(id(outing.game))).tail = " "
         add(row, "td", figure(standing.points), class_="points")
@@ -104,10 +104,10 @@ def _add_rounds(parent: Element, games: list[Game], paths: dict[int, str]) -> No
             result = game.report.result.replace("1/2", "½").replace("-", "–")
             _add_link(add(row, "td"), result, paths.get(id(game)))
             ending = game.record.tags["Termination"] if ended_early(game.record) else ""
-            note = ending or str(game.report.score) * bool(game.record.plies)
+            note = ending or (str(game.report.score) if game.record.plies else "")
             add(
                 row,
                 "td",
                 f"not counted: {game.left_out}" if game.left_out else note,
-                class_="out" * bool(game.left_out),
+                class_="out" if game.left_out else "",
             )

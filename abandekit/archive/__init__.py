@@ -1,0 +1,1 @@
+"""Searching archives of games."""

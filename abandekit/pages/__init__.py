@@ -1,0 +1,1 @@
+"""HTML pages: the viewer of a game, and the site of an event."""

@@ -1,0 +1,5 @@
+"""Publishing an event."""
+
+
+def publish() -> None:
+    pass

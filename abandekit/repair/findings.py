@@ -1,0 +1,90 @@
+"""What a search for slips gives its caller."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from abandekit.notation.moves import Move
+from abandekit.record import Record
+
+Status = Literal["valid", "found", "ambiguous", "not-found", "gave-up", "not-in-moves"]
+
+
+class Edit(NamedTuple):
+    """`was` is None for a move that was left out before `ply`, and `now` for one that was never played."""
+
+    ply: int
+    was: str | None
+    now: str | None
+
+
+class Difference(NamedTuple):
+    """This sheet's moves from index `at` on, and the other's from `other_at` on, stand for the same plies."""
+
+    at: int
+    other_at: int
+    ours: tuple[Move, ...]
+    theirs: tuple[Move, ...]
+
+    @property
+    def ply(self) -> int:
+        return self.at + 1
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One way to mend a game. `record` is the mended one, with comments that keep what was written.
+
+    `edits` count plies as the sheet does. `weight` is its share of the likelihood of all the candidates found.
+    """
+
+    record: Record
+    edits: list[Edit]
+    explanation: str
+    weight: float
+
+    @property
+    def moves(self) -> list[Move]:
+        return self.record.moves
+
+
+class Repairs(list[Candidate]):
+    """The candidates for one game, best first, and what else the search found.
+
+    `status` is `valid`, `found`, `ambiguous`, `not-found`, `gave-up` or `not-in-moves`. `notes` are sentences
+    for the user. `differences` are those from the other player's sheet.
+    """
+
+    def __init__(
+        self, status: Status, candidates: Iterable[Candidate] = (), notes: Iterable[str] = ()
+    ) -> None:
+        super().__init__(candidates)
+        self.status = status
+        self.notes = list(notes)
+        self.differences: list[Difference] = []
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `abandekit repair --format json` gives a game."""
+        differences = [
+            {"ply": difference.ply, "this": spelled(difference.ours), "other": spelled(difference.theirs)}
+            for difference in self.differences
+        ]
+        candidates = [
+            {
+                "moves": [move.text for move in candidate.moves],
+                "edits": [edit._asdict() for edit in candidate.edits],
+                "explanation": candidate.explanation,
+                "weight": round(candidate.weight, 3),
+            }
+            for candidate in self
+        ]
+        return {
+            "status": self.status,
+            "notes": self.notes,
+            "differences": differences,
+            "candidates": candidates,
+        }
+
+
+def spelled(moves: Iterable[Move]) -> str | None:
+    return " ".join(move.text for move in moves) or None

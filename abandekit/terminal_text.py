@@ -1,0 +1,21 @@
+"""Users' text on a terminal."""
+
+import re
+
+# Controls, and the marks that reorder text.
+_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    """Text that cannot steer the terminal, one character for each of the original's."""
+    return _ACTIVE.sub("\ufffd", text.replace("\t", " "))
+
+
+def width_of(text: str) -> int:
+    """How many columns the text takes up, once it is inert."""
+    if text.isascii():
+        return len(text)
+    # Only other text pays for loading the tables of widths.
+    from rich.cells import cell_len
+
+    return cell_len(inert(text))

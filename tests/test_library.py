@@ -1,0 +1,153 @@
+"""The library as a programmer meets it, through `abandekit.__all__` alone."""
+
+import dataclasses
+import io
+import pickle
+import warnings
+from pathlib import Path
+
+import pytest
+
+import abandekit
+from abandekit import Move, Ply, Record, Variation
+from tests.support import RULEBOOK, codes, one, run, texts
+
+
+def test_edits_return_a_new_record():
+    first = Record.from_moves(["d4", "d5"], tags={"white": "Player A"})
+    edited = first.play("e4").with_tags(Round=2, White=None).with_comment(2, "solid").with_comment(0, "first")
+    edited = edited.with_variation(3, "c4 2. c3", "or").with_move(3, "e5").with_mark(1, "!")
+    assert (
+        abandekit.dumps(edited) == '[Round "2"]\n\n{first} d4! 1. d5 {solid} 1... e5 ({or} 1... c4 2. c3) *\n'
+    )
+    assert abandekit.dumps(first) == '[White "Player A"]\n\nd4 1. d5 *\n'
+    first.with_comment(1, "x").tags["Site"] = "Hall"
+    assert "Site" not in first.tags
+
+
+def test_the_last_move_sets_result_and_score():
+    almost = Record.from_moves(RULEBOOK[:-1])
+    assert (almost.tags, almost.play("pass").tags) == ({}, {"Result": "1-0", "Score": "14:13"})
+
+
+@pytest.mark.parametrize(
+    ("moves", "move", "code"),
+    [("d4", "g1", "not-touching"), ("d4 d4", "d5", "occupied"), ("d4", "x", "syntax")],
+)
+def test_play_refuses_an_illegal_move_and_a_record_that_has_one(moves, move, code):
+    with pytest.raises(abandekit.IllegalMove) as caught:
+        Record.from_moves(moves).play(move)
+    assert caught.value.code == code
+
+
+def test_from_moves_keeps_illegal_moves_and_reads_in_the_games_notation():
+    record = Record.from_moves(["d4", "g1", "?"])
+    assert (texts(record.moves), codes(record), len(list(record.positions()))) == (
+        ["d4", "g1", "?"],
+        ["not-touching"],
+        2,
+    )
+    assert Record.from_moves(["b5xb3"], {"Game": "abeo"}).moves[0].kind == "convert"
+    assert abandekit.dumps(Record({"Game": "abeo"}, (Ply("e5"),))).endswith("1. e5 *\n")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda r: r.with_move(0, "d4"),
+        lambda r: r.with_comment(-1, ""),
+        lambda r: r.with_variation(2, []),
+        lambda r: r.with_mark(1, "#"),
+    ],
+)
+def test_edits_that_make_no_sense(edit):
+    with pytest.raises(abandekit.AbandekitError):
+        edit(one("d4"))
+
+
+def test_text_may_stand_for_a_move():
+    record = Record(plies=["d4", Ply("D5", variations=(Variation(["c3"]),))])
+    assert record == one("d4 d5 (c3)") and abandekit.validate(record).valid
+    legal = abandekit.start().play("d4").legal_moves()
+    assert ("C3" in legal, "g1" in legal, "d5" in record.moves, record.moves.index("d5")) == (
+        True,
+        False,
+        True,
+        1,
+    )
+    for wrong in ("b5xb3", None):
+        with pytest.raises(abandekit.AbandekitError, match="from_moves"):
+            Ply(wrong)
+
+
+def test_replacing_an_unreadable_move_clears_its_problem():
+    record = one("d4 ? e4 ?")
+    assert [problem.ply for problem in abandekit.validate(record.with_move(2, "d5")).problems] == [4]
+    plies = one("d4 d5 e4 c3").plies
+    assert codes(dataclasses.replace(record, plies=plies)) == []
+    record.plies = plies
+    assert codes(record) == record.reading_errors == []
+
+
+def test_changing_the_list_of_moves_warns_and_still_works():
+    record = one("d4")
+    moves = record.moves
+    with pytest.warns(UserWarning, match="record.play"):
+        moves.append(moves[0])
+    assert (len(moves), len(record.moves)) == (2, 1)
+    with warnings.catch_warnings(action="error"):
+        abandekit.start().legal_moves().pop()
+        assert pickle.loads(pickle.dumps(moves)) == moves
+
+
+def test_a_move_with_the_wrong_text_affects_no_other():
+    odd = Move("place", ("a1",), "d4")
+    assert (str(odd), abandekit.start().play(odd).stacks) == ("a1", {"a1": "B"})
+    assert abandekit.start().play("d4").stacks == {"d4": "B"}
+
+
+@pytest.mark.parametrize("extension", ["agn", "json", "jsonl", "yaml", "csv"])
+def test_a_record_holds_on_to_its_own_text_alone(extension, tmp_path):
+    abandekit.write([one(" ".join(RULEBOOK[:20]) + " d4")] * 400, tmp_path / f"a.{extension}")
+    stored = pickle.dumps(list(abandekit.read(tmp_path / f"a.{extension}"))[200])
+    (problem,) = abandekit.validate(pickle.loads(stored)).problems
+    assert len(stored) < 5000 and (problem.line or int(problem.cell[1:])) > 200
+
+
+def test_positions_tell_their_board_and_parse_moves():
+    position = abandekit.start(game="abeo")
+    assert (position.game, position.board, position.parse_move("B5 x B3").kind) == ("Abeo", "hex", "convert")
+    with pytest.raises(abandekit.IllegalMove):
+        position.parse_move("hello")
+
+
+def test_records_and_positions_draw_themselves():
+    assert 'data-cell="d5"' in one("d4 d5")._repr_svg_()
+    assert abandekit.start()._repr_svg_() == abandekit.render_svg(abandekit.start())
+    assert one('[Board "round"] d4')._repr_svg_() is None
+
+
+def test_render_and_show_give_what_the_commands_give(workspace):
+    path = "records/annotated.agn"
+    (record,) = abandekit.read(path)
+    stream = io.BytesIO()
+    abandekit.render(record, stream, numbers=(2, 5), marks=["d4"])
+    assert stream.getvalue().decode() == run("render", path, "--numbers", "2-5", "--mark", "d4").stdout
+    assert abandekit.render(record, "a/b.svg", ply=1, each_ply=True) == [
+        Path("a/b-000.svg"),
+        Path("a/b-001.svg"),
+    ]
+    assert abandekit.show(record, 3) + "\n" == run("show", path, "--ply", 3).stdout
+
+
+def test_save_edits_in_place_again_and_again_but_not_over_anothers_change(workspace):
+    Path("a.agn").write_text("D4 ; mine\n")
+    (record,) = abandekit.read("a.agn")
+    for move in ("d5", "e4"):
+        abandekit.save(record := record.play(move))
+    assert Path("a.agn").read_text() == "D4 ; mine\nd5 e4\n"
+    Path("a.agn").write_text("c3")
+    with pytest.raises(abandekit.WriteError, match="has changed"):
+        abandekit.save(record.play("c3"))
+    with pytest.raises(abandekit.WriteError, match="not read from a file"):
+        abandekit.save(one("d4"))
