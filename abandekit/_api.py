@@ -1,6 +1,7 @@
 """The names that the package offers, loaded together."""
 
 from abandekit.archive.query import find as find
+from abandekit.corrections import edit as edit
 from abandekit.drawing.diagram import render_svg as render_svg
 from abandekit.errors import AbandekitError as AbandekitError
 from abandekit.errors import IllegalMove as IllegalMove
@@ -28,6 +29,7 @@ from abandekit.rules.position import Position as Position
 from abandekit.rules.variants import start as start
 from abandekit.saving import dumps as dumps
 from abandekit.saving import write as write
+from abandekit.tournament.standings import LeftOut as LeftOut
 from abandekit.tournament.standings import Standing as Standing
 from abandekit.tournament.standings import Standings as Standings
 from abandekit.tournament.standings import standings as standings

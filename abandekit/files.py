@@ -28,8 +28,7 @@ def replacing(path: Path, before_change: Callable[[], None] | None = None) -> It
                 yield stream
             return
         target = Path(os.path.realpath(path))
-        if target.exists() and not os.access(target, os.W_OK):
-            raise WriteError(f"cannot write {path}: it is read-only")
+        check_writable(path)
         draft = target.with_name(f".abandekit-{os.urandom(6).hex()}.tmp")
         try:
             with draft.open("xb") as stream:
@@ -45,6 +44,11 @@ def replacing(path: Path, before_change: Callable[[], None] | None = None) -> It
         raise
     except OSError as error:
         raise WriteError(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_writable(path: Path) -> None:
+    if os.access(path, os.F_OK) and not os.access(path, os.W_OK):
+        raise WriteError(f"cannot write {path}: it is read-only")
 
 
 def back_up(path: Path) -> Path:

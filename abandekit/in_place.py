@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from abandekit.english import listed
 from abandekit.errors import WriteError
-from abandekit.files import is_same_file, replacing
+from abandekit.files import check_writable, is_same_file, replacing
 from abandekit.formats.catalog import FORMATS, detect, is_packed
 from abandekit.formats.changes import CannotEdit, Change
 from abandekit.formats.editing import edited_file
@@ -26,13 +26,16 @@ class _Content(NamedTuple):
     notes: list[str]
 
 
-def save(records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None) -> list[str]:
+def save(
+    records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
+) -> list[str]:
     """Put edited records back into the files from which `read` gave them. Only what was edited changes there.
 
     Where an edit cannot be made in place, the file is written anew, and the original is kept beside it.
 
     Args:
         copy: Leave the records' one file as it is, and write the edited file here.
+        dry_run: Only find out whether the edits can be made.
 
     Returns:
         Notes for the user, such as the name of a backup.
@@ -50,10 +53,11 @@ def save(records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | N
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
     contents = {file: _content(load(file, own[0].old.origin.options), own) for file, own in by_file.items()}
-    notes: list[str] = []
-    for file, content in contents.items():
+    notes = [note for content in contents.values() for note in content.notes]
+    for file in contents:
+        check_writable(Path(copy or file))
+    for file, content in () if dry_run else contents.items():
         target = Path(copy or file)
-        notes += content.notes
         is_original = is_same_file(file, str(target))
         keep = (
             partial(keep_original, target, notes.append) if content.is_written_anew and is_original else None

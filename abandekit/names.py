@@ -9,7 +9,13 @@ from itertools import combinations
 SHORTEST_FOR_TYPOS = 4
 LONGEST_WORD = 40
 MOST_ALIKE = 8
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def plain_name(name: str) -> str:
+    """A player's name as the standings know it."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def words(name: str) -> list[str]:
@@ -23,6 +29,10 @@ def words(name: str) -> list[str]:
 def _blurred(name: str) -> Iterator[str]:
     """Keys that two spellings of one name share. Lone letters and numbers stay: they tell players apart."""
     parts = words(name)[:6]
+    yield (
+        " ".join(sorted(words(unicodedata.normalize("NFC", name).casefold().translate(_SPELLED_OUT))[:6]))
+        or name
+    )
     yield "".join(parts) or name
     yield " ".join(sorted(parts)) or name
     for index, word in enumerate(parts):

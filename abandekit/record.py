@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from abandekit.english import counted, listed, quoted
-from abandekit.errors import AbandekitError
+from abandekit.errors import AbandekitError, choice
 from abandekit.notation.moves import Move, MoveList, parse_move
 from abandekit.notation.tokens import tokens_in
 from abandekit.origin import FixedPlace, Origin
@@ -158,6 +158,12 @@ class Record:
         variation = Variation(_plies_of(moves, self.tags), comment)
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
+    def without(self, *kinds: str) -> Record:
+        """The record without its `comments`, `variations` or `marks`, which include the glyphs."""
+        gone = {choice("what can be stripped", kind, "comments", "variations", "marks") for kind in kinds}
+        line = _stripped(Variation(self.plies, self.comment), gone)
+        return self._with(plies=line.plies, comment=line.comment)
+
     def _ply(self, number: int) -> Ply:
         if not 1 <= operator.index(number) <= len(self.plies):
             has = counted(len(self.plies), "ply", "plies")
@@ -173,6 +179,20 @@ class Record:
         fields.setdefault("tags", dict(self.tags))
         fields.setdefault("closing", dict(self.closing))
         return replace(self, **fields)
+
+
+def _stripped(line: Variation, gone: set[str]) -> Variation:
+    plies = [
+        Ply(
+            ply.move,
+            "" if "marks" in gone else ply.mark,
+            "" if "comments" in gone else ply.comment,
+            () if "variations" in gone else tuple(_stripped(inner, gone) for inner in ply.variations),
+            () if "marks" in gone else ply.glyphs,
+        )
+        for ply in line.plies
+    ]
+    return Variation(tuple(plies), "" if "comments" in gone else line.comment)
 
 
 def _plies_of(moves: Iterable[Move | str] | str, tags: Mapping[str, str]) -> tuple[Ply, ...]:

@@ -1,7 +1,9 @@
+import os
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from tests.support import ROOT
 
@@ -17,3 +19,30 @@ def workspace(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "records", tmp_path / "records")
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("ABANDEKIT_REQUIRE_BROWSER") else pytest.skip
+        stop("there is no Chromium on the PATH, so the pages are not tested")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, workspace):
+    """A page that fails the test on any console error, dialog or request beyond its own files."""
+    page = browser.new_page()
+    noise = []
+    page.on("console", lambda message: message.type == "error" and noise.append(message.text))
+    page.on("pageerror", noise.append)
+    page.on("dialog", noise.append)
+    page.on("request", lambda request: request.is_navigation_request() or noise.append(request.url))
+    yield page
+    page.close()
+    assert noise == []

@@ -108,7 +108,7 @@ def test_a_move_with_the_wrong_text_affects_no_other():
 
 @pytest.mark.parametrize("extension", ["agn", "json", "jsonl", "yaml", "csv"])
 def test_a_record_holds_on_to_its_own_text_alone(extension, tmp_path):
-    abandekit.write([one(" ".join(RULEBOOK[:20]) + " d4")] * 400, tmp_path / f"a.{extension}")
+    abandekit.write([one(" ".join(RULEBOOK[:20]) + " z9")] * 400, tmp_path / f"a.{extension}")
     stored = pickle.dumps(list(abandekit.read(tmp_path / f"a.{extension}"))[200])
     (problem,) = abandekit.validate(pickle.loads(stored)).problems
     assert len(stored) < 5000 and (problem.line or int(problem.cell[1:])) > 200

@@ -59,4 +59,11 @@ def test_the_example_records_are_as_described():
     ]
     names = [name.removeprefix(str(RECORDS))[1:].split(".")[0].replace("\\", "/") for name in invalid]
     faulty = ["faulty/" + path.stem for path in sorted((RECORDS / "faulty").iterdir())]
-    assert names == [*faulty, "winter-cup/round2", "winter-cup/round4", "winter-cup/round5"]
+    assert names == [
+        *faulty,
+        "spring-swiss/round1",
+        "spring-swiss/round2",
+        "winter-cup/round2",
+        "winter-cup/round4",
+        "winter-cup/round5",
+    ]

@@ -15,7 +15,18 @@ from abandekit import __version__
 from abandekit.cli.output import FAILED, complain
 from abandekit.errors import AbandekitError
 
-COMMANDS = ("validate", "convert", "render", "show", "repair", "standings", "publish", "scoresheet", "find")
+COMMANDS = (
+    "validate",
+    "convert",
+    "render",
+    "show",
+    "repair",
+    "edit",
+    "standings",
+    "publish",
+    "scoresheet",
+    "find",
+)
 PIPE_CLOSED = 141
 
 

@@ -1,6 +1,7 @@
 """abandekit convert"""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
@@ -16,6 +17,9 @@ def convert(
     paths: options.Paths,
     out: options.Out = None,
     to: options.To = None,
+    strip: Annotated[
+        str | None, typer.Option(metavar="KIND,...", help="Leave out comments, variations or marks.")
+    ] = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
@@ -26,7 +30,10 @@ def convert(
     Example: abandekit convert records/rulebook-game.agn -o game.yaml
     """
     inputs = Inputs(paths, from_, encoding, rules, board, out)
-    save_records(_all_or_nothing(inputs), out, to, inputs.reader.output_is_input)
+    records = _all_or_nothing(inputs)
+    if strip is not None:
+        records = (record.without(*map(str.strip, strip.split(","))) for record in records)
+    save_records(records, out, to, inputs.reader.output_is_input)
     return FINE
 
 

@@ -48,5 +48,9 @@ Tiebreaks = Annotated[
 ]
 System = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="swiss or round-robin. Default: round-robin if all have met."),
+    typer.Option(metavar="NAME", help="swiss or round-robin. Default: told from the pairings."),
+]
+LastRound = Annotated[
+    str | None,
+    typer.Option("--round", metavar="N", help="Count the games up to this round, by number or name."),
 ]

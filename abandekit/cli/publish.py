@@ -9,12 +9,10 @@ from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import remark
 from abandekit.cli.progress import progress
-from abandekit.cli.standings import rank_inputs, report_doubts
-from abandekit.drawing.scene import Style
-from abandekit.drawing.themes import find_theme
+from abandekit.cli.standings import report_doubts
 from abandekit.english import counted
-from abandekit.pages.site import INDEX, pages
-from abandekit.pages.site_folder import write_site
+from abandekit.pages import publishing
+from abandekit.pages.site import INDEX
 
 
 def publish(
@@ -26,25 +24,31 @@ def publish(
     theme: options.ThemeName = "colour",
     tiebreaks: options.Tiebreaks = None,
     system: options.System = None,
+    round: options.LastRound = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
     encoding: options.Encoding = None,
 ) -> int:
-    """Write a tournament's site. It has standings, crosstable, rounds and a viewer for each game.
+    """Write a tournament's site. It has standings, rounds, a crosstable, and a page for each player and game.
 
     Example: abandekit publish records/winter-cup -o site
     """
-    style = Style(find_theme(theme))
     inputs = Inputs(paths, from_, encoding, rules, board)
-    event, table = rank_inputs(inputs, tiebreaks, system)
-    inputs.require_readable()
-    site = {}
-    with progress(len(event.games) + 1, "page") as bar:
-        for name, html in pages(event, table, title or " · ".join(event.names) or "Tournament", style):
-            site[name] = html.encode()
-            bar.advance()
-    write_site(Path(out), site)
-    status = report_doubts(inputs, event)
-    remark(f"wrote {counted(len(site), 'page')}; open {Path(out, INDEX)}")
+    records = inputs.all_records()
+    with progress(None, "game") as bar:
+        table = publishing.publish(
+            records,
+            out,
+            title=title,
+            theme=theme,
+            tiebreaks=tiebreaks,
+            system=system,
+            round=round,
+            progress=bar.report,
+        )
+    status = report_doubts(inputs, table)
+    remark(
+        f"wrote the site of {counted(len({row.player for row in table.rows}), 'player')}; open {Path(out, INDEX)}"
+    )
     return status

@@ -20,7 +20,7 @@ from abandekit.notation.results import RESULT_WORDS
 from abandekit.record import Record, pairing
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.validation import report as validation
-from abandekit.validation.claims import ended_early
+from abandekit.validation.claims import ended_early, ends_off_the_sheet, final_score, is_ruled
 
 MOST_JOBS = 61
 
@@ -50,6 +50,11 @@ def validate(
 def _verdict(record: Record, report: validation.Report) -> str:
     if not report.valid:
         return f"invalid, {counted(report.plies, 'ply', 'plies')}, score {report.score} after the last legal move"
+    if is_ruled(record) or (ends_off_the_sheet(record) and report.result != "*"):
+        how = "ruling" if is_ruled(record) else record.tags.get("Termination") or "no moves"
+        score = final_score(record, report.position) or ""
+        outcome = f"{RESULT_WORDS[report.result]} {score}".strip()
+        return f"valid, {counted(report.plies, 'ply', 'plies')}, {outcome} ({report.result}, {how})"
     plies = counted(report.plies, "legal ply", "legal plies")
     if report.finished:
         return f"valid, {plies}, {RESULT_WORDS[report.result]} {report.score} ({report.result})"

@@ -1,5 +1,7 @@
 """The board of a diagram: lines, coordinates, stacks and what is drawn over them."""
 
+from collections.abc import Iterator
+from copy import copy
 from math import dist, hypot
 from xml.etree.ElementTree import Element
 
@@ -45,10 +47,8 @@ def _hull(points: list[Point]) -> list[Point]:
 class BoardView:
     def __init__(self, layout: Layout, scene: Scene, style: Style) -> None:
         self.layout = layout
-        self.scene = scene
         self.style = style
         self.theme = style.theme
-        self.stacks = scene.position.stacks
         self.shape = shapes.DISC if variant_in(scene.position).rules.tallest_stack > 1 else shapes.TOKEN
         xs, ys = ([LINK * point[axis] for point in layout.points.values()] for axis in (0, 1))
         # A wide board is printed smaller, so its text must be larger.
@@ -67,39 +67,59 @@ class BoardView:
         self.height = round(max(ys) - min(ys) + PLATE + below + 2 * MARGIN)
         self.corner = centre - self.width / 2, min(ys) - PLATE - MARGIN
         self.at = {cell: self._placed(point) for cell, point in layout.points.items()}
+        self._set_scene(scene)
+
+    def _set_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self.stacks = scene.position.stacks
+        self.legal = scene.position.legal_moves() if self.style.placements or self.style.captures else []
         self.badges = {
             "sleeping": scene.position.sleeping() if scene.is_final else [],
-            "bound": scene.position.bound() if style.bound else [],
+            "bound": scene.position.bound() if self.style.bound else [],
         }
+
+    def showing(self, scene: Scene) -> "BoardView":
+        """The same board with another scene on it."""
+        view = copy(self)
+        view._set_scene(scene)  # noqa: SLF001 (it is of this very class)
+        return view
 
     def _placed(self, point: Point) -> Point:
         return LINK * point[0] - self.corner[0], LINK * point[1] - self.corner[1]
 
     def draw(self, parent: Element) -> None:
-        self._grid(parent)
+        self.draw_grid(parent)
+        self.draw_under_stacks(parent)
+        for cell, stack, label in self.labelled_stacks():
+            group = add(parent, "g", data_cell=cell, data_stack=stack, stroke_width=1.2)
+            shapes.draw_stack(group, self.at[cell], stack, self.shape, self.theme, label)
+        self.draw_over_stacks(parent)
+
+    def draw_under_stacks(self, parent: Element) -> None:
         last = self.scene.last_move
         for cell in landing_cells(last) if last else ():
             if cell in self.stacks:
                 shapes.draw_glow(parent, self.at[cell], len(self.stacks[cell]), self.shape, self.theme)
-        legal = self.scene.position.legal_moves() if self.style.placements or self.style.captures else []
-        arrows = [(ends, self.theme.legal) for ends in map(arrow, legal) if ends and self.style.captures]
-        if last and (last_arrow := arrow(last)):
-            arrows.append((last_arrow, self.theme.last))
-        arrows += [(ends, self.theme.mark) for ends in self.style.arrows]
-        # A long arrow passes under the stacks in its way; a short one would be lost under its own two.
-        for ends, colour in arrows:
-            if self._length(ends) > 1.5 * LINK:
-                self._arrow(parent, ends, colour)
-        self._stacks(parent)
-        self._placements(parent, legal if self.style.placements else [])
+        self._arrows(parent, long=True)
+
+    def draw_over_stacks(self, parent: Element) -> None:
+        self._placements(parent, self.legal if self.style.placements else [])
         self._marks(parent)
-        for ends, colour in arrows:
-            if self._length(ends) <= 1.5 * LINK:
-                self._arrow(parent, ends, colour)
+        self._arrows(parent, long=False)
         self._badges(parent)
         self._illegal_move(parent)
 
-    def _grid(self, parent: Element) -> None:
+    def _arrows(self, parent: Element, long: bool) -> None:
+        """A long arrow passes under the stacks in its way; a short one would be lost under its own two."""
+        arrows = [(ends, self.theme.legal) for ends in map(arrow, self.legal) if ends and self.style.captures]
+        if self.scene.last_move and (last_arrow := arrow(self.scene.last_move)):
+            arrows.append((last_arrow, self.theme.last))
+        arrows += [(ends, self.theme.mark) for ends in self.style.arrows]
+        for ends, colour in arrows:
+            if (self._length(ends) > 1.5 * LINK) == long:
+                self._arrow(parent, ends, colour)
+
+    def draw_grid(self, parent: Element) -> None:
         ends = ([" ".join(map(number, self.at[cell])) for cell in link] for link in self.layout.links)
         lines = "".join(f"M{start}L{end}" for start, end in ends)
         grid = add(parent, "g", fill="none", stroke_linecap="round")
@@ -124,15 +144,15 @@ class BoardView:
             x, y = x + right * LABEL_GAP, y + down * LABEL_GAP
             add_text(labels, _label_text(label), x, y, self.label_size, text_anchor=anchor)
 
-    def _stacks(self, parent: Element) -> None:
+    def labelled_stacks(self) -> Iterator[tuple[str, str, str]]:
+        """Each cell with its stack and the label on top, from the back of the board to the front."""
         labels = {**self.scene.numbers, **{cell: label for cell, label in self.style.marks if label}}
         # Among move numbers, a figure for the height would be taken for one of them.
         heights = not (self.scene.numbers or self.scene.footnote)
         for cell in sorted(self.stacks, key=lambda cell: round(self.at[cell][1])):
             stack = self.stacks[cell]
             label = labels.get(cell) or (str(len(stack)) if heights and len(stack) > 1 else "")
-            group = add(parent, "g", data_cell=cell, data_stack=stack, stroke_width=1.2)
-            shapes.draw_stack(group, self.at[cell], stack, self.shape, self.theme, label)
+            yield cell, stack, label
 
     def _reach(self, cell: str, towards: Point) -> float:
         if cell not in self.stacks:

@@ -29,7 +29,7 @@ def game_title(record: Record) -> str:
     return pairing(record) or str(variant_of(record.tags))
 
 
-def occasion(record: Record) -> str:
+def occasion(record: Record, with_result: bool = True) -> str:
     """Where and when the game was played, and its result."""
     tags = record.tags
     result = " ".join(
@@ -38,10 +38,10 @@ def occasion(record: Record) -> str:
     parts = [
         tags.get("Event"),
         tags.get("Site"),
-        tags.get("Round") and f"round {tags['Round']}",
+        f"round {tags['Round']}" if tags.get("Round", "")[:1].isdigit() else tags.get("Round"),
         tags.get("Date"),
     ]
-    return " · ".join(filter(None, [*parts, result]))
+    return " · ".join(filter(None, [*parts, result if with_result else ""]))
 
 
 def _glued(word: str) -> str:

@@ -14,7 +14,7 @@ from abandekit.rules.board import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import explain, positions_along, variant_in
-from abandekit.validation.claims import claimed_result, ended_early, starting_position
+from abandekit.validation.claims import claimed_result, ended_early, is_ruled, starting_position
 
 
 class Style(NamedTuple):
@@ -44,7 +44,7 @@ class Scene:
     footnote: str = ""
     illegal: Move | None = None
     reason: str = ""
-    # How a game that the rules did not end was decided.
+    # How a game was decided, if not by the rules.
     outcome: str = ""
 
     @property
@@ -54,11 +54,12 @@ class Scene:
     @property
     def state(self) -> str:
         """`Black to move`, or how the game ended."""
-        position = self.position
+        if self.outcome:
+            return self.outcome
         return (
-            RESULT_WORDS[position.result]
-            if position.over
-            else self.outcome or f"{position.turn.title()} to move"
+            RESULT_WORDS[self.position.result]
+            if self.position.over
+            else f"{self.position.turn.title()} to move"
         )
 
     def description(self) -> str:
@@ -109,9 +110,10 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
     if isinstance(start, Problem):
         raise AbandekitError(start.message)
     scenes = line_scenes(start, record.plies, first_slot(record.tags), pairing(record) if titled else "")
-    if ended_early(record) and claimed_result(record) != "*" and not scenes[-1].illegal:
-        outcome = f"{RESULT_WORDS[claimed_result(record)]} ({record.tags['Termination']})"
-        scenes[-1] = replace(scenes[-1], outcome=outcome)
+    cause = record.tags["Termination"] if ended_early(record) and not scenes[-1].position.over else ""
+    cause = "ruling" if is_ruled(record) else cause
+    if cause and claimed_result(record) != "*" and not scenes[-1].illegal:
+        scenes[-1] = replace(scenes[-1], outcome=f"{RESULT_WORDS[claimed_result(record)]} ({cause})")
     return scenes
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path, PurePath
 
+from abandekit import manifest
 from abandekit.english import abridged
 from abandekit.files import BACKUP_SUFFIX
 from abandekit.formats.catalog import by_extension
@@ -29,16 +30,20 @@ def unknown_files_note(names: list[str]) -> Note:
 
 
 def find_files(path: str) -> tuple[list[str], list[str]]:
-    """The files to read at `path`, and the others there. Hidden files are neither."""
+    """The files to read at `path`, and the others there. Hidden files and published sites are neither."""
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
         return [path], []
     known: list[str] = []
     others: list[str] = []
+    # A published site offers its games for download, and they are not to be counted again.
+    published: set[Path] = set()
     # A folder that cannot be listed is named as a file, so that reading it reports why.
     for folder, folders, names in os.walk(path, onerror=lambda error: known.append(error.filename)):
         folders[:] = sorted((name for name in folders if not is_hidden(name)), key=natural)
+        if manifest.NAME in names:
+            published.update(Path(folder, name) for name in manifest.listed_in(Path(folder)))
         for name in sorted(names, key=natural):
-            if not is_hidden(name):
+            if not is_hidden(name) and Path(folder, name) not in published:
                 (known if is_known(name) else others).append(str(Path(folder, name)))
     return known, others
 

@@ -8,7 +8,17 @@ from abandekit.notation.words import words_in
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0", "*")
 RESULT_WORDS = {"1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "Draw", "0-0": "Both lose"}
-TERMINATIONS = ("normal", "resignation", "time", "agreement", "adjudication", "abandoned", "forfeit", "bye")
+TERMINATIONS = (
+    "normal",
+    "resignation",
+    "time",
+    "agreement",
+    "adjudication",
+    "abandoned",
+    "forfeit",
+    "bye",
+    "unrecorded",
+)
 
 _FORFEITS = {"+/-": "1-0", "-/+": "0-1", "-/-": "0-0"}
 _PLAIN_DASHES = dict.fromkeys(map(ord, DASHES), "-")

@@ -7,7 +7,7 @@ from abandekit.notation.grammar import regex_of
 
 STANDARD_TAGS = (
     *("Event", "Site", "Date", "Round", "White", "Black"),
-    *("Game", "Board", "Position", "Result", "Score", "Termination"),
+    *("Game", "Board", "Position", "Result", "Score", "Termination", "Ruling"),
 )
 
 

@@ -1,27 +1,89 @@
-"""The frame of every HTML page: one file, with nothing to fetch."""
+"""Filling the templates. A page is one file, with nothing to fetch."""
 
+import json
 import pkgutil
-from xml.etree.ElementTree import Element, tostring
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
-from abandekit.drawing.markup import add
-from abandekit.drawing.themes import THEMES, Theme
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from abandekit.drawing.markup import legible
+from abandekit.drawing.themes import THEMES, PieceColours, Theme
 
 GENERATOR = '<meta name="generator" content="abandekit">'
 
 
-def asset(name: str) -> str:
-    return (pkgutil.get_data("abandekit.pages", name) or b"").decode()
+def _variable(*names: str) -> str:
+    return f"--board-{'-'.join(names)}"
 
 
-def html_page(title: str, body: Element, style_sheet: str, theme: Theme) -> str:
-    root = Element("html", {"lang": "en", "class": "dark" if theme is THEMES["dark"] else "light"})
-    head = add(root, "head")
-    add(head, "meta", charset="utf-8")
-    add(head, "meta", name="generator", content="abandekit")
-    add(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
-    add(head, "title", title)
-    # Without an icon, the browser asks the server for one.
-    add(head, "link", rel="icon", href="data:,")
-    add(head, "style", asset("page.css") + style_sheet)
-    root.append(body)
-    return f"<!doctype html>\n{tostring(root, encoding='unicode', method='html')}\n"
+def _colours(theme: Theme) -> Iterator[tuple[str, str]]:
+    for name, value in theme._asdict().items():
+        if isinstance(value, PieceColours):
+            yield from ((_variable(name, part), colour) for part, colour in value._asdict().items())
+        else:
+            yield _variable(name), value
+
+
+def _theme_of_variables() -> Theme:
+    colours: dict[str, Any] = {name: f"var({_variable(name)})" for name in Theme._fields}
+    for side in ("white", "black"):
+        colours[side] = PieceColours(*(f"var({_variable(side, part)})" for part in PieceColours._fields))
+    return Theme(**colours)
+
+
+# A page's board takes its colours from the style sheet, so that it can follow the reader's dark mode.
+PAGE_THEME = _theme_of_variables()
+
+
+def theme_style(theme: Theme) -> Markup:
+    """The board's colours on paper and on a light screen, and those on a dark one."""
+    light, dark = (
+        "".join(f"{name}:{colour};" for name, colour in _colours(shown))
+        for shown in (THEMES["colour"] if theme is THEMES["dark"] else theme, THEMES["dark"])
+    )
+    when_dark = "screen" if theme is THEMES["dark"] else "screen and (prefers-color-scheme: dark)"
+    return Markup(f":root{{{light}}}\n@media {when_dark}{{:root{{{dark}}}\n{static('dark.css')}}}")
+
+
+@cache
+def static(name: str) -> Markup:
+    return Markup((pkgutil.get_data("abandekit.pages", f"static/{name}") or b"").decode())
+
+
+@cache
+def _modules(*names: str) -> Markup:
+    """Modules as one script, which needs no imports among them."""
+    return Markup("\n".join(re.sub(r"(?m)^import .*\n", "", static(name)) for name in names))
+
+
+def _script_data(value: object) -> Markup:
+    """No text inside a script element is escaped, so none may hold a <."""
+    return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
+
+
+def _printable(value: object) -> object:
+    return legible(value) if type(value) is str else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("abandekit.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_printable,
+    )
+    environment.globals.update(
+        static=static, modules=_modules, script_data=_script_data, theme_style=theme_style
+    )
+    return environment
+
+
+def filled(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values) + "\n"

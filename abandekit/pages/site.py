@@ -1,113 +1,166 @@
-"""The pages of a tournament's site, which links only to its own files and so works from a folder."""
+"""The files of an event's site, which links only to its own files and so works from a folder."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from xml.etree.ElementTree import Element
+from contextlib import suppress
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
-from abandekit.drawing.markup import add
 from abandekit.drawing.scene import Style
-from abandekit.pages.page import asset, html_page
-from abandekit.pages.viewer import viewer_page
+from abandekit.errors import WriteError
+from abandekit.pages.addresses import game_addresses, moves_key, player_address
+from abandekit.pages.outcome import outcome_of
+from abandekit.pages.page import filled
+from abandekit.pages.viewer import heading_values, viewer_values
 from abandekit.problem import Problem
-from abandekit.tournament.event import Event, Game
-from abandekit.tournament.standings import Standings, figure
-from abandekit.validation.claims import ended_early, starting_position
+from abandekit.saving import dumps
+from abandekit.tournament.crosstable import crosstable, result_sign
+from abandekit.tournament.game import Game
+from abandekit.tournament.outings import Outing, in_order
+from abandekit.tournament.ranking import Placing, Ranking, Table
+from abandekit.tournament.rounds import Round
+from abandekit.tournament.standings import Standings
+from abandekit.tournament.text import figure, figures, tiebreak_columns
+from abandekit.tournament.tiebreaks import TIEBREAKS, Term
+from abandekit.validation.claims import starting_position
 
 INDEX = "index.html"
+# A ladder's crosstable has a column for each game of its busiest player. The players' pages say it better.
+_MOST_COLUMNS = 40
 
 
-def pages(event: Event, standings: Standings, title: str, style: Style) -> Iterator[tuple[str, str]]:
-    """Each page's path and HTML. File names are numbers, so nothing that a user typed reaches them."""
-    games = sorted(event.games, key=lambda game: (game.round is None, game.round or 0))
-    paths = {}
-    for number, game in enumerate(games, 1):
-        if game.record.plies and not isinstance(starting_position(game.record), Problem):
-            paths[id(game)] = path = f"games/{number:03}.html"
-            yield path, viewer_page(game.record, style, home=f"../{INDEX}")
-    body = Element("body")
-    header = add(body, "header")
-    add(header, "h1", title)
-    links = add(header, "nav", class_="sections")
-    main = add(body, "main")
-    sections = {}
-    for name in ("Standings", "Crosstable", "Rounds"):
-        add(links, "a", name, href=f"#{name.lower()}")
-        sections[name] = add(main, "section", id=name.lower())
-        add(sections[name], "h2", name)
-    _add_ranking(sections["Standings"], standings, len(event.left_out))
-    _add_crosstable(sections["Crosstable"], standings, paths)
-    _add_rounds(add(sections["Rounds"], "div", class_="rounds"), games, paths)
-    yield INDEX, html_page(title, body, asset("site.css"), style.theme)
+class _Section(NamedTuple):
+    """The games of one round."""
+
+    id: str
+    title: str
+    games: list[Game]
 
 
-def _add_table(parent: Element, name: str, headings: list[str], names_at: tuple[int, ...] = (1,)) -> Element:
-    """A table that scrolls sideways by itself on a narrow screen. Returns its body."""
-    table = add(add(parent, "div", class_="scrolls", role="region", aria_label=name, tabindex="0"), "table")
-    row = add(add(table, "thead"), "tr")
-    for column, heading in enumerate(headings):
-        add(row, "th", heading, scope="col", class_="name" if column in names_at else "")
-    return add(table, "tbody")
+class _History(NamedTuple):
+    """A player's rounds in one table, each with its term of every tie-break. `notes` explain some terms."""
+
+    table: Table
+    placing: Placing
+    rows: list[tuple[Outing, list[Term | None]]]
+    notes: list[str]
 
 
-def _add_player_row(body: Element, number: str, player: str) -> Element:
-    row = add(body, "tr")
-    add(row, "td", number)
-    add(row, "th", player, scope="row", class_="name")
-    return row
+def _why_not_counted(game: Game) -> str:
+    """For visitors, who know nothing of the director's files."""
+    if game.repeats and not game.repeats.left_out:
+        return "it is a second record of a game that counts"
+    return f"the record has an error: {game.why}" if game.left_out == "invalid" else game.why
 
 
-def _add_ranking(section: Element, standings: Standings, left_out: int) -> None:
-    headings, *rows = standings.ranking()
-    body = _add_table(section, "Standings", headings)
-    for place, player, points, *rest in rows:
-        row = _add_player_row(body, place, player)
-        add(row, "td", points, class_="points")
-        for value in rest:
-            add(row, "td", value)
-    add(section, "p", standings.tiebreak_key(), class_="key")
-    if left_out:
-        add(
-            section,
-            "p",
-            f"Games that are not counted: {left_out}. They are marked under Rounds.",
-            class_="problem",
+def _history(ranking: Ranking, table: Table, placing: Placing) -> _History:
+    terms = [{id(term.outing): term for term in placing.terms[name]} for name in ranking.tiebreaks]
+    # A round whose only game does not count is reckoned as one that the player missed.
+    uncounted = {outing.round: outing for outing in placing.uncounted}
+    missed = {outing.round for outing in placing.outings if outing.kind == "absent"}
+    others = [
+        outing
+        for outing in placing.uncounted
+        if outing.round not in missed or uncounted[outing.round] is not outing
+    ]
+    rows = [
+        (
+            uncounted.get(outing.round, outing) if outing.kind == "absent" else outing,
+            [own.get(id(outing)) for own in terms],
+        )
+        for outing in in_order(placing.outings + others)
+    ]
+    notes = [term.note for _, own in rows for term in own if term and term.note]
+    return _History(table, placing, rows, list(dict.fromkeys(notes)))
+
+
+class Site:
+    def __init__(self, ranking: Ranking, title: str, style: Style) -> None:
+        self.ranking = ranking
+        self.title = title
+        self.style = style
+        self.has_rounds = any(group.has_true_rounds for group in ranking.event.groups)
+        self.games = sorted(ranking.event.games, key=lambda game: game.round or Round(2**31))
+        self.addresses = game_addresses(self.games)
+        self.sections = [
+            _Section(*self._section_of(games[0]), games)
+            for games in (list(own) for _, own in groupby(self.games, self._section_of))
+        ]
+        self.texts = {}
+        for game in self.games:
+            # A record that lost text in reading is not offered as if it were whole.
+            with suppress(WriteError):
+                self.texts[game] = dumps(game.record)
+
+    def _section_of(self, game: Game) -> tuple[str, str]:
+        if not self.has_rounds or not any(other.round for other in self.games[:1]):
+            return "games", "All games"
+        return (
+            (f"round-{game.round.number}", str(game.round)) if game.round else ("no-round", "Without a round")
         )
 
+    def _page(self, template: str, root: str, **values: Any) -> str:
+        """`root` leads from the page to the site's folder."""
+        return filled(
+            template,
+            site=self,
+            ranking=self.ranking,
+            theme=self.style.theme,
+            root=root,
+            game_link=lambda game: f"{root}{self.addresses[game]}.html",
+            player_link=lambda name: f"{root}{player_address(name)}.html",
+            outcome_of=lambda game: outcome_of(game.record, game.report),
+            why_not_counted=_why_not_counted,
+            result_sign=result_sign,
+            figure=figure,
+            tiebreaks=TIEBREAKS,
+            **values,
+        )
 
-def _add_crosstable(section: Element, standings: Standings, paths: dict[int, str]) -> None:
-    headings, cells = standings.crosstable()
-    body = _add_table(section, "Crosstable", ["No.", "Player", *headings, "Points"])
-    for index, (standing, columns) in enumerate(zip(standings.rows, cells, strict=True)):
-        row = _add_player_row(body, str(index + 1), standing.player)
-        for column, results in enumerate(columns):
-            cell = add(row, "td", class_="self" if standings.is_square and column == index else "")
-            for text, outing in results:
-                _add_link(cell, text, paths.get(id(outing.game))).tail = " "
-        add(row, "td", figure(standing.points), class_="points")
-    add(section, "p", f"Each result leads to its game. {standings.crosstable_key()}", class_="key")
-
-
-def _add_link(parent: Element, text: str, path: str | None) -> Element:
-    return add(parent, "a", text, href=path) if path else add(parent, "span", text)
-
-
-def _add_rounds(parent: Element, games: list[Game], paths: dict[int, str]) -> None:
-    for number, played in groupby(games, lambda game: game.round):
-        name = "Without a round" if number is None else f"Round {number}"
-        part = add(parent, "div")
-        add(part, "h3", name)
-        body = _add_table(part, name, ["White", "Black", "Result", "Score"], names_at=(0, 1))
-        for game in played:
-            row = add(body, "tr")
-            for side in ("White", "Black"):
-                add(row, "td", game.players.get(side, "–"), class_="name")
-            result = game.report.result.replace("1/2", "½").replace("-", "–")
-            _add_link(add(row, "td"), result, paths.get(id(game)))
-            ending = game.record.tags["Termination"] if ended_early(game.record) else ""
-            note = ending or (str(game.report.score) if game.record.plies else "")
-            add(
-                row,
-                "td",
-                f"not counted: {game.left_out}" if game.left_out else note,
-                class_="out" if game.left_out else "",
+    def game_files(self) -> Iterator[dict[str, str]]:
+        """For each game, its page and its record."""
+        firsts = [game for game in self.games if not game.repeats]
+        following = dict(pairwise(firsts))
+        preceding = {later: earlier for earlier, later in following.items()}
+        for game in self.games:
+            record, address = game.record, self.addresses[game]
+            has_board = record.plies and not isinstance(starting_position(record), Problem)
+            page = self._page(
+                "game.html",
+                "../",
+                game=game,
+                key=moves_key(game),
+                section=self._section_of(game),
+                previous=preceding.get(game.repeats or game),
+                next=following.get(game.repeats or game),
+                download=f"../{address}.agn" if game in self.texts else "",
+                moves=viewer_values(record, game.report, self.style) if has_board else None,
+                **heading_values(record, game.report),
             )
+            yield {f"{address}.html": page} | (
+                {f"{address}.agn": self.texts[game]} if game in self.texts else {}
+            )
+
+    def event_files(self) -> dict[str, str]:
+        histories: dict[str, list[_History]] = {}
+        for table in self.ranking.tables:
+            for placing in table.placings:
+                histories.setdefault(placing.player, []).append(_history(self.ranking, table, placing))
+        files = {
+            f"{player_address(name)}.html": self._page("player.html", "../", name=name, histories=own)
+            for name, own in histories.items()
+        }
+        tables = [table for table in self.ranking.tables if table.placings]
+        grids = [(table, crosstable(table, self.ranking.system)) for table in tables]
+        files[INDEX] = self._page(
+            "index.html",
+            "",
+            tables=tables,
+            grids=[(table, grid) for table, grid in grids if len(grid.headings) <= _MOST_COLUMNS],
+            columns=tiebreak_columns(self.ranking),
+            figures=lambda placing: figures(self.ranking, placing),
+        )
+        files["games.agn"] = "\n".join(
+            text for game, text in self.texts.items() if not game.repeats or game.repeats.left_out
+        )
+        files["standings.csv"] = "\ufeff" + Standings(self.ranking).as_csv()
+        return files

@@ -1,20 +1,12 @@
 """Putting a site into a folder that may hold other people's files."""
 
-import hashlib
-import re
+from collections.abc import Callable
 from pathlib import Path
 
+from abandekit import manifest
 from abandekit.errors import WriteError
 from abandekit.files import make_folder, write_file
 from abandekit.pages.page import GENERATOR
-
-# A line for each page that was written: its SHA-256 and its path.
-MANIFEST = ".abandekit-pages"
-_ENTRY = re.compile(r"(?m)^([0-9a-f]{64})  (games/[0-9]+\.html)$")
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _content(path: Path) -> bytes | None:
@@ -26,19 +18,39 @@ def _content(path: Path) -> bytes | None:
         raise WriteError(f"cannot write {path}: {error.strerror}") from error
 
 
-def write_site(folder: Path, pages: dict[str, bytes]) -> None:
-    """Replace only pages of an earlier site, and remove only those that are unused and unchanged."""
-    for name in pages:
+def write_site(folder: Path, texts: dict[str, str], forward: Callable[[str], str | None]) -> None:
+    """Replace only files of an earlier site, and remove only those that are unused and unchanged.
+
+    `forward` gives the page that takes the place of an unused one, if its game has moved.
+    """
+    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+    earlier = manifest.listed_in(folder)
+    for name, content in files.items():
         old = _content(folder / name)
-        if old is not None and GENERATOR.encode() not in old:
+        if old not in (None, content) and not _is_ours(name, old or b"", earlier):
             raise WriteError(
                 f"{folder / name} was not written by abandekit; move it, or publish to another folder"
             )
-    earlier = _ENTRY.findall((_content(folder / MANIFEST) or b"").decode(errors="replace"))
-    for name, content in pages.items():
+    unused = []
+    for name, digest in earlier.items():
+        if name in files or (old := _content(folder / name)) is None or manifest.digest(old) != digest:
+            continue
+        if name.startswith("games/") and (page := forward(old.decode(errors="replace"))):
+            files[name] = page.encode(errors="replace")
+        else:
+            unused.append(name)
+    for name, content in files.items():
         make_folder((folder / name).parent)
         write_file(folder / name, content)
-    for digest, name in earlier:
-        if name not in pages and _digest(_content(folder / name) or b"") == digest:
-            (folder / name).unlink()
-    write_file(folder / MANIFEST, "".join(f"{_digest(content)}  {name}\n" for name, content in pages.items()))
+    for name in unused:
+        (folder / name).unlink()
+    write_file(
+        folder / manifest.NAME,
+        manifest.text_of({name: manifest.digest(content) for name, content in files.items()}),
+    )
+
+
+def _is_ours(name: str, content: bytes, earlier: dict[str, str]) -> bool:
+    if name.endswith(".html"):
+        return GENERATOR.encode() in content
+    return earlier.get(name) == manifest.digest(content)

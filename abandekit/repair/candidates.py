@@ -6,19 +6,20 @@ from math import exp
 
 from rapidfuzz.distance import Prefix
 
+from abandekit.english import counted
 from abandekit.notation.results import Score
 from abandekit.record import Record
 from abandekit.repair.apply import mended
 from abandekit.repair.expectation import Expectation
 from abandekit.repair.findings import Candidate, Edit, Repairs
-from abandekit.repair.prospects import obstacle
+from abandekit.repair.prospects import obstacle, stops_early
 from abandekit.repair.search import Reading, Search
 from abandekit.repair.sense import surprise
 from abandekit.repair.slips import ONE_MOVE, Slip, in_order
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
 from abandekit.rules.protocol import advance
-from abandekit.validation.claims import starting_position
+from abandekit.validation.claims import ended_early, is_ruled, starting_position
 from abandekit.validation.report import validate
 
 MOST_WEIGHED = 24
@@ -37,6 +38,8 @@ def repair_record(record: Record) -> Repairs:
     report = validate(record)
     if problem := obstacle(record, report):
         return Repairs("not-in-moves", [], [f"Mend this by hand first: {problem.message}."])
+    if report.valid and is_ruled(record):
+        return Repairs("valid")
     start, written = playable_start(record), record.moves
     expected = Expectation.of(record, start)
     end, _, code = advance(start, written)
@@ -63,13 +66,27 @@ def repair_record(record: Record) -> Repairs:
         if expected.score and expected.score == Score(end.score.black, end.score.white):
             notes.append("The score is probably written with Black first.")
             search.most_slips = 1
-    readings = search.run()
+    stops = not code and not end.over and not ended_early(record)
+    readings = [] if stops and stops_early(record, end) else search.run()
+    if stops:
+        readings = [reading for reading in readings if _ends_without_invention(start, reading, len(written))]
     if readings:
         return ranked(record, readings, notes)
+    if stops:
+        advice = "If it went on unwritten, say so with abandekit edit --set Termination=unrecorded."
+        plies = counted(len(written), "ply", "plies")
+        stop = f"The moves are legal, but the sheet stops after {plies}, before the game's end."
+        return Repairs("not-in-moves", [], [stop, advice, *notes[1:]])
     if search.gave_up:
         return Repairs("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
     most = "one slip" if search.most_slips == 1 else f"{search.most_slips} slips"
     return Repairs("not-found", [], [f"No reading with up to {most} fits.", *notes])
+
+
+def _ends_without_invention(start: Position, reading: Reading, plies_written: int) -> bool:
+    """For a legal sheet that stops: a slip may keep it from its end, but only passes may be added below it."""
+    added = [move for slip in reading.slips if slip.at == plies_written for move in slip.played]
+    return advance(start, reading.moves).position.over and all(move.kind == "pass" for move in added)
 
 
 def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repairs:

@@ -7,7 +7,7 @@ from abandekit.notation.results import Score
 from abandekit.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import variant_in
-from abandekit.validation.claims import claimed_result, claimed_score, ended_early
+from abandekit.validation.claims import claimed_result, claimed_score, ended_early, ends_off_the_sheet
 
 # A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
 WRONG_ENDING = 7.0
@@ -32,6 +32,8 @@ class Expectation(NamedTuple):
 
     @classmethod
     def of(cls, record: Record, start: Position) -> "Expectation":
+        if ends_off_the_sheet(record):
+            return cls(None, "*", over=False)
         score, result, moves = claimed_score(record), claimed_result(record), record.moves
         unreadable = sum(move.kind == "unreadable" for move in moves)
         is_nearly_full = pieces_entered(moves) + unreadable + MOST_MISSING >= pieces_to_enter(start)

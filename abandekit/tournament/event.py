@@ -1,60 +1,74 @@
-"""Which records of a tournament count, and what about them should worry its director."""
+"""The games of an event: its rounds, its groups and its system."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
-
-from rapidfuzz.distance import Levenshtein
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 
 from abandekit.english import listed
-from abandekit.names import look_alikes
-from abandekit.record import Record, game_name
-from abandekit.validation.claims import named_players
-from abandekit.validation.report import Report, validate
+from abandekit.errors import AbandekitError
+from abandekit.record import Record
+from abandekit.tournament.doubles import leave_out_doubles
+from abandekit.tournament.game import Game, game_of
+from abandekit.tournament.rounds import Round, name_key, number_rounds
 
-_POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
-Reason = Literal["invalid", "unfinished", "doubled", "unnamed"]
-
-
-@dataclass
-class Game:
-    record: Record
-    report: Report
-    # By side: a bye has one.
-    players: dict[str, str]
-    round: int | None
-    left_out: Reason | None = None
-    why: str = ""
-
-    @property
-    def kind(self) -> str:
-        termination = self.record.tags.get("Termination")
-        return termination if termination in ("bye", "forfeit") else "played"
-
-    def points(self, side: str) -> float:
-        """A bye without a result is a full point."""
-        return _POINTS.get(self.report.result, (1.0, 1.0))[side == "Black"]
+_GROUP_TAGS = ("Group", "Division", "Section")
+# With more rounds than this, and most players missing from most of them, the rounds only number the games.
+_MOST_SWISS_ROUNDS = 20
+_LEAST_ATTENDANCE = 0.25
 
 
-class Outing(NamedTuple):
-    """One round as one player had it. `kind` is played, forfeit, bye or absent."""
+@dataclass(eq=False)
+class Group:
+    """Players who are ranked together, with their games. The only group of an event has no name."""
 
-    round: int | None
-    kind: str
-    opponent: str | None = None
-    side: str | None = None
-    points: float = 0
-    lead: int = 0
-    game: Game | None = None
+    name: str
+    games: list[Game]
+
+    @cached_property
+    def opponents(self) -> dict[str, set[str]]:
+        """Who was paired with whom, in games left out too."""
+        opponents: dict[str, set[str]] = defaultdict(set)
+        for game in self.games:
+            for name in game.players.values():
+                opponents[name].update(set(game.players.values()) - {name})
+        return dict(opponents)
+
+    @cached_property
+    def numbered_rounds(self) -> list[Round]:
+        return sorted(
+            {game.round for game in self.games if game.round and not game.round.name and not game.left_out}
+        )
+
+    @cached_property
+    def has_true_rounds(self) -> bool:
+        """Whether the players all sit down once a round. In a ladder they do not, nor if every round is 1."""
+        players, rounds = len(self.opponents), len(self.numbered_rounds)
+        if rounds == 1 and all(game.round == self.numbered_rounds[0] for game in self.games):
+            return 2 * sum(len(own) > 1 for own in self.opponents.values()) <= players
+        return rounds <= _MOST_SWISS_ROUNDS or 2 * len(self.games) >= _LEAST_ATTENDANCE * players * rounds
+
+    def is_round_robin(self) -> bool:
+        """Whether all have met, or so nearly all that the rest is likelier lost than never paired."""
+        players = len(self.opponents)
+        unmet = (players * (players - 1) - sum(map(len, self.opponents.values()))) // 2
+        rounds_needed = players if players % 2 else players - 1
+        has_last_round = [round.number for round in self.numbered_rounds[-1:]] == [rounds_needed]
+        return unmet == 0 or unmet < players // 2 or (unmet == players // 2 and has_last_round)
+
+    def unmet(self) -> list[tuple[str, str]]:
+        return [
+            (first, other)
+            for first, other in combinations(sorted(self.opponents), 2)
+            if other not in self.opponents[first]
+        ]
 
 
 @dataclass
 class Event:
     games: list[Game]
-    warnings: list[str] = field(default_factory=list)
+    groups: list[Group]
 
     @property
     def counted(self) -> list[Game]:
@@ -66,114 +80,95 @@ class Event:
 
     @property
     def names(self) -> list[str]:
-        """The values of the Event tag."""
-        return list(
-            dict.fromkeys(filter(None, (game.record.tags.get("Event", "").strip() for game in self.games)))
-        )
+        """The values of the Event tag, the commonest first."""
+        names = Counter(game.record.tags.get("Event", "").strip() for game in self.games if not game.repeats)
+        return [name for name, _ in names.most_common() if name]
 
-    @property
-    def rounds(self) -> list[int]:
-        return sorted({game.round for game in self.counted if game.round is not None})
+    def find_round(self, wanted: int | str) -> Round:
+        """Raises AbandekitError, naming the rounds, if there is no such one."""
+        rounds = sorted({game.round for game in self.games if game.round})
+        for round in rounds:
+            if str(wanted).strip() == str(round.number) or (
+                round.name and name_key(str(wanted)) == name_key(round.name)
+            ):
+                return round
+        numbers = [round.number for round in rounds if not round.name]
+        known = [f"{numbers[0]} to {numbers[-1]}"] if numbers else []
+        known += [round.name for round in rounds if round.name]
+        raise AbandekitError(f"there is no round {wanted}: the games name {listed(known) or 'no round'}")
 
-    @property
-    def pairings(self) -> set[frozenset[str]]:
-        """Who was paired with whom, in games left out too."""
-        return {frozenset(game.players.values()) for game in self.games}
+    def up_to(self, last: Round) -> "Event":
+        """The event as it stood after a round."""
 
-    def outings(self) -> dict[str, list[Outing]]:
-        """Each player's rounds in order, with those missed if the player's games all name their round."""
-        outings: dict[str, list[Outing]] = defaultdict(list)
-        for game in self.counted:
-            for side, name in game.players.items():
-                opponent = next((other for other in game.players.values() if other != name), None)
-                white, black = game.report.score if game.kind == "played" else (0, 0)
-                lead = white - black if side == "White" else black - white
-                outings[name].append(
-                    Outing(game.round, game.kind, opponent, side, game.points(side), lead, game)
-                )
-        rounds = self.rounds
-        for own in outings.values():
-            present = {outing.round for outing in own}
-            if None not in present:
-                own += [Outing(number, "absent") for number in rounds if number not in present]
-                own.sort(key=lambda outing: outing.round or 0)
-        return dict(outings)
+        def played(games: list[Game]) -> list[Game]:
+            return [game for game in games if game.round and game.round <= last]
 
-    def all_have_met(self) -> bool:
-        players = {name for game in self.counted for name in game.players.values()}
-        met = sum(len(pair) == 2 and pair <= players for pair in self.pairings)
-        return met == len(players) * (len(players) - 1) // 2
-
-
-def _game(record: Record) -> Game:
-    report = validate(record)
-    players = {side: unicodedata.normalize("NFC", name) for side, name in named_players(record).items()}
-    number = re.search(r"[0-9]{1,9}", record.tags.get("Round", ""))
-    game = Game(record, report, players, int(number[0]) if number else None)
-    if not report.valid:
-        game.left_out = "invalid"
-        game.why = next(problem.message for problem in report.problems if problem.severity == "error")
-    elif game.kind != "bye" and len(set(players.values())) < 2:
-        game.left_out, game.why = "unnamed", "it does not name two players"
-    elif game.kind != "bye" and report.result == "*":
-        game.left_out, game.why = "unfinished", "it has no result"
-    return game
-
-
-def _same_game(first: Game, other: Game) -> bool:
-    """Two sheets of one game may differ by slips, and one of them may have no moves."""
-    moves, other_moves = ([ply.move.text for ply in game.record.plies] for game in (first, other))
-    shared = min(len(moves), len(other_moves))
-    return 2 * Levenshtein.distance(moves[:shared], other_moves[:shared]) <= shared
-
-
-def _leave_out_doubles(games: list[Game]) -> None:
-    """Look among the records of one pairing in one round. Without a round, date and moves must agree."""
-    pairings: dict[tuple[object, ...], list[Game]] = defaultdict(list)
-    for game in games:
-        tags = game.record.tags
-        when = (
-            tags["Round"].strip()
-            if game.round is not None
-            else (tags.get("Date"), *game.record.moves, game.report.result)
-        )
-        if not game.left_out:
-            pairings[tags.get("Event", "").strip(), when, *game.players.items()].append(game)
-    for first, *others in pairings.values():
-        copies = [game for game in others if _same_game(first, game)]
-        for game in copies:
-            game.left_out, game.why = "doubled", f"it repeats {game_name(first.record)}"
-        if any(game.report.result != first.report.result for game in copies):
-            for game in (first, *copies):
-                game.left_out, game.why = "doubled", "the records of this game differ in their result"
-
-
-def _warnings(event: Event) -> Iterator[str]:
-    if len(event.names) > 1:
-        yield f"the games are of {len(event.names)} events: {listed(event.names)}"
-    appearances = Counter((name, game.round) for game in event.counted for name in game.players.values())
-    rounds = defaultdict(set)
-    for (name, number), count in appearances.items():
-        if number is not None:
-            rounds[name].add(number)
-            if count > 1:
-                yield f"{name} plays {'twice' if count == 2 else f'{count} times'} in round {number}"
-    met = event.pairings
-    for first, second in look_alikes({name for game in event.games for name in game.players.values()}):
-        if frozenset((first, second)) not in met and not rounds[first] & rounds[second]:
-            yield f"'{first}' and '{second}' may be one player spelled two ways"
-    for game in event.counted:
-        if game.kind == "bye" and game.report.result in ("1-0", "0-1") and not game.points(*game.players):
-            yield f"{game_name(game.record)} is a bye whose result gives the point to the empty side"
-        if game.record.plies and any(problem.code == "unfinished" for problem in game.report.problems):
-            yield f"{game_name(game.record)} counts, though it did not end and names no Termination"
-    undated = sum(game.round is None for game in event.counted)
-    if undated and event.rounds:
-        yield f"{undated} of the games name no round"
+        groups = [Group(group.name, played(group.games)) for group in self.groups]
+        return Event(played(self.games), [group for group in groups if group.games])
 
 
 def gather(records: Iterable[Record]) -> Event:
-    event = Event([_game(record) for record in records])
-    _leave_out_doubles(event.games)
-    event.warnings += _warnings(event)
-    return event
+    games = [game_of(record) for record in records]
+    rounds = number_rounds(game.round_tag for game in games)
+    for game in games:
+        game.round = rounds[game.round_tag]
+    leave_out_doubles(games)
+    return Event(games, _groups(games))
+
+
+def _groups(games: list[Game]) -> list[Group]:
+    """Named rounds, such as a final, may bring the groups together. They then get a table of their own."""
+    finals = [game for game in games if game.round and game.round.name]
+    others = [game for game in games if not (game.round and game.round.name)]
+    group_of = _groups_by_tag(others) or _groups_by_pairings(others)
+    if len(set(group_of.values())) < 2:
+        return [Group("", games)]
+    by_name: dict[str, list[Game]] = {name: [] for name in group_of.values()}
+    for game in others:
+        # A game without names has no group of its own, and is only listed.
+        names = [group_of[player] for player in game.players.values()] or list(by_name)
+        by_name[names[0]].append(game)
+    return [Group(name, own) for name, own in by_name.items()] + ([Group("Finals", finals)] if finals else [])
+
+
+def _groups_by_tag(games: list[Game]) -> dict[str, str]:
+    """Each player's group, if a tag gives every player exactly one."""
+    for tag in _GROUP_TAGS:
+        names: dict[str, set[str]] = defaultdict(set)
+        for game in games:
+            value = next(
+                (value.strip() for name, value in game.record.tags.items() if name.title() == tag), ""
+            )
+            for player in game.players.values():
+                names[player].update([f"{tag} {value}" if len(value) < 3 else value] if value else [])
+        if names and all(len(own) == 1 for own in names.values()):
+            return dict(
+                sorted(((player, own.pop()) for player, own in names.items()), key=lambda entry: entry[1])
+            )
+    return {}
+
+
+def _groups_by_pairings(games: list[Game]) -> dict[str, str]:
+    """Each player's group, if the players fall into sets that never met.
+
+    After one or two rounds a Swiss falls apart too, so each set must have played more than that.
+    """
+    opponents = Group("", games).opponents
+    group_of: dict[str, str] = {}
+    count = 0
+    for first in opponents:
+        if first in group_of or not opponents[first]:
+            continue
+        count += 1
+        members = [first]
+        group_of[first] = f"Group {count}"
+        for player in members:
+            newcomers = opponents[player].difference(group_of)
+            members += newcomers
+            group_of |= dict.fromkeys(newcomers, group_of[first])
+        most_opponents = max(len(opponents[player]) for player in members)
+        if most_opponents < 3 and not all(
+            len(opponents[player]) == len(members) - 1 > 1 for player in members
+        ):
+            return {}
+    return group_of | {player: "Group 1" for player in opponents if player not in group_of}

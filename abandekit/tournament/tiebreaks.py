@@ -1,23 +1,56 @@
 """Tie-breaks, with unplayed rounds counted as in FIDE's regulations of March 2026."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property
-from statistics import fmean
+from typing import NamedTuple
 
-from abandekit.tournament.event import Outing
+from abandekit.tournament.outings import Outing
+
+
+class Tiebreak(NamedTuple):
+    heading: str
+    title: str
+    meaning: str
+
+
+TIEBREAKS = {
+    "direct": Tiebreak("DE", "Direct encounter", "points against those who are tied with the player"),
+    "wins": Tiebreak("Won", "Wins", "rounds won, played or not"),
+    "buchholz": Tiebreak("BH", "Buchholz", "the sum of the opponents' points"),
+    "buchholz-cut1": Tiebreak(
+        "BH-C1", "Buchholz cut 1", "the sum of the opponents' points, without the lowest"
+    ),
+    "sonneborn-berger": Tiebreak(
+        "SB", "Sonneborn-Berger", "each opponent's points times the points won against them"
+    ),
+    "score-difference": Tiebreak(
+        "Diff", "Score difference", "own score less the opponent's, where a final score is known"
+    ),
+}
+
+
+class Term(NamedTuple):
+    """What one round adds to a tie-break. `note` says why, where that is not plain."""
+
+    outing: Outing
+    value: float
+    note: str = ""
+    is_cut: bool = False
+
+
+def total(terms: list[Term]) -> float:
+    return sum(term.value for term in terms if not term.is_cut)
 
 
 class Scorecards:
-    """Every player's rounds."""
+    """Every player's rounds. `rounds` is 0 for an event without true ones."""
 
-    def __init__(self, outings: dict[str, list[Outing]], round_robin: bool) -> None:
+    def __init__(self, outings: dict[str, list[Outing]], round_robin: bool, rounds: int) -> None:
         self.outings = outings
         self.round_robin = round_robin
-        self.points = {name: sum(outing.points for outing in own) for name, own in outings.items()}
-        self.rounds = len({outing.round for own in outings.values() for outing in own} - {None}) or max(
-            map(len, outings.values()), default=0
-        )
+        self.points = {name: sum((outing.points for outing in own), 0.0) for name, own in outings.items()}
+        self.rounds = rounds or max(map(len, outings.values()), default=0)
 
     @cached_property
     def worth(self) -> dict[str, float]:
@@ -33,42 +66,58 @@ class Scorecards:
         """With pairings fixed in advance, a forfeit counts as a game."""
         return outing.kind == "played" or (self.round_robin and outing.kind == "forfeit")
 
-    def opposition(self, name: str) -> list[tuple[Outing, float]]:
-        """Each round with its opponent's worth. In a Swiss, an unplayed one is against a dummy."""
-        rounds = []
-        for outing in self.outings[name]:
-            if outing.opponent and self.is_encounter(outing):
-                rounds.append((outing, self.worth[outing.opponent]))
-            elif not self.round_robin:
-                most = self.worth[outing.opponent] if outing.opponent else self.rounds / 2
-                rounds.append((outing, min(self.points[name], most)))
-        return rounds
-
 
 def _stayed_away(outing: Outing) -> bool:
     return outing.kind != "played" and outing.points < 1
 
 
-def _buchholz(table: Scorecards, name: str) -> float:
-    return sum(worth for _, worth in table.opposition(name))
+def _buchholz(cards: Scorecards, name: str) -> list[Term]:
+    """Each round with its opponent's worth. In a Swiss, an unplayed one is against a dummy."""
+    terms = []
+    for outing in cards.outings[name]:
+        opponent = outing.opponent
+        if opponent and cards.is_encounter(outing):
+            has_withdrawn = cards.worth[opponent] != cards.points[opponent]
+            note = "The rounds after this opponent's last game count as draws." if has_withdrawn else ""
+            terms.append(Term(outing, cards.worth[opponent], note))
+        elif not cards.round_robin:
+            most, bound = (
+                (cards.worth[opponent], "the opponent's")
+                if opponent
+                else (cards.rounds / 2, "half the rounds")
+            )
+            note = f"An unplayed round counts as against someone with the player's own points, but at most {bound}."
+            terms.append(Term(outing, min(cards.points[name], most), note))
+    return terms
 
 
-def _buchholz_cut1(table: Scorecards, name: str) -> float:
+def _buchholz_cut1(cards: Scorecards, name: str) -> list[Term]:
     """A round that the player stayed away from is cut before any other."""
-    rounds = table.opposition(name)
-    away = [worth for outing, worth in rounds if _stayed_away(outing) and not table.is_encounter(outing)]
-    return _buchholz(table, name) - min(away or [worth for _, worth in rounds], default=0)
+    terms = _buchholz(cards, name)
+    away = [term for term in terms if _stayed_away(term.outing) and not cards.is_encounter(term.outing)]
+    cut = min(away or terms, key=lambda term: term.value, default=None)
+    return [term._replace(is_cut=True) if term is cut else term for term in terms]
+
+
+def _sonneborn_berger(cards: Scorecards, name: str) -> list[Term]:
+    return [term._replace(value=term.outing.points * term.value) for term in _buchholz(cards, name)]
+
+
+def _wins(cards: Scorecards, name: str) -> list[Term]:
+    return [Term(outing, 1 if outing.points == 1 else 0) for outing in cards.outings[name]]
+
+
+def _score_difference(cards: Scorecards, name: str) -> list[Term]:
+    return [Term(outing, outing.lead) for outing in cards.outings[name] if outing.game and outing.game.score]
 
 
 # Direct encounter is missing here because it depends on who else is tied.
-BY_PLAYER: dict[str, Callable[[Scorecards, str], float]] = {
-    "wins": lambda table, name: sum(outing.points == 1 for outing in table.outings[name]),
+TERMS: dict[str, Callable[[Scorecards, str], list[Term]]] = {
+    "wins": _wins,
     "buchholz": _buchholz,
     "buchholz-cut1": _buchholz_cut1,
-    "sonneborn-berger": lambda table, name: sum(
-        outing.points * worth for outing, worth in table.opposition(name)
-    ),
-    "score-difference": lambda table, name: sum(outing.lead for outing in table.outings[name]),
+    "sonneborn-berger": _sonneborn_berger,
+    "score-difference": _score_difference,
 }
 
 
@@ -76,29 +125,39 @@ def grouped(names: list[str], values: dict[str, float]) -> list[list[str]]:
     """Players with equal values together, the highest first."""
     groups: dict[float, list[str]] = defaultdict(list)
     for name in names:
-        groups[values[name]].append(name)
+        groups[round(values[name], 9)].append(name)
     return [groups[value] for value in sorted(groups, reverse=True)]
 
 
-def among(table: Scorecards, tied: list[str]) -> dict[str, list[float]]:
-    """Each tied player's result against each of the others that they met, averaged if they met again."""
+def direct_terms(cards: Scorecards, tied: list[str]) -> dict[str, list[Term]]:
+    """Each tied player's results against the others. Several games against one of them count as their average."""
     members = set(tied)
-    results = {}
+    terms = {}
     for name in tied:
-        by_opponent: dict[str, list[float]] = defaultdict(list)
-        for outing in table.outings[name]:
-            if outing.opponent in members and outing.opponent and table.is_encounter(outing):
-                by_opponent[outing.opponent].append(outing.points)
-        results[name] = [fmean(points) for points in by_opponent.values()]
-    return results
+        encounters = [
+            outing
+            for outing in cards.outings[name]
+            if outing.opponent in members and cards.is_encounter(outing)
+        ]
+        meetings = Counter(outing.opponent for outing in encounters)
+        note = "Several games against one opponent count as their average."
+        terms[name] = [
+            Term(
+                outing,
+                outing.points / meetings[outing.opponent],
+                note if meetings[outing.opponent] > 1 else "",
+            )
+            for outing in encounters
+        ]
+    return terms
 
 
-def by_direct_encounter(table: Scorecards, tied: list[str]) -> list[list[str]]:
+def by_direct_encounter(cards: Scorecards, tied: list[str]) -> list[list[str]]:
     """Rank by the games among the tied, again and again among those still tied."""
-    results = among(table, tied)
-    scored = {name: sum(results[name]) for name in tied}
-    unmet = {name: len(tied) - 1 - len(results[name]) for name in tied}
-    if table.round_robin or not any(unmet.values()):
+    terms = direct_terms(cards, tied)
+    scored = {name: total(terms[name]) for name in tied}
+    unmet = {name: len(tied) - 1 - len({term.outing.opponent for term in terms[name]}) for name in tied}
+    if cards.round_robin or not any(unmet.values()):
         groups = grouped(tied, scored)
     else:
         # Without all the games, a player is ranked only if no result of the missing ones could change it.
@@ -109,4 +168,4 @@ def by_direct_encounter(table: Scorecards, tied: list[str]) -> list[list[str]]:
         groups.append(rest)
     if len(groups) == 1:
         return [tied]
-    return [part for group in groups for part in by_direct_encounter(table, group)]
+    return [part for group in groups for part in by_direct_encounter(cards, group)]

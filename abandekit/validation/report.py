@@ -8,7 +8,8 @@ from abandekit.problem import Problem, in_file_order
 from abandekit.record import Record, open_problems
 from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
-from abandekit.validation.claims import check_outcome, check_tags, claimed_result, starting_position
+from abandekit.validation.checks import check_outcome, check_tags
+from abandekit.validation.claims import claimed_result, ends_off_the_sheet, is_ruled, starting_position
 from abandekit.validation.replay import describe, replay
 
 MOST_ILLEGAL_LINES = 20
@@ -19,7 +20,7 @@ class Report:
     """`position` and `score` are those after the main line's last legal move.
 
     `plies` counts the main line as written. `finished` says that the rules ended the game, and then
-    `result` is the computed one; otherwise it is the recorded one.
+    `result` is the computed one; otherwise, and under a ruling, it is the recorded one.
     """
 
     valid: bool
@@ -51,6 +52,8 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     has_reading_errors = bool(problems) and any(problem.severity == "error" for problem in problems)
     problems += check_tags(record)
     start = starting_position(record)
+    # Illegal moves and mismatches: what a ruling can let stand.
+    faults_of_play = []
     if isinstance(start, Problem):
         problems.append(start)
         end, replayed = variant_of(record.tags).start, False
@@ -59,16 +62,31 @@ def validate(record: Record, *, strict: bool = False) -> Report:
         replayed = not has_reading_errors
         for fault in faults[:MOST_ILLEGAL_LINES]:
             replayed = replayed and len(fault.path) > 1
-            # The reader has reported an unreadable move already.
-            if fault.move.kind != "unreadable" or not has_reading_errors:
+            if fault.move.kind != "unreadable":
+                faults_of_play.append(describe(record, fault))
+            elif not has_reading_errors:
+                # Otherwise the reader has reported it already.
                 problems.append(describe(record, fault))
     score = end.score
-    problems += check_outcome(record, end, score, replayed)
-    if len(problems) > 1:
-        problems = in_file_order(problems)
+    faults_of_play += check_outcome(record, end, score, replayed)
+    has_ruling = is_ruled(record)
+    if problems or faults_of_play:
+        problems = in_file_order(_weighed(problems, faults_of_play, strict, has_ruling))
+    valid = all(problem.severity == "warning" for problem in problems)
+    result = claimed_result(record)
+    if end.over and not has_ruling and (result == "*" or not ends_off_the_sheet(record)):
+        result = result_of(score)
+    return Report(valid, end.over, len(record.plies), score, result, end, problems)
+
+
+def _weighed(
+    problems: list[Problem], faults_of_play: list[Problem], strict: bool, has_ruling: bool
+) -> list[Problem]:
+    if not has_ruling:
+        problems, faults_of_play = problems + faults_of_play, []
     if strict:
         problems = [replace(problem, severity="error") for problem in problems]
-    valid = not problems or all(problem.severity == "warning" for problem in problems)
-    finished = end.over
-    result = result_of(score) if finished else claimed_result(record)
-    return Report(valid, finished, len(record.plies), score, result, end, problems)
+    return problems + [
+        replace(fault, severity="warning", hint="the ruling lets the result stand")
+        for fault in faults_of_play
+    ]

@@ -19,6 +19,7 @@ from typing import NamedTuple
 import chess
 
 import abandekit
+from tests.events import swiss
 from tests.players import play_game
 
 ABANDEKIT = [str(Path(sys.executable).with_name("abandekit"))]
@@ -169,8 +170,25 @@ def growth(folder, repeats):
             )
 
 
+def events(folder, repeats):
+    abandekit.write([game for game in swiss(31, 7) if game.plies][:100], folder / "event.agn")
+    rng = random.Random(1)
+    pairs = ([f"Program {number}" for number in rng.sample(range(200), 2)] for _ in range(1000))
+    ladder = [
+        abandekit.Record({"Round": str(n), "White": w, "Black": b, "Result": "1-0"})
+        for n, (w, b) in enumerate(pairs, 1)
+    ]
+    abandekit.write(ladder, folder / "ladder.agn")
+    commands = {
+        "publishing 100 games": [*ABANDEKIT, "publish", folder / "event.agn", "-o", folder / "site"],
+        "standings of a ladder of 1,000 games": [*ABANDEKIT, "standings", folder / "ladder.agn"],
+    }
+    for name, own in zip(commands, medians(commands.values(), repeats), strict=True):
+        print(f"{name}: {own.cpu:.1f} CPU-seconds, {own.megabytes:.0f} MB")
+
+
 def main():
-    parts = {part.__name__: part for part in (compare, in_parallel, start_up, growth)}
+    parts = {part.__name__: part for part in (compare, in_parallel, start_up, growth, events)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=3)

@@ -6,20 +6,23 @@ import pytest
 from abandekit.formats import workers
 from tests.support import DATA, run, run_json
 
-# Rulings and missing sheets are not read yet.
-LATER = ("result-and-score-alone", "sheet-stops.", "ruling-")
 EXPECTED = {
     f"{folder}/{name}": expected
     for folder in ("inputs", "cases")
     for name, expected in json.loads((DATA / folder / "expected.json").read_text(encoding="utf-8")).items()
-    if not name.startswith(LATER)
 }
 
 
 def assert_holds(actual, expected):
     if isinstance(expected, dict):
         for key, value in expected.items():
-            assert_holds(actual[key], value)
+            # All the errors are listed, but only those warnings that must be present.
+            has_more_warnings = (
+                key == "problems"
+                and value
+                and all(problem["severity"] == "warning" for problem in actual[key])
+            )
+            assert_holds(actual[key][: len(value)] if has_more_warnings else actual[key], value)
     elif isinstance(expected, list):
         for actual_item, expected_item in zip(actual, expected, strict=True):
             assert_holds(actual_item, expected_item)
@@ -36,6 +39,13 @@ def test_records_as_people_write_them(name):
     )
     for text in expected.get("keeps", []):
         assert text in run("convert", DATA / name).stdout
+    table = run_json("standings", DATA / name, "--tiebreaks", "score-difference")[1]
+    found = {
+        "points": {row["player"]: row["points"] for row in table["standings"]},
+        "difference": {row["player"]: row["tiebreaks"]["score-difference"] for row in table["standings"]},
+        "warnings": len(table["warnings"]),
+    }
+    assert all(found[key] == expected[key] for key in found.keys() & expected.keys()), found
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

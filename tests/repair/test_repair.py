@@ -182,3 +182,17 @@ def test_many_sheets_are_matched_by_players_then_round_then_order(workspace):
 def test_swapped_moves_keep_their_notes():
     record = sheet(edited((26, 2, "b5-b4", "c5")), CLAIMS).with_comment(26, "takes")
     assert suggest_repairs(record)[0].record.plies[26].comment == "takes repaired: written as c5"
+
+
+@pytest.mark.parametrize("plies", [20, 40, 46, 48, 49])
+def test_no_moves_are_invented_for_a_sheet_that_stops(plies):
+    found = suggest_repairs(sheet(RULEBOOK[:plies], CLAIMS))
+    assert (found, found.status) == ([], "not-in-moves") and f"stops after {plies} plies" in found.notes[0]
+
+
+def test_a_ruling_is_left_alone_and_an_unrecorded_ending_is_no_claim():
+    moves = edited((14, 1, "d4-d5"), moves=RULEBOOK[:30])
+    assert suggest_repairs(sheet(moves, CLAIMS | {"Ruling": "stands"})).status == "valid"
+    assert (
+        texts(suggest_repairs(sheet(moves, CLAIMS | {"Termination": "unrecorded"}))[0].moves) == RULEBOOK[:30]
+    )

@@ -2,15 +2,14 @@ import json
 import random
 import subprocess
 import sys
-from pathlib import Path
+from dataclasses import astuple
 
 import pytest
 
-from abandekit import Record, parse
+from abandekit import AbandekitError, Record, parse, read, standings
 from abandekit.names import look_alikes
-from abandekit.tournament.event import gather
-from abandekit.tournament.standings import rank
-from tests.support import run, run_json
+from tests.events import round_robin
+from tests.support import DATA, RULEBOOK, run, run_json
 
 FIDE_NAMES = {"buchholz": "BH", "buchholz-cut1": "BH/C1", "sonneborn-berger": "SB", "wins": "WIN"}
 
@@ -87,25 +86,24 @@ def test_tiebreaks_and_ranks_agree_with_gacrux(system, seed, tmp_path):
     for player in answer["tiebreakResult"]["competitors"]:
         points, _, *values = map(float, player["tiebreakScore"])
         theirs[str(player["cid"])] = [player["rank"], points, *values]
-    standings = rank(gather(records), ["direct", *FIDE_NAMES])
-    assert standings.system == system
+    table = standings(records, tiebreaks=["direct", *FIDE_NAMES])
+    assert table.system == system
     ours = {
         row.player: [row.rank, row.points, *(row.tiebreaks[name] for name in FIDE_NAMES)]
-        for row in standings.rows
+        for row in table.rows
     }
     assert ours == theirs
 
 
 def test_counts_shared_ranks_and_crosstable():
     records = [game(1, "A", "B", "1/2-1/2"), game(2, "C", "A", "0-1", "forfeit"), game(3, "B", "C", "1-0")]
-    standings = rank(gather(records))
-    assert [row[:6] for row in standings.rows] == [
+    table = standings(records)
+    assert [astuple(row)[:6] for row in table.rows] == [
         (1, "A", 1.5, 1, 1, 0),
         (1, "B", 1.5, 1, 1, 0),
         (3, "C", 0, 0, 0, 2),
     ]
-    cells = [["".join(text for text, _ in cell) for cell in row] for row in standings.crosstable()[1]]
-    assert cells == [["", "½", "+"], ["½", "", "1"], ["-", "0", ""]]
+    assert "  1  A       x  ½  +\n  2  B       ½  x  1\n  3  C       -  0  x\n" in str(table)
 
 
 def test_score_difference_comes_from_the_board():
@@ -123,17 +121,27 @@ def test_what_is_left_out():
         game(1, "C", "D", "1-0"),
         game(1, "C", "D", "0-1"),
         game(2, "A", "C", "*"),
-        game(2, "B", "D", "1-0", Score="5:1"),
+        game(2, "B", "D", "1-0", Score="1:5", termination="normal"),
         game(3, "A", None, "1-0"),
     ]
-    reasons = [entry.left_out for entry in gather(records).games]
-    assert reasons == [None, "doubled", "doubled", "doubled", "unfinished", "invalid", "unnamed"]
+    left_out = standings(records).left_out
+    assert [entry.reason for entry in left_out] == [
+        "doubled",
+        "doubled",
+        "doubled",
+        "unfinished",
+        "invalid",
+        "unnamed",
+    ]
+    assert all(
+        "To make it count" in entry.message and "abandekit edit" in entry.message for entry in left_out
+    )
 
 
 def test_two_different_games_of_one_pairing_both_count():
     head = '[Round "1"] [White "A"] [Black "B"] [Termination "time"]'
-    event = gather(parse(f"{head} d4 d5 e4 1-0 {head} d4 d5 c4 1-0 {head} a1 a2 b1 0-1"))
-    assert [entry.left_out for entry in event.games] == [None, "doubled", None]
+    event = standings(parse(f"{head} d4 d5 e4 1-0 {head} d4 d5 c4 1-0 {head} a1 a2 b1 0-1"))
+    assert [(entry.record.origin.index, entry.reason) for entry in event.left_out] == [(2, "doubled")]
     assert "A plays twice in round 1" in event.warnings
 
 
@@ -143,7 +151,7 @@ def test_warnings():
         game(1, "Club A", "Club B", "1-0", Event="League"),
         game(2, "club pena", "Club B", "1-0"),
     ]
-    assert gather(records).warnings == [
+    assert standings(records).warnings == [
         "the games are of 2 events: Cup and League",
         "Club A plays twice in round 1",
         "'Club Peña' and 'club pena' may be one player spelled two ways",
@@ -181,20 +189,67 @@ def test_invalid_games_make_it_exit_1_and_names_stay_text(workspace):
     assert table.stdout.splitlines()[1].startswith("1,'=A1,1.0,1,0,0")
 
 
-def test_publish_touches_only_its_own_files(workspace):
-    run("publish", "records/winter-cup", "-o", "site")
-    mine = {"site/notes.html": "mine", "site/games/099.html": "mine", "site/games/010.html": "edited"}
-    for name, content in mine.items():
-        Path(name).write_text(content)
-    assert run("publish", "records/winter-cup/round1.agn", "-o", "site").exit_code == 0
-    assert sorted(path.stem for path in Path("site/games").iterdir()) == ["001", "002", "003", "010", "099"]
-    assert {name: Path(name).read_text() for name in mine} == mine
-    Path("site/index.html").write_text("mine")
-    assert run("publish", "records/winter-cup/round1.agn", "-o", "site").exit_code == 2
-    assert Path("site/index.html").read_text() == "mine"
+def test_a_match_and_named_rounds():
+    records = [
+        game("Final 2", "B", "A", "1-0"),
+        game("Final 1", "A", "B", "1-0"),
+        game("Semi-final", "A", "C", "1-0"),
+    ]
+    records += [game("R1", "C", "D", "1-0"), game(1, "A", "B", "1-0"), game(1, "B", "A", "1-0")]
+    table = standings(records, system="swiss")
+    first = table.as_dict()["standings"][0]
+    assert [(entry["round"], entry.get("name"), entry["colour"]) for entry in first["rounds"]] == [
+        (1, None, "white"),
+        (1, None, "black"),
+        (2, "Semi-final", "white"),
+        (3, "Final", "white"),
+        (3, "Final", "black"),
+    ]
+    assert table.warnings == table.left_out == []
+    assert [standings(records, round=last).rows[0].points for last in (1, "semifinal", 3)] == [1, 2, 3]
+    with pytest.raises(AbandekitError, match="1 to 1, Semi-final and Final"):
+        standings(records, round=4)
 
 
-def test_names_reach_neither_markup_nor_file_names(workspace):
-    run("publish", "-", "-o", "site", stdin='[White "<b>../x"] [Black "B"] [Termination "time"] d4 1-0')
-    assert sorted(path.name for path in Path("site").rglob("*.html")) == ["001.html", "index.html"]
-    assert "&lt;b&gt;../x" in Path("site/index.html").read_text()
+def test_divisions_that_never_met_are_ranked_apart():
+    table = standings(read(DATA / "cases" / "abstract-play-two-divisions.json"))
+    leaders = [row.group for row in table.rows if row.rank == 1]
+    assert (table.system, table.warnings, sorted(set(leaders))) == ("round-robin", [], ["Group 1", "Group 2"])
+    assert table.as_csv().splitlines()[1].endswith(",Group 1")
+
+
+def test_groups_by_tag_with_a_final_but_not_a_swiss_after_its_first_round():
+    first_round = [game(1, "A", "B", "1-0"), game(1, "C", "D", "1-0")]
+    assert {row.group for row in standings(first_round).rows} == {None}
+    tagged = [record.with_tags(Group=name) for record, name in zip(first_round, "XY", strict=True)]
+    rows = standings([*tagged, game("Final", "A", "C", "0-1")]).rows
+    assert [(row.group, row.player) for row in rows if row.rank == 1] == [
+        ("Group X", "A"),
+        ("Group Y", "C"),
+        ("Finals", "C"),
+    ]
+
+
+def test_a_round_robin_with_a_sheet_missing_stays_one_and_says_so():
+    whole = round_robin(6)
+    table = standings(whole[1:])
+    (warning,) = table.warnings
+    assert table.system == "round-robin" and all(
+        whole[0].tags[side] in warning for side in ("White", "Black")
+    )
+    assert standings(whole, round=2).system == "round-robin"
+
+
+def test_a_ladder_lists_only_the_games_that_each_has_played():
+    rng = random.Random(1)
+    table = standings(game(number, *map(str, rng.sample(range(60), 2)), "1-0") for number in range(1, 1001))
+    assert sum(len(row["rounds"]) for row in table.as_dict()["standings"]) == 2000
+    assert max(map(len, str(table).splitlines())) < 600
+
+
+@pytest.mark.parametrize(
+    ("event", "moves", "counted"), [("", 0, 1), ("Wintercup 2026", 0, 1), ("League", 0, 2), ("League", 9, 1)]
+)
+def test_a_second_sheet_counts_once_however_its_event_is_spelled(event, moves, counted):
+    first = Record.from_moves(RULEBOOK[:moves], game(1, "A", "B", "1-0", Event="Winter Cup").tags)
+    assert standings([first, first.with_tags(Event=event, Round="Round 01")]).rows[0].points == counted

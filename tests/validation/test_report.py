@@ -28,10 +28,7 @@ GAME = " ".join(RULEBOOK)
         ('[Position "d4:B d5:W e4:B white"] 12. d5-d4 c3 13. e3', []),
         ('[Result ""] [Board ""] [Position ""] d4', []),
         ('[Termination "rain"] d4', ["unknown-termination"]),
-        *(
-            (f"[{tag}] d4", ["bad-tag"])
-            for tag in ('Result "2-0"', 'Score "x"', 'Board "round"')
-        ),
+        *((f"[{tag}] d4", ["bad-tag"]) for tag in ('Result "2-0"', 'Score "x"', 'Board "round"')),
         *(
             (f"[{tag}] d4", ["bad-tag"])
             for tag in ('Game "Go"', 'Game "Abeo"] [Board "snub"', 'Position "d4"')
@@ -63,3 +60,28 @@ def test_defaults_apply_only_to_records_that_name_none():
 
 def test_a_record_made_in_python():
     assert codes(abandekit.Record({"Score": "2:0"}, one("d4").plies)) == ["score-mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "result"),
+    [
+        ('[Ruling "stands"] d4 g1 d5 0-1', [("not-touching", "warning")], "0-1"),
+        (
+            f'[Ruling "stands"] {" ".join(RULEBOOK)} 0-1 13:14',
+            [("result-mismatch", "warning"), ("score-mismatch", "warning")],
+            "0-1",
+        ),
+        ('[Ruling "stands"] d4 g1', [("not-touching", "error")], "*"),
+        ('[Ruling "stands"] d4 ? 1-0', [("syntax", "error")], "1-0"),
+        ('[Termination "unrecorded"] d4 d5 0-1 12:17', [], "0-1"),
+        ('[Termination "unrecorded"] d4 g1 0-1', [("not-touching", "error")], "0-1"),
+        ('[Result "1-0"] [Score "12:17"]', [("result-mismatch", "error")], "1-0"),
+        ('[Result "1-0"] [Score "12:17"] [Termination "time"]', [], "1-0"),
+    ],
+)
+def test_rulings_and_missing_sheets_even_when_strict(text, found, result):
+    report = abandekit.validate(one(text), strict=True)
+    assert ([(problem.code, problem.severity) for problem in report.problems], report.result) == (
+        found,
+        result,
+    )

@@ -7,7 +7,7 @@ from abandekit.formats.agn.lexer import lex
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token, number_of
 
 _TAGS = frozenset({"TAG", "BROKEN_TAG", "LABELS"})
-_CLOSING_TAGS = frozenset({"Result", "Score", "Termination"})
+_CLOSING_TAGS = frozenset({"Result", "Score", "Termination", "Ruling"})
 
 
 def end_of_game(text: str, start: int, stop: int) -> int:

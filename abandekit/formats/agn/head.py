@@ -68,7 +68,9 @@ def read_tags(
             faults.error(token, f"cannot read the tag {quoted(token.text)}", hint='a tag is [Name "value"]')
     written = head_tags(game)
     for tag in [*written, *ending_claims(game)]:
-        is_free_text = tag.is_label and tag.name != "Position" and not is_name_of_a_cell(tag.value)
+        is_free_text = (
+            tag.is_label and tag.name not in ("Position", "Ruling") and not is_name_of_a_cell(tag.value)
+        )
         if is_free_text and (move := hidden_move(tag.value, is_title=True)):
             faults.error(
                 tag.value_span, f"this {tag.name} holds the move {move}", hint="begin the moves on a new line"

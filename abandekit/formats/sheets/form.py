@@ -24,7 +24,7 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
         sheet.column_dimensions[letter].width = width
     as_text(sheet.cell(1, 1), f"{variant.rules.name} scoresheet").font = Font(FONT, 14, bold=True)
     tags = {"Event": event} | dict.fromkeys(
-        ("Date", "Round", "White", "Black", "Result", "Score", "Termination"), ""
+        ("Date", "Round", "White", "Black", "Result", "Score", "Termination", "Ruling"), ""
     )
     tags |= {"Game": variant.rules.name, "Board": variant.board_name}
     for row, (name, value) in enumerate(tags.items(), 3):

@@ -1,42 +1,15 @@
-"""The viewer and the site in a real Chromium."""
+"""The viewer in a real Chromium."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import abandekit
 from tests.players import VARIANTS, played_record
 from tests.support import RULEBOOK, after, run
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"width": 360, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("ABANDEKIT_REQUIRE_BROWSER") else pytest.skip
-        stop("there is no Chromium on the PATH, so the viewer is not tested")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def page(browser, workspace):
-    """A page that fails the test on any console error, dialog or request beyond its own files."""
-    page = browser.new_page()
-    noise = []
-    page.on("console", lambda message: message.type == "error" and noise.append(message.text))
-    page.on("pageerror", noise.append)
-    page.on("dialog", noise.append)
-    page.on("request", lambda request: request.is_navigation_request() or noise.append(request.url))
-    yield page
-    page.close()
-    assert noise == []
 
 
 def view(page, path, fragment=""):
@@ -142,14 +115,3 @@ def test_no_text_of_a_diagram_is_cut_off_or_covered(page, game, board_name):
         ).map(([element]) => element.textContent);
     }""")
     assert faults == []
-
-
-def test_the_site_works_from_its_folder_on_a_phone(page):
-    run("publish", "records/winter-cup", "-o", "site")
-    page.set_viewport_size(PHONE)
-    page.goto(Path("site/index.html").resolve().as_uri())
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    page.get_by_role("region", name="Round 1").get_by_role("link").first.click()
-    expect(page.get_by_role("heading")).to_have_text("Club F vs Club A")
-    page.get_by_role("link", name="Standings").click()
-    expect(page.get_by_role("region", name="Standings").get_by_role("row")).to_have_count(7)

@@ -1,0 +1,114 @@
+"""abandekit edit"""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from abandekit import corrections
+from abandekit.cli import options
+from abandekit.cli.inputs import Inputs, no_such_game
+from abandekit.cli.output import FINE, note, remark, say
+from abandekit.cli.problems import problem_lines
+from abandekit.english import counted, listed, quoted
+from abandekit.errors import AbandekitError
+from abandekit.in_place import save
+from abandekit.names import look_alikes, plain_name
+from abandekit.record import Record, game_name
+from abandekit.validation.report import validate
+
+
+def edit(
+    paths: options.Paths,
+    game: options.Game = None,
+    set_: Annotated[
+        list[str] | None, typer.Option("--set", metavar="TAG=VALUE", help="Set a tag. Repeatable.")
+    ] = None,
+    unset: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Remove a tag. Repeatable.")] = None,
+    rename: Annotated[
+        list[str] | None, typer.Option(metavar="OLD=NEW", help="Rename a player. Repeatable.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")
+    ] = False,
+    from_: options.From = None,
+    board: options.Board = None,
+    rules: options.Rules = None,
+    encoding: options.Encoding = None,
+) -> int:
+    """Set and remove tags, and rename players, in place. Nothing else in the files changes.
+
+    Example: abandekit edit records/winter-cup --rename "Club A=Club Z"
+    """
+    if not (set_ or unset or rename):
+        raise AbandekitError("say what to change: --set TAG=VALUE, --unset TAG or --rename OLD=NEW")
+    tags, names = _pairs("--set", "TAG=VALUE", set_), _pairs("--rename", "OLD=NEW", rename)
+    records = Inputs(paths, from_, encoding, rules, board).all_records()
+    if game is not None and not 1 <= game <= len(records):
+        raise no_such_game(game, len(records))
+    chosen = list(_readable(records if game is None else [records[game - 1]]))
+    _check_names(names, chosen)
+    edits = [(old, corrections.edit(old, set=tags, unset=unset or [], rename=names)) for old in chosen]
+    edits = [(old, new) for old, new in edits if old != new]
+    note(save([new for _, new in edits], dry_run=dry_run))
+    for old, new in edits:
+        say(f"{game_name(old)}: {'; '.join(_differences(old, new))}")
+        known = {problem.message for problem in validate(old).problems}
+        remark(
+            problem_lines(
+                new, [problem for problem in validate(new).problems if problem.message not in known]
+            )
+        )
+    files = counted(len({old.origin.file for old, _ in edits}), "file")
+    say(
+        f"{counted(len(edits), 'game')} in {files} {'would change' if dry_run else 'changed'}"
+        if edits
+        else "nothing to change"
+    )
+    return FINE
+
+
+def _pairs(option: str, form: str, texts: list[str] | None) -> dict[str, str]:
+    pairs = {}
+    for text in texts or []:
+        name, sign, value = text.partition("=")
+        if not sign or not name.strip() or (option == "--rename" and not value.strip()):
+            raise AbandekitError(f"{option} takes {form}, not {quoted(text)}")
+        pairs[name.strip()] = value.strip()
+    return pairs
+
+
+def _readable(records: list[Record]) -> Iterator[Record]:
+    for record in records:
+        if record.reading_errors and not (record.tags or record.plies):
+            note(f"{game_name(record)} is left as it is, as nothing of it could be read")
+        else:
+            yield record
+
+
+def _check_names(renamed: dict[str, str], records: list[Record]) -> None:
+    """A name that nobody has is a slip, and must not pass for a correction."""
+    players = {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
+    for name in map(plain_name, renamed):
+        if name not in players:
+            alike = [
+                quoted(other)
+                for pair in look_alikes({name, *players})
+                if name in pair
+                for other in pair
+                if other != name
+            ]
+            raise AbandekitError(
+                f"no player is called {quoted(name)}" + (f", but there is {listed(alike)}" if alike else "")
+            )
+
+
+def _differences(old: Record, new: Record) -> Iterator[str]:
+    for name in old.tags | new.tags | old.closing:
+        was, now = old.closing.get(name) or old.tags.get(name), new.closing.get(name) or new.tags.get(name)
+        if was is None:
+            yield f"{name} set to '{now}'"
+        elif now is None:
+            yield f"{name} '{was}' removed"
+        elif was != now:
+            yield f"{name} '{was}' is now '{now}'"

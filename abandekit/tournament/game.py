@@ -1,0 +1,97 @@
+"""One record as a game of an event: who played, what it is worth, and why it may not count."""
+
+import shlex
+from dataclasses import dataclass
+from typing import Literal
+
+from abandekit.names import plain_name
+from abandekit.notation.results import Score
+from abandekit.record import Record
+from abandekit.repair.prospects import may_have_a_slip
+from abandekit.tournament.rounds import Round, RoundTag, parse_round
+from abandekit.validation.claims import final_score, is_bye, named_players
+from abandekit.validation.report import Report, validate
+
+_POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
+Reason = Literal["invalid", "unfinished", "doubled", "unnamed"]
+
+
+@dataclass(eq=False)
+class Game:
+    record: Record
+    report: Report
+    # By side: a bye has one.
+    players: dict[str, str]
+    round_tag: RoundTag
+    round: Round | None = None
+    left_out: Reason | None = None
+    # Why it is left out, for anyone; and how to make it count, for the director.
+    why: str = ""
+    advice: str = ""
+    # The first record of the same game, if this is a later one.
+    repeats: "Game | None" = None
+
+    @property
+    def kind(self) -> Literal["played", "forfeit", "bye"]:
+        if is_bye(self.record):
+            return "bye"
+        return "forfeit" if self.record.tags.get("Termination") == "forfeit" else "played"
+
+    @property
+    def score(self) -> Score | None:
+        """The score that counts for a tie-break, if one is known."""
+        return final_score(self.record, self.report.position) if self.kind == "played" else None
+
+    def points(self, side: str) -> float:
+        """A bye without a result is a full point."""
+        white, black = _POINTS.get(self.report.result, (1.0, 1.0))
+        return white if side == "White" else black
+
+    def opponent(self, side: str) -> str | None:
+        return self.players.get("Black" if side == "White" else "White")
+
+    def command(self, name: str, options: str = "") -> str:
+        """A command of ours for this very game."""
+        origin = self.record.origin
+        where = f"{shlex.quote(origin.file)} --game {origin.index}" if origin.file else "FILE --game N"
+        return f"abandekit {name} {where} {options}".rstrip()
+
+    def leave_out(self, reason: Reason, why: str, advice: str) -> None:
+        self.left_out, self.why, self.advice = reason, why, advice
+
+
+def game_of(record: Record) -> Game:
+    report = validate(record)
+    players = {side: plain_name(name) for side, name in named_players(record).items()}
+    game = Game(record, report, players, parse_round(record.tags.get("Round", "")))
+    if not report.valid:
+        error = next(problem for problem in report.problems if problem.severity == "error")
+        game.leave_out("invalid", error.message, _advice_on_errors(game))
+    elif game.kind != "bye" and len(set(players.values())) < 2:
+        naming = game.command("edit", "--set White=NAME --set Black=NAME")
+        game.leave_out(
+            "unnamed", "it does not name two players", f"To make it count, name them, or one as bye: {naming}"
+        )
+    elif game.kind != "bye" and report.result == "*":
+        setting = game.command("edit", "--set Result=RESULT --set Termination=unrecorded")
+        game.leave_out("unfinished", "it has no result", f"To make it count, give its result: {setting}")
+    return game
+
+
+def _advice_on_errors(game: Game) -> str:
+    record, report = game.record, game.report
+    codes = {problem.code for problem in report.problems if problem.severity == "error"}
+    repair = f"To make it count, look for a slip with {game.command('repair')}"
+    if "syntax" in codes:
+        return (
+            repair
+            if may_have_a_slip(record, report)
+            else f"To make it count, mend the text that abandekit validate shows in {record.origin.file}"
+        )
+    if "bad-tag" in codes or not record.plies:
+        return f"To make it count, correct the tag: {game.command('edit', '--set TAG=VALUE')}"
+    if codes == {"score-mismatch"} and not report.finished and not may_have_a_slip(record, report):
+        unrecorded = game.command("edit", "--set Termination=unrecorded")
+        return f"To make it count, say that the sheet stops early, if it does: {unrecorded}"
+    result = " --set Result=RESULT" if record.tags.get("Result", "*") == "*" else ""
+    return f"{repair}, or let the result stand: {game.command('edit', f'--set Ruling=REASON{result}')}"

@@ -1,0 +1,63 @@
+"""What a Round tag says, and the order of an event's rounds."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# The stages of a knockout in their order, in English, German and Italian.
+_STAGES = (
+    r"round of \d|achtel|ottavi",
+    r"quarter|viertel|quarti",
+    r"semi|halb",
+    r"third|3rd place|platz 3|bronze|terzo",
+    r"final",
+    r"play.?off|tie.?break|stich|spareggio",
+)
+
+
+class RoundTag(NamedTuple):
+    """`3.2` is game 2 of round number 3, and `Final 2` game 2 of the round with the name `Final`."""
+
+    number: int | None = None
+    name: str = ""
+    game: str = ""
+
+
+class Round(NamedTuple):
+    """Named rounds are numbered on from the last numbered one."""
+
+    number: int
+    name: str = ""
+
+    def __str__(self) -> str:
+        return self.name or f"Round {self.number}"
+
+
+def _stage(name: str) -> int | None:
+    return next((stage for stage, words in enumerate(_STAGES) if re.search(words, name, re.IGNORECASE)), None)
+
+
+def parse_round(text: str) -> RoundTag:
+    text = " ".join(text.split()).strip("?-–— ")
+    number = re.search(r"[0-9]{1,9}", text)
+    if number and _stage(text) is None:
+        return RoundTag(int(number[0]), game=text[number.end() :].strip(" .-/").casefold())
+    game = re.search(r"(?<!of)(?<!platz)[ ,.-]{1,2}(?:game )?([0-9]{1,2})\Z", text, re.IGNORECASE)
+    return RoundTag(name=text[: game.start()], game=game[1]) if game else RoundTag(name=text)
+
+
+def name_key(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def number_rounds(tags: Iterable[RoundTag]) -> dict[RoundTag, Round | None]:
+    """The round of each tag. Names that are no stage of a knockout keep the order in which they come."""
+    tags = list(dict.fromkeys(tags))
+    spellings: dict[str, str] = {}
+    for tag in tags:
+        if tag.name:
+            spellings.setdefault(name_key(tag.name), tag.name)
+    names = sorted(spellings.values(), key=lambda name: -1 if (stage := _stage(name)) is None else stage)
+    last = max((tag.number for tag in tags if tag.number is not None), default=0)
+    named = {name_key(name): Round(number, name) for number, name in enumerate(names, last + 1)}
+    return {tag: named.get(name_key(tag.name)) if tag.number is None else Round(tag.number) for tag in tags}

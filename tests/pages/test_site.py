@@ -1,0 +1,182 @@
+"""The published site: its files and addresses, and its pages in a real Chromium."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+import abandekit
+from tests.events import round_robin, swiss, with_mishaps
+from tests.support import DATA, run, run_json
+
+PHONE = {"width": 390, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def event():
+    return with_mishaps(swiss(31, 3))
+
+
+@pytest.fixture(scope="module")
+def site(event, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    abandekit.publish(event, folder)
+    return folder
+
+
+def games_by_address(folder):
+    return {path.stem: path.read_text() for path in Path(folder, "games").glob("*.agn")}
+
+
+def test_every_link_leads_to_a_file_and_the_downloads_hold_the_games(event, site):
+    for page in site.rglob("*.html"):
+        for target in set(re.findall(r'href="([^"#:]+)[#"]', page.read_text())):
+            assert (page.parent / target).is_file(), (page, target)
+    stored = list(abandekit.read(site / "games.agn"))
+    assert len(stored) == len(event) - 1 and all(record in stored for record in event[:-1])
+
+
+def test_addresses_last_while_games_come_go_and_are_mended(event, workspace):
+    abandekit.publish(event[:20] + event[-1:], "site")
+    before = games_by_address("site")
+    mended = event[0].with_move(9, swiss(31, 1)[0].moves[8]).with_tags(Event="Spring Open")
+    abandekit.publish([*event[24:20:-1], *event[19:4:-1], mended], "site")
+    after = games_by_address("site")
+    kept = before.keys() & after.keys()
+    assert len(kept) == 16 and [after[name] for name in kept if after[name] != before[name]] == [
+        abandekit.dumps(mended)
+    ]
+
+
+def test_old_addresses_lead_on_to_their_games(page):
+    zipfile.ZipFile(DATA / "site-0.1.zip").extractall("site")
+    first, *others = abandekit.read("records/winter-cup/round1.agn")
+    abandekit.publish(others, "site")
+    assert not Path("site/games/001.html").exists()
+    renamed = [abandekit.edit(game, rename={others[0].tags["White"]: "Club Z"}) for game in others]
+    abandekit.publish([first, *renamed], "site")
+    page.goto(Path("site/games/002.html").resolve().as_uri() + "#ply-3")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Club Z vs {others[0].tags['Black']}")
+    expect(page.locator("#board [data-cell]")).to_have_count(3)
+
+
+def test_publish_touches_only_its_own_files(workspace):
+    run("publish", "records/winter-cup", "-o", "site")
+    mine = {
+        "site/notes.html": "mine",
+        "site/games/099.html": "mine",
+        str(next(Path("site/games").glob("r5-*.agn"))): "edited",
+    }
+    for name, content in mine.items():
+        Path(name).write_text(content)
+    assert run("publish", "records/winter-cup/round1.agn", "-o", "site").exit_code == 0
+    assert len(list(Path("site/games").iterdir())) == 3 * 2 + 2
+    assert {name: Path(name).read_text() for name in mine} == mine
+    for name in ("site/games.agn", "site/index.html"):
+        original = Path(name).read_bytes()
+        Path(name).write_text("mine")
+        assert run("publish", "records/winter-cup/round1.agn", "-o", "site").exit_code == 2
+        assert Path(name).read_text() == "mine"
+        Path(name).write_bytes(original)
+
+
+def test_a_site_among_the_records_is_not_read_as_more_of_them(workspace):
+    run("publish", "records/winter-cup", "-o", "records/winter-cup/site")
+    assert run_json("validate", "records/winter-cup")[1]["summary"]["games"] == 15
+
+
+def test_names_reach_neither_markup_nor_paths(workspace):
+    run("publish", "-", "-o", "site", stdin='[White "<b>../x"] [Black "世"] [Termination "time"] d4 1-0')
+    files = [path.relative_to("site").as_posix() for path in Path("site").rglob("*.html")]
+    assert len(files) == 4 and all(
+        re.fullmatch(r"(games/|players/)?[a-z0-9-]+\.html", name) for name in files
+    )
+    assert all("<b>.." not in Path("site", name).read_text() for name in files)
+    assert "&lt;b&gt;../x" in Path("site/index.html").read_text()
+
+
+def test_a_player_follows_links_from_the_standings_to_the_next_game(page, event, site):
+    page.goto((site / "index.html").as_uri())
+    ruled = event[1]
+    page.get_by_role("region", name="Standings").get_by_role(
+        "link", name=ruled.tags["White"], exact=True
+    ).click()
+    rows = [row.locator("td, th").all_inner_texts() for row in page.locator("tbody tr, tfoot tr").all()]
+    assert rows[0][1] == ruled.tags["Black"] and "ruling" in rows[0][3]
+    assert sum(float(row[6].rstrip("abc")) for row in rows[:-1]) == float(rows[-1][6])
+    page.locator("tbody td a").first.click()
+    expect(page.locator("header")).to_contain_text(f"Ruling: {ruled.tags['Ruling']}")
+    expect(page.locator(".outcome")).to_contain_text(ruled.tags["Score"])
+    page.get_by_role("link", name="Next game").click()
+    expect(page.locator(".outcome")).to_contain_text("sheet incomplete")
+    page.get_by_role("link", name="Round 1").click()
+    expect(page.get_by_role("heading", name="Round 1")).to_be_in_viewport()
+
+
+def test_a_game_that_does_not_count_says_why_everywhere(page, site):
+    page.goto((site / "index.html").as_uri())
+    reason = re.compile("already taken")
+    expect(page.locator("#crosstable a.out").first).to_have_attribute("title", reason)
+    for section in ("#crosstable", "#round-1"):
+        expect(page.locator(section)).to_contain_text(reason)
+    page.locator("#crosstable a.out").first.click()
+    expect(page.locator("header .notice")).to_contain_text(reason)
+
+
+def test_on_a_phone_words_stay_whole_and_names_and_headings_in_view(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto((site / "index.html").as_uri() + "#standings")
+    broken = page.evaluate("""() => [...document.querySelectorAll("td.name, th.name a")].filter((cell) => {
+        const range = document.createRange();
+        range.setStart(cell.firstChild, 0);
+        range.setEnd(cell.firstChild, cell.textContent.split(" ")[0].length);
+        return range.getClientRects().length > 1;
+    }).length""")
+    assert (broken, page.evaluate("document.documentElement.scrollWidth")) == (0, PHONE["width"])
+    table = page.get_by_role("region", name="Standings")
+    table.evaluate("(table) => table.scrollTo(9999, 9999)")
+    last_row = table.locator("tr").last
+    for cell in (last_row.locator(".number"), last_row.locator(".name"), table.locator("thead th").last):
+        expect(cell).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("players", [20, 32])
+def test_a_printed_crosstable_has_every_column(players, page):
+    abandekit.publish(round_robin(players), "site")
+    page.goto(Path("site/index.html").resolve().as_uri())
+    margin = dict.fromkeys(("left", "right"), "1.5cm")
+    pages = PdfReader(io.BytesIO(page.pdf(format="A4", margin=margin, prefer_css_page_size=True))).pages
+    text = "".join("".join(printed.extract_text() for printed in pages).split())
+    assert "".join(map(str, range(1, players + 1))) + "Points" in text
+
+
+def test_pages_follow_dark_mode_but_print_light(page, site):
+    def colours():
+        body = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return [
+            body,
+            page.locator("#board polygon").first.evaluate("(plate) => getComputedStyle(plate).fill"),
+        ]
+
+    page.goto(
+        next(path for path in sorted(site.glob("games/r2*.html")) if "<svg" in path.read_text()).as_uri()
+    )
+    light = colours()
+    page.emulate_media(color_scheme="dark")
+    assert (light, colours()) == (
+        ["rgb(255, 255, 255)", "rgb(236, 213, 167)"],
+        ["rgb(22, 25, 30)", "rgb(75, 86, 102)"],
+    )
+    page.emulate_media(media="print")
+    assert colours() == light
+
+
+def test_a_keyboard_reaches_a_game_in_a_few_keys(page, site):
+    page.goto((site / "index.html").as_uri())
+    for key in [*["Tab"] * 8, "ArrowDown", "ArrowRight"]:
+        page.keyboard.press(key)
+    assert "/games/" in page.evaluate("document.activeElement.href")
