@@ -35,6 +35,7 @@ __all__ = [
     "render_svg",
     "save",
     "scoresheet",
+    "serve",
     "show",
     "standings",
     "start",

@@ -35,6 +35,7 @@ from abandekit.tournament.standings import Standings as Standings
 from abandekit.tournament.standings import standings as standings
 from abandekit.validation.report import Report as Report
 from abandekit.validation.report import validate as validate
+from abandekit.workbench.server import serve as serve
 
 # Notebooks draw what has this method. It is set here, as the rules and the record do not import the drawing.
 Position._repr_svg_ = notebook_svg  # type: ignore[attr-defined]

@@ -10,6 +10,7 @@ import abandekit
 from abandekit.cli.app import COMMANDS
 from tests.manual import GALLERY, PAGES, refreshed
 from tests.support import RECORDS, ROOT, run
+from tests.workbench.served import Served
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -41,7 +42,12 @@ def test_records_in_the_page_are_valid_and_links_lead_somewhere(page):
 def test_each_help_has_an_example_that_runs(command, workspace):
     example = re.search(r"(?s)Example: abandekit (.*?)\n\n", run(command, "--help").stdout)[1]
     arguments = shlex.split(example)
-    assert arguments[0] == command and run(*arguments).exit_code < 2
+    assert arguments[0] == command
+    if command == "serve":
+        with Served(*arguments[1:]) as served:
+            assert len(served.ask("api/folder")[1]["games"]) == 15
+    else:
+        assert run(*arguments).exit_code < 2
 
 
 def test_the_public_names_are_documented():

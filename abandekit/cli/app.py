@@ -16,6 +16,7 @@ from abandekit.cli.output import FAILED, complain
 from abandekit.errors import AbandekitError
 
 COMMANDS = (
+    "serve",
     "validate",
     "convert",
     "render",

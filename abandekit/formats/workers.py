@@ -51,7 +51,7 @@ def run(
     return _in_workers(chain(first, batches), work, jobs)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     """Ctrl-C is the parent's to handle. However the parent ends, the worker must not outlive it."""
     from multiprocessing import parent_process
     from threading import Thread
@@ -74,7 +74,7 @@ def _in_workers(
 
     # Workers that are forked get the parser ready built.
     parser()
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    pool = ProcessPoolExecutor(jobs, initializer=start_worker)
     submitted = ((label, batch, pool.submit(_all_outcomes, batch, work)) for label, batch in batches)
     try:
         waiting = deque(islice(submitted, BATCHES_AHEAD * jobs))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from abandekit.drawing.markup import legible
@@ -70,9 +70,9 @@ def _printable(value: object) -> object:
 
 
 @cache
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader("abandekit.pages"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("abandekit.pages")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -85,5 +85,6 @@ def _environment() -> Environment:
     return environment
 
 
-def filled(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values) + "\n"
+def filled(template: str, package: str = "abandekit.pages", /, **values: object) -> str:
+    """A template of `package`, which may build on those here."""
+    return _environment(package).get_template(template).render(values) + "\n"

@@ -12,15 +12,19 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from typing import NamedTuple
 
 import chess
+from playwright.sync_api import sync_playwright
 
 import abandekit
+from tests.conftest import QUIET
 from tests.events import swiss
-from tests.players import play_game
+from tests.players import play_game, played_record
+from tests.workbench.served import Served, game_of
 
 ABANDEKIT = [str(Path(sys.executable).with_name("abandekit"))]
 READ_PGN = """
@@ -187,8 +191,45 @@ def events(folder, repeats):
         print(f"{name}: {own.cpu:.1f} CPU-seconds, {own.megabytes:.0f} MB")
 
 
+def workbench(folder, repeats):
+    """Through HTTP, with a new connection for each request. The folder is opened in Chromium."""
+    games = list(islice(abandekit.read(folder / "plain.agn"), 1000))
+    (event := folder / "workbench").mkdir(exist_ok=True)
+    for number, game in enumerate(games):
+        abandekit.write(game.with_tags(Round=number // 90 + 1), event / f"game-{number}.agn")
+    abeo = [move.text for move in played_record(1, "Abeo").moves]
+    hard = {"game": game_of([*abeo[:20], *"????", *abeo[24:]], Game="Abeo")}
+    with Served(event) as served:
+
+        def answer_times():
+            for moves in (game.moves[: ply + 1] for game in games[:4] for ply in range(len(game.plies))):
+                started = time.perf_counter()
+                served.ask("api/judge", {"game": game_of(map(str, moves)), "at": [len(moves) - 1]})
+                yield 1000 * (time.perf_counter() - started)
+
+        print(f"a move: {quantiles(answer_times(), n=20)[-1]:.0f} ms at the 95th percentile")
+        with served.open("api/repair", hard) as repair:
+            repair.readline()
+            print(
+                f"a move during a repair: {quantiles(answer_times(), n=20)[-1]:.0f} ms at the 95th percentile"
+            )
+            assert repair.readline() == b"{}\n"
+        with sync_playwright() as playwright:
+            browser, times = (
+                playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET),
+                [],
+            )
+            for page in (browser.new_page() for _ in range(repeats)):
+                started = time.perf_counter()
+                page.goto(served.address)
+                page.locator(".game").first.wait_for()
+                times.append(time.perf_counter() - started)
+                page.close()
+        print(f"a folder of 1,000 files, a game in each: {median(times):.1f} s")
+
+
 def main():
-    parts = {part.__name__: part for part in (compare, in_parallel, start_up, growth, events)}
+    parts = {part.__name__: part for part in (compare, in_parallel, start_up, growth, events, workbench)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=3)

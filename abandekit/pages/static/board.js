@@ -29,7 +29,10 @@ export function find(selector, parent = document) {
  * @param {string} [extra]
  */
 export function showFrame(kit, frame, extra = "") {
-  const stacks = frame.stacks.split(" ").filter(Boolean).map((stack) => stack.split(":"));
+  const stacks = frame.stacks
+    .split(" ")
+    .filter(Boolean)
+    .map((stack) => stack.split(":"));
   const pieces = stacks.map(([cell, stack, shape]) => {
     const place = `transform="translate(${kit.cells[cell]})" stroke-width="1.2"`;
     return `<g data-cell="${cell}" data-stack="${stack}" ${place}>${kit.shapes[Number(shape)]}</g>`;
@@ -37,7 +40,10 @@ export function showFrame(kit, frame, extra = "") {
   const svg = find("#board svg");
   svg.setAttribute("viewBox", kit.box);
   svg.setAttribute("font-family", kit.font);
-  svg.setAttribute("aria-label", stacks.map(([cell, stack]) => `${cell} ${stack}`).join(", ") || "The empty board");
+  svg.setAttribute(
+    "aria-label",
+    stacks.map(([cell, stack]) => `${cell} ${stack}`).join(", ") || "The empty board",
+  );
   svg.innerHTML = [kit.grid, kit.shapes[frame.under], ...pieces, kit.shapes[frame.over], extra].join("");
   for (const [index, side] of ["white", "black"].entries()) {
     const seat = find(`.seat[data-side="${side}"]`);

@@ -107,7 +107,12 @@ const actions = {
 };
 /** @type {Record<string, string>} */
 const KEYS = {
-  Home: "first", End: "last", ArrowLeft: "back", ArrowRight: "forward", ArrowDown: "enter", ArrowUp: "leave",
+  Home: "first",
+  End: "last",
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  ArrowDown: "enter",
+  ArrowUp: "leave",
   " ": "play",
 };
 
@@ -118,7 +123,8 @@ function followAddress() {
 }
 
 /** @param {Event} event @param {string} selector */
-const closest = (event, selector) => (event.target instanceof Element ? event.target.closest(selector) : null);
+const closest = (event, selector) =>
+  event.target instanceof Element ? event.target.closest(selector) : null;
 
 for (const button of document.querySelectorAll(".controls button")) {
   button.addEventListener("click", actions[button.id]);

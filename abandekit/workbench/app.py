@@ -1,0 +1,149 @@
+"""The workbench's addresses. Each reads its request, calls the library, and answers in JSON."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, HTMLResponse, Response, StreamingResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from abandekit.drawing.themes import THEMES
+from abandekit.errors import AbandekitError
+from abandekit.formats.catalog import FORMATS, WRITABLE
+from abandekit.pages.page import filled
+from abandekit.record import MARKS
+from abandekit.rules.variants import VARIANTS
+from abandekit.workbench import judging, tasks
+from abandekit.workbench.folder import Conflict, Folder, NotInFolder
+from abandekit.workbench.jobs import job_lines
+from abandekit.workbench.messages import (
+    Download,
+    FileText,
+    Mending,
+    Saving,
+    Shown,
+    Stored,
+    game_message,
+    record_of,
+)
+from abandekit.workbench.overview import overview
+
+# The site's pages get an origin of their own, from which they cannot reach the workbench.
+_SITE_POLICY = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads"}
+
+
+def _json(value: object, status: int = 200) -> Response:
+    """As ASCII, since the name of a file need not be valid Unicode."""
+    return Response(json.dumps(value), status, media_type="application/json")
+
+
+def _job(task: Callable[..., object], *arguments: object) -> Response:
+    return StreamingResponse(job_lines(task, *arguments), media_type="application/x-ndjson")
+
+
+def build_app(folder: Folder) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    for package in ("pages", "workbench"):
+        app.mount(f"/{package}/static", StaticFiles(packages=[(f"abandekit.{package}", "static")]))
+    _add_refusals(app, folder)
+    _add_folder(app, folder)
+    _add_games(app, folder)
+    return app
+
+
+def _add_refusals(app: FastAPI, folder: Folder) -> None:
+    @app.exception_handler(AbandekitError)
+    def refuse(request: Request, error: AbandekitError) -> Response:
+        answer: dict[str, Any] = {"error": folder.relative(str(error))}
+        if not isinstance(error, Conflict):
+            return _json(answer, 404 if isinstance(error, NotInFolder) else 422)
+        if error.theirs:
+            answer |= {"game": game_message(error.theirs), "stored": folder.where(error.theirs).model_dump()}
+        return _json(answer, 409)
+
+    @app.exception_handler(RequestValidationError)
+    def refuse_shape(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return _json({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 422)
+
+    @app.exception_handler(HTTPException)
+    def refuse_address(request: Request, error: HTTPException) -> Response:
+        return _json({"error": error.detail}, error.status_code)
+
+
+def _add_folder(app: FastAPI, folder: Folder) -> None:
+    @app.get("/")
+    def page() -> Response:
+        values = {
+            "folder_id": hashlib.sha256(bytes(folder.root)).hexdigest()[:16],
+            "variants": list(VARIANTS.values()),
+            "formats": {name: (FORMATS[name].extensions or (".json",))[0] for name in WRITABLE},
+        }
+        return HTMLResponse(
+            filled("workbench.html", "abandekit.workbench", theme=THEMES["colour"], marks=MARKS, **values)
+        )
+
+    @app.get("/api/folder")
+    def glance(stamp: str = "") -> Response:
+        """Null if nothing has changed since `stamp`."""
+        return _json(None if stamp and stamp == folder.stamp() else overview(folder))
+
+    @app.post("/api/files")
+    async def upload(request: Request, name: str = "") -> Response:
+        file, games = await run_in_threadpool(folder.add_file, name, await request.body())
+        return _json({"file": file, "games": games})
+
+    @app.get("/api/text")
+    def read_text(file: str) -> Response:
+        text, version = folder.text(file)
+        return _json({"file": file, "text": text, "version": version})
+
+    @app.post("/api/text")
+    def save_text(message: FileText) -> Response:
+        folder.save_text(message.file, message.version, message.text)
+        return _json({})
+
+    @app.post("/api/publish")
+    def publish() -> Response:
+        return _job(tasks.publish_site, folder.root)
+
+    @app.get("/site/{name:path}")
+    def site(name: str) -> Response:
+        return FileResponse(folder.site_file(name), headers=_SITE_POLICY)
+
+
+def _add_games(app: FastAPI, folder: Folder) -> None:
+    @app.get("/api/game")
+    def read_game(stored: Annotated[Stored, Query()]) -> Response:
+        record = folder.record(stored)
+        # The page's own judgement finds unreadable moves again, but no other fault of the file's text.
+        problems = [problem.as_dict() for problem in record.problems if problem.move is None]
+        return _json(
+            {"game": game_message(record), "stored": folder.where(record).model_dump(), "problems": problems}
+        )
+
+    @app.post("/api/game")
+    def save_game(message: Saving) -> Response:
+        stored, notes = folder.save(message.game, message.stored, message.draft)
+        problems = [problem.as_dict() for problem in folder.record(stored).problems if problem.move is None]
+        return _json({"stored": stored.model_dump(), "notes": notes, "problems": problems})
+
+    @app.post("/api/judge")
+    def judge(message: Shown) -> Response:
+        return _json(judging.judgement(record_of(message.game), message.at))
+
+    @app.post("/api/repair")
+    def repair(message: Mending) -> Response:
+        return _job(
+            tasks.find_slips, record_of(message.game), message.against and folder.record(message.against)
+        )
+
+    @app.post("/api/download")
+    def download(message: Download) -> Response:
+        content = judging.download(record_of(message.game), message.at, message.what, message.format)
+        return Response(content, media_type="application/octet-stream")

@@ -1,0 +1,73 @@
+"""Long work in another process, so that moves are still answered at once, and so that it can be cancelled."""
+
+import asyncio
+import json
+import multiprocessing
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import cache
+from multiprocessing.connection import Connection
+from typing import Any
+
+from abandekit.errors import AbandekitError
+from abandekit.formats.workers import start_worker
+
+_POLL_SECONDS = 0.02
+# Only by sending something does the server learn that the page has gone.
+_POLLS_TO_A_SIGN_OF_LIFE = 10
+
+
+@cache
+def _processes() -> Any:
+    """A server has threads, so it must not fork. A fork server that has loaded the tasks starts them quickly."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["abandekit.workbench.tasks"])
+    return context
+
+
+def _work(connection: Connection, task: Callable[..., object], arguments: tuple[object, ...]) -> None:
+    start_worker()
+    if hasattr(os, "nice"):
+        os.nice(10)
+
+    def report(done: int, total: int) -> None:
+        connection.send({"done": done, "total": total})
+
+    # The pipe breaks when the page has gone.
+    with suppress(BrokenPipeError):
+        try:
+            connection.send({"result": task(report, *arguments)})
+        except AbandekitError as error:
+            connection.send({"error": str(error)})
+
+
+async def job_lines(task: Callable[..., object], *arguments: object) -> AsyncIterator[str]:
+    """Lines of JSON: progress, and last a result or an error. The work stops when nobody reads them any more."""
+    receiving, sending = _processes().Pipe(duplex=False)
+    process = _processes().Process(target=_work, args=(sending, task, arguments), daemon=True)
+    try:
+        await asyncio.to_thread(process.start)
+        sending.close()
+        message: dict[str, object] = {}
+        while not message.keys() & {"result", "error"}:
+            message = await _next_message(receiving)
+            yield json.dumps(message) + "\n"
+    finally:
+        if process.is_alive():
+            process.terminate()
+        receiving.close()
+
+
+async def _next_message(receiving: Connection) -> dict[str, object]:
+    for _ in range(_POLLS_TO_A_SIGN_OF_LIFE):
+        if receiving.poll():
+            try:
+                message: dict[str, object] = receiving.recv()
+            except EOFError:
+                return {"error": "the work ended unexpectedly"}
+            return message
+        await asyncio.sleep(_POLL_SECONDS)
+    return {}

@@ -1,0 +1,94 @@
+"""What the page shows of the game that it holds: the verdict, and the board at one ply."""
+
+import io
+from dataclasses import replace
+from typing import Any, Literal
+
+from abandekit.drawing.scene import Scene, Style
+from abandekit.errors import AbandekitError
+from abandekit.notation.results import RESULT_WORDS
+from abandekit.pages.board_kit import BoardKit
+from abandekit.problem import Problem
+from abandekit.record import Ply, Record
+from abandekit.rendering import render
+from abandekit.repair.prospects import may_have_a_slip
+from abandekit.rules.numbering import first_slot, ply_name
+from abandekit.rules.protocol import advance, explain
+from abandekit.saving import write_to
+from abandekit.validation.claims import is_ruled, starting_position
+from abandekit.validation.replay import replay
+from abandekit.validation.report import Report, validate
+
+
+def state_of(record: Record, report: Report) -> Literal["valid", "doubtful", "invalid"]:
+    """What a ruling has settled is no longer in doubt."""
+    if not report.valid:
+        return "invalid"
+    if report.problems and not (is_ruled(record) and validate(record, strict=True).valid):
+        return "doubtful"
+    return "valid"
+
+
+def _line_to(record: Record, at: list[int]) -> list[Ply]:
+    """The plies that lead to the one at the path `at`, that one included."""
+    *way, last = at
+    line = record.plies
+    before: list[Ply] = []
+    try:
+        if min(way, default=0) < 0 or not len(at) % 2:
+            raise IndexError
+        for index, variation in zip(way[::2], way[1::2], strict=True):
+            before += line[:index]
+            line = line[index].variations[variation].plies
+        if not -1 <= last < len(line):
+            raise IndexError
+    except IndexError:
+        raise AbandekitError("the game has no such move") from None
+    return [*before, *line[: last + 1]]
+
+
+def judgement(record: Record, at: list[int]) -> dict[str, Any]:
+    report = validate(record)
+    start = starting_position(record)
+    is_usable = not isinstance(start, Problem)
+    start = report.position if isinstance(start, Problem) else start
+    plies = _line_to(record, at)
+    moves = [ply.move for ply in plies] if is_usable else []
+    position, played, fault = advance(start, moves)
+    scene = Scene(position, last_move=moves[played - 1] if played else None)
+    if fault:
+        name = ply_name(position.turn, first_slot(record.tags) + played, moves[played].text[:40])
+        scene = replace(scene, illegal=moves[played], reason=f"{name} {explain(position, moves[played])}.")
+    kit = BoardKit([scene], Style())
+    frame = kit.frame(scene)
+    ending = report.position
+    return {
+        "frame": frame,
+        "kit": kit.as_dict(),
+        "status": f"{RESULT_WORDS[position.result]} {position.score}" if position.over else scene.state,
+        "reason": scene.reason,
+        "legal": []
+        if fault or not is_usable
+        else [[move.text, *move.cells] for move in position.legal_moves()],
+        "first_slot": first_slot(record.tags),
+        "faults": [fault.path for fault in replay(start, record.plies)[1]] if is_usable else [],
+        "state": state_of(record, report),
+        "problems": [problem.as_dict() for problem in report.problems],
+        "may_have_a_slip": may_have_a_slip(record, report),
+        "ending": {"Result": ending.result, "Score": str(ending.score)} if report.finished else None,
+    }
+
+
+def download(record: Record, at: list[int], what: str, format: str) -> bytes:
+    """The record in one of its formats, its viewer, or the diagram at `at`."""
+    stream = io.BytesIO()
+    if what == "record":
+        write_to(stream, record, format)
+    elif format == "html":
+        render(record, stream, format=format)
+    else:
+        plies = _line_to(record, at)
+        is_the_end = at == [len(record.plies) - 1]
+        line = replace(record, plies=tuple(plies))
+        render(line if is_the_end else line.with_tags(Result=None), stream, format=format)
+    return stream.getvalue()

@@ -1,0 +1,129 @@
+"""What the page and the server send each other, and the records that it stands for."""
+
+import hashlib
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from abandekit import limits
+from abandekit.formats.agn.writer import move_word
+from abandekit.notation.grammar import terminal
+from abandekit.notation.moves import parse_move, unreadable
+from abandekit.record import MARKS, Ply, Record, Variation, all_plies, contents_of
+from abandekit.rules.variants import variant_of
+
+Text = Annotated[str, StringConstraints(max_length=limits.GAME.most)]
+MoveText = Annotated[str, StringConstraints(min_length=1, max_length=limits.GAME.most)]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class PlyMessage(Message):
+    move: MoveText
+    mark: Text = ""
+    glyphs: list[Text] = []
+    comment: Text = ""
+    variations: list["LineMessage"] = []
+
+
+class LineMessage(Message):
+    comment: Text = ""
+    moves: list[PlyMessage] = []
+
+
+class GameMessage(LineMessage):
+    tags: dict[Text, Text] = {}
+    closing: dict[Literal["Result", "Score"], Text] = {}
+
+
+class Stored(Message):
+    """A game in the folder. `version` is that of the game as the page last knew it."""
+
+    file: Text
+    index: int = Field(ge=1)
+    version: Text = ""
+
+
+class Shown(Message):
+    """A game, and the path of the ply after which its board is shown: [-1] for the start."""
+
+    game: GameMessage
+    at: list[int] = Field([-1], min_length=1, max_length=2 * limits.DEPTH.most + 1)
+
+
+class Saving(Message):
+    """A game that is not `stored` yet is known by the page's name for its `draft`."""
+
+    game: GameMessage
+    stored: Stored | None = None
+    draft: Text = ""
+
+
+class Mending(Message):
+    game: GameMessage
+    against: Stored | None = None
+
+
+class Download(Shown):
+    what: Literal["record", "drawing"]
+    format: Text
+
+
+class FileText(Message):
+    file: Text
+    version: Text
+    text: Text
+
+
+def record_of(game: GameMessage, stored: Record | None = None) -> Record:
+    """The record that a page holds. With `stored`, it is that record as edited."""
+    tags = Record().with_tags(game.tags).tags
+    dialect = variant_of(tags).rules.dialect
+    as_written = {ply.move.text for ply in all_plies(stored.plies)} if stored else set()
+
+    def ply_of(ply: PlyMessage, depth: int) -> Ply:
+        move, comment = parse_move(ply.move, dialect), ply.comment
+        if move_word(move) != move.text and move.text not in as_written:
+            # In a file, this text would not stay an unreadable move.
+            move, comment = unreadable("?"), f"{move.text} {comment}".strip()
+        mark = ply.mark if ply.mark in MARKS and move.kind != "unreadable" else ""
+        variations = tuple(line_of(line, depth + 1) for line in ply.variations)
+        return Ply(move, mark, comment, variations, tuple(filter(terminal("GLYPH").fullmatch, ply.glyphs)))
+
+    def line_of(line: LineMessage, depth: int) -> Variation:
+        limits.DEPTH.check(depth)
+        return Variation(tuple(ply_of(ply, depth) for ply in line.moves), line.comment)
+
+    line = line_of(game, 0)
+    record = Record(
+        tags, line.plies, line.comment, {str(name): claim for name, claim in game.closing.items()}
+    )
+    if stored:
+        record.origin = stored.origin
+    return record
+
+
+def _line_message(plies: tuple[Ply, ...], comment: str) -> dict[str, Any]:
+    moves = [
+        {
+            "move": ply.move.text,
+            "mark": ply.mark,
+            "glyphs": ply.glyphs,
+            "comment": ply.comment,
+            "variations": [_line_message(line.plies, line.comment) for line in ply.variations],
+        }
+        for ply in plies
+    ]
+    return {"comment": comment, "moves": moves}
+
+
+def game_message(record: Record) -> dict[str, Any]:
+    return {"tags": record.tags, "closing": record.closing} | _line_message(record.plies, record.comment)
+
+
+def version_of(record: Record) -> str:
+    """It changes with the game, and not with the rest of its file."""
+    tags, *others = contents_of(record)
+    return hashlib.sha256(ascii((sorted(tags.items()), others)).encode()).hexdigest()

@@ -1,0 +1,68 @@
+"""Serving a folder to this machine's browser."""
+
+import os
+import secrets
+import socket
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from abandekit.errors import AbandekitError
+
+LOOPBACK = "127.0.0.1"
+_USUAL_PORTS = range(20_000, 30_000)
+
+
+def _listen(root: Path, port: int | None) -> socket.socket:
+    """A folder gets the same port each time if that is free, as a browser keeps unsaved moves by port."""
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((LOOPBACK, _USUAL_PORTS[zlib.crc32(bytes(root)) % len(_USUAL_PORTS)]))
+    try:
+        return socket.create_server((LOOPBACK, port or 0))
+    except (OSError, OverflowError) as error:
+        raise AbandekitError(
+            f"cannot listen on port {port}; it may be in use, so leave out --port"
+        ) from error
+
+
+def serve(
+    folder: str | os.PathLike[str] = ".",
+    *,
+    port: int | None = None,
+    on_ready: Callable[[str], object] = print,
+) -> None:
+    """Run the workbench for a folder, on this machine alone, until the program is interrupted.
+
+    Args:
+        port: By default a free one.
+        on_ready: Is told the whole address, with its random key, once the server listens.
+
+    Raises:
+        AbandekitError: If there is no such folder, or the port is taken.
+    """
+    # Only a server pays for loading the web framework.
+    import uvicorn
+    from starlette.routing import Mount, Router
+
+    from abandekit.workbench.app import build_app
+    from abandekit.workbench.folder import Folder
+    from abandekit.workbench.guard import Guard
+
+    served, key = Folder(Path(folder)), secrets.token_urlsafe(24)
+    with _listen(served.root, port) as listener:
+        # Without this, a small answer can wait 40 ms for the acknowledgement of its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        app = Guard(Router([Mount(f"/{key}", build_app(served))]), port, key)
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            log_level="error",
+            timeout_graceful_shutdown=2,
+        )
+        on_ready(f"http://{LOOPBACK}:{port}/{key}/")
+        uvicorn.Server(config).run([listener])

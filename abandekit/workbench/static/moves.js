@@ -1,0 +1,108 @@
+// The list of moves, and the edits of a line.
+import { find, make } from "./dom.js";
+import { before, indexAt, lineAt, moveNumber, plyAt, withIndex } from "./paths.js";
+
+/** @typedef {import("./sheet.js").Sheet} Sheet */
+/** @typedef {import("./types.js").Path} Path */
+
+/** What someone types: a move number, which is dropped, the move, and a mark. */
+const TYPED = /^(?:\d+(?:\.+|…|\)))?(.*?)((?<=\w\w)[!?]{1,2})?$/s;
+
+/**
+ * Put a move after the ply shown. Before the end of a line, `mode` says what becomes of the move that is there.
+ * @param {Sheet} sheet
+ * @param {string} typed
+ * @param {string} mode `change`, `insert` or `variation`
+ */
+export function enterMove(sheet, typed, mode) {
+  const [, text, mark = ""] = typed.match(TYPED) ?? [];
+  if (!text) return;
+  const ply = { move: text.toLowerCase(), mark, glyphs: [], comment: "", variations: [] };
+  const index = indexAt(sheet.at) + 1;
+  const at = withIndex(sheet.at, index);
+  const next = plyAt(sheet.game, at);
+  if (!next || mode === "insert") {
+    sheet.edit((game) => lineAt(game, at).moves.splice(index, 0, ply), { at });
+  } else if (next.move === ply.move && !mark) {
+    sheet.go(at);
+  } else if (mode === "change") {
+    sheet.edit(
+      (game) => Object.assign(lineAt(game, at).moves[index], { move: ply.move, mark: mark || next.mark }),
+      { at },
+    );
+  } else {
+    const line = { comment: "", moves: [ply] };
+    sheet.edit((game) => lineAt(game, at).moves[index].variations.push(line), {
+      at: [...at, next.variations.length, 0],
+    });
+  }
+}
+
+/** A variation goes with its last move. @param {Sheet} sheet */
+export function deleteMove(sheet) {
+  const at = sheet.at;
+  if (!plyAt(sheet.game, at)) return;
+  const change = (/** @type {import("./types.js").Game} */ game) => {
+    const { moves } = lineAt(game, at);
+    moves.splice(indexAt(at), 1);
+    if (!moves.length && at.length > 1) plyAt(game, at.slice(0, -2))?.variations.splice(at[at.length - 2], 1);
+  };
+  sheet.edit(change, { at: before(at) });
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {number} firstSlot
+ * @param {Path[]} faults The first illegal move of each line.
+ * @param {boolean} marksNext Whether the move after the one shown is about to be changed.
+ */
+export function showMoves(sheet, firstSlot, faults, marksNext) {
+  const illegal = new Set(faults.map(String));
+  const next = String(withIndex(sheet.at, indexAt(sheet.at) + 1));
+
+  /**
+   * @param {import("./types.js").Line} line
+   * @param {Path} way
+   * @param {number} slot
+   * @param {boolean} isPlayed
+   * @returns {(Node | string)[]}
+   */
+  function listed(line, way, slot, isPlayed) {
+    const nodes = comment(line.comment);
+    let resuming = true;
+    for (const [index, ply] of line.moves.entries()) {
+      const at = [...way, index];
+      const number = make("span", {}, `${moveNumber(slot + index, resuming)} `.trimStart());
+      const button = make(
+        "button",
+        { type: "button", className: "ply", tabIndex: -1 },
+        number,
+        [ply.move + ply.mark, ...ply.glyphs].join(" "),
+      );
+      button.dataset.at = String(at);
+      button.classList.toggle("unplayed", !isPlayed);
+      button.classList.toggle("illegal", illegal.has(String(at)));
+      button.classList.toggle("next", marksNext && String(at) === next);
+      if (String(at) === String(sheet.at)) button.setAttribute("aria-current", "step");
+      nodes.push(button, ...comment(ply.comment));
+      for (const [count, inner] of ply.variations.entries()) {
+        nodes.push(
+          make("div", { className: "variation" }, ...listed(inner, [...at, count], slot + index, isPlayed)),
+        );
+      }
+      isPlayed &&= !illegal.has(String(at));
+      resuming = Boolean(ply.comment || ply.variations.length);
+    }
+    return nodes;
+  }
+
+  const list = find("#moves");
+  list.replaceChildren(...listed(sheet.game, [], firstSlot, true));
+  // Only the list scrolls, so that on a phone the board stays in view.
+  const top = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"))?.offsetTop ?? 0;
+  if (top < list.scrollTop + 30 || top > list.scrollTop + list.clientHeight - 36)
+    list.scrollTop = top - list.clientHeight / 2;
+}
+
+/** @param {string} text @returns {(Node | string)[]} */
+const comment = (text) => (text ? [" ", make("span", { className: "comment" }, text), " "] : []);

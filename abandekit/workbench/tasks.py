@@ -1,0 +1,46 @@
+"""The long work that a page can ask for. Each task runs in a process of its own; see jobs.py."""
+
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from abandekit.pages.publishing import publish
+from abandekit.record import Record
+from abandekit.repair.suggestions import suggest_repairs
+from abandekit.workbench.folder import Folder, Remarks
+from abandekit.workbench.messages import game_message
+
+Progress = Callable[[int, int], None]
+
+
+def find_slips(progress: Progress, record: Record, against: Record | None) -> dict[str, Any]:
+    repairs = suggest_repairs(record, against)
+    candidates = [
+        {
+            "explanation": candidate.explanation,
+            "weight": candidate.weight,
+            "game": game_message(candidate.record),
+            "first_change": min(candidate.edits[0].ply, len(candidate.record.plies)) - 1,
+        }
+        for candidate in repairs
+        if candidate.edits
+    ]
+    differences = [
+        {"at": entry.at, "other_at": entry.other_at, "ours": len(entry.ours), "theirs": len(entry.theirs)}
+        for entry in repairs.differences
+    ]
+    other = against and [move.text for move in against.moves]
+    return {"candidates": candidates, "notes": repairs.notes, "differences": differences, "other": other}
+
+
+def publish_site(progress: Progress, root: Path) -> dict[str, Any]:
+    def report(done: int, total: int) -> None:
+        if done == total:
+            # The files are written next, and half a site is worse than a late one.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        progress(done, total)
+
+    folder = Folder(root)
+    table = publish(folder.records(Remarks()), folder.site(), progress=report)
+    return {"left_out": len(table.left_out)}

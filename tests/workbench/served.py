@@ -1,0 +1,52 @@
+"""A real `abandekit serve` on this machine's loopback."""
+
+import http.client
+import json
+import subprocess
+from urllib.parse import urlsplit
+
+from tests.support import PROGRAM
+
+
+class Served:
+    def __init__(self, folder):
+        self.folder = folder
+        self.start()
+
+    def start(self):
+        command = [*PROGRAM, "serve", self.folder, "--no-browser"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.address = self.process.stdout.readline().strip()
+        self.url = urlsplit(self.address)
+
+    def stop(self):
+        self.process.terminate()
+        errors = self.process.communicate(timeout=30)[1]
+        assert "Traceback" not in errors, errors
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def open(self, path, body=None, headers=None):
+        """The response to a path below the key, or from the top if it begins with a slash."""
+        connection = http.client.HTTPConnection(self.url.hostname, self.url.port, timeout=30)
+        content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        target = path if path.startswith("/") else self.url.path + path
+        connection.request(
+            "GET" if body is None else "POST",
+            target,
+            content,
+            {"Content-Type": "application/json"} | (headers or {}),
+        )
+        return connection.getresponse()
+
+    def ask(self, path, body=None, headers=None):
+        with self.open(path, body, headers) as response:
+            return response.status, json.loads(response.read())
+
+
+def game_of(moves, **tags):
+    return {"tags": tags, "moves": [{"move": move} for move in moves]}

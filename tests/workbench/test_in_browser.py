@@ -1,0 +1,218 @@
+"""The workbench as a director uses it, against the real server."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+import abandekit
+from tests.support import RECORDS, RULEBOOK, one, run, texts
+
+
+def saved(tab, served, name="game-001.agn"):
+    expect(tab.locator("#saved")).to_have_text(f"Saved in {name}")
+    return list(abandekit.read(served.folder / name))
+
+
+def new_game(tabs, served):
+    tab = tabs(served.address + "#new")
+    tab.get_by_label("Move", exact=True).click()
+    return tab
+
+
+def moves_shown(tab):
+    return tab.locator("#moves .ply")
+
+
+def tap(tab, *cells):
+    for cell in cells:
+        expect(tab.locator("#board")).not_to_have_attribute("aria-busy", "true")
+        tab.locator(f'.target[data-target="{cell}"]').click()
+
+
+def test_the_first_game_by_keyboard_alone(tabs, empty):
+    tab = tabs(empty.address)
+    tab.get_by_role("link", name="Enter the first game").press("Enter")
+    expect(tab.locator('[name="White"]')).to_be_focused()
+    tab.keyboard.type(f"Club B\nClub A\n{' '.join(RULEBOOK)}\n")
+    expect(tab.locator('[name="Score"]')).to_have_value("14:13")
+    (record,) = saved(tab, empty)
+    assert texts(record.moves) == RULEBOOK
+    assert record.tags == {"White": "Club B", "Black": "Club A", "Result": "1-0", "Score": "14:13"}
+    tab.keyboard.press("Backspace")
+    expect(tab.locator('[name="Result"]')).to_have_value("")
+    tab.keyboard.press("Control+z")
+    tab.get_by_role("link", name="Enter another game").click()
+    expect(tab.locator('[name="White"]')).to_be_focused()
+    tab.keyboard.type("club a\n")
+    expect(tab.locator('[name="White"]')).to_have_value("Club A")
+    tab.get_by_role("link", name="All games").click()
+    expect(tab.locator("#standings tbody tr").first).to_contain_text("1Club B1")
+
+
+@pytest.mark.parametrize(
+    ("variant", "cells", "moves"),
+    [
+        ("Hex", "d4 d5 e4 d5 d4 g1", "d4 d5 e4 d5-d4 g1"),
+        ("Snub", "a2 b1", "a2 b1"),
+        ("Libre", "0,0 1,0 0,1 1,-1 0,1 1,0", "0,0 1,0 0,1 1,-1 0,1->1,0"),
+        ("Abeo", "e5 e5 e7 a1 e2 e2 e1 e2", "e5 e7+a1 e2 e1xe2"),
+    ],
+)
+def test_moves_by_clicks_on_every_kind_of_board(variant, cells, moves, tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.locator('[name="variant"]').select_option(label=variant)
+    tap(tab, *cells.split())
+    expect(moves_shown(tab)).to_have_count(len(moves.split()))
+    (record,) = saved(tab, empty)
+    assert record.moves == abandekit.Record.from_moves(moves, record.tags).moves
+    report = abandekit.validate(record)
+    free = [move for move in report.position.legal_moves() if move.kind == "place"]
+    expect(tab.locator("#board .legal")).to_have_count(len(free) if report.valid else 0)
+
+
+def test_typing_past_faults_and_then_editing_any_move(tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.keyboard.type("d4 1. d5 g1 ? c3 b2!? ")
+    expect(tab.locator("#status")).to_contain_text("g1 touches no other piece")
+    expect(tab.locator("#state")).to_have_text("Invalid")
+    assert texts(saved(tab, empty)[0].moves) == ["d4", "d5", "g1", "?", "c3", "b2"]
+    moves_shown(tab).nth(3).click()
+    for key in ("Delete", "F2"):
+        tab.keyboard.press(key)
+    tab.keyboard.type("e4 ")
+    expect(tab.locator("#state")).to_have_text("Valid")
+    moves_shown(tab).last.click()
+    tab.get_by_role("button", name="Insert before").click()
+    tab.keyboard.type("c4 e3 ")
+    tab.get_by_role("button", name="Undo").click()
+    tab.get_by_role("button", name="Undo").click()
+    tab.get_by_role("button", name="Redo").click()
+    tab.get_by_role("button", name="Variation").click()
+    tab.keyboard.type("d3 d2 ")
+    tab.get_by_label("Comment").fill("or {so}")
+    tab.get_by_label("Mark").select_option("?")
+    assert saved(tab, empty) == [one("d4 d5 e4 c3 c4 (d3 d2? {or \\{so\\}}) b2!?")]
+    for choice, content in (
+        ("Game as YAML", b"or {so}"),
+        ("Diagram as SVG", b'data-cell="d2"'),
+        ("Viewer, as a web page", b"<!doctype"),
+    ):
+        tab.get_by_label("What to download").select_option(label=choice)
+        with tab.expect_download() as download:
+            tab.get_by_role("button", name="Download").click()
+        assert content in download.value.path().read_bytes()
+
+
+def test_the_winter_cup_from_slips_to_site(tabs, cup):
+    before = (cup.folder / "round2.agn").read_text()
+    tab = tabs(cup.address)
+    expect(tab.locator("#tally")).to_have_text("15 games: 12 valid, 3 invalid")
+    tab.get_by_role("button", name="Add files").click()
+    shutil.copy(RECORDS / "second-sheets" / "round4.agn", cup.folder.parent / "second.agn")
+    tab.get_by_label("Choose files").set_input_files(cup.folder.parent / "second.agn")
+    expect(tab.locator("#message")).to_contain_text("Added 1 game as second.agn")
+    for search, file in (("round2", "round2.agn"), ("round4", "round4.agn"), ("round 5", "round5.agn")):
+        tab.get_by_label("Search").fill(search)
+        tab.locator(".game", has_text="invalid").first.click()
+        expect(tab.locator("#status")).to_contain_text("starts from")
+        if file == "round4.agn":
+            expect(tab.locator("#side-by-side .differs")).to_have_text(re.compile(r"9\.c3c2"))
+        tab.get_by_role("button", name="Show on the board").first.click()
+        expect(tab.locator("#status")).to_contain_text("Preview")
+        tab.get_by_role("button", name="Take it").first.click()
+        expect(tab.locator("#state")).to_have_text("Valid")
+        saved(tab, cup, file)
+        tab.get_by_role("link", name="All games").click()
+    assert (
+        (cup.folder / "round2.agn").read_text()
+        == before.replace(" b3 6.", " b2 {repaired: written as b3} 6.", 1)
+        != before
+    )
+    tab.get_by_role("button", name="Publish").click()
+    with tab.expect_popup() as popup:
+        tab.get_by_role("link", name="Open the site").click()
+    popup.value.locator("#crosstable td a").first.click()
+    popup.value.keyboard.press("End")
+    expect(popup.value.get_by_role("status")).to_contain_text("wins")
+    assert run("validate", cup.folder / "round4.agn", "--strict").exit_code == 0
+
+
+def test_a_ruling_and_a_sheet_that_stops_without_knowing_the_tags(tabs, empty):
+    (empty.folder / "a.csv").write_text(
+        "White;Black;Result;Score;Moves\nA;B;1-0;;d4 g1\nC;D;0-1;12:17;d4 d5\n"
+    )
+    for index, button in ((1, "Let the result stand"), (2, "The sheet stops early")):
+        tab = tabs(f"{empty.address}#file=a.csv&game={index}")
+        tab.get_by_role("button", name=button).click()
+        expect(tab.locator("#state")).to_have_text("Valid")
+        records = saved(tab, empty, "a.csv")
+    assert (records[0].tags["Ruling"], records[1].tags["Termination"]) == ("The result stands", "unrecorded")
+
+
+@pytest.mark.parametrize(
+    ("choice", "files"),
+    [
+        ("Take that version", ["d4 c3 *"]),
+        ("Replace it with mine", ["d4 d5 *"]),
+        ("Save mine as a new game", ["d4 c3 *", "d4 1. d5 *\n"]),
+    ],
+)
+def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, tabs, empty):
+    (empty.folder / "a.agn").write_text("d4 *")
+    mine, theirs = (tabs(empty.address + "#file=a.agn&game=1") for _ in range(2))
+    for tab, move in ((theirs, "c3 "), (mine, "d5 ")):
+        expect(moves_shown(tab)).to_have_count(1)
+        tab.get_by_label("Move", exact=True).press_sequentially(move)
+        expect(tab.locator("#saved")).to_have_text("Saved in a.agn" if tab is theirs else "Not saved")
+    expect(mine.locator("#theirs")).to_contain_text("d4 c3")
+    assert (empty.folder / "a.agn").read_text() == "d4 c3 *"
+    mine.get_by_role("button", name=choice).click()
+    expect(mine.locator("#saved")).to_contain_text("Saved in")
+    assert [path.read_text() for path in sorted(empty.folder.iterdir())] == files
+
+
+def test_neither_a_reload_nor_a_stopped_server_loses_a_move(tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.keyboard.type("d4 d5 e")
+    tab.reload()
+    expect(moves_shown(tab)).to_have_count(2)
+    saved(tab, empty)
+    empty.stop()
+    tab.keyboard.type("4 c3 ")
+    expect(tab.locator("#saved")).to_contain_text("Not saved: the workbench does not answer")
+    tab.close()
+    empty.start()
+    tab = tabs(empty.address)
+    tab.locator("#remarks").get_by_role("link", name="4 moves").click()
+    assert texts(saved(tab, empty)[0].moves) == RULEBOOK[:4]
+
+
+def test_pasted_text_stays_text_and_a_files_own_fault_can_be_mended(tabs, empty):
+    name = "<img src=x onerror=alert(1)>"
+    tab = tabs(empty.address)
+    tab.get_by_role("button", name="Add files").click()
+    tab.get_by_label("Or paste").fill(f'[White "{name}"] [Black "B"]\nd4 {{{name}}} d5 (c3')
+    tab.get_by_role("button", name="Add the text").click()
+    tab.locator(".game", has_text=name).click()
+    expect(tab.locator("#moves .comment")).to_have_text(name)
+    expect(tab.locator("#problems")).to_contain_text("never closed")
+    tab.get_by_role("button", name="Edit the file's text").click()
+    tab.locator("#text-editor textarea").press("Control+End")
+    tab.keyboard.type(")")
+    tab.get_by_role("button", name="Save", exact=True).click()
+    expect(tab.locator("#state")).to_have_text("Valid")
+    assert tab.locator("img").count() == 0
+
+
+def test_a_search_can_be_cancelled_and_the_page_fits_a_phone(tabs, empty):
+    moves = texts(next(abandekit.read(RECORDS / "computer-played" / "abeo.agn")).moves)
+    (empty.folder / "a.agn").write_text(
+        f'[Game "Abeo"] {" ".join([*moves[:20], "?", "?", "?", "?", *moves[24:]])}'
+    )
+    tab = tabs(empty.address + "#file=a.agn&game=1")
+    tab.set_viewport_size({"width": 360, "height": 700})
+    tab.get_by_role("button", name="Cancel").click()
+    expect(tab.get_by_role("button", name="Find the slip")).to_be_visible()
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
