@@ -27,6 +27,14 @@ def _bad_tags(record: Record) -> list[str]:
     return [problem.message for problem in problems if problem.code == "bad-tag"]
 
 
+def _check_renaming(record: Record, edited: Record, sides: list[str]) -> None:
+    names = {side: plain_name(edited.tags.get(side, "")) for side in ("White", "Black")}
+    if not all(names[side] for side in sides):
+        raise AbandekitError(f"{game_name(record)}: a player's new name cannot be empty")
+    if sides and names["White"] == names["Black"]:
+        raise AbandekitError(f"{game_name(record)}: these two met, so they cannot be one player")
+
+
 def edit(
     record: Record,
     *,
@@ -42,7 +50,8 @@ def edit(
         rename: Players' old names and their new ones.
 
     Raises:
-        AbandekitError: If the record would get a `bad-tag` problem that it does not have.
+        AbandekitError: If the record would get a `bad-tag` problem that it does not have, or if
+            renaming would leave it without two players.
     """
     new_names = {plain_name(old): new for old, new in (rename or {}).items()}
     players = {side: plain_name(record.tags[side]) for side in ("White", "Black") if side in record.tags}
@@ -50,6 +59,7 @@ def edit(
     tags |= {_tag_name(record, name): None for name in ([unset] if isinstance(unset, str) else unset)}
     tags |= {_tag_name(record, name): value for name, value in (set or {}).items()}
     edited = record.with_tags(tags)
+    _check_renaming(record, edited, [side for side, name in players.items() if name in new_names])
     known = _bad_tags(record)
     for message in _bad_tags(edited):
         if message not in known:

@@ -16,8 +16,8 @@ from abandekit.formats.editing import edited_file
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import STDIN, Source, load, shown_name
-from abandekit.record import Record, contents_of, game_name
-from abandekit.saving import each_record, keep_original, write_to
+from abandekit.record import Record, contents_of, each_record, game_name
+from abandekit.saving import keep_original, write_to
 
 
 class _Content(NamedTuple):
@@ -41,7 +41,9 @@ def save(
         Notes for the user, such as the name of a backup.
 
     Raises:
-        WriteError: With nothing written, if a record was not read from a file, or has changed there since.
+        WriteError: With nothing written, if a record was not read from a file, has changed there since,
+            or is given twice with different edits.
+        ReadError: If its file is gone.
     """
     by_file: dict[str, list[Change]] = {}
     for record in each_record(records):
@@ -50,13 +52,17 @@ def save(
         tags, plies, comment, closing = record.origin.contents
         old = Record(tags, plies, comment, closing, origin=record.origin)
         by_file.setdefault(file_on_disk(record.origin.file), []).append(Change(old, record))
+    for changes in by_file.values():
+        _check_one_edit_each(changes)
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
     contents = {file: _content(load(file, own[0].old.origin.options), own) for file, own in by_file.items()}
     notes = [note for content in contents.values() for note in content.notes]
     for file in contents:
         check_writable(Path(copy or file))
-    for file, content in () if dry_run else contents.items():
+    if dry_run:
+        return notes
+    for file, content in contents.items():
         target = Path(copy or file)
         is_original = is_same_file(file, str(target))
         keep = (
@@ -64,9 +70,17 @@ def save(
         )
         with replacing(target, keep) as stream:
             stream.write(content.data)
-        for change in by_file[file] if is_original else ():
-            change.new.origin.contents = contents_of(change.new)
+        if is_original:
+            for change in by_file[file]:
+                change.new.origin.contents = contents_of(change.new)
     return notes
+
+
+def _check_one_edit_each(changes: list[Change]) -> None:
+    edits: dict[tuple[str, int], Record] = {}
+    for old, new in changes:
+        if edits.setdefault((old.origin.file, old.origin.index), new) != new:
+            raise WriteError(f"{game_name(old)} is given twice, with different edits; nothing was written")
 
 
 def _content(source: Source, changes: list[Change]) -> _Content:

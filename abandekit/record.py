@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import operator
+import os
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,7 +12,7 @@ from typing import Any
 from abandekit.english import counted, listed, quoted
 from abandekit.errors import AbandekitError, choice
 from abandekit.notation.moves import Move, MoveList, parse_move
-from abandekit.notation.tokens import tokens_in
+from abandekit.notation.tokens import MOVES, UNREADABLE, tokens_in
 from abandekit.origin import FixedPlace, Origin
 from abandekit.problem import Location, Problem
 from abandekit.rules.abande import ABANDE
@@ -80,6 +82,8 @@ class Record:
     origin: Origin = field(default_factory=Origin, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        if isinstance(self.plies, str):
+            raise AbandekitError("a Record takes plies; for a string of moves, use Record.from_moves")
         # Looking at every ply would slow down the reading of an archive.
         if self.plies and not isinstance(self.plies[0], Ply):
             self.plies = _as_plies(self.plies)
@@ -121,12 +125,14 @@ class Record:
         """
         position, played, fault = advance(start_of(self.tags), self.moves)
         if fault:
+            # Playing the illegal move again raises its IllegalMove.
             position.play(self.plies[played].move)
         (ply,) = _plies_of([move], self.tags)
         after = position.play(ply.move)
         record = self._with(plies=(*self.plies, ply))
         if after.over:
             return record.with_tags(Result=after.result, Score=after.score)
+        # A Score that followed the board so far goes on doing so.
         return (
             record.with_tags(Score=after.score) if self.tags.get("Score") == str(position.score) else record
         )
@@ -195,9 +201,19 @@ def _stripped(line: Variation, gone: set[str]) -> Variation:
     return Variation(tuple(plies), "" if "comments" in gone else line.comment)
 
 
+def _moves_in(text: str) -> list[str]:
+    tokens = [token for token in tokens_in(text) if token.type != "NUMBER"]
+    for token in tokens:
+        if token.type not in MOVES | UNREADABLE:
+            raise AbandekitError(
+                f"{quoted(token.text)} is not a move; text with notes or a result is for parse"
+            )
+    return [token.text for token in tokens]
+
+
 def _plies_of(moves: Iterable[Move | str] | str, tags: Mapping[str, str]) -> tuple[Ply, ...]:
     if isinstance(moves, str):
-        moves = [token.text for token in tokens_in(moves) if token.type != "NUMBER"]
+        moves = _moves_in(moves)
     dialect = variant_of(tags).rules.dialect
     return tuple(Ply(parse_move(move, dialect) if isinstance(move, str) else move) for move in moves)
 
@@ -228,6 +244,12 @@ def all_plies(plies: tuple[Ply, ...]) -> Iterator[Ply]:
             yield from all_plies(variation.plies)
 
 
+def each_record(records: Record | Iterable[Record]) -> Iterable[Record]:
+    if isinstance(records, str | os.PathLike):
+        raise AbandekitError("this takes records, not a path or text; get them with read or parse")
+    return [records] if isinstance(records, Record) else records
+
+
 def broken_record(message: str, location: Location, hint: str = "") -> Record:
     """What stands for a game of which nothing could be read."""
     problem = Problem("syntax", message, location, hint=hint)
@@ -246,6 +268,13 @@ def game_name(record: Record) -> str:
     if not origin.file:
         return players or "a game without names"
     return f"{origin.file}, game {origin.index}" + (f" ({players})" if players else "")
+
+
+def command_for(record: Record, name: str, options: str = "") -> str:
+    """A command of ours for this very game."""
+    origin = record.origin
+    where = f"{shlex.quote(origin.file)} --game {origin.index}" if origin.file else "FILE --game N"
+    return f"abandekit {name} {where} {options}".rstrip()
 
 
 def contents_of(record: Record) -> tuple[dict[str, str], tuple[Ply, ...], str, dict[str, str]]:

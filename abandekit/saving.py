@@ -12,14 +12,10 @@ from abandekit.formats.catalog import WRITABLE, named
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.reading import Listener, parse
 from abandekit.formats.writing import encoded, output_format, pieces_of
-from abandekit.record import Record
+from abandekit.record import Record, each_record
 from abandekit.validation.report import validate
 
 Records = Record | Iterable[Record]
-
-
-def each_record(records: Records) -> Iterable[Record]:
-    return [records] if isinstance(records, Record) else records
 
 
 def _true_to(records: Iterable[Record], format: str) -> Iterator[Record]:

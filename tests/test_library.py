@@ -151,3 +151,30 @@ def test_save_edits_in_place_again_and_again_but_not_over_anothers_change(worksp
         abandekit.save(record.play("c3"))
     with pytest.raises(abandekit.WriteError, match="not read from a file"):
         abandekit.save(one("d4"))
+
+
+def test_two_edits_of_one_game_are_refused_with_nothing_written(tmp_path):
+    path = tmp_path / "game.agn"
+    path.write_text("d4 1. d5\n")
+    (record,) = abandekit.read(path)
+    with pytest.raises(abandekit.WriteError, match="twice"):
+        abandekit.save([record.with_tags(White="A"), record.with_tags(Black="B")])
+    assert path.read_text() == "d4 1. d5\n"
+
+
+@pytest.mark.parametrize("new", ["B", " "])
+def test_renaming_leaves_a_game_its_two_players(new):
+    with pytest.raises(abandekit.AbandekitError, match="cannot be"):
+        abandekit.edit(abandekit.Record({"White": "A", "Black": "B"}), rename={"A": new})
+
+
+@pytest.mark.parametrize("text", ["d4 {good} d5", "d4! d5", "d4 d5 1-0", "d4 (c3) d5"])
+def test_a_string_of_moves_takes_no_notes(text):
+    with pytest.raises(abandekit.AbandekitError, match="parse"):
+        abandekit.Record.from_moves(text)
+
+
+@pytest.mark.parametrize("function", [abandekit.standings, abandekit.find, abandekit.dumps])
+def test_a_path_in_place_of_records_is_explained(function):
+    with pytest.raises(abandekit.AbandekitError, match="read or parse"):
+        function("games.agn")

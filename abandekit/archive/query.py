@@ -11,7 +11,7 @@ from abandekit.errors import AbandekitError, choice
 from abandekit.formats.dates import parse_date
 from abandekit.names import words
 from abandekit.notation.results import RESULTS, parse_result
-from abandekit.record import Record
+from abandekit.record import Record, each_record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import BOARDS, variant_of
 from abandekit.validation.report import validate
@@ -110,7 +110,7 @@ def find(
         raise AbandekitError("a game has two players, so name at most two")
     if symmetric and opening is None:
         raise AbandekitError("--symmetric goes with --opening")
-    found = _matching(records, query, on_undated)
+    found = _matching(each_record(records), query, on_undated)
     return without_repeats(found, on_repeat) if unique else found
 
 

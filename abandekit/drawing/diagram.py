@@ -105,8 +105,9 @@ def _cells(text: str, count: int, example: str) -> tuple[str, ...]:
 
 def parse_marks(marks: Iterable[str]) -> tuple[tuple[str, str], ...]:
     """`d4`, or `d4=A` with a label."""
+    texts = [marks] if isinstance(marks, str) else marks
     parsed = []
-    for mark in marks:
+    for mark in texts:
         cell, _, label = mark.partition("=")
         if len(label) > 2:
             raise AbandekitError(f"a mark's label is one or two characters, not {quoted(label)}")
@@ -115,7 +116,8 @@ def parse_marks(marks: Iterable[str]) -> tuple[tuple[str, str], ...]:
 
 
 def parse_arrows(arrows: Iterable[str]) -> tuple[tuple[str, str], ...]:
-    ends = (_cells(text, 2, "an arrow such as d4-e4") for text in arrows)
+    texts = [arrows] if isinstance(arrows, str) else arrows
+    ends = (_cells(text, 2, "an arrow such as d4-e4") for text in texts)
     return tuple((start, end) for start, end in ends)
 
 

@@ -4,12 +4,10 @@ import hashlib
 from collections import defaultdict
 
 from abandekit.names import words
-from abandekit.tournament.game import Game
+from abandekit.tournament.game import TELLING_PLIES, Game
 from abandekit.tournament.rounds import name_key
 
 _LONGEST_SLUG = 60
-# Fewer plies than this do not tell one game from another.
-_TELLING_PLIES = 8
 
 
 def _digest(*facts: object) -> str:
@@ -26,13 +24,9 @@ def player_address(name: str) -> str:
     return "players/" + f"{_slug(name)}-{_digest(name)}".lstrip("-")
 
 
-def _moves(game: Game) -> list[str]:
-    return [ply.move.text for ply in game.record.plies]
-
-
 def moves_key(game: Game) -> str:
     """What finds a game again after its round or a player's name was corrected."""
-    return _digest(*_moves(game)) if len(game.record.plies) >= _TELLING_PLIES else ""
+    return _digest(*game.moves) if len(game.moves) >= TELLING_PLIES else ""
 
 
 def _by_pairing(game: Game) -> str:
@@ -51,7 +45,7 @@ def game_addresses(games: list[Game]) -> dict[Game, str]:
             by_pairing[_by_pairing(game)].append(game)
 
     def by_contents(game: Game) -> str:
-        return _digest(*_moves(game), game.report.result, game.record.tags.get("Event"))
+        return _digest(*game.moves, game.report.result, game.record.tags.get("Event"))
 
     addresses: dict[Game, str] = {}
     for address, own in by_pairing.items():

@@ -11,6 +11,7 @@ from abandekit.pages.site import Site
 from abandekit.tournament.game import Game
 
 _KEY = re.compile(r'<meta name="abandekit-game" content="([0-9a-f]+)">')
+_TARGET = re.compile(r'url=\.\./([^"]+)\.html"')
 # Version 0.1 numbered its pages. They name their players and round, and nothing else tells their game.
 _NUMBERED_PAGE = re.compile(r"<h1>(.*?)</h1><p>(?:[^<]*?\bround ([^<]*?)(?: · [^<]*)?|[^<]*)</p>", re.DOTALL)
 _NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\u00a0)?([^<!?]*)')
@@ -19,6 +20,7 @@ _NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\
 class Forwarding:
     def __init__(self, site: Site) -> None:
         self.site = site
+        self.by_address = {address: game for game, address in site.addresses.items()}
         self.by_key: dict[str, list[Game]] = defaultdict(list)
         self.by_heading: dict[tuple[str, str], list[Game]] = defaultdict(list)
         for game in site.games:
@@ -28,7 +30,10 @@ class Forwarding:
 
     def page_for(self, old_page: str) -> str | None:
         """A page that leads on to the old one's game, if the site has exactly one such game."""
-        if key := _KEY.search(old_page):
+        target = _TARGET.search(old_page)
+        if target and target[1] in self.by_address:
+            games = [self.by_address[target[1]]]
+        elif key := _KEY.search(old_page):
             games = self.by_key[key[1]]
         elif heading := _NUMBERED_PAGE.search(old_page):
             opening = _NUMBERED_MOVE.findall(old_page)[:2]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from abandekit.drawing.scene import Style
 from abandekit.drawing.themes import find_theme
+from abandekit.errors import AbandekitError
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.site import Site
 from abandekit.pages.site_folder import write_site
@@ -34,11 +35,13 @@ def publish(
         progress: Is told how many games are drawn, and of how many. Nothing is written before the last.
 
     Raises:
-        AbandekitError: For a theme, tie-break, system or round that does not exist.
+        AbandekitError: For no records, or a theme, tie-break, system or round that does not exist.
         WriteError: If a file cannot be written, or one that abandekit did not write is in the way.
     """
     style = Style(find_theme(theme))
     ranking = rank(records, tiebreaks, system, round)
+    if not ranking.event.games:
+        raise AbandekitError("there are no records to publish")
     site = Site(ranking, title or " · ".join(ranking.event.names) or "Tournament", style)
     files = site.event_files()
     for done, game_files in enumerate(site.game_files(), 1):

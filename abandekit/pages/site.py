@@ -14,10 +14,9 @@ from abandekit.pages.viewer import heading_values, viewer_values
 from abandekit.problem import Problem
 from abandekit.saving import dumps
 from abandekit.tournament.crosstable import crosstable, result_sign
-from abandekit.tournament.game import Game
+from abandekit.tournament.game import Game, by_round
 from abandekit.tournament.outings import Outing, in_order
 from abandekit.tournament.ranking import Placing, Ranking, Table
-from abandekit.tournament.rounds import Round
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.text import figure, figures, tiebreak_columns
 from abandekit.tournament.tiebreaks import TIEBREAKS, Term
@@ -79,7 +78,7 @@ class Site:
         self.title = title
         self.style = style
         self.has_rounds = any(group.has_true_rounds for group in ranking.event.groups)
-        self.games = sorted(ranking.event.games, key=lambda game: game.round or Round(2**31))
+        self.games = by_round(ranking.event.games)
         self.addresses = game_addresses(self.games)
         self.sections = [
             _Section(*self._section_of(games[0]), games)

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Prefix
 
 from abandekit.english import counted
 from abandekit.notation.results import Score
-from abandekit.record import Record
+from abandekit.record import Record, command_for
 from abandekit.repair.apply import mended
 from abandekit.repair.expectation import Expectation
 from abandekit.repair.findings import Candidate, Edit, Repairs
@@ -73,7 +73,8 @@ def repair_record(record: Record) -> Repairs:
     if readings:
         return ranked(record, readings, notes)
     if stops:
-        advice = "If it went on unwritten, say so with abandekit edit --set Termination=unrecorded."
+        command = command_for(record, "edit", "--set Termination=unrecorded")
+        advice = f"If it went on unwritten, say so: {command}"
         plies = counted(len(written), "ply", "plies")
         stop = f"The moves are legal, but the sheet stops after {plies}, before the game's end."
         return Repairs("not-in-moves", [], [stop, advice, *notes[1:]])

@@ -1,75 +1,105 @@
 """Finding the games that were handed in twice."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from abandekit.names import words
 from abandekit.record import game_name
-from abandekit.tournament.game import Game
+from abandekit.tournament.game import TELLING_PLIES, Game
 
-# Sheets that share this many plies are of one game, whatever their Event tags say.
-_TELLING_PLIES = 8
 _ALIKE_PERCENT = 75
 # A game is compared with no more than the first few of its pairing and round, which keeps the time linear.
 _MOST_COMPARED = 8
-
-
-def _moves(game: Game) -> tuple[str, ...]:
-    return tuple(ply.move.text for ply in game.record.plies)
+# A player is unlikely to have this many plies in two games.
+_LONGEST_OPENING = 16
 
 
 def _same_game(first: Game, other: Game) -> bool:
     """Two sheets of one game may differ by slips, and one of them may stop early or have no moves."""
-    moves, other_moves = _moves(first), _moves(other)
-    shared = min(len(moves), len(other_moves))
-    if 2 * Levenshtein.distance(moves[:shared], other_moves[:shared], score_cutoff=shared // 2) > shared:
+    shared = min(len(first.moves), len(other.moves))
+    slips = Levenshtein.distance(first.moves[:shared], other.moves[:shared], score_cutoff=shared // 2)
+    if 2 * slips > shared:
         return False
     events = ["".join(words(game.record.tags.get("Event", ""))) for game in (first, other)]
-    return shared >= _TELLING_PLIES or not all(events) or fuzz.partial_ratio(*events) >= _ALIKE_PERCENT
+    return shared >= TELLING_PLIES or not all(events) or fuzz.partial_ratio(*events) >= _ALIKE_PERCENT
+
+
+def _best_first(game: Game) -> tuple[bool, bool, int]:
+    return game.left_out is not None, game.round is None, -len(game.moves)
+
+
+def _occasion(game: Game) -> tuple[object, ...]:
+    """What the records of one game have in common. Round 3 is 3.1; without a round, the moves must agree."""
+    sides = tuple(game.players.items())
+    if game.round:
+        return sides, game.round, game.round_tag.game or "1"
+    return sides, game.record.tags.get("Date"), game.moves, game.report.result
 
 
 def _link_repeats(games: list[Game]) -> None:
-    """Look among the records of one pairing in one round. Without a round, the moves must agree exactly."""
-    firsts: dict[tuple[object, ...], list[Game]] = defaultdict(list)
-    by_moves: dict[tuple[object, ...], Game] = {}
-    for game in sorted(games, key=lambda game: (game.left_out is not None, game.round is None)):
-        sides, moves = tuple(game.players.items()), _moves(game)
-        when = (
-            (game.round, game.round_tag.game)
-            if game.round
-            else (game.record.tags.get("Date"), moves, game.report.result)
-        )
-        earlier = firsts[sides, when]
-        game.repeats = next((first for first in earlier[:_MOST_COMPARED] if _same_game(first, game)), None)
-        if len(moves) >= _TELLING_PLIES:
-            twin = by_moves.setdefault((sides, moves), game.repeats or game)
-            if twin.round and not game.round:
-                game.repeats = twin
+    """Point each further record of a game at its best one."""
+    by_occasion: dict[tuple[object, ...], list[Game]] = defaultdict(list)
+    with_round: dict[tuple[object, ...], Game] = {}
+    for game in sorted(games, key=_best_first):
+        others = by_occasion[_occasion(game)]
+        game.repeats = next((other for other in others[:_MOST_COMPARED] if _same_game(other, game)), None)
+        sheet = tuple(game.players.items()), game.moves
+        if game.round:
+            with_round.setdefault(sheet, game.repeats or game)
+        elif len(game.moves) >= TELLING_PLIES and sheet in with_round:
+            game.repeats = with_round[sheet]
         if not game.repeats:
-            earlier.append(game)
+            others.append(game)
+
+
+def _disagreement(game: Game, counted: Game) -> str:
+    """What a further record claims against the one that counts, if anything."""
+    result, score = game.record.tags.get("Result", "*"), game.record.tags.get("Score")
+    if result not in ("*", counted.report.result):
+        return f"the result {result}, not {counted.report.result}"
+    if score and counted.score and score != str(counted.score):
+        return f"the score {score}, not {counted.score}"
+    return ""
+
+
+def _advice_on_repeat(game: Game, counted: Game) -> str:
+    if claim := _disagreement(game, counted):
+        return f"The game counts by {game_name(counted.record)}, but this record gives {claim}; check both"
+    if game.left_out:
+        return f"The game counts already, by {game_name(counted.record)}; this record can be deleted"
+    round = counted.round.name or counted.round.number if counted.round else 1
+    numbering = game.command("edit", f"--set 'Round={round}.2'")
+    return f"A second sheet needs nothing done. To make it count as another game, number it: {numbering}"
 
 
 def leave_out_doubles(games: list[Game]) -> None:
-    """The first sound record of a game counts, unless another gives a different result."""
+    """The fullest sound record of a game counts, unless another sound one gives a different result."""
     _link_repeats(games)
-    copies: dict[Game, list[Game]] = defaultdict(list)
+    sound_copies: dict[Game, list[Game]] = defaultdict(list)
     for game in games:
         if game.repeats and not game.left_out:
-            copies[game.repeats].append(game)
-        elif game.repeats and not game.repeats.left_out:
-            game.advice = (
-                f"The game counts already, by {game_name(game.repeats.record)}; this record can be deleted"
-            )
-    for first, others in copies.items():
-        if all(game.report.result == first.report.result for game in others):
-            for game in others:
-                another = game.command("edit", "--set Round=ROUND")
-                advice = f"To make it count as another game, give it a round such as 3.2: {another}"
-                game.leave_out("doubled", f"it repeats {game_name(first.record)}, which counts", advice)
-            continue
-        for game in (first, *others):
-            correcting = game.command("edit", "--set Result=RESULT")
-            advice = f"To make it count, delete the wrong record, or correct it: {correcting}"
-            game.leave_out("doubled", "the records of this game differ in their result", advice)
+            sound_copies[game.repeats].append(game)
+    for best, others in sound_copies.items():
+        if any(game.report.result != best.report.result for game in others):
+            for game in (best, *others):
+                correcting = game.command("edit", "--set Result=RESULT")
+                advice = f"To make it count, delete the wrong record, or correct it: {correcting}"
+                game.leave_out("doubled", "the records of this game differ in their result", advice)
+    for game in games:
+        if game.repeats and not game.repeats.left_out:
+            why = game.why or f"it repeats {game_name(game.repeats.record)}, which counts"
+            game.leave_out(game.left_out or "doubled", why, _advice_on_repeat(game, game.repeats))
+
+
+def possible_doubles(counted: list[Game]) -> Iterator[tuple[Game, Game]]:
+    """Games of one player that begin alike, as they do if a second sheet has a wrong round, name or colour."""
+    by_opening: dict[tuple[str, tuple[str, ...]], Game] = {}
+    for game in counted:
+        if len(game.moves) >= TELLING_PLIES:
+            opening = game.moves[:_LONGEST_OPENING]
+            firsts = [by_opening.setdefault((name, opening), game) for name in game.players.values()]
+            if twin := next((first for first in firsts if first is not game), None):
+                yield twin, game

@@ -2,28 +2,55 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from abandekit.english import abridged, listed
 from abandekit.names import look_alikes
 from abandekit.record import game_name
-from abandekit.tournament.event import Event, Group
+from abandekit.tournament.doubles import possible_doubles
+from abandekit.tournament.event import Event, Group, opponents_in, tagged_groups
 from abandekit.tournament.game import Game
-from abandekit.tournament.rounds import Round
+from abandekit.tournament.rounds import Round, is_final
 
 
 def doubts(event: Event) -> Iterator[str]:
     if len(event.names) > 1:
         yield f"the games are of {len(event.names)} events: {listed(event.names)}"
-    rounds_played: dict[str, set[Round]] = defaultdict(set)
+    yield from _doubts_about_players(event)
+    yield from _doubts_about_groups(event)
+    yield from _doubts_about_games(event)
+
+
+def _doubts_about_players(event: Event) -> Iterator[str]:
+    met: dict[str, dict[Round, set[str]]] = defaultdict(dict)
     for group in event.groups:
         for (name, round), games in _games_by_round(group).items():
-            rounds_played[name].add(round)
+            met[name][round] = {player for game in games for player in game.players.values()} - {name}
             if not _is_one_match(games):
                 yield f"{name} plays {'twice' if len(games) == 2 else f'{len(games)} times'} in {_in_words(round)}"
-    opponents = Group("", event.games).opponents
+    opponents = opponents_in(event.games)
     for first, second in look_alikes(opponents):
-        if second not in opponents[first] and not rounds_played[first] & rounds_played[second]:
+        # Those who met each other, or different opponents in one round, are two players.
+        rounds = met[first].keys() & met[second].keys()
+        if second not in opponents[first] and all(met[first][round] & met[second][round] for round in rounds):
             yield f"'{first}' and '{second}' may be one player spelled two ways"
+
+
+def _doubts_about_groups(event: Event) -> Iterator[str]:
+    for groups in tagged_groups([game for game in event.games if not game.is_in_named_round]):
+        if torn := [f"{name} ({listed(sorted(own))})" for name, own in groups.items() if len(own) > 1]:
+            yield f"the tags do not part the groups, as they give several to {abridged(torn)}"
+    if any(group.has_true_rounds for group in event.groups):
+        numbers = {game.round.number for game in event.games if game.round and not game.is_in_named_round}
+        for earlier, later in pairwise(sorted(numbers)):
+            if later > earlier + 1:
+                yield f"round {later} follows round {earlier}: sheets are missing, or a Round tag is mistyped"
+
+
+def _doubts_about_games(event: Event) -> Iterator[str]:
+    for first, other in possible_doubles(event.counted):
+        names = f"{game_name(first.record)} and {game_name(other.record)}"
+        yield f"{names} both count, but begin with the same moves; if they are one game, correct its tags"
     for game in event.counted:
         if game.kind == "bye" and game.report.result in ("1-0", "0-1") and not game.points(*game.players):
             yield f"{game_name(game.record)} is a bye whose result gives the point to the empty side"
@@ -40,14 +67,26 @@ def missing_games(group: Group) -> Iterator[str]:
         yield f"this looks like a round robin without a record of {abridged(unmet)}; if it is none, give --system swiss"
 
 
+def upset_by_final(group: Group, leaders: list[str]) -> Iterator[str]:
+    """A table adds up points, which need not put the winner of a final first."""
+    points: dict[str, float] = defaultdict(float)
+    for game in group.games:
+        if game.round and is_final(game.round) and not game.left_out:
+            for side, name in game.players.items():
+                points[name] += game.points(side)
+    winners = [name for name in points if points[name] == max(points.values())]
+    if len(winners) == 1 and winners != leaders:
+        yield f"{winners[0]} won the final but does not lead the table, which adds up the points of all its rounds"
+
+
 def _in_words(round: Round) -> str:
     return round.name or f"round {round.number}"
 
 
 def _games_by_round(group: Group) -> dict[tuple[str, Round], list[Game]]:
     games: dict[tuple[str, Round], list[Game]] = defaultdict(list)
-    for game in group.games if group.has_true_rounds else ():
-        if game.round and not game.left_out:
+    for game in group.games:
+        if group.has_true_rounds and game.round and not game.left_out:
             for name in game.players.values():
                 games[name, game.round].append(game)
     return games

@@ -1,14 +1,14 @@
 """The games of an event: its rounds, its groups and its system."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 from abandekit.english import listed
 from abandekit.errors import AbandekitError
-from abandekit.record import Record
+from abandekit.record import Record, each_record
 from abandekit.tournament.doubles import leave_out_doubles
 from abandekit.tournament.game import Game, game_of
 from abandekit.tournament.rounds import Round, name_key, number_rounds
@@ -17,6 +17,15 @@ _GROUP_TAGS = ("Group", "Division", "Section")
 # With more rounds than this, and most players missing from most of them, the rounds only number the games.
 _MOST_SWISS_ROUNDS = 20
 _LEAST_ATTENDANCE = 0.25
+
+
+def opponents_in(games: list[Game]) -> dict[str, set[str]]:
+    """Who was paired with whom, in games left out too."""
+    opponents: dict[str, set[str]] = defaultdict(set)
+    for game in games:
+        for name in game.players.values():
+            opponents[name].update(set(game.players.values()) - {name})
+    return dict(opponents)
 
 
 @dataclass(eq=False)
@@ -28,12 +37,7 @@ class Group:
 
     @cached_property
     def opponents(self) -> dict[str, set[str]]:
-        """Who was paired with whom, in games left out too."""
-        opponents: dict[str, set[str]] = defaultdict(set)
-        for game in self.games:
-            for name in game.players.values():
-                opponents[name].update(set(game.players.values()) - {name})
-        return dict(opponents)
+        return opponents_in(self.games)
 
     @cached_property
     def numbered_rounds(self) -> list[Round]:
@@ -79,6 +83,11 @@ class Event:
         return [game for game in self.games if game.left_out]
 
     @property
+    def lacking(self) -> list[Game]:
+        """What is left out, without further records of games that count."""
+        return [game for game in self.left_out if not game.repeats or game.repeats.left_out]
+
+    @property
     def names(self) -> list[str]:
         """The values of the Event tag, the commonest first."""
         names = Counter(game.record.tags.get("Event", "").strip() for game in self.games if not game.repeats)
@@ -108,7 +117,7 @@ class Event:
 
 
 def gather(records: Iterable[Record]) -> Event:
-    games = [game_of(record) for record in records]
+    games = [game_of(record) for record in each_record(records)]
     rounds = number_rounds(game.round_tag for game in games)
     for game in games:
         game.round = rounds[game.round_tag]
@@ -118,8 +127,8 @@ def gather(records: Iterable[Record]) -> Event:
 
 def _groups(games: list[Game]) -> list[Group]:
     """Named rounds, such as a final, may bring the groups together. They then get a table of their own."""
-    finals = [game for game in games if game.round and game.round.name]
-    others = [game for game in games if not (game.round and game.round.name)]
+    finals = [game for game in games if game.is_in_named_round]
+    others = [game for game in games if not game.is_in_named_round]
     group_of = _groups_by_tag(others) or _groups_by_pairings(others)
     if len(set(group_of.values())) < 2:
         return [Group("", games)]
@@ -131,19 +140,29 @@ def _groups(games: list[Game]) -> list[Group]:
     return [Group(name, own) for name, own in by_name.items()] + ([Group("Finals", finals)] if finals else [])
 
 
-def _groups_by_tag(games: list[Game]) -> dict[str, str]:
-    """Each player's group, if a tag gives every player exactly one."""
+def tagged_groups(games: list[Game]) -> Iterator[dict[str, set[str]]]:
+    """For each tag that may name a group, the groups that it gives each player. Letter case does not count."""
     for tag in _GROUP_TAGS:
-        names: dict[str, set[str]] = defaultdict(set)
+        groups: dict[str, set[str]] = defaultdict(set)
+        spellings: dict[str, str] = {}
         for game in games:
             value = next(
                 (value.strip() for name, value in game.record.tags.items() if name.title() == tag), ""
             )
+            name = spellings.setdefault(
+                name_key(value), f"{tag} {value.upper()}" if len(value) < 3 else value
+            )
             for player in game.players.values():
-                names[player].update([f"{tag} {value}" if len(value) < 3 else value] if value else [])
-        if names and all(len(own) == 1 for own in names.values()):
+                groups[player].update([name] if value else [])
+        yield groups
+
+
+def _groups_by_tag(games: list[Game]) -> dict[str, str]:
+    """Each player's group, if a tag gives every player exactly one."""
+    for groups in tagged_groups(games):
+        if groups and all(len(own) == 1 for own in groups.values()):
             return dict(
-                sorted(((player, own.pop()) for player, own in names.items()), key=lambda entry: entry[1])
+                sorted(((player, own.pop()) for player, own in groups.items()), key=lambda entry: entry[1])
             )
     return {}
 
@@ -153,7 +172,7 @@ def _groups_by_pairings(games: list[Game]) -> dict[str, str]:
 
     After one or two rounds a Swiss falls apart too, so each set must have played more than that.
     """
-    opponents = Group("", games).opponents
+    opponents = opponents_in(games)
     group_of: dict[str, str] = {}
     count = 0
     for first in opponents:

@@ -1,18 +1,20 @@
 """One record as a game of an event: who played, what it is worth, and why it may not count."""
 
-import shlex
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from abandekit.names import plain_name
 from abandekit.notation.results import Score
-from abandekit.record import Record
+from abandekit.record import Record, command_for
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.tournament.rounds import Round, RoundTag, parse_round
 from abandekit.validation.claims import final_score, is_bye, named_players
 from abandekit.validation.report import Report, validate
 
 _POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
+# Fewer plies than this do not tell one game from another.
+TELLING_PLIES = 8
 Reason = Literal["invalid", "unfinished", "doubled", "unnamed"]
 
 
@@ -28,8 +30,16 @@ class Game:
     # Why it is left out, for anyone; and how to make it count, for the director.
     why: str = ""
     advice: str = ""
-    # The first record of the same game, if this is a later one.
+    # The best record of the same game, if this is a further one.
     repeats: "Game | None" = None
+
+    @cached_property
+    def moves(self) -> tuple[str, ...]:
+        return tuple(ply.move.text for ply in self.record.plies)
+
+    @property
+    def is_in_named_round(self) -> bool:
+        return bool(self.round_tag.name)
 
     @property
     def kind(self) -> Literal["played", "forfeit", "bye"]:
@@ -51,13 +61,15 @@ class Game:
         return self.players.get("Black" if side == "White" else "White")
 
     def command(self, name: str, options: str = "") -> str:
-        """A command of ours for this very game."""
-        origin = self.record.origin
-        where = f"{shlex.quote(origin.file)} --game {origin.index}" if origin.file else "FILE --game N"
-        return f"abandekit {name} {where} {options}".rstrip()
+        return command_for(self.record, name, options)
 
     def leave_out(self, reason: Reason, why: str, advice: str) -> None:
         self.left_out, self.why, self.advice = reason, why, advice
+
+
+def by_round(games: list[Game]) -> list[Game]:
+    """Those without a round come last."""
+    return sorted(games, key=lambda game: (game.round is None, game.round))
 
 
 def game_of(record: Record) -> Game:

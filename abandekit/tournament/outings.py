@@ -36,11 +36,12 @@ def outings_in(group: Group) -> dict[str, list[Outing]]:
     """Each player's counted games in order, with the numbered rounds missed if all of them name their round."""
     outings: dict[str, list[Outing]] = {name: [] for name in group.opponents}
     for game in group.games:
-        for side, name in () if game.left_out else game.players.items():
-            outings[name].append(outing_in(game, side))
-    for own in outings.values() if group.has_true_rounds else ():
+        if not game.left_out:
+            for side, name in game.players.items():
+                outings[name].append(outing_in(game, side))
+    for own in outings.values():
         present = {outing.round for outing in own}
-        if None not in present:
+        if group.has_true_rounds and None not in present:
             own += [Outing(round, "absent") for round in group.numbered_rounds if round not in present]
     return {name: in_order(own) for name, own in outings.items()}
 
@@ -49,6 +50,7 @@ def uncounted_in(group: Group) -> dict[str, list[Outing]]:
     """Each player's games that do not count, without further records of a game that is listed already."""
     outings: dict[str, list[Outing]] = {name: [] for name in group.opponents}
     for game in group.games:
-        for side, name in game.players.items() if game.left_out and not game.repeats else ():
-            outings[name].append(Outing(game.round, game.kind, game.opponent(side), side, game=game))
+        if game.left_out and not game.repeats:
+            for side, name in game.players.items():
+                outings[name].append(Outing(game.round, game.kind, game.opponent(side), side, game=game))
     return outings

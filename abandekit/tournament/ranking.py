@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from abandekit.errors import choice
 from abandekit.record import Record
-from abandekit.tournament.doubts import doubts, missing_games
+from abandekit.tournament.doubts import doubts, missing_games, upset_by_final
 from abandekit.tournament.event import Event, Group, gather
 from abandekit.tournament.outings import Outing, outings_in, uncounted_in
 from abandekit.tournament.rounds import Round
@@ -41,9 +41,11 @@ class Placing(NamedTuple):
     def tiebreaks(self) -> dict[str, float]:
         return {name: total(terms) for name, terms in self.terms.items()}
 
-    def rounds_with(self, points: float) -> int:
-        """How many wins, draws or losses the player has. A round without opponent or points is no loss."""
-        return sum(outing.points == points for outing in self.outings if outing.points or outing.opponent)
+    @property
+    def tally(self) -> tuple[int, int, int]:
+        """The wins, draws and losses. A round without opponent or points is no loss."""
+        points = [outing.points for outing in self.outings if outing.points or outing.opponent]
+        return points.count(1), points.count(0.5), points.count(0)
 
 
 class Table(NamedTuple):
@@ -78,14 +80,14 @@ def rank(
         warnings.append(f"{roundless} of the games name no round, so they are not among those up to {after}")
     if not system:
         # A final among the groups' winners has no say in this.
-        groups = [
-            group for group in whole.groups if not all(game.round and game.round.name for game in group.games)
-        ]
+        groups = [group for group in whole.groups if not all(game.is_in_named_round for game in group.games)]
         system = "round-robin" if all(group.is_round_robin() for group in groups or whole.groups) else "swiss"
         if system == "round-robin" and not after:
             warnings += [warning for group in groups for warning in missing_games(group)]
     order = DEFAULT_TIEBREAKS[system] if order is None else order
     tables = [Table(group, _placings(group, order, system == "round-robin")) for group in event.groups]
+    for group, placings in tables:
+        warnings += upset_by_final(group, [placing.player for placing in placings if placing.rank == 1])
     return Ranking(event, system, list(order), tables, warnings, after)
 
 

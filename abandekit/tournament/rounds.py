@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+_FINAL = "final"
 # The stages of a knockout in their order, in English, German and Italian.
 _STAGES = (
-    r"round of \d|achtel|ottavi",
-    r"quarter|viertel|quarti",
-    r"semi|halb",
-    r"third|3rd place|platz 3|bronze|terzo",
-    r"final",
+    r"round of \d|achtel|ottavi|1/(8|16|32)\W*final",
+    r"quarter|viertel|quarti|1/4\W*final",
+    r"semi|halb|1/2\W*final",
+    r"(third|3rd).place|for (third|3rd)|platz 3|bronze|terzo",
+    _FINAL,
     r"play.?off|tie.?break|stich|spareggio",
 )
 
@@ -35,6 +36,10 @@ class Round(NamedTuple):
 
 def _stage(name: str) -> int | None:
     return next((stage for stage, words in enumerate(_STAGES) if re.search(words, name, re.IGNORECASE)), None)
+
+
+def is_final(round: Round) -> bool:
+    return _stage(round.name) == _STAGES.index(_FINAL)
 
 
 def parse_round(text: str) -> RoundTag:

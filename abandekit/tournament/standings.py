@@ -101,7 +101,7 @@ class Standings:
 
 
 def _standing(placing: Placing, group: str) -> Standing:
-    wins, draws, losses = (placing.rounds_with(points) for points in (1, 0.5, 0))
+    wins, draws, losses = placing.tally
     return Standing(
         placing.rank, placing.player, placing.points, wins, draws, losses, placing.tiebreaks, group or None
     )

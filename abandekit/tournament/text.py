@@ -21,10 +21,13 @@ def tiebreak_columns(ranking: Ranking) -> list[str]:
 def figures(ranking: Ranking, placing: Placing) -> list[str]:
     """Points, wins, draws, losses, and the tie-breaks' columns."""
     tiebreaks = placing.tiebreaks
-    counts = [placing.rounds_with(points) for points in (1, 0.5, 0)]
     return [
         figure(value)
-        for value in (placing.points, *counts, *(tiebreaks[name] for name in tiebreak_columns(ranking)))
+        for value in (
+            placing.points,
+            *placing.tally,
+            *(tiebreaks[name] for name in tiebreak_columns(ranking)),
+        )
     ]
 
 

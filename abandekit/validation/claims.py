@@ -7,7 +7,7 @@ from abandekit.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import GAMES, names_a_variant, start_of, variant_names
 
-_BYES = ("bye", "spielfrei", "riposo")
+_BYES = ("bye", "spielfrei", "freilos", "riposo")
 _NOBODY = ("", "?", "-", "–", "—", *_BYES)
 
 

@@ -4,9 +4,8 @@ from collections import Counter
 from typing import Any
 
 from abandekit.pages.outcome import outcome_of
-from abandekit.tournament.game import Game
+from abandekit.tournament.game import Game, by_round
 from abandekit.tournament.ranking import Ranking, rank
-from abandekit.tournament.rounds import Round
 from abandekit.tournament.text import figures, tiebreak_columns
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.workbench.folder import SITE, Folder, Remarks
@@ -18,7 +17,7 @@ def overview(folder: Folder) -> dict[str, Any]:
     ranking = rank(folder.records(remarks), None, None, None)
     event = ranking.event
     has_rounds = any(group.has_true_rounds for group in event.groups)
-    games = sorted(event.games, key=lambda game: game.round or Round(2**31))
+    games = by_round(event.games)
     variants = Counter((game.report.position.game, game.report.position.board) for game in games)
     return {
         "stamp": stamp,

@@ -180,3 +180,17 @@ def test_a_keyboard_reaches_a_game_in_a_few_keys(page, site):
     for key in [*["Tab"] * 8, "ArrowDown", "ArrowRight"]:
         page.keyboard.press(key)
     assert "/games/" in page.evaluate("document.activeElement.href")
+
+
+def test_an_old_address_still_leads_on_after_a_move_is_mended(event, workspace):
+    abandekit.publish(event[5:6], "site")
+    (old,) = Path("site/games").glob("*.html")
+    renamed = event[5].with_tags(White="Club Renamed")
+    for record in (renamed, renamed.with_move(9, "d4")):
+        abandekit.publish([record], "site")
+        assert "club-renamed" in old.read_text()
+
+
+def test_no_records_do_not_empty_a_site(site):
+    with pytest.raises(abandekit.AbandekitError, match="no records"):
+        abandekit.publish(iter([]), site)

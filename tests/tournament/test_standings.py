@@ -253,3 +253,54 @@ def test_a_ladder_lists_only_the_games_that_each_has_played():
 def test_a_second_sheet_counts_once_however_its_event_is_spelled(event, moves, counted):
     first = Record.from_moves(RULEBOOK[:moves], game(1, "A", "B", "1-0", Event="Winter Cup").tags)
     assert standings([first, first.with_tags(Event=event, Round="Round 01")]).rows[0].points == counted
+
+
+def sheet(round, white, black, plies=20, **tags):
+    return Record.from_moves(RULEBOOK[:plies], game(round, white, black, "1-0", **tags).tags)
+
+
+@pytest.mark.parametrize(
+    "copy", [sheet(2, "A", "B"), sheet(1, "B", "A"), sheet("", "A", "B", 17), sheet(1, "A", "Bee")]
+)
+def test_a_second_sheet_with_a_wrong_tag_does_not_count_silently(copy):
+    assert any("the same moves" in warning for warning in standings([sheet(1, "A", "B"), copy]).warnings)
+
+
+def test_the_fullest_record_counts_and_the_other_shows_where_it_differs():
+    row, full = (
+        game(1, "A", "B", "1-0", Score="9:3"),
+        sheet("1.1", "A", "B", Termination="unrecorded", Score="9:4"),
+    )
+    (left_out,) = standings([row, full]).left_out
+    assert left_out.record is row and "the score 9:3, not 9:4" in left_out.message
+    (left_out,) = standings([full, full.with_move(9, "d4").with_tags(Result="0-1")]).left_out
+    assert "the result 0-1, not 1-0" in left_out.message and "deleted" not in left_out.message
+    assert standings([full, full.with_tags(Round="1.2")]).rows[0].points == 2
+
+
+@pytest.mark.parametrize(
+    ("records", "words"),
+    [
+        ([game(1, "A", "B", "1-0"), game(33, "B", "A", "1-0")], "round 33 follows round 1"),
+        (
+            [game(1, "A", "B", "1-0", Group="X"), game(2, "A", "B", "1-0", Group="Y")],
+            "A (Group X and Group Y)",
+        ),
+        (
+            [game(1, "A", "B", "1-0"), game(2, "A", "B", "1-0"), game("Final", "A", "B", "0-1")],
+            "B won the final",
+        ),
+        ([game(1, "Club Müller", "B", "1-0"), game(1, "Club Mueller", "B", "1-0")], "spelled two ways"),
+    ],
+)
+def test_what_would_falsify_a_table_is_named(records, words):
+    assert any(words in warning for warning in standings(records).warnings)
+
+
+def test_other_spellings_of_stages_groups_and_byes():
+    names = ["1/4 Final", "1/2-Final", "Game for 3rd", "Final"]
+    table = standings([game(name, "A", "B", "1-0") for name in reversed(names)])
+    assert [entry["name"] for entry in table.as_dict()["standings"][0]["rounds"]] == names
+    records = [game(1, "A", "B", "1-0", Group="x"), game(2, "A", "B", "1-0", Group="X")]
+    rows = standings([*records, Record({"Round": "1", "White": "C", "Black": "Freilos", "Group": "Y"})]).rows
+    assert [(row.group, row.points) for row in rows] == [("Group X", 2), ("Group X", 0), ("Group Y", 1)]
