@@ -134,6 +134,7 @@ def test_the_winter_cup_from_slips_to_site(tabs, cup):
     with tab.expect_popup() as popup:
         tab.get_by_role("link", name="Open the site").click()
     popup.value.locator("#crosstable td a").first.click()
+    popup.value.wait_for_url("**/games/*")
     popup.value.keyboard.press("End")
     expect(popup.value.get_by_role("status")).to_contain_text("wins")
     assert run("validate", cup.folder / "round4.agn", "--strict").exit_code == 0
