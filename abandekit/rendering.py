@@ -15,6 +15,7 @@ from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
 from abandekit.errors import AbandekitError, choice
 from abandekit.files import make_folder, write_file
+from abandekit.pages.viewer import viewer_page
 from abandekit.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import find_variant
@@ -104,9 +105,6 @@ def render(
     if each_ply and path:
         return _save_each_ply(game, path, format, span, title, style, size, progress)
     if format == "html":
-        # Only a page pays for loading the template engine.
-        from abandekit.pages.viewer import viewer_page
-
         content = viewer_page(game.record, style, title or "", game.last_ply if ply else 0).encode()
     elif every:
         heading = title or game_title(game.record)

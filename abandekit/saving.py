@@ -13,7 +13,7 @@ from abandekit.formats.folders import file_on_disk
 from abandekit.formats.reading import Listener, parse
 from abandekit.formats.writing import encoded, output_format, pieces_of
 from abandekit.record import Record, each_record
-from abandekit.validation.report import validate
+from abandekit.validation.report import first_error, validate
 
 Records = Record | Iterable[Record]
 
@@ -30,7 +30,7 @@ def _true_to(records: Iterable[Record], format: str) -> Iterator[Record]:
             # The site's records always state their result.
             record = replace(record, tags=record.tags | {"Result": report.result})
         if not report.valid and _reads_back_valid(record, format):
-            fault = next(problem for problem in report.problems if problem.severity == "error")
+            fault = first_error(report)
             raise WriteError(
                 f"as {format}, game {record.origin.index} would lose its error and seem valid: {fault.message}"
             )

@@ -88,6 +88,12 @@ def shared_layout(scenes: list[Scene], style: Style) -> Layout:
     return board.layout(wanted)
 
 
+def with_illegal(scene: Scene, move: Move, slot: int) -> Scene:
+    """The scene with a move that cannot be played in it, and the reason."""
+    name = ply_name(scene.position.turn, slot, move.text[:40])
+    return replace(scene, illegal=move, reason=f"{name} {explain(scene.position, move)}.")
+
+
 def line_scenes(start: Position, plies: tuple[Ply, ...], slot: int, title: str = "") -> list[Scene]:
     """The start and each legal ply of a line whose first ply has `slot`. The last shows an illegal ply."""
     reached = list(positions_along(start, (ply.move for ply in plies)))
@@ -97,10 +103,8 @@ def line_scenes(start: Position, plies: tuple[Ply, ...], slot: int, title: str =
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
         scenes.append(Scene(position, f"{lead}after {name}" if lead else f"After {name}", ply.move))
     if len(scenes) <= len(plies):
-        position, move = reached[-1], plies[len(scenes) - 1].move
-        name = ply_name(position.turn, slot + len(scenes) - 1, move.text[:40])
-        reason = f"{name} {explain(position, move)}."
-        scenes[-1] = replace(scenes[-1], illegal=move, reason=reason)
+        played = len(scenes) - 1
+        scenes[-1] = with_illegal(scenes[-1], plies[played].move, slot + played)
     return scenes
 
 

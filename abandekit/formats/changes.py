@@ -29,6 +29,9 @@ class Change(NamedTuple):
         old, new = self.old.tags, self.new.tags
         return {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
 
+    def tags_set(self) -> dict[str, str]:
+        return {name: value for name, value in self.tags().items() if value is not None}
+
 
 class Manner(NamedTuple):
     """The choices that an edit leaves open. Which are right shows when the result is read again."""

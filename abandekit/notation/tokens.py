@@ -71,10 +71,10 @@ def _any_of(names: list[str]) -> re.Pattern[str]:
 scanner = cache(Scanner)
 
 
-def tokens_in(text: str, start: int = 0, stop: int | None = None) -> Iterator[Token]:
+def tokens_in(text: str) -> Iterator[Token]:
     """The tokens of a piece of text that is taken to stand in the middle of a line."""
-    stop = len(text) if stop is None else stop
-    while token := scanner().next_token(text, start, stop):
+    start = 0
+    while token := scanner().next_token(text, start, len(text)):
         yield token
         start = token.end
 

@@ -5,13 +5,15 @@ import pkgutil
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from abandekit.drawing.markup import legible
 from abandekit.drawing.themes import THEMES, PieceColours, Theme
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 GENERATOR = '<meta name="generator" content="abandekit">'
 
@@ -70,7 +72,10 @@ def _printable(value: object) -> object:
 
 
 @cache
-def _environment(package: str) -> Environment:
+def _environment(package: str) -> "Environment":
+    # Only a page pays for loading the template engine.
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("abandekit.pages")]),
         autoescape=True,

@@ -46,7 +46,7 @@ class _History(NamedTuple):
 
 def _why_not_counted(game: Game) -> str:
     """For visitors, who know nothing of the director's files."""
-    if game.repeats and not game.repeats.left_out:
+    if game.is_spare:
         return "it is a second record of a game that counts"
     return f"the record has an error: {game.why}" if game.left_out == "invalid" else game.why
 
@@ -77,7 +77,7 @@ class Site:
         self.ranking = ranking
         self.title = title
         self.style = style
-        self.has_rounds = any(group.has_true_rounds for group in ranking.event.groups)
+        self.has_rounds = ranking.event.has_true_rounds
         self.games = by_round(ranking.event.games)
         self.addresses = game_addresses(self.games)
         self.sections = [
@@ -148,7 +148,7 @@ class Site:
             f"{player_address(name)}.html": self._page("player.html", "../", name=name, histories=own)
             for name, own in histories.items()
         }
-        tables = [table for table in self.ranking.tables if table.placings]
+        tables = self.ranking.tables
         grids = [(table, crosstable(table, self.ranking.system)) for table in tables]
         files[INDEX] = self._page(
             "index.html",
@@ -158,8 +158,6 @@ class Site:
             columns=tiebreak_columns(self.ranking),
             figures=lambda placing: figures(self.ranking, placing),
         )
-        files["games.agn"] = "\n".join(
-            text for game, text in self.texts.items() if not game.repeats or game.repeats.left_out
-        )
+        files["games.agn"] = "\n".join(text for game, text in self.texts.items() if not game.is_spare)
         files["standings.csv"] = "\ufeff" + Standings(self.ranking).as_csv()
         return files

@@ -20,7 +20,7 @@ from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
 from abandekit.rules.protocol import advance
 from abandekit.validation.claims import ended_early, is_ruled, starting_position
-from abandekit.validation.report import validate
+from abandekit.validation.report import first_error, validate
 
 MOST_WEIGHED = 24
 MOST_CANDIDATES = 10
@@ -45,7 +45,7 @@ def repair_record(record: Record) -> Repairs:
     end, _, code = advance(start, written)
     as_written = None if code else expected.cost(end)
     if as_written is not None and not report.valid:
-        fault = next(problem for problem in report.problems if problem.severity == "error")
+        fault = first_error(report)
         return Repairs("not-in-moves", [], [f"The main line is sound. Mend this by hand: {fault.message}."])
     if as_written == 0:
         return Repairs("valid")

@@ -75,7 +75,7 @@ class Board:
             Memo(partial(self._touching, shift)) for shift in range(0, len(places), _CHUNK)
         ]
         self._frontiers: dict[int, int] = {}
-        self._ring_partss: dict[int, tuple[int, Memo[int]]] = {}
+        self._ring_tables: dict[int, tuple[int, Memo[int]]] = {}
 
     def find(self, cell: str) -> int:
         """The cell's bit, or 0 if there is no such cell."""
@@ -108,10 +108,10 @@ class Board:
         Shift the occupied neighbours right, and look them up. The table gives 0 if they all touch each other, so
         that the cell can be left without a look at the rest of the band. Otherwise it gives one of their groups.
         """
-        if around not in self._ring_partss:
+        if around not in self._ring_tables:
             shift = max(0, (around & -around).bit_length() - 1)
-            self._ring_partss[around] = shift, Memo(partial(self._first_part, shift))
-        return self._ring_partss[around]
+            self._ring_tables[around] = shift, Memo(partial(self._first_part, shift))
+        return self._ring_tables[around]
 
     def _first_part(self, shift: int, shifted: int) -> int:
         ring = shifted << shift

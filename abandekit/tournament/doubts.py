@@ -40,7 +40,7 @@ def _doubts_about_groups(event: Event) -> Iterator[str]:
     for groups in tagged_groups([game for game in event.games if not game.is_in_named_round]):
         if torn := [f"{name} ({listed(sorted(own))})" for name, own in groups.items() if len(own) > 1]:
             yield f"the tags do not part the groups, as they give several to {abridged(torn)}"
-    if any(group.has_true_rounds for group in event.groups):
+    if event.has_true_rounds:
         numbers = {game.round.number for game in event.games if game.round and not game.is_in_named_round}
         for earlier, later in pairwise(sorted(numbers)):
             if later > earlier + 1:
@@ -74,7 +74,8 @@ def upset_by_final(group: Group, leaders: list[str]) -> Iterator[str]:
         if game.round and is_final(game.round) and not game.left_out:
             for side, name in game.players.items():
                 points[name] += game.points(side)
-    winners = [name for name in points if points[name] == max(points.values())]
+    most = max(points.values(), default=0)
+    winners = [name for name in points if points[name] == most]
     if len(winners) == 1 and winners != leaders:
         yield f"{winners[0]} won the final but does not lead the table, which adds up the points of all its rounds"
 

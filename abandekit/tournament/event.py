@@ -84,8 +84,12 @@ class Event:
 
     @property
     def lacking(self) -> list[Game]:
-        """What is left out, without further records of games that count."""
-        return [game for game in self.left_out if not game.repeats or game.repeats.left_out]
+        """What is left out, without spare records."""
+        return [game for game in self.left_out if not game.is_spare]
+
+    @property
+    def has_true_rounds(self) -> bool:
+        return any(group.has_true_rounds for group in self.groups)
 
     @property
     def names(self) -> list[str]:

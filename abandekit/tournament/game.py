@@ -10,7 +10,7 @@ from abandekit.record import Record, command_for
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.tournament.rounds import Round, RoundTag, parse_round
 from abandekit.validation.claims import final_score, is_bye, named_players
-from abandekit.validation.report import Report, validate
+from abandekit.validation.report import Report, first_error, validate
 
 _POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
 # Fewer plies than this do not tell one game from another.
@@ -40,6 +40,11 @@ class Game:
     @property
     def is_in_named_round(self) -> bool:
         return bool(self.round_tag.name)
+
+    @property
+    def is_spare(self) -> bool:
+        """Whether it is a further record of a game that counts."""
+        return self.repeats is not None and not self.repeats.left_out
 
     @property
     def kind(self) -> Literal["played", "forfeit", "bye"]:
@@ -77,7 +82,7 @@ def game_of(record: Record) -> Game:
     players = {side: plain_name(name) for side, name in named_players(record).items()}
     game = Game(record, report, players, parse_round(record.tags.get("Round", "")))
     if not report.valid:
-        error = next(problem for problem in report.problems if problem.severity == "error")
+        error = first_error(report)
         game.leave_out("invalid", error.message, _advice_on_errors(game))
     elif game.kind != "bye" and len(set(players.values())) < 2:
         naming = game.command("edit", "--set White=NAME --set Black=NAME")

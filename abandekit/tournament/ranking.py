@@ -85,7 +85,11 @@ def rank(
         if system == "round-robin" and not after:
             warnings += [warning for group in groups for warning in missing_games(group)]
     order = DEFAULT_TIEBREAKS[system] if order is None else order
-    tables = [Table(group, _placings(group, order, system == "round-robin")) for group in event.groups]
+    tables = [
+        Table(group, _placings(group, order, system == "round-robin"))
+        for group in event.groups
+        if group.opponents
+    ]
     for group, placings in tables:
         warnings += upset_by_final(group, [placing.player for placing in placings if placing.rank == 1])
     return Ranking(event, system, list(order), tables, warnings, after)

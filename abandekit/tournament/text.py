@@ -64,6 +64,5 @@ def ranking_text(ranking: Ranking) -> str:
     )
     blocks = [[title]] if title else []
     for table in ranking.tables:
-        if table.placings:
-            blocks.append([*filter(None, [table.group.name]), *_table_lines(ranking, table)])
+        blocks.append([*filter(None, [table.group.name]), *_table_lines(ranking, table)])
     return "\n\n".join("\n".join(map(inert, block)) for block in blocks)

@@ -79,6 +79,11 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     return Report(valid, end.over, len(record.plies), score, result, end, problems)
 
 
+def first_error(report: Report) -> Problem:
+    """For a report that is not valid."""
+    return next(problem for problem in report.problems if problem.severity == "error")
+
+
 def _weighed(
     problems: list[Problem], faults_of_play: list[Problem], strict: bool, has_ruling: bool
 ) -> list[Problem]:

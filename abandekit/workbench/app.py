@@ -16,7 +16,7 @@ from abandekit.drawing.themes import THEMES
 from abandekit.errors import AbandekitError
 from abandekit.formats.catalog import FORMATS, WRITABLE
 from abandekit.pages.page import filled
-from abandekit.record import MARKS
+from abandekit.record import MARKS, Record
 from abandekit.rules.variants import VARIANTS
 from abandekit.workbench import judging, tasks
 from abandekit.workbench.folder import Conflict, Folder, NotInFolder
@@ -44,6 +44,12 @@ def _json(value: object, status: int = 200) -> Response:
 
 def _job(task: Callable[..., object], *arguments: object) -> Response:
     return StreamingResponse(job_lines(task, *arguments), media_type="application/x-ndjson")
+
+
+def _in_its_file(folder: Folder, record: Record) -> dict[str, Any]:
+    # The page's own judgement finds unreadable moves again, but no other fault of the file's text.
+    problems = [problem.as_dict() for problem in record.problems if problem.move is None]
+    return {"stored": folder.where(record).model_dump(), "problems": problems}
 
 
 def build_app(folder: Folder) -> FastAPI:
@@ -121,17 +127,12 @@ def _add_games(app: FastAPI, folder: Folder) -> None:
     @app.get("/api/game")
     def read_game(stored: Annotated[Stored, Query()]) -> Response:
         record = folder.record(stored)
-        # The page's own judgement finds unreadable moves again, but no other fault of the file's text.
-        problems = [problem.as_dict() for problem in record.problems if problem.move is None]
-        return _json(
-            {"game": game_message(record), "stored": folder.where(record).model_dump(), "problems": problems}
-        )
+        return _json({"game": game_message(record)} | _in_its_file(folder, record))
 
     @app.post("/api/game")
     def save_game(message: Saving) -> Response:
-        stored, notes = folder.save(message.game, message.stored, message.draft)
-        problems = [problem.as_dict() for problem in folder.record(stored).problems if problem.move is None]
-        return _json({"stored": stored.model_dump(), "notes": notes, "problems": problems})
+        record, notes = folder.save(message.game, message.stored, message.draft)
+        return _json({"notes": notes} | _in_its_file(folder, record))
 
     @app.post("/api/judge")
     def judge(message: Shown) -> Response:

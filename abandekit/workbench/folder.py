@@ -119,21 +119,21 @@ class Folder:
             file=self.relative(record.origin.file), index=record.origin.index, version=version_of(record)
         )
 
-    def save(self, game: GameMessage, stored: Stored | None, draft: str) -> tuple[Stored, list[str]]:
-        """Where the game now is, and notes for the user. Raises Conflict rather than overwrite another's change."""
+    def save(self, game: GameMessage, stored: Stored | None, draft: str) -> tuple[Record, list[str]]:
+        """The game as saved, and notes for the user. Raises Conflict rather than overwrite another's change."""
         with self._writing:
             if stored or draft in self._drafts:
-                where, notes = self._save_in_place(game, stored or self._drafts[draft])
+                record, notes = self._save_in_place(game, stored or self._drafts[draft])
             else:
                 name = self._create(
                     (f"game-{number:03}.agn" for number in count(1)), dumps(record_of(game)).encode()
                 )
-                where, notes = self.where(self.record(Stored(file=name, index=1))), []
+                record, notes = self.record(Stored(file=name, index=1)), []
             if draft and not stored:
-                self._drafts[draft] = where
-            return where, notes
+                self._drafts[draft] = self.where(record)
+            return record, notes
 
-    def _save_in_place(self, game: GameMessage, stored: Stored) -> tuple[Stored, list[str]]:
+    def _save_in_place(self, game: GameMessage, stored: Stored) -> tuple[Record, list[str]]:
         try:
             current = self.record(stored)
         except (NotInFolder, ReadError) as error:
@@ -142,12 +142,12 @@ class Folder:
             raise Conflict(f"the game is no longer in {stored.file}") from error
         edited = record_of(game, current)
         if edited == current:
-            return self.where(current), []
+            return current, []
         if version_of(current) != stored.version:
             raise Conflict(f"the game in {stored.file} was changed elsewhere", current)
         notes = save(edited)
         saved = self.record(Stored(file=stored.file, index=current.origin.index))
-        return self.where(saved), [*map(self.relative, notes)]
+        return saved, [*map(self.relative, notes)]
 
     def _create(self, names: Iterator[str], content: bytes) -> str:
         """Write a file under the first of the names that is free."""

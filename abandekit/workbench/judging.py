@@ -4,7 +4,7 @@ import io
 from dataclasses import replace
 from typing import Any, Literal
 
-from abandekit.drawing.scene import Scene, Style
+from abandekit.drawing.scene import Scene, Style, with_illegal
 from abandekit.errors import AbandekitError
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.pages.board_kit import BoardKit
@@ -12,8 +12,8 @@ from abandekit.problem import Problem
 from abandekit.record import Ply, Record
 from abandekit.rendering import render
 from abandekit.repair.prospects import may_have_a_slip
-from abandekit.rules.numbering import first_slot, ply_name
-from abandekit.rules.protocol import advance, explain
+from abandekit.rules.numbering import first_slot
+from abandekit.rules.protocol import advance
 from abandekit.saving import write_to
 from abandekit.validation.claims import is_ruled, starting_position
 from abandekit.validation.replay import replay
@@ -57,8 +57,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     position, played, fault = advance(start, moves)
     scene = Scene(position, last_move=moves[played - 1] if played else None)
     if fault:
-        name = ply_name(position.turn, first_slot(record.tags) + played, moves[played].text[:40])
-        scene = replace(scene, illegal=moves[played], reason=f"{name} {explain(position, moves[played])}.")
+        scene = with_illegal(scene, moves[played], first_slot(record.tags) + played)
     kit = BoardKit([scene], Style())
     frame = kit.frame(scene)
     ending = report.position

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from abandekit.pages.outcome import outcome_of
+from abandekit.pages.site import INDEX
 from abandekit.tournament.game import Game, by_round
 from abandekit.tournament.ranking import Ranking, rank
 from abandekit.tournament.text import figures, tiebreak_columns
@@ -16,7 +17,7 @@ def overview(folder: Folder) -> dict[str, Any]:
     stamp, remarks = folder.stamp(), Remarks()
     ranking = rank(folder.records(remarks), None, None, None)
     event = ranking.event
-    has_rounds = any(group.has_true_rounds for group in event.groups)
+    has_rounds = event.has_true_rounds
     games = by_round(event.games)
     variants = Counter((game.report.position.game, game.report.position.board) for game in games)
     return {
@@ -31,7 +32,7 @@ def overview(folder: Folder) -> dict[str, Any]:
         "remarks": [
             {"file": folder.relative(file), "text": folder.relative(text)} for file, text in remarks.said
         ],
-        "has_site": (folder.root / SITE / "index.html").is_file(),
+        "has_site": (folder.root / SITE / INDEX).is_file(),
     }
 
 
@@ -62,5 +63,4 @@ def _standings(ranking: Ranking) -> list[dict[str, Any]]:
             ],
         }
         for table in ranking.tables
-        if table.placings
     ]

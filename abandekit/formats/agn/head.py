@@ -66,8 +66,8 @@ def read_tags(
     for token in game.head:
         if token.type == "BROKEN_TAG":
             faults.error(token, f"cannot read the tag {quoted(token.text)}", hint='a tag is [Name "value"]')
-    written = head_tags(game)
-    for tag in [*written, *ending_claims(game)]:
+    written, claims = head_tags(game), ending_claims(game)
+    for tag in [*written, *claims]:
         is_free_text = (
             tag.is_label and tag.name not in ("Position", "Ruling") and not is_name_of_a_cell(tag.value)
         )
@@ -79,7 +79,7 @@ def read_tags(
     spans = {tag.name: tag.span for tag in written}
     for name in twice:
         faults.add(spans.get(name, Span(0, 1)), tag_given_twice(name))
-    return tags, _add_claims(tags, ending_claims(game), faults)
+    return tags, _add_claims(tags, claims, faults)
 
 
 def _add_claims(tags: dict[str, str], claims: list[WrittenTag], faults: Faults) -> dict[str, str]:

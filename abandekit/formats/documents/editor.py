@@ -35,7 +35,7 @@ def _revised(place: MappingPlace, change: Change, manner: Manner) -> dict[str, A
     keys = {name: name for name in ("tags", "comment", "moves", "closing")} | {
         key.strip().lower(): key for key in game
     }
-    tags_to_add = {name: value for name, value in change.tags().items() if value is not None}
+    tags_to_add = change.tags_set()
     comment_is_typed = place.typed is not None and not game.get(keys["comment"])
     if old.comment != new.comment and not comment_is_typed:
         game[keys["comment"]] = new.comment

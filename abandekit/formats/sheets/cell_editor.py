@@ -43,7 +43,7 @@ class _Editor:
 
     def edit(self, game: GameCells, change: Change) -> None:
         old, new = change
-        tags_to_add = {name: value for name, value in change.tags().items() if value is not None}
+        tags_to_add = change.tags_set()
         if game.pieces:
             tags_to_add = self._moves(game, change)
         elif (old.plies, old.comment, old.closing) != (new.plies, new.comment, new.closing):

@@ -11,6 +11,16 @@
  * @property {number[] | null} hands
  */
 
+/** The keys that step through a game, with the names of their actions. */
+export const STEP_KEYS = {
+  Home: "first",
+  End: "last",
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  ArrowDown: "enter",
+  ArrowUp: "leave",
+};
+
 /**
  * The element that a selector must find.
  * @param {string} selector

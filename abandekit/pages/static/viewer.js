@@ -1,5 +1,5 @@
 // Stepping through a game.
-import { find, showFrame } from "./board.js";
+import { find, STEP_KEYS, showFrame } from "./board.js";
 
 /**
  * @typedef {object} Node A position in the main line or a variation.
@@ -107,12 +107,7 @@ const actions = {
 };
 /** @type {Record<string, string>} */
 const KEYS = {
-  Home: "first",
-  End: "last",
-  ArrowLeft: "back",
-  ArrowRight: "forward",
-  ArrowDown: "enter",
-  ArrowUp: "leave",
+  ...STEP_KEYS,
   " ": "play",
 };
 

@@ -1,4 +1,5 @@
 // The move box, the keys, and the buttons that step through and edit the moves.
+import { STEP_KEYS } from "../../pages/static/board.js";
 import { find, input, onClick } from "./dom.js";
 import { deleteMove, enterMove } from "./moves.js";
 import { before, indexAt, lineAt, plyAt, withIndex } from "./paths.js";
@@ -7,12 +8,7 @@ import { before, indexAt, lineAt, plyAt, withIndex } from "./paths.js";
 
 /** @type {Record<string, string>} */
 const KEYS = {
-  Home: "first",
-  End: "last",
-  ArrowLeft: "back",
-  ArrowRight: "forward",
-  ArrowDown: "enter",
-  ArrowUp: "leave",
+  ...STEP_KEYS,
   Enter: "change",
   F2: "change",
   Insert: "insert",
