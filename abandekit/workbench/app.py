@@ -16,10 +16,10 @@ from abandekit.drawing.themes import THEMES
 from abandekit.errors import AbandekitError
 from abandekit.formats.catalog import FORMATS, WRITABLE
 from abandekit.pages.page import filled
-from abandekit.record import MARKS, Record
+from abandekit.record import MARKS
 from abandekit.rules.variants import VARIANTS
 from abandekit.workbench import judging, tasks
-from abandekit.workbench.folder import Conflict, Folder, NotInFolder
+from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder
 from abandekit.workbench.jobs import job_lines
 from abandekit.workbench.messages import (
     Download,
@@ -28,6 +28,8 @@ from abandekit.workbench.messages import (
     Saving,
     Shown,
     Stored,
+    Typed,
+    Watched,
     game_message,
     record_of,
 )
@@ -46,10 +48,10 @@ def _job(task: Callable[..., object], *arguments: object) -> Response:
     return StreamingResponse(job_lines(task, *arguments), media_type="application/x-ndjson")
 
 
-def _in_its_file(folder: Folder, record: Record) -> dict[str, Any]:
+def _in_its_file(found: Found) -> dict[str, Any]:
     # The page's own judgement finds unreadable moves again, but no other fault of the file's text.
-    problems = [problem.as_dict() for problem in record.problems if problem.move is None]
-    return {"stored": folder.where(record).model_dump(), "problems": problems}
+    problems = [problem.as_dict() for problem in found.record.problems if problem.move is None]
+    return {"stored": found.stored.model_dump(), "problems": problems, "is_alone": found.is_alone}
 
 
 def build_app(folder: Folder) -> FastAPI:
@@ -69,7 +71,7 @@ def _add_refusals(app: FastAPI, folder: Folder) -> None:
         if not isinstance(error, Conflict):
             return _json(answer, 404 if isinstance(error, NotInFolder) else 422)
         if error.theirs:
-            answer |= {"game": game_message(error.theirs), "stored": folder.where(error.theirs).model_dump()}
+            answer |= {"game": game_message(error.theirs.record), "stored": error.theirs.stored.model_dump()}
         return _json(answer, 409)
 
     @app.exception_handler(RequestValidationError)
@@ -125,14 +127,26 @@ def _add_folder(app: FastAPI, folder: Folder) -> None:
 
 def _add_games(app: FastAPI, folder: Folder) -> None:
     @app.get("/api/game")
-    def read_game(stored: Annotated[Stored, Query()]) -> Response:
-        record = folder.record(stored)
-        return _json({"game": game_message(record)} | _in_its_file(folder, record))
+    def read_game(watched: Annotated[Watched, Query()]) -> Response:
+        """Null if its file has not changed since `stamp`."""
+        stamp = folder.stamp(watched.file)
+        if stamp == watched.stamp:
+            return _json(None)
+        found = folder.find(watched)
+        return _json({"game": game_message(found.record), "stamp": stamp} | _in_its_file(found))
 
     @app.post("/api/game")
     def save_game(message: Saving) -> Response:
-        record, notes = folder.save(message.game, message.stored, message.draft)
-        return _json({"notes": notes} | _in_its_file(folder, record))
+        saved, notes = folder.save(message)
+        return _json({"notes": notes} | _in_its_file(saved))
+
+    @app.post("/api/set-aside")
+    def set_aside(stored: Stored) -> Response:
+        return _json({"backup": folder.set_aside(stored)})
+
+    @app.post("/api/typed")
+    def read_typed(message: Typed) -> Response:
+        return _json(game_message(judging.read_typed(message.text, message.tags)))
 
     @app.post("/api/judge")
     def judge(message: Shown) -> Response:
@@ -140,9 +154,8 @@ def _add_games(app: FastAPI, folder: Folder) -> None:
 
     @app.post("/api/repair")
     def repair(message: Mending) -> Response:
-        return _job(
-            tasks.find_slips, record_of(message.game), message.against and folder.record(message.against)
-        )
+        against = folder.find(message.against).record if message.against else None
+        return _job(tasks.find_slips, record_of(message.game), against)
 
     @app.post("/api/download")
     def download(message: Download) -> Response:

@@ -4,13 +4,15 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path, PurePath, PureWindowsPath
 from threading import Lock
+from typing import NamedTuple
 
 from abandekit import limits, manifest
 from abandekit.errors import AbandekitError, ReadError, WriteError
-from abandekit.files import write_file
+from abandekit.files import back_up, write_file
 from abandekit.formats.catalog import GZIP_START, detect, is_packed
 from abandekit.formats.changes import Splice, TextFile
 from abandekit.formats.folders import file_on_disk, find_files, is_hidden, is_known, unknown_files_note
@@ -21,7 +23,8 @@ from abandekit.in_place import save
 from abandekit.origin import Options
 from abandekit.record import Record
 from abandekit.saving import dumps
-from abandekit.workbench.messages import GameMessage, Stored, record_of, version_of
+from abandekit.workbench.identity import find_again, stored_as
+from abandekit.workbench.messages import Saving, Stored, record_of
 
 SITE = "site"
 
@@ -30,10 +33,18 @@ class NotInFolder(AbandekitError):
     """A path that leads out of the folder, or to nothing that it offers."""
 
 
+class Found(NamedTuple):
+    """A game, what a page must remember of it, and whether its file holds nothing else."""
+
+    record: Record
+    stored: Stored
+    is_alone: bool
+
+
 class Conflict(AbandekitError):
     """Something has changed in the folder since the page read it. `theirs` is the game that is there now."""
 
-    def __init__(self, message: str, theirs: Record | None = None) -> None:
+    def __init__(self, message: str, theirs: Found | None = None) -> None:
         super().__init__(message)
         self.theirs = theirs
 
@@ -80,11 +91,12 @@ class Folder:
                 return path
         raise NotInFolder("the folder has no such file of games")
 
-    def stamp(self) -> str:
-        """It changes whenever a file does."""
+    def stamp(self, file: str = "") -> str:
+        """It changes whenever a file does, or the one that is named."""
+        listed = [[file_on_disk(self._path(file))]] if file else find_files(str(self.root))
         states = []
-        for name in (name for names in find_files(str(self.root)) for name in names):
-            if os.path.exists(name):  # noqa: PTH110 (never raises)
+        for name in chain.from_iterable(listed):
+            with suppress(OSError):
                 status = Path(name).stat()
                 states.append((name, status.st_mtime_ns, status.st_size))
         return hashlib.sha256(ascii(states).encode()).hexdigest()
@@ -102,52 +114,55 @@ class Folder:
             record.origin.file = self.relative(record.origin.file)
         return records
 
-    def record(self, stored: Stored) -> Record:
-        """The game at its number or, if games were added above it, wherever in its file it now is."""
+    def find(self, stored: Stored) -> Found:
+        """The game, wherever in its file it now is."""
         path = self._path(stored.file)
         records = [record for record in read(path) if record.origin.file == path]
-        there = records[stored.index - 1 : stored.index]
-        same = (
-            record for record in there + records if stored.version and version_of(record) == stored.version
-        )
-        if found := next(same, None) or next(iter(there), None):
-            return found
-        raise NotInFolder(f"{stored.file} has no game {stored.index}")
+        record = find_again(stored, records)
+        if not record:
+            raise NotInFolder(f"{stored.file} does not hold this game")
+        is_alone = len(records) == 1 and path == file_on_disk(path)
+        return Found(record, stored_as(self.relative(path), record, records), is_alone)
 
-    def where(self, record: Record) -> Stored:
-        return Stored(
-            file=self.relative(record.origin.file), index=record.origin.index, version=version_of(record)
-        )
-
-    def save(self, game: GameMessage, stored: Stored | None, draft: str) -> tuple[Record, list[str]]:
+    def save(self, message: Saving) -> tuple[Found, list[str]]:
         """The game as saved, and notes for the user. Raises Conflict rather than overwrite another's change."""
         with self._writing:
-            if stored or draft in self._drafts:
-                record, notes = self._save_in_place(game, stored or self._drafts[draft])
+            if stored := message.stored or self._drafts.get(message.draft):
+                saved, notes = self._save_in_place(message, stored)
             else:
-                name = self._create(
-                    (f"game-{number:03}.agn" for number in count(1)), dumps(record_of(game)).encode()
-                )
-                record, notes = self.record(Stored(file=name, index=1)), []
-            if draft and not stored:
-                self._drafts[draft] = self.where(record)
-            return record, notes
+                names = (f"game-{number:03}.agn" for number in count(1))
+                name = self._create(names, dumps(record_of(message.game)).encode())
+                saved, notes = self.find(Stored(file=name, index=1)), []
+            if message.draft and not message.stored:
+                self._drafts[message.draft] = saved.stored
+            return saved, notes
 
-    def _save_in_place(self, game: GameMessage, stored: Stored) -> tuple[Record, list[str]]:
+    def _save_in_place(self, message: Saving, stored: Stored) -> tuple[Found, list[str]]:
         try:
-            current = self.record(stored)
+            current = self.find(stored)
         except (NotInFolder, ReadError) as error:
             if not self._holds(self.root / stored.file.replace("\0", "")):
                 raise
             raise Conflict(f"the game is no longer in {stored.file}") from error
-        edited = record_of(game, current)
-        if edited == current:
+        edited = record_of(message.game, current.record)
+        if edited == current.record:
             return current, []
-        if version_of(current) != stored.version:
+        is_own_change = message.unanswered and record_of(message.unanswered, current.record) == current.record
+        if current.stored.version != stored.version and not is_own_change:
             raise Conflict(f"the game in {stored.file} was changed elsewhere", current)
         notes = save(edited)
-        saved = self.record(Stored(file=stored.file, index=current.origin.index))
-        return saved, [*map(self.relative, notes)]
+        return self.find(Stored(file=stored.file, index=current.stored.index)), [*map(self.relative, notes)]
+
+    def set_aside(self, stored: Stored) -> str:
+        """Take a game that has a file to itself out of the event. Returns the name under which it is kept."""
+        with self._writing:
+            current = self.find(stored)
+            if current.stored.version != stored.version or not current.is_alone:
+                raise Conflict(f"{stored.file} was changed elsewhere, or holds other games too")
+            path = Path(self._path(stored.file))
+            backup = back_up(path)
+            path.unlink()
+            return self.relative(str(backup))
 
     def _create(self, names: Iterator[str], content: bytes) -> str:
         """Write a file under the first of the names that is free."""

@@ -6,14 +6,18 @@ from typing import Any, Literal
 
 from abandekit.drawing.scene import Scene, Style, with_illegal
 from abandekit.errors import AbandekitError
+from abandekit.formats.reading import parse
+from abandekit.notation.moves import parse_move
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.pages.board_kit import BoardKit
+from abandekit.pages.outcome import outcome_of
 from abandekit.problem import Problem
 from abandekit.record import Ply, Record
 from abandekit.rendering import render
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.rules.numbering import first_slot
 from abandekit.rules.protocol import advance
+from abandekit.rules.variants import variant_names, variant_of
 from abandekit.saving import write_to
 from abandekit.validation.claims import is_ruled, starting_position
 from abandekit.validation.replay import replay
@@ -47,6 +51,34 @@ def _line_to(record: Record, at: list[int]) -> list[Ply]:
     return [*before, *line[: last + 1]]
 
 
+def _status(record: Record, report: Report, scene: Scene) -> str:
+    position = scene.position
+    if position.over:
+        return f"{RESULT_WORDS[position.result]} {position.score}"
+    outcome = "" if record.plies else str(outcome_of(record, report))
+    return outcome or scene.state
+
+
+def read_typed(text: str, tags: dict[str, str]) -> Record:
+    """Text from the move box as a record. Its first ply stands for the selected move, and has the notes for that."""
+    game, board = variant_names(tags)
+    begins_with_notes = text.lstrip().startswith(("{", "(", ";", "$"))
+    records = parse(f"pass {text}" if begins_with_notes else text, "agn", game=game, board=board)
+    if len(records) != 1:
+        raise AbandekitError("this is not one game's moves; several games can be added on the folder's page")
+    (record,) = records
+    for problem in record.problems:
+        if problem.move is None and problem.code != "move-number":
+            raise AbandekitError(problem.message)
+    selected = Ply(parse_move("pass", variant_of(tags).rules.dialect), comment=record.comment)
+    # The reader states the game and board that it was given, and the page knows those.
+    given = {("Game", game), ("Board", board)}
+    return Record(
+        {name: value for name, value in record.tags.items() if (name, value) not in given},
+        record.plies if begins_with_notes else (selected, *record.plies),
+    )
+
+
 def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     report = validate(record)
     start = starting_position(record)
@@ -61,14 +93,14 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     kit = BoardKit([scene], Style())
     frame = kit.frame(scene)
     ending = report.position
+    # At an illegal move, these are the moves that could stand in its place.
+    legal = position.legal_moves() if is_usable and played >= len(moves) - 1 else []
     return {
         "frame": frame,
         "kit": kit.as_dict(),
-        "status": f"{RESULT_WORDS[position.result]} {position.score}" if position.over else scene.state,
+        "status": _status(record, report, scene),
         "reason": scene.reason,
-        "legal": []
-        if fault or not is_usable
-        else [[move.text, *move.cells] for move in position.legal_moves()],
+        "legal": [[move.text, *move.cells] for move in legal],
         "first_slot": first_slot(record.tags),
         "faults": [fault.path for fault in replay(start, record.plies)[1]] if is_usable else [],
         "state": state_of(record, report),

@@ -1,6 +1,5 @@
 """What the page and the server send each other, and the records that it stands for."""
 
-import hashlib
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -9,7 +8,7 @@ from abandekit import limits
 from abandekit.formats.agn.writer import move_word
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import parse_move, unreadable
-from abandekit.record import MARKS, Ply, Record, Variation, all_plies, contents_of
+from abandekit.record import MARKS, Ply, Record, Variation, all_plies
 from abandekit.rules.variants import variant_of
 
 Text = Annotated[str, StringConstraints(max_length=limits.GAME.most)]
@@ -39,11 +38,19 @@ class GameMessage(LineMessage):
 
 
 class Stored(Message):
-    """A game in the folder. `version` is that of the game as the page last knew it."""
+    """A game in the folder. All but `file` and `index` are as the page last knew them; see identity.py."""
 
     file: Text
     index: int = Field(ge=1)
     version: Text = ""
+    pairing: Text = ""
+    moves: Text = ""
+
+
+class Watched(Stored):
+    """`stamp` is that of the game's file when the page last asked."""
+
+    stamp: Text = ""
 
 
 class Shown(Message):
@@ -54,11 +61,22 @@ class Shown(Message):
 
 
 class Saving(Message):
-    """A game that is not `stored` yet is known by the page's name for its `draft`."""
+    """A game that is not `stored` yet is known by the page's name for its `draft`.
+
+    `unanswered` was sent earlier, and the page has not learnt whether it was saved.
+    """
 
     game: GameMessage
     stored: Stored | None = None
     draft: Text = ""
+    unanswered: GameMessage | None = None
+
+
+class Typed(Message):
+    """Text from the move box, and the tags of the game that it is for."""
+
+    text: Text
+    tags: dict[Text, Text] = {}
 
 
 class Mending(Message):
@@ -121,9 +139,3 @@ def _line_message(plies: tuple[Ply, ...], comment: str) -> dict[str, Any]:
 
 def game_message(record: Record) -> dict[str, Any]:
     return {"tags": record.tags, "closing": record.closing} | _line_message(record.plies, record.comment)
-
-
-def version_of(record: Record) -> str:
-    """It changes with the game, and not with the rest of its file."""
-    tags, *others = contents_of(record)
-    return hashlib.sha256(ascii((sorted(tags.items()), others)).encode()).hexdigest()

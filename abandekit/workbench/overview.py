@@ -10,6 +10,7 @@ from abandekit.tournament.ranking import Ranking, rank
 from abandekit.tournament.text import figures, tiebreak_columns
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.workbench.folder import SITE, Folder, Remarks
+from abandekit.workbench.identity import version_of
 from abandekit.workbench.judging import state_of
 
 
@@ -43,6 +44,7 @@ def _game(game: Game, has_rounds: bool) -> dict[str, Any]:
     return {
         "file": record.origin.file,
         "index": record.origin.index,
+        "version": version_of(record),
         "section": (str(game.round) if game.round else "Without a round") if has_rounds else "Games",
         "tags": record.tags,
         "outcome": str(outcome_of(record, report)),

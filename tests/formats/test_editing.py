@@ -249,3 +249,10 @@ def test_a_scoresheets_rows_follow_its_moves(rows, wanted):
         Source("a.csv", (head + rows).encode(), Options()), [Change(old, one(head + wanted, "csv"))]
     )
     assert edited.decode() == head + wanted
+
+
+@pytest.mark.parametrize("above", ["", '[White "A"]\n'])
+def test_a_new_tag_takes_the_line_of_a_removed_one(above, tmp_path):
+    (path := tmp_path / "a.agn").write_text(above + '[Board "snub"]\n\n*\n')
+    abandekit.save(next(abandekit.read(path)).with_tags(Board=None, Game="Abeo"))
+    assert path.read_text() == above + '[Game "Abeo"]\n\n*\n'

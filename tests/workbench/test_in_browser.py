@@ -27,7 +27,6 @@ def moves_shown(tab):
 
 def tap(tab, *cells):
     for cell in cells:
-        expect(tab.locator("#board")).not_to_have_attribute("aria-busy", "true")
         tab.locator(f'.target[data-target="{cell}"]').click()
 
 
@@ -40,6 +39,8 @@ def test_the_first_game_by_keyboard_alone(tabs, empty):
     (record,) = saved(tab, empty)
     assert texts(record.moves) == RULEBOOK
     assert record.tags == {"White": "Club B", "Black": "Club A", "Result": "1-0", "Score": "14:13"}
+    tab.reload()
+    expect(tab.get_by_label("Move", exact=True)).to_be_focused()
     tab.keyboard.press("Backspace")
     expect(tab.locator('[name="Result"]')).to_have_value("")
     tab.keyboard.press("Control+z")
@@ -63,6 +64,7 @@ def test_the_first_game_by_keyboard_alone(tabs, empty):
 def test_moves_by_clicks_on_every_kind_of_board(variant, cells, moves, tabs, empty):
     tab = new_game(tabs, empty)
     tab.locator('[name="variant"]').select_option(label=variant)
+    expect(tab.locator("#board")).not_to_have_attribute("aria-busy", "true")
     tap(tab, *cells.split())
     expect(moves_shown(tab)).to_have_count(len(moves.split()))
     (record,) = saved(tab, empty)
@@ -163,10 +165,17 @@ def test_a_ruling_and_a_sheet_that_stops_without_knowing_the_tags(tabs, empty):
 def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, tabs, empty):
     (empty.folder / "a.agn").write_text("d4 *")
     mine, theirs = (tabs(empty.address + "#file=a.agn&game=1") for _ in range(2))
-    for tab, move in ((theirs, "c3 "), (mine, "d5 ")):
+    for tab in (mine, theirs):
         expect(moves_shown(tab)).to_have_count(1)
+    # Otherwise it might follow the file before its own move is typed.
+    mine.route(re.compile("stamp=.*"), lambda route: route.abort())
+    for tab, move in ((theirs, "c3 "), (mine, "d5 ")):
         tab.get_by_label("Move", exact=True).press_sequentially(move)
         expect(tab.locator("#saved")).to_have_text("Saved in a.agn" if tab is theirs else "Not saved")
+    mine.unroute_all()
+    for tab in (theirs, mine):
+        tab.reload()
+    expect(theirs.locator("#saved")).to_have_text("Saved in a.agn")
     expect(mine.locator("#theirs")).to_contain_text("d4 c3")
     assert (empty.folder / "a.agn").read_text() == "d4 c3 *"
     mine.get_by_role("button", name=choice).click()
@@ -176,12 +185,12 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
 
 def test_neither_a_reload_nor_a_stopped_server_loses_a_move(tabs, empty):
     tab = new_game(tabs, empty)
-    tab.keyboard.type("d4 d5 e")
+    tab.keyboard.type("d4 d5")
     tab.reload()
     expect(moves_shown(tab)).to_have_count(2)
     saved(tab, empty)
     empty.stop()
-    tab.keyboard.type("4 c3 ")
+    tab.keyboard.type("e4 c3 ")
     expect(tab.locator("#saved")).to_contain_text("Not saved: the workbench does not answer")
     tab.close()
     empty.start()
@@ -217,3 +226,72 @@ def test_a_search_can_be_cancelled_and_the_page_fits_a_phone(tabs, empty):
     tab.get_by_role("button", name="Cancel").click()
     expect(tab.get_by_role("button", name="Find the slip")).to_be_visible()
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def opened(tabs, served, text):
+    (served.folder / "a.agn").write_text(text)
+    tab = tabs(served.address + "#file=a.agn&game=1")
+    expect(tab.locator("#state")).not_to_be_empty()
+    return tab
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        (["Enter", "Enter", "b2 "], "d4 d5 e4 c3 b2"),
+        (["ArrowLeft", "ArrowLeft", "F2", "c4 e3 "], "d4 c4 e4 (e3) c3"),
+        (["d5 - d4 "], "d4 d5 e4 c3 d5-d4"),
+        (["ArrowLeft", "F2", "d4 - d5 "], "d4 d5 d4-d5 c3"),
+        (["{a b} (c4 b3)\n"], "d4 d5 e4 c3 {a b} (c4 b3)"),
+        (["0-1 12:17\n"], '[Score "12:17"] d4 d5 e4 c3 0-1'),
+    ],
+)
+def test_keys_change_only_what_was_meant(keys, expected, tabs, empty):
+    tab = opened(tabs, empty, "d4 d5 e4 c3")
+    for key in keys:
+        (tab.keyboard.press if key.isalnum() else tab.keyboard.type)(key)
+    expect(tab.get_by_label("Move", exact=True)).to_have_value("")
+    assert saved(tab, empty, "a.agn") == [one(expected)]
+
+
+def test_pasted_notation_keeps_its_notes_and_what_cannot_be_read_stays_in_the_box(tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.context.grant_permissions(["clipboard-write"])
+    for text in ('[White "A"]\nd4 ; good\n1. d5 (1. c3) e4 1-0', "c3 (c4"):
+        expect(tab.get_by_label("Move", exact=True)).to_have_value("")
+        tab.evaluate("text => navigator.clipboard.writeText(text)", text)
+        tab.keyboard.press("Control+v")
+    expect(tab.locator("#message")).to_contain_text("never closed")
+    expect(tab.get_by_label("Move", exact=True)).to_have_value("c3 (c4")
+    assert saved(tab, empty) == [one('[White "A"] d4 {good} d5 (c3) e4 1-0')]
+
+
+def test_a_move_entered_at_the_illegal_one_replaces_it(tabs, empty):
+    tab = opened(tabs, empty, "d4 d5 g1 c3")
+    expect(tab.get_by_placeholder("The right move")).to_be_visible()
+    tap(tab, "e4")
+    expect(tab.locator("#state")).to_have_text("Valid")
+    assert saved(tab, empty, "a.agn") == [one("d4 d5 e4 c3")]
+
+
+def test_leaving_at_once_loses_neither_the_last_move_nor_the_result(tabs, empty):
+    tab = opened(tabs, empty, " ".join(RULEBOOK[:-2]))
+    tab.keyboard.type(" ".join(RULEBOOK[-2:]))
+    tab.evaluate("location.hash = ''")
+    expect(tab.locator(".game .outcome")).to_have_text("1–0 (14:13)")
+    assert next(abandekit.read(empty.folder / "a.agn")).tags == {"Result": "1-0", "Score": "14:13"}
+
+
+def test_an_open_game_follows_its_file_and_never_replaces_another(tabs, empty):
+    other = '[White "C"] [Black "D"] c3 *\n'
+    tab = opened(tabs, empty, '[White "A"] [Black "B"] d4 *\n' + other)
+    (empty.folder / "a.agn").write_text(other + '[White "A"] [Black "B"] d4 d5 *\n')
+    expect(moves_shown(tab)).to_have_count(2)
+    (empty.folder / "a.agn").write_text(other * 2)
+    expect(tab.locator("#conflict")).to_contain_text("no longer in a.agn")
+    expect(tab.locator("#conflict button:visible")).to_have_text("Save mine as a new game")
+    tab.locator("#keep-both").click()
+    assert texts(saved(tab, empty)[0].moves) == ["d4", "d5"]
+    tab.get_by_role("button", name="Remove the game").click()
+    expect(tab.locator(".game")).to_have_count(2)
+    assert sorted(path.name for path in empty.folder.iterdir()) == ["a.agn", "game-001.agn.bak"]

@@ -124,3 +124,30 @@ def test_a_repeated_first_saving_makes_one_file(empty):
 def test_a_missing_folder_and_a_taken_port(served):
     assert "is not a folder" in run("serve", served.folder / "a.agn").stderr
     assert "may be in use" in run("serve", served.folder, "--port", served.url.port).stderr
+
+
+@pytest.mark.parametrize(
+    ("later", "is_found"),
+    [
+        ('[White "C"] c3 *\n[White "A"] d4 e4 *', True),
+        ('[White "Renamed"] d4 *', True),
+        ('[White "C"] c3 *', False),
+        ('[White "A"] c3 *\n[White "A"] c4 *', False),
+    ],
+)
+def test_a_conflict_offers_only_the_same_game_to_be_replaced(empty, later, is_found):
+    (empty.folder / "a.agn").write_text('[White "A"] d4 *\n[White "C"] c3 *')
+    stored = empty.ask("api/game?file=a.agn&index=1")[1]["stored"]
+    (empty.folder / "a.agn").write_text(later)
+    status, answer = empty.ask("api/game", {"game": game_of(["d4", "d5"], White="A"), "stored": stored})
+    assert (status, "stored" in answer) == (409, is_found)
+
+
+def test_a_saving_whose_answer_was_lost_is_no_conflict(empty):
+    (empty.folder / "a.agn").write_text("d4")
+    stored, first = empty.ask("api/game?file=a.agn&index=1")[1]["stored"], game_of(RULEBOOK[:2])
+    empty.ask("api/game", {"game": first, "stored": stored})
+    assert (
+        empty.ask("api/game", {"game": game_of(RULEBOOK[:3]), "stored": stored, "unanswered": first})[0]
+        == 200
+    )

@@ -21,7 +21,7 @@ def edit(source: Source, changes: list[Change], manner: Manner) -> bytes:
         own, other_tags = edit_text(place, change, manner)
         start = place.locate_span(0, 0)
         offset = file.offset(start.line or 1, start.column or 1)
-        splices += [splice.moved(offset) for splice in [*_new_tags(place, other_tags), *own]]
+        splices += [splice.moved(offset) for splice in [*_new_tags(place, other_tags, own), *own]]
     return file.edited(splices)
 
 
@@ -59,8 +59,8 @@ def _tag_splice(text: str, tag: WrittenTag, value: str | None) -> Splice:
     return Splice(tag.value_span.start - 1, tag.value_span.end + 1, f'"{escape_value(value)}"')
 
 
-def _new_tags(place: TextPlace, tags: dict[str, str]) -> list[Splice]:
-    """They go below the last tag, or else on top."""
+def _new_tags(place: TextPlace, tags: dict[str, str], others: list[Splice]) -> list[Splice]:
+    """They go below the last tag that the `others` leave, or else on top."""
     if not tags:
         return []
     lines = [tag_text(name, value) for name, value in tags.items()]
@@ -68,6 +68,11 @@ def _new_tags(place: TextPlace, tags: dict[str, str]) -> list[Splice]:
     if not written:
         start = place.text.rfind("\n", 0, len(place.text) - len(place.text.lstrip())) + 1
         return [Splice(start, start, "\n".join(lines) + "\n\n")]
-    last = written[-1]
+    kept = [
+        tag for tag in written if not any(start <= tag.start and tag.end <= end for start, end, _ in others)
+    ]
+    if not kept:
+        return [Splice(written[0].start, written[0].start, "\n".join(lines) + "\n")]
+    last = kept[-1]
     gap = "\n" if last.begins_line and place.text[last.end : last.end + 1] in ("\n", "") else " "
     return [Splice(last.end, last.end, "".join(gap + line for line in lines))]

@@ -1,5 +1,7 @@
 // Asking the server.
 
+export const MILLISECONDS_BETWEEN_LOOKS = 2000;
+
 export class Refusal extends Error {
   /**
    * @param {number} status 0 if the server did not answer.
@@ -40,6 +42,12 @@ export async function request(name, { query = {}, body, signal } = {}) {
  */
 export const ask = async (name, options) => (await request(name, options)).json();
 
+/** What ends the work that each box shows. @type {Map<HTMLElement, () => void>} */
+const endings = new Map();
+
+/** @param {HTMLElement} box */
+export const cancelWork = (box) => endings.get(box)?.();
+
 /**
  * Have long work done, while `box` shows its progress and a button to cancel it. Null if it was cancelled.
  * @param {string} name
@@ -48,12 +56,13 @@ export const ask = async (name, options) => (await request(name, options)).json(
  */
 export async function work(name, body, box) {
   const [bar, cancel] = [box.querySelector("progress"), box.querySelector("button")];
-  cancel?.click();
+  cancelWork(box);
   const controller = new AbortController();
   const finish = () => {
     controller.abort();
     box.hidden = true;
   };
+  endings.set(box, finish);
   cancel?.addEventListener("click", finish, { signal: controller.signal });
   bar?.removeAttribute("value");
   box.hidden = false;

@@ -1,10 +1,11 @@
 // The page of one game: it has each change judged, and shows the verdict.
-import { ask, Refusal, request } from "./api.js";
-import { find, input, make, pairing, sentence } from "./dom.js";
-import { connectEntry, focusEntry, mode, setMode } from "./entry.js";
-import { connectFields, showFields } from "./fields.js";
+import { ask, MILLISECONDS_BETWEEN_LOOKS, Refusal, request } from "./api.js";
+import { find, input, make, onClick, pairing, sentence, tell } from "./dom.js";
+import { connectEntry, focusEntry } from "./entry.js";
+import { connectFields, finishField, showFields } from "./fields.js";
 import { Mending } from "./mending.js";
-import { enterMove, showMoves } from "./moves.js";
+import { connectMoveBox, enterMove, finishTyping, isAtFault, mode, setMode } from "./move-box.js";
+import { showMoves } from "./moves.js";
 import { indexAt, lineAt, moveNumber, pliesTo } from "./paths.js";
 import { Pointing } from "./pointing.js";
 import { connectSaveStatus, showSaveStatus } from "./save-status.js";
@@ -13,8 +14,12 @@ import { connectSaveStatus, showSaveStatus } from "./save-status.js";
 
 /** @type {import("./sheet.js").Sheet} */ let sheet;
 /** @type {Judgement | null} */ let judgement = null;
-/** Null while the board is not the game's, and so takes no clicks. @type {Pointing | null} */ let pointing =
-  null;
+/** @type {Pointing | null} */ let pointing = null;
+/** The board shows the game as judged, a candidate, or an earlier state while an answer is awaited or has failed. */
+/** @type {"game" | "preview" | "waiting" | "failed"} */ let boardShows = "waiting";
+/** Clicks that came while the board was waiting. @type {string[]} */ let earlyClicks = [];
+/** The latest judging and closing. */
+let [judging, closing] = [Promise.resolve(), Promise.resolve()];
 /** Answers may overtake each other, and only that to the last question counts. */
 let questions = 0;
 /** The moves for which the result last filled itself in. Merely opening a game changes nothing. */
@@ -33,9 +38,10 @@ function showSheet() {
   const isAtEnd = indexAt(sheet.at) === lineAt(sheet.game, sheet.at).moves.length - 1;
   const firstSlot = judgement?.first_slot ?? 1;
   showFields(sheet);
-  showMoves(sheet, firstSlot, judgement?.faults ?? [], mode() !== "variation");
-  find("#prompt").textContent = moveNumber(firstSlot + pliesTo(sheet.at));
-  find("#modes").toggleAttribute("disabled", isAtEnd);
+  showMoves(sheet, firstSlot, sheet.faults, mode() !== "variation");
+  find("#prompt").textContent = moveNumber(firstSlot + pliesTo(sheet.at) - Number(isAtFault(sheet)));
+  input("#move").placeholder = isAtFault(sheet) ? "The right move" : "d5, space";
+  find("#modes").toggleAttribute("disabled", isAtEnd || isAtFault(sheet));
   input("#undo").disabled = !sheet.done.length;
   input("#redo").disabled = !sheet.undone.length;
   document.title = `${pairing(sheet.game.tags)} · abandekit`;
@@ -44,26 +50,36 @@ function showSheet() {
 /** @param {import("./types.js").Game} game @param {number[]} at @returns {Promise<Judgement | null>} */
 async function judge(game, at) {
   const question = ++questions;
-  pointing = null;
+  boardShows = "waiting";
   find("#board").ariaBusy = "true";
   try {
     const answer = await ask("judge", { body: { game, at } });
     return question === questions ? answer : null;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (question === questions) showStatus(`Moves cannot be checked now: ${error.message}.`, "wrong");
+    if (question !== questions) return null;
+    [boardShows, earlyClicks] = ["failed", []];
+    showStatus(`Moves cannot be checked now: ${error.message}.`, "wrong");
     return null;
   }
 }
 
-async function refresh() {
+function refresh() {
+  judging = showVerdict();
+  return judging;
+}
+
+async function showVerdict() {
   mending.forgetUnless(sheet.game);
   mending.endPreview();
   showSheet();
   const answer = await judge(sheet.game, sheet.at);
   if (!answer) return;
   judgement = answer;
-  pointing = new Pointing(answer);
+  sheet.faults = answer.faults;
+  boardShows = "game";
+  // Past an illegal move, no move is legal.
+  pointing = new Pointing(answer.reason && !isAtFault(sheet) ? { ...answer, legal: [] } : answer);
   pointing.show();
   find("#board").ariaBusy = "false";
   showStatus(answer.reason || answer.status, answer.reason ? "wrong" : "");
@@ -73,6 +89,17 @@ async function refresh() {
     filledFor = mainLine();
     sheet.fillIn(answer.ending);
   }
+  for (const cell of earlyClicks.splice(0)) clickCell(cell);
+}
+
+/** @param {string} cell */
+function clickCell(cell) {
+  finishTyping(sheet);
+  if (boardShows === "waiting") earlyClicks.push(cell);
+  if (boardShows !== "game" || !pointing) return;
+  const move = pointing.click(cell);
+  if (move) enterMove(sheet, move);
+  else pointing.show();
 }
 
 /** @param {import("./types.js").Candidate | null} candidate */
@@ -80,18 +107,35 @@ async function preview(candidate) {
   if (!candidate) return refresh();
   const answer = await judge(candidate.game, [candidate.first_change]);
   if (!answer) return;
+  [boardShows, earlyClicks] = ["preview", []];
   new Pointing({ ...answer, legal: [] }).show();
   const move = candidate.game.moves[candidate.first_change]?.move ?? "";
   showStatus(`Preview: after ${moveNumber(answer.first_slot + candidate.first_change)} ${move}`, "preview");
 }
 
+/** The address names the game, and the history holds what a reload needs besides. */
+function remember() {
+  const { stored, id, filled } = sheet;
+  const address = stored ? { file: stored.file, game: String(stored.index) } : { draft: id };
+  const state = { draft: id, filled, version: stored?.version };
+  const hash = `#${new URLSearchParams(Object.entries(address))}`;
+  if (hash !== location.hash || JSON.stringify(state) !== JSON.stringify(history.state))
+    history.replaceState(state, "", hash);
+}
+
 function onSaving() {
   showSaveStatus(sheet);
-  const { stored, id } = sheet;
-  const address = stored ? { file: stored.file, game: String(stored.index) } : { draft: id };
-  history.replaceState(null, "", `#${new URLSearchParams(Object.entries(address))}`);
-  if (sheet.isSaved && !pointing) refresh();
+  remember();
+  find("#set-aside").hidden = !(sheet.isAlone && sheet.isSaved);
+  if (sheet.isSaved && boardShows === "failed") refresh();
   else if (sheet.isSaved && judgement) mending.show(judgement);
+}
+
+async function setAside() {
+  const { backup } = await ask("set-aside", { body: sheet.stored ?? {} });
+  sheet.stored = null;
+  tell(`The game is out of the event. Its file is kept as ${backup}.`, true);
+  location.hash = "";
 }
 
 async function download() {
@@ -113,12 +157,12 @@ async function download() {
  */
 export async function openEditor(opened, games) {
   sheet = opened;
-  judgement = null;
+  [judgement, earlyClicks] = [null, []];
   filledFor = mainLine();
   Object.assign(sheet, { onChange: refresh, onSaving });
   setMode();
-  showSaveStatus(sheet);
-  const twin = mending.offer(games);
+  onSaving();
+  mending.games = games;
   find("#editor").hidden = false;
   if (sheet.game.moves.length) focusEntry();
   else input('[name="White"]').focus();
@@ -127,31 +171,43 @@ export async function openEditor(opened, games) {
   if (sheet !== opened || !verdict?.may_have_a_slip || !sheet.isSaved) return;
   const fault = verdict.faults.find((path) => path.length === 1);
   if (fault) sheet.go(fault);
-  input("#against").value = twin;
+  input("#against").value = mending.offer();
   await mending.search();
 }
 
+function finishInput() {
+  finishField(sheet);
+  finishTyping(sheet);
+}
+
 /** Resolves once the game that was open is saved, or cannot be. */
-export async function closeEditor() {
-  if (find("#editor").hidden) return;
+export function closeEditor() {
+  if (!find("#editor").hidden) closing = close();
+  return closing;
+}
+
+async function close() {
+  // The address is another page's by now.
+  sheet.onSaving = () => {};
+  finishInput();
   find("#editor").hidden = true;
+  // The verdict on the last move may fill in the result.
+  await judging;
+  sheet.onChange = () => {};
   questions++;
   mending.forgetUnless(null);
-  input("#move").value = "";
-  Object.assign(sheet, { onChange() {}, onSaving() {} });
   await sheet.save();
   sheet.close();
 }
 
 connectFields(current);
+connectMoveBox(current);
 connectEntry(current);
 connectSaveStatus(current);
 find("#board").addEventListener("click", ({ target }) => {
   const cell = target instanceof Element && target.getAttribute("data-target");
-  if (!cell || !pointing) return;
-  const move = pointing.click(cell);
-  if (move) enterMove(sheet, move, mode());
-  else pointing.show();
+  if (!cell) return;
+  clickCell(cell);
   focusEntry();
 });
 find("#download").addEventListener("submit", (event) => {
@@ -161,3 +217,9 @@ find("#download").addEventListener("submit", (event) => {
 addEventListener("beforeunload", (event) => {
   if (sheet && !sheet.isSaved && !sheet.isKept) event.preventDefault();
 });
+addEventListener("pagehide", () => find("#editor").hidden || finishInput());
+onClick("#set-aside", setAside);
+setInterval(
+  () => find("#editor").hidden || document.hidden || sheet.followFile(),
+  MILLISECONDS_BETWEEN_LOOKS,
+);

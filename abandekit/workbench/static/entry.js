@@ -1,29 +1,20 @@
-// The move box, the keys, and the buttons that step through and edit the moves.
+// The keys, and the buttons that step through and edit the moves.
 import { STEP_KEYS } from "../../pages/static/board.js";
 import { find, input, onClick } from "./dom.js";
-import { deleteMove, enterMove } from "./moves.js";
-import { before, indexAt, lineAt, plyAt, withIndex } from "./paths.js";
+import { enterMove, finishTyping, setMode } from "./move-box.js";
+import { deleteMove } from "./moves.js";
+import { alternative, before, indexAt, lineAt, plyAt, withIndex } from "./paths.js";
 
 /** @typedef {import("./sheet.js").Sheet} Sheet */
 
 /** @type {Record<string, string>} */
 const KEYS = {
   ...STEP_KEYS,
-  Enter: "change",
   F2: "change",
   Insert: "insert",
   Delete: "delete",
   Backspace: "takeBack",
 };
-const TYPING = "abandekit typing";
-
-/** What a move entered before the end of a line does. A variation is the one way that loses nothing. */
-export const mode = () => input('[name="mode"]:checked').value;
-
-/** @param {string} value */
-export function setMode(value = "variation") {
-  input(`[name="mode"][value="${value}"]`).checked = true;
-}
 
 /** On a touch screen, focus would bring up the keyboard over the board. */
 export function focusEntry() {
@@ -48,14 +39,7 @@ function actionsOn(current) {
     back: () => go(before(current().at)),
     forward: () => go(withIndex(current().at, Math.min(last(), indexAt(current().at) + 1))),
     last: () => go(withIndex(current().at, last())),
-    // The first alternative to the move shown or, from inside a variation's first move, the next.
-    enter() {
-      const { game, at } = current();
-      const next = [...at.slice(0, -2), at[at.length - 2] + 1, 0];
-      if (plyAt(game, at)?.variations[0]?.moves.length) go([...at, 0, 0]);
-      else if (at.length > 1 && plyAt(game, at.slice(0, -2))?.variations[next[next.length - 2]]?.moves.length)
-        go(next);
-    },
+    enter: () => go(alternative(current().game, current().at)),
     leave: () => go(current().at.length > 1 ? current().at.slice(0, -2) : current().at),
     change: () => inPlaceOf("change"),
     insert: () => inPlaceOf("insert"),
@@ -64,8 +48,8 @@ function actionsOn(current) {
     takeBack: () => indexAt(current().at) === last() && deleteMove(current()),
     undo: () => current().undo(),
     redo: () => current().redo(),
-    pass: () => enterMove(current(), "pass", mode()),
-    unreadable: () => enterMove(current(), "?", mode()),
+    pass: () => enterMove(current(), "pass"),
+    unreadable: () => enterMove(current(), "?"),
   };
 }
 
@@ -73,23 +57,9 @@ function actionsOn(current) {
 export function connectEntry(current) {
   const actions = actionsOn(current);
   const box = input("#move");
-  /** Enter each word of the box, but for the last if that may be unfinished. */
-  const take = (all = false) => {
-    const words = box.value.split(/\s+/);
-    box.value = all ? "" : (words.pop() ?? "");
-    for (const word of words) enterMove(current(), word.replace(/,$/, ""), mode());
-    sessionStorage.setItem(TYPING, box.value);
-  };
-  box.value = sessionStorage.getItem(TYPING) ?? "";
-  box.addEventListener("input", (event) =>
-    take(event instanceof InputEvent && event.inputType === "insertFromPaste"),
-  );
-  find("#entry").addEventListener("submit", (event) => {
-    event.preventDefault();
-    take(true);
-  });
   for (const name of Object.keys(actions).filter((id) => document.getElementById(id))) {
     onClick(`#${name}`, () => {
+      finishTyping(current());
       actions[name]();
       focusEntry();
     });
@@ -98,6 +68,7 @@ export function connectEntry(current) {
   find("#moves").addEventListener("click", ({ target }) => {
     const at = target instanceof Element && target.closest("[data-at]")?.getAttribute("data-at");
     if (!at) return;
+    finishTyping(current());
     setMode();
     current().go(at.split(",").map(Number));
     focusEntry();
@@ -110,6 +81,7 @@ export function connectEntry(current) {
     // A key that is held down must not eat up the game.
     if (!name || (event.repeat && ["delete", "takeBack"].includes(name))) return;
     event.preventDefault();
+    finishTyping(current());
     actions[name]();
   });
 }

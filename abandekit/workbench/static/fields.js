@@ -1,5 +1,5 @@
 // The fields of the game's tags, and the notes on a move.
-import { find, input } from "./dom.js";
+import { find, input, tell } from "./dom.js";
 import { indexAt, lineAt, plyAt } from "./paths.js";
 
 /** @typedef {import("./sheet.js").Sheet} Sheet */
@@ -8,7 +8,7 @@ const fields = () =>
   /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("#editor .fields [name]")]);
 
 /** A table's or a game's number names no variant. @param {string | undefined} value */
-const isNumber = (value) => /^\s*#?\d/.test(value ?? "");
+const isNumber = (value) => /^\s*#?\d+(\.\d*)?\s*$/.test(value ?? "");
 
 /** @param {Record<string, string>} tags */
 function variantIn(tags) {
@@ -40,6 +40,16 @@ export function setTag(sheet, name, value) {
   sheet.edit(change, { kind: name });
 }
 
+/** A field that is taken only when it is left, while it is typed in. @type {HTMLInputElement | null} */
+let unfinished = null;
+
+/** @param {Sheet} sheet */
+export function finishField(sheet) {
+  const field = unfinished;
+  unfinished = null;
+  if (field) setTag(sheet, field.name, field.value.trim());
+}
+
 /** @param {Sheet} sheet */
 export function showFields(sheet) {
   const { tags } = sheet.game;
@@ -48,7 +58,7 @@ export function showFields(sheet) {
     if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) {
       field.add(new Option(value, value));
     }
-    if (field.value.trim() !== value) field.value = value;
+    if (field !== unfinished && field.value.trim() !== value) field.value = value;
   }
   for (const side of ["White", "Black"]) {
     find(`.seat[data-side="${side.toLowerCase()}"] .name`).textContent = tags[side] || side;
@@ -67,8 +77,11 @@ export function showFields(sheet) {
 export function connectFields(current) {
   for (const field of fields()) {
     // A name is taken letter by letter, but half a score or position would only be an error.
-    const event = ["Score", "Position"].includes(field.name) ? "change" : "input";
-    field.addEventListener(event, () => setTag(current(), field.name, field.value.trim()));
+    field.addEventListener("input", () => {
+      if (["Score", "Position"].includes(field.name)) unfinished = field;
+      else setTag(current(), field.name, field.value.trim());
+    });
+    field.addEventListener("blur", () => finishField(current()));
     field.addEventListener("keydown", (key) => {
       if (key.key !== "Enter") return;
       key.preventDefault();
@@ -102,6 +115,10 @@ function complete(field, sheet) {
   const names = [...(field.list?.options ?? [])].map((option) => option.value);
   const fitting = names.filter((name) => typed && name.toLowerCase().startsWith(typed));
   if (fitting.length !== 1 || fitting[0] === field.value) return;
+  if (fitting[0].length > typed.length)
+    tell(
+      `“${field.value}” is taken for ${fitting[0]}. If it is someone else, type the name again and press Tab.`,
+    );
   sheet.go(sheet.at);
   setTag(sheet, field.name, fitting[0]);
 }

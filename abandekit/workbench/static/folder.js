@@ -1,25 +1,31 @@
 // The folder at a glance: its games, the standings, adding files, and publishing.
-import { ask, work } from "./api.js";
+import { ask, MILLISECONDS_BETWEEN_LOOKS, work } from "./api.js";
 import { counted, dialog, find, input, make, onClick, pairing, sentence, tell } from "./dom.js";
 import { drafts, dropDraft } from "./drafts.js";
 import { editText } from "./text-editor.js";
 
 /** @typedef {import("./types.js").Listed} Listed */
 
-const MILLISECONDS_BETWEEN_LOOKS = 2000;
 /** @type {import("./types.js").Overview | null} */ let overview = null;
 
+/** One look at a time, so that no older answer replaces a newer one. @type {Promise<unknown>} */
+let looking = Promise.resolve();
+
 /** The folder as it is now. It is read again only if a file has changed. */
-export async function look() {
-  const changed = await ask("folder", { query: { stamp: overview?.stamp ?? "" } });
-  overview = changed ?? overview;
-  if (!overview) throw new Error("the first look always has an answer");
-  if (changed) show(overview);
-  return overview;
+export function look() {
+  const next = looking.then(async () => {
+    const changed = await ask("folder", { query: { stamp: overview?.stamp ?? "" } });
+    overview = changed ?? overview;
+    if (!overview) throw new Error("the first look always has an answer");
+    if (changed) show(overview);
+    return overview;
+  });
+  looking = next.catch(() => {});
+  return next;
 }
 
-export async function openFolder() {
-  const seen = await look();
+/** @param {import("./types.js").Overview} seen */
+export function showFolder(seen) {
   document.title = `${seen.title} · abandekit`;
   showRemarks(seen);
   find("#folder").hidden = false;

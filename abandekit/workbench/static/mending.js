@@ -1,5 +1,5 @@
 // The game's problems, repair's candidates, and another sheet beside this one.
-import { work } from "./api.js";
+import { cancelWork, work } from "./api.js";
 import { find, input, make, onClick, pairing, sentence, tell } from "./dom.js";
 import { setTag } from "./fields.js";
 import { moveNumber } from "./paths.js";
@@ -13,7 +13,8 @@ import { editText } from "./text-editor.js";
 const MOST_CANDIDATES = 5;
 
 export class Mending {
-  /** @type {Listed[]} */ others = [];
+  /** The folder's games. @type {Listed[]} */ games = [];
+  /** Those that may be second sheets. @type {Listed[]} */ others = [];
   firstSlot = 1;
   /** The game for which the candidates were found. @type {import("./types.js").Game | null} */ searched =
     null;
@@ -43,16 +44,20 @@ export class Mending {
     input(hasResult ? `[name="${name}"]` : '[name="Result"]').focus();
   }
 
-  /** The sheets to compare with: those of the same players first, then the others of the round. @param {Listed[]} games */
-  offer(games) {
+  /** The sheets to compare with: those of the same players first, then those of the round that share one. */
+  offer() {
     const {
       stored,
       game: { tags },
     } = this.current();
     const ofPlayers = (/** @type {Listed} */ other) =>
       pairing(other.tags).toLowerCase() === pairing(tags).toLowerCase();
-    const others = games.filter((other) => other.file !== stored?.file || other.index !== stored.index);
-    const ofRound = others.filter((other) => !ofPlayers(other) && other.tags.Round === tags.Round);
+    const others = this.games.filter((other) => other.file !== stored?.file || other.index !== stored.index);
+    const sharesPlayer = (/** @type {Listed} */ other) =>
+      [other.tags.White, other.tags.Black].some((name) => !name || [tags.White, tags.Black].includes(name));
+    const ofRound = others.filter(
+      (other) => !ofPlayers(other) && sharesPlayer(other) && other.tags.Round === tags.Round,
+    );
     this.others = [...others.filter(ofPlayers), ...ofRound].slice(0, 50);
     const options = this.others.map(
       (other, index) => new Option(`${pairing(other.tags)} (${other.file})`, String(index)),
@@ -114,9 +119,9 @@ export class Mending {
   forgetUnless(/** @type {import("./types.js").Game | null} */ game) {
     if (game && this.searched === game) return;
     this.searched = null;
-    find("#searching button").click();
+    cancelWork(find("#searching"));
     for (const id of ["#candidates", "#side-by-side"]) find(id).replaceChildren();
-    input("#against").value = "";
+    this.offer();
   }
 
   async search() {
@@ -125,9 +130,12 @@ export class Mending {
     const other = choice ? this.others[Number(choice)] : null;
     this.searched = game;
     find("#find-slip").hidden = true;
-    const against = other && { file: other.file, index: other.index };
+    const against = other && { file: other.file, index: other.index, version: other.version };
     /** @type {import("./types.js").Slips | null} */
-    const slips = await work("repair", { game, against }, find("#searching"));
+    const slips = await work("repair", { game, against }, find("#searching")).catch((error) => {
+      tell(error.message, true);
+      return null;
+    });
     if (game !== this.current().game) return;
     if (!slips && find("#searching").hidden) find("#find-slip").hidden = false;
     if (!slips) return;

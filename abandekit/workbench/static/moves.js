@@ -1,35 +1,28 @@
 // The list of moves, and the edits of a line.
-import { find, make } from "./dom.js";
+import { find, make, tell } from "./dom.js";
 import { before, indexAt, lineAt, moveNumber, plyAt, withIndex } from "./paths.js";
 
 /** @typedef {import("./sheet.js").Sheet} Sheet */
 /** @typedef {import("./types.js").Path} Path */
 
-/** What someone types: a move number, which is dropped, the move, and a mark. */
-const TYPED = /^(?:\d+(?:\.+|…|\)))?(.*?)((?<=\w\w)[!?]{1,2})?$/s;
-
 /**
- * Put a move after the ply shown. Before the end of a line, `mode` says what becomes of the move that is there.
+ * Put a ply after the one shown. Before the end of a line, `mode` says what becomes of the ply that is there.
  * @param {Sheet} sheet
- * @param {string} typed
+ * @param {import("./types.js").Ply} ply
  * @param {string} mode `change`, `insert` or `variation`
  */
-export function enterMove(sheet, typed, mode) {
-  const [, text, mark = ""] = typed.match(TYPED) ?? [];
-  if (!text) return;
-  const ply = { move: text.toLowerCase(), mark, glyphs: [], comment: "", variations: [] };
+export function enterPly(sheet, ply, mode) {
   const index = indexAt(sheet.at) + 1;
   const at = withIndex(sheet.at, index);
   const next = plyAt(sheet.game, at);
   if (!next || mode === "insert") {
     sheet.edit((game) => lineAt(game, at).moves.splice(index, 0, ply), { at });
-  } else if (next.move === ply.move && !mark) {
+  } else if (next.move === ply.move && !hasNotes(ply)) {
     sheet.go(at);
-  } else if (mode === "change") {
-    sheet.edit(
-      (game) => Object.assign(lineAt(game, at).moves[index], { move: ply.move, mark: mark || next.mark }),
-      { at },
-    );
+  } else if (mode === "change" || next.move === ply.move) {
+    sheet.edit((game) => addNotes(Object.assign(lineAt(game, at).moves[index], { move: ply.move }), ply), {
+      at,
+    });
   } else {
     const line = { comment: "", moves: [ply] };
     sheet.edit((game) => lineAt(game, at).moves[index].variations.push(line), {
@@ -38,10 +31,27 @@ export function enterMove(sheet, typed, mode) {
   }
 }
 
+/** @param {import("./types.js").Ply} ply */
+export const hasNotes = (ply) =>
+  Boolean(ply.mark || ply.comment || ply.glyphs.length || ply.variations.length);
+
+/** @param {import("./types.js").Ply} ply @param {import("./types.js").Ply} notes */
+export function addNotes(ply, { mark, comment, glyphs, variations }) {
+  ply.mark = mark || ply.mark;
+  ply.comment = `${ply.comment} ${comment}`.trim();
+  ply.glyphs.push(...glyphs);
+  ply.variations.push(...variations);
+}
+
 /** A variation goes with its last move. @param {Sheet} sheet */
 export function deleteMove(sheet) {
   const at = sheet.at;
-  if (!plyAt(sheet.game, at)) return;
+  const ply = plyAt(sheet.game, at);
+  if (!ply) return;
+  if (ply.comment || ply.variations.length)
+    tell(
+      `${ply.move} is deleted with its ${ply.variations.length ? "variations" : "comment"}. Undo brings all back.`,
+    );
   const change = (/** @type {import("./types.js").Game} */ game) => {
     const { moves } = lineAt(game, at);
     moves.splice(indexAt(at), 1);

@@ -28,6 +28,14 @@ export function before(at) {
   return before(at.slice(0, -2));
 }
 
+/** The first alternative to the ply or, from a variation, the next one. @param {Line} game @param {Path} at @returns {Path} */
+export function alternative(game, at) {
+  if (plyAt(game, at)?.variations[0]?.moves.length) return [...at, 0, 0];
+  if (at.length === 1) return at;
+  const [branch, number] = [at.slice(0, -2), at[at.length - 2]];
+  return plyAt(game, branch)?.variations[number + 1]?.moves.length ? [...branch, number + 1, 0] : at;
+}
+
 /** `7.` or `7...` for a slot: 2n and 2n + 1 are the plies of move n, and 1 is the initiative. @param {number} slot */
 export function moveNumber(slot, resuming = true) {
   if (slot % 2 === 0) return `${slot / 2}.`;

@@ -13,7 +13,13 @@ const PAUSE_BEFORE_RETRYING = 3000;
 export class Sheet {
   /** @type {Step[]} */ undone = [];
   /** @type {Step[]} */ done = [];
-  /** The tags that filled themselves in, and so follow the moves. @type {string[]} */ filled = [];
+  /** Each tab keeps its own draft. */
+  id = crypto.randomUUID();
+  /** Whether the selected move is one that was entered, rather than stepped to. */
+  justEntered = false;
+  /** The first illegal move of each line, as last judged. @type {Path[]} */ faults = [];
+  /** Whether its file holds nothing else. */
+  isAlone = false;
   /** Faults in the file's text. @type {import("./types.js").Problem[]} */ fileProblems = [];
   /** Why the last saving failed. @type {Refusal | null} */ refusal = null;
   isSaved = true;
@@ -23,12 +29,16 @@ export class Sheet {
   #timer = 0;
   #saving = Promise.resolve();
   #lastKind = "";
+  #fileStamp = "";
+  #isClosed = false;
 
-  /** @param {import("./types.js").Draft} draft */
-  constructor({ id, game, stored }) {
-    this.id = id;
+  /** @param {Omit<import("./types.js").Draft, "id">} draft */
+  constructor({ game, stored, name = this.id, filled = [], unanswered = null }) {
     this.game = game;
     this.stored = stored;
+    this.name = name;
+    this.filled = filled;
+    this.unanswered = unanswered;
     /** @type {Path} */
     this.at = [game.moves.length - 1];
   }
@@ -37,6 +47,7 @@ export class Sheet {
   go(at) {
     this.at = at;
     this.#lastKind = "";
+    this.justEntered = false;
     this.onChange();
   }
 
@@ -81,6 +92,7 @@ export class Sheet {
     const step = from.pop();
     if (!step) return;
     to.push(this.#step());
+    this.justEntered = false;
     this.#lastKind = "";
     this.#take(step);
   }
@@ -98,14 +110,20 @@ export class Sheet {
 
   saveSoon(pause = PAUSE_BEFORE_SAVING) {
     this.isSaved = false;
-    this.isKept = keepDraft({ id: this.id, game: this.game, stored: this.stored });
+    this.#keep();
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.save(), pause);
+    if (!this.#isClosed) this.#timer = setTimeout(() => this.save(), pause);
     this.onSaving();
+  }
+
+  #keep() {
+    const { id, name, game, stored, filled, unanswered } = this;
+    this.isKept = keepDraft({ id, name, game, stored, filled, unanswered });
   }
 
   /** Stop trying to save. What is not saved stays among the drafts. */
   close() {
+    this.#isClosed = true;
     clearTimeout(this.#timer);
   }
 
@@ -117,17 +135,50 @@ export class Sheet {
 
   async #send() {
     if (this.isSaved || this.refusal?.status === 409) return;
-    const game = this.game;
+    const { game, stored, unanswered } = this;
+    this.unanswered ??= game;
+    this.#keep();
     try {
-      const answer = await ask("game", { body: { game, stored: this.stored, draft: this.id } });
-      Object.assign(this, { stored: answer.stored, fileProblems: answer.problems, refusal: null });
+      const answer = await ask("game", { body: { game, stored, draft: this.name, unanswered } });
+      Object.assign(this, { refusal: null, unanswered: null });
+      this.takePlace(answer);
       if (answer.notes.length) tell(answer.notes.join("\n"), true);
       this.isSaved = game === this.game;
       if (this.isSaved) dropDraft(this.id);
       else this.saveSoon();
     } catch (error) {
       this.refusal = error instanceof Refusal ? error : new Refusal(0, { error: String(error) });
-      if (this.refusal.status === 0) this.saveSoon(PAUSE_BEFORE_RETRYING);
+      if (this.refusal.status !== 0) this.unanswered = unanswered;
+      this.saveSoon(PAUSE_BEFORE_RETRYING);
+    }
+    this.onSaving();
+  }
+
+  /** What the server says of the game in its file. @param {Record<string, any>} answer */
+  takePlace(answer) {
+    Object.assign(this, { stored: answer.stored, fileProblems: answer.problems, isAlone: answer.is_alone });
+  }
+
+  /** While nothing is unsaved, the game follows what other programs do to its file. */
+  async followFile() {
+    const { stored } = this;
+    if (!stored || !this.isSaved) return;
+    const answer = await ask("game", { query: { ...stored, stamp: this.#fileStamp } }).catch(
+      (error) => error,
+    );
+    if (!answer || stored !== this.stored || !this.isSaved) return;
+    if (answer instanceof Error) {
+      if (!(answer instanceof Refusal && answer.status === 404)) return;
+      this.refusal = new Refusal(409, { error: `the game is no longer in ${stored.file}` });
+      return this.saveSoon();
+    }
+    this.#fileStamp = answer.stamp;
+    this.takePlace(answer);
+    if (answer.stored.version !== stored.version) {
+      // Undo would overwrite the other's change.
+      Object.assign(this, { game: answer.game, done: [], undone: [], filled: [] });
+      tell("The game was changed elsewhere, and is shown as it is now.", true);
+      this.go([answer.game.moves.length - 1]);
     }
     this.onSaving();
   }
@@ -137,8 +188,7 @@ export class Sheet {
    * @param {import("./types.js").Stored | null} stored
    */
   resumeAt(stored) {
-    dropDraft(this.id);
-    Object.assign(this, { id: crypto.randomUUID(), stored, refusal: null });
+    Object.assign(this, { name: crypto.randomUUID(), stored, refusal: null, unanswered: null });
     this.saveSoon(0);
   }
 }

@@ -21,6 +21,8 @@ export interface Stored {
   file: string;
   index: number;
   version?: string;
+  pairing?: string;
+  moves?: string;
 }
 export interface Problem {
   severity: string;
@@ -96,4 +98,10 @@ export interface Draft {
   id: string;
   game: Game;
   stored: Stored | null;
+  /** The server's name for a game that is not stored yet. Unlike `id`, it outlasts a reload. */
+  name?: string;
+  /** The tags that filled themselves in, and so follow the moves. */
+  filled?: string[];
+  /** What was sent to be saved, if no answer came. */
+  unanswered?: Game | null;
 }
