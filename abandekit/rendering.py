@@ -1,54 +1,77 @@
-"""Whatever is drawn of a game or a position: the choice among diagram, sheet and viewer."""
+"""Whatever is drawn of a game or a position: the choice among diagram, sheet, animation, viewer and article."""
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from abandekit.drawing.blank_sheet import draw_blank_sheet
 from abandekit.drawing.diagram import check_size, draw, parse_arrows, parse_marks
+from abandekit.drawing.excerpts import as_main_line, as_puzzle, find_move
 from abandekit.drawing.export import A4_PIXELS, export
-from abandekit.drawing.game_sheet import draw_sheet, game_title
-from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_numbers
+from abandekit.drawing.game_pictures import GamePictures
+from abandekit.drawing.scene import Scene, Style, game_scenes
 from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
+from abandekit.english import listed
 from abandekit.errors import AbandekitError, choice
 from abandekit.files import make_folder, write_file
-from abandekit.pages.viewer import viewer_page
-from abandekit.record import Record
+from abandekit.origin import PlyPath
+from abandekit.pages.article import PAPERS, Article, article_page, article_pdf, compose, plain_values
+from abandekit.pages.markdown import markdown_files
+from abandekit.pages.viewer import START, viewer_page
+from abandekit.record import Record, each_record
 from abandekit.rules.position import Position
-from abandekit.rules.variants import find_variant
+from abandekit.rules.variants import find_variant, start_of
 
-FORMATS = ("svg", "png", "pdf", "html")
+FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
 
 
-class _Game(NamedTuple):
-    """A record, and its scenes from the start to the ply that was asked for."""
+Progress = Callable[[int, int], None]
+DPIS = range(10, 2401)
 
-    record: Record
-    scenes: list[Scene]
+# The options that each kind of output has no use for.
+_UNUSED = {
+    "an article": ("--every", "--each-ply", "--numbers", "--size", "--mark", "--arrow"),
+    "the viewer": ("--every", "--each-ply", "--numbers", "--size", "--paper"),
+    "a GIF": ("--every", "--each-ply", "--puzzle", "--paper"),
+    "a sheet": ("--each-ply", "--puzzle", "--paper"),
+    "a diagram": ("--puzzle", "--paper"),
+}
 
-    @classmethod
-    def of(cls, subject: Record | Position, ply: int | None) -> "_Game":
-        if isinstance(subject, Position):
-            record = Record({"Game": subject.game, "Board": subject.board, "Position": str(subject)})
-        else:
-            record = subject
-        if ply is not None and not 0 <= ply <= len(record.plies):
-            raise AbandekitError(
-                f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
-            )
-        scenes = [Scene(subject)] if isinstance(subject, Position) else game_scenes(record)
-        return cls(record, scenes if ply is None else scenes[: ply + 1])
 
-    @property
-    def last_ply(self) -> int:
-        return len(self.scenes) - 1
+def _record_of(subject: Record | Position) -> Record:
+    if isinstance(subject, Position):
+        return Record({"Game": subject.game, "Board": subject.board, "Position": str(subject)})
+    return subject
 
-    def scene(self, ply: int, numbers: tuple[int, int] | None, title: str | None) -> Scene:
-        scene = with_numbers(self.record, self.scenes[: ply + 1], *numbers) if numbers else self.scenes[ply]
-        return scene if title is None else replace(scene, caption=title)
+
+def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
+    if ply is not None and move is not None:
+        raise AbandekitError("give --ply or --move, not both")
+    if ply is not None and not 0 <= ply <= len(record.plies):
+        raise AbandekitError(
+            f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
+        )
+    if move is not None:
+        return find_move(record, str(move))
+    return None if ply is None else (ply - 1,)
+
+
+def _puzzle(record: Record, at: PlyPath | None) -> Record:
+    if at and len(at) > 1:
+        raise AbandekitError("a puzzle begins in the main line, not in a variation")
+    return as_puzzle(record, at[0] + 1 if at else None)
+
+
+def _shown(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list[Scene]]:
+    """The record whose main line leads to the ply that was asked for, and its scenes up to there."""
+    if isinstance(subject, Position):
+        return _record_of(subject), [Scene(subject)]
+    if at and len(at) > 1:
+        subject, at = as_main_line(subject, at), None
+    scenes = game_scenes(subject)
+    return subject, scenes[: at[0] + 2] if at else scenes
 
 
 def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) -> str:
@@ -56,7 +79,7 @@ def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) ->
 
 
 def render(
-    subject: Record | Position,
+    subject: Record | Position | Iterable[Record],
     target: str | os.PathLike[str] | IO[bytes],
     *,
     format: str | None = None,
@@ -76,15 +99,22 @@ def render(
     numbers: tuple[int, int] | bool = False,
     every: int | None = None,
     each_ply: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
+    move: str | None = None,
+    article: bool = False,
+    puzzle: bool = False,
+    paper: str | None = None,
+    dpi: int | None = None,
 ) -> list[Path]:
     """Draw a position, or a game up to `ply`, as `abandekit render` does with the options of the same names.
 
     Args:
+        subject: Only an article takes several records.
         target: A path, whose extension gives the format, or a binary stream.
-        format: `svg`, `png`, `pdf`, or `html` for the viewer. A stream gets SVG unless told.
+        format: `svg`, `png`, `pdf`, `gif`, `html` or `md`. A stream gets SVG, or an article as HTML, unless told.
         numbers: The first and last ply whose pieces show their move number, or True for all.
-        progress: Is told how many files of `each_ply` are drawn, and of how many.
+        progress: Is told how many files of `each_ply` or games of an article are drawn, and of how many.
+        move: In place of `ply`: `12.`, `12...`, or `12... c4` for a move of any line.
 
     Returns:
         The files that were written.
@@ -94,85 +124,107 @@ def render(
         WriteError: If a file cannot be written, or the format needs the `print` extra.
     """
     path = Path(target) if isinstance(target, str | os.PathLike) else None
-    format = choice("the format", format, *FORMATS) if format else format_of(path) if path else "svg"
-    _check_choices(format, size, numbers, every, each_ply, is_file=path is not None)
+    usual_format = "html" if article else "svg"
+    format = choice("the format", format, *FORMATS) if format else format_of(path) if path else usual_format
+    kind = _kind_of_output(format, article, every)
     style = Style(find_theme(theme), hands, turn, score, caption, placements, captures, bound)
     style = style._replace(marks=parse_marks(marks), arrows=parse_arrows(arrows))
-    if isinstance(numbers, tuple) and ply is None and isinstance(subject, Record):
+    given: dict[str, object] = {
+        "--every": every,
+        "--each-ply": each_ply,
+        "--numbers": numbers,
+        "--size": size,
+        "--puzzle": puzzle,
+    }
+    given |= {"--paper": paper, "--mark": style.marks, "--arrow": style.arrows}
+    if unused := [option for option in _UNUSED[kind] if given[option]]:
+        raise AbandekitError(f"{kind} takes no {listed(unused, 'or')}")
+    _check_values(format, size, dpi, numbers, every)
+    if not path and (each_ply or format == "md"):
+        raise AbandekitError(
+            "--each-ply and Markdown write several files, and so need a file's name, as -o gives it"
+        )
+    records = _records(subject, several=kind == "an article" and ply is None and move is None)
+    if isinstance(numbers, tuple) and ply is None and move is None and not isinstance(subject, Position):
         ply = numbers[1]
-    game = _Game.of(subject, ply)
-    span = (1, game.last_ply) if numbers is True else numbers or None
-    if each_ply and path:
-        return _save_each_ply(game, path, format, span, title, style, size, progress)
-    if format == "html":
-        content = viewer_page(game.record, style, title or "", game.last_ply if ply else 0).encode()
-    elif every:
-        heading = title or game_title(game.record)
-        pages = draw_sheet(
-            game.record, game.last_ply, every, heading, style, bool(span), paged=format == "pdf"
-        )
-        content = export(pages, format, size, A4_PIXELS)
+    at = _chosen_path(records[0], ply, move)
+    if puzzle:
+        records, at = [_puzzle(record, at) for record in records], None
+    output = path or Path()
+    if kind == "an article":
+        if at:
+            raise AbandekitError("an article has the whole game; put [#] into a comment to choose a diagram")
+        files = _article_files(compose(records, title, puzzle), output, format, style, paper, progress)
+    elif kind == "the viewer":
+        # It raises if the tags give no start.
+        start_of(records[0].tags)
+        files = {output: viewer_page(records[0], style, title or "", at or START, puzzle).encode()}
     else:
-        content = export([draw(game.scene(game.last_ply, span, title), style)], format, size)
-    if isinstance(target, str | os.PathLike):
-        write_file(Path(target), content)
-        return [Path(target)]
-    target.write(content)
-    return []
-
-
-def _check_choices(
-    format: str,
-    size: int | None,
-    numbers: tuple[int, int] | bool,
-    every: int | None,
-    each_ply: bool,
-    is_file: bool,
-) -> None:
-    check_size(size)
-    if (every and each_ply) or (format == "html" and (every or each_ply or numbers or size)):
-        raise AbandekitError(
-            "--every and --each-ply exclude each other; HTML takes neither, nor --numbers or --size"
+        record, scenes = _shown(subject if isinstance(subject, Position) else records[0], at)
+        drawing = GamePictures(
+            record, scenes, style, title, (1, len(scenes) - 1) if numbers is True else numbers or None
         )
-    if each_ply and not is_file:
-        raise AbandekitError("--each-ply needs a file name to number, as in -o plies/game.svg")
-    if every is not None and every < 1:
-        raise AbandekitError("--every is a number of plies, from 1")
-    if isinstance(numbers, tuple) and not 1 <= numbers[0] <= numbers[1]:
-        raise AbandekitError(
-            f"--numbers is a range of plies such as 1-16, or all, not '{numbers[0]}-{numbers[1]}'"
-        )
-
-
-def _save_each_ply(
-    game: _Game,
-    path: Path,
-    format: str,
-    numbers: tuple[int, int] | None,
-    title: str | None,
-    style: Style,
-    size: int | None,
-    progress: Callable[[int, int], None] | None,
-) -> list[Path]:
-    layout = shared_layout(game.scenes, style)
-    files = {}
-    for ply in range(len(game.scenes)):
-        picture = draw(game.scene(ply, numbers, title), style, layout)
-        files[path.with_stem(f"{path.stem}-{ply:03}")] = export([picture], format, size)
-        if progress:
-            progress(ply + 1, len(game.scenes))
-    make_folder(path.parent)
+        if each_ply:
+            files = drawing.file_for_each_ply(output, format, size, dpi, progress)
+            make_folder(output.parent)
+        else:
+            files = {output: drawing.content(format, every, size, dpi)}
+    if not isinstance(target, str | os.PathLike):
+        target.write(files[output])
+        return []
     for file, content in files.items():
         write_file(file, content)
     return list(files)
 
 
-def show(subject: Record | Position, ply: int | None = None) -> str:
-    """A position, or a game after `ply`, as lines of text for a terminal.
+def _kind_of_output(format: str, article: bool, every: int | None) -> str:
+    if article or format == "md":
+        choice("an article's format", format, "pdf", "html", "md")
+        return "an article"
+    return {"html": "the viewer", "gif": "a GIF"}.get(format, "a sheet" if every else "a diagram")
+
+
+def _records(subject: Record | Position | Iterable[Record], several: bool) -> list[Record]:
+    records = [_record_of(subject)] if isinstance(subject, Position) else list(each_record(subject))
+    if not records or (len(records) > 1 and not several):
+        raise AbandekitError(f"this drawing is of one game, not of {len(records)}")
+    return records
+
+
+def _check_values(
+    format: str, size: int | None, dpi: int | None, numbers: tuple[int, int] | bool, every: int | None
+) -> None:
+    check_size(size)
+    if dpi is not None and (format != "png" or dpi not in DPIS):
+        raise AbandekitError(f"--dpi is for PNG, and from {DPIS[0]} to {DPIS[-1]}")
+    if every is not None and every < 1:
+        raise AbandekitError("--every is a number of plies, from 1")
+    if (numbers and not isinstance(numbers, bool | tuple)) or (
+        isinstance(numbers, tuple) and not 1 <= numbers[0] <= numbers[1]
+    ):
+        written = "-".join(map(str, numbers)) if isinstance(numbers, tuple) else numbers
+        raise AbandekitError(f"--numbers is a range of plies such as 1-16, or all, not '{written}'")
+
+
+def _article_files(
+    article: Article, path: Path, format: str, style: Style, paper: str | None, progress: Progress | None
+) -> dict[Path, bytes]:
+    paper = choice("the paper", paper or "a4", *PAPERS)
+    if format == "html":
+        return {path: article_page(article, style, paper, progress).encode()}
+    values = plain_values(article, style, progress)
+    if format == "pdf":
+        return {path: article_pdf(values, style, paper)}
+    return {file: text.encode() for file, text in markdown_files(values, path).items()}
+
+
+def show(subject: Record | Position, ply: int | None = None, *, move: str | None = None) -> str:
+    """A position, or a game after `ply` or a `move` such as `12...`, as lines of text for a terminal.
 
     Raises AbandekitError for a ply that the game does not have, or a record whose tags give no start.
     """
-    return "\n".join(scene_lines(_Game.of(subject, ply).scenes[-1]))
+    at = _chosen_path(_record_of(subject), ply, move)
+    return "\n".join(scene_lines(_shown(subject, at)[1][-1]))
 
 
 def scoresheet(
@@ -196,6 +248,6 @@ def scoresheet(
 def notebook_svg(subject: Record | Position) -> str | None:
     """What a notebook shows: the last position, or None for a record that has none."""
     try:
-        return draw(_Game.of(subject, None).scenes[-1], Style()).svg()
+        return draw(_shown(subject, None)[1][-1], Style()).svg()
     except AbandekitError:
         return None

@@ -4,6 +4,7 @@ import contextlib
 import re
 import shlex
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -40,6 +41,11 @@ def main():
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             shutil.copytree(ROOT / "records", "records")
             page.write_text(refreshed(page), encoding="utf-8")
+            if page.name == "gallery.md":
+                subprocess.run(
+                    ["pdftoppm", "-png", "-r", "100", "-singlefile", "article.pdf", GALLERY / "article"],
+                    check=True,
+                )
             shutil.copytree(GALLERY, ROOT / GALLERY, dirs_exist_ok=True)
 
 

@@ -20,8 +20,10 @@ def test_examples_print_what_the_page_shows(page, workspace):
     assert refreshed(page) == page.read_text(encoding="utf-8")
     assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
     if page.name == "gallery.md":
+        # Pixels differ between versions of the libraries that draw them.
         drawn, kept = (
-            {path.name: path.read_bytes() for path in (top / GALLERY).iterdir()} for top in (workspace, ROOT)
+            {path.name: path.read_bytes() for path in (top / GALLERY).glob("*.svg")}
+            for top in (workspace, ROOT)
         )
         assert drawn == kept
 

@@ -33,6 +33,12 @@ Rules = Annotated[
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Decode text with this encoding.")]
 Game = Annotated[int | None, typer.Option(metavar="N", help="The game's number in the input, from 1.")]
 Ply = Annotated[int | None, typer.Option(metavar="N", help="The position after this ply. Default: the last.")]
+MoveName = Annotated[
+    str | None,
+    typer.Option(
+        "--move", metavar="NUMBER", help="The position after 12. or 12..., or in any line after '12... c4'."
+    ),
+]
 PositionText = Annotated[
     str | None,
     typer.Option("--position", metavar="TEXT", help="A position string, such as 'd4:B d5:W black'."),

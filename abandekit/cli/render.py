@@ -12,11 +12,13 @@ from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import remark
 from abandekit.cli.progress import progress
 from abandekit.cli.saving import destination, is_stdout
-from abandekit.cli.subject import check_source, game_subject, position_subject
+from abandekit.cli.subject import all_games, check_source, game_subject, position_subject
 from abandekit.drawing.diagram import SIZES
 from abandekit.english import counted
 from abandekit.errors import AbandekitError
 from abandekit.files import is_same_file
+from abandekit.record import Record
+from abandekit.rules.position import Position
 
 
 def render(
@@ -24,11 +26,15 @@ def render(
     out: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="OUT", help="An .svg, .png, .pdf or .html file. Default: SVG to stdout."
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="An .svg, .png, .pdf, .gif, .html or .md file. Default: SVG to stdout.",
         ),
     ] = None,
     game: options.Game = None,
     ply: options.Ply = None,
+    move: options.MoveName = None,
     position: options.PositionText = None,
     title: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The caption. Default: players and move.")
@@ -63,28 +69,41 @@ def render(
     each_ply: Annotated[
         bool, typer.Option("--each-ply", help="A file for each ply: OUT-000.svg, OUT-001.svg and so on.")
     ] = False,
+    article: Annotated[
+        bool, typer.Option("--article", help="Typeset the games with their notes, as .pdf, .html or .md.")
+    ] = False,
+    puzzle: Annotated[
+        bool, typer.Option("--puzzle", help="Hide the moves as a solution, in an article or the viewer.")
+    ] = False,
+    paper: Annotated[
+        str | None, typer.Option(metavar="a4|letter", help="An article's paper. Default: a4.")
+    ] = None,
+    dpi: Annotated[int | None, typer.Option(metavar="N", help="A PNG's resolution.")] = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
     encoding: options.Encoding = None,
 ) -> int:
-    """Draw a position, a whole game, or a viewer in HTML.
+    """Draw a position or a game: as a diagram, an animation, an article or a viewer.
 
     Example: abandekit render records/rulebook-game.agn --ply 16 -o diagram.svg
     """
     file = None if is_stdout(out) else out
-    format = rendering.format_of(file) if file else "svg"
-    check_source(path, position, game, ply)
+    format = rendering.format_of(file) if file else "html" if article else "svg"
+    check_source(path, position, game, ply, move)
     span = _numbered_plies(numbers)
+    drawn: Record | Position | list[Record]
     if path is None:
-        subject = position_subject(position or "", rules, board)
+        drawn, status = position_subject(position or "", rules, board)
+    elif (article or format == "md") and (game, ply, move) == (None, None, None):
+        drawn, status = all_games(Inputs([path], from_, encoding, rules, board))
     else:
-        subject = game_subject(Inputs([path], from_, encoding, rules, board), game)
+        drawn, status = game_subject(Inputs([path], from_, encoding, rules, board), game)
     is_input = bool(path and file and is_same_file(path, file))
     output = nullcontext(file) if file and not is_input else destination(out, is_input)
-    with output as target, progress(None, "ply", long=each_ply) as bar:
+    with output as target, progress(None, "ply" if each_ply else "game", long=each_ply or article) as bar:
         files = rendering.render(
-            subject.drawn,
+            drawn,
             target,
             format=format,
             ply=ply,
@@ -104,10 +123,17 @@ def render(
             every=every,
             each_ply=each_ply,
             progress=bar.report,
+            move=move,
+            article=article,
+            puzzle=puzzle,
+            paper=paper,
+            dpi=dpi,
         )
     if each_ply:
         remark(f"wrote {counted(len(files), 'file')}, {files[0]} to {files[-1]}")
-    return subject.status
+    elif len(files) > 1:
+        remark(f"wrote {files[-1]} with {counted(len(files) - 1, 'diagram')} beside it")
+    return status
 
 
 def _numbered_plies(numbers: str | None) -> tuple[int, int] | bool:

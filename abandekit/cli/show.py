@@ -11,6 +11,7 @@ def show(
     path: options.OnePath = None,
     game: options.Game = None,
     ply: options.Ply = None,
+    move: options.MoveName = None,
     position: options.PositionText = None,
     from_: options.From = None,
     board: options.Board = None,
@@ -21,10 +22,10 @@ def show(
 
     Example: abandekit show records/rulebook-game.agn --ply 16
     """
-    check_source(path, position, game, ply)
+    check_source(path, position, game, ply, move)
     if path is None:
         subject = position_subject(position or "", rules, board)
     else:
         subject = game_subject(Inputs([path], from_, encoding, rules, board), game)
-    say(rendering.show(subject.drawn, ply).split("\n"))
+    say(rendering.show(subject.drawn, ply, move=move).split("\n"))
     return subject.status

@@ -22,11 +22,13 @@ class Subject(NamedTuple):
     status: int
 
 
-def check_source(path: str | None, position: str | None, game: int | None, ply: int | None) -> None:
+def check_source(
+    path: str | None, position: str | None, game: int | None, ply: int | None, move: str | None
+) -> None:
     if (path is None) == (position is None):
         raise AbandekitError("give either a PATH or a --position")
-    if path is None and (game is not None or ply is not None):
-        raise AbandekitError("--game and --ply need a PATH")
+    if path is None and (game, ply, move) != (None, None, None):
+        raise AbandekitError("--game, --ply and --move need a PATH")
 
 
 def position_subject(text: str, rules: str | None, board: str | None) -> Subject:
@@ -44,3 +46,13 @@ def game_subject(inputs: Inputs, game: int | None) -> Subject:
     if isinstance(starting_position(record), Problem) or (record.reading_errors and not record.plies):
         raise typer.Exit(INVALID)
     return Subject(record, FINE if report.valid else INVALID)
+
+
+def all_games(inputs: Inputs) -> tuple[list[Record], int]:
+    """The games of a bulletin, with the exit status. Their problems are printed."""
+    records, status = inputs.all_records(), FINE
+    for record in records:
+        report = validate(record)
+        remark(problem_lines(record, report.problems))
+        status = status if report.valid else INVALID
+    return records, status

@@ -115,6 +115,7 @@ class BoardView:
         if self.scene.last_move and (last_arrow := arrow(self.scene.last_move)):
             arrows.append((last_arrow, self.theme.last))
         arrows += [(ends, self.theme.mark) for ends in self.style.arrows]
+        arrows += [(ends, self.theme.noted(colour)) for ends, colour in self.scene.notes.arrows.items()]
         for ends, colour in arrows:
             if (self._length(ends) > 1.5 * LINK) == long:
                 self._arrow(parent, ends, colour)
@@ -156,7 +157,7 @@ class BoardView:
 
     def _reach(self, cell: str, towards: Point) -> float:
         if cell not in self.stacks:
-            return MARK_REACH if cell in dict(self.style.marks) else 0
+            return MARK_REACH if cell in dict(self.style.marks) or cell in self.scene.notes.marks else 0
         across, down = towards[0] - self.at[cell][0], towards[1] - self.at[cell][1]
         length = hypot(across, down)
         return self.shape.reach(len(self.stacks[cell]), (across / length, down / length))
@@ -189,16 +190,17 @@ class BoardView:
 
     def _marks(self, parent: Element) -> None:
         theme = self.theme
-        for cell, label in self.style.marks:
+        marks = [(cell, "", theme.noted(colour)) for cell, colour in self.scene.notes.marks.items()]
+        for cell, label, colour in marks + [(cell, label, theme.mark) for cell, label in self.style.marks]:
             x, y = self.at[cell]
             if cell in self.stacks:
-                shapes.draw_ring(parent, (x, y), len(self.stacks[cell]), self.shape, theme.mark)
+                shapes.draw_ring(parent, (x, y), len(self.stacks[cell]), self.shape, colour)
                 continue
             square = {"x": x - 14, "y": y - 14, "width": 28, "height": 28, "rx": 4}
-            add(parent, "rect", None, **square, fill=theme.plate, stroke=theme.mark, stroke_width=3)
+            add(parent, "rect", None, **square, fill=theme.plate, stroke=colour, stroke_width=3)
             if label:
                 size = 22 if len(label) == 1 else 16
-                add_text(parent, label, x, y, size, fill=theme.mark, font_weight="bold", text_anchor="middle")
+                add_text(parent, label, x, y, size, fill=colour, font_weight="bold", text_anchor="middle")
 
     def _badges(self, parent: Element) -> None:
         for (kind, cells), side in zip(self.badges.items(), (1, -1), strict=True):

@@ -11,6 +11,7 @@ from abandekit.drawing.themes import find_theme
 from abandekit.english import quoted
 from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Dialect, Move, capture, parse_move
+from abandekit.notation.notes import signed
 from abandekit.rules.board import Layout
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import variant_in
@@ -78,6 +79,18 @@ class _Footer:
                 add_text(self.parent, words, x + 11, y, 18, fill=self.theme.ink)
 
 
+def _figures(scene: Scene) -> str:
+    """The clocks and the lead that the comments give."""
+    parts = [
+        f"{side.title()}'s clock {scene.clocks[side]}"
+        for side in ("white", "black")
+        if scene.notes.clock and side in scene.clocks
+    ]
+    if scene.notes.lead is not None:
+        parts.append(f"White's lead {signed(scene.notes.lead)}")
+    return " · ".join(part.replace(" ", "\u00a0") for part in parts)
+
+
 def draw(scene: Scene, style: Style, layout: Layout | None = None) -> Picture:
     view = BoardView(layout or shared_layout([scene], style), scene, style)
     content = Element("g")
@@ -88,6 +101,7 @@ def draw(scene: Scene, style: Style, layout: Layout | None = None) -> Picture:
     footer.tally(scene.position, style)
     footer.paragraph(scene.caption if style.caption else "", font_weight="bold")
     footer.paragraph(scene.state if style.turn else "", font_style="italic")
+    footer.paragraph(_figures(scene), 18)
     footer.paragraph(scene.footnote, 18)
     footer.legend()
     footer.paragraph(scene.reason, fill=style.theme.wrong, font_weight="bold")

@@ -1,31 +1,48 @@
-"""Pictures as the bytes of SVG, PNG or PDF files. Typst draws the last two, and brings its own fonts."""
+"""Pictures as the bytes of SVG, PNG, PDF or GIF files. Typst draws all but the first, and brings its own fonts."""
+
+import io
+from importlib import import_module
+from typing import Any
 
 from abandekit.drawing.markup import Picture
 from abandekit.errors import WriteError
 
+PIXELS_PER_INCH = 96
 POINTS_PER_PIXEL = 0.75
 A4_PIXELS = 794
-# Without a size, a PNG has this many pixels for each of the SVG's.
-PNG_DENSITY = 3
+# Without a size, a PNG has three pixels for each of the SVG's, and so prints as large as that.
+NATURAL_DPI = 3 * PIXELS_PER_INCH
+PRINTERS_DPI = 300
 MOST_PIXELS = 100_000_000
+GIF_WIDTH = 480
+GIF_COLOURS = 128
+MILLISECONDS_PER_FRAME, MILLISECONDS_AT_THE_END = 900, 4000
 
 
-def export(pages: list[Picture], kind: str, width: int | None, natural_width: float | None = None) -> bytes:
-    """`kind` is svg, png or pdf, and only a PDF takes more than one page. Raises WriteError."""
-    if kind == "svg":
-        return pages[0].svg(width or (round(natural_width) if natural_width else None)).encode()
+def _from_print_extra(module: str, kind: str) -> Any:
     try:
-        import typst
+        return import_module(module)
     except ImportError:
         raise WriteError(
             f'{kind.upper()} needs the extra abandekit[print]; in the source folder: pip install ".[print]"'
         ) from None
-    pixels = width or round((natural_width or pages[0].width) * (PNG_DENSITY if kind == "png" else 1))
-    if kind == "png" and pixels**2 * pages[0].height / pages[0].width > MOST_PIXELS:
+
+
+def typeset(source: str, inputs: dict[str, str], kind: str) -> list[bytes]:
+    """One PDF, or else a PNG of each page. Users' text goes in as `inputs`, and so is never read as Typst code."""
+    options = (
+        {"format": "pdf", "pdf_tags": False} if kind == "pdf" else {"format": "png", "ppi": PIXELS_PER_INCH}
+    )
+    content = _from_print_extra("typst", kind).compile(source.encode(), sys_inputs=inputs, **options)
+    return content if isinstance(content, list) else [content]
+
+
+def _typeset_pictures(pages: list[Picture], kind: str, pixels: int) -> list[bytes]:
+    if kind != "pdf" and sum(pixels**2 * page.height / page.width for page in pages) > MOST_PIXELS:
+        instead = ", or use PDF" if kind == "png" else ""
         raise WriteError(
-            f"past the limit of {MOST_PIXELS:,} pixels for a PNG; give a smaller --size, or use PDF"
+            f"past the limit of {MOST_PIXELS:,} pixels for a {kind.upper()}; give a smaller --size{instead}"
         )
-    # The pictures go in as inputs, so no text of the user's is ever read as Typst code.
     inputs = {str(index): page.svg() for index, page in enumerate(pages)}
     inputs["title"] = pages[0].root.findtext("title", "")
     source = "#set document(title: sys.inputs.title, date: none)\n" + "".join(
@@ -33,8 +50,50 @@ def export(pages: list[Picture], kind: str, width: int | None, natural_width: fl
         f'image(bytes(sys.inputs.at("{index}")), format: "svg", width: 100%))\n'
         for index in range(len(pages))
     )
-    if kind == "png":
-        content = typst.compile(source.encode(), format="png", ppi=96, sys_inputs=inputs)
-    else:
-        content = typst.compile(source.encode(), format="pdf", pdf_tags=False, sys_inputs=inputs)
-    return content[0] if isinstance(content, list) else content
+    return typeset(source, inputs, kind)
+
+
+def export(
+    pages: list[Picture],
+    kind: str,
+    width: int | None,
+    natural_width: float | None = None,
+    dpi: int | None = None,
+) -> bytes:
+    """`kind` is svg, png or pdf, and only a PDF takes more than one page. Raises WriteError."""
+    natural_width = natural_width or pages[0].width
+    if kind == "svg":
+        return pages[0].svg(width or round(natural_width)).encode()
+    if kind == "pdf":
+        return _typeset_pictures(pages, kind, width or round(natural_width))[0]
+    dpi = dpi or (PRINTERS_DPI if width else NATURAL_DPI)
+    (png,) = _typeset_pictures(pages[:1], kind, width or round(natural_width * dpi / PIXELS_PER_INCH))
+    stream = io.BytesIO()
+    _from_print_extra("PIL.PngImagePlugin", kind).PngImageFile(io.BytesIO(png)).save(
+        stream, "PNG", dpi=(dpi, dpi)
+    )
+    return stream.getvalue()
+
+
+def animate(pictures: list[Picture], width: int | None, paper: str) -> bytes:
+    """A GIF that shows the pictures in turn, for ever. Raises WriteError."""
+    images = _from_print_extra("PIL.Image", "gif")
+    drawn = [images.open(io.BytesIO(png)) for png in _typeset_pictures(pictures, "gif", width or GIF_WIDTH)]
+    across, down = drawn[0].width, max(image.height for image in drawn)
+    frames = [images.new("RGB", (across, down), paper) for _ in drawn]
+    for frame, image in zip(frames, drawn, strict=True):
+        frame.paste(image, mask=image.convert("RGBA"))
+    # With one palette for all frames nothing flickers, and only what changes is stored.
+    sample = images.new("RGB", (across // 2, down // 2 * len(frames)))
+    for index, frame in enumerate(frames):
+        sample.paste(
+            frame.resize((across // 2, down // 2), images.Resampling.NEAREST), (0, down // 2 * index)
+        )
+    palette = sample.quantize(GIF_COLOURS, images.Quantize.MAXCOVERAGE)
+    first, *others = (frame.quantize(palette=palette, dither=images.Dither.NONE) for frame in frames)
+    durations = [MILLISECONDS_PER_FRAME] * len(others) + [MILLISECONDS_AT_THE_END]
+    stream = io.BytesIO()
+    first.save(
+        stream, "GIF", save_all=True, append_images=others, duration=durations if others else 0, loop=0
+    )
+    return stream.getvalue()

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from abandekit.drawing.themes import THEMES, Theme
 from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Move, arrow, landing_cells
+from abandekit.notation.notes import Notes, notes_in, symbol_of
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.problem import Problem
-from abandekit.record import Ply, Record, pairing
+from abandekit.record import Ply, Record, Variation, pairing
 from abandekit.rules.board import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
@@ -46,6 +47,9 @@ class Scene:
     reason: str = ""
     # How a game was decided, if not by the rules.
     outcome: str = ""
+    notes: Notes = field(default_factory=Notes)
+    # Each side's time, as last noted.
+    clocks: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def is_final(self) -> bool:
@@ -83,7 +87,7 @@ def shared_layout(scenes: list[Scene], style: Style) -> Layout:
         if cell not in board.places:
             raise AbandekitError(f"{cell} is not a cell of {variant_in(scenes[0].position)}")
     for scene in scenes:
-        wanted += scene.position.stacks
+        wanted += [*scene.position.stacks, *scene.notes.cells]
         wanted += (cell for move in (scene.last_move, scene.illegal) if move for cell in move.cells)
     return board.layout(wanted)
 
@@ -94,14 +98,21 @@ def with_illegal(scene: Scene, move: Move, slot: int) -> Scene:
     return replace(scene, illegal=move, reason=f"{name} {explain(scene.position, move)}.")
 
 
-def line_scenes(start: Position, plies: tuple[Ply, ...], slot: int, title: str = "") -> list[Scene]:
+def move_with_signs(ply: Ply) -> str:
+    return " ".join(filter(None, [ply.move.text + ply.mark, *map(symbol_of, ply.glyphs)]))
+
+
+def line_scenes(start: Position, line: Variation, slot: int, title: str = "") -> list[Scene]:
     """The start and each legal ply of a line whose first ply has `slot`. The last shows an illegal ply."""
+    plies, cells = line.plies, variant_in(start).board.places
     reached = list(positions_along(start, (ply.move for ply in plies)))
-    lead = f"{title}, " if title else ""
-    scenes = [Scene(start, title)]
+    lead = f"{title}, after" if title else "After"
+    scenes = [Scene(start, title, notes=notes_in(line.comment, cells))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
-        scenes.append(Scene(position, f"{lead}after {name}" if lead else f"After {name}", ply.move))
+        notes, before = notes_in(ply.comment, cells), scenes[-1]
+        clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
+        scenes.append(Scene(position, f"{lead} {name}", ply.move, notes=notes, clocks=clocks))
     if len(scenes) <= len(plies):
         played = len(scenes) - 1
         scenes[-1] = with_illegal(scenes[-1], plies[played].move, slot + played)
@@ -113,7 +124,12 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
     start = starting_position(record)
     if isinstance(start, Problem):
         raise AbandekitError(start.message)
-    scenes = line_scenes(start, record.plies, first_slot(record.tags), pairing(record) if titled else "")
+    scenes = line_scenes(
+        start,
+        Variation(record.plies, record.comment),
+        first_slot(record.tags),
+        pairing(record) if titled else "",
+    )
     cause = record.tags["Termination"] if ended_early(record) and not scenes[-1].position.over else ""
     cause = "ruling" if is_ruled(record) else cause
     if cause and claimed_result(record) != "*" and not scenes[-1].illegal:

@@ -31,6 +31,10 @@ class Theme(NamedTuple):
     def piece(self, letter: str) -> PieceColours:
         return self.white if letter == "W" else self.black
 
+    def noted(self, letter: str) -> str:
+        """The colour that a comment's arrow or mark asks for."""
+        return {"G": self.legal, "R": self.wrong, "B": self.mark, "Y": self.last}[letter]
+
 
 THEMES = {
     "colour": Theme(

@@ -51,7 +51,7 @@ class BoardKit:
             "turn": None if position.over else position.turn,
             "score": position.score,
             "hands": position.hands,
-        }
+        } | ({"clocks": scene.clocks} if scene.clocks else {})
 
     def as_dict(self) -> dict[str, Any]:
         """What all frames share. Call it after the last of them."""

@@ -11,7 +11,6 @@ from abandekit.pages.addresses import game_addresses, moves_key, player_address
 from abandekit.pages.outcome import outcome_of
 from abandekit.pages.page import filled
 from abandekit.pages.viewer import heading_values, viewer_values
-from abandekit.problem import Problem
 from abandekit.saving import dumps
 from abandekit.tournament.crosstable import crosstable, result_sign
 from abandekit.tournament.game import Game, by_round
@@ -20,7 +19,6 @@ from abandekit.tournament.ranking import Placing, Ranking, Table
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.text import figure, figures, tiebreak_columns
 from abandekit.tournament.tiebreaks import TIEBREAKS, Term
-from abandekit.validation.claims import starting_position
 
 INDEX = "index.html"
 # A ladder's crosstable has a column for each game of its busiest player. The players' pages say it better.
@@ -122,7 +120,6 @@ class Site:
         preceding = {later: earlier for earlier, later in following.items()}
         for game in self.games:
             record, address = game.record, self.addresses[game]
-            has_board = record.plies and not isinstance(starting_position(record), Problem)
             page = self._page(
                 "game.html",
                 "../",
@@ -132,7 +129,7 @@ class Site:
                 previous=preceding.get(game.repeats or game),
                 next=following.get(game.repeats or game),
                 download=f"../{address}.agn" if game in self.texts else "",
-                moves=viewer_values(record, game.report, self.style) if has_board else None,
+                moves=viewer_values(record, game.report, self.style) if record.plies else None,
                 **heading_values(record, game.report),
             )
             yield {f"{address}.html": page} | (

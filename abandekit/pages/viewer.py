@@ -1,92 +1,97 @@
 """A game as one HTML file, in which the reader steps through its moves."""
 
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 from markupsafe import Markup
 
 from abandekit.drawing.game_sheet import game_title, occasion
-from abandekit.drawing.scene import Scene, Style, game_scenes, line_scenes
+from abandekit.drawing.lines import Line, main_line
+from abandekit.drawing.scene import Scene, Style
+from abandekit.origin import PlyPath
 from abandekit.pages.board_kit import BoardKit
+from abandekit.pages.graph import graph_of
 from abandekit.pages.outcome import outcome_of
 from abandekit.pages.page import filled
-from abandekit.record import Ply, Record
-from abandekit.rules.numbering import first_slot, number_label
+from abandekit.record import Record
 from abandekit.validation.report import Report, validate
 
-
-class _ListedPly(NamedTuple):
-    """A ply in the list of moves. One that is played has the index and the id of its node."""
-
-    text: str
-    comment: str
-    variations: list["_ListedLine"]
-    node: int | None = None
-    id: str = ""
-    why_illegal: str = ""
+START: PlyPath = (-1,)
 
 
-class _ListedLine(NamedTuple):
-    comment: str
-    plies: list[_ListedPly]
+def node_id(path: PlyPath) -> str:
+    """`ply-5`, or `ply-5-v1-6` for ply 6 in the first variation to that."""
+    ply = path[0] + 1
+    name = f"ply-{ply}"
+    for variation, index in zip(path[1::2], path[2::2], strict=True):
+        ply += index
+        name += f"-v{variation + 1}-{ply}"
+    return name
+
+
+def _with_opening_notes(scene: Scene, line: Line) -> Scene:
+    """A variation is shown from its first move, so what is drawn before that is drawn there."""
+    own, opening = scene.notes, line.notes
+    return replace(
+        scene, notes=replace(own, arrows=opening.arrows | own.arrows, marks=opening.marks | own.marks)
+    )
 
 
 class _Tree:
     """The positions of all lines, linked for stepping."""
 
-    def __init__(self, start: Scene, slot: int, comment: str) -> None:
-        self.slot = slot
+    def __init__(self, line: Line, start: Scene) -> None:
         self.scenes = [start]
-        self.nodes: list[dict[str, Any]] = [{"id": "ply-0", "next": [], "comment": comment}]
+        self.nodes: list[dict[str, Any]] = [{"id": node_id(START), "next": []}]
+        self._add(line, 0)
 
-    def add_line(
-        self, plies: tuple[Ply, ...], scenes: list[Scene], previous: int, before: int, prefix: str
-    ) -> list[_ListedPly]:
-        """`scenes` begins with the node `previous`, which lies `before` plies into the game."""
-        listed = []
-        resuming = True
-        for index, ply in enumerate(plies):
-            slot = self.slot + before + index
-            text = "\u00a0".join(
-                filter(None, [number_label(slot, resuming), ply.move.text + ply.mark, *ply.glyphs])
-            )
-            name, branch = f"{prefix}{before + index + 1}", previous
-            entry = _ListedPly(text, ply.comment, [])
-            if index + 1 < len(scenes):
-                previous = len(self.nodes)
-                self.nodes[branch]["next"].append(previous)
-                self.nodes.append({"id": name, "back": branch, "next": [], "comment": ply.comment})
-                self.scenes.append(scenes[index + 1])
-                entry = entry._replace(node=previous, id=name)
-            elif index + 1 == len(scenes):
-                entry = entry._replace(why_illegal=scenes[-1].reason)
-            for count, line in enumerate(ply.variations, 1):
-                reached = line_scenes(scenes[index].position, line.plies, slot) if index < len(scenes) else []
-                inner = self.add_line(line.plies, reached, branch, before + index, f"{name}-v{count}-")
-                entry.variations.append(_ListedLine(line.comment, inner))
-            listed.append(entry)
-            resuming = bool(ply.comment or ply.variations)
-        return listed
+    def _add(self, line: Line, previous: int) -> None:
+        for step in line.steps:
+            if not step.scene:
+                return
+            branch, previous = previous, len(self.nodes)
+            self.nodes[branch]["next"].append(previous)
+            self.nodes.append({"id": node_id(step.path), "back": branch, "next": []})
+            opens_variation = len(step.path) > 1 and step.path[-1] == 0
+            self.scenes.append(_with_opening_notes(step.scene, line) if opens_variation else step.scene)
+            for variation in step.variations:
+                self._add(variation, branch)
 
 
-def viewer_values(record: Record, report: Report, style: Style, ply: int = 0) -> dict[str, Any]:
-    """What templates/viewer.html needs to show the moves, opened at `ply`. Raises as `game_scenes` does."""
-    scenes = game_scenes(record, titled=False)
-    tree = _Tree(scenes[0], first_slot(record.tags), record.comment)
-    line = _ListedLine(record.comment, tree.add_line(record.plies, scenes, 0, 0, "ply-"))
+def _status(scene: Scene) -> str:
+    if scene.illegal:
+        return f"{scene.illegal} is not legal here"
+    asleep = "Z: asleep" if scene.is_final and scene.position.sleeping() else ""
+    return " · ".join(filter(None, [scene.caption, scene.state, asleep]))
+
+
+def viewer_values(
+    record: Record, report: Report, style: Style, at: PlyPath = START, is_puzzle: bool = False
+) -> dict[str, Any] | None:
+    """What templates/viewer.html needs to show the moves, opened `at` a ply. None if the record has no start."""
+    line = main_line(record)
+    if not line.start:
+        return None
+    tree = _Tree(line, line.start)
     kit = BoardKit(tree.scenes, style)
     for node, scene in zip(tree.nodes, tree.scenes, strict=True):
-        asleep = "Z: asleep" if scene.is_final and scene.position.sleeping() else ""
-        status = " · ".join(filter(None, [scene.caption, scene.state, asleep]))
-        node |= {"frame": kit.frame(scene), "status": status, "reason": scene.reason}
-    opening = next(index for index, node in enumerate(tree.nodes) if node["id"] == f"ply-{ply}")
+        node |= {"frame": kit.frame(scene), "status": _status(scene)}
+    indices = {node["id"]: index for index, node in enumerate(tree.nodes)}
+    last = max(indices[node_id(step.path)] for step in line.steps if step.scene) if line.steps else 0
+    opening = indices.get(node_id(at), last)
+    # Without scripts, one position has to stand for the game.
+    still = tree.scenes[opening if opening or is_puzzle else last]
     return {
         "data": {"opening": opening, "kit": kit.as_dict(), "nodes": tree.nodes},
-        "still": Markup(kit.still(scenes[ply or -1])),
-        "still_description": scenes[ply or -1].description(),
+        "still": Markup(kit.still(still)),
+        "still_description": still.description(),
+        "still_status": _status(still),
         "line": line,
-        "scores": [scene.position.score for scene in scenes],
+        "node_id": node_id,
+        "graph": graph_of(line),
         "problems": report.problems,
         "style": style,
+        "is_puzzle": is_puzzle,
     }
 
 
@@ -100,7 +105,7 @@ def heading_values(record: Record, report: Report, title: str = "") -> dict[str,
     }
 
 
-def viewer_page(record: Record, style: Style, title: str = "", ply: int = 0) -> str:
+def viewer_page(record: Record, style: Style, title: str, at: PlyPath, is_puzzle: bool) -> str:
     report = validate(record)
-    moves = viewer_values(record, report, style, ply)
+    moves = viewer_values(record, report, style, at, is_puzzle)
     return filled("viewer.html", theme=style.theme, moves=moves, **heading_values(record, report, title))

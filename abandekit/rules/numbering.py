@@ -1,5 +1,6 @@
 """Move numbers. Slots 2n and 2n + 1 are the two plies of move n; the initiative is slot 1."""
 
+import re
 from collections.abc import Mapping
 
 from abandekit.rules.position import Side
@@ -7,6 +8,14 @@ from abandekit.rules.variants import named_side, variant_of
 
 
 def first_slot(tags: Mapping[str, str]) -> int:
+    """That of a game's first ply. From a position, the tag FirstMove may give its number."""
+    slot = _usual_first_slot(tags)
+    if "Position" in tags and re.fullmatch(r"[1-9][0-9]{0,5}", tags.get("FirstMove", "")):
+        return 2 * int(tags["FirstMove"]) + slot % 2
+    return slot
+
+
+def _usual_first_slot(tags: Mapping[str, str]) -> int:
     black_starts = "Position" not in tags or named_side(tags["Position"]) != "white"
     if variant_of(tags).rules.has_initiative:
         return 1 if black_starts else 2

@@ -1,13 +1,14 @@
 """What the page shows of the game that it holds: the verdict, and the board at one ply."""
 
 import io
-from dataclasses import replace
 from typing import Any, Literal
 
+from abandekit.drawing.excerpts import as_main_line, plies_to
 from abandekit.drawing.scene import Scene, Style, with_illegal
 from abandekit.errors import AbandekitError
 from abandekit.formats.reading import parse
 from abandekit.notation.moves import parse_move
+from abandekit.notation.notes import notes_in
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.outcome import outcome_of
@@ -16,7 +17,7 @@ from abandekit.record import Ply, Record
 from abandekit.rendering import render
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.rules.numbering import first_slot
-from abandekit.rules.protocol import advance
+from abandekit.rules.protocol import advance, variant_in
 from abandekit.rules.variants import variant_names, variant_of
 from abandekit.saving import write_to
 from abandekit.validation.claims import is_ruled, starting_position
@@ -31,24 +32,6 @@ def state_of(record: Record, report: Report) -> Literal["valid", "doubtful", "in
     if report.problems and not (is_ruled(record) and validate(record, strict=True).valid):
         return "doubtful"
     return "valid"
-
-
-def _line_to(record: Record, at: list[int]) -> list[Ply]:
-    """The plies that lead to the one at the path `at`, that one included."""
-    *way, last = at
-    line = record.plies
-    before: list[Ply] = []
-    try:
-        if min(way, default=0) < 0 or not len(at) % 2:
-            raise IndexError
-        for index, variation in zip(way[::2], way[1::2], strict=True):
-            before += line[:index]
-            line = line[index].variations[variation].plies
-        if not -1 <= last < len(line):
-            raise IndexError
-    except IndexError:
-        raise AbandekitError("the game has no such move") from None
-    return [*before, *line[: last + 1]]
 
 
 def _status(record: Record, report: Report, scene: Scene) -> str:
@@ -84,10 +67,11 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     start = starting_position(record)
     is_usable = not isinstance(start, Problem)
     start = report.position if isinstance(start, Problem) else start
-    plies = _line_to(record, at)
+    plies = plies_to(record, tuple(at))
     moves = [ply.move for ply in plies] if is_usable else []
     position, played, fault = advance(start, moves)
-    scene = Scene(position, last_move=moves[played - 1] if played else None)
+    notes = notes_in(plies[-1].comment if plies else record.comment, variant_in(position).board.places)
+    scene = Scene(position, last_move=moves[played - 1] if played else None, notes=notes)
     if fault:
         scene = with_illegal(scene, moves[played], first_slot(record.tags) + played)
     kit = BoardKit([scene], Style())
@@ -111,15 +95,13 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
 
 
 def download(record: Record, at: list[int], what: str, format: str) -> bytes:
-    """The record in one of its formats, its viewer, or the diagram at `at`."""
+    """The record in one of its formats, a drawing of the whole game, or the diagram at `at`."""
     stream = io.BytesIO()
     if what == "record":
         write_to(stream, record, format)
-    elif format == "html":
-        render(record, stream, format=format)
+    elif what in ("game", "article"):
+        render(record, stream, format=format, article=what == "article")
     else:
-        plies = _line_to(record, at)
         is_the_end = at == [len(record.plies) - 1]
-        line = replace(record, plies=tuple(plies))
-        render(line if is_the_end else line.with_tags(Result=None), stream, format=format)
+        render(record if is_the_end else as_main_line(record, tuple(at)), stream, format=format)
     return stream.getvalue()

@@ -85,7 +85,7 @@ class Mending(Message):
 
 
 class Download(Shown):
-    what: Literal["record", "drawing"]
+    what: Literal["record", "game", "article", "diagram"]
     format: Text
 
 

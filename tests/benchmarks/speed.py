@@ -24,6 +24,7 @@ import abandekit
 from tests.conftest import QUIET
 from tests.events import swiss
 from tests.players import play_game, played_record
+from tests.support import RECORDS
 from tests.workbench.served import Served, game_of
 
 ABANDEKIT = [str(Path(sys.executable).with_name("abandekit"))]
@@ -185,6 +186,13 @@ def events(folder, repeats):
     abandekit.write(ladder, folder / "ladder.agn")
     commands = {
         "publishing 100 games": [*ABANDEKIT, "publish", folder / "event.agn", "-o", folder / "site"],
+        "a GIF of the rulebook's game": [
+            *ABANDEKIT,
+            "render",
+            RECORDS / "rulebook-game.agn",
+            "-o",
+            folder / "a.gif",
+        ],
         "standings of a ladder of 1,000 games": [*ABANDEKIT, "standings", folder / "ladder.agn"],
     }
     for name, own in zip(commands, medians(commands.values(), repeats), strict=True):

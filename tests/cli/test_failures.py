@@ -72,7 +72,7 @@ def test_files_without_a_readable_game(command, name, content, status, words, wo
         f"convert {GAME} -o records --to agn",
         f"render {GAME} --ply 53",
         f"render {GAME} --game 0",
-        f"render {GAME} -o a.gif",
+        f"render {GAME} -o a.bmp",
         f"render {GAME} --position black",
         f"render {GAME} --numbers 9-2",
         f"repair {GAME} --apply 1",

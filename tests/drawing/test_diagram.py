@@ -6,11 +6,12 @@ from xml.etree import ElementTree
 
 import pypdf
 import pytest
+from PIL import Image
 
 import abandekit
 from abandekit.drawing.themes import THEMES
 from tests.players import VARIANTS, played_record
-from tests.support import RULEBOOK, after, run
+from tests.support import RULEBOOK, after, one, run
 
 GAME = "records/rulebook-game.agn"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -172,3 +173,69 @@ def test_show_prints_every_stack(game, board):
     record = played_record(3, game, board)
     drawn = run("show", "-", stdin=abandekit.dumps(record)).stdout.split("\n\n")[0]
     assert sorted(re.findall("[BW]+", drawn)) == sorted(abandekit.validate(record).position.stacks.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "moves"),
+    [
+        ("0...", "d4"),
+        ("2", "d4 d5 e4 c3"),
+        ("2.", "d4 d5 e4 c3"),
+        ("2...", "d4 d5 e4 c3 b2"),
+        ("2…C4", "d4 d5 e4 c3 c4"),
+        ("3. d5xe4", "d4 d5 e4 c3 c4 d5-e4"),
+        ("2... c4 3. b2 d3", "d4 d5 e4 c3 c4 b2 d3"),
+    ],
+)
+def test_a_diagram_by_move_number_in_any_line(name, moves, workspace):
+    assert stacks(run("render", "records/annotated.agn", "--move", name).stdout) == after(moves).stacks
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("2. b2", "'1... c3 b2' and '1... c4 b2'"),
+        ("2.", "names no one move"),
+        ("9.", "ends with move 1..."),
+        ("x", "named as"),
+    ],
+)
+def test_a_move_that_is_not_there_or_there_twice(name, reason):
+    result = run("show", "-", "--move", name, stdin="d4 d5 e4 (c3 b2) (c4 b2)")
+    assert result.exit_code == 2 and reason in result.stderr
+
+
+def test_a_comments_arrows_marks_and_clock_are_drawn():
+    plain, noted = (
+        run("render", "-", stdin=f"d4 d5 {{{comment}}}").stdout
+        for comment in ("", "[%cal Gd5d4, Bd5g1] [%csl Rc3] [%clk 0:08:12]")
+    )
+    assert (
+        count(noted, "polygon") - count(plain, "polygon"),
+        count(noted, "rect") - count(plain, "rect"),
+    ) == (2, 1)
+    assert "White's\u00a0clock\u00a00:08:12" in noted and THEMES["colour"].wrong in noted
+
+
+@pytest.mark.parametrize("format", ["agn", "table", "json", "yaml", "csv"])
+@pytest.mark.parametrize(("side", "moves"), [("white", "25. c3 c4 26. b2"), ("black", "25... c3 26. c4 b2")])
+def test_a_game_from_a_position_keeps_its_move_numbers(format, side, moves):
+    record = one(abandekit.dumps(one(f'[Position "d4:B d5:W e4:B {side}"] {moves}'), format), format)
+    assert moves in abandekit.dumps(record) and not abandekit.validate(record).problems
+    assert f"After {moves.split()[0]} c3" in abandekit.show(record, move=moves.split()[0]).replace(
+        "\u00a0", " "
+    )
+
+
+@pytest.mark.parametrize(("options", "dpi"), [([], 288), (["--size", 709], 300), (["--dpi", 600], 600)])
+def test_a_png_carries_its_resolution(options, dpi, workspace):
+    run("render", GAME, *options, "-o", "a.png")
+    with Image.open("a.png") as image:
+        assert round(image.info["dpi"][0]) == dpi
+
+
+def test_a_gif_has_every_ply_and_is_small(workspace):
+    run("render", GAME, "-o", "a.gif")
+    with Image.open("a.gif") as image:
+        assert (image.n_frames, image.width, image.info["loop"]) == (53, 480, 0)
+    assert Path("a.gif").stat().st_size < 1_000_000

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+import pypdf
 import pytest
 from playwright.sync_api import expect
 
 import abandekit
+from tests.pages.notes import LONG_NOTES, missing_from
 from tests.players import VARIANTS, played_record
 from tests.support import RULEBOOK, after, run
 
@@ -33,10 +35,10 @@ def test_stepping_by_keys_buttons_moves_and_graph(page):
     expect(page.get_by_role("status")).to_contain_text("White wins")
     steps = [
         (lambda: page.keyboard.press("Home"), 0),
-        (lambda: page.get_by_role("link", name="8.\u00a0d4-c4").click(), 16),
+        (lambda: page.get_by_role("link", name="8. d4-c4").click(), 16),
         (lambda: page.keyboard.press("ArrowLeft"), 15),
         (lambda: page.get_by_role("button", name="Forward").click(), 16),
-        (lambda: page.click('[data-ply="30"]'), 30),
+        (lambda: page.click('.beside [data-ply="30"]'), 30),
         (lambda: page.keyboard.press("End"), 52),
     ]
     for step, ply in steps:
@@ -58,15 +60,14 @@ def test_variations_by_keyboard_alone(page):
     for key, moves in walk:
         page.keyboard.press(key)
         assert board(page) == after(f"d4 d5 e4 c3 {moves}").stacks
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    page.get_by_role("button", name="First position").press("Enter")
     assert board(page) == {}
 
 
 def test_a_deep_link_into_a_variation_shows_its_comment(page):
     view(page, "records/annotated.agn", "#ply-5-v1-6-v1-6")
     assert board(page) == after("d4 d5 e4 c3 c4 d5-e4").stacks
-    expect(page.locator("#note")).to_have_text("White can capture at once.")
+    expect(page.locator(".comment.current")).to_have_text("White can capture at once.")
 
 
 def test_autoplay(page):
@@ -76,8 +77,14 @@ def test_autoplay(page):
     page.keyboard.press(" ")
     page.clock.run_for(3500)
     assert board(page) == after(RULEBOOK[:3]).stacks
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
     page.clock.run_for(60_000)
-    expect(page.get_by_role("button", name="Autoplay")).to_have_attribute("aria-pressed", "false")
+    page.get_by_role("button", name="Back").click()
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    assert board(page) == after(RULEBOOK[:14]).stacks
 
 
 def test_a_player_named_script_is_text(page):
@@ -115,3 +122,60 @@ def test_no_text_of_a_diagram_is_cut_off_or_covered(page, game, board_name):
         ).map(([element]) => element.textContent);
     }""")
     assert faults == []
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (667, 375), (390, 844)])
+def test_board_controls_and_the_whole_comment_are_in_view_at_every_move(page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    view(page, LONG_NOTES)
+    hidden = """() => [...document.querySelectorAll("#board, .controls, [aria-current], .comment.current")].filter(
+        (element) => [...element.getClientRects()].some((box) => [box.top + 2, box.bottom - 2].some(
+            (y) => !element.contains(document.elementFromPoint(box.left + box.width / 2, y))))
+    ).map((element) => element.outerHTML.slice(0, 80))"""
+    assert page.evaluate(hidden) == []
+    for key in ["ArrowRight"] * 5 + ["ArrowDown"]:
+        page.keyboard.press(key)
+    expect(page.locator(".comment.current")).to_have_text(["The quiet way was better:", "holds the centre"])
+    for key in ["ArrowRight", "ArrowUp", *["ArrowRight"] * 47, *["ArrowLeft"] * 52]:
+        assert page.evaluate(hidden) == []
+        page.keyboard.press(key)
+
+
+def test_the_printed_viewer_holds_every_move_and_comment_and_no_button(page):
+    view(page, LONG_NOTES, "#ply-40")
+    page.pdf(path="game.pdf", format="A4")
+    text = " ".join(sheet.extract_text() for sheet in pypdf.PdfReader("game.pdf").pages)
+    assert missing_from(text) == [] and "[%" not in text and "[#]" not in text
+    page.emulate_media(media="print")
+    expect(page.locator("button:visible")).to_have_count(0)
+
+
+def test_an_illegal_move_can_be_chosen_and_its_variation_left(page):
+    Path("x.agn").write_text("d4 1. d5 e4 2. c3 b2 3. e3 c4 4. b4 d4 (4... d3 5. d2)")
+    view(page, "x.agn", "#ply-9-v1-10")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("[aria-current]")).to_have_text("d4")
+    assert board(page) == after(RULEBOOK[:8]).stacks
+    page.keyboard.press("Home")
+    page.locator("a.illegal").click()
+    expect(page.locator(".comment.current")).to_contain_text("already taken")
+    page.evaluate("location.hash = 'ply-99'")
+    expect(page.get_by_role("alert")).to_contain_text("ply 99")
+
+
+def test_a_puzzle_shows_its_solution_only_when_asked(page):
+    run("render", "records/article.agn", "--puzzle", "--move", "21...", "-o", "game.html")
+    page.goto(Path("game.html").resolve().as_uri())
+    page.keyboard.press("End")
+    assert board(page) == after(RULEBOOK[:43]).stacks
+    assert not {"c2", "1–0"} & set(page.inner_text(".text").split() + page.inner_text("header").split())
+    page.get_by_text("Show the solution").click()
+    expect(page.locator("#moves a").first).to_have_text("22. c2")
+    page.keyboard.press("End")
+    assert board(page) == after(RULEBOOK).stacks
+
+
+def test_the_graph_stands_still_while_pieces_are_only_placed(page):
+    view(page, "records/rulebook-game.agn")
+    leads = page.locator(".graph.beside rect").all_text_contents()
+    assert (set(leads[2:14]), leads[14], leads[-1]) == ({"0"}, "+2", "+1")

@@ -14,8 +14,9 @@ from abandekit.formats.agn.syntax import parse_game
 from abandekit.formats.agn.written import WrittenGame, WrittenLine, WrittenPly
 from abandekit.notation.moves import Move, unreadable
 from abandekit.notation.prose import hidden_fact, is_title
-from abandekit.notation.tokens import MOVES, PROSE, Token, tokens_in
+from abandekit.notation.tokens import MOVES, PROSE, Token, number_of, tokens_in
 from abandekit.record import MARKS, Ply, Record, Variation
+from abandekit.rules.numbering import first_slot
 from abandekit.tags import Defaults, Pairs
 
 _MARK_GLYPHS = {mark: f"${number}" for number, mark in enumerate(MARKS, 1)}
@@ -53,9 +54,30 @@ def build(text: str, context: Context, locate: Locate) -> Record:
         check_header(headers[-1], tokens, faults)
     has_tags = context.tags or any(token.type in ("TAG", "LABELS") for token in tokens)
     _account_for_words(game, tokens, bool(has_tags or game.line.plies), faults)
+    if tags.get("Position"):
+        _keep_first_number(game.line, tags, faults)
     builder = _LineBuilder(text, tags, faults)
     plies, comment = builder.read(game.line, NumberCheck(0, [], "Position" in tags), is_main=True)
     return Record(tags, plies, comment, closing, faults.problems(locate))
+
+
+def _keep_first_number(line: WrittenLine, tags: dict[str, str], faults: Faults) -> None:
+    """A game from a position may begin at any number. A tag holds it, so that every format keeps it."""
+    numbers = ((index, token) for index, ply in enumerate(line.plies) for token in ply.numbers)
+    index, token = next(numbers, (0, None))
+    number = number_of(token) if token else None
+    # A plain `1.` only says that the counting starts here.
+    if not token or not number or (number == 1 and not token.resumes):
+        return
+    slot = first_slot(tags)
+    due = (slot + index) // 2
+    first = slot // 2 + number - due
+    if number != due and "FirstMove" in tags:
+        faults.warn(
+            token, "move-number", f"move number {number} stands where {due} is due by the tag FirstMove"
+        )
+    elif number != due and first > 0:
+        tags["FirstMove"] = str(first)
 
 
 def _account_for_words(game: WrittenGame, tokens: list[Token], is_game: bool, faults: Faults) -> None:

@@ -9,6 +9,7 @@
  * @property {"white" | "black" | null} turn
  * @property {number[]} score White's, then Black's
  * @property {number[] | null} hands
+ * @property {Record<string, string>} [clocks] By side.
  */
 
 /** The keys that step through a game, with the names of their actions. */
@@ -60,5 +61,6 @@ export function showFrame(kit, frame, extra = "") {
     seat.classList.toggle("to-move", frame.turn === side);
     seat.querySelector(".score")?.replaceChildren(String(frame.score[index]));
     seat.querySelector(".hand")?.replaceChildren(frame.hands ? `${frame.hands[index]} in hand` : "");
+    seat.querySelector(".clock")?.replaceChildren(frame.clocks?.[side] ?? "");
   }
 }

@@ -1,0 +1,117 @@
+"""Parts of a game: the way to one move, which may be named by its number, and a puzzle from a position in it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from abandekit.english import abridged, quoted
+from abandekit.errors import AbandekitError
+from abandekit.notation.moves import Move, parse_move
+from abandekit.notation.notes import notes_in
+from abandekit.origin import PlyPath
+from abandekit.record import Ply, Record, game_name
+from abandekit.rules.numbering import first_slot, number_label, numbered
+from abandekit.rules.variants import variant_of
+
+_NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
+
+
+def plies_to(record: Record, path: PlyPath) -> tuple[Ply, ...]:
+    """The plies that lead to the one at `path`, that one included. Index -1 is before a line's first."""
+    *way, last = path
+    line = record.plies
+    before: list[Ply] = []
+    try:
+        if min(way, default=0) < 0 or not len(path) % 2:
+            raise IndexError
+        for index, variation in zip(way[::2], way[1::2], strict=True):
+            before += line[:index]
+            line = line[index].variations[variation].plies
+        if not -1 <= last < len(line):
+            raise IndexError
+    except IndexError:
+        raise AbandekitError("the game has no such move") from None
+    return (*before, *line[: last + 1])
+
+
+def as_main_line(record: Record, path: PlyPath) -> Record:
+    """The game as if it had been played up to the ply at `path`, and had not ended."""
+    return replace(record, plies=plies_to(record, path)).with_tags(Result=None)
+
+
+class _Name(NamedTuple):
+    """`2... c4 3. b2` names the ply with the slot of `3.`, to which those two moves lead."""
+
+    slot: int
+    moves: list[Move]
+
+
+def _parse_name(text: str, record: Record) -> _Name:
+    number = _NUMBER.match(text.strip())
+    dialect = variant_of(record.tags).rules.dialect
+    moves = [parse_move(word.rstrip("!?"), dialect) for word in _NUMBER.sub(" ", text).split()]
+    if not number or any(move.kind == "unreadable" for move in moves):
+        raise AbandekitError(f"a move is named as 12., 12... or '12... c4', not as {quoted(text)}")
+    slot = 2 * int(number[1]) + (1 if number[2] else 0)
+    return _Name(max(slot, 1) + max(len(moves) - 1, 0), moves)
+
+
+def _paths_at(plies: tuple[Ply, ...], index: int, way: PlyPath = ()) -> Iterator[PlyPath]:
+    """The ply at `index` of this line, and then those as far into the game in its variations."""
+    if 0 <= index < len(plies):
+        yield (*way, index)
+    for branch, ply in enumerate(plies[: max(0, index + 1)]):
+        for number, variation in enumerate(ply.variations):
+            yield from _paths_at(variation.plies, index - branch, (*way, branch, number))
+
+
+def _full_name(record: Record, path: PlyPath) -> str:
+    """From where its line leaves the main one."""
+    plies = plies_to(record, path)[path[0] :]
+    later = [ply.move.text for ply in plies[1:]]
+    return " ".join([numbered(first_slot(record.tags) + path[0], plies[0].move), *later])
+
+
+def find_move(record: Record, text: str) -> PlyPath:
+    """The ply that `12.` or `12...` names in the main line, or with its move, as `12... c4`, in any line."""
+    name, slot = _parse_name(text, record), first_slot(record.tags)
+    there = list(_paths_at(record.plies, name.slot - slot))
+    fitting: dict[tuple[Move, ...], PlyPath] = {}
+    for path in there:
+        moves = [ply.move for ply in plies_to(record, path)]
+        if moves[len(moves) - len(name.moves) :] == name.moves:
+            fitting.setdefault(tuple(moves), path)
+    paths = list(fitting.values())
+    if paths and (len(paths[0]) == 1 or (len(paths) == 1 and name.moves)):
+        return paths[0]
+    if there:
+        choices = abridged([f"'{_full_name(record, path)}'" for path in paths or there])
+        raise AbandekitError(f"{quoted(text)} names no one move; at that number the game has {choices}")
+    last = number_label(slot + len(record.plies) - 1, resuming=True)
+    end = f": the main line ends with move {last}" if record.plies and last else ""
+    raise AbandekitError(f"the game has no move {quoted(text)}{end}")
+
+
+def as_puzzle(record: Record, ply: int | None) -> Record:
+    """The game from the position after `ply`: by default its Position, or else its first diagram."""
+    if ply is None:
+        asked = (
+            number
+            for number, own in enumerate(record.plies, 1)
+            if notes_in(own.comment, ()).diagram_at is not None
+        )
+        ply = 0 if record.tags.get("Position") else next(asked, None)
+    if ply is None:
+        raise AbandekitError(
+            f"{game_name(record)} sets no puzzle: give it a Position or a [#], or choose one with --move"
+        )
+    positions = list(record.positions())
+    if not 0 <= ply < min(len(record.plies), len(positions)):
+        raise AbandekitError(
+            f"{game_name(record)}: no move follows the puzzle's position, to be its solution"
+        )
+    if not ply:
+        return record
+    rest = replace(record, plies=record.plies[ply:], comment=record.plies[ply - 1].comment)
+    return rest.with_tags(Position=positions[ply], FirstMove=(first_slot(record.tags) + ply) // 2)

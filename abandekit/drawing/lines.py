@@ -1,0 +1,70 @@
+"""A game's lines as a reader gets them: each ply with its notes, and its scene if it can be reached."""
+
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from abandekit.drawing.scene import Scene, game_scenes, line_scenes, move_with_signs
+from abandekit.notation.notes import Notes, notes_in
+from abandekit.origin import PlyPath
+from abandekit.problem import Problem
+from abandekit.record import Ply, Record, Variation
+from abandekit.rules.numbering import first_slot, number_label
+from abandekit.rules.variants import variant_of
+from abandekit.validation.claims import starting_position
+
+
+class Step(NamedTuple):
+    """The scene of an illegal ply shows the position before it. The plies after that have none."""
+
+    ply: Ply
+    path: PlyPath
+    slot: int
+    notes: Notes
+    scene: Scene | None
+    variations: list["Line"]
+
+    @property
+    def why_illegal(self) -> str:
+        return self.scene.reason if self.scene else ""
+
+    def text(self, resuming: bool) -> str:
+        return f"{number_label(self.slot, resuming)} {move_with_signs(self.ply)}".lstrip()
+
+
+class Line(NamedTuple):
+    """`notes` and `start` come before the first step."""
+
+    notes: Notes
+    start: Scene | None
+    steps: list[Step]
+
+    def all_steps(self) -> Iterator[Step]:
+        """In the order in which they are written, variations included."""
+        for step in self.steps:
+            yield step
+            for variation in step.variations:
+                yield from variation.all_steps()
+
+
+def main_line(record: Record) -> Line:
+    scenes = [] if isinstance(starting_position(record), Problem) else game_scenes(record, titled=False)
+    cells = variant_of(record.tags).board.places
+    return _line(Variation(record.plies, record.comment), scenes, (), first_slot(record.tags), cells)
+
+
+def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cells: Container[str]) -> Line:
+    """`scenes` are those of `line_scenes`, or none."""
+    legal = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
+    steps = []
+    for index, ply in enumerate(written.plies):
+        notes = notes_in(ply.comment, cells)
+        scene = legal[index + 1] if index + 1 < len(legal) else None
+        if index + 1 == len(legal):
+            scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
+        variations = []
+        for number, line in enumerate(ply.variations):
+            reached = line_scenes(legal[index].position, line, slot + index) if index < len(legal) else []
+            variations.append(_line(line, reached, (*way, index, number), slot + index, cells))
+        steps.append(Step(ply, (*way, index), slot + index, notes, scene, variations))
+    return Line(notes_in(written.comment, cells), legal[0] if legal else None, steps)

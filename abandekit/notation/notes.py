@@ -1,0 +1,124 @@
+"""What a comment holds for a reader: paragraphs, and the commands of PGN. And the symbols for glyphs."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from abandekit.notation.moves import cell_name
+
+_COMMAND = re.compile(r"\[%(\w+)([^\[\]]*)\]")
+_DIAGRAM = "[#]"
+_CELL = r"([a-z][0-9]{1,2}|-?[0-9]{1,2},-?[0-9]{1,2})"
+_SHAPES = {
+    "csl": re.compile(rf"([GRBY]?){_CELL}", re.IGNORECASE),
+    "cal": re.compile(rf"([GRBY]?){_CELL}(?:->|[-x]|){_CELL}", re.IGNORECASE),
+}
+_CLOCK = re.compile(r"[0-9]{1,3}(?::[0-9]{2}){1,2}(?:\.[0-9]{1,3})?")
+# Chess programs put the depth of their search after a comma.
+_LEAD = re.compile(r"([-+]?[0-9]{1,3}(?:\.[0-9]{1,9})?)(?:,[0-9]+)?")
+_COMMAND_WORDS = {"cal": "arrow", "csl": "mark", "clk": "clock", "eval": "lead"}
+
+_GLYPHS_BY_SYMBOL = {
+    "!": "$1",
+    "?": "$2",
+    "!!": "$3",
+    "??": "$4",
+    "!?": "$5",
+    "?!": "$6",
+    "□": "$7 $8",
+    "=": "$10 $11 $12",
+    "∞": "$13",
+    "⩲": "$14 +=",
+    "⩱": "$15 =+",
+    "±": "$16",
+    "∓": "$17",
+    "+−": "$18 $20 +-",
+    "−+": "$19 $21 -+",
+    "⨀": "$22 $23",
+    "⟳": "$32 $33",
+    "↑": "$36 $37",
+    "→": "$40 $41",
+    "=∞": "$44 $45",
+    "⇆": "$132 $133",
+    "⨁": "$138 $139",
+    "∆": "$140",
+    "N": "$146",
+    "": "$0",
+}
+_SYMBOLS = {glyph: symbol for symbol, glyphs in _GLYPHS_BY_SYMBOL.items() for glyph in glyphs.split()}
+
+
+def symbol_of(glyph: str) -> str:
+    """One that has no symbol stays as it is."""
+    return _SYMBOLS.get(glyph, glyph)
+
+
+def signed(lead: float) -> str:
+    """With a plus or a true minus sign, unless it is 0."""
+    return f"{lead:+g}".replace("-", "−") if lead else "0"
+
+
+@dataclass
+class Notes:
+    """A colour is G, R, B or Y. `diagram_at` is the number of paragraphs before a diagram that is asked for."""
+
+    paragraphs: list[str] = field(default_factory=list)
+    diagram_at: int | None = None
+    arrows: dict[tuple[str, str], str] = field(default_factory=dict)
+    marks: dict[str, str] = field(default_factory=dict)
+    clock: str = ""
+    lead: float | None = None
+
+    @property
+    def cells(self) -> list[str]:
+        return [*self.marks, *(cell for ends in self.arrows for cell in ends)]
+
+    @property
+    def figures(self) -> str:
+        """The lead and the clock, as they follow a move."""
+        return ", ".join(filter(None, ["" if self.lead is None else signed(self.lead), self.clock]))
+
+
+def notes_in(comment: str, cells: Container[str]) -> Notes:
+    """A command that is unknown, or names what is not among the board's `cells`, stays in the text as words."""
+    notes = Notes()
+    if not comment:
+        return notes
+
+    def take(command: re.Match[str]) -> str:
+        name = command[1].lower()
+        rest = _take_command(notes, name, command[2].strip(), cells)
+        return "" if rest is None else f"({_COMMAND_WORDS.get(name, name)} {rest}".rstrip() + ")"
+
+    for paragraph in re.split(r"\n\s*\n|\u2029", "\n".join(comment.splitlines())):
+        before, diagram, after = _COMMAND.sub(take, paragraph).partition(_DIAGRAM)
+        if diagram and notes.diagram_at is None:
+            notes.diagram_at = len(notes.paragraphs) + (1 if before.strip() else 0)
+        if text := re.sub(r"[ \t\n]+", " ", before + after.replace(_DIAGRAM, "")).strip():
+            notes.paragraphs.append(text)
+    return notes
+
+
+def _take_command(notes: Notes, name: str, value: str, cells: Container[str]) -> str | None:
+    """Returns what could not be taken, or None."""
+    if name == "clk" and _CLOCK.fullmatch(value):
+        notes.clock = value
+    elif name == "eval" and (lead := _LEAD.fullmatch(value)):
+        notes.lead = float(lead[1])
+    elif name in _SHAPES:
+        return _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), value).strip(", ") or None
+    else:
+        return value
+    return None
+
+
+def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> str:
+    colour = shape[1].upper() or "G"
+    start, end = cell_name(shape[2]), cell_name(shape.groups()[-1])
+    if start not in cells or end not in cells:
+        return shape[0]
+    if start == end:
+        notes.marks[start] = colour
+    else:
+        notes.arrows[start, end] = colour
+    return ""

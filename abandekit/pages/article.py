@@ -1,0 +1,152 @@
+"""Games as a magazine prints them, in PDF, HTML or Markdown. Several make a bulletin."""
+
+import json
+import pkgutil
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from abandekit.drawing.diagram import draw
+from abandekit.drawing.export import typeset
+from abandekit.drawing.game_sheet import game_title, occasion
+from abandekit.drawing.lines import main_line
+from abandekit.drawing.markup import legible
+from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
+from abandekit.drawing.scene import Style
+from abandekit.notation.notes import Notes
+from abandekit.pages.outcome import outcome_of
+from abandekit.pages.page import PAGE_THEME, filled
+from abandekit.record import Record
+from abandekit.rules.variants import DEFAULT, variant_of
+from abandekit.validation.report import validate
+
+PAPERS = {"a4": "a4", "letter": "us-letter"}
+
+
+class Section(NamedTuple):
+    """A game, a puzzle or a solution."""
+
+    heading: str
+    details: list[str]
+    blocks: list[Block]
+
+
+class Article(NamedTuple):
+    title: str
+    details: list[str]
+    sections: list[Section]
+    solutions: list[Section]
+
+
+def _paragraph(kind: RunKind, text: str) -> Block:
+    return Block("moves" if kind == "move" else "text", [Run(kind, text, "")])
+
+
+def _details(record: Record, without_event: bool) -> list[str]:
+    """The lines below a game's heading."""
+    tags, variant = record.tags, variant_of(record.tags)
+    players = [f"{side}: {tags[side]}" for side in ("White", "Black") if tags.get(side)]
+    annotator = f"Notes by {tags['Annotator']}" if tags.get("Annotator") else ""
+    where = occasion(record.with_tags(Event=None) if without_event else record, with_result=False)
+    rules = str(variant) if variant is not DEFAULT and game_title(record) != str(variant) else ""
+    lines = [" · ".join(players), where, " · ".join(filter(None, [rules, annotator]))]
+    return [line[:1].upper() + line[1:] for line in lines if line]
+
+
+def _ending(record: Record) -> list[Block]:
+    """The result, a ruling, and the errors that the moves do not show."""
+    report = validate(record)
+    outcome, ruling = str(outcome_of(record, report)), record.tags.get("Ruling", "").strip()
+    blocks = [_paragraph("move", outcome)] if outcome else []
+    if ruling:
+        blocks.append(_paragraph("text", f"Ruling: {ruling}"))
+    errors = [problem for problem in report.problems if problem.severity == "error" and not problem.move]
+    return blocks + [_paragraph("fault", f"Error: {problem.message}.") for problem in errors]
+
+
+def _game(record: Record, without_event: bool) -> Section:
+    line = main_line(record)
+    blocks = game_blocks(line, shows_start=bool(record.tags.get("Position"))) + _ending(record)
+    return Section(game_title(record), _details(record, without_event), blocks)
+
+
+def _puzzle(record: Record, number: int, without_event: bool) -> tuple[Section, Section]:
+    """The position with the opening comment, and apart from it the moves."""
+    line, heading = main_line(record), f"Puzzle {number}"
+    question = game_blocks(line._replace(steps=[]), shows_start=True)
+    answer = game_blocks(line._replace(notes=Notes()), shows_start=False) + _ending(record)
+    return (
+        Section(heading, _details(record, without_event), question),
+        Section(heading, [], answer),
+    )
+
+
+def compose(records: list[Record], title: str | None, as_puzzles: bool) -> Article:
+    events = {record.tags.get("Event", "") for record in records}
+    event = events.pop() if len(events) == 1 and len(records) > 1 and not title else ""
+    if as_puzzles:
+        pairs = [_puzzle(record, number, bool(event)) for number, record in enumerate(records, 1)]
+        return Article(
+            title or event or "Puzzles", [], [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        )
+    games = [_game(record, bool(event)) for record in records]
+    if len(games) > 1:
+        return Article(title or event or "Games", [], games, [])
+    return Article(
+        title or games[0].heading, games[0].details, [games[0]._replace(heading="", details=[])], []
+    )
+
+
+def plain_values(
+    article: Article, style: Style, progress: Callable[[int, int], None] | None
+) -> dict[str, Any]:
+    """The article as lists and text, with each diagram as SVG, for whatever writes it out."""
+    sections = article.sections + article.solutions
+
+    def line(text: str) -> str:
+        return legible(" ".join(text.split()))
+
+    def block_values(block: Block) -> dict[str, Any]:
+        values: dict[str, Any] = {
+            "kind": block.kind,
+            "runs": [run._replace(text=legible(run.text.replace("\n", " ")))._asdict() for run in block.runs],
+            "blocks": [block_values(inner) for inner in block.blocks],
+        }
+        if scene := block.scene:
+            picture = draw(scene, style)
+            values |= {"svg": picture.svg(), "label": line(scene.caption or scene.reason or scene.state)}
+        return values
+
+    written = []
+    for section in sections:
+        blocks = [block_values(block) for block in section.blocks]
+        written.append(
+            {"heading": line(section.heading), "details": [*map(line, section.details)], "blocks": blocks}
+        )
+        if progress:
+            progress(len(written), len(sections))
+    return {
+        "title": line(article.title),
+        "details": [*map(line, article.details)],
+        "sections": written[: len(article.sections)],
+        "solutions": written[len(article.sections) :],
+    }
+
+
+def article_pdf(values: dict[str, Any], style: Style, paper: str) -> bytes:
+    source = (pkgutil.get_data("abandekit.pages", "templates/article.typ") or b"").decode()
+    page = {
+        "paper": PAPERS[paper],
+        "fill": style.theme.paper,
+        "ink": style.theme.ink,
+        "wrong": style.theme.wrong,
+    }
+    return typeset(source, {"article": json.dumps(values), **page}, "pdf")[0]
+
+
+def article_page(
+    article: Article, style: Style, paper: str, progress: Callable[[int, int], None] | None
+) -> str:
+    values = plain_values(article, style._replace(theme=PAGE_THEME), progress)
+    return filled("article.html", theme=style.theme, paper=paper, trusted=Markup, **values)

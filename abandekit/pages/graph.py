@@ -1,0 +1,51 @@
+"""The graph of who leads, ply by ply along the main line."""
+
+from typing import NamedTuple
+
+from abandekit.drawing.lines import Line
+from abandekit.notation.notes import signed
+from abandekit.rules.position import Position
+
+
+class Graph(NamedTuple):
+    """White's lead at the start and after each ply, and what is counted."""
+
+    leads: list[float]
+    meaning: str
+
+    @property
+    def most(self) -> float:
+        return max(3, *map(abs, self.leads))
+
+    @property
+    def labels(self) -> list[str]:
+        return [signed(lead) for lead in self.leads]
+
+
+def _counted_leads(positions: list[Position]) -> list[float]:
+    """Points alone would jump with every piece that is entered. So one in hand counts, or else the reply does."""
+    points = [position.score.white - position.score.black for position in positions]
+    leads: list[float] = []
+    for index, position in enumerate(positions):
+        if position.over:
+            leads.append(points[index])
+        elif hands := position.hands:
+            leads.append(points[index] + hands.white - hands.black)
+        else:
+            leads.append((points[index] + points[max(0, index - 1)]) / 2)
+    return leads
+
+
+def graph_of(line: Line) -> Graph:
+    """From the record's own `[%eval]`, if most moves have one."""
+    scenes = [
+        scene for scene in [line.start, *(step.scene for step in line.steps)] if scene and not scene.illegal
+    ]
+    given = [scene.notes.lead for scene in scenes]
+    if 2 * given.count(None) >= len(given):
+        meaning = "Points and pieces in hand" if scenes[0].position.hands else "Points, over two plies"
+        return Graph(_counted_leads([scene.position for scene in scenes]), meaning)
+    leads: list[float] = []
+    for lead in given:
+        leads.append(lead if lead is not None else leads[-1] if leads else 0)
+    return Graph(leads, "The lead under best play")

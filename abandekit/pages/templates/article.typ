@@ -1,0 +1,78 @@
+// An article in two columns. Its words come as JSON strings, which Typst never reads as markup.
+#let article = json(bytes(sys.inputs.article))
+#let ink = rgb(sys.inputs.ink)
+#let soft = color.mix((ink, 70%), (rgb(sys.inputs.fill), 30%), space: rgb)
+
+#set document(title: article.title, date: none)
+#set page(
+  paper: sys.inputs.paper,
+  fill: rgb(sys.inputs.fill),
+  margin: (x: 18mm, top: 18mm, bottom: 20mm),
+  columns: 2,
+  footer: context if counter(page).final().first() > 1 {
+    align(center, text(9pt, soft, counter(page).display()))
+  },
+)
+#set columns(gutter: 8mm)
+// The notes may be in any language, so no word is hyphenated.
+#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 10.5pt, fill: ink, hyphenate: false)
+#set par(justify: true, leading: 0.55em, spacing: 0.8em)
+#show heading: set par(justify: false)
+#show heading.where(level: 1): set text(22pt)
+#show heading.where(level: 2): set text(13pt)
+#show heading.where(level: 3): set text(11pt)
+// A word that is longer than a line may break anywhere.
+#show regex("\S{34,}"): word => word.text.clusters().map(box).join()
+
+#let run(run, is-main) = {
+  // A move's number stands a little apart from the move before it.
+  if is-main and run.text.contains(". ") { text(spacing: 190%, run.space) } else { run.space }
+  if run.kind == "move" {
+    box(if is-main { strong(run.text) } else { text(weight: "semibold", style: "italic", run.text) })
+  } else if run.kind == "figures" {
+    box(text(0.85em, soft, run.text))
+  } else if run.kind == "fault" {
+    text(rgb(sys.inputs.wrong), strong(run.text))
+  } else {
+    run.text
+  }
+}
+
+#let blocks(parts, diagram-width: 60mm) = for (index, part) in parts.enumerate() {
+  let next = parts.at(index + 1, default: (kind: ""))
+  if part.kind == "variation" {
+    set text(9.8pt)
+    block(inset: (left: 3mm), outset: (y: 0.6mm), stroke: (left: 0.6pt + soft), width: 100%, blocks(part.blocks, diagram-width: 54mm))
+  } else if part.kind == "diagram" {
+    block(width: 100%, align(center, image(bytes(part.svg), format: "svg", width: diagram-width, alt: part.label)))
+  } else {
+    let is-main = part.kind == "moves"
+    // A move stays with its diagram.
+    block(width: 100%, sticky: is-main and next.kind == "diagram" and part.runs.len() < 40, par(
+      justify: not is-main,
+      part.runs.map(each => run(each, is-main)).join(),
+    ))
+  }
+}
+
+#let details(lines) = if lines.len() > 0 {
+  block(sticky: true, above: 0.7em, below: 1em, par(justify: false, text(soft, lines.join(linebreak()))))
+}
+
+#let section(section, level) = {
+  if section.heading != "" { heading(level: level, section.heading) }
+  details(section.details)
+  blocks(section.blocks)
+}
+
+#place(top, scope: "parent", float: true, clearance: 1.4em, {
+  heading(level: 1, article.title)
+  details(article.details)
+  line(length: 100%, stroke: 0.6pt + ink)
+})
+#for each in article.sections { section(each, 2) }
+#if article.solutions.len() > 0 {
+  pagebreak(weak: true)
+  heading(level: 2, "Solutions")
+  for each in article.solutions { section(each, 3) }
+}
