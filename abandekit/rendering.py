@@ -47,6 +47,7 @@ def _record_of(subject: Record | Position) -> Record:
 
 
 def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
+    """None if none is chosen. The start is (-1,)."""
     if ply is not None and move is not None:
         raise AbandekitError("give --ply or --move, not both")
     if ply is not None and not 0 <= ply <= len(record.plies):
@@ -135,10 +136,13 @@ def render(
         "--numbers": numbers,
         "--size": size,
         "--puzzle": puzzle,
+        "--paper": paper,
+        "--mark": style.marks,
+        "--arrow": style.arrows,
     }
-    given |= {"--paper": paper, "--mark": style.marks, "--arrow": style.arrows}
     if unused := [option for option in _UNUSED[kind] if given[option]]:
-        raise AbandekitError(f"{kind} takes no {listed(unused, 'or')}")
+        advice = "; that is for an --article" if unused[0] in ("--puzzle", "--paper") else ""
+        raise AbandekitError(f"{kind} takes no {listed(unused, 'or')}{advice}")
     _check_values(format, size, dpi, numbers, every)
     if not path and (each_ply or format == "md"):
         raise AbandekitError(

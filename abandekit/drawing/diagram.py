@@ -87,7 +87,7 @@ def _figures(scene: Scene) -> str:
         if scene.notes.clock and side in scene.clocks
     ]
     if scene.notes.lead is not None:
-        parts.append(f"White's lead {signed(scene.notes.lead)}")
+        parts.append(f"White's {'proven ' if scene.notes.is_proven else ''}lead {signed(scene.notes.lead)}")
     return " · ".join(part.replace(" ", "\u00a0") for part in parts)
 
 

@@ -50,7 +50,9 @@ class _Name(NamedTuple):
 def _parse_name(text: str, record: Record) -> _Name:
     number = _NUMBER.match(text.strip())
     dialect = variant_of(record.tags).rules.dialect
-    moves = [parse_move(word.rstrip("!?"), dialect) for word in _NUMBER.sub(" ", text).split()]
+    # Marks and signs may come along from an article.
+    words = [word.rstrip("!?") for word in _NUMBER.sub(" ", text).split() if len(re.sub(r"\W", "", word)) > 1]
+    moves = [parse_move(word, dialect) for word in words]
     if not number or any(move.kind == "unreadable" for move in moves):
         raise AbandekitError(f"a move is named as 12., 12... or '12... c4', not as {quoted(text)}")
     slot = 2 * int(number[1]) + (1 if number[2] else 0)
@@ -88,9 +90,9 @@ def find_move(record: Record, text: str) -> PlyPath:
     if there:
         choices = abridged([f"'{_full_name(record, path)}'" for path in paths or there])
         raise AbandekitError(f"{quoted(text)} names no one move; at that number the game has {choices}")
-    last = number_label(slot + len(record.plies) - 1, resuming=True)
-    end = f": the main line ends with move {last}" if record.plies and last else ""
-    raise AbandekitError(f"the game has no move {quoted(text)}{end}")
+    first, last = (number_label(own, resuming=True) or "0..." for own in (slot, slot + len(record.plies) - 1))
+    extent = f": its main line goes from {first} to {last}" if record.plies else ""
+    raise AbandekitError(f"the game has no move {quoted(text)}{extent}")
 
 
 def as_puzzle(record: Record, ply: int | None) -> Record:
@@ -104,10 +106,13 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         ply = 0 if record.tags.get("Position") else next(asked, None)
     if ply is None:
         raise AbandekitError(
-            f"{game_name(record)} sets no puzzle: give it a Position or a [#], or choose one with --move"
+            f"{game_name(record)} sets no puzzle: "
+            "give it a Position, or a [#] after a move of its main line, or choose one with --move"
         )
     positions = list(record.positions())
-    if not 0 <= ply < min(len(record.plies), len(positions)):
+    if ply >= len(positions):
+        raise AbandekitError(f"{game_name(record)}: an illegal move comes before the puzzle's position")
+    if ply == len(record.plies):
         raise AbandekitError(
             f"{game_name(record)}: no move follows the puzzle's position, to be its solution"
         )

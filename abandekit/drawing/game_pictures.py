@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from abandekit.drawing.diagram import draw
 from abandekit.drawing.export import A4_PIXELS, animate, export
-from abandekit.drawing.game_sheet import draw_sheet, game_title
+from abandekit.drawing.game_sheet import draw_sheet
+from abandekit.drawing.headings import game_title
 from abandekit.drawing.markup import Picture
 from abandekit.drawing.scene import Scene, Style, shared_layout, with_numbers
 from abandekit.record import Record

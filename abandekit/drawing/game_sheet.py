@@ -1,17 +1,18 @@
 """A whole game on paper: a diagram every few plies, each under the moves that lead to it, and the notes below."""
 
+import re
 from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from abandekit.drawing.diagram import draw
+from abandekit.drawing.headings import occasion
 from abandekit.drawing.lines import Step, main_line
 from abandekit.drawing.markup import Picture, add, add_text, picture, wrap
 from abandekit.drawing.prose import note_paragraphs
 from abandekit.drawing.scene import Style, game_scenes, shared_layout, with_numbers
-from abandekit.record import Record, pairing
-from abandekit.rules.variants import variant_of
+from abandekit.record import Record
 
 # A4, in units that make the diagrams' text about 7 points.
 PAGE_WIDTH, PAGE_HEIGHT = 1680, 2376
@@ -26,33 +27,14 @@ class _Panel(NamedTuple):
     notes: list[str]
 
 
-def game_title(record: Record) -> str:
-    return pairing(record) or str(variant_of(record.tags))
-
-
-def occasion(record: Record, with_result: bool = True) -> str:
-    """Where and when the game was played, and its result."""
-    tags = record.tags
-    result = " ".join(
-        filter(None, [tags.get("Result", "").strip("*"), tags.get("Score") and f"({tags['Score']})"])
-    )
-    parts = [
-        tags.get("Event"),
-        tags.get("Site"),
-        f"round {tags['Round']}" if tags.get("Round", "")[:1].isdigit() else tags.get("Round"),
-        tags.get("Date"),
-    ]
-    return " · ".join(filter(None, [*parts, result if with_result else ""]))
-
-
 def _glued(word: str) -> str:
     """A number stays with its move, and stands a little apart from the move before."""
     return f" {word}".replace(" ", "\u00a0") if " " in word else word
 
 
 def _notes(step: Step) -> list[str]:
-    """The paragraphs on a ply, the first of which names it."""
-    paragraphs = note_paragraphs(step)
+    """The paragraphs on a ply, the first of which names it. A number stays with its move."""
+    paragraphs = [re.sub(r"(?<=[0-9])(\.+) ", "\\1\u00a0", text) for text in note_paragraphs(step)]
     return [f"On {step.text(resuming=True)}: {paragraphs[0]}", *paragraphs[1:]] if paragraphs else []
 
 

@@ -54,17 +54,19 @@ def main_line(record: Record) -> Line:
 
 
 def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cells: Container[str]) -> Line:
-    """`scenes` are those of `line_scenes`, or none."""
-    legal = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
+    """`scenes` are those of `line_scenes`, or none for a line that cannot be reached."""
+    # There, the last scene shows an illegal ply too. Here, that ply gets a scene of its own.
+    before = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
     steps = []
     for index, ply in enumerate(written.plies):
         notes = notes_in(ply.comment, cells)
-        scene = legal[index + 1] if index + 1 < len(legal) else None
-        if index + 1 == len(legal):
+        is_legal, is_reached = index + 1 < len(before), index < len(before)
+        scene = before[index + 1] if is_legal else None
+        if is_reached and not is_legal:
             scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
         variations = []
         for number, line in enumerate(ply.variations):
-            reached = line_scenes(legal[index].position, line, slot + index) if index < len(legal) else []
+            reached = line_scenes(before[index].position, line, slot + index) if is_reached else []
             variations.append(_line(line, reached, (*way, index, number), slot + index, cells))
         steps.append(Step(ply, (*way, index), slot + index, notes, scene, variations))
-    return Line(notes_in(written.comment, cells), legal[0] if legal else None, steps)
+    return Line(notes_in(written.comment, cells), before[0] if before else None, steps)

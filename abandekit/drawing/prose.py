@@ -49,8 +49,11 @@ class _Writer:
         self.blocks: list[Block] = []
         self.paragraph: Block | None = None
         self.brackets_to_open = ""
+        # After anything but a move, the second ply of a move needs its number again.
+        self.follows_a_move = False
 
     def add(self, kind: RunKind, text: str) -> None:
+        self.follows_a_move = False
         holds_moves = self.is_main and kind in ("move", "figures")
         if not self.paragraph or holds_moves != (self.paragraph.kind == "moves"):
             self.paragraph = Block("moves" if holds_moves else "text")
@@ -66,24 +69,21 @@ class _Writer:
     def set_apart(self, block: Block) -> None:
         self.blocks.append(block)
         self.paragraph = None
+        self.follows_a_move = False
 
     def line(self, line: Line, diagrams: Container[PlyPath] = ()) -> None:
         self.notes(line.notes, line.start, () in diagrams)
-        resuming = True
+        self.follows_a_move = False
         for step in line.steps:
-            self.add("move", step.text(resuming))
+            self.add("move", step.text(resuming=not self.follows_a_move))
             if step.notes.figures:
                 self.add("figures", f"[{step.notes.figures}]")
-            written = self._extent()
+            self.follows_a_move = True
+            if step.why_illegal and step.path not in diagrams:
+                self.add("fault", step.why_illegal)
             self.after(step, step.path in diagrams)
-            resuming = self._extent() != written
-
-    def _extent(self) -> tuple[int, int]:
-        return len(self.blocks), len(self.paragraph.runs) if self.paragraph else 0
 
     def after(self, step: Step, has_diagram: bool) -> None:
-        if step.why_illegal and not has_diagram:
-            self.add("fault", step.why_illegal)
         self.notes(step.notes, step.scene, has_diagram)
         for variation in step.variations:
             if self.is_main:
@@ -97,6 +97,7 @@ class _Writer:
     def _in_brackets(self, variation: Line) -> None:
         self.brackets_to_open += "("
         self.line(variation)
+        self.follows_a_move = False
         # A bracket that closes after a diagram still belongs to the words before it.
         last = next((block for block in reversed(self.blocks) if block.runs), None)
         if self.brackets_to_open or not last:
@@ -156,7 +157,7 @@ def game_blocks(line: Line, shows_start: bool) -> list[Block]:
 def note_paragraphs(step: Step) -> list[str]:
     """What is said of a ply of the main line, its variations included, as plain text."""
     writer = _Writer(is_main=True, draws=False)
-    writer.after(step, has_diagram=True)
+    writer.after(step, has_diagram=False)
     paragraphs = []
     for block in writer.blocks:
         text = "\n".join(block.paragraphs())

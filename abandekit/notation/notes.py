@@ -14,8 +14,9 @@ _SHAPES = {
     "cal": re.compile(rf"([GRBY]?){_CELL}(?:->|[-x]|){_CELL}", re.IGNORECASE),
 }
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-9]{2}){1,2}(?:\.[0-9]{1,3})?")
-# Chess programs put the depth of their search after a comma.
-_LEAD = re.compile(r"([-+]?[0-9]{1,3}(?:\.[0-9]{1,9})?)(?:,[0-9]+)?")
+# Chess programs put the depth of their search after a decimal fraction and a comma.
+_LEAD = re.compile(r"([-+]?[0-9]{1,3}(?:[.,][0-9]{1,9})?)(?:,[0-9]+)?")
+_SPACE_BEFORE_PUNCTUATION = re.compile(r"(?<!\s)\s++(?=(?:\[[%#][^\[\]]*+\]\s?){1,9}[,.;:!?)])")
 _COMMAND_WORDS = {"cal": "arrow", "csl": "mark", "clk": "clock", "eval": "lead"}
 
 _GLYPHS_BY_SYMBOL = {
@@ -68,6 +69,7 @@ class Notes:
     marks: dict[str, str] = field(default_factory=dict)
     clock: str = ""
     lead: float | None = None
+    is_proven: bool = False
 
     @property
     def cells(self) -> list[str]:
@@ -87,10 +89,14 @@ def notes_in(comment: str, cells: Container[str]) -> Notes:
 
     def take(command: re.Match[str]) -> str:
         name = command[1].lower()
-        rest = _take_command(notes, name, command[2].strip(), cells)
-        return "" if rest is None else f"({_COMMAND_WORDS.get(name, name)} {rest}".rstrip() + ")"
+        value = command[2].strip()
+        if name in _SHAPES:
+            value = _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), value).strip(", ")
+        is_taken = not value if name in _SHAPES else _take_figure(notes, name, value)
+        return "" if is_taken else f" ({_COMMAND_WORDS.get(name, name)} {value}".rstrip() + ")"
 
     for paragraph in re.split(r"\n\s*\n|\u2029", "\n".join(comment.splitlines())):
+        paragraph = _SPACE_BEFORE_PUNCTUATION.sub("", paragraph)
         before, diagram, after = _COMMAND.sub(take, paragraph).partition(_DIAGRAM)
         if diagram and notes.diagram_at is None:
             notes.diagram_at = len(notes.paragraphs) + (1 if before.strip() else 0)
@@ -99,20 +105,20 @@ def notes_in(comment: str, cells: Container[str]) -> Notes:
     return notes
 
 
-def _take_command(notes: Notes, name: str, value: str, cells: Container[str]) -> str | None:
-    """Returns what could not be taken, or None."""
+def _take_figure(notes: Notes, name: str, value: str) -> bool:
     if name == "clk" and _CLOCK.fullmatch(value):
         notes.clock = value
     elif name == "eval" and (lead := _LEAD.fullmatch(value)):
-        notes.lead = float(lead[1])
-    elif name in _SHAPES:
-        return _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), value).strip(", ") or None
+        notes.lead = float(lead[1].replace(",", "."))
+    elif name == "proven" and not value:
+        notes.is_proven = True
     else:
-        return value
-    return None
+        return False
+    return True
 
 
 def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> str:
+    """Returns the text that is left: all of it, if the shape is not on the board."""
     colour = shape[1].upper() or "G"
     start, end = cell_name(shape[2]), cell_name(shape.groups()[-1])
     if start not in cells or end not in cells:

@@ -3,13 +3,14 @@
 import json
 import pkgutil
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from abandekit.drawing.diagram import draw
 from abandekit.drawing.export import typeset
-from abandekit.drawing.game_sheet import game_title, occasion
+from abandekit.drawing.headings import game_title, occasion
 from abandekit.drawing.lines import main_line
 from abandekit.drawing.markup import legible
 from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
@@ -47,10 +48,9 @@ def _details(record: Record, without_event: bool) -> list[str]:
     """The lines below a game's heading."""
     tags, variant = record.tags, variant_of(record.tags)
     players = [f"{side}: {tags[side]}" for side in ("White", "Black") if tags.get(side)]
-    annotator = f"Notes by {tags['Annotator']}" if tags.get("Annotator") else ""
     where = occasion(record.with_tags(Event=None) if without_event else record, with_result=False)
-    rules = str(variant) if variant is not DEFAULT and game_title(record) != str(variant) else ""
-    lines = [" · ".join(players), where, " · ".join(filter(None, [rules, annotator]))]
+    rules = "Abande Libre" if variant.board_name == "libre" else str(variant)
+    lines = [" · ".join(players), where, rules if variant is not DEFAULT and players else ""]
     return [line[:1].upper() + line[1:] for line in lines if line]
 
 
@@ -74,7 +74,9 @@ def _game(record: Record, without_event: bool) -> Section:
 def _puzzle(record: Record, number: int, without_event: bool) -> tuple[Section, Section]:
     """The position with the opening comment, and apart from it the moves."""
     line, heading = main_line(record), f"Puzzle {number}"
-    question = game_blocks(line._replace(steps=[]), shows_start=True)
+    # The lead would give the answer away.
+    start = line.start and replace(line.start, notes=replace(line.notes, lead=None))
+    question = game_blocks(line._replace(start=start, steps=[]), shows_start=True)
     answer = game_blocks(line._replace(notes=Notes()), shows_start=False) + _ending(record)
     return (
         Section(heading, _details(record, without_event), question),
@@ -101,7 +103,10 @@ def compose(records: list[Record], title: str | None, as_puzzles: bool) -> Artic
 def plain_values(
     article: Article, style: Style, progress: Callable[[int, int], None] | None
 ) -> dict[str, Any]:
-    """The article as lists and text, with each diagram as SVG, for whatever writes it out."""
+    """The article as lists and text, with each diagram as SVG, for whatever writes it out.
+
+    It has the fields of Article, Section, Block and Run. In place of its scene, a diagram has `svg` and `label`.
+    """
     sections = article.sections + article.solutions
 
     def line(text: str) -> str:

@@ -4,7 +4,7 @@ import html
 import re
 from collections import defaultdict
 
-from abandekit.drawing.game_sheet import game_title
+from abandekit.drawing.headings import game_title
 from abandekit.pages.addresses import moves_key
 from abandekit.pages.page import filled
 from abandekit.pages.site import Site

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from abandekit.drawing.game_sheet import game_title, occasion
+from abandekit.drawing.headings import game_title, occasion
 from abandekit.drawing.lines import Line, main_line
 from abandekit.drawing.scene import Scene, Style
 from abandekit.origin import PlyPath
@@ -85,6 +85,7 @@ def viewer_values(
         "data": {"opening": opening, "kit": kit.as_dict(), "nodes": tree.nodes},
         "still": Markup(kit.still(still)),
         "still_description": still.description(),
+        "still_position": still.position,
         "still_status": _status(still),
         "line": line,
         "node_id": node_id,

@@ -146,7 +146,7 @@ def _add_games(app: FastAPI, folder: Folder) -> None:
 
     @app.post("/api/typed")
     def read_typed(message: Typed) -> Response:
-        return _json(game_message(judging.read_typed(message.text, message.tags)))
+        return _json(game_message(judging.read_typed(message.text, record_of(message.game), message.at)))
 
     @app.post("/api/judge")
     def judge(message: Shown) -> Response:

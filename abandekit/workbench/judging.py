@@ -1,6 +1,7 @@
 """What the page shows of the game that it holds: the verdict, and the board at one ply."""
 
 import io
+import re
 from typing import Any, Literal
 
 from abandekit.drawing.excerpts import as_main_line, plies_to
@@ -10,6 +11,7 @@ from abandekit.formats.reading import parse
 from abandekit.notation.moves import parse_move
 from abandekit.notation.notes import notes_in
 from abandekit.notation.results import RESULT_WORDS
+from abandekit.notation.tokens import COMMENTS, number_of, tokens_in
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.outcome import outcome_of
 from abandekit.problem import Problem
@@ -42,10 +44,21 @@ def _status(record: Record, report: Report, scene: Scene) -> str:
     return outcome or scene.state
 
 
-def read_typed(text: str, tags: dict[str, str]) -> Record:
+def _check_variation_number(text: str, slot: int) -> None:
+    """Other numbers are dropped, but that of a variation says which move it stands in for."""
+    tokens = [token for token in tokens_in(text) if token.type not in COMMENTS]
+    if len(tokens) < 2 or tokens[0].text != "(" or tokens[1].type != "NUMBER":
+        return
+    if 2 * (number_of(tokens[1]) or 0) + (1 if tokens[1].resumes else 0) != slot:
+        raise AbandekitError(f"this variation begins at {tokens[1].text}, so select that move first")
+
+
+def read_typed(text: str, shown: Record, at: list[int]) -> Record:
     """Text from the move box as a record. Its first ply stands for the selected move, and has the notes for that."""
+    tags = shown.tags
     game, board = variant_names(tags)
-    begins_with_notes = text.lstrip().startswith(("{", "(", ";", "$"))
+    _check_variation_number(text, first_slot(tags) + len(plies_to(shown, tuple(at))) - 1)
+    begins_with_notes = re.match(r"\s*(?:[{(;$!=∞±∓⩲⩱+]|-\+|\?[!?])", text)
     records = parse(f"pass {text}" if begins_with_notes else text, "agn", game=game, board=board)
     if len(records) != 1:
         raise AbandekitError("this is not one game's moves; several games can be added on the folder's page")

@@ -72,11 +72,10 @@ class Saving(Message):
     unanswered: GameMessage | None = None
 
 
-class Typed(Message):
-    """Text from the move box, and the tags of the game that it is for."""
+class Typed(Shown):
+    """Text from the move box."""
 
     text: Text
-    tags: dict[Text, Text] = {}
 
 
 class Mending(Message):

@@ -196,7 +196,7 @@ def test_a_diagram_by_move_number_in_any_line(name, moves, workspace):
     [
         ("2. b2", "'1... c3 b2' and '1... c4 b2'"),
         ("2.", "names no one move"),
-        ("9.", "ends with move 1..."),
+        ("9.", "goes from 0... to 1..."),
         ("x", "named as"),
     ],
 )

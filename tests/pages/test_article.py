@@ -130,3 +130,13 @@ def test_a_puzzle_has_its_solution_at_the_end_with_the_games_own_numbers(game, b
 def test_refusals(options, reason):
     result = run("render", "records/rulebook-game.agn", *options.split())
     assert result.exit_code == 2 and reason in result.stderr and not list(Path().glob("a.*"))
+
+
+def test_a_command_leaves_no_gap_and_a_lead_may_have_a_decimal_comma():
+    record = one("d4 {Gut [%csl Rd4], sehr gut [#]. [%eval -0,75]} d5 {[%eval 1.5,20]}")
+    abandekit.render(record, "a.md")
+    assert "d4 [−0.75] Gut, sehr gut." in text_of("a.md") and "[+1.5]" in text_of("a.md")
+    abandekit.render(record, "b.md", puzzle=True)
+    assert (
+        "lead" in Path("a-diagram-01.svg").read_text() and "lead" not in Path("b-diagram-01.svg").read_text()
+    )

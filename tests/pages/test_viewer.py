@@ -169,6 +169,8 @@ def test_a_puzzle_shows_its_solution_only_when_asked(page):
     page.keyboard.press("End")
     assert board(page) == after(RULEBOOK[:43]).stacks
     assert not {"c2", "1–0"} & set(page.inner_text(".text").split() + page.inner_text("header").split())
+    page.pdf(path="game.pdf")
+    assert ["22. c2" in sheet.extract_text() for sheet in pypdf.PdfReader("game.pdf").pages] == [False, True]
     page.get_by_text("Show the solution").click()
     expect(page.locator("#moves a").first).to_have_text("22. c2")
     page.keyboard.press("End")

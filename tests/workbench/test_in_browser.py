@@ -243,6 +243,7 @@ def opened(tabs, served, text):
         (["d5 - d4 "], "d4 d5 e4 c3 d5-d4"),
         (["ArrowLeft", "F2", "d4 - d5 "], "d4 d5 d4-d5 c3"),
         (["{a b} (c4 b3)\n"], "d4 d5 e4 c3 {a b} (c4 b3)"),
+        (["+- b2 !? e3\n"], "d4 d5 e4 c3 +- b2!? e3"),
         (["0-1 12:17\n"], '[Score "12:17"] d4 d5 e4 c3 0-1'),
     ],
 )

@@ -151,3 +151,8 @@ def test_a_saving_whose_answer_was_lost_is_no_conflict(empty):
         empty.ask("api/game", {"game": game_of(RULEBOOK[:3]), "stored": stored, "unanswered": first})[0]
         == 200
     )
+
+
+def test_a_typed_variation_must_have_the_number_of_the_selected_move(served):
+    typed = {"game": game_of(RULEBOOK[:4]), "text": "(1... c4)"}
+    assert [served.ask("api/typed", typed | {"at": [index]})[0] for index in (2, 3)] == [200, 422]

@@ -42,13 +42,13 @@
   let next = parts.at(index + 1, default: (kind: ""))
   if part.kind == "variation" {
     set text(9.8pt)
-    block(inset: (left: 3mm), outset: (y: 0.6mm), stroke: (left: 0.6pt + soft), width: 100%, blocks(part.blocks, diagram-width: 54mm))
+    block(inset: (left: 3mm), outset: (y: 0.4mm), spacing: 1.1em, stroke: (left: 0.6pt + soft), width: 100%, blocks(part.blocks, diagram-width: 54mm))
   } else if part.kind == "diagram" {
     block(width: 100%, align(center, image(bytes(part.svg), format: "svg", width: diagram-width, alt: part.label)))
   } else {
     let is-main = part.kind == "moves"
-    // A move stays with its diagram.
-    block(width: 100%, sticky: is-main and next.kind == "diagram" and part.runs.len() < 40, par(
+    // A move stays with its diagram or comment.
+    block(width: 100%, sticky: is-main and next.kind in ("diagram", "text") and part.runs.len() < 40, par(
       justify: not is-main,
       part.runs.map(each => run(each, is-main)).join(),
     ))

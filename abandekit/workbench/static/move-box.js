@@ -9,8 +9,8 @@ import { indexAt, lineAt, plyAt, withIndex } from "./paths.js";
 
 /** What someone types: a move number, which is dropped, the move, and a mark. */
 const TYPED = /^(?:\d+(?:\.+|…|\)))?(.*?)((?<=\w\w)[!?]{1,2})?,?$/s;
-/** The start of a note, tag, result or score. Such text is for the server's reader. */
-const NO_MOVE = /^(?:[{([;$*½]|(?:\d+|1\/2)[-–:]\d)/;
+/** The start of a note, sign, tag, result or score. Such text is for the server's reader. */
+const NO_MOVE = /^(?:[{([;$*½!=∞±∓⩲⩱+]|-\+|\?[!?]|(?:\d+|1\/2)[-–:]\d)/;
 /** A word that is finished. One that ends in a dash waits for its second cell. */
 const WORD = /^(\S*[^\s>–-])\s+/;
 
@@ -89,7 +89,7 @@ async function takeText(sheet) {
   isBeingRead = true;
   /** @type {import("./types.js").Game} */
   const typed = await ask("typed", {
-    body: { text: text.replaceAll(LINE_END, "\n"), tags: sheet.game.tags },
+    body: { text: text.replaceAll(LINE_END, "\n"), game: sheet.game, at: sheet.at },
   }).finally(() => {
     isBeingRead = false;
   });

@@ -1,0 +1,30 @@
+"""The words above a game."""
+
+from abandekit.record import Record, pairing
+from abandekit.rules.variants import variant_of
+
+
+def game_title(record: Record) -> str:
+    return pairing(record) or str(variant_of(record.tags))
+
+
+def occasion(record: Record, with_result: bool = True) -> str:
+    """Where and when the game was played, and its result."""
+    tags = record.tags
+    result = " ".join(
+        filter(
+            None,
+            [
+                tags.get("Result", "").strip("*").replace("1/2", "½").replace("-", "–"),
+                tags.get("Score") and f"({tags['Score']})",
+            ],
+        )
+    )
+    parts = [
+        tags.get("Event"),
+        tags.get("Site"),
+        f"round {tags['Round']}" if tags.get("Round", "")[:1].isdigit() else tags.get("Round"),
+        tags.get("Date"),
+        tags.get("Annotator") and f"notes by {tags['Annotator']}",
+    ]
+    return " · ".join(filter(None, [*parts, result if with_result else ""]))
