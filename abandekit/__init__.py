@@ -1,16 +1,18 @@
-"""Read, check, repair, rank and draw records of Abande. The names in `__all__` are the public interface."""
+"""Read, check, repair, rank, analyse and draw records of Abande. The names in `__all__` are the public interface."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # ruff: noqa: F403, F405
 __all__ = [
     "AbandekitError",
+    "Analysis",
     "Candidate",
     "IllegalMove",
     "LeftOut",
+    "Mistake",
     "Move",
     "Ply",
     "Position",
@@ -22,8 +24,11 @@ __all__ = [
     "Score",
     "Standing",
     "Standings",
+    "Statistics",
+    "Value",
     "Variation",
     "WriteError",
+    "analyse",
     "dumps",
     "edit",
     "find",
@@ -39,6 +44,7 @@ __all__ = [
     "show",
     "standings",
     "start",
+    "stats",
     "suggest_repairs",
     "validate",
     "write",

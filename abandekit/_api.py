@@ -1,6 +1,12 @@
 """The names that the package offers, loaded together."""
 
+from abandekit.analysis.analyse import analyse as analyse
+from abandekit.analysis.findings import Analysis as Analysis
+from abandekit.analysis.findings import Mistake as Mistake
+from abandekit.analysis.findings import Value as Value
 from abandekit.archive.query import find as find
+from abandekit.archive.statistics import Statistics as Statistics
+from abandekit.archive.statistics import stats as stats
 from abandekit.corrections import edit as edit
 from abandekit.drawing.diagram import render_svg as render_svg
 from abandekit.errors import AbandekitError as AbandekitError

@@ -250,6 +250,13 @@ def each_record(records: Record | Iterable[Record]) -> Iterable[Record]:
     return [records] if isinstance(records, Record) else records
 
 
+def record_from(subject: Record | Position) -> Record:
+    """A position as a record that starts there."""
+    if isinstance(subject, Position):
+        return Record({"Game": subject.game, "Board": subject.board, "Position": str(subject)})
+    return subject
+
+
 def broken_record(message: str, location: Location, hint: str = "") -> Record:
     """What stands for a game of which nothing could be read."""
     problem = Problem("syntax", message, location, hint=hint)

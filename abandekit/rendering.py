@@ -20,7 +20,7 @@ from abandekit.origin import PlyPath
 from abandekit.pages.article import PAPERS, Article, article_page, article_pdf, compose, plain_values
 from abandekit.pages.markdown import markdown_files
 from abandekit.pages.viewer import START, viewer_page
-from abandekit.record import Record, each_record
+from abandekit.record import Record, each_record, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.variants import find_variant, start_of
 
@@ -38,12 +38,6 @@ _UNUSED = {
     "a sheet": ("--each-ply", "--puzzle", "--paper"),
     "a diagram": ("--puzzle", "--paper"),
 }
-
-
-def _record_of(subject: Record | Position) -> Record:
-    if isinstance(subject, Position):
-        return Record({"Game": subject.game, "Board": subject.board, "Position": str(subject)})
-    return subject
 
 
 def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
@@ -68,7 +62,7 @@ def _puzzle(record: Record, at: PlyPath | None) -> Record:
 def _shown(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list[Scene]]:
     """The record whose main line leads to the ply that was asked for, and its scenes up to there."""
     if isinstance(subject, Position):
-        return _record_of(subject), [Scene(subject)]
+        return record_from(subject), [Scene(subject)]
     if at and len(at) > 1:
         subject, at = as_main_line(subject, at), None
     scenes = game_scenes(subject)
@@ -189,7 +183,7 @@ def _kind_of_output(format: str, article: bool, every: int | None) -> str:
 
 
 def _records(subject: Record | Position | Iterable[Record], several: bool) -> list[Record]:
-    records = [_record_of(subject)] if isinstance(subject, Position) else list(each_record(subject))
+    records = [record_from(subject)] if isinstance(subject, Position) else list(each_record(subject))
     if not records or (len(records) > 1 and not several):
         raise AbandekitError(f"this drawing is of one game, not of {len(records)}")
     return records
@@ -227,7 +221,7 @@ def show(subject: Record | Position, ply: int | None = None, *, move: str | None
 
     Raises AbandekitError for a ply that the game does not have, or a record whose tags give no start.
     """
-    at = _chosen_path(_record_of(subject), ply, move)
+    at = _chosen_path(record_from(subject), ply, move)
     return "\n".join(scene_lines(_shown(subject, at)[1][-1]))
 
 

@@ -1,6 +1,8 @@
 """Users' text on a terminal."""
 
 import re
+from collections.abc import Container, Iterator
+from itertools import zip_longest
 
 # Controls, and the marks that reorder text.
 _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -19,3 +21,14 @@ def width_of(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(inert(text))
+
+
+def aligned(rows: list[list[str]], to_the_left: Container[int]) -> Iterator[str]:
+    """The lines of a table. All other columns than those named go to the right."""
+    widths = [max(map(width_of, cells)) for cells in zip_longest(*rows, fillvalue="")]
+    for row in rows:
+        gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=False)]
+        yield "  ".join(
+            cell + gaps[index] if index in to_the_left else gaps[index] + cell
+            for index, cell in enumerate(row)
+        ).rstrip()

@@ -14,6 +14,7 @@ import typer
 from abandekit import __version__
 from abandekit.cli.output import FAILED, complain
 from abandekit.errors import AbandekitError
+from abandekit.kernel import is_compiled
 
 COMMANDS = (
     "serve",
@@ -27,13 +28,16 @@ COMMANDS = (
     "publish",
     "scoresheet",
     "find",
+    "analyse",
+    "stats",
 )
+OTHER_SPELLINGS = {"analyze": "analyse"}
 PIPE_CLOSED = 141
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"abandekit {__version__}")
+        print(f"abandekit {__version__} ({'compiled' if is_compiled() else 'interpreted'} kernel)")
         raise typer.Exit
 
 
@@ -42,7 +46,7 @@ def _about(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Check, repair, convert and draw records of the board game Abande.
+    """Check, repair, convert, analyse and draw records of the board game Abande.
 
     Exit status: 0 fine, 1 some record is invalid, 2 wrong usage or unusable input.
 
@@ -83,6 +87,9 @@ def build_app(wanted: list[str]) -> typer.Typer:
         add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
     )
     app.callback()(_about)
-    for name in [name for name in COMMANDS if name in wanted] or COMMANDS:
-        app.command(name)(_ending_cleanly(resolve_name(f"abandekit.cli.{name}:{name}")))
+    names = [*COMMANDS, *OTHER_SPELLINGS]
+    for name in [name for name in names if name in wanted] or names:
+        module = OTHER_SPELLINGS.get(name, name)
+        command = resolve_name(f"abandekit.cli.{module}:{module}")
+        app.command(name, hidden=name in OTHER_SPELLINGS)(_ending_cleanly(command))
     return app

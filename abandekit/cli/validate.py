@@ -1,7 +1,6 @@
 """abandekit validate"""
 
 import json
-import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -16,13 +15,12 @@ from abandekit.cli.output import INVALID, say
 from abandekit.cli.problems import Printed, printed
 from abandekit.english import counted
 from abandekit.errors import choice
+from abandekit.formats.workers import usable_jobs
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.record import Record, pairing
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.validation import report as validation
 from abandekit.validation.claims import ended_early, ends_off_the_sheet, final_score, is_ruled
-
-MOST_JOBS = 61
 
 
 def validate(
@@ -43,7 +41,7 @@ def validate(
     """
     report = _report_json if choice("--format", format, "text", "json") == "json" else _report_text
     inputs = Inputs(paths, from_, encoding, rules, board)
-    invalid = report(inputs, strict, min(MOST_JOBS, jobs or os.cpu_count() or 1))
+    invalid = report(inputs, strict, usable_jobs(jobs))
     return inputs.status or (INVALID if invalid else 0)
 
 

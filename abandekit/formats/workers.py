@@ -4,6 +4,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -15,9 +16,11 @@ from abandekit.record import Record
 
 # Below this, starting workers takes longer than they save.
 WORTH_WORKERS = MIB
-BATCHES_AHEAD = 3
+TASKS_AHEAD = 3
+MOST_JOBS = 61
 
 Label = TypeVar("Label")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
@@ -32,9 +35,9 @@ def _outcomes(
 
 
 def _all_outcomes(
-    batch: Batch, work: Callable[[Record], Result]
+    work: Callable[[Record], Result], labelled: tuple[Label, Batch]
 ) -> list[Result | OtherGame | Note | ReadError]:
-    return list(_outcomes(batch, work))
+    return list(_outcomes(labelled[1], work))
 
 
 def run(
@@ -48,7 +51,10 @@ def run(
         size += task[1].size
     if size < WORTH_WORKERS or len(first) < 2:
         return ((label, batch, _outcomes(batch, work)) for label, batch in chain(first, batches))
-    return _in_workers(chain(first, batches), work, jobs)
+    # Workers that are forked get the parser ready built.
+    parser()
+    done = in_processes(partial(_all_outcomes, work), chain(first, batches), jobs)
+    return ((label, batch, outcomes) for (label, batch), outcomes in done)
 
 
 def start_worker() -> None:
@@ -66,22 +72,26 @@ def start_worker() -> None:
     Thread(target=end_with_parent, daemon=True).start()
 
 
-def _in_workers(
-    batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
-) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | ReadError]]]:
+def usable_jobs(wanted: int | None) -> int:
+    """By default one a core. Windows allows no more than 61."""
+    return min(MOST_JOBS, wanted or os.cpu_count() or 1)
+
+
+def in_processes(
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+) -> Iterator[tuple[Task, Result]]:
+    """Each task with its result, in their order. Only a few are taken ahead, which keeps memory flat."""
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children
 
-    # Workers that are forked get the parser ready built.
-    parser()
     pool = ProcessPoolExecutor(jobs, initializer=start_worker)
-    submitted = ((label, batch, pool.submit(_all_outcomes, batch, work)) for label, batch in batches)
+    submitted = ((task, pool.submit(work, task)) for task in tasks)
     try:
-        waiting = deque(islice(submitted, BATCHES_AHEAD * jobs))
+        waiting = deque(islice(submitted, TASKS_AHEAD * jobs))
         while waiting:
-            label, batch, future = waiting.popleft()
+            task, future = waiting.popleft()
             waiting.extend(islice(submitted, 1))
-            yield label, batch, future.result()
+            yield task, future.result()
     except BrokenProcessPool:
         raise AbandekitError("a worker process was killed; try --jobs 1") from None
     except BaseException:

@@ -128,3 +128,9 @@ def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> st
     else:
         notes.arrows[start, end] = colour
     return ""
+
+
+def with_lead(comment: str, lead: float, is_proven: bool) -> str:
+    """The comment with this lead in place of any other."""
+    rest = re.sub(r" ?\[%(?:eval|proven)\b[^\[\]]*\]", "", comment, flags=re.IGNORECASE).strip()
+    return f"{rest} [%eval {lead}]{' [%proven]' if is_proven else ''}".lstrip()

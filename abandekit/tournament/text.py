@@ -1,9 +1,6 @@
 """A ranking in words and figures, and as plain text."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
-
-from abandekit.terminal_text import inert, width_of
+from abandekit.terminal_text import aligned, inert
 from abandekit.tournament.crosstable import crosstable
 from abandekit.tournament.ranking import Placing, Ranking, Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
@@ -31,16 +28,6 @@ def figures(ranking: Ranking, placing: Placing) -> list[str]:
     ]
 
 
-def _aligned(rows: list[list[str]]) -> Iterator[str]:
-    """The names in the second column go to the left, and all else to the right."""
-    widths = [max(map(width_of, cells)) for cells in zip_longest(*rows, fillvalue="")]
-    for row in rows:
-        gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=False)]
-        yield "  ".join(
-            cell + gaps[1] if index == 1 else gaps[index] + cell for index, cell in enumerate(row)
-        ).rstrip()
-
-
 def _table_lines(ranking: Ranking, table: Table) -> list[str]:
     headings = [TIEBREAKS[name].heading for name in tiebreak_columns(ranking)]
     ranks = [["Rank", "Player", "Points", "Won", "Drawn", "Lost", *headings]]
@@ -54,7 +41,7 @@ def _table_lines(ranking: Ranking, table: Table) -> list[str]:
         results.append([str(index + 1), placing.player, *texts])
     names = ", ".join(f"{name} ({TIEBREAKS[name].heading})" for name in ranking.tiebreaks)
     key = f"{ranking.system.capitalize()}. Tie-breaks in order: {names or 'none'}."
-    return [*_aligned(ranks), key, "", *_aligned(results), grid.key()]
+    return [*aligned(ranks, to_the_left=(1,)), key, "", *aligned(results, to_the_left=(1,)), grid.key()]
 
 
 def ranking_text(ranking: Ranking) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from abandekit.notation.results import Score, result_of
 from abandekit.problem import Problem, in_file_order
 from abandekit.record import Record, open_problems
+from abandekit.rules.bitboards import fast_replay
 from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.validation.checks import check_outcome, check_tags
@@ -57,9 +58,12 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     if isinstance(start, Problem):
         problems.append(start)
         end, replayed = variant_of(record.tags).start, False
+        score = end.score
+    elif ending := fast_replay(start, record.plies):
+        (end, score), replayed = ending, not has_reading_errors
     else:
         end, faults = replay(start, record.plies)
-        replayed = not has_reading_errors
+        score, replayed = end.score, not has_reading_errors
         for fault in faults[:MOST_ILLEGAL_LINES]:
             replayed = replayed and len(fault.path) > 1
             if fault.move.kind != "unreadable":
@@ -67,7 +71,6 @@ def validate(record: Record, *, strict: bool = False) -> Report:
             elif not has_reading_errors:
                 # Otherwise the reader has reported it already.
                 problems.append(describe(record, fault))
-    score = end.score
     faults_of_play += check_outcome(record, end, score, replayed)
     has_ruling = is_ruled(record)
     if problems or faults_of_play:

@@ -1,0 +1,132 @@
+"""Asking the kernel about positions of one board. Leads are those of the side to move, in points."""
+
+import json
+import pkgutil
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from time import monotonic
+from typing import NamedTuple
+
+from abandekit.analysis.budget import MOST_NODES, Budget, Limit
+from abandekit.errors import AbandekitError
+from abandekit.kernel.evaluation import Evaluation
+from abandekit.kernel.moves import Geometry, State
+from abandekit.kernel.search import BEYOND, POINT, TO_THE_END, OutOfBudget, Search
+from abandekit.notation.moves import Move
+from abandekit.rules.bitboards import bitboards_of
+from abandekit.rules.position import Position, Variant
+
+# A table of 64 MB. A small budget gets a smaller one, which is quicker to set up.
+MOST_TABLE_BITS, LEAST_TABLE_BITS = 22, 10
+MOST_DEPTH = 64
+_NO_LIMIT = Limit(float("inf"), 2 * MOST_NODES)
+
+Weights = Sequence[Sequence[int]]
+
+
+class Finding(NamedTuple):
+    """`move` is None where the game is over."""
+
+    lead: float
+    move: Move | None
+    exact: bool
+
+
+@cache
+def tuned_weights() -> dict[str, Weights]:
+    """By board. `python -m tests.benchmarks.tune` writes them."""
+    return dict(json.loads(pkgutil.get_data(__package__, "weights.json") or b""))
+
+
+def final_finding(position: Position) -> Finding:
+    lead = position.score.white - position.score.black
+    return Finding(lead if position.turn == "white" else -lead, None, True)
+
+
+class Engine:
+    """All its searches share one table, so each builds on those before it. `end` is the limit of them all."""
+
+    def __init__(
+        self,
+        variant: Variant,
+        budget: Budget,
+        weights: Weights | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        bitboards = bitboards_of(variant)
+        if not bitboards:
+            name = "Abande Libre" if variant.board_name == "libre" else variant.rules.name
+            raise AbandekitError(f"analysis covers Abande on the hex, square and snub boards, and not {name}")
+        self.end = Limit(monotonic() + budget.seconds, budget.nodes)
+        self.budget = budget
+        self.progress = progress
+        self.percent = 0
+        self.bitboards = bitboards
+        self.root = State(Geometry(bitboards.links))
+        self.evaluation = Evaluation(weights or tuned_weights()[variant.board_name])
+        table_bits = max(LEAST_TABLE_BITS, min(MOST_TABLE_BITS, budget.nodes.bit_length()))
+        self.search = Search(self.root, self.evaluation, table_bits)
+
+    def share(self, fraction: float, of: Limit | None = None) -> Limit:
+        """This fraction of what is left, until the `end` or another limit."""
+        return (of or self.end).share(fraction, self.search.nodes)
+
+    def _is_time_up(self, limit: Limit) -> bool:
+        """The search asks this often, so progress is told from here."""
+        now = monotonic()
+        if self.progress:
+            is_timed = self.budget.nodes == MOST_NODES
+            used = (
+                1 - (self.end.time - now) / self.budget.seconds
+                if is_timed
+                else self.search.nodes / self.budget.nodes
+            )
+            if self.percent < int(100 * used) <= 100:
+                self.percent = int(100 * used)
+                self.progress(self.percent, 100)
+        return now > limit.time
+
+    def _run(self, depth: int, alpha: int, beta: int, limit: Limit) -> int:
+        self.search.limit(limit.node, partial(self._is_time_up, limit))
+        return self.search.run(depth, alpha, beta)
+
+    def estimate(self, position: Position, limit: Limit) -> Finding:
+        """Search one ply deep whatever the limit, and then ever deeper."""
+        if position.over:
+            return final_finding(position)
+        self.bitboards.load(position, self.root)
+        values = [self._run(1, -BEYOND, BEYOND, _NO_LIMIT)]
+        with suppress(OutOfBudget):
+            for depth in range(2, MOST_DEPTH):
+                values.append(self._run(depth, -BEYOND, BEYOND, limit))
+        # Whoever moves last in a search looks a little better, so two depths are averaged.
+        return Finding(
+            sum(values[-2:]) / len(values[-2:]) / POINT, self.bitboards.moves[self.search.best], False
+        )
+
+    def reaches(self, position: Position, lead: int, limit: Limit) -> bool | None:
+        """Whether the side to move can force at least this lead. None if the limit comes first."""
+        self.bitboards.load(position, self.root)
+        try:
+            return self._run(TO_THE_END, lead * POINT - 1, lead * POINT, limit) >= lead * POINT
+        except OutOfBudget:
+            return None
+
+    def prove(self, position: Position, guess: float, limit: Limit) -> Finding | None:
+        """Close in on the lead from both sides, beginning at a guess. None if the limit comes first."""
+        if position.over:
+            return final_finding(position)
+        self.bitboards.load(position, self.root)
+        lower, upper, tried, move = -BEYOND, BEYOND, round(guess) * POINT, 0
+        try:
+            while lower < upper:
+                tried = min(upper, max(lower + POINT, tried))
+                value = self._run(TO_THE_END, tried - 1, tried, limit)
+                if value >= tried:
+                    lower, move = value, self.search.best
+                else:
+                    upper = value
+        except OutOfBudget:
+            return None
+        return Finding(lower // POINT, self.bitboards.moves[move], True)

@@ -1,0 +1,85 @@
+"""What an analysis gives. A lead is White's final score less Black's, under best play."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from abandekit.analysis.engine import Finding
+from abandekit.notation.moves import Move
+from abandekit.record import Record
+from abandekit.rules.position import Position
+
+
+@dataclass(frozen=True)
+class Value:
+    """The `lead` after `ply` plies, proven if `exact` and else an estimate. `best` is None after the game's end."""
+
+    ply: int
+    lead: float
+    exact: bool
+    best: Move | None
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `abandekit analyse --format json` gives a position."""
+        return {"ply": self.ply, "lead": self.lead, "exact": self.exact, "best": self.best and self.best.text}
+
+    def __str__(self) -> str:
+        leader = "White" if self.lead > 0 else "Black"
+        if self.exact:
+            return f"a proven win for {leader} by {abs(self.lead)}" if self.lead else "a proven draw"
+        return f"about {abs(self.lead):.1f} for {leader}" if self.lead else "about even"
+
+
+def value_of(ply: int, position: Position, finding: Finding) -> Value:
+    lead = finding.lead if position.turn == "white" else -finding.lead
+    # Adding 0 turns a minus zero into a plain one.
+    return Value(ply, int(lead) if finding.exact else round(lead, 1) + 0.0, finding.exact, finding.move)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A move that mattered, with the values `before` and `after` it, and a `better` line in its place.
+
+    `mark` is `??` if it is proven to change the result, and else `?`. `explanation` says it all in a sentence.
+    """
+
+    ply: int
+    mark: str
+    before: Value
+    after: Value
+    better: tuple[Move, ...]
+    explanation: str
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `abandekit analyse --format json` gives a mistake."""
+        better = [move.text for move in self.better]
+        return {"ply": self.ply, "mark": self.mark, "better": better, "explanation": self.explanation}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The values of a game's `positions` from ply 0, up to its end or its first illegal move, and its `mistakes`.
+
+    For a position alone, `moves` has the value after each legal move, best first. `record` is the game with
+    all this among its notes. `puzzles` are there if they were asked for. `nodes` positions were searched.
+    """
+
+    positions: list[Value]
+    record: Record
+    nodes: int
+    mistakes: list[Mistake] = field(default_factory=list)
+    moves: dict[str, Value] = field(default_factory=dict)
+    puzzles: list[Record] = field(default_factory=list)
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `abandekit analyse --format json` gives a game, without its file and index."""
+        return {
+            "positions": [value.as_dict() for value in self.positions],
+            "mistakes": [mistake.as_dict() for mistake in self.mistakes],
+            "moves": [
+                {"move": move, "lead": own.lead, "exact": own.exact} for move, own in self.moves.items()
+            ],
+            "puzzles": [
+                {"position": own.tags["Position"], "move": own.moves[0].text} for own in self.puzzles
+            ],
+            "nodes": self.nodes,
+        }

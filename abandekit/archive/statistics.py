@@ -1,0 +1,200 @@
+"""What an archive says of colours, boards, lengths, players and openings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any
+
+from abandekit.archive.openings import Opening, standard_line
+from abandekit.archive.tally import Results
+from abandekit.english import counted, listed
+from abandekit.errors import AbandekitError
+from abandekit.formats.sheets.delimited import csv_lines
+from abandekit.names import plain_name
+from abandekit.record import Record, each_record
+from abandekit.rules.position import Variant
+from abandekit.rules.variants import variant_of
+from abandekit.terminal_text import aligned, inert
+from abandekit.validation.claims import ends_off_the_sheet, is_bye, named_players
+from abandekit.validation.report import validate
+
+USUAL_DEPTH, MOST_DEPTH = 4, 12
+# The text leaves out openings that are rarer than this share of a board's games, or were played once.
+RARE = 0.03
+_WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
+_REASONS = {"invalid": "invalid", "unplayed": "byes or forfeits", "no-result": "without a result"}
+_COLUMNS = ("games", "wins", "draws", "losses", "score", "low", "high")
+_LENGTHS = ("shortest", "median", "mean", "longest")
+_HEADINGS = ["Games", "Won", "Drawn", "Lost", "Score", "95% range"]
+
+
+@dataclass(slots=True)
+class _Board:
+    white: Results = field(default_factory=Results)
+    lengths: Counter[int] = field(default_factory=Counter)
+    openings: Opening = field(default_factory=Opening)
+
+    @property
+    def sides(self) -> dict[str, Results]:
+        return {"white": self.white, "black": Results(self.white.losses, self.white.draws, self.white.wins)}
+
+    @property
+    def plies(self) -> dict[str, float] | None:
+        lengths = self.lengths
+        if not lengths:
+            return None
+        mean = sum(length * games for length, games in lengths.items()) / lengths.total()
+        return dict(
+            zip(
+                _LENGTHS,
+                (min(lengths), median(lengths.elements()), round(mean, 1), max(lengths)),
+                strict=True,
+            )
+        )
+
+
+def _sides() -> dict[str, Results]:
+    return {"all": Results(), "white": Results(), "black": Results()}
+
+
+class Statistics:
+    """What `stats` gives. `games` were counted, and `left_out` has the number of the others by reason.
+
+    `str()` gives the text of `abandekit stats`.
+    """
+
+    def __init__(self) -> None:
+        self.games = 0
+        self.left_out = dict.fromkeys(_REASONS, 0)
+        self._boards: dict[Variant, _Board] = defaultdict(_Board)
+        self._players: dict[str, dict[str, Results]] = defaultdict(_sides)
+
+    def _add(self, record: Record, depth: int) -> None:
+        report = validate(record)
+        is_unplayed = is_bye(record) or record.tags.get("Termination") == "forfeit"
+        points = _WHITES_POINTS.get(report.result)
+        if not report.valid or is_unplayed or points is None:
+            self.left_out["invalid" if not report.valid else "unplayed" if is_unplayed else "no-result"] += 1
+            return
+        self.games += 1
+        variant = variant_of(record.tags)
+        board = self._boards[variant]
+        board.white.add(points)
+        for side, name in named_players(record).items():
+            for column in ("all", side.lower()):
+                self._players[plain_name(name)][column].add(points if side == "White" else 1 - points)
+        if record.tags.get("Position"):
+            return
+        if not ends_off_the_sheet(record):
+            board.lengths[len(record.plies)] += 1
+        # Under a ruling, a valid game may hold an illegal move.
+        legal = sum(1 for _ in record.positions()) - 1 if report.problems else depth
+        board.openings.add(
+            standard_line(variant, tuple(ply.move for ply in record.plies[: min(depth, legal)])), points
+        )
+
+    def _commonest_boards(self) -> list[tuple[Variant, _Board]]:
+        return sorted(self._boards.items(), key=lambda item: (-item[1].white.games, str(item[0])))
+
+    def _busiest_players(self) -> list[tuple[str, dict[str, Results]]]:
+        return sorted(
+            self._players.items(), key=lambda item: (-item[1]["all"].games, -item[1]["all"].score, item[0])
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `abandekit stats --format json` gives it."""
+        boards = [
+            {"game": variant.rules.name, "board": variant.board_name}
+            | {side: results.as_dict() for side, results in board.sides.items()}
+            | {"plies": board.plies, "openings": board.openings.as_list()}
+            for variant, board in self._commonest_boards()
+        ]
+        players = [
+            {"player": name} | {side: results.as_dict() for side, results in sides.items()}
+            for name, sides in self._busiest_players()
+        ]
+        return {"games": self.games, "left_out": dict(self.left_out), "boards": boards, "players": players}
+
+    def as_csv(self) -> str:
+        """As `abandekit stats --format csv` gives it."""
+        rows: list[list[object]] = [["kind", "game", "board", "name", "side", *_COLUMNS, *_LENGTHS]]
+        no_lengths = [None] * len(_LENGTHS)
+        for variant, board in self._commonest_boards():
+            names, lengths = (
+                [variant.rules.name, variant.board_name],
+                board.plies.values() if board.plies else no_lengths,
+            )
+            rows += [
+                ["board", *names, "", side, *own.as_dict().values(), *lengths]
+                for side, own in board.sides.items()
+            ]
+            for line, results in board.openings.lines():
+                rows.append(
+                    ["opening", *names, " ".join(line), "white", *results.as_dict().values(), *no_lengths]
+                )
+        for name, sides in self._busiest_players():
+            rows += [
+                ["player", "", "", name, side, *own.as_dict().values(), *no_lengths]
+                for side, own in sides.items()
+            ]
+        return "".join(csv_lines(rows))
+
+    def _tables(self) -> Iterator[list[list[str]]]:
+        boards = self._commonest_boards()
+        yield [["Results", *_HEADINGS]] + [
+            [f"{variant}, {side.title()}", *_figures(results)]
+            for variant, board in boards
+            for side, results in board.sides.items()
+        ]
+        yield [["Plies", *map(str.title, _LENGTHS)]] + [
+            [str(variant), *(f"{value:g}" for value in board.plies.values())]
+            for variant, board in boards
+            if board.plies
+        ]
+        yield [["Player", *_HEADINGS, "As White", "As Black"]] + [
+            [name, *_figures(sides["all"]), *(_briefly(sides[side]) for side in ("white", "black"))]
+            for name, sides in self._busiest_players()
+        ]
+        for variant, board in boards:
+            yield [[f"Openings of {variant}, for White", *_HEADINGS]] + [
+                ["  " * (len(line) - 1) + line[-1], *_figures(results)]
+                for line, results in board.openings.lines()
+                if results.games >= max(2, RARE * board.white.games)
+            ]
+
+    def __str__(self) -> str:
+        left_out = listed(f"{count:,} {_REASONS[reason]}" for reason, count in self.left_out.items() if count)
+        blocks = [
+            [f"{counted(self.games, 'game')} counted" + (f"; left out: {left_out}" if left_out else "")]
+        ]
+        blocks += [list(aligned(rows, to_the_left=(0,))) for rows in self._tables() if len(rows) > 1]
+        return "\n\n".join("\n".join(map(inert, block)) for block in blocks)
+
+
+def _figures(results: Results) -> list[str]:
+    low, high = results.interval
+    counts = (results.games, results.wins, results.draws, results.losses)
+    return [
+        *(f"{count:,}" for count in counts),
+        f"{results.score:.1%}",
+        f"{100 * low:.1f} to {100 * high:.1f}",
+    ]
+
+
+def _briefly(results: Results) -> str:
+    return f"+{results.wins} ={results.draws} -{results.losses}"
+
+
+def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> Statistics:
+    """Count results, lengths, players and openings in one pass. Invalid, unplayed and undecided games are left out.
+
+    Args:
+        depth: The plies of the opening tree, from 0 to 12. Raises AbandekitError for any other.
+    """
+    if not 0 <= depth <= MOST_DEPTH:
+        raise AbandekitError(f"--depth is a number of plies, from 0 to {MOST_DEPTH}")
+    statistics = Statistics()
+    for record in each_record(records):
+        statistics._add(record, depth)  # noqa: SLF001 (it is not for the library's users)
+    return statistics

@@ -1,0 +1,44 @@
+"""abandekit stats"""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from abandekit.archive import statistics
+from abandekit.cli import options
+from abandekit.cli.inputs import Inputs
+from abandekit.cli.output import FINE, INVALID, note, say
+from abandekit.english import counted
+from abandekit.errors import choice
+
+
+def stats(
+    paths: options.Paths,
+    format: Annotated[str, typer.Option(metavar="text|json|csv", help="The form of the report.")] = "text",
+    depth: Annotated[
+        int, typer.Option(metavar="N", help="The plies of the opening tree.")
+    ] = statistics.USUAL_DEPTH,
+    from_: options.From = None,
+    board: options.Board = None,
+    rules: options.Rules = None,
+    encoding: options.Encoding = None,
+) -> int:
+    """Count an archive's results, lengths, players and openings.
+
+    Example: abandekit stats records/winter-cup
+    """
+    format = choice("--format", format, "text", "json", "csv")
+    inputs = Inputs(paths, from_, encoding, rules, board)
+    counts = statistics.stats(inputs.records(), depth=depth)
+    if format == "json":
+        print(json.dumps(counts.as_dict(), indent=1))
+    elif format == "csv":
+        sys.stdout.buffer.write(counts.as_csv().encode(errors="replace"))
+    else:
+        say(str(counts).split("\n"))
+    sys.stdout.flush()
+    if invalid := counts.left_out["invalid"]:
+        note(f"{counted(invalid, 'invalid game')} left out; abandekit validate says what is wrong")
+    return inputs.status or (INVALID if invalid else FINE)

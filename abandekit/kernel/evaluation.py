@@ -1,0 +1,88 @@
+"""A guess at the final lead of the side to move: a weighted sum of what can be counted in the position."""
+
+from array import array
+from collections.abc import Sequence
+
+import cython
+
+from abandekit.kernel.moves import State
+
+if not cython.compiled:
+    from abandekit.kernel.bits import count
+
+# What `_describe` counts, first for the side to move and then for the other. A last feature is always 1.
+FEATURES = (
+    "points",
+    "pieces in hand",
+    "stacks of one",
+    "stacks of two",
+    "stacks of three",
+    "stacks of three asleep",
+    "stacks of two asleep",
+    "points beside an enemy's three, which never leaves",
+    "stacks of three whose enemies may all leave",
+    "stacks of one that an enemy's one can take",
+    "stacks of one that an enemy's two can take",
+    "stacks of two that can be taken",
+    "stacks that can capture",
+    "stacks of two beside a free cell",
+    "stacks of three beside a free cell",
+    "whether the enemy can make a stack of three",
+)
+WIDTH = _WIDTH = 2 * len(FEATURES) + 1
+_OF_A_SIDE = len(FEATURES)
+# The weights change with the pieces in both hands. This is the phase for each number of them.
+PHASES = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4, *[5] * 8, *[6] * 16]
+
+
+class Evaluation:
+    """`weights` has a row for each phase, with a weight for each feature."""
+
+    def __init__(self, weights: Sequence[Sequence[int]]) -> None:
+        self.weights = array("i", [weight for phase in PHASES for weight in weights[phase]])
+        self.features = array("i", [0]) * _WIDTH
+        self.features[_WIDTH - 1] = 1
+
+    def _attackers(self, state: State) -> int:
+        """The stacks of both sides that touch one they could take, and that the band lets go."""
+        geometry = state.geometry
+        own, other, band = state.own & ~state.full, state.other & ~state.full, state.own | state.other
+        return geometry.loose(band, own & geometry.spread(other) | other & geometry.spread(own))
+
+    def _describe(self, state: State, side: int, hand: int, attackers: int, at: int) -> None:
+        geometry = state.geometry
+        band = state.own | state.other
+        enemy = band ^ side
+        ones, twos, threes = side & ~state.tall, side & state.tall & ~state.full, side & state.full
+        awake = geometry.spread(enemy)
+        beside_three = geometry.spread(enemy & state.full)
+        beside_free = geometry.spread(geometry.cells & ~band)
+        hit_by_one = geometry.spread(enemy & attackers & ~state.tall)
+        hit_by_two = geometry.spread(enemy & attackers & state.tall)
+        self.features[at] = state.height(side & awake)
+        self.features[at + 1] = hand
+        self.features[at + 2] = count(ones)
+        self.features[at + 3] = count(twos)
+        self.features[at + 4] = count(threes)
+        self.features[at + 5] = count(threes & ~awake)
+        self.features[at + 6] = count(twos & ~awake)
+        self.features[at + 7] = state.height(side & beside_three)
+        self.features[at + 8] = count(threes & awake & ~geometry.spread(enemy & ~attackers))
+        self.features[at + 9] = count(ones & hit_by_one)
+        self.features[at + 10] = count(ones & hit_by_two)
+        self.features[at + 11] = count(twos & hit_by_one)
+        self.features[at + 12] = count(side & attackers)
+        self.features[at + 13] = count(twos & beside_free)
+        self.features[at + 14] = count(threes & beside_free)
+        self.features[at + 15] = 1 if ones & hit_by_two or twos & hit_by_one else 0
+
+    def of(self, state: State) -> int:
+        """It leaves the position's counts in `features`."""
+        attackers = self._attackers(state)
+        self._describe(state, state.own, state.hand, attackers, 0)
+        self._describe(state, state.other, state.other_hand, attackers, _OF_A_SIDE)
+        row = _WIDTH * (state.hand + state.other_hand)
+        value = 0
+        for feature in range(_WIDTH):
+            value += self.weights[row + feature] * self.features[feature]
+        return value

@@ -1,0 +1,162 @@
+"""The move logic. Bit 8 * row + column is a cell, and a move is 64 * source + target.
+
+A placement has its one cell as both source and target. Stacks never split, so only their tops and heights matter.
+"""
+
+from array import array
+from collections.abc import Iterable
+
+import cython
+
+if not cython.compiled:
+    from abandekit.kernel.bits import count, lowest
+
+# Compiled, the names with an underscore are C variables, which other modules cannot import.
+PASS = _PASS = 64 * 63 + 63
+_PIECES = 18
+# No position has as many: each of 49 cells gives one placement, or up to eight captures.
+MOST_MOVES = 400
+
+_ALL = 2**64 - 1
+_ONE = 1
+_STIR = 0x9E3779B97F4A7C15
+_BAND_BITS = 13
+
+
+class Geometry:
+    """A board. Each `step` holds the cells that have a neighbour so many bits higher. It is for one thread."""
+
+    def __init__(self, links: Iterable[tuple[int, int]]) -> None:
+        steps = dict.fromkeys((1, 7, 8, 9), 0)
+        for link in links:
+            steps[max(link) - min(link)] |= 2 ** min(link)
+        self.step_1, self.step_7, self.step_8, self.step_9 = steps.values()
+        self.cells = self.spread(_ALL)
+        # A search meets the same bands again and again. Each has its cells that were tried, and those found loose.
+        self.bands = array("Q", [0]) * (3 << _BAND_BITS)
+
+    def spread(self, cells: int) -> int:
+        """Every cell that touches one of `cells`."""
+        return (
+            ((cells & self.step_1) << 1 | (cells >> 1) & self.step_1)
+            | ((cells & self.step_7) << 7 | (cells >> 7) & self.step_7)
+            | ((cells & self.step_8) << 8 | (cells >> 8) & self.step_8)
+            | ((cells & self.step_9) << 9 | (cells >> 9) & self.step_9)
+        )
+
+    def loose(self, band: int, cells: int) -> int:
+        """Those of `cells` that can leave without breaking the band."""
+        place = 3 * (((band * _STIR) & _ALL) >> (64 - _BAND_BITS))
+        if self.bands[place] != band:
+            self.bands[place], self.bands[place + 1], self.bands[place + 2] = band, 0, 0
+        untried = cells & ~self.bands[place + 1]
+        self.bands[place + 1] |= untried
+        while untried:
+            cell = untried & ~(untried - 1)
+            if self._holds_without(band, cell):
+                self.bands[place + 2] |= cell
+            untried ^= cell
+        return cells & self.bands[place + 2]
+
+    def _holds_without(self, band: int, cell: int) -> bool:
+        """Whether the cell's neighbours stay connected once it is empty."""
+        rest = band ^ cell
+        ring = self.spread(cell) & rest
+        reached = ring & ~(ring - 1)
+        while ring & ~reached:
+            more = self.spread(reached) & rest & ~reached
+            if not more:
+                return False
+            reached |= more
+        return True
+
+
+class State:
+    """A position. `own` and `hand` are those of the side to move. `tall` stacks are 2 or 3 high, `full` ones 3."""
+
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
+        self.moves = array("i", [0]) * MOST_MOVES
+        self.clear()
+
+    def clear(self) -> None:
+        self.own = self.other = self.tall = self.full = 0
+        self.hand = self.other_hand = _PIECES
+        self.passes = 0
+        self.is_black = True
+
+    def placements(self) -> int:
+        band = self.own | self.other
+        if not self.hand:
+            return 0
+        return self.geometry.spread(band) & ~band if band else self.geometry.cells
+
+    def targets(self, source: int) -> int:
+        """The cells whose stacks the one on `source` may take."""
+        if not source & self.own & ~self.full or (self.is_black and self.hand == _PIECES - 1):
+            return 0
+        low_enough = self.other & ~(self.tall if source & self.tall else self.full)
+        targets = self.geometry.spread(source) & low_enough
+        return targets if targets and self.geometry.loose(self.own | self.other, source) else 0
+
+    def is_legal(self, move: int) -> bool:
+        if self.passes == 2:
+            return False
+        if move == _PASS:
+            return not self.hand
+        source, target = _ONE << (move >> 6), _ONE << (move & 63)
+        return bool(target & (self.placements() if source == target else self.targets(source)))
+
+    def list_moves(self) -> int:
+        """Put the legal moves at the start of `moves`, and return their number."""
+        if self.passes == 2:
+            return 0
+        found = 0
+        sources = self.own & ~self.full & self.geometry.spread(self.other & ~self.full)
+        while sources:
+            source = lowest(sources)
+            targets = self.targets(_ONE << source)
+            while targets:
+                self.moves[found] = 64 * source + lowest(targets)
+                found += 1
+                targets &= targets - 1
+            sources &= sources - 1
+        free = self.placements()
+        while free:
+            self.moves[found] = 65 * lowest(free)
+            found += 1
+            free &= free - 1
+        if not self.hand:
+            self.moves[found] = _PASS
+            found += 1
+        return found
+
+    def follow(self, before: "State", move: int) -> None:
+        """Become the position after a legal move in `before`, which may be this very state."""
+        own, other, tall, full = before.own, before.other, before.tall, before.full
+        hand, other_hand = before.hand, before.other_hand
+        source, target = _ONE << (move >> 6), _ONE << (move & 63)
+        if source != target:
+            if (source | target) & tall:
+                full |= target
+            tall = (tall | target) & ~source
+            own ^= source | target
+            other ^= target
+        elif move != _PASS:
+            own |= target
+            hand -= 1
+        self.passes = before.passes + 1 if move == _PASS else 0
+        self.is_black = not before.is_black
+        self.own, self.other, self.tall, self.full = other, own, tall, full
+        self.hand, self.other_hand = other_hand, hand
+
+    def height(self, cells: int) -> int:
+        """The pieces on these cells."""
+        return count(cells) + count(cells & self.tall) + count(cells & self.full)
+
+    def points(self, side: int, opponent: int) -> int:
+        return self.height(side & self.geometry.spread(opponent))
+
+    def lead(self) -> int:
+        """That of the side to move, if the game ended now."""
+        return self.points(self.own, self.other) - self.points(self.other, self.own)

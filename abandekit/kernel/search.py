@@ -1,0 +1,193 @@
+"""Alpha-beta search, to a depth for an estimate or to the game's end for a proof.
+
+Values are the lead of the side to move, in 64ths of a point. What is found is kept in a table for later searches.
+"""
+
+from array import array
+from collections.abc import Callable
+
+from abandekit.kernel.evaluation import Evaluation
+from abandekit.kernel.moves import MOST_MOVES, State
+
+POINT = _POINT = 64
+# No lead is as large.
+BEYOND = _BEYOND = 37 * POINT
+# The depth of a search to the end. It does not run down, so only proofs are stored with it.
+TO_THE_END = _TO_THE_END = 255
+# 36 placements and 24 captures, each with a pass after it, and a last pass.
+_LONGEST_GAME = 128
+_NO_MOVE = 4094
+_MOST_MOVES = MOST_MOVES
+_ALL = 2**64 - 1
+_STIR = 0x9E3779B97F4A7C15
+_NODES_BETWEEN_CHECKS = 1024
+
+
+class OutOfBudget(Exception):
+    pass
+
+
+class Search:
+    """The table has 2**`table_bits` entries of 16 bytes. `best` is the move that the last search found."""
+
+    def __init__(self, root: State, evaluation: Evaluation, table_bits: int) -> None:
+        self.states = [root, *[State(root.geometry) for _ in range(_LONGEST_GAME)]]
+        self.evaluation = evaluation
+        self.table = array("Q", [0]) * (2 << table_bits)
+        self.bucket_shift = 64 - (table_bits - 1)
+        self.ranks = array("i", [0]) * (_LONGEST_GAME * _MOST_MOVES)
+        # For each side and move, how often it has refuted a line of late.
+        self.history = array("i", [0]) * (2 * 4096)
+        self.best = _NO_MOVE
+        self.nodes = 0
+        self.limit(0, lambda: False)
+
+    def limit(self, last_node: int, is_time_up: Callable[[], bool]) -> None:
+        """A search raises OutOfBudget once `nodes` has passed `last_node`, or time is up."""
+        self.last_node = last_node
+        self.is_time_up = is_time_up
+        self.next_check = self.nodes
+
+    def run(self, depth: int, alpha: int, beta: int) -> int:
+        """The root's value if it lies between `alpha` and `beta`, and else a bound on it."""
+        return self._value(self.states[0], 0, depth, alpha, beta)
+
+    def _check_budget(self) -> None:
+        # Calling Python also lets Ctrl-C through.
+        if self.nodes > self.last_node or self.is_time_up():
+            raise OutOfBudget
+        self.next_check = min(self.last_node, self.nodes + _NODES_BETWEEN_CHECKS)
+
+    def _value(self, state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
+        self.nodes += 1
+        if self.nodes > self.next_check:
+            self._check_budget()
+        if state.passes == 2:
+            return state.lead() * _POINT
+        if not depth:
+            return max(1 - _BEYOND, min(_BEYOND - 1, self.evaluation.of(state)))
+        if ply and state.passes and not state.hand and state.lead() * _POINT >= beta:
+            # Passing too ends the game.
+            return state.lead() * _POINT
+
+        key = self._key(state)
+        entry = self._look_up(key)
+        lower, upper, first = -_BEYOND, _BEYOND, _NO_MOVE
+        known_depth = entry >> 44 & 255
+        if entry:
+            first = entry >> 32 & 4095
+            if known_depth >= depth and ply:
+                lower, upper = self._bound(entry), self._bound(entry >> 16)
+                if lower >= beta or lower == upper:
+                    return lower
+                if upper <= alpha:
+                    return upper
+
+        nodes_before = self.nodes
+        best, best_move = self._best_move(state, ply, depth, alpha, beta, first)
+        if not ply:
+            self.best = best_move
+        if known_depth > depth:
+            return max(lower, min(upper, best))
+        if best > alpha:
+            lower, first = best, best_move
+        if best < beta:
+            upper = best
+        self._store(key, min(lower, upper), upper, first, depth, self.nodes - nodes_before)
+        return best
+
+    def _best_move(
+        self, state: State, ply: int, depth: int, alpha: int, beta: int, first: int
+    ) -> tuple[int, int]:
+        child = self.states[ply + 1]
+        deeper = depth if depth == _TO_THE_END else depth - 1
+        best, best_move = -_BEYOND, _NO_MOVE
+        # The table's move often settles it, and then the others are never listed.
+        if first != _NO_MOVE and state.is_legal(first):
+            child.follow(state, first)
+            best, best_move = -self._value(child, ply + 1, deeper, -beta, -alpha), first
+            if best >= beta:
+                return best, best_move
+        count = self._rank_moves(state, child, ply, depth)
+        for index in range(count):
+            move = self._take_next(state, ply, index, count)
+            if move == first:
+                continue
+            alpha = max(alpha, best)
+            child.follow(state, move)
+            # Showing that a move is no better than the best so far is cheaper than finding its value.
+            window = beta if best_move == _NO_MOVE or not deeper else alpha + 1
+            value = -self._value(child, ply + 1, deeper, -window, -alpha)
+            if window <= value < beta:
+                value = -self._value(child, ply + 1, deeper, -beta, -alpha)
+            if value > best:
+                best, best_move = value, move
+            if best >= beta:
+                self._reward(state, move, index)
+                break
+        return best, best_move
+
+    def _rank_moves(self, state: State, child: State, ply: int, depth: int) -> int:
+        """List the moves, each with a rank: by the score just after it, and by its history."""
+        count = state.list_moves()
+        history = 4096 if state.is_black else 0
+        for index in range(count):
+            move = state.moves[index]
+            rank = self.history[history + move]
+            if count > 1 and depth > 1:
+                child.follow(state, move)
+                rank -= child.lead() * _POINT
+            self.ranks[ply * _MOST_MOVES + index] = rank
+        return count
+
+    def _take_next(self, state: State, ply: int, index: int, count: int) -> int:
+        """The best-ranked of the moves from `index` on. The move at `index` takes its place."""
+        row = ply * _MOST_MOVES
+        top = index
+        for other in range(index + 1, count):
+            if self.ranks[row + other] > self.ranks[row + top]:
+                top = other
+        move = state.moves[top]
+        state.moves[top], state.moves[index] = state.moves[index], move
+        self.ranks[row + top] = self.ranks[row + index]
+        return move
+
+    def _reward(self, state: State, move: int, index: int) -> None:
+        """The move that refuted goes an eighth of the way to 1024, and those tried before it as far towards 0."""
+        history = 4096 if state.is_black else 0
+        self.history[history + move] += (1024 - self.history[history + move]) >> 3
+        for tried in range(index):
+            self.history[history + state.moves[tried]] -= self.history[history + state.moves[tried]] >> 3
+
+    def _key(self, state: State) -> int:
+        key = ((state.hand * 32 + state.other_hand) * 4 + state.passes) * 2 + state.is_black
+        key = self._stirred(self._stirred(key) ^ state.own)
+        return self._stirred(self._stirred(self._stirred(key ^ state.other) ^ state.tall) ^ state.full)
+
+    def _stirred(self, value: int) -> int:
+        value = (value * _STIR) & _ALL
+        return value ^ value >> 29
+
+    def _bound(self, bits: int) -> int:
+        stored = bits & 65535
+        return stored - _BEYOND
+
+    def _look_up(self, key: int) -> int:
+        """An entry has, from its lowest bit: 16 for each bound, 12 for the move, 8 for the depth, and the effort."""
+        bucket = (key >> self.bucket_shift) * 4
+        if self.table[bucket] == key:
+            return self.table[bucket + 1]
+        return self.table[bucket + 3] if self.table[bucket + 2] == key else 0
+
+    def _store(self, key: int, lower: int, upper: int, move: int, depth: int, nodes: int) -> None:
+        """A bucket has a place for the entry that took most effort, and one for the latest."""
+        effort = 0
+        while nodes:
+            effort += 1
+            nodes >>= 1
+        entry = ((effort << 8 | depth) << 12 | move) << 16 | (upper + _BEYOND)
+        entry = entry << 16 | (lower + _BEYOND)
+        place = (key >> self.bucket_shift) * 4
+        if self.table[place] != key and self.table[place + 1] >> 52 > effort:
+            place += 2
+        self.table[place], self.table[place + 1] = key, entry
