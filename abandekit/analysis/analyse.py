@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from abandekit.analysis.annotation import annotated
 from abandekit.analysis.budget import Budget
@@ -16,8 +17,15 @@ from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import flaw, variant_in
 
-# Shares of the budget. The rest is for the better lines, and for puzzles.
-FOR_VALUES, FOR_VALUES_BEFORE_PUZZLES, FOR_LINES_BEFORE_PUZZLES = 0.95, 0.7, 0.15
+
+class _Shares(NamedTuple):
+    """Of the budget for the values, and of what is then left for the lines of best play. Puzzles get the rest."""
+
+    values: float
+    lines: float
+
+
+_SHARES, _SHARES_BEFORE_PUZZLES = _Shares(0.97, 1), _Shares(0.7, 0.15)
 
 
 def analyse(
@@ -44,30 +52,35 @@ def analyse(
     if not isinstance(subject, Record | Position):
         raise AbandekitError("analyse takes one record or one position; get them with read, parse or start")
     budget = Budget.of(seconds, nodes)
-    record = record_from(subject)
-    positions = [subject] if isinstance(subject, Position) else list(record.positions())
-    if reason := flaw(positions[0]):
+    start = subject if isinstance(subject, Position) else next(subject.positions())
+    if reason := flaw(start):
         raise AbandekitError(reason)
-    engine = Engine(variant_in(positions[0]), budget, progress=progress)
-    for_values = engine.share(FOR_VALUES_BEFORE_PUZZLES if puzzles else FOR_VALUES)
+    engine = Engine(variant_in(start), budget, progress=progress)
+    shares = _SHARES_BEFORE_PUZZLES if puzzles else _SHARES
     if isinstance(subject, Position):
-        found, after = of_each_move(engine, subject, for_values)
-        findings, mistakes = [found], []
-    else:
-        findings, after = along_game(engine, positions, record.moves, for_values), {}
-    for_lines = engine.share(FOR_LINES_BEFORE_PUZZLES if puzzles else 1)
-    if isinstance(subject, Position):
-        shown = replace(
-            record, plies=tuple(map(Ply, best_line(engine, subject, findings[0], BETTER_PLIES, for_lines)))
-        )
-    else:
-        shown, mistakes = (
-            record,
-            mistakes_in(engine, positions, record.moves, findings, first_slot(record.tags), for_lines),
-        )
-    values = [value_of(ply, position, findings[ply]) for ply, position in enumerate(positions)]
-    moves = {move.text: value_of(1, positions[0].play(move), own) for move, own in after.items()}
-    found_puzzles = puzzles_in(engine, record, positions, findings, engine.end) if puzzles else []
-    return Analysis(
-        values, annotated(shown, values, mistakes), engine.search.nodes, mistakes, moves, found_puzzles
+        return _of_position(engine, subject, shares, puzzles)
+    return _of_game(engine, subject, shares, puzzles)
+
+
+def _of_game(engine: Engine, record: Record, shares: _Shares, wants_puzzles: bool) -> Analysis:
+    positions, moves = list(record.positions()), record.moves
+    findings = along_game(engine, positions, moves, engine.share(shares.values))
+    mistakes = mistakes_in(
+        engine, positions, moves, findings, first_slot(record.tags), engine.share(shares.lines)
     )
+    puzzles = puzzles_in(engine, record, positions, findings, engine.end) if wants_puzzles else []
+    values = [value_of(ply, position, findings[ply]) for ply, position in enumerate(positions)]
+    return Analysis(
+        values, annotated(record, values, mistakes), engine.search.nodes, mistakes, puzzles=puzzles
+    )
+
+
+def _of_position(engine: Engine, position: Position, shares: _Shares, wants_puzzle: bool) -> Analysis:
+    found, after = of_each_move(engine, position, engine.share(shares.values))
+    line = best_line(engine, position, found, BETTER_PLIES, engine.share(shares.lines))
+    record = record_from(position)
+    puzzles = puzzles_in(engine, record, [position], [found], engine.end) if wants_puzzle else []
+    values = [value_of(0, position, found)]
+    moves = {move.text: value_of(1, position.play(move), own) for move, own in after.items()}
+    shown = annotated(replace(record, plies=tuple(map(Ply, line))), values, [])
+    return Analysis(values, shown, engine.search.nodes, moves=moves, puzzles=puzzles)

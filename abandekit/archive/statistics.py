@@ -1,12 +1,12 @@
 """What an archive says of colours, boards, lengths, players and openings."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from statistics import median
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-from abandekit.archive.openings import Opening, standard_line
+from abandekit.archive.board_counts import LENGTHS, BoardCounts
+from abandekit.archive.openings import standard_line
+from abandekit.archive.tables import tables
 from abandekit.archive.tally import Results
 from abandekit.english import counted, listed
 from abandekit.errors import AbandekitError
@@ -15,43 +15,13 @@ from abandekit.names import plain_name
 from abandekit.record import Record, each_record
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
-from abandekit.terminal_text import aligned, inert
 from abandekit.validation.claims import ends_off_the_sheet, is_bye, named_players
 from abandekit.validation.report import validate
 
 USUAL_DEPTH, MOST_DEPTH = 4, 12
-# The text leaves out openings that are rarer than this share of a board's games, or were played once.
-RARE = 0.03
 _WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
-_REASONS = {"invalid": "invalid", "unplayed": "byes or forfeits", "no-result": "without a result"}
+_REASONS = {"invalid": "invalid", "unplayed": "not played", "no-result": "without a result"}
 _COLUMNS = ("games", "wins", "draws", "losses", "score", "low", "high")
-_LENGTHS = ("shortest", "median", "mean", "longest")
-_HEADINGS = ["Games", "Won", "Drawn", "Lost", "Score", "95% range"]
-
-
-@dataclass(slots=True)
-class _Board:
-    white: Results = field(default_factory=Results)
-    lengths: Counter[int] = field(default_factory=Counter)
-    openings: Opening = field(default_factory=Opening)
-
-    @property
-    def sides(self) -> dict[str, Results]:
-        return {"white": self.white, "black": Results(self.white.losses, self.white.draws, self.white.wins)}
-
-    @property
-    def plies(self) -> dict[str, float] | None:
-        lengths = self.lengths
-        if not lengths:
-            return None
-        mean = sum(length * games for length, games in lengths.items()) / lengths.total()
-        return dict(
-            zip(
-                _LENGTHS,
-                (min(lengths), median(lengths.elements()), round(mean, 1), max(lengths)),
-                strict=True,
-            )
-        )
 
 
 def _sides() -> dict[str, Results]:
@@ -67,7 +37,7 @@ class Statistics:
     def __init__(self) -> None:
         self.games = 0
         self.left_out = dict.fromkeys(_REASONS, 0)
-        self._boards: dict[Variant, _Board] = defaultdict(_Board)
+        self._boards: dict[Variant, BoardCounts] = defaultdict(BoardCounts)
         self._players: dict[str, dict[str, Results]] = defaultdict(_sides)
 
     def _add(self, record: Record, depth: int) -> None:
@@ -94,7 +64,7 @@ class Statistics:
             standard_line(variant, tuple(ply.move for ply in record.plies[: min(depth, legal)])), points
         )
 
-    def _commonest_boards(self) -> list[tuple[Variant, _Board]]:
+    def _commonest_boards(self) -> list[tuple[Variant, BoardCounts]]:
         return sorted(self._boards.items(), key=lambda item: (-item[1].white.games, str(item[0])))
 
     def _busiest_players(self) -> list[tuple[str, dict[str, Results]]]:
@@ -118,8 +88,8 @@ class Statistics:
 
     def as_csv(self) -> str:
         """As `abandekit stats --format csv` gives it."""
-        rows: list[list[object]] = [["kind", "game", "board", "name", "side", *_COLUMNS, *_LENGTHS]]
-        no_lengths = [None] * len(_LENGTHS)
+        rows: list[list[object]] = [["kind", "game", "board", "name", "side", *_COLUMNS, *LENGTHS]]
+        no_lengths = [None] * len(LENGTHS)
         for variant, board in self._commonest_boards():
             names, lengths = (
                 [variant.rules.name, variant.board_name],
@@ -140,50 +110,10 @@ class Statistics:
             ]
         return "".join(csv_lines(rows))
 
-    def _tables(self) -> Iterator[list[list[str]]]:
-        boards = self._commonest_boards()
-        yield [["Results", *_HEADINGS]] + [
-            [f"{variant}, {side.title()}", *_figures(results)]
-            for variant, board in boards
-            for side, results in board.sides.items()
-        ]
-        yield [["Plies", *map(str.title, _LENGTHS)]] + [
-            [str(variant), *(f"{value:g}" for value in board.plies.values())]
-            for variant, board in boards
-            if board.plies
-        ]
-        yield [["Player", *_HEADINGS, "As White", "As Black"]] + [
-            [name, *_figures(sides["all"]), *(_briefly(sides[side]) for side in ("white", "black"))]
-            for name, sides in self._busiest_players()
-        ]
-        for variant, board in boards:
-            yield [[f"Openings of {variant}, for White", *_HEADINGS]] + [
-                ["  " * (len(line) - 1) + line[-1], *_figures(results)]
-                for line, results in board.openings.lines()
-                if results.games >= max(2, RARE * board.white.games)
-            ]
-
     def __str__(self) -> str:
         left_out = listed(f"{count:,} {_REASONS[reason]}" for reason, count in self.left_out.items() if count)
-        blocks = [
-            [f"{counted(self.games, 'game')} counted" + (f"; left out: {left_out}" if left_out else "")]
-        ]
-        blocks += [list(aligned(rows, to_the_left=(0,))) for rows in self._tables() if len(rows) > 1]
-        return "\n\n".join("\n".join(map(inert, block)) for block in blocks)
-
-
-def _figures(results: Results) -> list[str]:
-    low, high = results.interval
-    counts = (results.games, results.wins, results.draws, results.losses)
-    return [
-        *(f"{count:,}" for count in counts),
-        f"{results.score:.1%}",
-        f"{100 * low:.1f} to {100 * high:.1f}",
-    ]
-
-
-def _briefly(results: Results) -> str:
-    return f"+{results.wins} ={results.draws} -{results.losses}"
+        summary = f"{counted(self.games, 'game')} counted" + (f"; left out: {left_out}" if left_out else "")
+        return "\n\n".join([summary, *tables(self._commonest_boards(), self._busiest_players())])
 
 
 def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> Statistics:

@@ -69,26 +69,37 @@ class _Checked(NamedTuple):
     """What a worker sends back of a game."""
 
     valid: bool
-    verdict: str
+    verdict: str = ""
     problems: Sequence[Printed] = ()
     players: str = ""
     may_have_a_slip: bool = False
 
 
-def _check_for_text(strict: bool, record: Record) -> _Checked:
-    report = validation.validate(record, strict=strict)
-    if not report.problems:
-        return _Checked(True, _verdict(record, report))
-    problems = list(map(printed, report.problems))
-    return _Checked(
-        report.valid, _verdict(record, report), problems, pairing(record), may_have_a_slip(record, report)
-    )
+_FAULTLESS = _Checked(valid=True)
+
+
+class _TextCheck:
+    """The verdict is printed only for a lone game, so it is put into words only for the first."""
+
+    def __init__(self, strict: bool) -> None:
+        self.strict = strict
+        self.is_first = True
+
+    def check(self, record: Record) -> _Checked:
+        report = validation.validate(record, strict=self.strict)
+        if not report.problems and not self.is_first:
+            return _FAULTLESS
+        self.is_first = False
+        problems = list(map(printed, report.problems))
+        return _Checked(
+            report.valid, _verdict(record, report), problems, pairing(record), may_have_a_slip(record, report)
+        )
 
 
 def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     games = invalid = warned = 0
     last = faulty_file = ""
-    for file, index, game in inputs.results(partial(_check_for_text, strict), jobs):
+    for file, index, game in inputs.results(_TextCheck(strict).check, jobs):
         games += 1
         if games == 1:
             last = f"{file}: {game.verdict}"

@@ -8,10 +8,11 @@ from abandekit.rules.position import Position
 
 
 class Graph(NamedTuple):
-    """White's lead at the start and after each ply, and what is counted."""
+    """White's lead at the start and after each ply, what is counted, and the plies whose lead is proven."""
 
     leads: list[float]
     meaning: str
+    proven: frozenset[int] = frozenset()
 
     @property
     def most(self) -> float:
@@ -19,7 +20,9 @@ class Graph(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return [signed(lead) for lead in self.leads]
+        return [
+            signed(lead) + (", proven" if ply in self.proven else "") for ply, lead in enumerate(self.leads)
+        ]
 
 
 def _counted_leads(positions: list[Position]) -> list[float]:
@@ -48,4 +51,7 @@ def graph_of(line: Line) -> Graph:
     leads: list[float] = []
     for lead in given:
         leads.append(lead if lead is not None else leads[-1] if leads else 0)
-    return Graph(leads, "The lead under best play")
+    proven = (
+        ply for ply, scene in enumerate(scenes) if scene.notes.is_proven and scene.notes.lead is not None
+    )
+    return Graph(leads, "Estimated lead", frozenset(proven))

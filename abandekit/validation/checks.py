@@ -50,15 +50,15 @@ def check_tags(record: Record) -> list[Problem]:
     return problems
 
 
-def check_outcome(record: Record, end: Position, score: Score, replayed: bool) -> Iterator[Problem]:
+def check_outcome(record: Record, end: Position, score: Score, replayed: bool) -> list[Problem]:
     """Compare the tags, the closing words and, if the whole main line was `replayed`, the board."""
     is_off_the_sheet = ends_off_the_sheet(record)
-    if record.closing:
-        yield from _contradictions(record, end, replayed and not is_off_the_sheet)
+    problems = list(_contradictions(record, end, replayed and not is_off_the_sheet)) if record.closing else []
     if is_off_the_sheet:
-        yield from _result_against_score(record)
+        problems += _result_against_score(record)
     elif replayed:
-        yield from _claims_against_board(record, end, score)
+        problems += _claims_against_board(record, end, score)
+    return problems
 
 
 def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Iterator[Problem]:

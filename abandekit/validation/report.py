@@ -75,7 +75,7 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     has_ruling = is_ruled(record)
     if problems or faults_of_play:
         problems = in_file_order(_weighed(problems, faults_of_play, strict, has_ruling))
-    valid = all(problem.severity == "warning" for problem in problems)
+    valid = not problems or all(problem.severity == "warning" for problem in problems)
     result = claimed_result(record)
     if end.over and not has_ruling and (result == "*" or not ends_off_the_sheet(record)):
         result = result_of(score)

@@ -24,6 +24,7 @@ from abandekit.workbench.jobs import job_lines
 from abandekit.workbench.messages import (
     Download,
     FileText,
+    GameMessage,
     Mending,
     Saving,
     Shown,
@@ -156,6 +157,10 @@ def _add_games(app: FastAPI, folder: Folder) -> None:
     def repair(message: Mending) -> Response:
         against = folder.find(message.against).record if message.against else None
         return _job(tasks.find_slips, record_of(message.game), against)
+
+    @app.post("/api/analyse")
+    def analyse(game: GameMessage) -> Response:
+        return _job(tasks.analyse_game, record_of(game))
 
     @app.post("/api/download")
     def download(message: Download) -> Response:

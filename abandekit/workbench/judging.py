@@ -5,6 +5,7 @@ import re
 from typing import Any, Literal
 
 from abandekit.drawing.excerpts import as_main_line, plies_to
+from abandekit.drawing.lines import main_line
 from abandekit.drawing.scene import Scene, Style, with_illegal
 from abandekit.errors import AbandekitError
 from abandekit.formats.reading import parse
@@ -13,7 +14,9 @@ from abandekit.notation.notes import notes_in
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.notation.tokens import COMMENTS, number_of, tokens_in
 from abandekit.pages.board_kit import BoardKit
+from abandekit.pages.graph import graph_of
 from abandekit.pages.outcome import outcome_of
+from abandekit.pages.page import filled
 from abandekit.problem import Problem
 from abandekit.record import Ply, Record
 from abandekit.rendering import render
@@ -75,6 +78,13 @@ def read_typed(text: str, shown: Record, at: list[int]) -> Record:
     )
 
 
+def graph_markup(record: Record) -> str:
+    """The graph of the leads that the main line's comments give, or '' if they give none."""
+    if not any("[%eval" in ply.comment for ply in record.plies) or not (line := main_line(record)).start:
+        return ""
+    return filled("graph.html", "abandekit.workbench", leads=graph_of(line))
+
+
 def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     report = validate(record)
     start = starting_position(record)
@@ -100,6 +110,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
         "legal": [[move.text, *move.cells] for move in legal],
         "first_slot": first_slot(record.tags),
         "faults": [fault.path for fault in replay(start, record.plies)[1]] if is_usable else [],
+        "graph": graph_markup(record),
         "state": state_of(record, report),
         "problems": [problem.as_dict() for problem in report.problems],
         "may_have_a_slip": may_have_a_slip(record, report),

@@ -2,13 +2,17 @@
 
 import signal
 from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from abandekit.analysis.analyse import analyse
+from abandekit.analysis.text import game_lines
 from abandekit.pages.publishing import publish
 from abandekit.record import Record
 from abandekit.repair.suggestions import suggest_repairs
 from abandekit.workbench.folder import Folder, Remarks
+from abandekit.workbench.judging import graph_markup
 from abandekit.workbench.messages import game_message
 
 Progress = Callable[[int, int], None]
@@ -32,6 +36,13 @@ def find_slips(progress: Progress, record: Record, against: Record | None) -> di
     ]
     other = against and [move.text for move in against.moves]
     return {"candidates": candidates, "notes": repairs.notes, "differences": differences, "other": other}
+
+
+def analyse_game(progress: Progress, record: Record) -> dict[str, Any]:
+    analysis = analyse(record, progress=progress)
+    plies = [mistake.ply for mistake in analysis.mistakes]
+    lines = [{"text": text, "ply": ply} for text, ply in zip_longest(game_lines(analysis), plies)]
+    return {"lines": lines, "graph": graph_markup(analysis.record), "game": game_message(analysis.record)}
 
 
 def publish_site(progress: Progress, root: Path) -> dict[str, Any]:

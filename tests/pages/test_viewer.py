@@ -177,6 +177,14 @@ def test_a_puzzle_shows_its_solution_only_when_asked(page):
     assert board(page) == after(RULEBOOK).stacks
 
 
+def test_the_graph_of_an_analysis_marks_what_is_proven(page):
+    Path("x.agn").write_text(
+        " ".join(f"{move} {{[%eval 2] {'[%proven]' * (ply > 5)}}}" for ply, move in enumerate(RULEBOOK[:8]))
+    )
+    view(page, "x.agn")
+    assert page.locator(".graph.beside rect").all_text_contents() == ["0", *["+2"] * 6, *["+2, proven"] * 2]
+
+
 def test_the_graph_stands_still_while_pieces_are_only_placed(page):
     view(page, "records/rulebook-game.agn")
     leads = page.locator(".graph.beside rect").all_text_contents()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import abandekit
-from tests.support import RECORDS, RULEBOOK, one, run, texts
+from tests.support import RECORDS, RULEBOOK, after, one, run, texts
 
 
 def saved(tab, served, name="game-001.agn"):
@@ -296,3 +296,16 @@ def test_an_open_game_follows_its_file_and_never_replaces_another(tabs, empty):
     tab.get_by_role("button", name="Remove the game").click()
     expect(tab.locator(".game")).to_have_count(2)
     assert sorted(path.name for path in empty.folder.iterdir()) == ["a.agn", "game-001.agn.bak"]
+
+
+def test_analysis_is_shown_and_goes_into_the_file_only_when_asked(tabs, empty):
+    late = '[Position "{}"] {}'.format(after(RULEBOOK[:44]), " ".join(RULEBOOK[44:]))
+    tab = opened(tabs, empty, late)
+    tab.get_by_role("button", name="Where was it won?").click()
+    tab.locator('#graph [data-ply="3"]').click()
+    expect(tab.locator("#graph b")).to_have_text("+3, proven")
+    assert (empty.folder / "a.agn").read_text() == late
+    tab.get_by_role("button", name="Add this to the notes").click()
+    assert saved(tab, empty, "a.agn")[0].plies[2].comment == "[%eval 3] [%proven]"
+    tab.reload()
+    expect(tab.locator("#graph b")).to_have_text("+1, proven")

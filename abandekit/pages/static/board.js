@@ -64,3 +64,13 @@ export function showFrame(kit, frame, extra = "") {
     seat.querySelector(".clock")?.replaceChildren(frame.clocks?.[side] ?? "");
   }
 }
+
+/** Mark a ply of the main line in the graphs, and show its lead. @param {string} ply */
+export function markInGraphs(ply) {
+  for (const graph of document.querySelectorAll(".graph")) {
+    const column = graph.querySelector(`[data-ply="${ply}"]`);
+    graph.querySelector(".current")?.classList.remove("current");
+    column?.classList.add("current");
+    find("b", graph).textContent = column?.textContent ?? "";
+  }
+}

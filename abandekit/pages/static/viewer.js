@@ -1,5 +1,5 @@
 // Stepping through a game.
-import { find, STEP_KEYS, showFrame } from "./board.js";
+import { find, markInGraphs, STEP_KEYS, showFrame } from "./board.js";
 
 /**
  * @typedef {object} Node A position in the main line or a variation.
@@ -57,15 +57,12 @@ function show(index, { remembers = true, scrolls = true } = {}) {
 function mark(index) {
   const link = partsOf(index).find((part) => part instanceof HTMLAnchorElement);
   const comments = partsOf(index).filter((part) => part !== link);
-  const columns = [
-    ...document.querySelectorAll(`.graph [data-ply="${nodes[index].id.slice("ply-".length)}"]`),
-  ];
   if (moves.contains(document.activeElement)) link?.focus({ preventScroll: true });
   moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
   link?.setAttribute("aria-current", "step");
-  for (const element of document.querySelectorAll(".current")) element.classList.remove("current");
-  for (const element of [...comments, ...columns]) element.classList.add("current");
-  for (const lead of document.querySelectorAll(".graph b")) lead.textContent = columns[0]?.textContent ?? "";
+  for (const comment of document.querySelectorAll(".comment.current")) comment.classList.remove("current");
+  for (const comment of comments) comment.classList.add("current");
+  markInGraphs(nodes[index].id.slice("ply-".length));
   // For screen readers.
   find("#note").textContent = comments.map((comment) => comment.textContent).join("\n");
 }

@@ -1,4 +1,5 @@
 // The page of one game: it has each change judged, and shows the verdict.
+import { Analysis } from "./analysis.js";
 import { ask, MILLISECONDS_BETWEEN_LOOKS, Refusal, request } from "./api.js";
 import { find, input, make, onClick, pairing, sentence, tell } from "./dom.js";
 import { connectEntry, focusEntry } from "./entry.js";
@@ -27,6 +28,7 @@ let filledFor = "";
 
 const current = () => sheet;
 const mending = new Mending(current, preview);
+const analysis = new Analysis(current);
 const mainLine = () => JSON.stringify(sheet.game.moves.map((ply) => ply.move));
 
 /** @param {string} text */
@@ -85,6 +87,7 @@ async function showVerdict() {
   showStatus(answer.reason || answer.status, answer.reason ? "wrong" : "");
   showSheet();
   mending.show(answer);
+  analysis.show(answer.graph);
   if (filledFor !== mainLine()) {
     filledFor = mainLine();
     sheet.fillIn(answer.ending);
@@ -196,6 +199,7 @@ async function close() {
   sheet.onChange = () => {};
   questions++;
   mending.forgetUnless(null);
+  analysis.forget();
   await sheet.save();
   sheet.close();
 }

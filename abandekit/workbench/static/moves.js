@@ -101,7 +101,7 @@ export function showMoves(sheet, firstSlot, faults, marksNext) {
         );
       }
       isPlayed &&= !illegal.has(String(at));
-      resuming = Boolean(ply.comment || ply.variations.length);
+      resuming = Boolean(wordsOf(ply.comment) || ply.variations.length);
     }
     return nodes;
   }
@@ -114,5 +114,9 @@ export function showMoves(sheet, firstSlot, faults, marksNext) {
     list.scrollTop = top - list.clientHeight / 2;
 }
 
+/** Its commands show on the board and in the graph, and as written in the comment's box. @param {string} text */
+const wordsOf = (text) => text.replace(/\[%[^[\]]*\]/g, "").trim();
+
 /** @param {string} text @returns {(Node | string)[]} */
-const comment = (text) => (text ? [" ", make("span", { className: "comment" }, text), " "] : []);
+const comment = (text) =>
+  wordsOf(text) ? [" ", make("span", { className: "comment" }, wordsOf(text)), " "] : [];

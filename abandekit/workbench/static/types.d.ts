@@ -44,10 +44,18 @@ export interface Judgement {
   legal: string[][];
   first_slot: number;
   faults: Path[];
+  /** Markup, or "". */
+  graph: string;
   state: State;
   problems: Problem[];
   may_have_a_slip: boolean;
   ending: Record<string, string> | null;
+}
+
+export interface Analysed {
+  lines: { text: string; ply: number | null }[];
+  graph: string;
+  game: Game;
 }
 
 export interface Candidate {

@@ -1,0 +1,163 @@
+import json
+import signal
+import subprocess
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import abandekit
+from abandekit.notation.notes import notes_in
+from tests.players import played_record
+from tests.support import DATA, PROGRAM, RECORDS, RULEBOOK, after, one, run, run_json
+
+ENDGAMES = [json.loads(line) for line in (DATA / "conformance" / "endgames.jsonl").read_text().splitlines()]
+BOARDS = ["hex", "square", "snub"]
+
+
+@cache
+def true_lead(position):
+    """Plain minimax on the readable rules."""
+    if position.over:
+        return position.score.white - position.score.black
+    return (max if position.turn == "white" else min)(
+        true_lead(position.play(move)) for move in position.legal_moves()
+    )
+
+
+def last_plies(seed, board, count):
+    record = played_record(seed, board=board, greed=0.8)
+    start = list(record.positions())[-count - 1]
+    return replace(record, plies=record.plies[-count:]).with_tags(Position=start, FirstMove=25)
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in ENDGAMES if case["in_hand"] <= 2], ids=lambda case: case["board"]
+)
+def test_endgames_of_another_solver(case):
+    status, answer = run_json(
+        "analyse", "--board", case["board"], "--position", case["position"], "--nodes", 3_000_000
+    )
+    (value,) = answer["games"][0]["positions"]
+    assert (status, value["ply"], value["lead"], value["exact"]) == (0, 0, case["lead"], True)
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("nodes", [1, 40, 400, 10**6])
+def test_whatever_is_called_proven_is_true_on_any_budget(board, nodes):
+    for seed in range(6):
+        record = last_plies(seed, board, 5)
+        positions = list(record.positions())
+        values = abandekit.analyse(record, nodes=nodes).positions
+        moves = abandekit.analyse(positions[0], nodes=nodes).moves
+        assert [value.ply for value in values] == list(range(6)) and values[-1].exact
+        assert set(moves) == {move.text for move in positions[0].legal_moves()}
+        pairs = [
+            *zip(positions, values, strict=True),
+            *((positions[0].play(move), own) for move, own in moves.items()),
+        ]
+        for position, value in pairs:
+            assert value.exact or nodes < 10**6
+            if value.exact:
+                assert value.lead == true_lead(position)
+                assert not value.best or value.lead == true_lead(position.play(value.best))
+
+
+def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
+    found = {"mistakes": 0, "puzzles": 0}
+    for seed in range(40):
+        record = last_plies(seed, "hex", 5)
+        analysis = abandekit.analyse(record, nodes=10**6, puzzles=True)
+        outcomes = [max(-1, min(1, true_lead(position))) for position in record.positions()]
+        changes = [ply for ply in range(1, 6) if outcomes[ply] != outcomes[ply - 1]]
+        assert [(mistake.ply, mistake.mark) for mistake in analysis.mistakes] == [
+            (ply, "??") for ply in changes
+        ]
+        for puzzle in analysis.puzzles:
+            start, *line = puzzle.positions()
+            sign = 1 if start.turn == "white" else -1
+            assert [
+                move for move in start.legal_moves() if sign * true_lead(start.play(move)) > 0
+            ] == puzzle.moves[:1]
+            assert {true_lead(position) for position in line} == {true_lead(start)}
+        assert all(abandekit.validate(own, strict=True).valid for own in [analysis.record, *analysis.puzzles])
+        found = {kind: count + len(getattr(analysis, kind)) for kind, count in found.items()}
+    assert min(found.values()) > 2
+
+
+def test_the_annotated_record_keeps_the_authors_notes_and_can_be_analysed_again(workspace):
+    assert run("analyse", "records/article.agn", "--nodes", 300_000, "-o", "a.agn").exit_code == 0
+    run("analyse", "a.agn", "--nodes", 300_000, "-o", "b.agn")
+    original, noted = (next(abandekit.read(name)) for name in ("records/article.agn", "a.agn"))
+    assert Path("a.agn").read_text() == Path("b.agn").read_text() and noted.tags == original.tags
+    for before, ply in zip(original.plies, noted.plies, strict=True):
+        assert (
+            ply.comment.startswith(before.comment)
+            and ply.variations[: len(before.variations)] == before.variations
+        )
+        assert notes_in(ply.comment, ()).lead is not None
+    assert [notes_in(noted.plies[index].comment, ()).is_proven for index in (0, -1)] == [False, True]
+    assert any(ply.mark and ply.variations[-1].comment == "Better was" for ply in noted.plies)
+
+
+def test_each_game_is_analysed_as_far_as_it_can_be_and_none_is_lost(workspace):
+    Path("a.agn").write_text('d4 d5 g1 c3 *\n[Game "Abeo"] e5 *\n[Board "libre"] 0,0 *\n[Board "snub"] d4 *')
+    answers = [
+        run("analyse", "a.agn", "--nodes", 500, "--format", "json", "--jobs", jobs, "-o", "b.agn")
+        for jobs in "12"
+    ]
+    games = json.loads(answers[0].stdout)["games"]
+    assert answers[0].stdout == answers[1].stdout and answers[0].exit_code == 2
+    assert [(game["index"], len(game["positions"])) for game in games] == [(1, 3), (2, 0), (3, 0), (4, 2)]
+    assert "and not Abeo" in answers[0].stderr and "and not Abande Libre" in games[2]["error"]
+    assert [record.moves for record in abandekit.read("b.agn")] == [
+        record.moves for record in abandekit.read("a.agn")
+    ]
+    assert run("analyze", "a.agn", "--game", 1, "--nodes", 500).exit_code == 1
+
+
+def test_the_budget_in_positions_is_kept_and_progress_is_told():
+    told = []
+    analysis = abandekit.analyse(
+        one(" ".join(RULEBOOK)), nodes=50_000, progress=lambda *step: told.append(step)
+    )
+    assert 45_000 < analysis.nodes < 51_000 and told == sorted(set(told)) and len(told) > 20
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ([], "either a PATH"),
+        (["records/annotated.agn", "--seconds", 1, "--nodes", 1], "not both"),
+        (["records/annotated.agn", "--seconds", "nan"], "above 0"),
+        (["records/annotated.agn", "--nodes", 0], "from 1"),
+        (["records/annotated.agn", "--nodes", 9, "--puzzles", "-o", "a.agn"], "no puzzle"),
+        (["records/annotated.agn", "-o", "a.bmp"], "bmp"),
+        (["--position", "a1:B g1:W black"], "band is broken"),
+        (["--position", "e5:B white", "--rules", "abeo"], "not Abeo"),
+    ],
+)
+def test_refusals(arguments, reason, workspace):
+    result = run("analyse", *arguments)
+    assert result.exit_code == 2 and reason in result.stderr and not list(workspace.glob("a.*"))
+
+
+def test_a_finished_position_has_no_best_move():
+    assert abandekit.analyse(after(RULEBOOK), nodes=1).positions == [abandekit.Value(0, 1, True, None)]
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_ends_a_long_search_and_leaves_no_file(jobs, tmp_path):
+    (tmp_path / "a.agn").write_text(
+        f'[Position "{after(RULEBOOK)}"] *\n' + (RECORDS / "rulebook-game.agn").read_text()
+    )
+    command = [*PROGRAM, "analyse", "a.agn", "--seconds", "9000", "--jobs", jobs, "-o", "b.agn"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert "game 1" in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 130 and "Traceback" not in errors
+    assert [path.name for path in tmp_path.iterdir()] == ["a.agn"]

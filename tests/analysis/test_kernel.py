@@ -1,0 +1,110 @@
+"""The kernel against the readable rules, and compiled against interpreted."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import abandekit
+from abandekit.kernel import is_compiled
+from abandekit.kernel.moves import Geometry, State
+from abandekit.rules import bitboards as bridge
+from abandekit.rules.protocol import advance, variant_in
+from tests.players import played_record
+from tests.support import DATA, ROOT, run
+
+BOARDS = ["hex", "square", "snub"]
+
+
+def fields(state):
+    return (
+        state.own,
+        state.other,
+        state.tall,
+        state.full,
+        state.hand,
+        state.other_hand,
+        state.passes,
+        state.is_black,
+    )
+
+
+def perft(states, depth):
+    state, child = states[depth], states[depth - 1]
+    count, total = state.list_moves(), 0
+    if depth == 1:
+        return count
+    for move in list(state.moves)[:count]:
+        child.follow(state, move)
+        total += perft(states, depth - 1)
+    return total
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_perft(board):
+    geometry = Geometry(bridge.bitboards_of(variant_in(abandekit.start(board))).links)
+    states = [State(geometry) for _ in range(5)]
+    counts = [perft([*states[:depth], State(geometry)], depth) for depth in range(1, 5)]
+    assert counts == json.loads((DATA / "conformance" / "perft.json").read_text())[board]
+
+
+@settings(max_examples=30)
+@given(st.sampled_from(BOARDS), st.integers(0, 10**6), st.sampled_from([0, 0.5]))
+def test_moves_legality_score_and_play_agree_with_the_rules_at_every_ply(board, seed, greed):
+    record = played_record(seed, board=board, greed=greed)
+    bitboards = bridge.bitboards_of(variant_in(abandekit.start(board)))
+    numbers = {move: number for number, move in bitboards.moves.items()}
+    geometry = Geometry(bitboards.links)
+    state = State(geometry)
+    for position, played in zip(record.positions(), [*record.moves, None], strict=True):
+        assert fields(state) == fields(bitboards.load(position, State(geometry)))
+        legal, count = sorted(numbers[move] for move in position.legal_moves()), state.list_moves()
+        assert sorted(list(state.moves)[:count]) == legal == sorted(filter(state.is_legal, bitboards.moves))
+        assert state.lead() == (position.score.white - position.score.black) * (-1 if state.is_black else 1)
+        if played:
+            state.follow(state, numbers[played])
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(BOARDS), st.integers(0, 10**6), st.booleans())
+def test_fast_replay_takes_just_the_legal_games_and_ends_as_the_rules_do(board, seed, has_slip):
+    rng, start = random.Random(seed), abandekit.start(board)
+    record = played_record(seed, board=board, greed=0)
+    record = replace(record, plies=record.plies[: rng.randint(1, 80)])
+    if has_slip:
+        wrong = rng.choice([*bridge.bitboards_of(variant_in(start)).moves.values(), "z9", "?", "a1-g1"])
+        record = record.with_move(rng.randint(1, len(record.plies)), wrong)
+    end, _, fault = advance(start, record.moves)
+    fast = bridge.fast_replay(start, record.plies)
+    assert fast == (None if fault or not is_compiled() else (end, end.score))
+    if fast:
+        assert (fast[0].legal_moves(), fast[0].hands, fast[0].bound()) == (
+            end.legal_moves(),
+            end.hands,
+            end.bound(),
+        )
+
+
+def test_a_variation_is_left_to_the_rules():
+    assert not abandekit.validate(played_record(1).with_variation(3, ["z9"])).valid
+
+
+@pytest.mark.skipif(not is_compiled(), reason="the kernel is not compiled")
+def test_the_source_gives_the_same_answers_as_the_compiled_kernel(tmp_path):
+    shutil.copytree(
+        ROOT / "abandekit", tmp_path / "abandekit", ignore=shutil.ignore_patterns("*.so", "*.pyd")
+    )
+    abandekit.write([played_record(2, board=board) for board in BOARDS], tmp_path / "a.agn")
+    arguments = ["analyse", tmp_path / "a.agn", "--nodes", "20000", "--format", "json", "--puzzles"]
+    version, answer = (
+        subprocess.check_output([sys.executable, "-m", "abandekit", *words], cwd=tmp_path, text=True)
+        for words in (["--version"], arguments)
+    )
+    assert "interpreted kernel" in version and "compiled kernel" in run("--version").stdout
+    assert json.loads(answer) == json.loads(run(*arguments).stdout)

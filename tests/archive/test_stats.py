@@ -1,0 +1,73 @@
+import csv
+import io
+
+import pytest
+
+import abandekit
+from abandekit.archive.openings import standard_line
+from abandekit.archive.patterns import line_shape
+from abandekit.archive.tally import Results
+from abandekit.rules.protocol import variant_in
+from tests.players import VARIANTS, played_record
+from tests.support import run, run_json
+
+ARCHIVE = """
+[White "=A"] [Black "B"] [Termination "time"] d4 d5 e4 1-0
+[White "B"] [Black "=A"] [Termination "agreement"] d4 c3 1/2-1/2
+[White "B"] [Black "C"] [Ruling "stands"] d4 z9 d5 0-1
+[White "C"] [Black "=A"] 1-0
+[White "C"] [Black "bye"] 1-0
+[White "C"] [Black "B"] d4 *
+[White "C"] [Black "B"] d4 g1 1-0
+[Board "square"] [Termination "time"] g7 0-1
+"""
+
+
+def counts(entry):
+    return entry["wins"], entry["draws"], entry["losses"]
+
+
+def test_results_lengths_players_and_openings():
+    status, answer = run_json("stats", "-", stdin=ARCHIVE)
+    hexagon, square = answer["boards"]
+    assert (status, answer["games"], answer["left_out"]) == (
+        1,
+        5,
+        {"invalid": 1, "unplayed": 1, "no-result": 1},
+    )
+    assert (counts(hexagon["white"]), counts(hexagon["black"])) == ((2, 1, 1), (1, 1, 2))
+    assert hexagon["plies"] == {"shortest": 2, "median": 3, "mean": 2.7, "longest": 3}
+    assert {own["player"]: counts(own["all"]) for own in answer["players"]} == {
+        "=A": (1, 1, 1),
+        "B": (0, 1, 2),
+        "C": (2, 0, 0),
+    }
+    (centre,) = hexagon["openings"]
+    assert (counts(centre), [(own["move"], counts(own)) for own in centre["next"]]) == (
+        (1, 1, 1),
+        [("c3", (1, 1, 0))],
+    )
+    assert square["openings"][0]["move"] == "a1"
+
+
+def test_csv_has_the_same_figures_and_no_formula():
+    rows = list(csv.DictReader(io.StringIO(run("stats", "-", "--format", "csv", stdin=ARCHIVE).stdout)))
+    assert [row["games"] for row in rows if row["name"] in ("d4 c3", "'=A")] == ["2", "3", "1", "2"]
+
+
+def test_the_interval_is_wilsons():
+    assert Results(wins=8, losses=2).interval == pytest.approx((0.4902, 0.9433), abs=1e-4)
+
+
+@pytest.mark.parametrize(("game", "board"), VARIANTS)
+def test_lines_are_merged_exactly_if_a_symmetry_maps_them_and_stay_playable(game, board):
+    variant, names = variant_in(abandekit.start(board, game)), {}
+    for seed in range(60):
+        moves = tuple(played_record(seed, game, board, greed=0).moves[:4])
+        lines = [standard_line(variant, moves[:length]) for length in range(1, 5)]
+        assert lines == [lines[-1][:length] for length in range(1, 5)]
+        standard = abandekit.Record.from_moves(lines[-1], {"Game": game, "Board": board})
+        assert abandekit.validate(standard).valid
+        assert line_shape(variant.board, standard.moves) == line_shape(variant.board, moves)
+        for length, line in enumerate(lines, 1):
+            assert names.setdefault(line_shape(variant.board, moves[:length]), line) == line
