@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import sys
 import zipfile
 from pathlib import Path
@@ -61,6 +62,11 @@ def outside(name):
     if not path.exists():
         pytest.skip(f"{name} belongs to another project, and is not beside this checkout")
     return path
+
+
+def copy_without_compiled_kernel(folder):
+    """Python started in this folder runs the kernel's source."""
+    shutil.copytree(ROOT / "abandekit", folder / "abandekit", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
 
 
 def zipped(files):

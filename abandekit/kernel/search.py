@@ -70,6 +70,10 @@ class Search:
             # Passing too ends the game.
             return state.lead() * _POINT
 
+        if ply and depth == 1:
+            # A look at the table would cost more than it saves.
+            return self._best_move(state, ply, depth, alpha, beta, _NO_MOVE)[0]
+
         key = self._key(state)
         entry = self._look_up(key)
         lower, upper, first = -_BEYOND, _BEYOND, _NO_MOVE

@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -17,7 +16,7 @@ from abandekit.kernel.moves import Geometry, State
 from abandekit.rules import bitboards as bridge
 from abandekit.rules.protocol import advance, variant_in
 from tests.players import played_record
-from tests.support import DATA, ROOT, run
+from tests.support import DATA, copy_without_compiled_kernel, run
 
 BOARDS = ["hex", "square", "snub"]
 
@@ -97,9 +96,7 @@ def test_a_variation_is_left_to_the_rules():
 
 @pytest.mark.skipif(not is_compiled(), reason="the kernel is not compiled")
 def test_the_source_gives_the_same_answers_as_the_compiled_kernel(tmp_path):
-    shutil.copytree(
-        ROOT / "abandekit", tmp_path / "abandekit", ignore=shutil.ignore_patterns("*.so", "*.pyd")
-    )
+    copy_without_compiled_kernel(tmp_path)
     abandekit.write([played_record(2, board=board) for board in BOARDS], tmp_path / "a.agn")
     arguments = ["analyse", tmp_path / "a.agn", "--nodes", "20000", "--format", "json", "--puzzles"]
     version, answer = (

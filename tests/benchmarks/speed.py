@@ -28,6 +28,7 @@ from tests.support import RECORDS
 from tests.workbench.served import Served, game_of
 
 ABANDEKIT = [str(Path(sys.executable).with_name("abandekit"))]
+PGN_EXTRACT = shutil.which("pgn-extract", path=f"{os.environ['PATH']}:/usr/games") or "pgn-extract"
 READ_PGN = """
 import sys, chess.pgn
 with open(sys.argv[1]) as stream:
@@ -123,18 +124,37 @@ def make_archives(folder, games, most):
 
 def compare(folder, repeats):
     plies = int((folder / "plies").read_text())
-    extract = shutil.which("pgn-extract", path=f"{os.environ['PATH']}:/usr/games")
     for name in ("plain", "commented"):
         commands = {
             "abandekit": [*ABANDEKIT, "validate", "--jobs", "1", folder / f"{name}.agn"],
             "python-chess": [sys.executable, "-c", READ_PGN, folder / f"{name}.pgn"],
-        } | ({"pgn-extract": [extract, "-r", "--quiet", folder / f"{name}.pgn"]} if extract else {})
+            "pgn-extract": [PGN_EXTRACT, "-r", "--quiet", folder / f"{name}.pgn"],
+        }
         runs = dict(zip(commands, medians(commands.values(), repeats), strict=True))
         for program, own in runs.items():
             ratio = runs["python-chess"].cpu / own.cpu
             print(
                 f"{name}, {program}: {plies / own.cpu:,.0f} plies a CPU-second, {ratio:.1f} times python-chess"
             )
+
+
+def count_plies(path):
+    return sum(len(record.plies) for record in abandekit.read(path))
+
+
+def beside_pgn_extract(folder, repeats):
+    """The chess games are read five times over, which makes as many as the large archive has."""
+    commands = [
+        [*ABANDEKIT, "validate", "--jobs", "1", folder / "large.agn"],
+        [PGN_EXTRACT, "-r", "--quiet", *[folder / "plain.pgn"] * 5],
+    ]
+    ours, theirs = medians(commands, 2 * repeats + 1)
+    with ProcessPoolExecutor(1) as pool:
+        plies = pool.submit(count_plies, folder / "large.agn").result()
+    rates = plies / ours.cpu, 5 * int((folder / "plies").read_text()) / theirs.cpu
+    print(
+        f"large: {rates[0]:,.0f} plies a CPU-second, pgn-extract {rates[1]:,.0f}, {rates[0] / rates[1]:.2f} times"
+    )
 
 
 def in_parallel(folder, repeats):
@@ -164,6 +184,7 @@ def growth(folder, repeats):
         for command in (
             ["validate", "--jobs", "1"],
             ["convert", "-o", other],
+            ["stats"],
             ["find", "--unique", "--position", position],
         ):
             paths = [folder / f"{name}.{extension}" for name in ("small", "large")]
@@ -237,7 +258,10 @@ def workbench(folder, repeats):
 
 
 def main():
-    parts = {part.__name__: part for part in (compare, in_parallel, start_up, growth, events, workbench)}
+    parts = {
+        part.__name__: part
+        for part in (compare, beside_pgn_extract, in_parallel, start_up, growth, events, workbench)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=3)

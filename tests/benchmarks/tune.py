@@ -68,9 +68,9 @@ def fitted(rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--games", type=int, default=1500)
-    parser.add_argument("--nodes", type=int, default=2000)
+    parser.add_argument("--nodes", type=int, default=3000)
     parser.add_argument(
         "--go-on", action="store_true", help="begin with today's weights, not with the plain ones"
     )
