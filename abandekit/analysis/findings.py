@@ -26,7 +26,7 @@ class Value:
         leader = "White" if self.lead > 0 else "Black"
         if self.exact:
             return f"a proven win for {leader} by {abs(self.lead)}" if self.lead else "a proven draw"
-        return f"about {abs(self.lead):.1f} for {leader}" if self.lead else "about even"
+        return f"an estimated lead of {abs(self.lead):.1f} for {leader}" if self.lead else "an estimated draw"
 
 
 def value_of(ply: int, position: Position, finding: Finding) -> Value:

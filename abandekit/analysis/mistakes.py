@@ -35,7 +35,8 @@ def _weight(before: Finding, after: Finding) -> float:
     if _changes_the_result(before, after):
         return _PROVEN_WEIGHT + weight
     # A move that is proven to keep the result has decided nothing.
-    is_open = not before.exact and before.lead + after.lead >= _LEAST_LOSS
+    keeps_the_win = after.exact and after.lead < 0
+    is_open = not before.exact and not keeps_the_win and before.lead + after.lead >= _LEAST_LOSS
     return weight if is_open and weight >= _LEAST_WEIGHT else 0
 
 

@@ -10,9 +10,9 @@ def _extent_of_proof(analysis: Analysis) -> str:
     record = analysis.record
     first = next((value for value in analysis.positions if value.exact), None)
     if not first:
-        return f"Nothing is proven. The last position is {analysis.positions[-1]}."
+        return f"Nothing is proven. At the end it is {analysis.positions[-1]}."
     if not first.ply:
-        return f"The start is {first}."
+        return f"From the start it is {first}."
     move = numbered(first_slot(record.tags) + first.ply - 1, record.moves[first.ply - 1])
     return f"After {move} it is {first}. Earlier values are estimates."
 
@@ -32,4 +32,4 @@ def position_lines(analysis: Analysis) -> list[str]:
     if not value.best:
         return [f"The game is over: {value}."]
     rows = [[move, str(own)] for move, own in analysis.moves.items()]
-    return [f"The position is {value}. The best move is {value.best}.", *aligned(rows, to_the_left=(0, 1))]
+    return [f"It is {value}. The best move is {value.best}.", *aligned(rows, to_the_left=(0, 1))]

@@ -40,11 +40,12 @@ cdef class Search:
 
     @cython.locals(key=Bits)
     cdef Bits _key(self, State state) noexcept
+    cdef inline Bits _bucket(self, State state, Bits key) noexcept
     cdef inline Bits _stirred(self, Bits value) noexcept
 
     @cython.locals(stored=int)
     cdef inline int _bound(self, Bits bits) noexcept
-    cdef Bits _look_up(self, Bits key) noexcept
+    cdef Bits _look_up(self, Bits bucket, Bits key) noexcept
 
     @cython.locals(effort=Bits, entry=Bits)
-    cdef void _store(self, Bits key, int lower, int upper, int move, int depth, long long nodes) noexcept
+    cdef void _store(self, Bits bucket, Bits key, int lower, int upper, int move, int depth, long long nodes) noexcept

@@ -75,7 +75,8 @@ class Search:
             return self._best_move(state, ply, depth, alpha, beta, _NO_MOVE)[0]
 
         key = self._key(state)
-        entry = self._look_up(key)
+        bucket = self._bucket(state, key)
+        entry = self._look_up(bucket, key)
         lower, upper, first = -_BEYOND, _BEYOND, _NO_MOVE
         known_depth = entry >> 44 & 255
         if entry:
@@ -97,7 +98,7 @@ class Search:
             lower, first = best, best_move
         if best < beta:
             upper = best
-        self._store(key, min(lower, upper), upper, first, depth, self.nodes - nodes_before)
+        self._store(bucket, key, min(lower, upper), upper, first, depth, self.nodes - nodes_before)
         return best
 
     def _best_move(
@@ -168,6 +169,13 @@ class Search:
         key = self._stirred(self._stirred(key) ^ state.own)
         return self._stirred(self._stirred(self._stirred(key ^ state.other) ^ state.tall) ^ state.full)
 
+    def _bucket(self, state: State, key: int) -> int:
+        """It depends on more than the key, so that two positions with one key still hardly ever meet."""
+        mixed = self._stirred(
+            self._stirred(key ^ state.own ^ state.other << 7) ^ state.tall ^ state.full << 7
+        )
+        return 4 * (mixed >> self.bucket_shift)
+
     def _stirred(self, value: int) -> int:
         value = (value * _STIR) & _ALL
         return value ^ value >> 29
@@ -176,14 +184,15 @@ class Search:
         stored = bits & 65535
         return stored - _BEYOND
 
-    def _look_up(self, key: int) -> int:
+    def _look_up(self, bucket: int, key: int) -> int:
         """An entry has, from its lowest bit: 16 for each bound, 12 for the move, 8 for the depth, and the effort."""
-        bucket = (key >> self.bucket_shift) * 4
         if self.table[bucket] == key:
             return self.table[bucket + 1]
         return self.table[bucket + 3] if self.table[bucket + 2] == key else 0
 
-    def _store(self, key: int, lower: int, upper: int, move: int, depth: int, nodes: int) -> None:
+    def _store(
+        self, bucket: int, key: int, lower: int, upper: int, move: int, depth: int, nodes: int
+    ) -> None:
         """A bucket has a place for the entry that took most effort, and one for the latest."""
         effort = 0
         while nodes:
@@ -191,7 +200,7 @@ class Search:
             nodes >>= 1
         entry = ((effort << 8 | depth) << 12 | move) << 16 | (upper + _BEYOND)
         entry = entry << 16 | (lower + _BEYOND)
-        place = (key >> self.bucket_shift) * 4
+        place = bucket
         if self.table[place] != key and self.table[place + 1] >> 52 > effort:
             place += 2
         self.table[place], self.table[place + 1] = key, entry

@@ -48,7 +48,7 @@ def rate():
             for folder in (scratch, Path(scratch, "source"))
         )
     print(
-        f"positions a CPU-second: {compiled:,.0f} compiled, {interpreted:,.0f} interpreted, {compiled / interpreted:.0f} times"
+        f"a CPU-second: {compiled:,.0f} positions, interpreted {interpreted:,.0f}, {compiled / interpreted:.0f} times"
     )
     for seconds in ("10", "40"):
         (run,) = medians([[*ABANDEKIT, "analyse", RECORDS / "rulebook-game.agn", "--seconds", seconds]], 1)
@@ -67,7 +67,7 @@ def endgames():
         times.append(time.perf_counter() - started)
         assert lead == case["lead"] and (value.lead == lead or not value.exact), case
     print(
-        f"{len(times)} endgames, all right; {proven} proven within 10 s; median {median(times):.2f} s, longest {max(times):.1f} s"
+        f"{len(times)} right, {proven} proven within 10 s; median {median(times):.2f} s, longest {max(times):.1f} s"
     )
 
 
