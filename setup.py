@@ -1,5 +1,6 @@
 """Compiles the kernel. Where that fails, as without a C compiler, the install goes on and the source is run."""
 
+import runpy
 import sysconfig
 
 from Cython.Build import cythonize
@@ -21,7 +22,7 @@ FLAGS = ["-mpopcnt"] if sysconfig.get_platform().endswith("x86_64") else []
 
 modules = [
     Extension(f"abandekit.kernel.{name}", [f"abandekit/kernel/{name}.py"], extra_compile_args=FLAGS)
-    for name in ("moves", "replay", "evaluation", "search")
+    for name in runpy.run_path("abandekit/kernel/__init__.py")["MODULES"]
 ]
 compiled = cythonize(modules, build_dir="build", compiler_directives=DIRECTIVES)
 for module in compiled:

@@ -43,10 +43,10 @@ def analyse(
         seconds: The budget by the clock, 10 unless given.
         nodes: The budget in positions searched, with which the answer is the same on every machine.
         puzzles: Also look for the positions in which exactly one move is proven to win.
-        progress: Is told how many hundredths of the budget are used, and 100.
+        progress: Is told now and then how much of the budget is used, and of how much.
 
     Raises:
-        AbandekitError: For Libre and Abeo, a position that cannot arise in play, tags that give no start,
+        AbandekitError: For Libre and Abeo, a position from which play cannot go on, tags that give no start,
             or both budgets.
     """
     if not isinstance(subject, Record | Position):

@@ -21,10 +21,10 @@ class Budget(NamedTuple):
         if seconds is not None and nodes is not None:
             raise AbandekitError("give --seconds or --nodes, not both")
         if nodes is not None:
-            if not 1 <= nodes <= MOST_NODES:
+            if isinstance(nodes, str) or not 1 <= nodes <= MOST_NODES:
                 raise AbandekitError(f"--nodes is a number of positions, from 1 to {MOST_NODES:,}")
             return cls(math.inf, int(nodes))
-        if seconds is not None and not 0 < seconds < math.inf:
+        if seconds is not None and (isinstance(seconds, str) or not 0 < seconds < math.inf):
             raise AbandekitError("--seconds is a number above 0")
         return cls(seconds or USUAL_SECONDS, MOST_NODES)
 

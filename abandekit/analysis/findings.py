@@ -26,7 +26,11 @@ class Value:
         leader = "White" if self.lead > 0 else "Black"
         if self.exact:
             return f"a proven win for {leader} by {abs(self.lead)}" if self.lead else "a proven draw"
-        return f"an estimated lead of {abs(self.lead):.1f} for {leader}" if self.lead else "an estimated draw"
+        return (
+            f"an estimated lead of {abs(self.lead):.1f} for {leader}"
+            if self.lead
+            else "a game that seems level"
+        )
 
 
 def value_of(ply: int, position: Position, finding: Finding) -> Value:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from abandekit.analysis.findings import Analysis
 from abandekit.errors import AbandekitError
@@ -13,27 +14,29 @@ from abandekit.rules.position import Position
 Subject = Record | Position
 
 
-def _attempt(work: Callable[..., Analysis], subject: Subject) -> Analysis | str:
+class Attempt(NamedTuple):
+    """It has an analysis, or else the reason why not."""
+
+    subject: Subject
+    analysis: Analysis | None
+    refusal: str = ""
+
+
+def _attempt(work: Callable[..., Analysis], subject: Subject) -> Attempt:
     try:
-        return work(subject)
+        return Attempt(subject, work(subject))
     except AbandekitError as error:
-        return str(error)
+        return Attempt(subject, None, str(error))
 
 
-def each_analysis(
-    subjects: Iterable[Subject],
-    work: Callable[..., Analysis],
-    jobs: int,
-    progress: Callable[[int, int], None],
-) -> Iterator[tuple[Subject, Analysis | str]]:
-    """Each subject with its analysis, or with the reason why it has none.
-
-    `work` is `analyse` with its budget. It tells `progress` how far it is, unless other processes do the work.
-    """
+def attempts(
+    subjects: Iterable[Subject], work: Callable[..., Analysis], jobs: int, tell: Callable[[int | None], None]
+) -> Iterator[Attempt]:
+    """`work` is `analyse` with its budget. `tell` often hears the hundredths of it that are used, or else None."""
     subjects = iter(subjects)
     first = list(islice(subjects, jobs))
     if len(first) > 1:
-        return in_processes(partial(_attempt, work), chain(first, subjects), len(first))
-    return (
-        (subject, _attempt(partial(work, progress=progress), subject)) for subject in chain(first, subjects)
-    )
+        done = in_processes(partial(_attempt, work), chain(first, subjects), len(first), partial(tell, None))
+        return (attempt for _, attempt in done)
+    work = partial(work, progress=lambda used, _: tell(used))
+    return (_attempt(work, subject) for subject in chain(first, subjects))

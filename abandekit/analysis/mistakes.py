@@ -54,9 +54,10 @@ def mistakes_in(
 ) -> list[Mistake]:
     """In the order of the game, whose first ply has `slot`."""
     weights = {index: _weight(findings[index], findings[index + 1]) for index in range(len(findings) - 1)}
-    heaviest = sorted(filter(weights.__getitem__, weights), key=weights.__getitem__, reverse=True)[
-        :MOST_MISTAKES
-    ]
+    ranked = sorted((index for index in weights if weights[index]), key=weights.__getitem__, reverse=True)
+    # However often the result changed hands, the last time settled it.
+    changes = [index for index in weights if _changes_the_result(findings[index], findings[index + 1])]
+    heaviest = list(dict.fromkeys([*changes[-1:], *ranked]))[:MOST_MISTAKES]
     mistakes = []
     for count, index in enumerate(sorted(heaviest)):
         position, found = positions[index], findings[index]

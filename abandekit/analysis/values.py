@@ -5,10 +5,12 @@ from abandekit.analysis.engine import Engine, Finding
 from abandekit.notation.moves import Move
 from abandekit.rules.position import Position
 
-# With more pieces in the two hands, trying for a proof only wastes the budget. Up to the second, it mostly succeeds.
-MOST_IN_HAND, FEW_IN_HAND = 10, 6
+# With more pieces than this in the two hands, trying for a proof only wastes the budget.
+MOST_IN_HAND = 10
+# With so few, a proof is likely enough to get nearly all of it.
+FEW_IN_HAND = 6
 # Shares of what is left of the budget.
-FOR_A_GUESS, FOR_A_GAMES_PROOFS = 0.02, 0.6
+FOR_A_GUESS, FOR_PROOFS_IN_A_GAME = 0.02, 0.6
 FOR_A_LIKELY_PROOF, FOR_AN_UNLIKELY_PROOF, FOR_FIRST_ESTIMATES = 0.95, 0.5, 0.15
 
 
@@ -26,7 +28,7 @@ def _with_played_move(found: Finding, played: Move, later: Finding) -> Finding:
 def along_game(engine: Engine, positions: list[Position], moves: list[Move], limit: Limit) -> list[Finding]:
     """From the end backwards, so that each search finds the later ones in the table: proofs while they succeed."""
     findings: list[Finding] = []
-    for_proofs = engine.share(FOR_A_GAMES_PROOFS, limit)
+    for_proofs = engine.share(FOR_PROOFS_IN_A_GAME, limit)
     for ply in reversed(range(len(positions))):
         position, found = positions[ply], None
         if _in_hand(position) <= MOST_IN_HAND and (not findings or findings[-1].exact):

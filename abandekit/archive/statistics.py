@@ -21,7 +21,6 @@ from abandekit.validation.report import validate
 USUAL_DEPTH, MOST_DEPTH = 4, 12
 _WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 _REASONS = {"invalid": "invalid", "unplayed": "not played", "no-result": "without a result"}
-_COLUMNS = ("games", "wins", "draws", "losses", "score", "low", "high")
 
 
 def _sides() -> dict[str, Results]:
@@ -59,10 +58,8 @@ class Statistics:
         if not ends_off_the_sheet(record):
             board.lengths[len(record.plies)] += 1
         # Under a ruling, a valid game may hold an illegal move.
-        legal = sum(1 for _ in record.positions()) - 1 if report.problems else depth
-        board.openings.add(
-            standard_line(variant, tuple(ply.move for ply in record.plies[: min(depth, legal)])), points
-        )
+        plies = min(depth, sum(1 for _ in record.positions()) - 1) if report.problems else depth
+        board.openings.add(standard_line(variant, tuple(ply.move for ply in record.plies[:plies])), points)
 
     def _commonest_boards(self) -> list[tuple[Variant, BoardCounts]]:
         return sorted(self._boards.items(), key=lambda item: (-item[1].white.games, str(item[0])))
@@ -88,7 +85,7 @@ class Statistics:
 
     def as_csv(self) -> str:
         """As `abandekit stats --format csv` gives it."""
-        rows: list[list[object]] = [["kind", "game", "board", "name", "side", *_COLUMNS, *LENGTHS]]
+        rows: list[list[object]] = [["kind", "game", "board", "name", "side", *Results().as_dict(), *LENGTHS]]
         no_lengths = [None] * len(LENGTHS)
         for variant, board in self._commonest_boards():
             names, lengths = (
@@ -122,9 +119,9 @@ def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> St
     Args:
         depth: The plies of the opening tree, from 0 to 12. Raises AbandekitError for any other.
     """
-    if not 0 <= depth <= MOST_DEPTH:
+    if depth not in range(MOST_DEPTH + 1):
         raise AbandekitError(f"--depth is a number of plies, from 0 to {MOST_DEPTH}")
     statistics = Statistics()
     for record in each_record(records):
-        statistics._add(record, depth)  # noqa: SLF001 (it is not for the library's users)
+        statistics._add(record, int(depth))  # noqa: SLF001 (it is not for the library's users)
     return statistics

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 QUIET_SECONDS = 1
@@ -21,6 +21,11 @@ class Progress:
             self.bar.total = total
             self.bar.update(done - self.bar.n)
 
+    def describe(self, text: str) -> None:
+        if self.bar is not None:
+            self.bar.set_description_str(text, refresh=False)
+            self.bar.update(0)
+
     def make_way(self) -> None:
         """Wipe the bar before a line is printed. It returns with the next advance."""
         if self.bar is not None and self.bar.format_dict["elapsed"] >= QUIET_SECONDS:
@@ -28,7 +33,7 @@ class Progress:
 
 
 @contextmanager
-def progress(total: int | None, unit: str, long: bool = True) -> Iterator[Progress]:
+def progress(total: int | None, unit: str, long: bool = True, **layout: Any) -> Iterator[Progress]:
     """`long` is false for work that cannot take long, which spares it the loading of tqdm."""
     if not (long and sys.stderr.isatty()):
         yield Progress()
@@ -37,5 +42,12 @@ def progress(total: int | None, unit: str, long: bool = True) -> Iterator[Progre
 
     # Its monitor is a thread, and threads do not mix with forked workers.
     tqdm.monitor_interval = 0
-    with tqdm(total=total, unit=unit, unit_scale=unit == "B", delay=QUIET_SECONDS, leave=False) as bar:
+    with tqdm(
+        total=total, unit=unit, unit_scale=unit == "B", delay=QUIET_SECONDS, leave=False, **layout
+    ) as bar:
         yield Progress(bar)
+
+
+def status_line() -> AbstractContextManager[Progress]:
+    """In place of a bar, the time taken and what `describe` says."""
+    return progress(None, "", bar_format="{desc} [{elapsed}]", miniters=0)

@@ -15,7 +15,8 @@ def serve(
         str, typer.Argument(metavar="FOLDER", help="The event's folder, which may be empty.")
     ] = ".",
     port: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=65535, help="Default: a free one.")
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help="Default: the folder's usual one, if free."),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in the browser.")] = True,
 ) -> int:

@@ -86,8 +86,9 @@ def _figures(scene: Scene) -> str:
         for side in ("white", "black")
         if scene.notes.clock and side in scene.clocks
     ]
-    if scene.notes.lead is not None:
-        parts.append(f"White's {'proven ' if scene.notes.is_proven else ''}lead {signed(scene.notes.lead)}")
+    if scene.notes.lead is not None and not scene.position.over:
+        kind = "proven" if scene.notes.is_proven else "estimated"
+        parts.append(f"White's {kind} lead {signed(scene.notes.lead)}")
     return " · ".join(part.replace(" ", "\u00a0") for part in parts)
 
 

@@ -59,9 +59,9 @@ def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cell
     before = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
     steps = []
     for index, ply in enumerate(written.plies):
-        notes = notes_in(ply.comment, cells)
         is_legal, is_reached = index + 1 < len(before), index < len(before)
         scene = before[index + 1] if is_legal else None
+        notes = scene.notes if scene else notes_in(ply.comment, cells)
         if is_reached and not is_legal:
             scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
         variations = []
@@ -69,4 +69,8 @@ def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cell
             reached = line_scenes(before[index].position, line, slot + index) if is_reached else []
             variations.append(_line(line, reached, (*way, index, number), slot + index, cells))
         steps.append(Step(ply, (*way, index), slot + index, notes, scene, variations))
-    return Line(notes_in(written.comment, cells), before[0] if before else None, steps)
+    return (
+        Line(before[0].notes, before[0], steps)
+        if before
+        else Line(notes_in(written.comment, cells), None, steps)
+    )

@@ -60,7 +60,7 @@ class _Writer:
             self.blocks.append(self.paragraph)
         runs = self.paragraph.runs
         goes_on_a_sentence = kind == "text" and text[:2].rstrip() in (",", ".", ";", ":", ")")
-        space = " " if runs and not goes_on_a_sentence else ""
+        space = "" if not runs or goes_on_a_sentence else "\u00a0" if kind == "figures" else " "
         if self.brackets_to_open:
             runs.append(Run("text", self.brackets_to_open, space))
             self.brackets_to_open = space = ""

@@ -107,10 +107,10 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
     plies, cells = line.plies, variant_in(start).board.places
     reached = list(positions_along(start, (ply.move for ply in plies)))
     lead = f"{title}, after" if title else "After"
-    scenes = [Scene(start, title, notes=notes_in(line.comment, cells))]
+    scenes = [Scene(start, title, notes=notes_in(line.comment, cells, start))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
-        notes, before = notes_in(ply.comment, cells), scenes[-1]
+        notes, before = notes_in(ply.comment, cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
         scenes.append(Scene(position, f"{lead} {name}", ply.move, notes=notes, clocks=clocks))
     if len(scenes) <= len(plies):

@@ -18,6 +18,7 @@ from abandekit.record import Record
 WORTH_WORKERS = MIB
 TASKS_AHEAD = 3
 MOST_JOBS = 61
+WAITING_SECONDS = 0.5
 
 Label = TypeVar("Label")
 Task = TypeVar("Task")
@@ -78,9 +79,13 @@ def usable_jobs(wanted: int | None) -> int:
 
 
 def in_processes(
-    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    jobs: int,
+    while_waiting: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Task, Result]]:
     """Each task with its result, in their order. Only a few are taken ahead, which keeps memory flat."""
+    from concurrent.futures import wait
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children
 
@@ -91,6 +96,8 @@ def in_processes(
         while waiting:
             task, future = waiting.popleft()
             waiting.extend(islice(submitted, 1))
+            while while_waiting and not wait([future], WAITING_SECONDS).done:
+                while_waiting()
             yield task, future.result()
     except BrokenProcessPool:
         raise AbandekitError("a worker process was killed; try --jobs 1") from None

@@ -6,7 +6,9 @@ the same source runs as it is. To behave alike in both ways, it uses whole numbe
 
 from importlib.util import find_spec
 
+MODULES = ("moves", "replay", "evaluation", "search")
+
 
 def is_compiled() -> bool:
-    modules = (find_spec(f"{__name__}.{name}") for name in ("moves", "replay", "evaluation", "search"))
+    modules = (find_spec(f"{__name__}.{name}") for name in MODULES)
     return all(module and not str(module.origin).endswith(".py") for module in modules)

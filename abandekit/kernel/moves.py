@@ -23,6 +23,10 @@ _STIR = 0x9E3779B97F4A7C15
 _BAND_BITS = 13
 
 
+def move_number(source: int, target: int) -> int:
+    return 64 * source + target
+
+
 class Geometry:
     """A board. Each `step` holds the cells that have a neighbour so many bits higher. It is for one thread."""
 

@@ -6,7 +6,7 @@ from abandekit.kernel.moves cimport State
 ctypedef unsigned long long Bits
 
 cdef int _POINT, _BEYOND, _TO_THE_END, _NO_MOVE, _MOST_MOVES, _NODES_BETWEEN_CHECKS
-cdef Bits _ALL, _STIR
+cdef Bits _ALL, _STIR, _UPPER_AT, _MOVE_AT, _DEPTH_AT, _EFFORT_AT
 
 
 @cython.final
@@ -23,6 +23,7 @@ cdef class Search:
 
     cdef void _check_budget(self) except *
 
+    # No value is 9999, so it can stand for an exception.
     @cython.locals(lower=int, upper=int, first=int, known_depth=int, best=int, best_move=int)
     cdef int _value(self, State state, int ply, int depth, int alpha, int beta) except 9999
 
@@ -48,4 +49,4 @@ cdef class Search:
     cdef Bits _look_up(self, Bits bucket, Bits key) noexcept
 
     @cython.locals(effort=Bits, entry=Bits)
-    cdef void _store(self, Bits bucket, Bits key, int lower, int upper, int move, int depth, long long nodes) noexcept
+    cdef void _store(self, Bits bucket, Bits key, int lower, int upper, Bits move, Bits depth, long long nodes) noexcept

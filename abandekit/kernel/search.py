@@ -16,7 +16,10 @@ BEYOND = _BEYOND = 37 * POINT
 TO_THE_END = _TO_THE_END = 255
 # 36 placements and 24 captures, each with a pass after it, and a last pass.
 _LONGEST_GAME = 128
-_NO_MOVE = 4094
+# No cell has the number 62, so this is no move, though it fits where one is stored.
+_NO_MOVE = 64 * 62 + 62
+# An entry of the table holds a lower and an upper bound, the best move, the depth, and the effort, from these bits on.
+_UPPER_AT, _MOVE_AT, _DEPTH_AT, _EFFORT_AT = 16, 32, 44, 52
 _MOST_MOVES = MOST_MOVES
 _ALL = 2**64 - 1
 _STIR = 0x9E3779B97F4A7C15
@@ -78,11 +81,11 @@ class Search:
         bucket = self._bucket(state, key)
         entry = self._look_up(bucket, key)
         lower, upper, first = -_BEYOND, _BEYOND, _NO_MOVE
-        known_depth = entry >> 44 & 255
+        known_depth = entry >> _DEPTH_AT & 255
         if entry:
-            first = entry >> 32 & 4095
+            first = entry >> _MOVE_AT & 4095
             if known_depth >= depth and ply:
-                lower, upper = self._bound(entry), self._bound(entry >> 16)
+                lower, upper = self._bound(entry), self._bound(entry >> _UPPER_AT)
                 if lower >= beta or lower == upper:
                     return lower
                 if upper <= alpha:
@@ -185,7 +188,7 @@ class Search:
         return stored - _BEYOND
 
     def _look_up(self, bucket: int, key: int) -> int:
-        """An entry has, from its lowest bit: 16 for each bound, 12 for the move, 8 for the depth, and the effort."""
+        """The entry, or 0."""
         if self.table[bucket] == key:
             return self.table[bucket + 1]
         return self.table[bucket + 3] if self.table[bucket + 2] == key else 0
@@ -198,9 +201,9 @@ class Search:
         while nodes:
             effort += 1
             nodes >>= 1
-        entry = ((effort << 8 | depth) << 12 | move) << 16 | (upper + _BEYOND)
-        entry = entry << 16 | (lower + _BEYOND)
+        entry = effort << _EFFORT_AT | depth << _DEPTH_AT | move << _MOVE_AT
+        entry |= (upper + _BEYOND) << _UPPER_AT | (lower + _BEYOND)
         place = bucket
-        if self.table[place] != key and self.table[place + 1] >> 52 > effort:
+        if self.table[place] != key and self.table[place + 1] >> _EFFORT_AT > effort:
             place += 2
         self.table[place], self.table[place + 1] = key, entry

@@ -1,6 +1,7 @@
 """What a comment holds for a reader: paragraphs, and the commands of PGN. And the symbols for glyphs."""
 
 import re
+import zlib
 from collections.abc import Container
 from dataclasses import dataclass, field
 
@@ -56,7 +57,7 @@ def symbol_of(glyph: str) -> str:
 
 def signed(lead: float) -> str:
     """With a plus or a true minus sign, unless it is 0."""
-    return f"{lead:+g}".replace("-", "−") if lead else "0"
+    return f"{lead:+}".replace("-", "−") if lead else str(abs(lead))
 
 
 @dataclass
@@ -69,7 +70,12 @@ class Notes:
     marks: dict[str, str] = field(default_factory=dict)
     clock: str = ""
     lead: float | None = None
-    is_proven: bool = False
+    # The checksum after `%proven`, which may be empty.
+    proof: str | None = None
+
+    @property
+    def is_proven(self) -> bool:
+        return self.lead is not None and self.proof is not None
 
     @property
     def cells(self) -> list[str]:
@@ -81,8 +87,11 @@ class Notes:
         return ", ".join(filter(None, ["" if self.lead is None else signed(self.lead), self.clock]))
 
 
-def notes_in(comment: str, cells: Container[str]) -> Notes:
-    """A command that is unknown, or names what is not among the board's `cells`, stays in the text as words."""
+def notes_in(comment: str, cells: Container[str], position: object = None) -> Notes:
+    """A command that is unknown, or names what is not among the board's `cells`, stays in the text as words.
+
+    A lead that was proven for another `position` is dropped, as the moves have changed since.
+    """
     notes = Notes()
     if not comment:
         return notes
@@ -102,6 +111,8 @@ def notes_in(comment: str, cells: Container[str]) -> Notes:
             notes.diagram_at = len(notes.paragraphs) + (1 if before.strip() else 0)
         if text := re.sub(r"[ \t\n]+", " ", before + after.replace(_DIAGRAM, "")).strip():
             notes.paragraphs.append(text)
+    if notes.proof and notes.proof != _checksum(position):
+        notes.lead = None
     return notes
 
 
@@ -109,10 +120,12 @@ def _take_figure(notes: Notes, name: str, value: str) -> bool:
     if name == "clk" and _CLOCK.fullmatch(value):
         notes.clock = value
     elif name == "eval" and (lead := _LEAD.fullmatch(value)):
-        notes.lead = float(lead[1].replace(",", "."))
-    elif name == "proven" and not value:
-        notes.is_proven = True
-    else:
+        figure = lead[1].replace(",", ".")
+        # An estimate of 3.0 must not come to look like a count of 3.
+        notes.lead = float(figure) if "." in figure else int(figure)
+    elif name == "proven":
+        notes.proof = value
+    elif name != "computed":
         return False
     return True
 
@@ -130,7 +143,15 @@ def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> st
     return ""
 
 
-def with_lead(comment: str, lead: float, is_proven: bool) -> str:
-    """The comment with this lead in place of any other."""
+def _checksum(position: object) -> str:
+    return f"{zlib.crc32(str(position).encode()):08x}"[:5]
+
+
+def with_lead(comment: str, lead: float | None, proven_for: object = None) -> str:
+    """The comment with this lead in place of any other, or with none. A proof names its position by a checksum."""
     rest = re.sub(r" ?\[%(?:eval|proven)\b[^\[\]]*\]", "", comment, flags=re.IGNORECASE).strip()
-    return f"{rest} [%eval {lead}]{' [%proven]' if is_proven else ''}".lstrip()
+    commands = [
+        "" if lead is None else f"[%eval {lead}]",
+        f"[%proven {_checksum(proven_for)}]" if proven_for else "",
+    ]
+    return " ".join(filter(None, [rest, *commands]))

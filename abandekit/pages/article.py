@@ -68,6 +68,9 @@ def _ending(record: Record) -> list[Block]:
 def _game(record: Record, without_event: bool) -> Section:
     line = main_line(record)
     blocks = game_blocks(line, shows_start=bool(record.tags.get("Position"))) + _ending(record)
+    if any(step.notes.is_proven for step in line.steps):
+        key = "In square brackets, White's lead under best play: a whole number is proven, and any other an estimate."
+        blocks.append(_paragraph("text", key))
     return Section(game_title(record), _details(record, without_event), blocks)
 
 

@@ -51,7 +51,5 @@ def graph_of(line: Line) -> Graph:
     leads: list[float] = []
     for lead in given:
         leads.append(lead if lead is not None else leads[-1] if leads else 0)
-    proven = (
-        ply for ply, scene in enumerate(scenes) if scene.notes.is_proven and scene.notes.lead is not None
-    )
+    proven = (ply for ply, scene in enumerate(scenes) if scene.notes.is_proven)
     return Graph(leads, "Estimated lead", frozenset(proven))

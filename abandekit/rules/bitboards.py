@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from abandekit.kernel import is_compiled
-from abandekit.kernel.moves import PASS, Geometry, State
+from abandekit.kernel.moves import PASS, Geometry, State, move_number
 from abandekit.kernel.replay import Replayer
 from abandekit.notation import moves as notation
 from abandekit.notation.moves import Move
@@ -22,9 +22,11 @@ class Bitboards:
         self.links = [(self.numbers[first], self.numbers[second]) for first, second in links]
         self.moves: dict[int, Move] = {PASS: notation.PASS}
         for cell, number in self.numbers.items():
-            self.moves[65 * number] = notation.place(cell)
+            self.moves[move_number(number, number)] = notation.place(cell)
         for source, target in links + [link[::-1] for link in links]:
-            self.moves[64 * self.numbers[source] + self.numbers[target]] = notation.capture(source, target)
+            self.moves[move_number(self.numbers[source], self.numbers[target])] = notation.capture(
+                source, target
+            )
 
     def load(self, position: Position, state: State) -> State:
         """Put the position into `state`."""

@@ -21,6 +21,7 @@ from abandekit.problem import Problem
 from abandekit.record import Ply, Record
 from abandekit.rendering import render
 from abandekit.repair.prospects import may_have_a_slip
+from abandekit.rules.bitboards import bitboards_of
 from abandekit.rules.numbering import first_slot
 from abandekit.rules.protocol import advance, variant_in
 from abandekit.rules.variants import variant_names, variant_of
@@ -93,7 +94,9 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     plies = plies_to(record, tuple(at))
     moves = [ply.move for ply in plies] if is_usable else []
     position, played, fault = advance(start, moves)
-    notes = notes_in(plies[-1].comment if plies else record.comment, variant_in(position).board.places)
+    notes = notes_in(
+        plies[-1].comment if plies else record.comment, variant_in(position).board.places, position
+    )
     scene = Scene(position, last_move=moves[played - 1] if played else None, notes=notes)
     if fault:
         scene = with_illegal(scene, moves[played], first_slot(record.tags) + played)
@@ -110,6 +113,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
         "legal": [[move.text, *move.cells] for move in legal],
         "first_slot": first_slot(record.tags),
         "faults": [fault.path for fault in replay(start, record.plies)[1]] if is_usable else [],
+        "can_be_analysed": is_usable and bitboards_of(variant_in(start)) is not None,
         "graph": graph_markup(record),
         "state": state_of(record, report),
         "problems": [problem.as_dict() for problem in report.problems],

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit.notation.notes import notes_in
 from tests.players import played_record
 from tests.support import DATA, PROGRAM, RECORDS, RULEBOOK, after, one, run, run_json
 
@@ -88,7 +87,8 @@ def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
 
 def test_the_annotated_record_keeps_the_authors_notes_and_can_be_analysed_again(workspace):
     assert run("analyse", "records/article.agn", "--nodes", 300_000, "-o", "a.agn").exit_code == 0
-    run("analyse", "a.agn", "--nodes", 300_000, "-o", "b.agn")
+    run("analyse", "records/article.agn", "--nodes", 1, "-o", "hasty.agn")
+    run("analyse", "hasty.agn", "--nodes", 300_000, "-o", "b.agn")
     original, noted = (next(abandekit.read(name)) for name in ("records/article.agn", "a.agn"))
     assert Path("a.agn").read_text() == Path("b.agn").read_text() and noted.tags == original.tags
     for before, ply in zip(original.plies, noted.plies, strict=True):
@@ -96,9 +96,9 @@ def test_the_annotated_record_keeps_the_authors_notes_and_can_be_analysed_again(
             ply.comment.startswith(before.comment)
             and ply.variations[: len(before.variations)] == before.variations
         )
-        assert notes_in(ply.comment, ()).lead is not None
-    assert [notes_in(noted.plies[index].comment, ()).is_proven for index in (0, -1)] == [False, True]
-    assert any(ply.mark and ply.variations[-1].comment == "Better was" for ply in noted.plies)
+        assert "[%eval" in ply.comment
+    assert ["[%proven" in noted.plies[index].comment for index in (0, -1)] == [False, True]
+    assert any(ply.mark and ply.variations[-1].comment.startswith("Better was") for ply in noted.plies)
 
 
 def test_each_game_is_analysed_as_far_as_it_can_be_and_none_is_lost(workspace):
@@ -161,3 +161,23 @@ def test_ctrl_c_ends_a_long_search_and_leaves_no_file(jobs, tmp_path):
         errors = process.communicate(timeout=120)[1]
     assert process.returncode == 130 and "Traceback" not in errors
     assert [path.name for path in tmp_path.iterdir()] == ["a.agn"]
+
+
+def test_onto_its_own_file_only_the_analysed_game_changes(workspace):
+    others = "% mine\nC3 ? *\n\n"
+    Path("a.agn").write_text(f"{others}d4 ?  d5 *\n")
+    assert run("analyse", "a.agn", "--puzzles", "--nodes", 9, "-o", "a.agn").exit_code == 2
+    assert run("analyse", "a.agn", "--game", 2, "--nodes", 9, "-o", "a.agn").exit_code == 1
+    assert Path("a.agn").read_text().startswith(others + "{[%eval") and not list(workspace.glob("*.bak"))
+
+
+def test_a_proof_is_not_shown_once_the_moves_before_it_have_changed(workspace):
+    noted = abandekit.analyse(one(" ".join(RULEBOOK)), nodes=10_000).record
+    for record, is_shown in ((noted, True), (noted.with_move(50, "a4"), False)):
+        abandekit.render(record, "a.svg", ply=51)
+        assert ("proven" in Path("a.svg").read_text()) == is_shown
+
+
+def test_an_unfinished_game_gets_a_verdict_on_its_last_position():
+    text = run("analyse", "-", "--nodes", 500_000, stdin=" ".join(RULEBOOK[:46])).stdout
+    assert "with Black to move, it is a proven win for White by 1. The best move is b3." in text

@@ -29,7 +29,9 @@ def tree_of(name):
 def text_of(name):
     if name.endswith(".pdf"):
         return " ".join(page.extract_text() for page in pypdf.PdfReader(name).pages)
-    return " ".join(part.text_content() for part in tree_of(name).xpath("//p | //h1 | //h2 | //h3"))
+    return " ".join(part.text_content() for part in tree_of(name).xpath("//p | //h1 | //h2 | //h3")).replace(
+        "\u00a0", " "
+    )
 
 
 def diagrams_of(name):

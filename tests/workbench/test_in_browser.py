@@ -306,6 +306,6 @@ def test_analysis_is_shown_and_goes_into_the_file_only_when_asked(tabs, empty):
     expect(tab.locator("#graph b")).to_have_text("+3, proven")
     assert (empty.folder / "a.agn").read_text() == late
     tab.get_by_role("button", name="Add this to the notes").click()
-    assert saved(tab, empty, "a.agn")[0].plies[2].comment == "[%eval 3] [%proven]"
+    assert saved(tab, empty, "a.agn")[0].plies[2].comment.startswith("[%eval 3] [%proven ")
     tab.reload()
     expect(tab.locator("#graph b")).to_have_text("+1, proven")

@@ -44,7 +44,6 @@ export class Analysis {
     const sheet = this.current();
     this.notedGraph = notedGraph;
     if (this.subject && playOf(this.subject) !== playOf(sheet.game)) this.forget();
-    find("#analysis").hidden = !sheet.game.moves.length;
     // The server draws it from numbers alone.
     find("#graph").innerHTML = this.result?.graph ?? notedGraph;
     markInGraphs(sheet.at.length === 1 ? String(sheet.at[0] + 1) : "");

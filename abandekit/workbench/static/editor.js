@@ -87,6 +87,7 @@ async function showVerdict() {
   showStatus(answer.reason || answer.status, answer.reason ? "wrong" : "");
   showSheet();
   mending.show(answer);
+  find("#analysis").hidden = !answer.can_be_analysed || !sheet.game.moves.length;
   analysis.show(answer.graph);
   if (filledFor !== mainLine()) {
     filledFor = mainLine();

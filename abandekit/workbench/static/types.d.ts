@@ -44,6 +44,7 @@ export interface Judgement {
   legal: string[][];
   first_slot: number;
   faults: Path[];
+  can_be_analysed: boolean;
   /** Markup, or "". */
   graph: string;
   state: State;
