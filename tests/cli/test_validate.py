@@ -109,9 +109,9 @@ def test_workers_give_the_same_output_within_one_file(format, workspace, monkeyp
     )
     Path("deep.agn").write_text(game * 400 + "d4 " + "(d4 " * 70 + "\n" + game * 900)
     started = []
-    in_workers = workers._in_workers
+    in_workers = workers.in_processes
     monkeypatch.setattr(
-        workers, "_in_workers", lambda *arguments: started.append(1) or in_workers(*arguments)
+        workers, "in_processes", lambda *arguments: started.append(1) or in_workers(*arguments)
     )
     run("validate", "records", "--jobs", 2)
     assert not started
