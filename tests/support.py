@@ -17,7 +17,13 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 RECORDS = ROOT / "records"
 PROGRAM = [sys.executable, "-m", "abandekit"]
-RULEBOOK = json.loads((DATA / "conformance" / "games-hex.jsonl").read_text().splitlines()[0])["moves"]
+
+
+def conformance(name):
+    return [json.loads(line) for line in (DATA / "conformance" / name).read_text().splitlines()]
+
+
+RULEBOOK = conformance("games-hex.jsonl")[0]["moves"]
 
 
 def run(*arguments, stdin=None):

@@ -5,7 +5,7 @@ from abandekit.analysis.engine import Engine, Finding
 from abandekit.analysis.values import best_line
 from abandekit.notation.moves import Move
 from abandekit.record import Ply, Record
-from abandekit.rules.numbering import first_slot
+from abandekit.rules.numbering import tags_from
 from abandekit.rules.position import Position
 
 LEAST_CHOICES = 3
@@ -26,7 +26,7 @@ def _puzzle(record: Record, ply: int, position: Position, lead: float, line: lis
     side = position.turn.title()
     tags = {name: value for name, value in record.tags.items() if name in _KEPT_TAGS}
     puzzle = Record(tags, tuple(map(Ply, line)), f"{side} to move and win.")
-    puzzle = puzzle.with_tags(Position=position, FirstMove=(first_slot(record.tags) + ply) // 2 or None)
+    puzzle = puzzle.with_tags(tags_from(record.tags, ply, position))
     played = record.moves[ply : ply + 1]
     verdict = f"The only move that wins, by {lead} with best play."
     missed = f" The game went {played[0]}." if played and played != line[:1] else ""

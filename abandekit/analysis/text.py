@@ -15,8 +15,10 @@ def _verdict(value: Value) -> str:
 def _extent_of_proof(analysis: Analysis) -> str:
     record = analysis.record
     first = next((value.ply for value in analysis.positions if value.exact), None)
-    if first is None or first == 0:
-        return "All values are proven." if first == 0 else "All values are estimates."
+    if first is None:
+        return "All values are estimates."
+    if first == 0:
+        return "All values are proven."
     move = numbered(first_slot(record.tags) + first - 1, record.moves[first - 1])
     return f"The values are proven from {move} on, and estimates before that."
 

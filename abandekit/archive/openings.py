@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from abandekit.archive.patterns import line_images
 from abandekit.archive.tally import Results
 from abandekit.notation.moves import Move
 from abandekit.rules.position import Variant
@@ -12,13 +13,12 @@ from abandekit.rules.position import Variant
 
 def _images(variant: Variant, moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
     board = variant.board
-    for image in board.images([board.places[cell] for move in moves for cell in move.cells]):
+    for image in line_images(board, moves):
         # Without an edge, an image may lie anywhere; a game's set-up says where.
-        left, top = image[0] if variant.setup and image else (0, 0)
-        cells = iter([board.cell_at[x - left, y - top] for x, y in image])
+        left, top = image[0][0] if variant.setup and image else (0, 0)
         line = []
-        for move in moves:
-            own = [next(cells) for _ in move.cells]
+        for move, places in zip(moves, image, strict=True):
+            own = [board.cell_at[x - left, y - top] for x, y in places]
             line.append(Move(move.kind, tuple(sorted(own) if move.kind == "double" else own)))
         yield tuple(line)
 

@@ -1,6 +1,6 @@
 """Positions and openings to look for, under the symmetries of each board."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from abandekit.errors import AbandekitError
 from abandekit.formats.reading import parse
 from abandekit.notation.moves import PIECES_ENTERED, Move
 from abandekit.record import Record
-from abandekit.rules.board import Board
+from abandekit.rules.board import Board, GridPoint
 from abandekit.rules.position import Variant
 from abandekit.rules.protocol import advance, variant_in
 from abandekit.rules.variants import (
@@ -103,18 +103,22 @@ class WantedOpening:
         return shape is not None and shape == line_shape(variant.board, played)
 
 
+def line_images(board: Board, moves: Sequence[Move]) -> Iterator[list[list[GridPoint]]]:
+    """Under each symmetry of the board, the places that each move names."""
+    for image in board.images([board.places[cell] for move in moves for cell in move.cells]):
+        places = iter(image)
+        yield [[next(places) for _ in move.cells] for move in moves]
+
+
 def line_shape(board: Board, moves: Sequence[Move]) -> Hashable | None:
     """A value that is equal for two lines exactly if a symmetry maps one to the other. None off the board."""
-    cells = [cell for move in moves for cell in move.cells]
-    if not all(cell in board.places for cell in cells):
+    if not all(cell in board.places for move in moves for cell in move.cells):
         return None
-    shapes = []
-    for image in board.images([board.places[cell] for cell in cells]):
-        places = iter(image)
-        shape = []
-        for move in moves:
-            own = [next(places) for _ in move.cells]
-            # A double's two cells have no order.
-            shape.append((move.kind, *(sorted(own) if move.kind == "double" else own)))
-        shapes.append(tuple(shape))
-    return min(shapes)
+    # A double's two cells have no order.
+    return min(
+        tuple(
+            (move.kind, *(sorted(own) if move.kind == "double" else own))
+            for move, own in zip(moves, image, strict=True)
+        )
+        for image in line_images(board, moves)
+    )

@@ -6,11 +6,10 @@ import sys
 from abandekit.analysis.findings import Analysis
 from abandekit.analysis.many import Attempt, Subject
 from abandekit.analysis.text import game_lines, position_lines, puzzle_lines
-from abandekit.cli.output import FAILED, FINE, INVALID, complain, remark, say
-from abandekit.cli.problems import problem_lines
+from abandekit.cli.output import FAILED, FINE, complain, say
 from abandekit.cli.progress import Progress
+from abandekit.cli.subject import check_game
 from abandekit.record import Record, game_name, record_from
-from abandekit.validation.report import validate
 
 
 class AnalysisReport:
@@ -29,12 +28,11 @@ class AnalysisReport:
     def add(self, attempt: Attempt) -> Attempt:
         subject, analysis, refusal = attempt
         record = record_from(subject)
-        report = validate(record)
         self.bar.make_way()
-        remark(problem_lines(record, report.problems))
+        status = check_game(record)
         if refusal:
             complain(f"{game_name(subject)}: {refusal}" if isinstance(subject, Record) else refusal)
-        self.status = max(self.status, INVALID if not report.valid else FAILED if refusal else FINE)
+        self.status = max(self.status, FAILED if refusal and status == FINE else status)
         if self.is_json:
             fields = analysis.as_dict() if analysis else {"positions": [], "error": refusal}
             entry = {"file": record.origin.file or None, "index": record.origin.index or 1} | fields

@@ -1,14 +1,12 @@
 """abandekit standings"""
 
-import json
-import sys
 from typing import Annotated
 
 import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, remark, say
+from abandekit.cli.output import FINE, INVALID, remark, say_as
 from abandekit.errors import choice
 from abandekit.record import game_name
 from abandekit.tournament import standings as tournament
@@ -32,13 +30,8 @@ def standings(
     format = choice("--format", format, "text", "json", "csv")
     inputs = Inputs(paths, from_, encoding, rules, board)
     table = tournament.standings(inputs.records(), tiebreaks=tiebreaks, system=system, round=round)
-    if format == "json":
-        print(json.dumps(table.as_dict(), indent=1))
-    elif format == "csv":
-        sys.stdout.buffer.write(table.as_csv().encode(errors="replace"))
-    elif table.rows:
-        say(str(table).split("\n"))
-    sys.stdout.flush()
+    if table.rows or format != "text":
+        say_as(format, table)
     return report_doubts(inputs, table)
 
 

@@ -1,7 +1,5 @@
 """abandekit stats"""
 
-import json
-import sys
 from typing import Annotated
 
 import typer
@@ -9,7 +7,7 @@ import typer
 from abandekit.archive import statistics
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, note, say
+from abandekit.cli.output import FINE, INVALID, note, say_as
 from abandekit.english import counted
 from abandekit.errors import choice
 
@@ -32,13 +30,7 @@ def stats(
     format = choice("--format", format, "text", "json", "csv")
     inputs = Inputs(paths, from_, encoding, rules, board)
     counts = statistics.stats(inputs.records(), depth=depth)
-    if format == "json":
-        print(json.dumps(counts.as_dict(), indent=1))
-    elif format == "csv":
-        sys.stdout.buffer.write(counts.as_csv().encode(errors="replace"))
-    else:
-        say(str(counts).split("\n"))
-    sys.stdout.flush()
+    say_as(format, counts)
     if invalid := counts.left_out["invalid"]:
         note(f"{counted(invalid, 'invalid game')} left out; abandekit validate says what is wrong")
     return inputs.status or (INVALID if invalid else FINE)

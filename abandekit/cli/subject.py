@@ -38,21 +38,23 @@ def position_subject(text: str, rules: str | None, board: str | None) -> Subject
     return Subject(position, FINE)
 
 
+def check_game(record: Record) -> int:
+    """Print its problems. Returns the exit status."""
+    report = validate(record)
+    remark(problem_lines(record, report.problems))
+    return FINE if report.valid else INVALID
+
+
 def game_subject(inputs: Inputs, game: int | None) -> Subject:
     """The game's problems are printed. The command ends if they leave nothing to draw."""
     record = inputs.one_record(game)
-    report = validate(record)
-    remark(problem_lines(record, report.problems))
+    status = check_game(record)
     if isinstance(starting_position(record), Problem) or (record.reading_errors and not record.plies):
         raise typer.Exit(INVALID)
-    return Subject(record, FINE if report.valid else INVALID)
+    return Subject(record, status)
 
 
 def all_games(inputs: Inputs) -> tuple[list[Record], int]:
     """The games of a bulletin, with the exit status. Their problems are printed."""
-    records, status = inputs.all_records(), FINE
-    for record in records:
-        report = validate(record)
-        remark(problem_lines(record, report.problems))
-        status = status if report.valid else INVALID
-    return records, status
+    records = inputs.all_records()
+    return records, max(map(check_game, records), default=FINE)

@@ -11,7 +11,7 @@ from abandekit.notation.moves import Move, parse_move
 from abandekit.notation.notes import notes_in
 from abandekit.origin import PlyPath
 from abandekit.record import Ply, Record, game_name
-from abandekit.rules.numbering import first_slot, number_label, numbered
+from abandekit.rules.numbering import first_slot, number_label, numbered, tags_from
 from abandekit.rules.variants import variant_of
 
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
@@ -119,4 +119,4 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
     if not ply:
         return record
     rest = replace(record, plies=record.plies[ply:], comment=record.plies[ply - 1].comment)
-    return rest.with_tags(Position=positions[ply], FirstMove=(first_slot(record.tags) + ply) // 2)
+    return rest.with_tags(tags_from(record.tags, ply, positions[ply]))

@@ -1,5 +1,6 @@
 """The words above a game."""
 
+from abandekit.notation.results import typeset_result
 from abandekit.record import Record, pairing
 from abandekit.rules.variants import variant_of
 
@@ -11,15 +12,8 @@ def game_title(record: Record) -> str:
 def occasion(record: Record, with_result: bool = True) -> str:
     """Where and when the game was played, and its result."""
     tags = record.tags
-    result = " ".join(
-        filter(
-            None,
-            [
-                tags.get("Result", "").strip("*").replace("1/2", "½").replace("-", "–"),
-                tags.get("Score") and f"({tags['Score']})",
-            ],
-        )
-    )
+    score = f"({tags['Score']})" if tags.get("Score") else ""
+    result = " ".join(filter(None, [typeset_result(tags.get("Result", "")), score]))
     parts = [
         tags.get("Event"),
         tags.get("Site"),

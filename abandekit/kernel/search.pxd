@@ -24,7 +24,7 @@ cdef class Search:
     cdef void _check_budget(self) except *
 
     # No value is 9999, so it can stand for an exception.
-    @cython.locals(lower=int, upper=int, first=int, known_depth=int, best=int, best_move=int)
+    @cython.locals(after_passing=int, lower=int, upper=int, first=int, known_depth=int, best=int, best_move=int)
     cdef int _value(self, State state, int ply, int depth, int alpha, int beta) except 9999
 
     @cython.locals(child=State, best=int, best_move=int, index=int, window=int, value=int)

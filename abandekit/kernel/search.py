@@ -69,9 +69,11 @@ class Search:
             return state.lead() * _POINT
         if not depth:
             return max(1 - _BEYOND, min(_BEYOND - 1, self.evaluation.of(state)))
-        if ply and state.passes and not state.hand and state.lead() * _POINT >= beta:
+        if ply and state.passes and not state.hand:
             # Passing too ends the game.
-            return state.lead() * _POINT
+            after_passing = state.lead() * _POINT
+            if after_passing >= beta:
+                return after_passing
 
         if ply and depth == 1:
             # A look at the table would cost more than it saves.

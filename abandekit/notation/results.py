@@ -40,6 +40,11 @@ def result_of(score: Score) -> str:
     return "1-0" if score.white > score.black else "0-1"
 
 
+def typeset_result(result: str) -> str:
+    """With a half sign and a dash, as in print. Nothing for `*`."""
+    return result.strip("*").replace("1/2", "½").replace("-", "–")
+
+
 def parse_score(text: str) -> Score | None:
     """The score that the whole text spells, such as `14:13` or `14 - 13`."""
     match = terminal("POINTS").fullmatch(" ".join(text.split()))

@@ -27,7 +27,8 @@ class Graph(NamedTuple):
 
 def _counted_leads(positions: list[Position]) -> list[float]:
     """Points alone would jump with every piece that is entered. So one in hand counts, or else the reply does."""
-    points = [position.score.white - position.score.black for position in positions]
+    scores = (position.score for position in positions)
+    points = [score.white - score.black for score in scores]
     leads: list[float] = []
     for index, position in enumerate(positions):
         if position.over:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from abandekit.notation.results import typeset_result
 from abandekit.record import Record
 from abandekit.validation.claims import ended_early, final_score, is_bye, is_ruled
 from abandekit.validation.report import Report
@@ -22,7 +23,7 @@ class Outcome(NamedTuple):
 
 
 def outcome_of(record: Record, report: Report) -> Outcome:
-    result = report.result.strip("*").replace("1/2", "½").replace("-", "–")
+    result = typeset_result(report.result)
     termination = "bye" if is_bye(record) else record.tags["Termination"] if ended_early(record) else ""
     is_played = termination not in ("bye", "forfeit")
     score = final_score(record, report.position) if report.valid and is_played else None

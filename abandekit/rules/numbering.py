@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from abandekit.rules.position import Side
+from abandekit.rules.position import Position, Side
 from abandekit.rules.variants import named_side, variant_of
 
 
@@ -20,6 +20,11 @@ def _usual_first_slot(tags: Mapping[str, str]) -> int:
     if variant_of(tags).rules.has_initiative:
         return 1 if black_starts else 2
     return 2 if black_starts else 3
+
+
+def tags_from(tags: Mapping[str, str], ply: int, position: Position) -> dict[str, object]:
+    """The tags to set for a game that begins at the position after `ply` of this one, and keeps its move numbers."""
+    return {"Position": position, "FirstMove": (first_slot(tags) + ply) // 2 or None}
 
 
 def column_sides(tags: Mapping[str, str]) -> tuple[str, str]:

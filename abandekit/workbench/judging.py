@@ -11,7 +11,6 @@ from abandekit.errors import AbandekitError
 from abandekit.formats.reading import parse
 from abandekit.notation.moves import parse_move
 from abandekit.notation.notes import notes_in
-from abandekit.notation.results import RESULT_WORDS
 from abandekit.notation.tokens import COMMENTS, number_of, tokens_in
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.graph import graph_of
@@ -43,7 +42,7 @@ def state_of(record: Record, report: Report) -> Literal["valid", "doubtful", "in
 def _status(record: Record, report: Report, scene: Scene) -> str:
     position = scene.position
     if position.over:
-        return f"{RESULT_WORDS[position.result]} {position.score}"
+        return f"{scene.state} {position.score}"
     outcome = "" if record.plies else str(outcome_of(record, report))
     return outcome or scene.state
 
@@ -103,6 +102,8 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     kit = BoardKit([scene], Style())
     frame = kit.frame(scene)
     ending = report.position
+    # Every fault is among the problems, so a game without any is not replayed again.
+    faults = replay(start, record.plies)[1] if is_usable and report.problems else []
     # At an illegal move, these are the moves that could stand in its place.
     legal = position.legal_moves() if is_usable and played >= len(moves) - 1 else []
     return {
@@ -112,7 +113,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
         "reason": scene.reason,
         "legal": [[move.text, *move.cells] for move in legal],
         "first_slot": first_slot(record.tags),
-        "faults": [fault.path for fault in replay(start, record.plies)[1]] if is_usable else [],
+        "faults": [fault.path for fault in faults],
         "can_be_analysed": is_usable and bitboards_of(variant_in(start)) is not None,
         "graph": graph_markup(record),
         "state": state_of(record, report),

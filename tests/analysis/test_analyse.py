@@ -9,9 +9,9 @@ import pytest
 
 import abandekit
 from tests.players import played_record
-from tests.support import DATA, PROGRAM, RECORDS, RULEBOOK, after, one, run, run_json
+from tests.support import PROGRAM, RECORDS, RULEBOOK, after, conformance, one, run, run_json
 
-ENDGAMES = [json.loads(line) for line in (DATA / "conformance" / "endgames.jsonl").read_text().splitlines()]
+ENDGAMES = conformance("endgames.jsonl")
 BOARDS = ["hex", "square", "snub"]
 
 

@@ -4,7 +4,6 @@ See docs/benchmarks.md.
 """
 
 import argparse
-import json
 import random
 import subprocess
 import sys
@@ -23,7 +22,7 @@ from abandekit.rules.protocol import variant_in
 from tests.benchmarks.speed import ABANDEKIT, medians
 from tests.benchmarks.tune import BOARDS, plain_weights
 from tests.players import played_record
-from tests.support import DATA, RECORDS, copy_without_compiled_kernel
+from tests.support import RECORDS, conformance, copy_without_compiled_kernel
 
 NODES_A_MOVE = 100_000
 RANDOM_PLIES = 4
@@ -58,7 +57,7 @@ def rate():
 def endgames():
     """As `analyse --position` does it, with the proof's own time."""
     times, proven = [], 0
-    for case in map(json.loads, (DATA / "conformance" / "endgames.jsonl").read_text().splitlines()):
+    for case in conformance("endgames.jsonl"):
         position = abandekit.start(case["board"], position=case["position"])
         (value,) = abandekit.analyse(position, seconds=10).positions
         proven += value.exact

@@ -9,13 +9,9 @@ from hypothesis import strategies as st
 import abandekit
 from abandekit.rules.protocol import advance, variant_in
 from tests.players import VARIANTS, play_game
-from tests.support import DATA, RULEBOOK, after, one, refusal, texts
+from tests.support import DATA, RULEBOOK, after, conformance, one, refusal, texts
 
 BOARDS = ["hex", "square", "snub", "libre"]
-
-
-def lines(name):
-    return [json.loads(line) for line in (DATA / "conformance" / name).read_text().splitlines()]
 
 
 def opening(board):
@@ -24,7 +20,7 @@ def opening(board):
 
 @pytest.mark.parametrize("board", BOARDS)
 def test_legal_moves_and_score_agree_with_another_engine_at_every_ply(board):
-    for game in lines(f"games-{board}.jsonl"):
+    for game in conformance(f"games-{board}.jsonl"):
         position = opening(board)
         for index, move in enumerate(game["moves"]):
             legal = sorted(texts(position.legal_moves()))
@@ -51,7 +47,7 @@ def test_perft(board):
 
 
 def test_each_illegal_move_has_its_code_and_a_reason():
-    for case in lines("illegal.jsonl"):
+    for case in conformance("illegal.jsonl"):
         error = refusal(after(case["moves"], board=case["variant"]), case["move"])
         assert error.code == case["code"]
         assert str(error).startswith(case["move"]) and len(error.reason.split()) > 4
