@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import os
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -20,6 +19,7 @@ from abandekit.rules.position import Position
 from abandekit.rules.protocol import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
 from abandekit.tags import Defaults, settle, standard_name
+from abandekit.terminal_text import command_line
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 
@@ -277,11 +277,11 @@ def game_name(record: Record) -> str:
     return f"{origin.file}, game {origin.index}" + (f" ({players})" if players else "")
 
 
-def command_for(record: Record, name: str, options: str = "") -> str:
+def command_for(record: Record, name: str, *options: str) -> str:
     """A command of ours for this very game."""
     origin = record.origin
-    where = f"{shlex.quote(origin.file)} --game {origin.index}" if origin.file else "FILE --game N"
-    return f"abandekit {name} {where} {options}".rstrip()
+    file, number = (origin.file, str(origin.index)) if origin.file else ("FILE", "N")
+    return command_line(name, file, "--game", number, *options)
 
 
 def contents_of(record: Record) -> tuple[dict[str, str], tuple[Ply, ...], str, dict[str, str]]:

@@ -1,6 +1,8 @@
 """Users' text on a terminal."""
 
 import re
+import shlex
+import sys
 from collections.abc import Container, Iterator
 from itertools import zip_longest
 
@@ -11,6 +13,15 @@ _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 def inert(text: str) -> str:
     """Text that cannot steer the terminal, one character for each of the original's."""
     return _ACTIVE.sub("\ufffd", text.replace("\t", " "))
+
+
+def command_line(*words: str) -> str:
+    """A command of ours, quoted so that it can be pasted into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.join(["abandekit", *words])
+    # cmd.exe takes single quotes literally. Double ones serve it and PowerShell alike.
+    quoted = (word if re.fullmatch(r"[\w./\\:=+-]+", word) else f'"{word}"' for word in words)
+    return " ".join(["abandekit", *quoted])
 
 
 def width_of(text: str) -> int:

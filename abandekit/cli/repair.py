@@ -1,7 +1,6 @@
 """abandekit repair"""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -22,6 +21,7 @@ from abandekit.record import Record, game_name
 from abandekit.repair.findings import Repairs, spelled
 from abandekit.repair.suggestions import match_sheets, suggest_repairs
 from abandekit.rules.numbering import first_slot, numbered
+from abandekit.terminal_text import command_line
 from abandekit.validation.report import validate
 
 MOST_SHOWN = 5
@@ -113,8 +113,8 @@ def _print(findings: list[_Finding], flags: list[str]) -> None:
             say(f"  (--format json lists the first {len(repairs)})")
         say(f"  {text}" for text in repairs.notes)
         if repairs and repairs[0].edits:
-            command = ["abandekit", "repair", as_argument(record.origin.file), *flags]
-            say(f"  To take the first: {shlex.join(command)} --game {record.origin.index} --apply 1 -o OUT")
+            command = command_line("repair", as_argument(record.origin.file), *flags)
+            say(f"  To take the first: {command} --game {record.origin.index} --apply 1 -o OUT")
         say("")
     mended = sum(bool(repairs) for _, repairs in faulty)
     outcome = f"{len(faulty)} to look at, {mended} with a candidate" if faulty else "nothing to repair"

@@ -1,7 +1,6 @@
 """abandekit validate"""
 
 import json
-import shlex
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -19,6 +18,7 @@ from abandekit.formats.workers import usable_jobs
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.record import Record, pairing
 from abandekit.repair.prospects import may_have_a_slip
+from abandekit.terminal_text import command_line
 from abandekit.validation import report as validation
 from abandekit.validation.claims import ended_early, ends_off_the_sheet, final_score, is_ruled
 
@@ -122,7 +122,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     if last:
         say(last)
     if faulty_file:
-        command = shlex.join(["abandekit", "repair", as_argument(faulty_file), *inputs.flags])
+        command = command_line("repair", as_argument(faulty_file), *inputs.flags)
         say(f"A slip often lies before the first illegal move. To look for it: {command}")
     return invalid
 

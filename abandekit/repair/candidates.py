@@ -73,7 +73,7 @@ def repair_record(record: Record) -> Repairs:
     if readings:
         return ranked(record, readings, notes)
     if stops:
-        command = command_for(record, "edit", "--set Termination=unrecorded")
+        command = command_for(record, "edit", "--set", "Termination=unrecorded")
         advice = f"If it went on unwritten, say so: {command}"
         plies = counted(len(written), "ply", "plies")
         stop = f"The moves are legal, but the sheet stops after {plies}, before the game's end."

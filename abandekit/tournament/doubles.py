@@ -71,7 +71,7 @@ def _advice_on_repeat(game: Game, counted: Game) -> str:
     if game.left_out:
         return f"The game counts already, by {game_name(counted.record)}; this record can be deleted"
     round = counted.round.name or counted.round.number if counted.round else 1
-    numbering = game.command("edit", f"--set 'Round={round}.2'")
+    numbering = game.command("edit", "--set", f"Round={round}.2")
     return f"A second sheet needs nothing done. To make it count as another game, number it: {numbering}"
 
 
@@ -85,7 +85,7 @@ def leave_out_doubles(games: list[Game]) -> None:
     for best, others in sound_copies.items():
         if any(game.report.result != best.report.result for game in others):
             for game in (best, *others):
-                correcting = game.command("edit", "--set Result=RESULT")
+                correcting = game.command("edit", "--set", "Result=RESULT")
                 advice = f"To make it count, delete the wrong record, or correct it: {correcting}"
                 game.leave_out("doubled", "the records of this game differ in their result", advice)
     for game in games:

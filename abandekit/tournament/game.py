@@ -65,8 +65,8 @@ class Game:
     def opponent(self, side: str) -> str | None:
         return self.players.get("Black" if side == "White" else "White")
 
-    def command(self, name: str, options: str = "") -> str:
-        return command_for(self.record, name, options)
+    def command(self, name: str, *options: str) -> str:
+        return command_for(self.record, name, *options)
 
     def leave_out(self, reason: Reason, why: str, advice: str) -> None:
         self.left_out, self.why, self.advice = reason, why, advice
@@ -85,12 +85,12 @@ def game_of(record: Record) -> Game:
         error = first_error(report)
         game.leave_out("invalid", error.message, _advice_on_errors(game))
     elif game.kind != "bye" and len(set(players.values())) < 2:
-        naming = game.command("edit", "--set White=NAME --set Black=NAME")
+        naming = game.command("edit", "--set", "White=NAME", "--set", "Black=NAME")
         game.leave_out(
             "unnamed", "it does not name two players", f"To make it count, name them, or one as bye: {naming}"
         )
     elif game.kind != "bye" and report.result == "*":
-        setting = game.command("edit", "--set Result=RESULT --set Termination=unrecorded")
+        setting = game.command("edit", "--set", "Result=RESULT", "--set", "Termination=unrecorded")
         game.leave_out("unfinished", "it has no result", f"To make it count, give its result: {setting}")
     return game
 
@@ -106,9 +106,9 @@ def _advice_on_errors(game: Game) -> str:
             else f"To make it count, mend the text that abandekit validate shows in {record.origin.file}"
         )
     if "bad-tag" in codes or not record.plies:
-        return f"To make it count, correct the tag: {game.command('edit', '--set TAG=VALUE')}"
+        return f"To make it count, correct the tag: {game.command('edit', '--set', 'TAG=VALUE')}"
     if codes == {"score-mismatch"} and not report.finished and not may_have_a_slip(record, report):
-        unrecorded = game.command("edit", "--set Termination=unrecorded")
+        unrecorded = game.command("edit", "--set", "Termination=unrecorded")
         return f"To make it count, say that the sheet stops early, if it does: {unrecorded}"
-    result = " --set Result=RESULT" if record.tags.get("Result", "*") == "*" else ""
-    return f"{repair}, or let the result stand: {game.command('edit', f'--set Ruling=REASON{result}')}"
+    result = ["--set", "Result=RESULT"] if record.tags.get("Result", "*") == "*" else []
+    return f"{repair}, or let the result stand: {game.command('edit', '--set', 'Ruling=REASON', *result)}"
