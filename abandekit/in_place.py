@@ -1,37 +1,36 @@
 """Saving changed records into the files that they came from."""
 
-import io
 import os
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from abandekit.english import listed
 from abandekit.errors import WriteError
-from abandekit.files import check_writable, is_same_file, replacing
-from abandekit.formats.catalog import FORMATS, detect, is_packed
-from abandekit.formats.changes import CannotEdit, Change
+from abandekit.files import (
+    Replacement,
+    back_up,
+    check_writable,
+    is_same_file,
+    locked,
+    replace_all,
+    write_file,
+)
+from abandekit.formats.catalog import is_packed
+from abandekit.formats.changes import CannotEdit, Change, ForeignRecord, MissingCharacter, TextFile
 from abandekit.formats.editing import edited_file
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import STDIN, Source, load, shown_name
 from abandekit.record import Record, contents_of, each_record, game_name
-from abandekit.saving import keep_original, write_to
-
-
-class _Content(NamedTuple):
-    data: bytes
-    is_written_anew: bool
-    notes: list[str]
+from abandekit.saving import dumps
 
 
 def save(
     records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
 ) -> list[str]:
-    """Put edited records back into the files from which `read` gave them. Only what was edited changes there.
+    """Put edited records back into the files from which `read` gave them: into all of them, or none.
 
-    Where an edit cannot be made in place, the file is written anew, and the original is kept beside it.
+    Only what was edited changes. A file of Abstract Play, or one whose encoding lacks a new character, is
+    converted, and the original is kept beside it.
 
     Args:
         copy: Leave the records' one file as it is, and write the edited file here.
@@ -41,59 +40,77 @@ def save(
         Notes for the user, such as the name of a backup.
 
     Raises:
-        WriteError: With nothing written, if a record was not read from a file, has changed there since,
-            or is given twice with different edits.
+        WriteError: With nothing written, if an edit cannot be made in place, or if a record was not read
+            from a file, has changed there since, or is given twice with different edits.
         ReadError: If its file is gone.
     """
-    by_file: dict[str, list[Change]] = {}
-    for record in each_record(records):
-        if record.origin.contents is None or record.origin.file == shown_name(STDIN):
-            raise WriteError(f"{game_name(record)} was not read from a file; use write")
-        tags, plies, comment, closing = record.origin.contents
-        old = Record(tags, plies, comment, closing, origin=record.origin)
-        by_file.setdefault(file_on_disk(record.origin.file), []).append(Change(old, record))
-    for changes in by_file.values():
-        _check_one_edit_each(changes)
+    by_file = _changes_by_file(records)
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
-    contents = {file: _content(load(file, own[0].old.origin.options), own) for file, own in by_file.items()}
-    notes = [note for content in contents.values() for note in content.notes]
-    for file in contents:
-        check_writable(Path(copy or file))
-    if dry_run:
-        return notes
-    for file, content in contents.items():
-        target = Path(copy or file)
-        is_original = is_same_file(file, str(target))
-        keep = (
-            partial(keep_original, target, notes.append) if content.is_written_anew and is_original else None
-        )
-        with replacing(target, keep) as stream:
-            stream.write(content.data)
-        if is_original:
-            for change in by_file[file]:
-                change.new.origin.contents = contents_of(change.new)
+    notes: list[str] = []
+    with locked(by_file):
+        replacements, converted = [], []
+        for file, changes in by_file.items():
+            source = load(file, changes[0].old.origin.options)
+            data, is_converted = _new_content(source, changes, notes.append)
+            check_writable(Path(copy or file))
+            if copy is not None and not is_same_file(file, os.fspath(copy)):
+                if not dry_run:
+                    write_file(Path(copy), data)
+                return notes
+            if data != source.data:
+                replacements.append(Replacement(Path(file), source.data, data))
+                converted += [Path(file)] if is_converted else []
+        if dry_run:
+            return notes
+        notes += [f"the original is kept as {back_up(path)}" for path in converted]
+        replace_all(replacements)
+    for changes in by_file.values():
+        for change in changes:
+            change.new.origin.contents = contents_of(change.new)
     return notes
 
 
-def _check_one_edit_each(changes: list[Change]) -> None:
+def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Change]]:
+    by_file: dict[str, list[Change]] = {}
+    # A file may have been read under two names.
+    first_names: dict[str, str] = {}
     edits: dict[tuple[str, int], Record] = {}
-    for old, new in changes:
-        if edits.setdefault((old.origin.file, old.origin.index), new) != new:
-            raise WriteError(f"{game_name(old)} is given twice, with different edits; nothing was written")
+    for record in each_record(records):
+        origin = record.origin
+        if origin.contents is None or origin.file == shown_name(STDIN):
+            raise WriteError(f"{game_name(record)} was not read from a file; use write")
+        if edits.setdefault((origin.file, origin.index), record) != record:
+            raise WriteError(f"{game_name(record)} is given twice, with different edits; nothing was written")
+        file = file_on_disk(origin.file)
+        if (first_name := first_names.setdefault(os.path.realpath(file), file)) != file:
+            raise WriteError(f"{file} and {first_name} are one file; name it once")
+        tags, plies, comment, closing = origin.contents
+        by_file.setdefault(file, []).append(
+            Change(Record(tags, plies, comment, closing, origin=origin), record)
+        )
+    return by_file
 
 
-def _content(source: Source, changes: list[Change]) -> _Content:
+def _new_content(source: Source, changes: list[Change], note: Callable[[str], None]) -> tuple[bytes, bool]:
+    """The file's bytes after the edit, and whether it had to be converted for that."""
     try:
-        return _Content(edited_file(source, changes), False, [])
+        try:
+            return edited_file(source, changes, note), False
+        except (ForeignRecord, MissingCharacter) as obstacle:
+            if is_packed(source):
+                raise
+            if isinstance(obstacle, ForeignRecord):
+                note(f"{source.name} becomes our own JSON, as {obstacle}")
+                return _as_json(source, changes), True
+            note(f"{source.name} becomes UTF-8, as {obstacle}")
+            return edited_file(TextFile(source).in_utf8(), changes, note), True
     except CannotEdit as error:
-        reason = f"{source.name} cannot be edited in place, as {error}"
-    if is_packed(source.data) or not (format := detect(source)).writer_name:
-        raise WriteError(f"{reason}; convert it to another format first")
-    name = next(name for name, entry in FORMATS.items() if entry is format)
-    new = {change.old.origin.index: change.new for change in changes}
-    stream = io.BytesIO()
-    losses = write_to(stream, (new.get(record.origin.index, record) for record in records_in(source)), name)
-    return _Content(
-        stream.getvalue(), True, [reason, *([f"{name} does not keep {listed(losses)}"] if losses else [])]
-    )
+        raise WriteError(
+            f"{source.name} cannot be edited in place, as {error}; nothing was written"
+        ) from None
+
+
+def _as_json(source: Source, changes: list[Change]) -> bytes:
+    edited = {change.old.origin.index: change.new for change in changes}
+    return dumps((edited.get(record.origin.index, record) for record in records_in(source)), "json").encode()

@@ -26,6 +26,7 @@ class Limit(NamedTuple):
 FILE = Limit(1024 * MIB, "1 GiB for a file")
 YAML = Limit(64 * MIB, "64 MiB for YAML, aliases expanded")
 WORKBOOK = Limit(64 * MIB, "64 MiB for a workbook once unpacked")
+MAIL = Limit(64 * MIB, "64 MiB for a saved mail")
 GAME = Limit(MIB, "1 MiB for one game")
 DEPTH = Limit(64, "64 levels of nested variations")
 PACKING = Limit(4, "4 levels of files packed in files")

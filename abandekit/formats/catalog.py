@@ -43,33 +43,39 @@ def _document(
         extensions,
         f"documents.{reader_name}",
         f"documents.{writer_name}",
-        "documents.editor:edit",
+        "documents.editor:DocumentEditor",
         is_lossless,
     )
 
 
 FORMATS = {
     "agn": Format(
-        (".agn",), "agn.reader:batches", "agn.writer:write_agn", "agn.editor:edit", is_lossless=True
+        (".agn",), "agn.reader:batches", "agn.writer:write_agn", "agn.editor:AgnEditor", is_lossless=True
     ),
-    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table", "agn.editor:edit"),
+    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table", "agn.editor:AgnEditor"),
     "json": _document((".json",), "json_text:json_batches", "json_text:write_json"),
     "jsonl": _document((".jsonl",), "json_text:jsonl_batches", "json_text:write_jsonl"),
     "yaml": _document((".yaml", ".yml"), "yaml_text:batches", "yaml_text:write"),
     "csv": Format(
-        (".csv",), "sheets.delimited:batches", "sheets.delimited:write", "sheets.delimited_editor:edit"
+        (".csv",),
+        "sheets.delimited:batches",
+        "sheets.delimited:write",
+        "sheets.delimited_editor:DelimitedEditor",
     ),
     "tsv": Format(
-        (".tsv",), "sheets.delimited:batches", "sheets.delimited:write_tabbed", "sheets.delimited_editor:edit"
+        (".tsv",),
+        "sheets.delimited:batches",
+        "sheets.delimited:write_tabbed",
+        "sheets.delimited_editor:DelimitedEditor",
     ),
     "xlsx": Format(
         (".xlsx",),
         "sheets.xlsx:batches",
         "sheets.xlsx_writer:write",
-        "sheets.xlsx_editor:edit",
+        "sheets.xlsx_editor:XlsxEditor",
         is_text=False,
     ),
-    "ods": Format((".ods",), "sheets.ods:batches", "", "sheets.ods_editor:edit", is_text=False),
+    "ods": Format((".ods",), "sheets.ods:batches", "", "sheets.ods_editor:OdsEditor", is_text=False),
     "abstractplay": _document(
         (), "json_text:json_batches", "json_text:write_abstract_play", is_lossless=False
     ),
@@ -79,10 +85,13 @@ WRITABLE = [name for name, entry in FORMATS.items() if entry.writer_name]
 EXTENSIONS = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions}
 
 GZIP_START = b"\x1f\x8b"
+MAIL_EXTENSION = ".eml"
+# Lines of fields, which may be folded.
+_MAIL_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:From |[\w.-]+:|[ \t]+\S)[^\n]*+\n){1,5000}")
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 # Files that people may take for readable, by how they begin.
 _FOREIGN = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc file, or a workbook with a password; save it as a plain .xlsx",
+    rb"\xd0\xcf\x11\xe0": "an .xls, .doc or .msg file, or a workbook with a password; save it as a plain .xlsx or .eml",
     rb"%PDF-": "a PDF; copy its moves into a text file",
     rb"\{\\rtf": "rich text; save it as plain text",
     rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",
@@ -132,8 +141,17 @@ def is_plain_zip(data: bytes) -> bool:
     return _zip_kind(data) == "zip"
 
 
-def is_packed(data: bytes) -> bool:
-    return data.startswith(GZIP_START) or is_plain_zip(data)
+def is_mail(source: Source) -> bool:
+    """Whether the file is a mail as a program saves it. A mail that was copied from the screen is plain text."""
+    if not (header := _MAIL_HEADER.match(source.data)):
+        return False
+    sign = rb"from|mime-version" if source.name.lower().endswith(MAIL_EXTENSION) else rb"mime-version"
+    return bool(re.search(rb"(?im)^(?:%b):" % sign, header[0]))
+
+
+def is_packed(source: Source) -> bool:
+    """Whether the file holds other files."""
+    return source.data.startswith(GZIP_START) or is_plain_zip(source.data) or is_mail(source)
 
 
 def detect(source: Source) -> Format:

@@ -5,17 +5,37 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rapidfuzz.distance import Levenshtein
 
+from abandekit.english import quoted
 from abandekit.errors import WriteError
 from abandekit.formats.source import Source
+from abandekit.problem import Problem
 from abandekit.record import Record
+from abandekit.tags import Defaults, Pairs, settle
+
+# What stands between a game's tokens, and comes and goes with them.
+SEPARATORS = " \t\r\n,|"
 
 
 class CannotEdit(WriteError):
-    """The change cannot be made in the file as it stands, though the file could be written anew."""
+    """The change cannot be made in the file as it stands. The message goes on from `..., as`."""
+
+
+class ForeignRecord(CannotEdit):
+    """The game is in Abstract Play's form."""
+
+
+class MissingCharacter(CannotEdit):
+    """The file's encoding cannot hold the new text."""
+
+
+def broken_game(record: Record, fault: Problem) -> CannotEdit:
+    """The refusal for a game that was not read whole."""
+    where = f"cell {fault.cell}" if fault.cell else f"line {fault.line}"
+    return CannotEdit(f"game {record.origin.index} must first be mended at {where}: {fault.message}")
 
 
 class Change(NamedTuple):
@@ -24,38 +44,45 @@ class Change(NamedTuple):
     old: Record
     new: Record
 
-    def tags(self) -> dict[str, str | None]:
-        """The tags that differ, with None for one that goes."""
+    def tags(self, written: Pairs = ()) -> dict[str, str | None]:
+        """The tags to write, with None for one that goes.
+
+        A `written` value that says several things, as `+/-` does, gives way to plain tags if one of them changes.
+        """
         old, new = self.old.tags, self.new.tags
-        return {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
+        changed = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
+        for pair in written if changed else ():
+            said, _ = settle([pair], Defaults())
+            if said.keys() & changed.keys():
+                changed = {name: new.get(name) for name in said} | changed
+        return changed
 
-    def tags_set(self) -> dict[str, str]:
-        return {name: value for name, value in self.tags().items() if value is not None}
-
-
-class Manner(NamedTuple):
-    """The choices that an edit leaves open. Which are right shows when the result is read again."""
-
-    # Whether a move that is added goes behind the number that follows its place, or before it.
-    behind_number: bool = False
-    # Whether later moves shift from place to place when one is added or removed, as on a numbered form.
-    shifts: bool = False
-    # Whether the move numbers are then put right too, as after a whole row was doubled or left out.
-    renumbers: bool = False
-    # Whether a tag that the games of a list share is changed where it stands, or in a column of its own.
-    changes_shared: bool = True
+    @property
+    def changes_play(self) -> bool:
+        """Whether more than tags change."""
+        old, new = self
+        return (old.plies, old.comment, old.closing) != (new.plies, new.comment, new.closing)
 
 
-# From the one that changes least.
-MANNERS = (
-    Manner(),
-    Manner(behind_number=True),
-    Manner(shifts=True),
-    Manner(shifts=True, renumbers=True),
-    Manner(changes_shared=False),
-)
+class Matter(NamedTuple):
+    """A stretch of an editor's `contents`, and what a message calls it."""
 
-Editor = Callable[[Source, list[Change], Manner], bytes]
+    text: str
+    name: str
+
+
+class Editor(Protocol):
+    """One file in one format, opened for editing."""
+
+    @property
+    def contents(self) -> str:
+        """All that the file holds: its text, or a list of its cells."""
+
+    def others(self, games: list[Record]) -> Iterator[Matter]:
+        """All of `contents` that is not these games' own tags and moves, in its order."""
+
+    def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
+        """The file's new bytes. `changes` has every game of the file, changed or not."""
 
 
 class Splice(NamedTuple):
@@ -98,6 +125,7 @@ class TextFile:
     """A text file as the readers see it, which can be changed without touching its encoding or line ends."""
 
     def __init__(self, source: Source) -> None:
+        self.source = source
         self.encoding = _exact_encoding(source)
         self.raw = source.data.decode(self.encoding)
         self.mark = 1 if self.raw.startswith("\ufeff") else 0
@@ -115,7 +143,7 @@ class TextFile:
     def _raw_offset(self, offset: int) -> int:
         return self.mark + offset + bisect_left(self.long_ends, offset)
 
-    def edited(self, splices: Iterable[Splice]) -> bytes:
+    def with_splices(self, splices: Iterable[Splice]) -> bytes:
         raw_splices = (
             Splice(self._raw_offset(start), self._raw_offset(end), text.replace("\n", self.line_end))
             for start, end, text in splices
@@ -123,7 +151,25 @@ class TextFile:
         try:
             return spliced(self.raw, raw_splices).encode(self.encoding)
         except UnicodeEncodeError as error:
-            raise CannotEdit(f"{self.encoding} has no {error.object[error.start]!r}") from None
+            raise MissingCharacter(f"{self.encoding} has no {error.object[error.start]!r}") from None
+
+    @property
+    def contents(self) -> str:
+        return self.raw
+
+    def outside(self, spans: Iterable[tuple[int, int]]) -> Iterator[Matter]:
+        """What stands before, between and after these spans of `text`, exactly as it is in the file."""
+        done = 0
+        for start, end in [*sorted(spans), (len(self.text), len(self.text))]:
+            if stretch := self.raw[self._raw_offset(done) : self._raw_offset(start)].strip(SEPARATORS):
+                yield Matter(stretch, quoted(stretch))
+            done = max(done, end)
+
+    def in_utf8(self) -> Source:
+        """The same text in an encoding that has every character, with the mark by which Excel knows it."""
+        return Source(
+            self.source.name, self.raw.encode("utf-8-sig"), self.source.options._replace(encoding=None)
+        )
 
 
 def _exact_encoding(source: Source) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from abandekit import manifest
 from abandekit.english import abridged
 from abandekit.files import BACKUP_SUFFIX
-from abandekit.formats.catalog import by_extension
+from abandekit.formats.catalog import MAIL_EXTENSION, by_extension
 from abandekit.formats.source import STDIN, Note
 
 
@@ -22,7 +22,7 @@ def is_hidden(name: str) -> bool:
 
 
 def is_known(name: str) -> bool:
-    return bool(by_extension(name)) or PurePath(name).suffix.lower() in (".zip", ".gz")
+    return bool(by_extension(name)) or PurePath(name).suffix.lower() in (".zip", ".gz", MAIL_EXTENSION)
 
 
 def unknown_files_note(names: list[str]) -> Note:
@@ -51,3 +51,9 @@ def find_files(path: str) -> tuple[list[str], list[str]]:
 def file_on_disk(name: str) -> str:
     """The file that holds a name: `round.zip` for `round.zip/a.agn`, and otherwise the name itself."""
     return next((str(parent) for parent in PurePath(name).parents if os.path.isfile(parent)), name)  # noqa: PTH113
+
+
+def usual_name(name: str) -> str:
+    """The name that a file's records have: inside a zip, `/` parts the folders on every system."""
+    file = file_on_disk(name)
+    return name if file == name else f"{file}/{PurePath(name).relative_to(file).as_posix()}"

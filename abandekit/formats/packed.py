@@ -1,4 +1,4 @@
-"""Files inside .zip and .gz files."""
+"""Files inside .zip and .gz files, and in saved mails."""
 
 import gzip
 import io
@@ -10,10 +10,13 @@ from typing import NamedTuple
 
 from abandekit import limits
 from abandekit.errors import ReadError
-from abandekit.formats.catalog import GZIP_START, is_plain_zip
+from abandekit.formats.catalog import GZIP_START, detect, is_mail, is_plain_zip
 from abandekit.formats.folders import is_hidden, is_known, natural, unknown_files_note
+from abandekit.formats.mail import files_in_mail, mail_with
 from abandekit.formats.source import Note, Source, drain
 from abandekit.formats.zips import unpacking, with_parts_replaced
+from abandekit.notation.prose import hidden_move
+from abandekit.record import Record
 
 
 class Refused(NamedTuple):
@@ -36,8 +39,25 @@ class Unpacker:
             yield from self.contents(self._gunzipped(source), depth + 1)
         elif is_plain_zip(source.data):
             yield from self._members(source, depth)
+        elif is_mail(source):
+            yield from self._mailed(source, depth)
         else:
             yield source
+
+    def _mailed(self, mail: Source, depth: int) -> Iterator[Source | Note | Refused]:
+        limits.MAIL.check(len(mail.data))
+        others = []
+        for file, is_text in files_in_mail(mail):
+            if is_text and _holds_a_game(file):
+                yield file
+            elif is_text and file.data.strip():
+                yield Note(f"not read, as it holds no game: the text of {file.name}")
+            elif not is_text and is_known(file.name):
+                yield from self.contents(file, depth + 1)
+            elif not is_text:
+                others.append(file.name)
+        if others:
+            yield unknown_files_note(others)
 
     def _gunzipped(self, source: Source) -> Source:
         with unpacking(".gz file"):
@@ -75,16 +95,51 @@ def _parts(name: str) -> list[str]:
     return [part for part in PurePosixPath(name).parts if part != ".."]
 
 
+def _holds_a_game(text: Source) -> bool:
+    """Whether a mail's words are more than a covering note: they have a tag, or a move anywhere."""
+    entries = (entry for batch in detect(text).reader()(text) for entry in batch.read())
+    records = (entry for entry in entries if isinstance(entry, Record))
+    return any(record.tags for record in records) or bool(hidden_move(text.text()))
+
+
+def files_in(source: Source) -> list[Source]:
+    """The file itself, or those that it holds and that can be read."""
+    return [part for part in Unpacker().contents(source) if isinstance(part, Source)]
+
+
 def repacked(source: Source, contents: Mapping[str, bytes]) -> bytes:
     """The source's bytes, with new contents for the files of these names. All others stay."""
+
+    def is_changed(name: str) -> bool:
+        return name in contents or any(changed.startswith(f"{name}/") for changed in contents)
+
     if source.data.startswith(GZIP_START):
-        return gzip.compress(repacked(replace(source, data=gzip.decompress(source.data)), contents), mtime=0)
-    if not is_plain_zip(source.data):
-        return contents.get(source.name, source.data)
-    archive = zipfile.ZipFile(io.BytesIO(source.data))
-    parts = {}
-    for member in archive.namelist():
-        name = f"{source.name}/{member}"
-        if name in contents or any(changed.startswith(f"{name}/") for changed in contents):
-            parts[member] = repacked(Source(name, archive.read(member), source.options), contents)
-    return with_parts_replaced(source.data, parts)
+        packed = gzip.compress(repacked(replace(source, data=gzip.decompress(source.data)), contents))
+        return source.data[: _gzip_header_size(source.data)] + packed[_gzip_header_size(packed) :]
+    if is_plain_zip(source.data):
+        archive = zipfile.ZipFile(io.BytesIO(source.data))
+        members = {
+            member: repacked(Source(name, archive.read(member), source.options), contents)
+            for member in archive.namelist()
+            if is_changed(name := f"{source.name}/{member}")
+        }
+        return with_parts_replaced(source.data, members)
+    if is_mail(source):
+        parts = {
+            file.name: contents[file.name] if is_text else repacked(file, contents)
+            for file, is_text in files_in_mail(source)
+            if (file.name in contents if is_text else is_changed(file.name))
+        }
+        return mail_with(source, parts)
+    return contents.get(source.name, source.data)
+
+
+def _gzip_header_size(data: bytes) -> int:
+    """The header holds the file's date, and by its flags extra data, a name, a comment and a checksum."""
+    flags, size = data[3], 10
+    if flags & gzip.FEXTRA:
+        size += 2 + int.from_bytes(data[size : size + 2], "little")
+    for text_flag in (gzip.FNAME, gzip.FCOMMENT):
+        if flags & text_flag:
+            size = data.index(0, size) + 1
+    return size + (2 if flags & gzip.FHCRC else 0)

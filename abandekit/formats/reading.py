@@ -12,8 +12,8 @@ from typing import NamedTuple, NoReturn, TypeVar
 from abandekit.errors import ReadError
 from abandekit.files import is_same_file
 from abandekit.formats import workers
-from abandekit.formats.catalog import detect, is_packed, named
-from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note
+from abandekit.formats.catalog import detect, is_mail, is_packed, named
+from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note, usual_name
 from abandekit.formats.source import STDIN, Batch, Entry, Note, OtherGame, Source, load, shown_name
 from abandekit.origin import Options, Origin
 from abandekit.record import Record, contents_of
@@ -165,7 +165,7 @@ def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iter
     """The name and the batches of a file, or of each file packed in it. A note on a zip has no name."""
     try:
         source = load(file_on_disk(name), options)
-        if not is_packed(source.data):
+        if not is_packed(source):
             if source.name != shown_name(name):
                 raise ReadError(f"cannot be read: {source.name} is neither a folder nor a zip")
             yield source.name, partial(batches, source)
@@ -173,7 +173,7 @@ def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iter
         # Only a packed file pays for loading the libraries that unpack it.
         from abandekit.formats.packed import Unpacker
 
-        wanted = "" if source.name == shown_name(name) else f"{Path(name)}/"
+        wanted = "" if source.name == shown_name(name) else f"{usual_name(name)}/"
         found = False
         for part in Unpacker().contents(source):
             if isinstance(part, Note):
@@ -185,7 +185,10 @@ def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iter
                     partial(batches, part) if isinstance(part, Source) else partial(_raise, part.error),
                 )
         if not found:
-            raise ReadError("no such file in the zip" if wanted else "no file of a known format in this zip")
+            packing = "mail" if is_mail(source) else "zip"
+            raise ReadError(
+                f"no such file in the {packing}" if wanted else f"no file of a known format in this {packing}"
+            )
     except ReadError as error:
         yield shown_name(name), partial(_raise, error)
 

@@ -14,6 +14,7 @@ import chardet
 
 from abandekit import limits
 from abandekit.errors import ReadError
+from abandekit.files import patiently, reason_of
 from abandekit.origin import Options
 from abandekit.record import Record
 
@@ -146,7 +147,7 @@ def load(name: str, options: Options) -> Source:
             return Source(shown_name(name), drain(sys.stdin.buffer) if sys.stdin else b"", options)
         path = Path(name)
         limits.FILE.check(path.stat().st_size)
-        with path.open("rb") as stream:
+        with patiently(lambda: path.open("rb")) as stream:
             return Source(name, stream.read() if path.is_file() else drain(stream), options)
     except OSError as error:
-        raise ReadError(f"cannot be read: {error.strerror}") from error
+        raise ReadError(f"cannot be read: {reason_of(error)}") from error

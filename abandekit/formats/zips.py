@@ -4,12 +4,13 @@ import io
 import shutil
 import warnings
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy
 from typing import TypeVar
 
-from abandekit.errors import AbandekitError, ReadError
+from abandekit.errors import AbandekitError, ReadError, WriteError
+
+_UTF8_FLAG = 0x800
 
 Item = TypeVar("Item")
 
@@ -56,13 +57,40 @@ def unpacked_size(data: bytes) -> int:
     return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
 
 
+class _Member(zipfile.ZipInfo):
+    """A member's entry, for another zip. The zip module would write every name as UTF-8, which renames some."""
+
+    def __init__(self, original: zipfile.ZipInfo) -> None:
+        super().__init__(original.filename, original.date_time)
+        for name in ("compress_type", "comment", "extra", "create_system", "internal_attr", "external_attr"):
+            setattr(self, name, getattr(original, name))
+        self.name_bytes, self.name_flag = _stored_name(original)
+
+    def _encodeFilenameFlags(self) -> tuple[bytes, int]:
+        return self.name_bytes, self.flag_bits | self.name_flag
+
+
+def _stored_name(member: zipfile.ZipInfo) -> tuple[bytes, int]:
+    """A name's bytes, and the flag that says whether they are UTF-8."""
+    flag = member.flag_bits & _UTF8_FLAG
+    return member.orig_filename.encode("utf-8" if flag else "cp437"), flag
+
+
+def _listing(data: bytes, replaced: Container[str]) -> list[object]:
+    """Every member's name, with the checksum of those that are not replaced."""
+    members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    return [(_stored_name(member), None if member.filename in replaced else member.CRC) for member in members]
+
+
 def with_parts_replaced(data: bytes, parts: Mapping[str, bytes]) -> bytes:
-    """The zip with new contents for these parts. The others keep their bytes, order and dates."""
+    """The zip with new contents for these parts. The others keep their names, bytes, order and dates."""
     result = io.BytesIO()
     with unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(result, "w") as new:
         new.comment = old.comment
         for part in old.infolist():
             content = io.BytesIO(parts[part.filename]) if part.filename in parts else old.open(part)
-            with content, new.open(copy(part), "w") as stream:
+            with content, new.open(_Member(part), "w") as stream:
                 shutil.copyfileobj(content, stream)
+    if _listing(result.getvalue(), parts) != _listing(data, parts):
+        raise WriteError("the other files in this zip would change; nothing was written")
     return result.getvalue()

@@ -12,11 +12,18 @@ from typing import NamedTuple
 
 from abandekit import limits, manifest
 from abandekit.errors import AbandekitError, ReadError, WriteError
-from abandekit.files import back_up, write_file
-from abandekit.formats.catalog import GZIP_START, detect, is_packed
+from abandekit.files import Replacement, locked, replace_all, set_aside
+from abandekit.formats.catalog import GZIP_START, MAIL_EXTENSION, detect, is_mail, is_packed
 from abandekit.formats.changes import Splice, TextFile
-from abandekit.formats.folders import file_on_disk, find_files, is_hidden, is_known, unknown_files_note
-from abandekit.formats.packed import Unpacker
+from abandekit.formats.folders import (
+    file_on_disk,
+    find_files,
+    is_hidden,
+    is_known,
+    unknown_files_note,
+    usual_name,
+)
+from abandekit.formats.packed import files_in
 from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
 from abandekit.in_place import save
@@ -85,7 +92,7 @@ class Folder:
         """The path of a file of games. No name and no link leads out of the folder."""
         parts = PurePath(name).parts
         if parts and "\0" not in name and not PurePath(name).anchor and not any(map(is_hidden, parts)):
-            path = str(self.root / name)
+            path = usual_name(str(self.root / name))
             on_disk = file_on_disk(path)
             if is_known(on_disk) and self._holds(on_disk) and os.path.isfile(on_disk):  # noqa: PTH113 (never raises)
                 return path
@@ -155,19 +162,18 @@ class Folder:
 
     def set_aside(self, stored: Stored) -> str:
         """Take a game that has a file to itself out of the event. Returns the name under which it is kept."""
-        with self._writing:
+        path = Path(self._path(stored.file))
+        with locked([path]):
             current = self.find(stored)
             if current.stored.version != stored.version or not current.is_alone:
                 raise Conflict(f"{stored.file} was changed elsewhere, or holds other games too")
-            path = Path(self._path(stored.file))
-            backup = back_up(path)
-            path.unlink()
-            return self.relative(str(backup))
+            return self.relative(str(set_aside(path)))
 
     def _create(self, names: Iterator[str], content: bytes) -> str:
         """Write a file under the first of the names that is free."""
-        name = next(name for name in names if not os.path.lexists(self.root / name))
-        write_file(self.root / name, content)
+        with locked([self.root]):
+            name = next(name for name in names if not os.path.lexists(self.root / name))
+            replace_all([Replacement(self.root / name, None, content)])
         return name
 
     def add_file(self, name: str, content: bytes) -> tuple[str, int]:
@@ -177,23 +183,22 @@ class Folder:
             or "pasted"
         )
         source = Source(name, content, Options())
-        games = sum(
-            1 for part in Unpacker().contents(source) if isinstance(part, Source) for _ in records_in(part)
-        )
+        games = sum(1 for file in files_in(source) for _ in records_in(file))
         if not games:
             raise ReadError(f"{name} holds no game")
         if not is_known(name):
-            packing = ".gz" if content.startswith(GZIP_START) else ".zip"
-            name += packing if is_packed(content) else detect(source).extensions[0]
+            packing = (
+                ".gz" if content.startswith(GZIP_START) else MAIL_EXTENSION if is_mail(source) else ".zip"
+            )
+            name += packing if is_packed(source) else detect(source).extensions[0]
         stem, dot, extensions = name.partition(".")
-        with self._writing:
-            others = (f"{stem}-{number}{dot}{extensions}" for number in count(2))
-            return self._create(chain([name], others), content), games
+        others = (f"{stem}-{number}{dot}{extensions}" for number in count(2))
+        return self._create(chain([name], others), content), games
 
     def _text_file(self, name: str) -> tuple[TextFile, str]:
         path = self._path(name)
         source = load(file_on_disk(path), Options())
-        if is_packed(source.data) or not detect(source).is_text or len(source.data) > limits.GAME.most:
+        if is_packed(source) or not detect(source).is_text or len(source.data) > limits.GAME.most:
             raise AbandekitError(f"{name} is a workbook, is packed, or is large; open it in its own program")
         return TextFile(source), hashlib.sha256(source.data).hexdigest()
 
@@ -203,11 +208,14 @@ class Folder:
         return file.text, version
 
     def save_text(self, name: str, version: str, text: str) -> None:
-        with self._writing:
+        path = Path(self._path(name))
+        with locked([path]):
             file, current = self._text_file(name)
             if current != version:
                 raise Conflict(f"{name} was changed elsewhere; copy your text, and open it again")
-            write_file(Path(self._path(name)), file.edited([Splice(0, len(file.text), text)]))
+            replace_all(
+                [Replacement(path, file.source.data, file.with_splices([Splice(0, len(file.text), text)]))]
+            )
 
     def site(self) -> Path:
         site = self.root / SITE

@@ -1,53 +1,104 @@
 """Editing a game's tags in its AGN text, and whole files of AGN."""
 
+import re
+from collections.abc import Callable, Iterator
+
 from abandekit.formats.agn.escapes import escape_value
-from abandekit.formats.agn.head import ending_claims, head_tags
+from abandekit.formats.agn.head import ending_claims, head_tags, tags_in
 from abandekit.formats.agn.line_editor import LineEditor, removal
 from abandekit.formats.agn.reader import TextPlace
 from abandekit.formats.agn.writer import ending_text, tag_text
-from abandekit.formats.agn.written import WrittenTag
-from abandekit.formats.changes import Change, Manner, Splice, TextFile
-from abandekit.formats.source import Source
+from abandekit.formats.agn.written import Span, WrittenGame, WrittenLine, WrittenTag
+from abandekit.formats.changes import SEPARATORS, Change, Matter, Splice, TextFile
 from abandekit.notation.tokens import CLAIMS
+from abandekit.record import Record
 from abandekit.rules.numbering import first_slot
 
 
-def edit(source: Source, changes: list[Change], manner: Manner) -> bytes:
-    file = TextFile(source)
-    splices = []
-    for change in changes:
-        place = change.old.origin.place
+class AgnEditor(TextFile):
+    def _find(self, record: Record) -> tuple[TextPlace, int]:
+        """A game's text, and where it begins in the file's."""
+        place = record.origin.place
         assert isinstance(place, TextPlace)
-        own, other_tags = edit_text(place, change, manner)
         start = place.locate_span(0, 0)
-        offset = file.offset(start.line or 1, start.column or 1)
-        splices += [splice.moved(offset) for splice in [*_new_tags(place, other_tags, own), *own]]
-    return file.edited(splices)
+        return place, self.offset(start.line or 1, start.column or 1)
+
+    def others(self, games: list[Record]) -> Iterator[Matter]:
+        spans = []
+        for place, offset in map(self._find, games):
+            # What the game lacks so far is added at its top or its end.
+            ends = [(at, at) for at in (_top(place.text), len(place.text.rstrip()))]
+            spans += [(offset + start, offset + end) for start, end in [*ends, *_own_spans(place.written)]]
+        return self.outside(spans)
+
+    def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
+        splices = []
+        for change in changes:
+            if change.old != change.new:
+                place, offset = self._find(change.old)
+                own, other_tags = edit_text(place, change, change.tags())
+                splices += [splice.moved(offset) for splice in [*_new_tags(place, other_tags, own), *own]]
+        return self.with_splices(splices)
 
 
-def edit_text(place: TextPlace, change: Change, manner: Manner) -> tuple[list[Splice], dict[str, str]]:
-    """The splices in a game's text, and the tags to set that have no place in that text."""
+def _written_tags(game: WrittenGame) -> list[WrittenTag]:
+    """Those above the moves, and the labels below them."""
+    return [*head_tags(game), *(tag for token in game.tail for tag in tags_in(token))]
+
+
+def _own_spans(game: WrittenGame) -> list[Span]:
+    """All of a game's text that its record holds."""
+    claims = [Span(token.start, token.end) for token in game.tail if token.type in CLAIMS]
+    return [*(tag.span for tag in _written_tags(game)), *claims, *_line_spans(game.line)]
+
+
+def _line_spans(line: WrittenLine) -> Iterator[Span]:
+    tokens = [*line.comments, *line.last_numbers, *line.comments_after]
+    for ply in line.plies:
+        tokens += [*ply.numbers, ply.move, *ply.signs, *ply.comments]
+        for variation in ply.variations:
+            yield from (variation.span, *_line_spans(variation))
+    yield from (Span(token.start, token.end) for token in tokens)
+
+
+def foreign_spans(place: TextPlace) -> Iterator[Span]:
+    """The words in a game's text that its record does not hold, such as a greeting."""
+    word, done = re.compile(f"[^{SEPARATORS}]+"), 0
+    for start, end in [*sorted(_own_spans(place.written)), (len(place.text), 0)]:
+        yield from (Span(*match.span()) for match in word.finditer(place.text, done, start))
+        done = max(done, end)
+
+
+def edit_text(
+    place: TextPlace, change: Change, tags: dict[str, str | None], in_cells: bool = False
+) -> tuple[list[Splice], dict[str, str]]:
+    """The splices in a game's text, and those of the `tags` to set that have no place in that text."""
     game, old, new = place.written, change.old, change.new
-    changed = change.tags()
-    editor = LineEditor(place.text, manner)
+    written = _written_tags(game)
+    tags = tags | change.tags([(tag.name, tag.value) for tag in written])
+    editor = LineEditor(place.text, in_cells)
     editor.edit_main_line(game, old, new, first_slot(new.tags))
     splices = editor.splices
-    claims = ending_claims(game)
-    stated = {claim.name for claim in claims if not claim.is_label}
+    stated = {claim.name for claim in ending_claims(game) if not claim.is_label}
     held = set()
     tokens = [token for token in game.tail if token.type in CLAIMS]
-    if tokens and (old.closing != new.closing or changed.keys() & (stated | {"Result"})):
+    if tokens and (old.closing != new.closing or tags.keys() & (stated | {"Result"})):
         # Words such as `White wins 14:13` give way to a plain result, and what else they said becomes tags.
         splices += [Splice(tokens[0].start, tokens[0].end, ending_text(new))]
         splices += [removal(place.text, token) for token in tokens[1:]]
-        changed = {name: new.tags.get(name) for name in stated} | changed
+        tags = {name: new.tags.get(name) for name in stated} | tags
         held = {"Result"} if ending_text(new) == new.tags.get("Result") != "*" else set()
-    for tag in [*head_tags(game), *(claim for claim in claims if claim.is_label)]:
-        if tag.name in changed:
+    for tag in written:
+        if tag.name in tags:
             held.add(tag.name)
-            if changed[tag.name] != tag.value:
-                splices.append(_tag_splice(place.text, tag, changed[tag.name]))
-    return splices, {name: value for name, value in changed.items() if value is not None and name not in held}
+            if tags[tag.name] != tag.value:
+                splices.append(_tag_splice(place.text, tag, tags[tag.name]))
+    return splices, {name: value for name, value in tags.items() if value is not None and name not in held}
+
+
+def _top(text: str) -> int:
+    """Where the first line that is not blank begins."""
+    return text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
 
 
 def _tag_splice(text: str, tag: WrittenTag, value: str | None) -> Splice:
@@ -66,7 +117,7 @@ def _new_tags(place: TextPlace, tags: dict[str, str], others: list[Splice]) -> l
     lines = [tag_text(name, value) for name, value in tags.items()]
     written = [token for token in place.written.head if token.type in ("TAG", "LABELS")]
     if not written:
-        start = place.text.rfind("\n", 0, len(place.text) - len(place.text.lstrip())) + 1
+        start = _top(place.text)
         return [Splice(start, start, "\n".join(lines) + "\n\n")]
     kept = [
         tag for tag in written if not any(start <= tag.start and tag.end <= end for start, end, _ in others)

@@ -20,6 +20,7 @@ _CHARACTER = {
     "'": re.compile(r"''|.", re.DOTALL),
     "": re.compile(r".", re.DOTALL),
 }
+_COMMENT = re.compile(r"(?<!\S)#.*")
 _ESCAPED_SPACE = re.compile(r"\\[\sntrfv_NLP]")
 
 
@@ -72,6 +73,18 @@ class Document:
                 if landmark.kind != "scalar":
                     open_nodes.append(node)
         return top.children.get(0, top)
+
+    @cached_property
+    def comments(self) -> list[tuple[int, int]]:
+        """Where YAML's comments stand: between the scalars, and on the first line of a block of text."""
+        text, spans, done = self.passage.text, [], 0
+        scalars = [(mark.start, mark.end) for mark in self.landmarks(self.passage) if mark.kind == "scalar"]
+        for start, end in [*scalars, (len(text), len(text))]:
+            if text.startswith(("|", ">"), start):
+                start += len(text[start:end].partition("\n")[0])
+            spans += [comment.span() for comment in _COMMENT.finditer(text, done, start)]
+            done = end
+        return spans
 
     def node(self, keys: Keys) -> Node:
         """The value at `keys`, or as near to it as the text goes."""

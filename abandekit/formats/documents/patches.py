@@ -20,7 +20,18 @@ class SplicedText(NamedTuple):
 
 
 def patches(document: Document, old: Any, new: Any) -> list[Splice]:
-    return list(_Patcher(document).value(document.root, old, new))
+    splices = _Patcher(document).value(document.root, old, new)
+    return [part for splice in splices for part in _round_comments(document, splice)]
+
+
+def _round_comments(document: Document, splice: Splice) -> Iterator[Splice]:
+    """The splice in parts that leave YAML's comments standing, each with the white space round it."""
+    text, (start, end, new) = document.passage.text, splice
+    for comment_start, comment_end in document.comments:
+        if start <= comment_start < end:
+            yield Splice(start, start + len(text[start:comment_start].rstrip()), new)
+            start, new = end - len(text[comment_end:end].lstrip()), ""
+    yield Splice(start, end, new)
 
 
 class _Patcher:
@@ -44,8 +55,9 @@ class _Patcher:
                 and _BARE.fullmatch(self.text[node.start : node.end])
             )
             is_bare = was_bare and isinstance(new, str) and _BARE.fullmatch(new)
-            # An empty YAML value ends right behind its colon.
-            gap = " " if node.start == node.end else ""
+            # An empty YAML value ends right behind its colon, and a block list may be no deeper than its key.
+            is_block_list = node.kind == "list" and not self._is_flow(node)
+            gap = " " if node.start == node.end or is_block_list else ""
             yield Splice(node.start, node.end, gap + (new if is_bare else json_text(new)))
 
     def _mapping(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
@@ -114,7 +126,13 @@ class _Patcher:
             child = children[index]
             line_start = self.text.rfind("\n", 0, child.key_start)
             if not self._is_flow(node) and line_start >= 0 and index:
-                yield Splice(line_start, self._line_end(child), "")
+                # A comment on the line keeps a line of its own.
+                rest = self.text[child.end : self._line_end(child)]
+                indent = len(self._before(child)) - len(self._before(child).lstrip())
+                if rest.strip():
+                    yield Splice(line_start + 1 + indent, self._line_end(child) - len(rest.lstrip()), "")
+                else:
+                    yield Splice(line_start, self._line_end(child), "")
             elif index < last_kept:
                 yield Splice(child.key_start, children[index + 1].key_start, "")
             else:
@@ -126,7 +144,7 @@ class _Patcher:
         quote = self.document.quote(node)
         is_block = self.text.startswith(("|", ">"), node.start)
         spans = self.document.character_spans(node, new.old)
-        breaks_line = quote != '"' and any("\n" in splice.text for splice in new.splices)
+        breaks_line = quote != '"' and not is_block and any("\n" in splice.text for splice in new.splices)
         if breaks_line or not spans or self.text.startswith("*", node.start):
             yield Splice(node.start, node.end, json_text(spliced(*new)))
             return
@@ -141,11 +159,19 @@ class _Patcher:
             yield Splice(node.start, node.start, quote)
         for start, end, text in new.splices:
             escaped = {'"': json_text(text)[1:-1], "'": text.replace("'", "''"), "": text}[quote]
+            escaped = self._in_block(node, escaped) if is_block else escaped
             yield Splice(*self._written_span(spans, start, end), escaped)
         if gains_quotes:
             kept = (span for at, span in spans.items() if new.old[at] == "'")
             yield from (Splice(start, start, quote) for start, _ in kept)
             yield Splice(node.end, node.end, quote)
+
+    def _in_block(self, node: Node, text: str) -> str:
+        """Text for a block, indented like its first line. In a folded one, a line end takes a blank line."""
+        first_line = self.text[node.start : node.end].partition("\n")[2].lstrip("\n")
+        indent = first_line[: len(first_line) - len(first_line.lstrip(" "))]
+        fold = "\n" if self.text[node.start] == ">" else ""
+        return re.sub(r"\n+", lambda ends: fold + ends[0] + indent, text)
 
     def _written_span(self, spans: dict[int, tuple[int, int]], start: int, end: int) -> tuple[int, int]:
         """Where a stretch of the value stands in the file. Of the white space at its ends, a plain space counts."""

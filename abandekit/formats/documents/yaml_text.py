@@ -25,6 +25,7 @@ _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _DEEPEST = 4 * limits.DEPTH.most + 8
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+_LAST_COMMENT = re.compile(r"(?<!\n)[ \t]+#.*")
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*)*")
 
 
@@ -126,7 +127,11 @@ class _Cursor:
         return self.passed - start.offset
 
     def document(self, start: Bookmark) -> Document:
-        return Document(start.passage.excerpt(self.length_since(start)), _landmarks)
+        # A comment on the game's last line is the game's.
+        comment = _LAST_COMMENT.match(self.passage.text, self.passed)
+        return Document(
+            start.passage.excerpt(self.length_since(start) + len(comment[0] if comment else "")), _landmarks
+        )
 
 
 def _is_empty(event: Any) -> bool:

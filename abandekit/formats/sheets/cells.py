@@ -1,6 +1,8 @@
 """Cells, and getting back what was typed before the spreadsheet made something else of it."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -13,6 +15,8 @@ from abandekit.problem import Location, Passage
 
 # The day from which a spreadsheet counts its dates, unless it says otherwise.
 USUAL_EPOCH = date(1899, 12, 30)
+# What a cell would take up in its file if it were written out, and not repeated or merged.
+CELL_SIZE = 60
 _CLOCK = re.compile(r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?\s?([ap]m)?", re.IGNORECASE)
 # How spreadsheets show January 2000, which is what they make of 1-0.
 _JANUARY_2000 = re.compile(r"(?:jan|gen)\.?[- ]00|00-jan", re.IGNORECASE)
@@ -24,9 +28,33 @@ class Lost(NamedTuple):
     reason: str
 
 
-class Sheet(NamedTuple):
+# A cell's row and column.
+Spot = tuple[int, int]
+
+
+class Area(NamedTuple):
+    """A block of cells."""
+
+    rows: range
+    columns: range
+
+    def holds(self, spot: Spot) -> bool:
+        return spot[0] in self.rows and spot[1] in self.columns
+
+
+@dataclass(eq=False)
+class Sheet:
+    """What a sheet has besides its cells' values. Its reader fills that in as it goes through the rows."""
+
     name: str
     epoch: date = USUAL_EPOCH
+    # By the first cell, which holds the value.
+    merged: dict[Spot, Area] = field(default_factory=dict)
+    formulas: dict[Spot, str] = field(default_factory=dict)
+    # The blocks that one formula fills.
+    arrays: list[Area] = field(default_factory=list)
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
 
 
 class Cell(NamedTuple):
@@ -65,6 +93,15 @@ class Cell(NamedTuple):
         return f"{self.column_name}{self.row}"
 
     @property
+    def spot(self) -> Spot:
+        return self.row, self.column
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return f"cell {self.address} of the sheet {self.sheet.name}"
+
+    @property
     def heading(self) -> str | None:
         return heading_name(self.value) if isinstance(self.value, str) else None
 
@@ -91,6 +128,7 @@ class Cell(NamedTuple):
 
 # The filled cells of a row, from left to right.
 Row = list[Cell]
+Sheets = Iterable[tuple[Sheet, Iterable[Row]]]
 
 
 def is_filled(value: object) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from abandekit import limits
-from abandekit.formats.sheets.cells import Cell, Row, Sheet
+from abandekit.formats.sheets.cells import Cell, Row, Sheet, Sheets
 from abandekit.formats.sheets.game_table import NOT_IN_A_CELL, game_table
 from abandekit.formats.sheets.layouts import ROWS_ABOVE_HEADER, find_header, read_sheet
 from abandekit.formats.source import Batch, Source
@@ -75,6 +75,15 @@ def delimiter_of(source: Source) -> str:
         # A lone Moves column has no delimiter, and move text holds no tab.
         return "\t"
     return max(widths, key=widths.__getitem__, default=None) or max(DELIMITERS, key=head.count)
+
+
+def sheets_in(source: Source) -> Sheets:
+    """The one sheet, as far as it can be read."""
+    sheet = Sheet(PurePath(source.name).stem)
+    rows: list[Row] = []
+    with suppress(_BadQuotes):
+        rows += _rows(source.lines(), delimiter_of(source), sheet)
+    return [(sheet, rows)]
 
 
 def _read(source: Source) -> Iterator[Record]:

@@ -3,29 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from abandekit.formats.changes import Change, Manner, Splice, TextFile
-from abandekit.formats.sheets.cell_editor import cell_changes
-from abandekit.formats.sheets.delimited import delimiter_of, formula_proof
-from abandekit.formats.source import Source
+from abandekit.formats.changes import Splice, TextFile
+from abandekit.formats.sheets.cell_editor import NewTexts, SheetEditor
+from abandekit.formats.sheets.cells import Sheets
+from abandekit.formats.sheets.delimited import delimiter_of, formula_proof, sheets_in
 
 
-def edit(source: Source, changes: list[Change], manner: Manner) -> bytes:
-    file, delimiter = TextFile(source), delimiter_of(source)
-    by_row: dict[int, dict[int, str]] = {}
-    for texts in cell_changes(changes, manner).values():
-        for (row, column), text in texts.items():
-            by_row.setdefault(row, {})[column] = text
-    splices = []
-    rows = _field_spans(file.text, delimiter)
-    for number in range(1, max(by_row, default=0) + 1):
-        fields = next(rows, None)
-        if fields is None:
-            fields = [(len(file.text), len(file.text))]
-            splices.append(Splice(*fields[0], "\n"))
-        splices += _row_splices(file.text, fields, by_row.get(number, {}), delimiter)
-    if splices and splices[-1].start == len(file.text) and file.text.endswith("\n"):
-        splices.append(Splice(len(file.text), len(file.text), "\n"))
-    return file.edited(splices)
+class DelimitedEditor(SheetEditor):
+    def sheets(self) -> Sheets:
+        return sheets_in(self.source)
+
+    def with_texts(self, texts: NewTexts, rows_read: set[tuple[str, int]]) -> bytes:
+        file, delimiter = TextFile(self.source), delimiter_of(self.source)
+        by_row: dict[int, dict[int, str]] = {}
+        for own in texts.values():
+            for (row, column), text in own.items():
+                by_row.setdefault(row, {})[column] = text
+        splices = []
+        rows = _field_spans(file.text, delimiter)
+        for number in range(1, max(by_row, default=0) + 1):
+            fields = next(rows, None)
+            if fields is None:
+                fields = [(len(file.text), len(file.text))]
+                splices.append(Splice(*fields[0], "\n"))
+            splices += _row_splices(file.text, fields, by_row.get(number, {}), delimiter)
+        if splices and splices[-1].start == len(file.text) and file.text.endswith("\n"):
+            splices.append(Splice(len(file.text), len(file.text), "\n"))
+        return file.with_splices(splices)
 
 
 def _field_spans(text: str, delimiter: str) -> Iterator[list[tuple[int, int]]]:

@@ -38,6 +38,11 @@ class GameCells:
     # The number of a scoresheet's last filled row.
     last_row: int = 0
 
+    @property
+    def cells(self) -> list[Cell]:
+        """All from which the game is read."""
+        return [cell for _, cell in self.tags] + [piece.cell for piece in self.pieces]
+
     @cached_property
     def starts(self) -> list[int]:
         """Where each piece begins in the move text."""
@@ -49,8 +54,7 @@ class GameCells:
         return TextPlace(text, self._locate_in_moves, allows_words=not self.is_scoresheet)
 
     def record(self, defaults: Defaults) -> Record:
-        cells = [cell for _, cell in self.tags] + [piece.cell for piece in self.pieces]
-        limits.GAME.check(sum(len(cell.text) + 1 for cell in cells))
+        limits.GAME.check(sum(len(cell.text) + 1 for cell in self.cells))
         pairs = [(name, value) for name, cell in self.tags if (value := self._recovered(name, cell))]
         for index, piece in enumerate(self.pieces):
             if piece.kind != "note" and piece.cell.value and not self._recovered("Moves", piece.cell):

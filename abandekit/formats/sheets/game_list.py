@@ -1,9 +1,12 @@
 """The layout with one game a row."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from abandekit.formats.sheets.cells import Cell, Row
+from abandekit import limits
+from abandekit.formats.sheets.cells import CELL_SIZE, Cell, Row
 from abandekit.formats.sheets.game_cells import GameCells, Piece, unaccounted
 from abandekit.formats.sheets.scoresheet import tags_in
 from abandekit.notation.results import parse_forfeit, parse_result
@@ -38,17 +41,42 @@ def read_game_list(
             }
     for row in early_games:
         yield from columns.read(row, defaults)
+    merged = _MergedCells()
     for row in below:
-        if [cell.text for cell in row] == columns.headings:
-            continue
+        whole_row = merged.completed(row)
         if tags := _tags_between_games(row, columns.shared):
             columns.shared |= tags
-        elif could_head_a_list(row) and set(_PLAYERS) <= {cell.heading for cell in row}:
+        elif _is_further_header(row, header):
             yield from columns.unused_headings()
             columns = _Columns(row, columns.shared)
         else:
-            yield from columns.read(row, defaults)
+            yield from columns.read(whole_row, defaults)
     yield from columns.unused_headings()
+
+
+def _is_further_header(row: Row, first_header: Row) -> bool:
+    names_players = set(_PLAYERS) <= {cell.heading for cell in row}
+    return (names_players or row[0].text == first_header[0].text) and could_head_a_list(row)
+
+
+class _MergedCells:
+    """Hands the value of a cell that is merged over several rows down to each of them."""
+
+    def __init__(self) -> None:
+        self.reaching: list[Cell] = []
+        self.size = 0
+
+    def completed(self, row: Row) -> Row:
+        merged, number = row[0].sheet.merged, row[0].row
+        if not merged:
+            return row
+        own_columns = {cell.column for cell in row}
+        self.reaching = [cell for cell in self.reaching if number in merged[cell.spot].rows]
+        from_above = [cell for cell in self.reaching if cell.column not in own_columns]
+        self.size += sum(CELL_SIZE + len(cell.text) for cell in self.reaching)
+        limits.WORKBOOK.check(self.size)
+        self.reaching += [cell for cell in row if cell.spot in merged and len(merged[cell.spot].rows) > 1]
+        return sorted(row + from_above, key=lambda cell: cell.column)
 
 
 def _tags_between_games(row: Row, shared: dict[str, Cell]) -> dict[str, Cell]:
@@ -74,22 +102,21 @@ class _Columns:
 
     def __init__(self, header: Row, shared: dict[str, Cell]) -> None:
         self.header = header
-        self.headings = [cell.text for cell in header]
         self.shared = shared
         self.names = {cell.column: cell.heading or cell.text for cell in header}
         self.used: set[int] = set()
+        # Moves may run on into the columns without a heading that follow theirs.
+        ends = pairwise([*self.names, sys.maxsize])
+        self.moves = [range(column, end) for column, end in ends if self.names[column] == "Moves"]
 
     def game(self, row: Row) -> GameCells:
-        game = GameCells(row[0], self.header, is_scoresheet=False)
-        last = self.header[-1]
+        # A merged cell may come from a row above.
+        game = GameCells(max(row, key=lambda cell: cell.row), self.header, is_scoresheet=False)
         for cell in row:
-            # Moves may run on into the columns beyond the header.
-            runs_on = cell.column > last.column and self.names[last.column] == "Moves"
-            name = "Moves" if runs_on else self.names.get(cell.column) or f"Column{cell.column_name}"
-            if name == "Moves":
+            if any(cell.column in columns for columns in self.moves):
                 game.pieces.append(Piece(cell.text, cell))
             else:
-                game.tags.append((name, cell))
+                game.tags.append((self.names.get(cell.column) or f"Column{cell.column_name}", cell))
         return game
 
     def read(self, row: Row, defaults: Defaults) -> Iterator[Record]:

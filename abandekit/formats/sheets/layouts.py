@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from abandekit.formats.sheets.cells import Row
+from abandekit.english import listed, quoted
+from abandekit.formats.sheets.cells import Row, Sheets
 from abandekit.formats.sheets.game_list import could_head_a_list, read_game_list
 from abandekit.formats.sheets.scoresheet import blocks_in, read_scoresheet
+from abandekit.formats.source import Note
 from abandekit.record import Record, broken_record
 from abandekit.tags import Defaults
 
@@ -54,6 +56,23 @@ def read_sheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Record]:
     # Anything less is a form that nobody has filled in.
     if game.pieces or game.problems or has_facts:
         yield game.record(defaults)
+
+
+def read_workbook(name: str, sheets: Sheets, defaults: Defaults) -> Iterator[Record | Note]:
+    """The games of all sheets, and a note on those that are filled in but give none."""
+    passed_over = []
+    for sheet, all_rows in sheets:
+        rows = filter(None, all_rows)
+        first = next(rows, [])
+        has_games = False
+        for record in read_sheet(chain([first], rows), defaults):
+            has_games = True
+            yield record
+        if first and not has_games:
+            passed_over.append(quoted(sheet.name))
+    if passed_over:
+        which = "sheet" if len(passed_over) == 1 else "sheets"
+        yield Note(f"{name}: no game was found on the {which} {listed(passed_over)}")
 
 
 def _refuse_games(rows: Iterable[Row]) -> Iterator[Record]:

@@ -6,20 +6,30 @@ The libraries for this format fill in every cell of a repeated or far-away range
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from functools import partial
+from itertools import product
 
 from lxml import etree
 
 from abandekit import limits
 from abandekit.errors import ReadError
-from abandekit.formats.sheets.cells import USUAL_EPOCH, Cell, Lost, Row, Sheet, is_filled
-from abandekit.formats.sheets.layouts import read_sheet
+from abandekit.formats.sheets.cells import (
+    CELL_SIZE,
+    USUAL_EPOCH,
+    Area,
+    Cell,
+    Lost,
+    Row,
+    Sheet,
+    Sheets,
+    is_filled,
+)
+from abandekit.formats.sheets.layouts import read_workbook
 from abandekit.formats.sheets.xml_parts import Element, parse_part
-from abandekit.formats.source import Batch, Source
+from abandekit.formats.source import Batch, Entry, Source
 from abandekit.formats.zips import guarded, unpacked_size, unpacking
-from abandekit.record import Record
 
 WHAT = ".ods workbook"
 CONTENT = "content.xml"
@@ -29,8 +39,6 @@ OFFICE, TABLE, TEXT = (
 ROWS_REPEATED, COLUMNS_REPEATED = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
 _SHOWN_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _DURATION = re.compile(r"PT([0-9]+)H([0-9]+)M([0-9.]+)S")
-# What a cell would take up in the file if it were written out and not repeated.
-_CELL_SIZE = 60
 
 
 def open_content(data: bytes) -> Element:
@@ -91,35 +99,66 @@ class _Reader:
         self.size = 0
 
     def rows(self, table: Element, sheet: Sheet) -> Iterator[Row]:
-        number = 1
-        for row in rows_in(table):
-            height = int(row.get(ROWS_REPEATED, "1"))
-            values = list(self._values(row, height))
-            for repeat in range(number, number + height) if values else ():
-                yield [Cell(sheet, repeat, column, value) for column, value in values]
-            number += height
+        sheet.hidden_columns += [
+            numbers
+            for column, numbers in _runs(table.iter(f"{TABLE}table-column"), COLUMNS_REPEATED)
+            if _is_hidden(column)
+        ]
+        for row, numbers in _runs(rows_in(table), ROWS_REPEATED, first=1):
+            if _is_hidden(row):
+                sheet.hidden_rows.append(numbers)
+            values = list(self._values(row, numbers, sheet))
+            for number in numbers if values else ():
+                yield [Cell(sheet, number, column, value) for column, value in values]
 
-    def _values(self, row: Element, height: int) -> Iterator[tuple[int, object]]:
-        column = 0
-        for cell in cells_in(row):
-            width, value = int(cell.get(COLUMNS_REPEATED, "1")), _value(cell)
-            if is_filled(value):
-                self.size += max(1, height) * max(1, width) * (_CELL_SIZE + len(str(value)))
+    def _values(self, row: Element, numbers: range, sheet: Sheet) -> Iterator[tuple[int, object]]:
+        for cell, columns in _runs(cells_in(row), COLUMNS_REPEATED):
+            value, formula = _value(cell), cell.get(f"{TABLE}formula")
+            merged, array = (_span(cell, kind, numbers.start, columns.start) for kind in ("", "matrix-"))
+            if merged:
+                sheet.merged[numbers.start, columns.start] = merged
+            if array:
+                sheet.arrays.append(array)
+            if formula or is_filled(value):
+                self.size += len(numbers) * len(columns) * (CELL_SIZE + len(str(value)))
                 limits.WORKBOOK.check(self.size)
-                yield from ((repeat, value) for repeat in range(column, column + width))
-            column += width
+            if formula:
+                sheet.formulas.update(dict.fromkeys(product(numbers, columns), formula))
+            if is_filled(value):
+                yield from ((column, value) for column in columns)
 
 
-def _read(source: Source) -> Iterator[Record]:
-    content = open_content(source.data)
+def _runs(elements: Iterable[Element], repeated: str, first: int = 0) -> Iterator[tuple[Element, range]]:
+    """Each row, column or cell, with the numbers of all those that it stands for."""
+    for element in elements:
+        numbers = range(first, first + max(1, int(element.get(repeated, "1"))))
+        yield element, numbers
+        first = numbers.stop
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.get(f"{TABLE}visibility", "visible") != "visible"
+
+
+def _span(cell: Element, kind: str, row: int, column: int) -> Area | None:
+    """The block that a merged cell or an array's formula takes up."""
+    height, width = (int(cell.get(f"{TABLE}number-{kind}{way}-spanned", "1")) for way in ("rows", "columns"))
+    return Area(range(row, row + height), range(column, column + width)) if height * width > 1 else None
+
+
+def sheets_in(content: Element) -> Sheets:
     null_date = content.find(f".//{TABLE}null-date")
     with unpacking(WHAT):
         first_day = None if null_date is None else null_date.get(f"{TABLE}date-value")
         epoch = date.fromisoformat(first_day[:10]) if first_day else USUAL_EPOCH
     reader = _Reader()
     for table in tables_in(content):
-        rows = reader.rows(table, Sheet(table.get(f"{TABLE}name", ""), epoch))
-        yield from read_sheet(guarded(rows, WHAT), source.options.defaults)
+        sheet = Sheet(table.get(f"{TABLE}name", ""), epoch)
+        yield sheet, guarded(reader.rows(table, sheet), WHAT)
+
+
+def _read(source: Source) -> Iterator[Entry]:
+    return read_workbook(source.name, sheets_in(open_content(source.data)), source.options.defaults)
 
 
 def batches(source: Source) -> Iterator[Batch]:

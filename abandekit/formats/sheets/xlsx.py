@@ -6,23 +6,24 @@ import zipfile
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.worksheet.cell_range import CellRange
 
 from abandekit import limits
 from abandekit.errors import ReadError
-from abandekit.formats.sheets.cells import Cell, Lost, Row, Sheet, is_filled
-from abandekit.formats.sheets.layouts import read_sheet
-from abandekit.formats.source import Batch, Source
+from abandekit.formats.sheets.cells import Area, Cell, Lost, Row, Sheet, Sheets, is_filled
+from abandekit.formats.sheets.layouts import read_workbook
+from abandekit.formats.source import Batch, Entry, Source
 from abandekit.formats.zips import guarded, unpacked_size, unpacking
-from abandekit.record import Record
 
 _WHAT = ".xlsx workbook"
 # How a workbook writes a character that XML cannot hold, such as _x000D_ for a carriage return.
 _ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([$\w]+:[$\w]+)""")
 
 
 def open_workbook(data: bytes) -> Any:
@@ -36,15 +37,16 @@ def open_workbook(data: bytes) -> Any:
         return openpyxl.load_workbook(io.BytesIO(data), read_only=True)
 
 
-def _stored_rows(sheet: Any, results: bool) -> Iterator[list[dict[str, Any]]]:
-    """Only the cells that the file holds. openpyxl's own iteration visits every empty one between them."""
-    book = sheet.parent
-    with sheet._get_source() as stream:
-        formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
-        for _, cells in WorkSheetParser(
-            stream, sheet._shared_strings, results, book.epoch, **formats
-        ).parse():
-            yield cells
+def _parser(worksheet: Any, stream: IO[bytes], results: bool) -> Any:
+    """It gives only the cells that the file holds. openpyxl's own iteration visits every empty one between them."""
+    book = worksheet.parent
+    formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
+    return WorkSheetParser(stream, worksheet._shared_strings, results, book.epoch, **formats)
+
+
+def _area(reference: str) -> Area:
+    cells = CellRange(reference)
+    return Area(range(cells.min_row, cells.max_row + 1), range(cells.min_col - 1, cells.max_col))
 
 
 def _value(cell: Any) -> object:
@@ -59,29 +61,62 @@ def _value(cell: Any) -> object:
     return cell.value
 
 
-def _rows(worksheet: Any) -> Iterator[Row]:
+def _rows(worksheet: Any, sheet: Sheet) -> Iterator[Row]:
     """The sheet's rows, with each formula replaced by the result that was saved with it."""
-    sheet = Sheet(worksheet.title, worksheet.parent.epoch.date())
+    with worksheet._get_source() as stream:
+        xml = stream.read()
+    # The merged cells are listed below the rows, which are read one at a time.
+    areas = (_area(reference.decode()) for reference in _MERGED.findall(xml))
+    sheet.merged.update({(area.rows.start, area.columns.start): area for area in areas})
+    parser = _parser(worksheet, io.BytesIO(xml), results=False)
     # The results come from a second pass, which goes only as far as the formulas do.
-    results = enumerate(_stored_rows(worksheet, results=True))
-    for number, cells in enumerate(_stored_rows(worksheet, results=False)):
+    results = enumerate(_parser(worksheet, io.BytesIO(xml), results=True).parse())
+    for index, (_, cells) in enumerate(parser.parse()):
         saved = cells
         if any(cell["data_type"] == "f" for cell in cells):
-            saved = next(row for at, row in results if at == number)
+            saved = next(row for at, (_, row) in results if at == index)
         row = []
         for cell, result in zip(cells, saved, strict=True):
             value = None if result["value"] is None else _value(ReadOnlyCell(worksheet, **result))
-            if value is None and (cell["data_type"], result["data_type"]) == ("f", "n"):
-                value = Lost("it is a formula with no saved result")
+            if cell["data_type"] == "f":
+                _note_formula(sheet, cell)
+                if value is None and result["data_type"] == "n":
+                    value = Lost("it is a formula with no saved result")
             if is_filled(value):
                 row.append(Cell(sheet, cell["row"], cell["column"] - 1, value))
         if row:
             yield row
+    sheet.hidden_rows += [
+        range(int(row), int(row) + 1) for row, how in parser.row_dimensions.items() if _is_hidden(how)
+    ]
+    sheet.hidden_columns += [
+        range(int(how["min"]) - 1, int(how["max"]))
+        for how in parser.column_dimensions.values()
+        if _is_hidden(how)
+    ]
 
 
-def _read(source: Source) -> Iterator[Record]:
-    for sheet in open_workbook(source.data).worksheets:
-        yield from read_sheet(guarded(_rows(sheet), _WHAT), source.options.defaults)
+def _note_formula(sheet: Sheet, cell: dict[str, Any]) -> None:
+    formula = cell["value"]
+    if not isinstance(formula, str):
+        sheet.arrays.append(_area(formula.ref))
+        formula = str(vars(formula))
+    sheet.formulas[cell["row"], cell["column"] - 1] = formula
+
+
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    size = attributes.get("width") or attributes.get("ht") or "1"
+    return attributes.get("hidden") in ("1", "true") or float(size) == 0
+
+
+def sheets_in(workbook: Any) -> Sheets:
+    for worksheet in workbook.worksheets:
+        sheet = Sheet(worksheet.title, workbook.epoch.date())
+        yield sheet, guarded(_rows(worksheet, sheet), _WHAT)
+
+
+def _read(source: Source) -> Iterator[Entry]:
+    return read_workbook(source.name, sheets_in(open_workbook(source.data)), source.options.defaults)
 
 
 def batches(source: Source) -> Iterator[Batch]:

@@ -3,9 +3,11 @@
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import openpyxl
+from lxml.etree import SerialisationError
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
@@ -39,9 +41,19 @@ def as_text(cell: Any, text: str) -> Any:
     return cell
 
 
+@contextmanager
+def _temporary_files() -> Iterator[None]:
+    """openpyxl writes each sheet to a temporary file first, and lxml reports a full disk in its own way."""
+    try:
+        yield
+    except SerialisationError as error:
+        raise WriteError(f"there is no room for a workbook among the temporary files ({error})") from error
+
+
 def saved(workbook: openpyxl.Workbook) -> bytes:
     stream = io.BytesIO()
-    workbook.save(stream)
+    with _temporary_files():
+        workbook.save(stream)
     limits.WORKBOOK.check_output(unpacked_size(stream.getvalue()))
     return stream.getvalue()
 
@@ -58,7 +70,8 @@ def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[by
     headings = [as_text(WriteOnlyCell(sheet), text) for text in rows[0]]
     for cell in headings:
         cell.font = Font(FONT, 11, bold=True)
-    sheet.append(headings)
-    for row in rows[1:]:
-        sheet.append([as_text(WriteOnlyCell(sheet), text) if text else None for text in row])
+    with _temporary_files():
+        sheet.append(headings)
+        for row in rows[1:]:
+            sheet.append([as_text(WriteOnlyCell(sheet), text) if text else None for text in row])
     yield saved(workbook)

@@ -17,7 +17,6 @@ from abandekit.formats.editing import edited_file
 from abandekit.formats.reading import records_in
 from abandekit.formats.sheets import ods as ods_reader
 from abandekit.formats.sheets import xlsx
-from abandekit.formats.sheets.cells import Sheet
 from abandekit.formats.source import Source
 from abandekit.origin import Options
 from tests.formats.test_accounting import ods_of, xlsx_of
@@ -81,6 +80,9 @@ def random_edit(rng, record):
             "no tag",
             "result",
             "first comment",
+            "comment after",
+            "cut",
+            "add several",
         ]
     )
     if kind == "move":
@@ -98,6 +100,13 @@ def random_edit(rng, record):
         )
     elif kind == "delete":
         del plies[at]
+    elif kind == "cut":
+        del plies[max(1, at) :]
+    elif kind == "add several":
+        plies[at:at] = map(Ply, MOVES[: rng.randint(2, 3)])
+    elif kind == "comment after":
+        lines = plies[at].variations or (Variation((Ply(MOVES[0]),)),)
+        plies[at] = replace(plies[at], variations=(replace(lines[0], comment_after="and so"), *lines[1:]))
     elif kind == "variation":
         plies[at] = replace(
             plies[at], variations=rng.choice([(), (*plies[at].variations, Variation((Ply(MOVES[0]),), "or"))])
@@ -163,9 +172,9 @@ def cells_of(name, data):
         rows = enumerate(csv.reader(io.StringIO(data.decode())), 1)
         return {(number, column): text for number, row in rows for column, text in enumerate(row) if text}
     if name.endswith(".xlsx"):
-        rows = xlsx._rows(xlsx.open_workbook(data).active)
+        ((_, rows),) = xlsx.sheets_in(xlsx.open_workbook(data))
     else:
-        rows = ods_reader._Reader().rows(ods_reader.tables_in(ods_reader.open_content(data))[0], Sheet(""))
+        ((_, rows),) = ods_reader.sheets_in(ods_reader.open_content(data))
     return {(cell.row, cell.column): cell.value for row in rows for cell in row}
 
 
