@@ -203,7 +203,7 @@ def test_a_blank_scoresheet_takes_its_first_moves():
     book.save("a.xlsx")
     abandekit.save(next(abandekit.read("a.xlsx")).play("d4").play("d5").play("e4"))
     cells = values("a.xlsx")
-    assert [cells["Game 1", address] for address in ("B15", "C15", "B16", "C16")] == ["–", "d4", "d5", "e4"]
+    assert [cells["Game 1", address] for address in ("B16", "C16", "B17", "C17")] == ["–", "d4", "d5", "e4"]
 
 
 def test_a_list_whose_header_is_repeated_gets_a_column_under_each():

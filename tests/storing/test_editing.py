@@ -101,7 +101,7 @@ def random_edit(rng, record):
     elif kind == "delete":
         del plies[at]
     elif kind == "cut":
-        del plies[max(1, at) :]
+        del plies[max(2, at) :]
     elif kind == "add several":
         plies[at:at] = map(Ply, MOVES[: rng.randint(2, 3)])
     elif kind == "comment after":

@@ -27,7 +27,7 @@ def listing():
 @pytest.mark.parametrize(
     ("name", "fault"),
     [
-        ("broken-row.csv", "cell D2: cannot read '1'"),
+        ("broken-row.csv", "cell E2: another game begins here"),
         ("broken-tag.yaml", "line 2: tags must be a mapping"),
         ("broken-tag-list.yaml", "line 2: tags must be a mapping"),
         ("broken-tags-twice.yaml", "'tags' is given twice"),

@@ -31,12 +31,14 @@ _EMPTY_CELL_AFTER = re.compile(r"\t(?=[\t\n]|\Z)| *\| ?(?= *\|)")
 
 
 def removal(text: str, span: Span | Token) -> Splice:
-    """Take something out with one space beside it, or with its line if it has that to itself."""
+    """Take something out with the comma and one space that set it off, or with its line if it has that to itself."""
     start, end = span.start, span.end
-    begins_line = text[start - 1 : start] in ("\n", "")
-    if text[start - 1 : start] == " ":
+    before, after = text[start - 1 : start], text[end : end + 1]
+    if after == "," and not before.isalnum():
+        end, after = end + 1, text[end + 1 : end + 2]
+    if before == " ":
         start -= 1
-    elif text[end : end + 1] == " " or (begins_line and text[end : end + 1] == "\n"):
+    elif (after == " " and before in ("", "\n", "\t", "(")) or (after == "\n" and before in ("", "\n")):
         end += 1
     return Splice(start, end, "")
 

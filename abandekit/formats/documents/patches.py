@@ -125,7 +125,8 @@ class _Patcher:
         for index in sorted(gone):
             child = children[index]
             line_start = self.text.rfind("\n", 0, child.key_start)
-            if not self._is_flow(node) and line_start >= 0 and index:
+            begins_line = self._before(child).strip() == ("-" if node.kind == "list" else "")
+            if not self._is_flow(node) and line_start >= 0 and begins_line:
                 # A comment on the line keeps a line of its own.
                 rest = self.text[child.end : self._line_end(child)]
                 indent = len(self._before(child)) - len(self._before(child).lstrip())

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 
 from abandekit.errors import AbandekitError
 from abandekit.formats.agn.builder import comment_text
@@ -170,6 +170,33 @@ def _rows_read(records: list[Record]) -> Iterator[tuple[str, int]]:
         yield from ((game.first.sheet.name, row) for row in (game.header[0].row, *rows))
 
 
+def _cell_texts(game: GameCells, splices: list[Splice]) -> dict[Cell, str]:
+    """The new text of each cell that these splices in the game's move text change."""
+    by_piece: dict[int, list[Splice]] = defaultdict(list)
+    for splice in splices:
+        index = game.piece_index(splice.start)
+        by_piece[index].append(splice.moved(-game.starts[index]))
+    parts: dict[Cell, list[str]] = defaultdict(list)
+    changed = {game.pieces[index].cell for index in by_piece}
+    move_cell = game.pieces[0].cell
+    for index, (old_text, cell, kind) in enumerate(game.pieces):
+        text = spliced(old_text, by_piece[index]).strip()
+        if kind == "note":
+            # What is put in behind a note, such as a variation, belongs in the move's cell.
+            notes = list(takewhile(lambda token: token.type == "COMMENT", tokens_in(text)))
+            if rest := text[notes[-1].end if notes else 0 :].strip():
+                parts[move_cell].append(rest)
+                changed.add(move_cell)
+            text = " ".join(map(comment_text, notes))
+        elif kind == "number":
+            # A form keeps the numbers of its empty rows.
+            text = (text if cell.text.endswith((".", ")")) else text.rstrip(".")) or cell.text
+        else:
+            move_cell = cell
+        parts[cell].append(text)
+    return {cell: " ".join(filter(None, texts)) for cell, texts in parts.items() if cell in changed}
+
+
 class _Plan:
     """Gathers the new texts of the cells that an edit changes."""
 
@@ -231,19 +258,8 @@ class _Plan:
                 self._set(self._cell_under(game, "Moves"), move_text(new))
             return {name: value for name, value in tags.items() if value is not None}
         splices, not_in_moves = edit_text(game.moves, Change(old, new), tags, in_cells=game.is_scoresheet)
-        by_piece: dict[int, list[Splice]] = defaultdict(list)
-        for splice in splices:
-            index = game.piece_index(splice.start)
-            by_piece[index].append(splice.moved(-game.starts[index]))
-        for index, own in by_piece.items():
-            text, cell, kind = game.pieces[index]
-            text = spliced(text, own).strip()
-            if kind == "note":
-                self._set(cell, " ".join(map(comment_text, tokens_in(text))))
-            elif kind != "number":
-                self._set(cell, text)
-            elif text:
-                self._set(cell, text if cell.text.endswith((".", ")")) else text.rstrip("."))
+        for cell, text in _cell_texts(game, splices).items():
+            self._set(cell, text)
         return not_in_moves
 
     def _fill_next_cells(self, game: GameCells, old: Record, new: Record) -> bool:

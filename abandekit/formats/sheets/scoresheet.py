@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from abandekit import limits
@@ -111,7 +111,7 @@ def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> Game
     starter = "White" if position and "white" in position.text.lower() else "Black"
     turns = _without_empty_start(_turns(rows, blocks_in(header)), game)
     turns = _without_footer(turns, game)
-    game.pieces = _without_empty_end(list(_pieces(turns, starter, game))) + endings
+    game.pieces = _with_notes_first(_without_empty_end(list(_pieces(turns, starter, game)))) + endings
     return game
 
 
@@ -205,6 +205,25 @@ def _pieces(turns: list[_Turn], starter: str, game: GameCells) -> Iterator[Piece
 
 def _notes(cells: Row) -> Iterator[Piece]:
     return (Piece(f"{{{escape_comment(cell.text)}}}", cell, "note") for cell in cells)
+
+
+def _with_notes_first(pieces: list[Piece]) -> list[Piece]:
+    """A note in a column of its own is about the move, so it goes before the variations in the move's cell."""
+    ordered: list[Piece] = []
+    for is_note, group in groupby(pieces, lambda piece: piece.kind == "note"):
+        move = ordered[-1] if is_note and ordered else None
+        start = (
+            next((token.start for token in tokens_in(move.text) if token.type == "OPEN"), 0) if move else 0
+        )
+        if move and start:
+            ordered[-1:] = [
+                move._replace(text=move.text[:start]),
+                *group,
+                move._replace(text=move.text[start:]),
+            ]
+        else:
+            ordered += group
+    return ordered
 
 
 def _no_initiative(starter: str, left: Cell, right: Cell) -> Problem:
