@@ -56,10 +56,14 @@ def _as_plies(plies: Iterable[Any]) -> tuple[Ply, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Variation:
-    """A line of plies. `comment` stands before the first."""
+    """A line of plies. `comment` stands before the first.
+
+    `comment_after` follows the closing bracket. It speaks of the ply that the line stands in for.
+    """
 
     plies: tuple[Ply, ...]
     comment: str = ""
+    comment_after: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plies", _as_plies(self.plies))
@@ -150,7 +154,7 @@ class Record:
         return self._with_ply(ply, move=new.move)
 
     def with_comment(self, ply: int, comment: str) -> Record:
-        """The record with this comment after `ply`, in place of any other. Ply 0 is before the first move."""
+        """The record with this comment right after `ply`, in place of the one there. Ply 0 is before the first."""
         return self._with(comment=comment) if ply == 0 else self._with_ply(ply, comment=comment)
 
     def with_mark(self, ply: int, mark: str) -> Record:
@@ -165,7 +169,10 @@ class Record:
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
     def without(self, *kinds: str) -> Record:
-        """The record without its `comments`, `variations` or `marks`, which include the glyphs."""
+        """The record without its `comments`, `variations` or `marks`, which include the glyphs.
+
+        A comment that followed a variation is no part of it, and joins that of its move.
+        """
         gone = {choice("what can be stripped", kind, "comments", "variations", "marks") for kind in kinds}
         line = _stripped(Variation(self.plies, self.comment), gone)
         return self._with(plies=line.plies, comment=line.comment)
@@ -192,13 +199,29 @@ def _stripped(line: Variation, gone: set[str]) -> Variation:
         Ply(
             ply.move,
             "" if "marks" in gone else ply.mark,
-            "" if "comments" in gone else ply.comment,
+            "" if "comments" in gone else whole_comment(ply) if "variations" in gone else ply.comment,
             () if "variations" in gone else tuple(_stripped(inner, gone) for inner in ply.variations),
             () if "marks" in gone else ply.glyphs,
         )
         for ply in line.plies
     ]
-    return Variation(tuple(plies), "" if "comments" in gone else line.comment)
+    return Variation(tuple(plies)) if "comments" in gone else replace(line, plies=tuple(plies))
+
+
+def whole_comment(ply: Ply) -> str:
+    """All that is said of a ply, before and after its variations."""
+    return " ".join(filter(None, [ply.comment, *(line.comment_after for line in ply.variations)]))
+
+
+def without_variation(ply: Ply, index: int) -> Ply:
+    """The comment that followed the variation joins the one before it."""
+    lines = list(ply.variations)
+    orphan = lines.pop(index).comment_after
+    if not index:
+        return replace(ply, comment=f"{ply.comment} {orphan}".strip(), variations=tuple(lines))
+    before = lines[index - 1]
+    lines[index - 1] = replace(before, comment_after=f"{before.comment_after} {orphan}".strip())
+    return replace(ply, variations=tuple(lines))
 
 
 def _moves_in(text: str) -> list[str]:

@@ -44,7 +44,7 @@ def test_the_order_of_the_fields_that_programs_construct():
     assert [" ".join(arguments(kind)) for kind in classes] == [
         "tags= plies= comment= closing= problems= origin=",
         "move mark= comment= variations= glyphs=",
-        "plies comment=",
+        "plies comment= comment_after=",
         "kind cells text=",
     ]
 

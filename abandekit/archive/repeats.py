@@ -11,7 +11,7 @@ from typing import IO
 from abandekit.errors import AbandekitError
 from abandekit.formats.dates import parse_date
 from abandekit.problem import Problem
-from abandekit.record import Ply, Record, all_plies, contents_of
+from abandekit.record import Ply, Record, all_plies, contents_of, whole_comment
 from abandekit.rules.variants import variant_of
 
 # So many records wait in memory. Later ones wait in a temporary file, which keeps an archive's memory flat.
@@ -39,7 +39,7 @@ def fullness(record: Record) -> tuple[int, int]:
     """How much a record says besides its moves: its notes count first, and then its tags."""
     notes = len(record.comment)
     for ply in all_plies(record.plies):
-        notes += len(ply.comment) + len(ply.mark) + len(ply.glyphs) + len(ply.variations)
+        notes += len(whole_comment(ply)) + len(ply.mark) + len(ply.glyphs) + len(ply.variations)
     return notes, sum(value not in ("", "*", "?") for value in record.tags.values())
 
 

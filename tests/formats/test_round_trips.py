@@ -51,7 +51,9 @@ glyphs = st.lists(st.sampled_from(["$0", "$14", "=", "±", "+-", "=+"]), max_siz
 
 def lines(moves, depth):
     variations = (
-        st.lists(st.builds(Variation, lines(moves, depth - 1), text), max_size=2) if depth else st.just([])
+        st.lists(st.builds(Variation, lines(moves, depth - 1), text, text), max_size=2)
+        if depth
+        else st.just([])
     )
     annotated = st.builds(Ply, moves, st.sampled_from(["", *MARKS]), text, variations.map(tuple), glyphs)
     return st.lists(st.builds(Ply, moves) | annotated, max_size=5).map(tuple)

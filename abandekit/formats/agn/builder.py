@@ -121,13 +121,16 @@ class _LineBuilder:
             move = self._move(written.move, ply_number)
             mark, glyphs = _annotations(written)
             variations = tuple(
-                Variation(*self.read(inner, numbers.for_variation(index), is_main=False))
-                for inner in written.variations
+                self._variation(inner, numbers.for_variation(index)) for inner in written.variations
             )
             plies.append(Ply(move, mark, self._comment(written.comments), variations, glyphs))
         end = numbers.first_index + len(plies)
         self._check_numbers(line.last_numbers, numbers, end, end + 1 if is_main else None, has_move=False)
         return tuple(plies), self._comment(line.comments)
+
+    def _variation(self, line: WrittenLine, numbers: NumberCheck) -> Variation:
+        plies, comment = self.read(line, numbers, is_main=False)
+        return Variation(plies, comment, self._comment(line.comments_after))
 
     def _check_numbers(
         self, tokens: list[Token], numbers: NumberCheck, index: int, ply: int | None, has_move: bool

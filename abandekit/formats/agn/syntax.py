@@ -96,9 +96,9 @@ def _recover(token: Token, feed: Callable[[Token], object], faults: Faults) -> b
     return True
 
 
-def _add_token(line: WrittenLine, others: list[Token], token: Token) -> None:
+def _add_token(part: WrittenLine | WrittenPly, others: list[Token], token: Token) -> None:
     if token.type in COMMENTS:
-        line.add_comment(token)
+        part.add_comment(token)
     else:
         others.append(token)
 
@@ -119,7 +119,7 @@ def _ply(numbers: list[Token], move: Token, *notes: Token | _Tree) -> WrittenPly
     ply = WrittenPly(numbers, move, end=move.end)
     for note in notes:
         if isinstance(note, Token):
-            (ply.comments if note.type in COMMENTS else ply.signs).append(note)
+            _add_token(ply, ply.signs, note)
             ply.end = note.end
         else:
             ply.variations.append(_variation(note))

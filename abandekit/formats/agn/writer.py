@@ -7,7 +7,7 @@ from abandekit.formats.agn.escapes import escape_comment, escape_name, escape_va
 from abandekit.notation.moves import Move
 from abandekit.notation.results import RESULT_WORDS, RESULTS, parse_score, result_of
 from abandekit.notation.tokens import tokens_in
-from abandekit.record import Ply, Record, Variation
+from abandekit.record import Ply, Record, Variation, whole_comment
 from abandekit.rules.numbering import column_sides, first_slot, number_label
 
 WIDTH = 80
@@ -61,10 +61,11 @@ def note_words(ply: Ply, slot: int) -> list[str]:
 
 
 def variation_words(variation: Variation, slot: int) -> list[str]:
+    """The line in its brackets, and the comment after them."""
     words = line_words(variation.plies, variation.comment, slot) or [""]
     words[0] = "(" + words[0]
     words[-1] += ")"
-    return words
+    return [*words, braced(variation.comment_after)] if variation.comment_after else words
 
 
 def ending_text(record: Record) -> str:
@@ -149,7 +150,7 @@ def _table(record: Record) -> str:
 
 def name_lost_notes(record: Record, lose: Callable[[str], None]) -> None:
     """For formats that hold the main line alone."""
-    if record.comment or any(ply.comment for ply in record.plies):
+    if record.comment or any(map(whole_comment, record.plies)):
         lose("comments")
     if any(ply.variations for ply in record.plies):
         lose("variations")

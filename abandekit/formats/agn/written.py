@@ -35,6 +35,13 @@ class WrittenPly:
     # The offset after the last note that follows the move directly.
     end: int = 0
 
+    def add_comment(self, token: Token) -> None:
+        """After a variation it stays there, unless it is the move's time from a table's column."""
+        if self.variations and token.type != "CLOCK":
+            self.variations[-1].comments_after.append(token)
+        else:
+            self.comments.append(token)
+
 
 @dataclass(slots=True)
 class WrittenLine:
@@ -45,9 +52,14 @@ class WrittenLine:
     plies: list[WrittenPly] = field(default_factory=list)
     # Numbers that no move follows.
     last_numbers: list[Token] = field(default_factory=list)
+    # Those behind a variation's closing bracket, and so outside `span`, up to the next variation or move.
+    comments_after: list[Token] = field(default_factory=list)
 
     def add_comment(self, token: Token) -> None:
-        (self.plies[-1] if self.plies else self).comments.append(token)
+        if self.plies:
+            self.plies[-1].add_comment(token)
+        else:
+            self.comments.append(token)
 
 
 @dataclass(slots=True)

@@ -217,5 +217,5 @@ class _Reader:
     def _variation(self, value: object, keys: Keys, path: PlyPath) -> Variation:
         if not isinstance(value, dict):
             return Variation(self._line(value, keys, path))
-        comment, moves = self._fields(value, keys, "comment", "moves")
-        return Variation(self._line(*moves, path), self._text(*comment))
+        comment, moves, after = self._fields(value, keys, "comment", "moves", "comment_after")
+        return Variation(self._line(*moves, path), self._text(*comment), self._text(*after))

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from abandekit.formats.agn.escapes import by_code
-from abandekit.record import Ply, Record
+from abandekit.record import Ply, Record, Variation
 
 VERSION = 1
 
@@ -36,15 +36,19 @@ def line_value(plies: tuple[Ply, ...]) -> list[Any]:
 
 
 def _annotated_value(ply: Ply) -> dict[str, Any]:
-    variations = [
-        {"comment": line.comment, "moves": line_value(line.plies)} if line.comment else line_value(line.plies)
-        for line in ply.variations
-    ]
     fields = {
         "move": ply.move.text,
         "mark": ply.mark,
         "glyphs": list(ply.glyphs),
         "comment": ply.comment,
-        "variations": variations,
+        "variations": [_variation_value(line) for line in ply.variations],
     }
     return {key: value for key, value in fields.items() if value}
+
+
+def _variation_value(line: Variation) -> list[Any] | dict[str, Any]:
+    moves = line_value(line.plies)
+    if not (line.comment or line.comment_after):
+        return moves
+    fields = {"comment": line.comment, "moves": moves, "comment_after": line.comment_after}
+    return {key: value for key, value in fields.items() if value != ""}
