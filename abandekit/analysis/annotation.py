@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
 from abandekit.notation.notes import with_lead
-from abandekit.record import MARKS, Ply, Record, Variation
+from abandekit.record import MARKS, Ply, Record, Variation, without_variation
 from abandekit.rules.position import Position
 
 
@@ -24,33 +24,47 @@ def _is_computed(line: Variation) -> bool:
     return line.comment in _MARKS_BY_HEADING and not has_notes
 
 
-def _without_analysis(ply: Ply) -> Ply:
-    computed_marks = [_MARKS_BY_HEADING[line.comment] for line in ply.variations if _is_computed(line)]
-    return replace(
-        ply,
-        mark="" if ply.mark in computed_marks else ply.mark,
-        variations=tuple(line for line in ply.variations if not _is_computed(line)),
-    )
+def _without_computed_mark(ply: Ply) -> Ply:
+    marks = [_MARKS_BY_HEADING[line.comment] for line in ply.variations if _is_computed(line)]
+    return replace(ply, mark="") if ply.mark in marks else ply
 
 
 def _noted(comment: str, value: Value, position: Position) -> str:
     return with_lead(comment, value.lead, position if value.exact else None)
 
 
-def _with_mistake(ply: Ply, mistake: Mistake, before: Position) -> Ply:
-    first, *others = mistake.better
-    plies = (Ply(first, comment=_noted("", mistake.before, before.play(first))), *map(Ply, others))
-    better = Variation(plies, _heading("" if ply.mark else mistake.mark))
-    return replace(ply, mark=ply.mark or mistake.mark, variations=(*ply.variations, better))
+def _with_value(ply: Ply, value: Value, position: Position) -> Ply:
+    """An earlier lead gives way also where it stands after a variation."""
+    lines = (replace(line, comment_after=with_lead(line.comment_after, None)) for line in ply.variations)
+    return replace(ply, comment=_noted(ply.comment, value, position), variations=tuple(lines))
+
+
+def _with_verdict(ply: Ply, mistake: Mistake | None, before: Position) -> Ply:
+    """The better line takes the place of an earlier one, so that the author's words after that stay there."""
+    lines = list(ply.variations)
+    earlier = [index for index, line in enumerate(lines) if _is_computed(line)]
+    if mistake:
+        first, *others = mistake.better
+        plies = (Ply(first, comment=_noted("", mistake.before, before.play(first))), *map(Ply, others))
+        better = Variation(plies, _heading("" if ply.mark else mistake.mark))
+        if earlier:
+            index = earlier.pop()
+            lines[index] = replace(better, comment_after=lines[index].comment_after)
+        else:
+            lines.append(better)
+        ply = replace(ply, mark=ply.mark or mistake.mark, variations=tuple(lines))
+    for index in reversed(earlier):
+        ply = without_variation(ply, index)
+    return ply
 
 
 def annotated(record: Record, values: list[Value], mistakes: list[Mistake]) -> Record:
-    positions, plies = list(record.positions()), list(map(_without_analysis, record.plies))
+    positions, plies = list(record.positions()), list(record.plies)
+    mistake_at = {mistake.ply - 1: mistake for mistake in mistakes}
+    for index, (ply, before) in enumerate(zip(record.plies, positions, strict=False)):
+        plies[index] = _with_verdict(_without_computed_mark(ply), mistake_at.get(index), before)
     for value in values[1:]:
-        ply = plies[value.ply - 1]
-        plies[value.ply - 1] = replace(ply, comment=_noted(ply.comment, value, positions[value.ply]))
-    for mistake in mistakes:
-        plies[mistake.ply - 1] = _with_mistake(plies[mistake.ply - 1], mistake, positions[mistake.ply - 1])
+        plies[value.ply - 1] = _with_value(plies[value.ply - 1], value, positions[value.ply])
     # A result without moves, as of a forfeit, has nothing to do with the empty board.
     has_play = record.plies or positions[0].stacks
     comment = _noted(record.comment, values[0], positions[0]) if has_play else record.comment

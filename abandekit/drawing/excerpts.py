@@ -10,7 +10,7 @@ from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Move, parse_move
 from abandekit.notation.notes import notes_in
 from abandekit.origin import PlyPath
-from abandekit.record import Ply, Record, game_name
+from abandekit.record import Ply, Record, game_name, whole_comment
 from abandekit.rules.numbering import first_slot, number_label, numbered, tags_from
 from abandekit.rules.variants import variant_of
 
@@ -101,7 +101,7 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         asked = (
             number
             for number, own in enumerate(record.plies, 1)
-            if notes_in(own.comment, ()).diagram_at is not None
+            if notes_in(whole_comment(own), ()).diagram_at is not None
         )
         ply = 0 if record.tags.get("Position") else next(asked, None)
     if ply is None:
@@ -118,5 +118,5 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         )
     if not ply:
         return record
-    rest = replace(record, plies=record.plies[ply:], comment=record.plies[ply - 1].comment)
+    rest = replace(record, plies=record.plies[ply:], comment=whole_comment(record.plies[ply - 1]))
     return rest.with_tags(tags_from(record.tags, ply, positions[ply]))

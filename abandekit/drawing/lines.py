@@ -8,14 +8,17 @@ from abandekit.drawing.scene import Scene, game_scenes, line_scenes, move_with_s
 from abandekit.notation.notes import Notes, notes_in
 from abandekit.origin import PlyPath
 from abandekit.problem import Problem
-from abandekit.record import Ply, Record, Variation
+from abandekit.record import Ply, Record, Variation, whole_comment
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.rules.variants import variant_of
 from abandekit.validation.claims import starting_position
 
 
 class Step(NamedTuple):
-    """The scene of an illegal ply shows the position before it. The plies after that have none."""
+    """The scene of an illegal ply shows the position before it. The plies after that have none.
+
+    `notes` stand before the variations, but have the figures of all the ply's comments, as the scene has.
+    """
 
     ply: Ply
     path: PlyPath
@@ -28,16 +31,22 @@ class Step(NamedTuple):
     def why_illegal(self) -> str:
         return self.scene.reason if self.scene else ""
 
+    @property
+    def all_notes(self) -> list[Notes]:
+        """Those before the variations, and those after each."""
+        return [self.notes, *(line.notes_after for line in self.variations)]
+
     def text(self, resuming: bool) -> str:
         return f"{number_label(self.slot, resuming)} {move_with_signs(self.ply)}".lstrip()
 
 
 class Line(NamedTuple):
-    """`notes` and `start` come before the first step."""
+    """`notes` and `start` come before the first step. `notes_after` follow a variation."""
 
     notes: Notes
     start: Scene | None
     steps: list[Step]
+    notes_after: Notes
 
     def all_steps(self) -> Iterator[Step]:
         """In the order in which they are written, variations included."""
@@ -61,16 +70,19 @@ def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cell
     for index, ply in enumerate(written.plies):
         is_legal, is_reached = index + 1 < len(before), index < len(before)
         scene = before[index + 1] if is_legal else None
-        notes = scene.notes if scene else notes_in(ply.comment, cells)
+        notes = scene.notes if scene else notes_in(whole_comment(ply), cells)
         if is_reached and not is_legal:
             scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
+        if ply.variations:
+            own = notes_in(ply.comment, cells)
+            notes = replace(
+                notes, paragraphs=own.paragraphs, diagram_at=own.diagram_at, arrows=own.arrows, marks=own.marks
+            )
         variations = []
         for number, line in enumerate(ply.variations):
             reached = line_scenes(before[index].position, line, slot + index) if is_reached else []
             variations.append(_line(line, reached, (*way, index, number), slot + index, cells))
         steps.append(Step(ply, (*way, index), slot + index, notes, scene, variations))
-    return (
-        Line(before[0].notes, before[0], steps)
-        if before
-        else Line(notes_in(written.comment, cells), None, steps)
-    )
+    start = before[0] if before else None
+    opening = start.notes if start else notes_in(written.comment, cells)
+    return Line(opening, start, steps, notes_in(written.comment_after, cells))

@@ -72,7 +72,7 @@ class _Writer:
         self.follows_a_move = False
 
     def line(self, line: Line, diagrams: Container[PlyPath] = ()) -> None:
-        self.notes(line.notes, line.start, () in diagrams)
+        self.notes(line.notes, line.start, *_diagram_places([line.notes], () in diagrams))
         self.follows_a_move = False
         for step in line.steps:
             self.add("move", step.text(resuming=not self.follows_a_move))
@@ -84,8 +84,9 @@ class _Writer:
             self.after(step, step.path in diagrams)
 
     def after(self, step: Step, has_diagram: bool) -> None:
-        self.notes(step.notes, step.scene, has_diagram)
-        for variation in step.variations:
+        first_place, *places = _diagram_places(step.all_notes, has_diagram)
+        self.notes(step.notes, step.scene, first_place)
+        for variation, place in zip(step.variations, places, strict=True):
             if self.is_main:
                 inner = _Writer(is_main=False, draws=self.draws)
                 inner.line(variation)
@@ -93,6 +94,7 @@ class _Writer:
                     self.set_apart(Block("variation", blocks=inner.blocks))
             else:
                 self._in_brackets(variation)
+            self.notes(variation.notes_after, step.scene, place)
 
     def _in_brackets(self, variation: Line) -> None:
         self.brackets_to_open += "("
@@ -105,10 +107,7 @@ class _Writer:
         else:
             last.runs.append(Run("text", ")", ""))
 
-    def notes(self, notes: Notes, scene: Scene | None, has_diagram: bool) -> None:
-        diagram_at = notes.diagram_at
-        if diagram_at is None and (has_diagram or notes.cells):
-            diagram_at = 0
+    def notes(self, notes: Notes, scene: Scene | None, diagram_at: int | None) -> None:
         for index in range(len(notes.paragraphs) + 1):
             if self.draws and scene and index == diagram_at:
                 self.set_apart(Block("diagram", scene=scene))
@@ -117,9 +116,18 @@ class _Writer:
                 self.add("text", notes.paragraphs[index])
 
 
+def _diagram_places(comments: list[Notes], has_diagram: bool) -> list[int | None]:
+    """For each comment on one position, how many paragraphs precede its diagram. Unasked, one is enough."""
+    places = [notes.diagram_at for notes in comments]
+    drawn_on = [index for index, notes in enumerate(comments) if notes.cells]
+    if all(place is None for place in places) and (drawn_on or has_diagram):
+        places[min(drawn_on, default=0)] = 0
+    return places
+
+
 def _interest(step: Step) -> int:
     signs = (step.ply.mark, step.notes.paragraphs, step.variations, step.ply.move.kind == "capture")
-    return sum(map(bool, signs)) + (10 if step.notes.cells else 0)
+    return sum(map(bool, signs)) + (10 if any(notes.cells for notes in step.all_notes) else 0)
 
 
 def _sensible_places(steps: list[Step]) -> list[PlyPath]:
@@ -134,9 +142,10 @@ def _sensible_places(steps: list[Step]) -> list[PlyPath]:
 
 
 def _asks_for_diagrams(line: Line) -> bool:
-    steps = list(line.all_steps())
-    parts: list[Line | Step] = [line, *steps, *(inner for step in steps for inner in step.variations)]
-    return any(part.notes.diagram_at is not None for part in parts)
+    comments = [line.notes]
+    for step in line.all_steps():
+        comments += [*step.all_notes, *(inner.notes for inner in step.variations)]
+    return any(notes.diagram_at is not None for notes in comments)
 
 
 def game_blocks(line: Line, shows_start: bool) -> list[Block]:

@@ -10,7 +10,7 @@ from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.notation.notes import Notes, notes_in, symbol_of
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.problem import Problem
-from abandekit.record import Ply, Record, Variation, pairing
+from abandekit.record import Ply, Record, Variation, pairing, whole_comment
 from abandekit.rules.board import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
@@ -110,7 +110,7 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
     scenes = [Scene(start, title, notes=notes_in(line.comment, cells, start))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
-        notes, before = notes_in(ply.comment, cells, position), scenes[-1]
+        notes, before = notes_in(whole_comment(ply), cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
         scenes.append(Scene(position, f"{lead} {name}", ply.move, notes=notes, clocks=clocks))
     if len(scenes) <= len(plies):

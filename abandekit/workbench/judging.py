@@ -17,7 +17,7 @@ from abandekit.pages.graph import graph_of
 from abandekit.pages.outcome import outcome_of
 from abandekit.pages.page import filled
 from abandekit.problem import Problem
-from abandekit.record import Ply, Record
+from abandekit.record import Ply, Record, whole_comment
 from abandekit.rendering import render
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.rules.bitboards import bitboards_of
@@ -80,7 +80,7 @@ def read_typed(text: str, shown: Record, at: list[int]) -> Record:
 
 def graph_markup(record: Record) -> str:
     """The graph of the leads that the main line's comments give, or '' if they give none."""
-    if not any("[%eval" in ply.comment for ply in record.plies) or not (line := main_line(record)).start:
+    if not any("[%eval" in whole_comment(ply) for ply in record.plies) or not (line := main_line(record)).start:
         return ""
     return filled("graph.html", "abandekit.workbench", leads=graph_of(line))
 
@@ -94,7 +94,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     moves = [ply.move for ply in plies] if is_usable else []
     position, played, fault = advance(start, moves)
     notes = notes_in(
-        plies[-1].comment if plies else record.comment, variant_in(position).board.places, position
+        whole_comment(plies[-1]) if plies else record.comment, variant_in(position).board.places, position
     )
     scene = Scene(position, last_move=moves[played - 1] if played else None, notes=notes)
     if fault:

@@ -24,12 +24,16 @@ class PlyMessage(Message):
     mark: Text = ""
     glyphs: list[Text] = []
     comment: Text = ""
-    variations: list["LineMessage"] = []
+    variations: list["VariationMessage"] = []
 
 
 class LineMessage(Message):
     comment: Text = ""
     moves: list[PlyMessage] = []
+
+
+class VariationMessage(LineMessage):
+    comment_after: Text = ""
 
 
 class GameMessage(LineMessage):
@@ -106,16 +110,17 @@ def record_of(game: GameMessage, stored: Record | None = None) -> Record:
             # In a file, this text would not stay an unreadable move.
             move, comment = unreadable("?"), f"{move.text} {comment}".strip()
         mark = ply.mark if ply.mark in MARKS and move.kind != "unreadable" else ""
-        variations = tuple(line_of(line, depth + 1) for line in ply.variations)
+        variations = tuple(
+            Variation(plies_of(line, depth + 1), line.comment, line.comment_after) for line in ply.variations
+        )
         return Ply(move, mark, comment, variations, tuple(filter(terminal("GLYPH").fullmatch, ply.glyphs)))
 
-    def line_of(line: LineMessage, depth: int) -> Variation:
+    def plies_of(line: LineMessage, depth: int) -> tuple[Ply, ...]:
         limits.DEPTH.check(depth)
-        return Variation(tuple(ply_of(ply, depth) for ply in line.moves), line.comment)
+        return tuple(ply_of(ply, depth) for ply in line.moves)
 
-    line = line_of(game, 0)
     record = Record(
-        tags, line.plies, line.comment, {str(name): claim for name, claim in game.closing.items()}
+        tags, plies_of(game, 0), game.comment, {str(name): claim for name, claim in game.closing.items()}
     )
     if stored:
         record.origin = stored.origin
@@ -129,11 +134,16 @@ def _line_message(plies: tuple[Ply, ...], comment: str) -> dict[str, Any]:
             "mark": ply.mark,
             "glyphs": ply.glyphs,
             "comment": ply.comment,
-            "variations": [_line_message(line.plies, line.comment) for line in ply.variations],
+            "variations": [_variation_message(line) for line in ply.variations],
         }
         for ply in plies
     ]
     return {"comment": comment, "moves": moves}
+
+
+def _variation_message(line: Variation) -> dict[str, Any]:
+    after = {"comment_after": line.comment_after} if line.comment_after else {}
+    return _line_message(line.plies, line.comment) | after
 
 
 def game_message(record: Record) -> dict[str, Any]:

@@ -112,9 +112,10 @@ def test_notes_land_on_their_plies():
     assert (record.comment, first.mark, first.comment, second.comment) == (
         "first second third",
         "!?",
-        "a b e",
+        "a b",
         "f",
     )
+    assert first.variations[1].comment_after == "e"
     inner = first.variations[0].plies[0]
     assert (inner.mark, inner.comment, str(inner.variations[0].plies[0].move)) == ("?", "c", "c4")
     assert first.variations[1].comment == "d"

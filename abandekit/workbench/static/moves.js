@@ -43,6 +43,15 @@ export function addNotes(ply, { mark, comment, glyphs, variations }) {
   ply.variations.push(...variations);
 }
 
+/** The comment that followed it joins the one before it. @param {import("./types.js").Ply} ply @param {number} index */
+function removeVariation(ply, index) {
+  const [{ comment_after: orphan }] = ply.variations.splice(index, 1);
+  if (!orphan) return;
+  const earlier = ply.variations[index - 1];
+  if (earlier) earlier.comment_after = `${earlier.comment_after ?? ""} ${orphan}`.trim();
+  else ply.comment = `${ply.comment} ${orphan}`.trim();
+}
+
 /** A variation goes with its last move. @param {Sheet} sheet */
 export function deleteMove(sheet) {
   const at = sheet.at;
@@ -55,7 +64,8 @@ export function deleteMove(sheet) {
   const change = (/** @type {import("./types.js").Game} */ game) => {
     const { moves } = lineAt(game, at);
     moves.splice(indexAt(at), 1);
-    if (!moves.length && at.length > 1) plyAt(game, at.slice(0, -2))?.variations.splice(at[at.length - 2], 1);
+    const branch = at.length > 1 && plyAt(game, at.slice(0, -2));
+    if (!moves.length && branch) removeVariation(branch, at[at.length - 2]);
   };
   sheet.edit(change, { at: before(at) });
 }
@@ -98,6 +108,7 @@ export function showMoves(sheet, firstSlot, faults, marksNext) {
       for (const [count, inner] of ply.variations.entries()) {
         nodes.push(
           make("div", { className: "variation" }, ...listed(inner, [...at, count], slot + index, isPlayed)),
+          ...comment(inner.comment_after ?? ""),
         );
       }
       isPlayed &&= !illegal.has(String(at));

@@ -8,7 +8,10 @@ function inWords({ comment, moves }) {
   const plies = moves.flatMap((ply) => [
     ply.move + ply.mark,
     ply.comment && `{${ply.comment}}`,
-    ...ply.variations.map((line) => `(${inWords(line)})`),
+    ...ply.variations.flatMap((line) => [
+      `(${inWords(line)})`,
+      line.comment_after && `{${line.comment_after}}`,
+    ]),
   ]);
   return [comment && `{${comment}}`, ...plies].filter(Boolean).join(" ");
 }

@@ -10,6 +10,8 @@ export interface Ply {
 export interface Line {
   comment: string;
   moves: Ply[];
+  /** What follows a variation. */
+  comment_after?: string;
 }
 export interface Game extends Line {
   tags: Record<string, string>;
