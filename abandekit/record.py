@@ -10,7 +10,7 @@ from typing import Any
 
 from abandekit.english import counted, listed, quoted
 from abandekit.errors import AbandekitError, choice
-from abandekit.notation.moves import Move, MoveList, parse_move
+from abandekit.notation.moves import Move, MoveList, parse_move, parse_variation_move
 from abandekit.notation.tokens import MOVES, UNREADABLE, tokens_in
 from abandekit.origin import FixedPlace, Origin
 from abandekit.problem import Location, Problem
@@ -44,7 +44,8 @@ class Ply:
 
 def _move_of_any_game(text: Any) -> Move:
     """A ply does not know its game, so it takes only text that means the same in all of them."""
-    move = parse_move(text, ABANDE.dialect._replace(has_doubles=True)) if isinstance(text, str) else None
+    dialect = ABANDE.dialect._replace(has_doubles=True)
+    move = parse_variation_move(text, dialect) if isinstance(text, str) else None
     if move is None or (move.kind == "capture" and "x" in text.lower()):
         raise AbandekitError(f"a Ply cannot take {text!r}; use Record.from_moves, or position.parse_move")
     return move
@@ -165,7 +166,7 @@ class Record:
 
     def with_variation(self, ply: int, moves: Iterable[Move | str] | str, comment: str = "") -> Record:
         """The record with one more line that could have been played in place of `ply`, legal or not."""
-        variation = Variation(_plies_of(moves, self.tags), comment)
+        variation = Variation(_plies_of(moves, self.tags, in_variation=True), comment)
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
     def without(self, *kinds: str) -> Record:
@@ -234,11 +235,14 @@ def _moves_in(text: str) -> list[str]:
     return [token.text for token in tokens]
 
 
-def _plies_of(moves: Iterable[Move | str] | str, tags: Mapping[str, str]) -> tuple[Ply, ...]:
+def _plies_of(
+    moves: Iterable[Move | str] | str, tags: Mapping[str, str], in_variation: bool = False
+) -> tuple[Ply, ...]:
     if isinstance(moves, str):
         moves = _moves_in(moves)
     dialect = variant_of(tags).rules.dialect
-    return tuple(Ply(parse_move(move, dialect) if isinstance(move, str) else move) for move in moves)
+    parse = parse_variation_move if in_variation else parse_move
+    return tuple(Ply(parse(move, dialect) if isinstance(move, str) else move) for move in moves)
 
 
 class _CopiedMoves(MoveList):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from abandekit.english import abridged, quoted
 from abandekit.errors import AbandekitError
-from abandekit.notation.moves import Move, parse_move
+from abandekit.notation.moves import Move, parse_variation_move, spells_null
 from abandekit.notation.notes import notes_in
 from abandekit.origin import PlyPath
 from abandekit.record import Ply, Record, game_name, whole_comment
@@ -51,8 +51,12 @@ def _parse_name(text: str, record: Record) -> _Name:
     number = _NUMBER.match(text.strip())
     dialect = variant_of(record.tags).rules.dialect
     # Marks and signs may come along from an article.
-    words = [word.rstrip("!?") for word in _NUMBER.sub(" ", text).split() if len(re.sub(r"\W", "", word)) > 1]
-    moves = [parse_move(word, dialect) for word in words]
+    words = [word.rstrip("!?") for word in _NUMBER.sub(" ", text).split()]
+    moves = [
+        parse_variation_move(word, dialect)
+        for word in words
+        if len(re.sub(r"\W", "", word)) > 1 or spells_null(word)
+    ]
     if not number or any(move.kind == "unreadable" for move in moves):
         raise AbandekitError(f"a move is named as 12., 12... or '12... c4', not as {quoted(text)}")
     slot = 2 * int(number[1]) + (1 if number[2] else 0)

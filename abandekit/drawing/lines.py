@@ -76,7 +76,11 @@ def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cell
         if ply.variations:
             own = notes_in(ply.comment, cells)
             notes = replace(
-                notes, paragraphs=own.paragraphs, diagram_at=own.diagram_at, arrows=own.arrows, marks=own.marks
+                notes,
+                paragraphs=own.paragraphs,
+                diagram_at=own.diagram_at,
+                arrows=own.arrows,
+                marks=own.marks,
             )
         variations = []
         for number, line in enumerate(ply.variations):

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from abandekit.errors import AbandekitError
 from abandekit.notation.grammar import parts, terminal
 
-MoveKind = Literal["place", "capture", "pass", "double", "convert", "unreadable"]
-_CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "unreadable": 0}
+MoveKind = Literal["place", "capture", "pass", "double", "convert", "null", "unreadable"]
+_CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "null": 0, "unreadable": 0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +45,8 @@ class Move:
 
 def spellings(move: Move) -> list[str]:
     """The ways to write a readable move in clean AGN."""
+    if move.kind == "null":
+        return ["--"]
     if len(move.cells) < 2:
         return [move.cells[0] if move.cells else "pass"]
     first, second = move.cells
@@ -57,12 +59,15 @@ def spellings(move: Move) -> list[str]:
 
 
 PASS = Move("pass", ())
+NULL = Move("null", ())
+MISPLACED_NULL = "is a null move, which can stand only in a variation"
 PIECES_ENTERED: dict[MoveKind, int] = {
     "place": 1,
     "convert": 1,
     "double": 2,
     "capture": 0,
     "pass": 0,
+    "null": 0,
     "unreadable": 0,
 }
 
@@ -117,6 +122,15 @@ def parse_move(text: str, dialect: Dialect) -> Move:
         if match := terminal(name).fullmatch(text):
             return make(*map(cell_name, parts(match)))
     return unreadable(text)
+
+
+def spells_null(text: str) -> bool:
+    return terminal("NULL").fullmatch(text.strip()) is not None
+
+
+def parse_variation_move(text: str, dialect: Dialect) -> Move:
+    """As `parse_move`, but where a null move can stand too."""
+    return NULL if spells_null(text) else parse_move(text, dialect)
 
 
 def cell_name(spelling: str) -> str:

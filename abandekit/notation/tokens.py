@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from abandekit.notation.grammar import parser, regex_of, terminal, terminals_of
 
-MOVES = frozenset({"PLACE", "PAIR", "DOUBLE", "PASS"})
+MOVES = frozenset({"PLACE", "PAIR", "DOUBLE", "PASS", "NULL"})
 UNREADABLE = frozenset({"SMUDGE", "WORD", "STRAY"})
 CLAIMS = frozenset({"RESULT", "VERDICT", "SCORE"})
 COMMENTS = frozenset({"COMMENT", "LINE_COMMENT", "PERCENT_LINE", "CLOCK"})

@@ -106,7 +106,7 @@ class Abeo(Position):
         cells = [self._variant.board.find(cell) for cell in move.cells]
         if self.over:
             return "game-over"
-        if move.kind in ("capture", "unreadable"):
+        if move.kind in ("capture", "null", "unreadable"):
             return "syntax"
         if not all(cells):
             return "no-such-cell"

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
 from abandekit.errors import IllegalMove
-from abandekit.notation.moves import Dialect, Move, MoveList, parse_move
+from abandekit.notation.moves import MISPLACED_NULL, Dialect, Move, MoveList, parse_move, spells_null
 from abandekit.notation.results import Score, result_of
 from abandekit.rules.board import Board, Stacks
 
@@ -165,7 +165,13 @@ class Position(ABC):
     def _flaw(self) -> str:
         return ""
 
+    def _after_null_move(self) -> Self:
+        """It is no pass, and the passes on either side of it are not in a row."""
+        return self._from_stacks(self._variant, self.stacks, OPPONENT[self.turn], 0)
+
     def _explain(self, fault: str, move: Move) -> str:
+        if spells_null(move.text) and fault != "game-over":
+            return MISPLACED_NULL
         if fault == "syntax":
             return f"is not a move in {self.game}"
         if fault == "game-over":

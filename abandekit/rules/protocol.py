@@ -16,12 +16,26 @@ def advance(position: Position, moves: Iterable[Move]) -> Replay[Position]:
     return position._advance(moves)
 
 
+def advance_in_variation(position: Position, moves: Iterable[Move]) -> Replay[Position]:
+    """As `advance`, but a null move hands over the turn."""
+    played = 0
+    for move in moves:
+        if move.kind == "null" and not position.over:
+            position = position._after_null_move()
+        else:
+            position, _, fault = position._advance((move,))
+            if fault:
+                return Replay(position, played, fault)
+        played += 1
+    return Replay(position, played, "")
+
+
 def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position]:
-    """The start, and the position after each move up to the first that is illegal."""
+    """The start, and the position after each move up to the first that is illegal. The line may be a variation."""
     position = start
     yield position
     for move in moves:
-        position, _, fault = position._advance((move,))
+        position, _, fault = advance_in_variation(position, (move,))
         if fault:
             return
         yield position

@@ -10,7 +10,7 @@ from abandekit.record import Ply, Record
 from abandekit.rules.board import GridPoint
 from abandekit.rules.numbering import first_slot, ply_name
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import advance, explain, positions_along, variant_in
+from abandekit.rules.protocol import advance, advance_in_variation, explain, positions_along, variant_in
 
 MOST_SUGGESTIONS = 5
 _STEPS_TO_A_PASS = 9
@@ -36,7 +36,7 @@ def replay(
     has_variations = len(moves) < len(plies)
     if has_variations:
         moves = [ply.move for ply in plies]
-    end, played, code = advance(start, moves)
+    end, played, code = advance_in_variation(start, moves) if path else advance(start, moves)
     faults = [Fault((*path, played), before + played + 1, moves[played], code, end)] if code else []
     if has_variations:
         for index, (position, ply) in enumerate(zip(positions_along(start, moves), plies, strict=False)):

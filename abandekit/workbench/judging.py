@@ -22,7 +22,7 @@ from abandekit.rendering import render
 from abandekit.repair.prospects import may_have_a_slip
 from abandekit.rules.bitboards import bitboards_of
 from abandekit.rules.numbering import first_slot
-from abandekit.rules.protocol import advance, variant_in
+from abandekit.rules.protocol import advance_in_variation, variant_in
 from abandekit.rules.variants import variant_names, variant_of
 from abandekit.saving import write_to
 from abandekit.validation.claims import is_ruled, starting_position
@@ -80,7 +80,10 @@ def read_typed(text: str, shown: Record, at: list[int]) -> Record:
 
 def graph_markup(record: Record) -> str:
     """The graph of the leads that the main line's comments give, or '' if they give none."""
-    if not any("[%eval" in whole_comment(ply) for ply in record.plies) or not (line := main_line(record)).start:
+    if (
+        not any("[%eval" in whole_comment(ply) for ply in record.plies)
+        or not (line := main_line(record)).start
+    ):
         return ""
     return filled("graph.html", "abandekit.workbench", leads=graph_of(line))
 
@@ -92,7 +95,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     start = report.position if isinstance(start, Problem) else start
     plies = plies_to(record, tuple(at))
     moves = [ply.move for ply in plies] if is_usable else []
-    position, played, fault = advance(start, moves)
+    position, played, fault = advance_in_variation(start, moves)
     notes = notes_in(
         whole_comment(plies[-1]) if plies else record.comment, variant_in(position).board.places, position
     )

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from abandekit import limits
 from abandekit.formats.agn.writer import move_word
 from abandekit.notation.grammar import terminal
-from abandekit.notation.moves import parse_move, unreadable
+from abandekit.notation.moves import parse_move, parse_variation_move, unreadable
 from abandekit.record import MARKS, Ply, Record, Variation, all_plies
 from abandekit.rules.variants import variant_of
 
@@ -105,7 +105,8 @@ def record_of(game: GameMessage, stored: Record | None = None) -> Record:
     as_written = {ply.move.text for ply in all_plies(stored.plies)} if stored else set()
 
     def ply_of(ply: PlyMessage, depth: int) -> Ply:
-        move, comment = parse_move(ply.move, dialect), ply.comment
+        parse = parse_variation_move if depth else parse_move
+        move, comment = parse(ply.move, dialect), ply.comment
         if move_word(move) != move.text and move.text not in as_written:
             # In a file, this text would not stay an unreadable move.
             move, comment = unreadable("?"), f"{move.text} {comment}".strip()

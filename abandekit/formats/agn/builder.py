@@ -12,7 +12,7 @@ from abandekit.formats.agn.number_check import NumberCheck
 from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.syntax import parse_game
 from abandekit.formats.agn.written import WrittenGame, WrittenLine, WrittenPly
-from abandekit.notation.moves import Move, unreadable
+from abandekit.notation.moves import NULL, Move, unreadable
 from abandekit.notation.prose import hidden_fact, is_title
 from abandekit.notation.tokens import MOVES, PROSE, Token, number_of, tokens_in
 from abandekit.record import MARKS, Ply, Record, Variation
@@ -147,6 +147,8 @@ class _LineBuilder:
 
     def _move(self, token: Token, ply: int | None) -> Move:
         """Text that is no move takes a ply's place, where repair can find it. Words in a row are one fault."""
+        if token.type == "NULL":
+            return NULL
         if token.type in MOVES and (move := self.known.read(token.text).move).kind != "unreadable":
             return move
         previous, self.last_unreadable = self.last_unreadable, token

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from abandekit.english import quoted
 from abandekit.formats.agn.written import Span
+from abandekit.notation.moves import MISPLACED_NULL, spells_null
 from abandekit.notation.tokens import Token
 from abandekit.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
 
@@ -48,6 +49,11 @@ def unreadable_move(text: str, ply: int | None) -> Problem:
     hint = "a move looks like d4, d5-d4 or pass; a comment stands in {braces}"
     if not text.strip("?"):
         message, hint = "a move is missing or could not be read here", ""
+    elif spells_null(text):
+        message, hint = (
+            f"{quoted(text)} {MISPLACED_NULL}",
+            "write a pass as pass, and a move that is not known as ?",
+        )
     elif text in ("(", ")"):
         message, hint = "this bracket has no partner, or no move before it", ""
     return Problem("syntax", message, ply=ply, move=text, hint=hint)

@@ -1,4 +1,4 @@
-"""A game's tokens, with those that only their surroundings can tell: lines of words, and clock times."""
+"""A game's tokens, with those that only their surroundings can tell: lines of words, clock times, null moves."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -20,6 +20,7 @@ def lex(text: str, start: int = 0, stop: int | None = None) -> Iterator[Token]:
     # The type of the last token that was no comment.
     last = ""
     has_clocks = False
+    depth = 0
     token = next_token(text, start, stop, breaks=1)
     while token:
         if token.begins_line or last in CLAIMS or token.type == "VERDICT":
@@ -32,8 +33,17 @@ def lex(text: str, start: int = 0, stop: int | None = None) -> Iterator[Token]:
             has_clocks = bool(words_in(token.text, "time_heading"))
         if token.type == "CLOCK" or token.type not in COMMENTS:
             last = token.type
+        if token.type in ("OPEN", "CLOSE"):
+            depth = max(0, depth + (1 if token.type == "OPEN" else -1))
         yield token
-        token = next_token(text, token.end, stop)
+        null = _null_move(text, token.end, stop) if depth else None
+        token = null or next_token(text, token.end, stop)
+
+
+def _null_move(text: str, at: int, stop: int) -> Token | None:
+    gap = terminal("GAP").match(text, at, stop)
+    match = terminal("NULL").match(text, gap.end() if gap else at, stop)
+    return match and Token("NULL", match[0], *match.span(), text.count("\n", at, match.start()))
 
 
 def _clock(text: str, token: Token, stop: int) -> Token | None:

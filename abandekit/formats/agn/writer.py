@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
 from abandekit.formats.agn.escapes import escape_comment, escape_name, escape_value
-from abandekit.notation.moves import Move
+from abandekit.notation.moves import Move, spells_null
 from abandekit.notation.results import RESULT_WORDS, RESULTS, parse_score, result_of
 from abandekit.notation.tokens import tokens_in
 from abandekit.record import Ply, Record, Variation, whole_comment
@@ -20,7 +20,7 @@ def braced(comment: str) -> str:
 
 def move_word(move: Move) -> str:
     """Unreadable text is written as it is only if it looks like a move, so that it can pass for nothing else."""
-    if move.kind != "unreadable":
+    if move.kind != "unreadable" or spells_null(move.text):
         return move.text
     kinds = [token.type if token.text == move.text else "" for token in tokens_in(move.text)]
     return move.text if kinds in (["SMUDGE"], ["DOUBLE"]) else f"? {braced(move.text)}"

@@ -14,7 +14,7 @@ from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.reader import TextPlace, read_moves
 from abandekit.formats.documents.outline import Document, Keys
 from abandekit.notation.grammar import terminal
-from abandekit.notation.moves import unreadable
+from abandekit.notation.moves import NULL, spells_null, unreadable
 from abandekit.notation.results import RESULTS, parse_score
 from abandekit.origin import Origin, PlyPath, Target
 from abandekit.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
@@ -166,7 +166,7 @@ class _Reader:
                 entry = "?"
             if isinstance(entry, dict):
                 found = [self._annotated(entry, here, (*path, len(plies)))]
-            elif isinstance(entry, str) and entry in known:
+            elif isinstance(entry, str) and not path and entry in known:
                 found = [known[entry]]
             else:
                 found = self._spelled(self._text(entry, here), here, (*path, len(plies)))
@@ -177,7 +177,7 @@ class _Reader:
 
     def _spelled(self, text: str, keys: Keys, path: PlyPath) -> list[Ply]:
         """One move as a rule, but an entry typed by hand may be a whole row, such as `1. d5 e4!`."""
-        ply = plain_plies(self.tags).read(text)
+        ply = Ply(NULL) if path[1:] and spells_null(text) else plain_plies(self.tags).read(text)
         if ply.move.kind != "unreadable":
             return [ply]
         # The variant's tags alone, as a copy of all for each entry would be too much work.

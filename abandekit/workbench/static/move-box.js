@@ -11,8 +11,8 @@ import { indexAt, lineAt, plyAt, withIndex } from "./paths.js";
 const TYPED = /^(?:\d+(?:\.+|…|\)))?(.*?)((?<=\w\w)[!?]{1,2})?,?$/s;
 /** The start of a note, sign, tag, result or score. Such text is for the server's reader. */
 const NO_MOVE = /^(?:[{([;$*½!=∞±∓⩲⩱+]|-\+|\?[!?]|(?:\d+|1\/2)[-–:]\d)/;
-/** A word that is finished. One that ends in a dash waits for its second cell. */
-const WORD = /^(\S*[^\s>–-])\s+/;
+/** A word that is finished. One that ends in a dash waits for its second cell, unless it is the null move. */
+const WORD = /^(\S*[^\s>–-]|(?:\d+\.+)?--)\s+/;
 
 /** A box of one line drops line ends, so they stand in it as this sign. */
 const LINE_END = " ⏎ ";

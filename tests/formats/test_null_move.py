@@ -1,0 +1,100 @@
+"""`--` and `Z0` hand over the turn, in variations only."""
+
+import io
+import json
+
+import pytest
+
+import abandekit
+from abandekit import Move, Ply, Record, Variation
+from abandekit.workbench.judging import judgement
+from abandekit.workbench.messages import GameMessage, game_message, record_of
+from tests.drawing.test_diagram import stacks
+from tests.support import RULEBOOK, after, codes, one, refusal, texts
+
+NULL = Move("null", ())
+THREAT = "d4 1. d5 e4 2. c3 b2 3. e3 c4 ({The threat was} 3... -- 4. d5-d4) *"
+
+
+@pytest.mark.parametrize("null", ["--", "Z0", "z0", "--?", "--,", "\n--\n", "\n-- {a}\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d4 1. d5 e4 (1... {} 2. d5-d4)",
+        '[Board "libre"] 0,0 1. 1,0 0,1 (1... {} 2. 1,-1)',
+        '[Game "Abeo"] 1. e5 e6 2. a1 (2. {} e4xe5)',
+    ],
+)
+def test_the_other_side_moves_twice(text, null):
+    record = one(text.format(null))
+    assert record.plies[2].variations[0].plies[0].move == NULL
+    assert codes(record) == []
+
+
+@pytest.mark.parametrize("extension", ["agn", "json", "jsonl", "yaml", "csv", "xlsx"])
+def test_it_survives_every_format(extension, tmp_path):
+    record = one('[White "A"] [Black "B"] d4 (Z0?! {a} 1. -- --) d5 (-- e4 -- 2... c3)')
+    assert texts(ply.move for ply in record.plies[1].variations[0].plies) == ["--", "e4", "--", "c3"]
+    abandekit.write(record, tmp_path / f"game.{extension}")
+    assert list(abandekit.read(tmp_path / f"game.{extension}")) == [record]
+
+
+@pytest.mark.parametrize("null", ["--", "Z0"])
+def test_in_the_main_line_it_is_an_error_that_repair_mends(null):
+    moves = [*RULEBOOK[:23], null, *RULEBOOK[24:]]
+    written = one(" ".join(moves) + " White wins 14:13")
+    made = [Record.from_moves(moves), Record(plies=tuple(map(Ply, moves)))]
+    for record in (written, one(json.dumps({"moves": moves})), *made):
+        (problem,) = abandekit.validate(record).problems
+        assert (problem.severity, problem.ply) == ("error", 24)
+        assert "null move, which can stand only in a variation" in problem.message
+    assert texts(abandekit.suggest_repairs(written)[0].moves) == RULEBOOK
+
+
+@pytest.mark.parametrize("start", [{}, {"board": "libre"}, {"game": "Abeo"}])
+def test_it_is_never_a_legal_move(start):
+    position = after("", **start)
+    assert NULL not in position.legal_moves() and "--" not in position.legal_moves()
+    assert "only in a variation" in str(refusal(position, NULL))
+
+
+@pytest.mark.parametrize(
+    ("line", "problems"),
+    [("-- pass -- pass -- pass pass", []), ("pass pass --", ["game-over"]), ("-- -- d4", ["hand-empty"])],
+)
+def test_it_does_not_count_towards_the_end(line, problems):
+    assert codes(Record.from_moves(RULEBOOK).with_variation(51, line)) == problems
+
+
+def test_a_program_can_write_it_as_text():
+    assert Variation(("Z0", "d4")).plies[0].move == NULL
+
+
+def test_dashes_elsewhere_are_read_as_before():
+    table = one("White Black\n-- d4\n1. d5 e4 (1... -- 2. d5-d4)\n2. c3 --\n\n--\n")
+    assert (texts(table.moves), codes(table)) == (["d4", "d5", "e4", "c3"], [])
+    assert one("d4 d5 e4 c3 (d5 -- d4)").plies[3].variations[0].plies[0].move.text == "d5-d4"
+
+
+@pytest.mark.parametrize(
+    ("move", "state", "top"), [("3... --", "White to move", "B"), ("3... -- 4. d5-d4", "Black to move", "BW")]
+)
+def test_diagrams_follow_it(move, state, top):
+    stream = io.BytesIO()
+    abandekit.render(one(THREAT), stream, move=move)
+    svg = stream.getvalue().decode()
+    assert state in svg and stacks(svg)["d4"] == top
+
+
+def test_the_viewer_steps_through_it():
+    stream = io.BytesIO()
+    abandekit.render(one(THREAT), stream, format="html")
+    assert b'href="#ply-7-v1-8"' in stream.getvalue() and b"is not legal here" not in stream.getvalue()
+
+
+def test_the_workbench_keeps_and_follows_it():
+    record = record_of(GameMessage(**game_message(one(THREAT))))
+    judged = judgement(record, [6, 0, 0])
+    assert record == one(THREAT)
+    assert (judged["state"], judged["status"]) == ("valid", "White to move")
+    assert ["d5-d4", "d5", "d4"] in judged["legal"]
