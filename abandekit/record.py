@@ -10,7 +10,7 @@ from typing import Any
 
 from abandekit.english import counted, listed, quoted
 from abandekit.errors import AbandekitError, choice
-from abandekit.notation.moves import Move, MoveList, parse_move
+from abandekit.notation.moves import Move, MoveList, parse_move, parse_variation_move
 from abandekit.notation.tokens import MOVES, UNREADABLE, tokens_in
 from abandekit.origin import FixedPlace, Origin
 from abandekit.problem import Location, Problem
@@ -44,7 +44,8 @@ class Ply:
 
 def _move_of_any_game(text: Any) -> Move:
     """A ply does not know its game, so it takes only text that means the same in all of them."""
-    move = parse_move(text, ABANDE.dialect._replace(has_doubles=True)) if isinstance(text, str) else None
+    dialect = ABANDE.dialect._replace(has_doubles=True)
+    move = parse_variation_move(text, dialect) if isinstance(text, str) else None
     if move is None or (move.kind == "capture" and "x" in text.lower()):
         raise AbandekitError(f"a Ply cannot take {text!r}; use Record.from_moves, or position.parse_move")
     return move
@@ -56,10 +57,14 @@ def _as_plies(plies: Iterable[Any]) -> tuple[Ply, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Variation:
-    """A line of plies. `comment` stands before the first."""
+    """A line of plies. `comment` stands before the first.
+
+    `comment_after` follows the closing bracket. It speaks of the ply that the line stands in for.
+    """
 
     plies: tuple[Ply, ...]
     comment: str = ""
+    comment_after: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plies", _as_plies(self.plies))
@@ -150,7 +155,7 @@ class Record:
         return self._with_ply(ply, move=new.move)
 
     def with_comment(self, ply: int, comment: str) -> Record:
-        """The record with this comment after `ply`, in place of any other. Ply 0 is before the first move."""
+        """The record with this comment right after `ply`, in place of the one there. Ply 0 is before the first."""
         return self._with(comment=comment) if ply == 0 else self._with_ply(ply, comment=comment)
 
     def with_mark(self, ply: int, mark: str) -> Record:
@@ -161,11 +166,14 @@ class Record:
 
     def with_variation(self, ply: int, moves: Iterable[Move | str] | str, comment: str = "") -> Record:
         """The record with one more line that could have been played in place of `ply`, legal or not."""
-        variation = Variation(_plies_of(moves, self.tags), comment)
+        variation = Variation(_plies_of(moves, self.tags, in_variation=True), comment)
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
     def without(self, *kinds: str) -> Record:
-        """The record without its `comments`, `variations` or `marks`, which include the glyphs."""
+        """The record without its `comments`, `variations` or `marks`, which include the glyphs.
+
+        A comment that followed a variation is no part of it, and joins that of its move.
+        """
         gone = {choice("what can be stripped", kind, "comments", "variations", "marks") for kind in kinds}
         line = _stripped(Variation(self.plies, self.comment), gone)
         return self._with(plies=line.plies, comment=line.comment)
@@ -192,13 +200,29 @@ def _stripped(line: Variation, gone: set[str]) -> Variation:
         Ply(
             ply.move,
             "" if "marks" in gone else ply.mark,
-            "" if "comments" in gone else ply.comment,
+            "" if "comments" in gone else whole_comment(ply) if "variations" in gone else ply.comment,
             () if "variations" in gone else tuple(_stripped(inner, gone) for inner in ply.variations),
             () if "marks" in gone else ply.glyphs,
         )
         for ply in line.plies
     ]
-    return Variation(tuple(plies), "" if "comments" in gone else line.comment)
+    return Variation(tuple(plies)) if "comments" in gone else replace(line, plies=tuple(plies))
+
+
+def whole_comment(ply: Ply) -> str:
+    """All that is said of a ply, before and after its variations."""
+    return " ".join(filter(None, [ply.comment, *(line.comment_after for line in ply.variations)]))
+
+
+def without_variation(ply: Ply, index: int) -> Ply:
+    """The comment that followed the variation joins the one before it."""
+    lines = list(ply.variations)
+    orphan = lines.pop(index).comment_after
+    if not index:
+        return replace(ply, comment=f"{ply.comment} {orphan}".strip(), variations=tuple(lines))
+    before = lines[index - 1]
+    lines[index - 1] = replace(before, comment_after=f"{before.comment_after} {orphan}".strip())
+    return replace(ply, variations=tuple(lines))
 
 
 def _moves_in(text: str) -> list[str]:
@@ -211,11 +235,14 @@ def _moves_in(text: str) -> list[str]:
     return [token.text for token in tokens]
 
 
-def _plies_of(moves: Iterable[Move | str] | str, tags: Mapping[str, str]) -> tuple[Ply, ...]:
+def _plies_of(
+    moves: Iterable[Move | str] | str, tags: Mapping[str, str], in_variation: bool = False
+) -> tuple[Ply, ...]:
     if isinstance(moves, str):
         moves = _moves_in(moves)
     dialect = variant_of(tags).rules.dialect
-    return tuple(Ply(parse_move(move, dialect) if isinstance(move, str) else move) for move in moves)
+    parse = parse_variation_move if in_variation else parse_move
+    return tuple(Ply(parse(move, dialect) if isinstance(move, str) else move) for move in moves)
 
 
 class _CopiedMoves(MoveList):

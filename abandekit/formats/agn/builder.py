@@ -12,7 +12,7 @@ from abandekit.formats.agn.number_check import NumberCheck
 from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.syntax import parse_game
 from abandekit.formats.agn.written import WrittenGame, WrittenLine, WrittenPly
-from abandekit.notation.moves import Move, unreadable
+from abandekit.notation.moves import NULL, Move, unreadable
 from abandekit.notation.prose import hidden_fact, is_title
 from abandekit.notation.tokens import MOVES, PROSE, Token, number_of, tokens_in
 from abandekit.record import MARKS, Ply, Record, Variation
@@ -121,13 +121,16 @@ class _LineBuilder:
             move = self._move(written.move, ply_number)
             mark, glyphs = _annotations(written)
             variations = tuple(
-                Variation(*self.read(inner, numbers.for_variation(index), is_main=False))
-                for inner in written.variations
+                self._variation(inner, numbers.for_variation(index)) for inner in written.variations
             )
             plies.append(Ply(move, mark, self._comment(written.comments), variations, glyphs))
         end = numbers.first_index + len(plies)
         self._check_numbers(line.last_numbers, numbers, end, end + 1 if is_main else None, has_move=False)
         return tuple(plies), self._comment(line.comments)
+
+    def _variation(self, line: WrittenLine, numbers: NumberCheck) -> Variation:
+        plies, comment = self.read(line, numbers, is_main=False)
+        return Variation(plies, comment, self._comment(line.comments_after))
 
     def _check_numbers(
         self, tokens: list[Token], numbers: NumberCheck, index: int, ply: int | None, has_move: bool
@@ -144,6 +147,8 @@ class _LineBuilder:
 
     def _move(self, token: Token, ply: int | None) -> Move:
         """Text that is no move takes a ply's place, where repair can find it. Words in a row are one fault."""
+        if token.type == "NULL":
+            return NULL
         if token.type in MOVES and (move := self.known.read(token.text).move).kind != "unreadable":
             return move
         previous, self.last_unreadable = self.last_unreadable, token
