@@ -91,7 +91,7 @@ _MAIL_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:From |[\w.-]+:|[ \t]+\S)[^\n
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 # Files that people may take for readable, by how they begin.
 _FOREIGN = {
-    rb"\xd0\xcf\x11\xe0": "an .xls, .doc or .msg file, or a workbook with a password; save it as a plain .xlsx or .eml",
+    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc, a .msg, or a workbook with a password; save it as a plain .xlsx or .eml",
     rb"%PDF-": "a PDF; copy its moves into a text file",
     rb"\{\\rtf": "rich text; save it as plain text",
     rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",

@@ -196,6 +196,12 @@ def test_a_scoresheet_with_remarks_takes_an_analysis():
         assert list(abandekit.read("remarks.csv")) == [analysed] and not list(Path().glob("*.bak"))
 
 
+def test_a_remark_stays_with_its_move_when_the_row_is_filled():
+    Path("a.csv").write_text("No.,White,Black,Remark\n,,d4\n1,d5,,slow\n")
+    abandekit.save(next(abandekit.read("a.csv")).play("e4").play("c3"))
+    assert Path("a.csv").read_text() == "No.,White,Black,Remark\n,,d4\n1,d5 {slow},e4,\n2,c3\n"
+
+
 def test_a_blank_scoresheet_takes_its_first_moves():
     abandekit.scoresheet("a.xlsx")
     book = openpyxl.load_workbook("a.xlsx")

@@ -34,6 +34,7 @@ BROKEN_MOVES = [
     "d4 ) d5 e4",
     "d4 1. d5 3. e4",
     "d4 7 d5",
+    "d4 d5 * c3 1. c4",
 ]
 RESULTS = ["*", "1-0", "+/-", "White wins 3:2"]
 

@@ -34,9 +34,11 @@ def removal(text: str, span: Span | Token) -> Splice:
     """Take something out with the comma and one space that set it off, or with its line if it has that to itself."""
     start, end = span.start, span.end
     before, after = text[start - 1 : start], text[end : end + 1]
-    if after == "," and not before.isalnum():
-        end, after = end + 1, text[end + 1 : end + 2]
-    if before == " ":
+    if text[start - 2 : start] == ", ":
+        start -= 2
+    elif text[end : end + 2] == ", " and not before.isalnum():
+        end += 2
+    elif before == " ":
         start -= 1
     elif (after == " " and before in ("", "\n", "\t", "(")) or (after == "\n" and before in ("", "\n")):
         end += 1

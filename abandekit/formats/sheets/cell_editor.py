@@ -22,6 +22,7 @@ from abandekit.formats.sheets.game_table import NOT_IN_A_CELL
 from abandekit.formats.sheets.scoresheet import blocks_in
 from abandekit.formats.source import Source
 from abandekit.notation.tokens import tokens_in
+from abandekit.notation.words import STANDARD_TAGS
 from abandekit.record import Record
 from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.tags import standard_name
@@ -170,20 +171,24 @@ def _rows_read(records: list[Record]) -> Iterator[tuple[str, int]]:
         yield from ((game.first.sheet.name, row) for row in (game.header[0].row, *rows))
 
 
-def _cell_texts(game: GameCells, splices: list[Splice]) -> dict[Cell, str]:
-    """The new text of each cell that these splices in the game's move text change."""
+def _cell_texts(game: GameCells, splices: list[Splice], moved_notes: set[Cell]) -> dict[Cell, str]:
+    """The new text of each cell that these splices in the game's move text change.
+
+    The `moved_notes` go from their own cells into that of their move.
+    """
     by_piece: dict[int, list[Splice]] = defaultdict(list)
     for splice in splices:
         index = game.piece_index(splice.start)
         by_piece[index].append(splice.moved(-game.starts[index]))
     parts: dict[Cell, list[str]] = defaultdict(list)
-    changed = {game.pieces[index].cell for index in by_piece}
+    changed = {game.pieces[index].cell for index in by_piece} | moved_notes
     move_cell = game.pieces[0].cell
     for index, (old_text, cell, kind) in enumerate(game.pieces):
         text = spliced(old_text, by_piece[index]).strip()
         if kind == "note":
             # What is put in behind a note, such as a variation, belongs in the move's cell.
             notes = list(takewhile(lambda token: token.type == "COMMENT", tokens_in(text)))
+            notes = [] if cell in moved_notes else notes
             if rest := text[notes[-1].end if notes else 0 :].strip():
                 parts[move_cell].append(rest)
                 changed.add(move_cell)
@@ -195,6 +200,16 @@ def _cell_texts(game: GameCells, splices: list[Splice]) -> dict[Cell, str]:
             move_cell = cell
         parts[cell].append(text)
     return {cell: " ".join(filter(None, texts)) for cell, texts in parts.items() if cell in changed}
+
+
+def _notes_beyond_a_gap(game: GameCells) -> set[Cell]:
+    """The notes on a last move that has an empty cell to its right. They would pass to the move that fills it."""
+    moves = [piece.cell for piece in game.pieces if piece.kind == "moves"]
+    gaps = [
+        right.column for left, right in blocks_in(game.header) if moves and left.column == moves[-1].column
+    ]
+    notes = (piece.cell for piece in game.pieces if piece.kind == "note")
+    return {note for note in notes if gaps and note.row == moves[-1].row and note.column > gaps[0]}
 
 
 class _Plan:
@@ -225,8 +240,8 @@ class _Plan:
     def edit(self, change: Change) -> None:
         game = _cells_of(change.old)
         tags = change.tags([(name, cell.text) for name, cell in game.tags])
-        if tags and not game.is_scoresheet:
-            # The values of such a row may stand under the wrong headings.
+        if game.holds_more_games or (tags and not game.is_scoresheet):
+            # The values of a broken row may stand under the wrong headings.
             for fault in change.old.reading_errors:
                 if fault.code == "syntax" and fault.move is None:
                     raise broken_game(change.old, fault)
@@ -247,7 +262,8 @@ class _Plan:
     def _edit_moves(self, game: GameCells, change: Change, tags: dict[str, str | None]) -> dict[str, str]:
         """Change the cells of the move text. Returns the tags to set that this text does not hold."""
         old, new = change
-        if game.is_scoresheet and len(new.plies) > len(old.plies) and self._fill_next_cells(game, old, new):
+        grows = game.is_scoresheet and len(new.plies) > len(old.plies)
+        if grows and self._fill_next_cells(game, old, new):
             new = replace(
                 new, plies=new.plies[: len(old.plies)], comment=new.comment if old.plies else old.comment
             )
@@ -258,7 +274,7 @@ class _Plan:
                 self._set(self._cell_under(game, "Moves"), move_text(new))
             return {name: value for name, value in tags.items() if value is not None}
         splices, not_in_moves = edit_text(game.moves, Change(old, new), tags, in_cells=game.is_scoresheet)
-        for cell, text in _cell_texts(game, splices).items():
+        for cell, text in _cell_texts(game, splices, _notes_beyond_a_gap(game) if grows else set()).items():
             self._set(cell, text)
         return not_in_moves
 
@@ -322,6 +338,8 @@ class _Plan:
             row = row_ends[-1].row
             last = max([grid.last_columns[row], *(column for other, column in planned if other == row)])
             column = grid.free_column(range(row, row + 1), after=last + 1, width=2)
+        elif name not in STANDARD_TAGS:
+            raise CannotEdit(f"the tag {name} needs a row of tags above {game.first.name}")
         else:
             below = count(max([*grid.last_columns, *(row for row, _ in planned)]) + 2)
             row = next(row for row in below if not any(row in rows for rows in grid.sheet.hidden_rows))

@@ -37,6 +37,7 @@ class GameCells:
     problems: list[Problem] = field(default_factory=list)
     # The number of a scoresheet's last filled row.
     last_row: int = 0
+    holds_more_games: bool = False
 
     @property
     def cells(self) -> list[Cell]:
@@ -61,7 +62,8 @@ class GameCells:
                 # A cell that is lost still takes its place among the moves.
                 self.pieces[index] = piece._replace(text="?")
         context = Context(defaults, pairs, self.moves.allows_words)
-        record, _ = read_moves(self.moves.text, context, self._locate_in_moves)
+        record, place = read_moves(self.moves.text, context, self._locate_in_moves)
+        self.holds_more_games = place.text != self.moves.text
         errors = [problem for problem in self.problems if problem.severity == "error"]
         reported = {problem.cell for problem in errors}
         others = [
