@@ -8,14 +8,20 @@ from abandekit.drawing.themes import THEMES, Theme
 from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.notation.notes import Notes, notes_in, symbol_of
-from abandekit.notation.results import RESULT_WORDS
+from abandekit.notation.results import RESULT_WORDS, result_of
 from abandekit.problem import Problem
 from abandekit.record import Ply, Record, Variation, pairing, whole_comment
 from abandekit.rules.board import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import explain, positions_along, variant_in
-from abandekit.validation.claims import claimed_result, ended_early, is_ruled, starting_position
+from abandekit.validation.claims import (
+    claimed_result,
+    ended_early,
+    is_played_out,
+    is_ruled,
+    starting_position,
+)
 
 
 class Style(NamedTuple):
@@ -45,7 +51,7 @@ class Scene:
     footnote: str = ""
     illegal: Move | None = None
     reason: str = ""
-    # How a game was decided, if not by the rules.
+    # How a game was decided, if its position does not tell.
     outcome: str = ""
     notes: Notes = field(default_factory=Notes)
     # Each side's time, as last noted.
@@ -130,10 +136,13 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
         first_slot(record.tags),
         pairing(record) if titled else "",
     )
-    cause = record.tags["Termination"] if ended_early(record) and not scenes[-1].position.over else ""
+    end = scenes[-1].position
+    cause = record.tags["Termination"] if ended_early(record) and not end.over else ""
     cause = "ruling" if is_ruled(record) else cause
     if cause and claimed_result(record) != "*" and not scenes[-1].illegal:
         scenes[-1] = replace(scenes[-1], outcome=f"{RESULT_WORDS[claimed_result(record)]} ({cause})")
+    elif not scenes[-1].illegal and not end.over and is_played_out(record, end):
+        scenes[-1] = replace(scenes[-1], outcome=RESULT_WORDS[result_of(end.score)])
     return scenes
 
 

@@ -56,7 +56,7 @@ def repair_record(record: Record) -> Repairs:
         [problem.ply for problem in record.problems if problem.code == "move-number" and problem.ply],
     )
     if report.valid:
-        # It only stops short of the end, as when the last pass is not written.
+        # It only stops short of the end, as when neither the last pass nor the score is written.
         search.most_slips = 1
         readings = [reading for reading in search.run() if advance(start, reading.moves).position.over]
         return ranked(record, readings, []) if readings else Repairs("valid")
@@ -69,7 +69,9 @@ def repair_record(record: Record) -> Repairs:
     stops = not code and not end.over and not ended_early(record)
     readings = [] if stops and stops_early(record, end) else search.run()
     if stops:
-        readings = [reading for reading in readings if _ends_without_invention(start, reading, len(written))]
+        readings = [
+            reading for reading in readings if _ends_without_invention(start, expected, reading, len(written))
+        ]
     if readings:
         return ranked(record, readings, notes)
     if stops:
@@ -84,10 +86,15 @@ def repair_record(record: Record) -> Repairs:
     return Repairs("not-found", [], [f"No reading with up to {most} fits.", *notes])
 
 
-def _ends_without_invention(start: Position, reading: Reading, plies_written: int) -> bool:
+def _ends_without_invention(
+    start: Position, expected: Expectation, reading: Reading, plies_written: int
+) -> bool:
     """For a legal sheet that stops: a slip may keep it from its end, but only passes may be added below it."""
     added = [move for slip in reading.slips if slip.at == plies_written for move in slip.played]
-    return advance(start, reading.moves).position.over and all(move.kind == "pass" for move in added)
+    end = advance(start, reading.moves).position
+    # Two slips can bring many a sheet that stops to empty hands and its score.
+    has_ended = expected.is_end(end) if len(reading.slips) == 1 else end.over
+    return has_ended and all(move.kind == "pass" for move in added)
 
 
 def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repairs:

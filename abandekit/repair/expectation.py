@@ -3,11 +3,17 @@
 from typing import NamedTuple
 
 from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
-from abandekit.notation.results import Score
+from abandekit.notation.results import Score, result_of
 from abandekit.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import variant_in
-from abandekit.validation.claims import claimed_result, claimed_score, ended_early, ends_off_the_sheet
+from abandekit.validation.claims import (
+    claimed_result,
+    claimed_score,
+    ended_early,
+    ends_off_the_sheet,
+    lacks_only_passes,
+)
 
 # A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
 WRONG_ENDING = 7.0
@@ -29,6 +35,7 @@ class Expectation(NamedTuple):
     result: str
     # None where the sheet does not tell.
     over: bool | None
+    has_closing_passes: bool = False
 
     @classmethod
     def of(cls, record: Record, start: Position) -> "Expectation":
@@ -38,7 +45,7 @@ class Expectation(NamedTuple):
         unreadable = sum(move.kind == "unreadable" for move in moves)
         is_nearly_full = pieces_entered(moves) + unreadable + MOST_MISSING >= pieces_to_enter(start)
         if moves[-2:] == [PASS, PASS]:
-            return cls(score, result, over=True)
+            return cls(score, result, over=True, has_closing_passes=True)
         if ended_early(record):
             return cls(score, result, over=False)
         return cls(score, result, over=True if is_nearly_full and result != "*" else None)
@@ -46,10 +53,21 @@ class Expectation(NamedTuple):
     def completed_by(self, other: "Expectation") -> "Expectation":
         """What only the other sheet of a game claims counts for this one too."""
         result = other.result if self.result == "*" else self.result
-        return Expectation(self.score or other.score, result, other.over if self.over is None else self.over)
+        over = other.over if self.over is None else self.over
+        return Expectation(
+            self.score or other.score, result, over, self.has_closing_passes or other.has_closing_passes
+        )
+
+    def is_end(self, position: Position) -> bool:
+        """Whether a game that stops there was played to its end."""
+        may_lack_passes = self.over is not False and not self.has_closing_passes
+        return position.over or (may_lack_passes and lacks_only_passes(position, self.score))
 
     def cost(self, end: Position) -> float | None:
         """What it costs to believe that the game stopped at `end`, or None if the sheet says otherwise."""
-        if (self.score and self.score != end.score) or (end.over and self.result not in ("*", end.result)):
+        if self.score and self.score != end.score:
             return None
-        return 0 if self.over in (None, end.over) else WRONG_ENDING
+        is_end = self.is_end(end)
+        if is_end and self.result not in ("*", result_of(end.score)):
+            return None
+        return 0 if self.over in (None, is_end) else WRONG_ENDING

@@ -13,6 +13,7 @@ from abandekit.validation.claims import (
     claimed_score,
     ended_early,
     ends_off_the_sheet,
+    is_played_out,
     is_ruled,
     named_players,
 )
@@ -75,8 +76,8 @@ def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Itera
 def _result_against_score(record: Record) -> Iterator[Problem]:
     """A player can resign or lose on time while ahead."""
     result, claimed = claimed_result(record), claimed_score(record)
-    is_played_out = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
-    if claimed and is_played_out and not record.closing and result not in ("*", result_of(claimed)):
+    went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
+    if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):
         message = f"the record says {result}, but its score {claimed} means {result_of(claimed)}"
         yield Problem(
             "result-mismatch", message, record.origin.locate("Result"), hint="a score names White first"
@@ -86,10 +87,11 @@ def _result_against_score(record: Record) -> Iterator[Problem]:
 def _claims_against_board(record: Record, end: Position, score: Score) -> Iterator[Problem]:
     result, claimed = claimed_result(record), claimed_score(record)
     if result != "*" and "Result" not in record.closing:
-        if end.over and result != result_of(score):
+        is_over = is_played_out(record, end)
+        if is_over and result != result_of(score):
             message = f"the record says {result}, but the game ends {result_of(score)} at {score}"
             yield Problem("result-mismatch", message, record.origin.locate("Result"))
-        elif not (end.over or ended_early(record) or is_ruled(record) or _has_other_termination(record)):
+        elif not (is_over or ended_early(record) or is_ruled(record) or _has_other_termination(record)):
             message = f"the record says {result}, but the game has not ended"
             hint = (
                 'say why, as in [Termination "resignation"], or [Termination "unrecorded"] if the sheet stops'

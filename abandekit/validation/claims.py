@@ -35,6 +35,20 @@ def ends_off_the_sheet(record: Record) -> bool:
     return not record.plies or record.tags.get("Termination") == "unrecorded"
 
 
+def lacks_only_passes(end: Position, stated: Score | None) -> bool:
+    """Whether both hands are empty at the stated score. Players then often leave the closing passes unwritten."""
+    return stated is not None and end.hands == (0, 0) and end.score == stated
+
+
+def is_played_out(record: Record, end: Position) -> bool:
+    """Whether a game whose whole main line leads to `end` was played to its end."""
+    if end.over:
+        return True
+    return not (ended_early(record) or ends_off_the_sheet(record)) and lacks_only_passes(
+        end, claimed_score(record)
+    )
+
+
 def final_score(record: Record, end: Position) -> Score | None:
     """The score with which a valid record's game ended. Where a sheet merely stops, none is known."""
     if ends_off_the_sheet(record):
@@ -43,7 +57,7 @@ def final_score(record: Record, end: Position) -> Score | None:
         return claimed_score(record) or (
             end.score if end.over and result_of(end.score) == claimed_result(record) else None
         )
-    return end.score if end.over or ended_early(record) else None
+    return end.score if is_played_out(record, end) or ended_early(record) else None
 
 
 def named_players(record: Record) -> dict[str, str]:

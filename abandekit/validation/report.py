@@ -10,7 +10,13 @@ from abandekit.rules.bitboards import fast_replay
 from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.validation.checks import check_outcome, check_tags
-from abandekit.validation.claims import claimed_result, ends_off_the_sheet, is_ruled, starting_position
+from abandekit.validation.claims import (
+    claimed_result,
+    ends_off_the_sheet,
+    is_played_out,
+    is_ruled,
+    starting_position,
+)
 from abandekit.validation.replay import describe, replay
 
 MOST_ILLEGAL_LINES = 20
@@ -20,8 +26,9 @@ MOST_ILLEGAL_LINES = 20
 class Report:
     """`position` and `score` are those after the main line's last legal move.
 
-    `plies` counts the main line as written. `finished` says that the rules ended the game, and then
-    `result` is the computed one; otherwise, and under a ruling, it is the recorded one.
+    `plies` counts the main line as written. `finished` says that the game was played to its end, with or without
+    its closing passes, and then `result` is the computed one; otherwise, and under a ruling, it is the
+    recorded one.
     """
 
     valid: bool
@@ -77,9 +84,10 @@ def validate(record: Record, *, strict: bool = False) -> Report:
         problems = in_file_order(_weighed(problems, faults_of_play, strict, has_ruling))
     valid = not problems or all(problem.severity == "warning" for problem in problems)
     result = claimed_result(record)
-    if end.over and not has_ruling and (result == "*" or not ends_off_the_sheet(record)):
+    finished = is_played_out(record, end) if replayed else end.over
+    if finished and not has_ruling and (result == "*" or not ends_off_the_sheet(record)):
         result = result_of(score)
-    return Report(valid, end.over, len(record.plies), score, result, end, problems)
+    return Report(valid, finished, len(record.plies), score, result, end, problems)
 
 
 def first_error(report: Report) -> Problem:

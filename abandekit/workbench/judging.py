@@ -122,7 +122,7 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
         "state": state_of(record, report),
         "problems": [problem.as_dict() for problem in report.problems],
         "may_have_a_slip": may_have_a_slip(record, report),
-        "ending": {"Result": ending.result, "Score": str(ending.score)} if report.finished else None,
+        "ending": {"Result": ending.result, "Score": str(ending.score)} if ending.over else None,
     }
 
 

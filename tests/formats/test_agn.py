@@ -117,7 +117,11 @@ def test_notes_land_on_their_plies():
     )
     assert first.variations[1].comment_after == "e"
     inner = first.variations[0].plies[0]
-    assert (inner.mark, inner.comment, str(inner.variations[0].plies[0].move)) == ("?", "c", "c4")
+    assert (inner.mark, inner.variations[0].comment_after, str(inner.variations[0].plies[0].move)) == (
+        "?",
+        "c",
+        "c4",
+    )
     assert first.variations[1].comment == "d"
 
 

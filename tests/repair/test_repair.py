@@ -36,7 +36,6 @@ def edited(*changes, moves=RULEBOOK):
         ([(25, 1, "c6")], [(25, "c6", "c5-c6")], "Black's 12... c6 was probably c5-c6"),
         ([(26, 2, "b5-b4", "c5")], [(26, "b5-b4", "c5"), (27, "c5", "b5-b4")], "were probably swapped"),
         ([(24, 1)], [(24, None, "b3")], "White's 12. b3 was probably left out"),
-        ([(52, 1)], [(52, None, "pass")], "26. pass was probably left out"),
         ([(10, 0, "d3")], [(10, "d3", None)], "once too often"),
         ([(10, 0, "b4", "d3")], [(10, "b4", None), (11, "d3", None)], "once too often"),
         ([(24, 1, "?")], [(24, "?", "b3")], "? was probably b3"),
@@ -190,9 +189,29 @@ def test_no_moves_are_invented_for_a_sheet_that_stops(plies):
     assert (found, found.status) == ([], "not-in-moves") and f"stops after {plies} plies" in found.notes[0]
 
 
+@pytest.mark.parametrize("plies", [50, 51])
+def test_closing_passes_are_missed_only_where_no_score_is_stated(plies):
+    assert suggest_repairs(sheet(RULEBOOK[:plies], CLAIMS)).status == "valid"
+    assert suggest_repairs(sheet(RULEBOOK[:51], {"Result": "1-0"}))[0].edits == [(52, None, "pass")]
+
+
+@pytest.mark.parametrize("change", [(18, 1, "c5"), (24, 1), (50, 1, "?")])
+def test_a_slip_is_found_on_a_sheet_without_closing_passes(change):
+    best = suggest_repairs(sheet(edited(change, moves=RULEBOOK[:50]), CLAIMS))[0]
+    assert texts(best.moves) == RULEBOOK[:50] and not abandekit.validate(best.record).problems
+
+
 def test_a_ruling_is_left_alone_and_an_unrecorded_ending_is_no_claim():
     moves = edited((14, 1, "d4-d5"), moves=RULEBOOK[:30])
     assert suggest_repairs(sheet(moves, CLAIMS | {"Ruling": "stands"})).status == "valid"
     assert (
         texts(suggest_repairs(sheet(moves, CLAIMS | {"Termination": "unrecorded"}))[0].moves) == RULEBOOK[:30]
     )
+
+
+@pytest.mark.parametrize("change", [(18, 1, "c5"), (18, 0, "f2"), (17, 2, "c6", "f2")])
+def test_a_comment_after_a_variation_is_carried_along(change):
+    moves = edited(change)
+    moves[17] += " (a1) {And so}"
+    best = suggest_repairs(one(" ".join(moves) + " White wins 14:13"))[0]
+    assert "And so" in abandekit.dumps(best.record).partition("a1)")[2]
