@@ -26,13 +26,22 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
 
 
+def _spelled_out(name: str) -> str:
+    """`mueh` for `Müh`."""
+    return unicodedata.normalize("NFC", name).casefold().translate(_SPELLED_OUT)
+
+
+def has_words(text: str, wanted: str) -> bool:
+    """Whether the words of `wanted` are all among those of `text`. An umlaut may be spelled out in either."""
+    present = {*words(text), *words(_spelled_out(text))}
+    spellings = zip(words(wanted), words(_spelled_out(wanted)), strict=False)
+    return all(plain in present or spelled_out in present for plain, spelled_out in spellings)
+
+
 def _blurred(name: str) -> Iterator[str]:
     """Keys that two spellings of one name share. Lone letters and numbers stay: they tell players apart."""
     parts = words(name)[:6]
-    yield (
-        " ".join(sorted(words(unicodedata.normalize("NFC", name).casefold().translate(_SPELLED_OUT))[:6]))
-        or name
-    )
+    yield " ".join(sorted(words(_spelled_out(name))[:6])) or name
     yield "".join(parts) or name
     yield " ".join(sorted(parts)) or name
     for index, word in enumerate(parts):

@@ -9,7 +9,7 @@ from abandekit.archive.patterns import WantedOpening, WantedPosition
 from abandekit.archive.repeats import without_repeats
 from abandekit.errors import AbandekitError, choice
 from abandekit.formats.dates import parse_date
-from abandekit.names import words
+from abandekit.names import has_words, words
 from abandekit.notation.results import RESULTS, parse_result
 from abandekit.record import Record, each_record
 from abandekit.rules.position import Position
@@ -18,8 +18,8 @@ from abandekit.validation.report import validate
 
 
 def _mentions(text: str, wanted: str) -> bool:
-    """Whether the words of `wanted` are all among those of `text`, so that `Club 1` is not `Club 10`."""
-    return set(words(wanted)) <= set(words(text)) if words(wanted) else wanted in text
+    """By whole words, so that `Club 1` is not `Club 10`."""
+    return has_words(text, wanted) if words(wanted) else wanted in text
 
 
 @dataclass

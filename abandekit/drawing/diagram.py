@@ -80,12 +80,14 @@ class _Footer:
 
 
 def _figures(scene: Scene) -> str:
-    """The clocks and the lead that the comments give."""
+    """The times and the lead that the comments give."""
     parts = [
         f"{side.title()}'s clock {scene.clocks[side]}"
         for side in ("white", "black")
         if scene.notes.clock and side in scene.clocks
     ]
+    if scene.notes.elapsed:
+        parts.append(f"The move took {scene.notes.elapsed}")
     if scene.notes.lead is not None and not scene.position.over:
         kind = "proven" if scene.notes.is_proven else "estimated"
         parts.append(f"White's {kind} lead {signed(scene.notes.lead)}")

@@ -15,10 +15,10 @@ _SHAPES = {
     "cal": re.compile(rf"([GRBY]?){_CELL}(?:->|[-x]|){_CELL}", re.IGNORECASE),
 }
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-9]{2}){1,2}(?:\.[0-9]{1,3})?")
-# Chess programs put the depth of their search after a decimal fraction and a comma.
-_LEAD = re.compile(r"([-+]?[0-9]{1,3}(?:[.,][0-9]{1,9})?)(?:,[0-9]+)?")
+# After a comma comes the depth of the search, as in PGN. But -0 is no value, so in -0,75 the comma is a decimal one.
+_LEAD = re.compile(r"(-0,[0-9]{1,9}|[-+]?[0-9]{1,3}(?:\.[0-9]{1,9})?)(?:, ?[0-9]+)?")
 _SPACE_BEFORE_PUNCTUATION = re.compile(r"(?<!\s)\s++(?=(?:\[[%#][^\[\]]*+\]\s?){1,9}[,.;:!?)])")
-_COMMAND_WORDS = {"cal": "arrow", "csl": "mark", "clk": "clock", "eval": "lead"}
+_COMMAND_WORDS = {"cal": "arrow", "csl": "mark", "clk": "clock", "emt": "took", "eval": "lead"}
 
 _GLYPHS_BY_SYMBOL = {
     "!": "$1",
@@ -69,6 +69,8 @@ class Notes:
     arrows: dict[tuple[str, str], str] = field(default_factory=dict)
     marks: dict[str, str] = field(default_factory=dict)
     clock: str = ""
+    # The time that the move took.
+    elapsed: str = ""
     lead: float | None = None
     # The checksum after `%proven`, which may be empty.
     proof: str | None = None
@@ -83,8 +85,9 @@ class Notes:
 
     @property
     def figures(self) -> str:
-        """The lead and the clock, as they follow a move."""
-        return ", ".join(filter(None, ["" if self.lead is None else signed(self.lead), self.clock]))
+        """The lead and the times, as they follow a move."""
+        lead = "" if self.lead is None else signed(self.lead)
+        return ", ".join(filter(None, [lead, self.clock, self.elapsed and f"took {self.elapsed}"]))
 
 
 def notes_in(comment: str, cells: Container[str], position: object = None) -> Notes:
@@ -119,6 +122,8 @@ def notes_in(comment: str, cells: Container[str], position: object = None) -> No
 def _take_figure(notes: Notes, name: str, value: str) -> bool:
     if name == "clk" and _CLOCK.fullmatch(value):
         notes.clock = value
+    elif name == "emt" and _CLOCK.fullmatch(value):
+        notes.elapsed = value
     elif name == "eval" and (lead := _LEAD.fullmatch(value)):
         figure = lead[1].replace(",", ".")
         # An estimate of 3.0 must not come to look like a count of 3.

@@ -1,5 +1,6 @@
 """Results, scores, and the reasons why a game ended."""
 
+import re
 from typing import NamedTuple
 
 from abandekit.notation.grammar import parts, terminal
@@ -62,8 +63,11 @@ def parse_result(text: str) -> str | None:
 
 
 def parse_forfeit(text: str) -> str | None:
-    """The result that the whole text spells as a forfeit, such as `+/-`."""
-    return _FORFEITS.get(_without_typography(text).replace(":", "/"))
+    """The result that the whole text spells as a forfeit, such as `+/-` or `1F-0F`."""
+    plain = _without_typography(text).upper()
+    if figures := re.fullmatch(r"([01])F?[-:]([01])F?", plain):
+        return parse_result("-".join(figures.groups())) if "F" in plain else None
+    return _FORFEITS.get(plain.replace(":", "/"))
 
 
 def _without_typography(text: str) -> str:
@@ -90,6 +94,8 @@ def claims_in(ending: list[tuple[str, str]]) -> list[tuple[int, str, str]]:
     for index, (kind, text) in enumerate(ending):
         if kind == "RESULT" and (result := parse_result(text.rstrip("."))) not in (None, "*"):
             claims.append((index, "Result", str(result)))
+        elif kind == "RESULT" and (result := parse_forfeit(text.rstrip("."))):
+            claims += [(index, "Result", result), (index, "Termination", "forfeit")]
         elif kind == "VERDICT":
             winner, cause = _winner(text), named_cause(text)
             claims.append((index, "Result", {"White": "1-0", "Black": "0-1", None: "1/2-1/2"}[winner]))

@@ -181,3 +181,18 @@ def test_a_proof_is_not_shown_once_the_moves_before_it_have_changed(workspace):
 def test_an_unfinished_game_gets_a_verdict_on_its_last_position():
     text = run("analyse", "-", "--nodes", 500_000, stdin=" ".join(RULEBOOK[:46])).stdout
     assert "with Black to move, it is a proven win for White by 1. The best move is b3." in text
+
+
+def test_the_authors_words_after_a_computed_line_stay():
+    record = played_record(3, greed=0)
+    first = abandekit.analyse(record, nodes=20_000)
+    index, plies = first.mistakes[0].ply - 1, list(first.record.plies)
+    (better,) = plies[index].variations
+    plies[index] = replace(plies[index], variations=(replace(better, comment_after="So then [%eval 99]"),))
+    # No mistake is found at the last pass, so this line goes.
+    plies[-1] = replace(
+        plies[-1], variations=(abandekit.Variation(("pass",), "Better was [%computed]", "Done."),)
+    )
+    again = abandekit.analyse(replace(record, plies=tuple(plies)), nodes=20_000).record
+    assert again.plies[index].variations == (replace(better, comment_after="So then"),)
+    assert not again.plies[-1].variations and "Done." in again.plies[-1].comment

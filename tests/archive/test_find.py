@@ -126,3 +126,15 @@ def test_conditions_that_make_no_sense(flags):
 def test_an_unreadable_game_is_reported_and_the_others_are_written():
     result = run("find", "-", "--to", "jsonl", stdin="d4 @ *\n\nc3 *")
     assert (result.exit_code, result.stdout) == (1, '{"tags": {}, "moves": ["c3"]}\n')
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [("Mueh", "12"), ("Müh", "123"), ("Muh", "13"), ("MU\u0308H Joerg", "12"), ("Mue", "")],
+)
+def test_an_umlaut_may_be_spelled_out(wanted, found):
+    names = enumerate(["Jörg Müh", "Jörg Mueh", "Player Muh"], 1)
+    assert (
+        rounds("--player", wanted, text="".join(f'[Round "{n}"] [White "{name}"] *\n' for n, name in names))
+        == found
+    )

@@ -46,6 +46,49 @@ def test_an_article_holds_every_move_and_comment(format):
     assert not re.search(r"[{}]|\[[%#]", text)
 
 
+PROSE = (
+    "d4 1. d5 e4 2. c3 {A quiet move.} ({Sharper is} 2. e3 (2. c4) {or so,} 2... -- {with pressure.})"
+    " {Weaker is} (2. d3) {Black now answered with} 2... b2"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [(f"a.{format}", {"article": True}) for format in ("pdf", "html", "md")]
+    + [("viewer.html", {}), ("sheet.pdf", {"every": 8})],
+)
+def test_a_comment_after_a_variation_is_printed_after_it(name, options):
+    abandekit.render(one(PROSE), name, **options)
+    text = tree_of(name).get_element_by_id("moves").text_content() if not options else text_of(name)
+    order = "quiet move.*Sharper.*e3.*c4.*or so.*--.*with pressure.*Weaker.*d3.*Black now answered with"
+    assert re.search(order, " ".join(text.split()))
+
+
+def test_commands_after_a_variation_concern_the_main_move():
+    record = one("d4 1. d5 {One.} (1. c3 {Two.}) {Three. [%eval 2] [%cal Rd5d4] [#]} e4")
+    abandekit.render(record, "a.md")
+    assert diagrams_of("a.md") == [{"d4": "B", "d5": "W"}]
+    assert re.search(r"d5.*\+2.*One.*Two.*Three.*diagram-01.*e4", Path("a.md").read_text(), re.DOTALL)
+    for name, drawn in (("after.svg", record), ("before.svg", record.without("variations"))):
+        abandekit.render(drawn, name, ply=2)
+    assert Path("after.svg").read_text() == Path("before.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("commands", "figures"),
+    [
+        ("[%eval 3,20]", "+3"),
+        ("[%eval -3,20]", "−3"),
+        ("[%eval 0,20]", "0"),
+        ("[%emt 0:00:12]", "took 0:00:12"),
+        ("[%emt 0:00:12] [%clk 0:08:00] [%eval 0.5,9]", "+0.5, 0:08:00, took 0:00:12"),
+    ],
+)
+def test_depths_and_times_are_read_as_in_pgn(commands, figures):
+    abandekit.render(one(f"d4 {{{commands}}} d5"), "a.html", article=True)
+    assert f"d4 [{figures}] 1. d5" in text_of("a.html")
+
+
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("Letter", (612, 792))])
 def test_long_notes_flow_through_two_columns_on_pages_of_the_right_size(paper, size):
     record = one("d4 {" + "word " * 3000 + "x" * 500 + "} d5")
@@ -94,9 +137,9 @@ def test_users_text_is_never_markup(format, text):
 
 def test_signs_are_symbols_and_no_command_is_lost_or_raw():
     abandekit.render(
-        one("d4 $14 d5 +- {[%eval -2.5] [%emt 0:01] [%cal Gz9d4,Rd5d4]} e4 $250"), "a.html", article=True
+        one("d4 $14 d5 +- {[%eval -2.5] [%tqu 0:01] [%cal Gz9d4,Rd5d4]} e4 $250"), "a.html", article=True
     )
-    assert "d4 ⩲ 1. d5 +− [−2.5] (emt 0:01) (arrow Gz9d4) 1... e4 $250" in text_of("a.html")
+    assert "d4 ⩲ 1. d5 +− [−2.5] (tqu 0:01) (arrow Gz9d4) 1... e4 $250" in text_of("a.html")
 
 
 def test_a_bulletin_has_every_game_and_says_what_is_wrong():

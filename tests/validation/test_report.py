@@ -85,3 +85,58 @@ def test_rulings_and_missing_sheets_even_when_strict(text, found, result):
         found,
         result,
     )
+
+
+@pytest.mark.parametrize(
+    ("tags", "plies", "expected", "finished"),
+    [
+        ('[Result "1-0"] [Score "14:13"]', 50, [], True),
+        ('[Result "1-0"] [Score "14:13"]', 51, [], True),
+        ('[Score "14:13"] [Termination "normal"]', 50, [], True),
+        ('[Result "0-1"] [Score "14:13"]', 50, ["result-mismatch"], True),
+        ('[Result "0-1"] [Score "14:13"] [Termination "time"]', 50, [], False),
+        ('[Result "1-0"]', 50, ["unfinished"], False),
+        ('[Result "1-0"] [Score "15:13"]', 50, ["unfinished", "score-mismatch"], False),
+        ('[Result "1-0"] [Score "1:1"]', 2, ["unfinished"], False),
+    ],
+)
+def test_a_game_without_its_closing_passes(tags, plies, expected, finished):
+    record = one(f"{tags} {' '.join(RULEBOOK[:plies])}")
+    assert (codes(record), abandekit.validate(record).finished) == (expected, finished)
+
+
+def test_the_score_counts_without_the_closing_passes(tmp_path):
+    sheet = '[Round "1"] [White "A"] [Black "B"] {} White wins 14:13'
+    short, full = (one(sheet.format(" ".join(moves))) for moves in (RULEBOOK[:50], RULEBOOK))
+    assert str(abandekit.standings([short])) == str(abandekit.standings([full]))
+    abandekit.render(short, tmp_path / "game.html")
+    page = (tmp_path / "game.html").read_text(encoding="utf-8")
+    assert "1–0 (14:13)" in page and "White wins" in page
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Unplayed", "not played", "no show", "No-show", "default", "won by default"),
+        *("nicht gespielt", "Schwarz nicht angetreten", "Nichtantritt", "non giocata", "a tavolino"),
+    ],
+)
+def test_words_for_a_game_that_was_not_played(words):
+    record = one(f'[Result "1-0"] [Termination "{words}"]')
+    assert (record.tags["Termination"], codes(record)) == ("forfeit", [])
+
+
+@pytest.mark.parametrize("words", ["not played to the end", "non giocata fino alla fine", "not by default"])
+def test_words_that_only_look_like_a_forfeit(words):
+    assert codes(one(f'[Result "1-0"] [Termination "{words}"]')) == ["unknown-termination"]
+
+
+@pytest.mark.parametrize(
+    "form", ['[Result "{0}"]', '[Round "1"] {0}', '[Result "{0}"] {0}', "White,Black,Result\nA,B,{0}"]
+)
+@pytest.mark.parametrize(
+    ("text", "result"), [("1F-0F", "1-0"), ("0f – 1f", "0-1"), ("0F-0F", "0-0"), ("1-0F", "1-0")]
+)
+def test_results_that_mean_a_forfeit(form, text, result):
+    record = one(form.format(text))
+    assert (record.tags["Result"], record.tags["Termination"], codes(record)) == (result, "forfeit", [])

@@ -107,6 +107,21 @@ def test_typing_past_faults_and_then_editing_any_move(tabs, empty):
         assert content in download.value.path().read_bytes()
 
 
+def test_a_null_move_and_the_comment_after_its_variation(tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.keyboard.type("d4 d5 e4 (1... --) {And so}\n")
+    expect(tab.locator("#moves .variation + .comment")).to_have_text("And so")
+    moves_shown(tab).last.click()
+    tab.keyboard.type("c3 -- d5-d4 ")
+    expect(moves_shown(tab)).to_have_count(7)
+    expect(tab.locator("#state")).to_have_text("Valid")
+    assert saved(tab, empty) == [one("d4 d5 e4 (-- c3 -- d5-d4) {And so}")]
+    for _ in range(4):
+        tab.keyboard.press("Backspace")
+    expect(moves_shown(tab)).to_have_count(3)
+    assert saved(tab, empty) == [one("d4 d5 e4 {And so}")]
+
+
 def test_the_winter_cup_from_slips_to_site(tabs, cup):
     before = (cup.folder / "round2.agn").read_text()
     tab = tabs(cup.address)
