@@ -9,6 +9,7 @@ import typer
 from abandekit import rendering
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
+from abandekit.cli.logged import logged_as_notes
 from abandekit.cli.output import remark
 from abandekit.cli.progress import progress
 from abandekit.cli.saving import destination, is_stdout
@@ -101,7 +102,11 @@ def render(
         drawn, status = game_subject(Inputs([path], from_, encoding, rules, board), game)
     is_input = bool(path and file and is_same_file(path, file))
     output = nullcontext(file) if file and not is_input else destination(out, is_input)
-    with output as target, progress(None, "ply" if each_ply else "game", long=each_ply or article) as bar:
+    with (
+        logged_as_notes(),
+        output as target,
+        progress(None, "ply" if each_ply else "game", long=each_ply or article) as bar,
+    ):
         files = rendering.render(
             drawn,
             target,

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from abandekit import rendering
+from abandekit.cli.logged import logged_as_notes
 from abandekit.cli.output import FINE
 
 
@@ -20,5 +21,6 @@ def scoresheet(
 
     Example: abandekit scoresheet --event "Winter Cup" -o sheet.xlsx
     """
-    rendering.scoresheet(out, event=event, board=board, game=rules)
+    with logged_as_notes():
+        rendering.scoresheet(out, event=event, board=board, game=rules)
     return FINE

@@ -1,10 +1,15 @@
 """Pictures as the bytes of SVG, PNG, PDF or GIF files. Typst draws all but the first, and brings its own fonts."""
 
 import io
+import json
+import logging
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
+from abandekit.drawing.lettering import TYPST_FUNCTION, UNUSUAL, lettered
 from abandekit.drawing.markup import Picture
+from abandekit.english import abridged, quoted
 from abandekit.errors import WriteError
 
 PIXELS_PER_INCH = 96
@@ -29,12 +34,38 @@ def _from_print_extra(module: str, kind: str) -> Any:
 
 
 def typeset(source: str, inputs: dict[str, str], kind: str) -> list[bytes]:
-    """One PDF, or else a PNG of each page. Users' text goes in as `inputs`, and so is never read as Typst code."""
+    """One PDF, or else a PNG of each page. Users' text goes in as `inputs`, and so is never read as Typst code.
+
+    The source can call `lettered`; see lettering.py.
+    """
     options = (
         {"format": "pdf", "pdf_tags": False} if kind == "pdf" else {"format": "png", "ppi": PIXELS_PER_INCH}
     )
-    content = _from_print_extra("typst", kind).compile(source.encode(), sys_inputs=inputs, **options)
+    typst = _from_print_extra("typst", kind)
+    content = typst.compile((TYPST_FUNCTION + source).encode(), sys_inputs=inputs, **options)
     return content if isinstance(content, list) else [content]
+
+
+def note_missing_fonts(text: str, kind: str) -> None:
+    """Tell the logger `abandekit` of the words that will be drawn as boxes."""
+    words = list(dict.fromkeys(UNUSUAL.findall(text)))
+    if words and (missing := [quoted(word) for word in _without_a_font(words, kind)]):
+        logging.getLogger("abandekit").warning(
+            "no installed font has all the characters of %s, so boxes are drawn; install one, such as Noto",
+            abridged(missing, most=3),
+        )
+
+
+def _without_a_font(words: list[str], kind: str) -> Iterator[str]:
+    """Typst names a missing glyph only where it is asked for PDF/A, which forbids one."""
+    typst = _from_print_extra("typst", kind)
+    compiler = typst.Compiler(b"#sys.inputs.word")
+    for word in words:
+        try:
+            compiler.compile(sys_inputs={"word": word}, pdf_standards="a-2b", timestamp=0)
+        except typst.TypstError as error:
+            if "could not be displayed" in error.message:
+                yield word
 
 
 def _typeset_pictures(pages: list[Picture], kind: str, pixels: int) -> list[bytes]:
@@ -43,11 +74,14 @@ def _typeset_pictures(pages: list[Picture], kind: str, pixels: int) -> list[byte
         raise WriteError(
             f"past the limit of {MOST_PIXELS:,} pixels for a {kind.upper()}; give a smaller --size{instead}"
         )
-    inputs = {str(index): page.svg() for index, page in enumerate(pages)}
+    parted = [lettered(page.svg()) for page in pages]
+    note_missing_fonts(" ".join(line["text"] for page in parted for line in page["lines"]), kind)
+    inputs = {str(index): json.dumps(page) for index, page in enumerate(parted)}
+    width = f"{pixels * POINTS_PER_PIXEL}pt"
     inputs["title"] = pages[0].root.findtext("title", "")
     source = "#set document(title: sys.inputs.title, date: none)\n" + "".join(
-        f"#page(width: {pixels * POINTS_PER_PIXEL}pt, height: auto, margin: 0pt, "
-        f'image(bytes(sys.inputs.at("{index}")), format: "svg", width: 100%))\n'
+        f"#page(width: {width}, height: auto, margin: 0pt, "
+        f'lettered(json(bytes(sys.inputs.at("{index}"))), {width}))\n'
         for index in range(len(pages))
     )
     return typeset(source, inputs, kind)

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from abandekit.drawing.diagram import draw
-from abandekit.drawing.export import typeset
+from abandekit.drawing.export import note_missing_fonts, typeset
 from abandekit.drawing.headings import game_title, occasion
+from abandekit.drawing.lettering import lettered
 from abandekit.drawing.lines import main_line
 from abandekit.drawing.markup import legible
 from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
@@ -142,6 +143,14 @@ def plain_values(
     }
 
 
+def _with_lettering(part: dict[str, Any]) -> dict[str, Any]:
+    """An article, section or block, with each diagram in it as Typst's `lettered` takes it."""
+    if "svg" in part:
+        return part | lettered(part["svg"])
+    inner = part.keys() & {"sections", "solutions", "blocks"}
+    return part | {key: [*map(_with_lettering, part[key])] for key in inner}
+
+
 def article_pdf(values: dict[str, Any], style: Style, paper: str) -> bytes:
     source = (pkgutil.get_data("abandekit.pages", "templates/article.typ") or b"").decode()
     page = {
@@ -150,7 +159,9 @@ def article_pdf(values: dict[str, Any], style: Style, paper: str) -> bytes:
         "ink": style.theme.ink,
         "wrong": style.theme.wrong,
     }
-    return typeset(source, {"article": json.dumps(values), **page}, "pdf")[0]
+    article = json.dumps(_with_lettering(values), ensure_ascii=False)
+    note_missing_fonts(article, "pdf")
+    return typeset(source, {"article": article, **page}, "pdf")[0]
 
 
 def article_page(

@@ -44,7 +44,7 @@
     set text(9.8pt)
     block(inset: (left: 3mm), outset: (y: 0.4mm), spacing: 1.1em, stroke: (left: 0.6pt + soft), width: 100%, blocks(part.blocks, diagram-width: 54mm))
   } else if part.kind == "diagram" {
-    block(width: 100%, align(center, image(bytes(part.svg), format: "svg", width: diagram-width, alt: part.label)))
+    block(width: 100%, align(center, lettered(part, diagram-width, alt: part.label)))
   } else {
     let is-main = part.kind == "moves"
     // A move stays with its diagram or comment.
