@@ -47,6 +47,7 @@ def save(
     by_file = _changes_by_file(records)
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
+    is_copied = copy is not None and not any(is_same_file(file, os.fspath(copy)) for file in by_file)
     notes: list[str] = []
     with locked(by_file):
         replacements, converted = [], []
@@ -54,17 +55,15 @@ def save(
             source = load(file, changes[0].old.origin.options)
             data, is_converted = _new_content(source, changes, notes.append)
             check_writable(Path(copy or file))
-            if copy is not None and not is_same_file(file, os.fspath(copy)):
-                if not dry_run:
-                    write_file(Path(copy), data)
-                return notes
-            if data != source.data:
-                replacements.append(Replacement(Path(file), source.data, data))
-                converted += [Path(file)] if is_converted else []
-        if dry_run:
+            replacements.append(Replacement(Path(copy or file), source.data, data))
+            converted += [Path(file)] if is_converted else []
+        if is_copied and not dry_run:
+            for path, _, data in replacements:
+                write_file(path, data)
+        if is_copied or dry_run:
             return notes
         notes += [f"the original is kept as {back_up(path)}" for path in converted]
-        replace_all(replacements)
+        replace_all([entry for entry in replacements if entry.new != entry.old])
     for changes in by_file.values():
         for change in changes:
             change.new.origin.contents = contents_of(change.new)
@@ -99,7 +98,7 @@ def _new_content(source: Source, changes: list[Change], note: Callable[[str], No
             return edited_file(source, changes, note), False
         except (ForeignRecord, MissingCharacter) as obstacle:
             if is_packed(source):
-                raise
+                raise CannotEdit(f"{obstacle}; take the file out of it first") from None
             if isinstance(obstacle, ForeignRecord):
                 note(f"{source.name} becomes our own JSON, as {obstacle}")
                 return _as_json(source, changes), True

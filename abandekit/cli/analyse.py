@@ -18,6 +18,7 @@ from abandekit.cli.progress import status_line
 from abandekit.cli.saving import save_records
 from abandekit.errors import AbandekitError, choice
 from abandekit.files import is_same_file
+from abandekit.formats.folders import file_on_disk
 from abandekit.formats.workers import usable_jobs
 from abandekit.in_place import save
 from abandekit.kernel import is_compiled
@@ -74,8 +75,12 @@ def analyse(
     if not is_compiled():
         note("the kernel is not compiled, so the search is far slower; install again with a C compiler")
     work = partial(library.analyse, seconds=seconds, nodes=nodes, puzzles=puzzles)
-    is_in_place = bool(out and paths and len(paths) == 1 and is_same_file(paths[0], out))
-    if inputs.reader.output_is_input and (puzzles or to or (game is not None and not is_in_place)):
+    is_in_place = bool(
+        out and paths and len(paths) == 1 and is_same_file(file_on_disk(paths[0]), file_on_disk(out))
+    )
+    if (is_in_place or inputs.reader.output_is_input) and (
+        puzzles or to or (game is not None and not is_in_place)
+    ):
         raise AbandekitError(
             f"this would leave out games that {out} holds, or change its format; name another file"
         )

@@ -35,8 +35,8 @@ def edited_file(
     if len(edited) < len(by_name):
         raise changed_meanwhile(source.name)
     data = repacked(source, edited)
-    wanted = [replace(file, data=edited.get(file.name, file.data)) for file in files]
-    if files_in(replace(source, data=data)) != wanted:
+    wanted = [(file.name, edited.get(file.name, file.data)) for file in files]
+    if [(file.name, file.data) for file in files_in(replace(source, data=data))] != wanted:
         raise CannotEdit("it would not unpack as it should")
     return data
 

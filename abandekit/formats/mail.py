@@ -14,7 +14,9 @@ from abandekit.formats.changes import CannotEdit
 from abandekit.formats.source import Source
 from abandekit.formats.zips import unpacking
 
-_ENDS_A_LINE = ("br", "p", "div", "tr", "li", "h1", "h2", "h3", "blockquote")
+_BLOCKS = ("p", "div", "pre", "tr", "li", "h1", "h2", "h3", "blockquote")
+# What mail programs call a text that they have not looked into.
+_NO_CHARSETS = ("us-ascii", "unknown-8bit")
 
 
 def _leaves(message: Any) -> Iterator[EmailMessage]:
@@ -56,24 +58,30 @@ def _content(part: EmailMessage) -> bytes:
 
 
 def _without_markup(html: Source) -> Source:
+    from lxml import etree
     from lxml.html import HTMLParser, document_fromstring
 
     page = document_fromstring(f"<p>{html.text()}".encode(), HTMLParser(encoding="utf-8"))
     for element in list(page.iter("style", "script", "title")):
         element.drop_tree()
+    # White space is one space, except in <pre>. \r stands for the edge of a block, and several make one line end.
     for element in page.iter():
-        ending = "\n" if element.tag in _ENDS_A_LINE else "\t" if element.tag in ("td", "th") else ""
-        element.text = re.sub(r"\s+", " ", element.text or "")
-        element.tail = ending + re.sub(r"\s+", " ", element.tail or "")
-    return Source(html.name, page.text_content().encode(), html.options._replace(encoding="utf-8"))
+        keeps_lines = next(element.iterancestors("pre"), None) is not None
+        text, tail = element.text or "", element.tail or ""
+        text = text if keeps_lines or element.tag == "pre" else re.sub(r"\s+", " ", text)
+        tail = tail if keeps_lines else re.sub(r"\s+", " ", tail)
+        edge = "\r" if element.tag in _BLOCKS else "\t" if element.tag in ("td", "th") else ""
+        element.text, element.tail = edge.strip("\t") + text, ("\n" if element.tag == "br" else edge) + tail
+    text = re.sub(r"\n?(?: *\r)+ *", "\n", "".join(page.itertext(etree.Element)))
+    return Source(html.name, text.encode(), html.options._replace(encoding="utf-8"))
 
 
 def files_in_mail(mail: Source) -> Iterator[tuple[Source, bool]]:
     """Each part, decoded, and whether it is the mail's own words."""
     for name, part in _named_parts(mail).items():
-        # Programs label an attachment without looking into it, and call any text ASCII.
+        # An attachment is read as it would be once saved.
         charset = part.get_content_charset() if is_text(part) else None
-        encoding = mail.options.encoding or (None if charset == "us-ascii" else charset)
+        encoding = mail.options.encoding or (None if charset in _NO_CHARSETS else charset)
         file = Source(name, _content(part), mail.options._replace(encoding=encoding))
         is_html = is_text(part) and part.get_content_subtype() == "html"
         yield _without_markup(file) if is_html else file, is_text(part)
@@ -86,20 +94,29 @@ def mail_with(mail: Source, contents: Mapping[str, bytes]) -> bytes:
     for name, part in _named_parts(mail).items():
         if name not in contents:
             continue
+        if part.get_content_subtype() == "html":
+            raise CannotEdit(f"{name} is HTML; convert the mail to another format")
         transfer = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
         is_encoded = transfer in ("base64", "quoted-printable")
         old = str(part.get_payload()).encode(errors="replace") if is_encoded else _content(part)
-        if part.get_content_subtype() == "html" or data.count(old) != 1:
-            raise CannotEdit(
-                f"{name} is HTML, or stands twice in its mail; convert the mail to another format"
-            )
         new = contents[name]
         if transfer == "base64":
             new = base64.encodebytes(new).rstrip().replace(b"\n", line_end) + old[len(old.rstrip()) :]
         elif transfer == "quoted-printable":
             new = _quoted_printable(new, old)
-        data = data.replace(old, new)
+        # The email module does not tell where a part stands. It follows the blank line that ends its header.
+        before, blank_line, after = data.partition(2 * line_end + old)
+        if not contents[name].isascii():
+            before = _labelled_as_utf8(before)
+        data = before + 2 * line_end + new + after if blank_line else data
     return data
+
+
+def _labelled_as_utf8(start: bytes) -> bytes:
+    """The start of a mail, where its last header no longer promises that only ASCII follows."""
+    earlier, boundary, header = start.rpartition(b"\n--")
+    header = re.sub(rb'(?i)(charset="?)us-ascii', rb"\1utf-8", header)
+    return earlier + boundary + re.sub(rb"(?im)^(content-transfer-encoding: *)7bit", rb"\g<1>8bit", header)
 
 
 def _quoted_printable(content: bytes, old: bytes) -> bytes:

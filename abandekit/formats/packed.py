@@ -15,7 +15,6 @@ from abandekit.formats.folders import is_hidden, is_known, natural, unknown_file
 from abandekit.formats.mail import files_in_mail, mail_with
 from abandekit.formats.source import Note, Source, drain
 from abandekit.formats.zips import unpacking, with_parts_replaced
-from abandekit.notation.prose import hidden_move
 from abandekit.record import Record
 
 
@@ -96,10 +95,9 @@ def _parts(name: str) -> list[str]:
 
 
 def _holds_a_game(text: Source) -> bool:
-    """Whether a mail's words are more than a covering note: they have a tag, or a move anywhere."""
+    """Whether a mail's words are more than a covering letter."""
     entries = (entry for batch in detect(text).reader()(text) for entry in batch.read())
-    records = (entry for entry in entries if isinstance(entry, Record))
-    return any(record.tags for record in records) or bool(hidden_move(text.text()))
+    return any(isinstance(entry, Record) and (entry.tags or entry.plies) for entry in entries)
 
 
 def files_in(source: Source) -> list[Source]:

@@ -184,11 +184,10 @@ def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iter
                     part.name,
                     partial(batches, part) if isinstance(part, Source) else partial(_raise, part.error),
                 )
-        if not found:
-            packing = "mail" if is_mail(source) else "zip"
-            raise ReadError(
-                f"no such file in the {packing}" if wanted else f"no file of a known format in this {packing}"
-            )
+        if wanted and not found:
+            raise ReadError(f"no such file in the {'mail' if is_mail(source) else 'zip'}")
+        if not found and not is_mail(source):
+            raise ReadError("no file of a known format in this zip")
     except ReadError as error:
         yield shown_name(name), partial(_raise, error)
 

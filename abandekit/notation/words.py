@@ -9,6 +9,8 @@ STANDARD_TAGS = (
     *("Event", "Site", "Date", "Round", "White", "Black"),
     *("Game", "Board", "Position", "Result", "Score", "Termination", "Ruling"),
 )
+# Those that may stand below the moves.
+CLOSING_TAGS = frozenset({"Result", "Score", "Termination", "Ruling"})
 
 
 @cache

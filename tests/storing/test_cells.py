@@ -202,6 +202,18 @@ def test_a_remark_stays_with_its_move_when_the_row_is_filled():
     assert Path("a.csv").read_text() == "No.,White,Black,Remark\n,,d4\n1,d5 {slow},e4,\n2,c3\n"
 
 
+@pytest.mark.parametrize(
+    "note", ["draw offered", "White wins a stack", "1:05", "Black: in time trouble", "Board"]
+)
+def test_a_column_of_notes_holds_comments(note):
+    (record,) = abandekit.parse(f"No.;White;Black;Notes\n;;d4\n1;d5;e4;{note}\n2;c3;;0-1\n", "csv")
+    assert (record.plies[2].comment, record.tags, record.problems) == (note, {"Result": "0-1"}, ())
+
+
+def test_a_remark_with_a_comma_is_no_game():
+    assert len(abandekit.parse("White,Black,Result\n# postponed, see mail\nA,B,1-0\n", "csv")) == 1
+
+
 def test_a_blank_scoresheet_takes_its_first_moves():
     abandekit.scoresheet("a.xlsx")
     book = openpyxl.load_workbook("a.xlsx")

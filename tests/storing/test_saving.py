@@ -202,17 +202,45 @@ def mailed(text, html=None, **attachments):
 
 def test_a_mails_attachments_are_read_and_repaired():
     faulty = (RECORDS / "faulty" / "wrong-cell.agn").read_bytes()
-    mailed("Hello, I won 1-0, see the sheet.", "<p>Hello</p>", game_agn=faulty, photo_jpg=b"\xff\xd8\xff")
+    mailed(
+        "Hello, I won 1-0, and I think c5 was her mistake.",
+        "<p>Hello</p>",
+        game_agn=faulty,
+        photo_jpg=b"\xff\xd8\xff",
+    )
     result = run("validate", "a.eml")
     assert "a.eml/game.agn: invalid" in result.stdout
     assert "holds no game: the text of a.eml" in result.stderr and "a.eml/photo.jpg" in result.stderr
     assert run("repair", "a.eml/game.agn", "--apply", 1, "-o", "a.eml").exit_code == 0
-    assert run("validate", "a.eml").exit_code == 0
+    assert run("analyse", "a.eml/game.agn", "--nodes", 100, "-o", "a.eml/game.agn").exit_code == 0
+    assert (
+        "[%eval" in next(abandekit.read("a.eml")).plies[0].comment and run("validate", "a.eml").exit_code == 0
+    )
+
+
+def test_a_letter_among_the_games_is_only_noted():
+    mailed("See you on Friday.")
+    assert run("edit", "a.eml", "remarks.csv", "--set", "Site=Hall").exit_code == 0
+
+
+def test_a_mail_in_ascii_is_labelled_anew_for_other_letters():
+    header = "From: a@example.org\nContent-Type: text/plain; charset={}\nContent-Transfer-Encoding: {}\n\n"
+    Path("a.eml").write_bytes((header.format("us-ascii", "7bit") + "White: A\n\nd4\n").encode())
+    assert run("edit", "a.eml", "--rename", "A=Ö").exit_code == 0
+    assert Path("a.eml").read_bytes() == (header.format("utf-8", "8bit") + "White: Ö\n\nd4\n").encode()
 
 
 @pytest.mark.parametrize("text", ["White: Peña\n\nd4 1. d5 e4\n", None])
-def test_a_mails_text_is_read_once_also_from_html(text):
-    mailed(text, "<style>b2 {}</style><div>White: Pe&ntilde;a</div><p>d4 1.\n<b>d5</b><br>e4</p>")
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>b2 {}</style><div>White: Pe&ntilde;a</div><p>d4 1.\n<b>d5</b><br>e4</p>",
+        "<div>White: Peña<div>d4<div>d5</div></div><!-- c3 --><div>e4</div></div>",
+        "<pre>White: Peña\nd4 d5\ne4</pre>",
+    ],
+)
+def test_a_mails_text_is_read_once_also_from_html(text, html):
+    mailed(text, html)
     assert [(record.tags, len(record.plies)) for record in abandekit.read("a.eml")] == [
         ({"White": "Peña"}, 3)
     ]

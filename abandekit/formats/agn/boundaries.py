@@ -5,9 +5,9 @@ from typing import NamedTuple
 from abandekit.formats.agn.head import tags_in
 from abandekit.formats.agn.lexer import lex
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token, number_of
+from abandekit.notation.words import CLOSING_TAGS
 
 _TAGS = frozenset({"TAG", "BROKEN_TAG", "LABELS"})
-_CLOSING_TAGS = frozenset({"Result", "Score", "Termination", "Ruling"})
 
 
 def end_of_game(text: str, start: int, stop: int) -> int:
@@ -27,7 +27,7 @@ def _names(token: Token) -> set[str]:
 
 
 def _is_closing_label(token: Token) -> bool:
-    return token.type == "LABELS" and _names(token) <= _CLOSING_TAGS
+    return token.type == "LABELS" and _names(token) <= CLOSING_TAGS
 
 
 class _LoneMove(NamedTuple):

@@ -128,8 +128,8 @@ class _Columns:
             if name in _FACTS and (not cell.is_blank or parse_forfeit(cell.text))
         }
         has_moves = any(not piece.cell.is_blank for piece in game.pieces)
-        is_total = which_word(row[0].text, "total") and not _states_a_result(game)
-        is_game = has_moves or (len(facts) > 1 and not is_total)
+        is_remark = which_word(row[0].text, "total") or row[0].text.startswith("# ")
+        is_game = has_moves or (len(facts) > 1 and (not is_remark or _states_a_result(game)))
         if not has_moves and not (is_game and "Result" in facts) and (misplaced := _misplaced(game, is_game)):
             yield misplaced
         elif merged := next(

@@ -11,7 +11,7 @@ from abandekit.formats.agn.escapes import escape_comment
 from abandekit.formats.sheets.cells import Cell, Row
 from abandekit.formats.sheets.game_cells import GameCells, Piece, unaccounted
 from abandekit.notation.tokens import CLAIMS, MOVES, UNREADABLE, tokens_in
-from abandekit.notation.words import heading_name, which_word
+from abandekit.notation.words import CLOSING_TAGS, heading_name, which_word
 from abandekit.problem import Problem
 
 
@@ -76,6 +76,16 @@ def _token_kinds(cell: Cell) -> list[str]:
     return [token.type for token in tokens_in(cell.text)]
 
 
+def _label_of(cell: Cell) -> str | None:
+    return heading_name(cell.text.partition(":")[0])
+
+
+def _states_the_outcome(note: Cell) -> bool:
+    """Whether a cell in a column of notes is the game's result, or a label for one, and no remark on a move."""
+    kinds = set(_token_kinds(note))
+    return _label_of(note) in CLOSING_TAGS or (kinds <= CLAIMS and bool(kinds - {"SCORE"}))
+
+
 def _within_limit(rows: Iterable[Row]) -> Iterator[Row]:
     size = 0
     for row in rows:
@@ -89,7 +99,8 @@ def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> Game
     game.problems += unaccounted(header, "in the header")
     for row in above:
         _add_tags(game, row)
-    time_columns = {cell.column for cell in header if _is_time_heading(cell)}
+    first_side = blocks_in(header)[0].left
+    note_columns = {cell.column for cell in header if cell.column > first_side.column and not cell.heading}
     rows: list[Row] = []
     endings = []
     for row in _within_limit(below):
@@ -97,13 +108,13 @@ def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> Game
         if blocks_in(row):
             game.problems += unaccounted(row, "in a header")
             continue
-        label = next(
-            (at for at, cell in enumerate(row) if heading_name(cell.text.partition(":")[0])), len(row)
-        )
+        notes = {cell for cell in row if cell.column in note_columns and not _states_the_outcome(cell)}
+        labels = (at for at, cell in enumerate(row) if cell not in notes and _label_of(cell))
+        label = next(labels, len(row))
         _add_tags(game, row[label:])
         rows.append([])
         for cell in row[:label]:
-            if cell.column not in time_columns and set(_token_kinds(cell)[:1]) & CLAIMS:
+            if cell not in notes and set(_token_kinds(cell)[:1]) & CLAIMS:
                 endings.append(Piece(cell.text, cell, "ending"))
             else:
                 rows[-1].append(cell)
