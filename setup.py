@@ -19,6 +19,8 @@ DIRECTIVES = {
 
 # The compiler then counts bits with one instruction, which x86 processors have had since 2008.
 FLAGS = ["-mpopcnt"] if sysconfig.get_platform().endswith("x86_64") else []
+# Python's own flags ask for debugging information, which takes a third of the time.
+FLAGS += [] if sysconfig.get_platform().startswith("win") else ["-g0"]
 
 modules = [
     Extension(f"abandekit.kernel.{name}", [f"abandekit/kernel/{name}.py"], extra_compile_args=FLAGS)
@@ -27,4 +29,4 @@ modules = [
 compiled = cythonize(modules, build_dir="build", compiler_directives=DIRECTIVES)
 for module in compiled:
     module.optional = True
-setup(ext_modules=compiled)
+setup(ext_modules=compiled, options={"build_ext": {"parallel": len(compiled)}})

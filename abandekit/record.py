@@ -128,8 +128,8 @@ class Record:
 
         Raises IllegalMove for this move, or for an earlier one that keeps the game from getting here.
         """
-        position, played, fault = advance(start_of(self.tags), self.moves)
-        if fault:
+        position, played, is_stopped = advance(start_of(self.tags), self.moves)
+        if is_stopped:
             # Playing the illegal move again raises its IllegalMove.
             position.play(self.plies[played].move)
         (ply,) = _plies_of([move], self.tags)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from abandekit.analysis.budget import MOST_NODES, Budget, Limit
 from abandekit.errors import AbandekitError
 from abandekit.kernel.evaluation import Evaluation
-from abandekit.kernel.moves import Geometry, State
+from abandekit.kernel.moves import State
 from abandekit.kernel.search import BEYOND, POINT, TO_THE_END, OutOfBudget, Search
 from abandekit.notation.moves import Move
-from abandekit.rules.bitboards import bitboards_of
+from abandekit.rules.bitboards import bitboards_of, load
 from abandekit.rules.position import Position, Variant
 
 # A table of 64 MB. A small budget gets a smaller one, which is quicker to set up.
@@ -63,7 +63,7 @@ class Engine:
         self.progress = progress
         self.percent = 0
         self.bitboards = bitboards
-        self.root = State(Geometry(bitboards.links))
+        self.root = State(bitboards.geometry())
         self.evaluation = Evaluation(weights or tuned_weights()[variant.board_name])
         table_bits = max(LEAST_TABLE_BITS, min(MOST_TABLE_BITS, budget.nodes.bit_length()))
         self.search = Search(self.root, self.evaluation, table_bits)
@@ -95,7 +95,7 @@ class Engine:
         """Search one ply deep whatever the limit, and then ever deeper."""
         if position.over:
             return final_finding(position)
-        self.bitboards.load(position, self.root)
+        load(position, self.root)
         values = [self._run(1, -BEYOND, BEYOND, _NO_LIMIT)]
         with suppress(OutOfBudget):
             for depth in range(2, MOST_DEPTH):
@@ -107,7 +107,7 @@ class Engine:
 
     def reaches(self, position: Position, lead: int, limit: Limit) -> bool | None:
         """Whether the side to move can force at least this lead. None if the limit comes first."""
-        self.bitboards.load(position, self.root)
+        load(position, self.root)
         try:
             return self._run(TO_THE_END, lead * POINT - 1, lead * POINT, limit) >= lead * POINT
         except OutOfBudget:
@@ -117,7 +117,7 @@ class Engine:
         """Close in on the lead from both sides, beginning at a guess. None if the limit comes first."""
         if position.over:
             return final_finding(position)
-        self.bitboards.load(position, self.root)
+        load(position, self.root)
         lower, upper, tried, move = -BEYOND, BEYOND, round(guess) * POINT, 0
         try:
             while lower < upper:

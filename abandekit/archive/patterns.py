@@ -68,8 +68,8 @@ class WantedPosition:
         counts = accumulate(entered, initial=sum(map(len, position.stacks.values())))
         done = 0
         for ply in (ply for ply, count in enumerate(counts) if count == wanted.pieces):
-            position, _, fault = advance(position, moves[done:ply])
-            if fault:
+            position, _, is_stopped = advance(position, moves[done:ply])
+            if is_stopped:
                 return False
             done, stacks = ply, position.stacks
             is_alike = self.turn in (None, position.turn) and sorted(stacks.values()) == wanted.sorted_stacks

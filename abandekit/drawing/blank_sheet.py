@@ -64,9 +64,7 @@ def _add_block(page: Element, x: float, slot: int, sides: tuple[str, str]) -> No
 
 def _key_board(variant: Variant) -> Picture:
     """The empty board with each cell's name on it."""
-    near_setup = variant.board.names(
-        variant.board.spread(sum(variant.board.bit[move.text] for move in variant.setup))
-    )
+    near_setup = sorted(variant.board.around(move.text for move in variant.setup))
     layout = variant.board.layout(near_setup)._replace(labels=[])
     view = BoardView(layout, Scene(variant.start), Style(THEMES["print"]))
     content = Element("g")

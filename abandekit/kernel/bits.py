@@ -1,6 +1,11 @@
-"""Counting bits. Compiled code takes these two from bits.pxd, where they become single instructions."""
+"""Counting bits. Compiled code takes `count` and `lowest` from bits.pxd, where they become single instructions."""
 
 count = int.bit_count
+
+
+def zeros(length: int) -> list[int]:
+    """The first contents of a table, which compiled code copies into a C array of the length in its .pxd file."""
+    return [0] * length
 
 
 def lowest(cells: int) -> int:

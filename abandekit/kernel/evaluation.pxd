@@ -1,6 +1,7 @@
 cimport cython
 
-from abandekit.kernel.bits cimport Cells, count
+from abandekit.kernel cimport bits
+from abandekit.kernel.bits cimport Cells
 from abandekit.kernel.moves cimport State
 
 cdef int _WIDTH, _OF_A_SIDE
@@ -8,8 +9,8 @@ cdef int _WIDTH, _OF_A_SIDE
 
 @cython.final
 cdef class Evaluation:
-    cdef int[::1] weights
-    cdef readonly int[::1] features
+    cdef int[37 * 33] weights
+    cdef readonly int[33] features
 
     cdef Cells _attackers(self, State state) noexcept
     cdef void _describe(self, State state, Cells side, int hand, Cells attackers, int at) noexcept

@@ -1,14 +1,10 @@
 """A guess at the final lead of the side to move: a weighted sum of what can be counted in the position."""
 
-from array import array
 from collections.abc import Sequence
 
-import cython
-
+from abandekit.kernel import bits
+from abandekit.kernel.bits import zeros
 from abandekit.kernel.moves import State
-
-if not cython.compiled:
-    from abandekit.kernel.bits import count
 
 # What `_describe` counts, first for the side to move and then for the other. A last feature is always 1.
 FEATURES = (
@@ -39,8 +35,8 @@ class Evaluation:
     """`weights` has a row for each phase, with a weight for each feature."""
 
     def __init__(self, weights: Sequence[Sequence[int]]) -> None:
-        self.weights = array("i", [weight for phase in PHASES for weight in weights[phase]])
-        self.features = array("i", [0]) * _WIDTH
+        self.weights = [weight for phase in PHASES for weight in weights[phase]]
+        self.features = zeros(_WIDTH)
         self.features[_WIDTH - 1] = 1
 
     def _attackers(self, state: State) -> int:
@@ -61,19 +57,19 @@ class Evaluation:
         hit_by_two = geometry.spread(enemy & attackers & state.tall)
         self.features[at] = state.height(side & awake)
         self.features[at + 1] = hand
-        self.features[at + 2] = count(ones)
-        self.features[at + 3] = count(twos)
-        self.features[at + 4] = count(threes)
-        self.features[at + 5] = count(threes & ~awake)
-        self.features[at + 6] = count(twos & ~awake)
+        self.features[at + 2] = bits.count(ones)
+        self.features[at + 3] = bits.count(twos)
+        self.features[at + 4] = bits.count(threes)
+        self.features[at + 5] = bits.count(threes & ~awake)
+        self.features[at + 6] = bits.count(twos & ~awake)
         self.features[at + 7] = state.height(side & beside_three)
-        self.features[at + 8] = count(threes & awake & ~geometry.spread(enemy & ~attackers))
-        self.features[at + 9] = count(ones & hit_by_one)
-        self.features[at + 10] = count(ones & hit_by_two)
-        self.features[at + 11] = count(twos & hit_by_one)
-        self.features[at + 12] = count(side & attackers)
-        self.features[at + 13] = count(twos & beside_free)
-        self.features[at + 14] = count(threes & beside_free)
+        self.features[at + 8] = bits.count(threes & awake & ~geometry.spread(enemy & ~attackers))
+        self.features[at + 9] = bits.count(ones & hit_by_one)
+        self.features[at + 10] = bits.count(ones & hit_by_two)
+        self.features[at + 11] = bits.count(twos & hit_by_one)
+        self.features[at + 12] = bits.count(side & attackers)
+        self.features[at + 13] = bits.count(twos & beside_free)
+        self.features[at + 14] = bits.count(threes & beside_free)
         self.features[at + 15] = 1 if ones & hit_by_two or twos & hit_by_one else 0
 
     def of(self, state: State) -> int:

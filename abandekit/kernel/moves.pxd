@@ -1,6 +1,7 @@
 cimport cython
 
-from abandekit.kernel.bits cimport Cells, count, lowest
+from abandekit.kernel cimport bits
+from abandekit.kernel.bits cimport Cells
 
 cdef Cells _ALL, _ONE, _STIR
 cdef int _PIECES, _PASS, _BAND_BITS
@@ -9,7 +10,8 @@ cdef int _PIECES, _PASS, _BAND_BITS
 @cython.final
 cdef class Geometry:
     cdef Cells step_1, step_7, step_8, step_9, cells
-    cdef Cells[::1] bands
+    cdef dict numbers
+    cdef Cells[3 << 13] bands
 
     cdef inline Cells spread(self, Cells cells) noexcept
     @cython.locals(place=Cells)
@@ -23,9 +25,10 @@ cdef class State:
     cdef public Cells own, other, tall, full
     cdef public int hand, other_hand, passes
     cdef public bint is_black
-    cdef readonly int[::1] moves
+    cdef readonly int[400] moves
 
-    cdef void clear(self) noexcept
+    @cython.locals(number=int, stack=str, cell=Cells)
+    cpdef void load(self, dict stacks, bint is_black, int hand, int other_hand, int passes)
     cdef Cells placements(self) noexcept
     cdef Cells targets(self, Cells source) noexcept
     cpdef bint is_legal(self, int move) noexcept

@@ -3,13 +3,10 @@
 A placement has its one cell as both source and target. Stacks never split, so only their tops and heights matter.
 """
 
-from array import array
 from collections.abc import Iterable
 
-import cython
-
-if not cython.compiled:
-    from abandekit.kernel.bits import count, lowest
+from abandekit.kernel import bits
+from abandekit.kernel.bits import zeros
 
 # Compiled, the names with an underscore are C variables, which other modules cannot import.
 PASS = _PASS = 64 * 63 + 63
@@ -30,14 +27,16 @@ def move_number(source: int, target: int) -> int:
 class Geometry:
     """A board. Each `step` holds the cells that have a neighbour so many bits higher. It is for one thread."""
 
-    def __init__(self, links: Iterable[tuple[int, int]]) -> None:
+    def __init__(self, numbers: dict[str, int], links: Iterable[tuple[str, str]]) -> None:
+        self.numbers = numbers
         steps = dict.fromkeys((1, 7, 8, 9), 0)
         for link in links:
-            steps[max(link) - min(link)] |= 2 ** min(link)
+            low, high = sorted([numbers[link[0]], numbers[link[1]]])
+            steps[high - low] |= 2**low
         self.step_1, self.step_7, self.step_8, self.step_9 = steps.values()
         self.cells = self.spread(_ALL)
         # A search meets the same bands again and again. Each has its cells that were tried, and those found loose.
-        self.bands = array("Q", [0]) * (3 << _BAND_BITS)
+        self.bands = zeros(3 << _BAND_BITS)
 
     def spread(self, cells: int) -> int:
         """Every cell that touches one of `cells`."""
@@ -80,14 +79,22 @@ class State:
 
     def __init__(self, geometry: Geometry) -> None:
         self.geometry = geometry
-        self.moves = array("i", [0]) * MOST_MOVES
-        self.clear()
+        self.moves = zeros(MOST_MOVES)
+        self.load({}, True, _PIECES, _PIECES, 0)
 
-    def clear(self) -> None:
+    def load(self, stacks: dict[str, str], is_black: bool, hand: int, other_hand: int, passes: int) -> None:
+        """Become the position that has these stacks, each under its cell's name."""
         self.own = self.other = self.tall = self.full = 0
-        self.hand = self.other_hand = _PIECES
-        self.passes = 0
-        self.is_black = True
+        for name, stack in stacks.items():
+            number = self.geometry.numbers[name]
+            cell, height = _ONE << number, len(stack)
+            if (stack[height - 1] == "B") == is_black:
+                self.own |= cell
+            else:
+                self.other |= cell
+            self.tall |= cell if height > 1 else 0
+            self.full |= cell if height > 2 else 0
+        self.is_black, self.hand, self.other_hand, self.passes = is_black, hand, other_hand, passes
 
     def placements(self) -> int:
         band = self.own | self.other
@@ -118,16 +125,16 @@ class State:
         found = 0
         sources = self.own & ~self.full & self.geometry.spread(self.other & ~self.full)
         while sources:
-            source = lowest(sources)
+            source = bits.lowest(sources)
             targets = self.targets(_ONE << source)
             while targets:
-                self.moves[found] = 64 * source + lowest(targets)
+                self.moves[found] = 64 * source + bits.lowest(targets)
                 found += 1
                 targets &= targets - 1
             sources &= sources - 1
         free = self.placements()
         while free:
-            self.moves[found] = 65 * lowest(free)
+            self.moves[found] = 65 * bits.lowest(free)
             found += 1
             free &= free - 1
         if not self.hand:
@@ -156,7 +163,7 @@ class State:
 
     def height(self, cells: int) -> int:
         """The pieces on these cells."""
-        return count(cells) + count(cells & self.tall) + count(cells & self.full)
+        return bits.count(cells) + bits.count(cells & self.tall) + bits.count(cells & self.full)
 
     def points(self, side: int, opponent: int) -> int:
         return self.height(side & self.geometry.spread(opponent))

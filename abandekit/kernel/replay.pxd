@@ -1,20 +1,13 @@
 cimport cython
 
-from abandekit.kernel.bits cimport Cells, lowest
 from abandekit.kernel.moves cimport Geometry, State
 
-cdef int _PASS
-cdef Cells _ONE
-cdef list _STACKS
-
+cpdef list main_line(tuple plies)
 
 @cython.final
 cdef class Replayer:
-    cdef readonly State state
-    cdef dict moves
-    cdef list names
-    cdef Cells[::1] bits
-    cdef int[::1] stacks
+    cdef State state
+    cdef dict numbers
 
-    @cython.locals(move=int, digits=int, band=Cells, white=Cells, black=Cells)
-    cpdef play(self, tuple plies)
+    @cython.locals(number=int, played=int)
+    cpdef tuple play(self, list moves, dict stacks, bint is_black, int hand, int other_hand, int passes)

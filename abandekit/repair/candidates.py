@@ -42,8 +42,8 @@ def repair_record(record: Record) -> Repairs:
         return Repairs("valid")
     start, written = playable_start(record), record.moves
     expected = Expectation.of(record, start)
-    end, _, code = advance(start, written)
-    as_written = None if code else expected.cost(end)
+    end, _, is_stopped = advance(start, written)
+    as_written = None if is_stopped else expected.cost(end)
     if as_written is not None and not report.valid:
         fault = first_error(report)
         return Repairs("not-in-moves", [], [f"The main line is sound. Mend this by hand: {fault.message}."])
@@ -61,12 +61,12 @@ def repair_record(record: Record) -> Repairs:
         readings = [reading for reading in search.run() if advance(start, reading.moves).position.over]
         return ranked(record, readings, []) if readings else Repairs("valid")
     notes = []
-    if not code:
+    if not is_stopped:
         notes = [f"The moves are legal as written and give {end.score}, so the slip may be in the claim."]
         if expected.score and expected.score == Score(end.score.black, end.score.white):
             notes.append("The score is probably written with Black first.")
             search.most_slips = 1
-    stops = not code and not end.over and not ended_early(record)
+    stops = not is_stopped and not end.over and not ended_early(record)
     readings = [] if stops and stops_early(record, end) else search.run()
     if stops:
         readings = [

@@ -26,7 +26,7 @@ def may_have_a_slip(record: Record, report: Report) -> bool:
     """Whether the main line cannot be played through, or ends otherwise than the record says."""
     if report.valid or not record.plies or obstacle(record, report):
         return False
-    if advance(start_of(record.tags), record.moves).fault:
+    if advance(start_of(record.tags), record.moves).is_stopped:
         return True
     has_mismatch = any(problem.code.endswith("-mismatch") for problem in report.problems)
     return has_mismatch and not (

@@ -135,8 +135,8 @@ class Search:
                 return
             self.steps_left -= 1
             rest = [*slip.played, *moves[slip.at + slip.written :]]
-            end, played, code = advance(branch.positions[slip.at], rest)
-            extra = None if code else self.expected.cost(end)
+            end, played, is_stopped = advance(branch.positions[slip.at], rest)
+            extra = None if is_stopped else self.expected.cost(end)
             if (extra is None and is_last) or (index := branch.written_index(slip)) is None:
                 continue
             hint = NUMBER_HINT if index in self.hinted and len(slip.played) != slip.written else 0
@@ -149,7 +149,7 @@ class Search:
             if extra != 0 and not is_last:
                 legal = slip.at + played
                 # Striking out the faulty move is no progress if the very next one fails.
-                fails_at_once = slip.kind == "extra" and code and not played
+                fails_at_once = slip.kind == "extra" and is_stopped and not played
                 unplayed = len(reading.moves) - legal + (1 if fails_at_once else 0)
                 further = unplayed < len(moves) - branch.legal
                 if further or not branch.reading.slips:

@@ -16,7 +16,7 @@ SAMPLE = 48
 
 
 def _appeal(position: Position, move: Move) -> float:
-    white, black = advance(position, (move,)).position.score
+    white, black = advance(position, [move]).position.score
     return exp(GREED * (white - black if position.turn == "white" else black - white))
 
 

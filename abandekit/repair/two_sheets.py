@@ -70,8 +70,8 @@ def _merged_readings(start: Position, ours: list[Move], theirs: list[Move]) -> l
         grown = []
         for reading, position in lines:
             for cost, moves, slips in choices:
-                after, _, code = advance(position, [*shared, *moves])
-                if not code:
+                after, _, is_stopped = advance(position, [*shared, *moves])
+                if not is_stopped:
                     total = reading.cost + cost + ONE_MOVE * len(moves)
                     grown.append(
                         (Reading(total, [*reading.moves, *shared, *moves], reading.slips + slips), after)

@@ -1,103 +1,40 @@
-"""Abande, by Dieter Stein."""
+"""Abande and Abande Libre, by Dieter Stein. These rules are the reference, to which tests hold the kernel."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterator
 from functools import cache
-from itertools import product
-from typing import ClassVar, Self
+from typing import Self
 
 from abandekit.english import counted, listed
 from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
 from abandekit.notation.moves import Dialect, Move
 from abandekit.notation.results import Score
-from abandekit.rules.board import Board, Memo, Stacks, bits
-from abandekit.rules.position import OPPONENT, PIECE, Position, Replay, Ruleset, Side, Variant
+from abandekit.rules.board import Stacks
+from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 
 PIECES = 18
 TALLEST = 3
-_AFTER_FIRST_PIECE = PIECES - 1
+LIBRE_SETUP = (notation.place("0,0"), notation.place("1,0"))
 
 ABANDE = Ruleset(
     "Abande", Dialect(notation.capture, has_doubles=False), has_initiative=True, tallest_stack=TALLEST
 )
 
-_STACKS = ["".join(pieces) for height in range(1, TALLEST + 1) for pieces in product("BW", repeat=height)]
-
-
-def _captures_by(piece: str) -> dict[str, dict[str, str]]:
-    """For each stack that a side owns, each stack that it can take, with the stack that results."""
-    own = [stack for stack in _STACKS if stack[-1] == piece]
-    others = [stack for stack in _STACKS if stack[-1] != piece]
-    return {
-        mover: {taken: taken + mover for taken in others if len(taken + mover) <= TALLEST} for mover in own
-    }
-
-
-_CAPTURES = {piece: _captures_by(piece) for piece in "BW"}
-
-# What the replay loop needs to know of a move, worked out once: the bit of its first cell (0 for a pass), that
-# cell's neighbours, and the name of its last cell. A capture adds its source's name and what `Board.ring_parts`
-# gives for it. These are bare tuples because Python unpacks them faster than named ones.
-Step = tuple[int, int, str, tuple[str, int, Memo[int]] | None]
-
 _place = cache(notation.place)
 _capture = cache(notation.capture)
 
 
-@cache
-def _known_steps(board: Board) -> dict[str, Step]:
-    return {notation.PASS.text: (0, 0, "", None)}
-
-
-@cache
-def _packed_stacks(board: Board) -> Memo[tuple[str, str]]:
-    """For a cell and its stack, three sets of cells side by side in one integer: White's, two or more high, and
-    three high. Scoring runs for every game of an archive, and with this one sum gathers all three sets."""
-
-    def packed(item: tuple[str, str]) -> int:
-        cell, stack = item
-        is_in_set = (stack[-1] == "W", len(stack) > 1, len(stack) > 2)
-        return sum(board.bit[cell] << index * len(board.places) for index in range(3) if is_in_set[index])
-
-    return Memo(packed)
-
-
-def _step(board: Board, text: str) -> Step | None:
-    """None for a move that is illegal in every position, so that faulty input cannot fill the table."""
-    move = notation.parse_move(text, ABANDE.dialect)
-    if move.kind not in ("place", "capture") or move.text != text or move.cells[0] not in board.bit:
-        return None
-    bit = board.bit[move.cells[0]]
-    around = board.around[bit]
-    if move.kind == "capture" and not around & board.find(move.cells[1]):
-        return None
-    capture = (move.cells[0], *board.ring_parts(around)) if move.kind == "capture" else None
-    step = _known_steps(board)[text] = bit, around, move.cells[-1], capture
-    return step
-
-
 class Abande(Position):
-    """`_piece` and `_hand` are those of the side to move. `_band` is the set of occupied cells."""
+    """A position of Abande. `_hand` holds the pieces of the side to move, and `_other_hand` the opponent's."""
 
-    __slots__ = ("_band", "_hand", "_other_hand", "_passes", "_piece", "_stacks")
-
-    # Whether a placement must satisfy `_anchored` too.
-    _needs_anchor: ClassVar[bool] = False
+    __slots__ = ("_hand", "_other_hand", "_passes", "_stacks", "_turn")
 
     def __init__(
-        self,
-        variant: Variant,
-        piece: str,
-        band: int,
-        stacks: dict[str, str],
-        hand: int,
-        other_hand: int,
-        passes: int,
+        self, variant: Variant, stacks: dict[str, str], turn: Side, hand: int, other_hand: int, passes: int
     ) -> None:
         self._variant = variant
-        self._piece = piece
-        self._band = band
         self._stacks = stacks
+        self._turn = turn
         self._hand = hand
         self._other_hand = other_hand
         self._passes = passes
@@ -110,12 +47,11 @@ class Abande(Position):
             raise AbandekitError(f"a player has only {PIECES} pieces")
         if passes > 2:
             raise AbandekitError("the game ends after two passes")
-        band = sum(variant.board.bit[cell] for cell in stacks)
-        return cls(variant, PIECE[turn], band, dict(stacks), hand, other_hand, passes)
+        return cls(variant, dict(stacks), turn, hand, other_hand, passes)
 
     @property
     def turn(self) -> Side:
-        return "black" if self._piece == "B" else "white"
+        return self._turn
 
     @property
     def passes(self) -> int:
@@ -127,7 +63,7 @@ class Abande(Position):
 
     @property
     def hands(self) -> Score:
-        if self._piece == "W":
+        if self._turn == "white":
             return Score(self._hand, self._other_hand)
         return Score(self._other_hand, self._hand)
 
@@ -135,169 +71,123 @@ class Abande(Position):
     def stacks(self) -> dict[str, str]:
         return dict(sorted(self._stacks.items()))
 
-    def _cell_sets(self) -> tuple[int, int, int]:
-        """The cells that White owns, those at least two high, and those three high."""
-        board = self._variant.board
-        packed = sum(map(_packed_stacks(board).__getitem__, self._stacks.items()))
-        width = len(board.places)
-        return packed & board.everywhere, packed >> width & board.everywhere, packed >> 2 * width
+    def _owned_by(self, side: Side) -> set[str]:
+        return {cell for cell, stack in self._stacks.items() if stack[-1] == PIECE[side]}
 
-    def _awake(self, white: int) -> tuple[int, int]:
-        """White's and Black's cells that touch one of the opponent's."""
-        spread = self._variant.board.spread
-        black = self._band ^ white
-        return white & spread(black), black & spread(white)
+    def _awake(self) -> tuple[list[str], list[str]]:
+        """White's and Black's stacks that touch one of the opponent's, and so score."""
+        neighbours, white = self._variant.board.neighbours, self._owned_by("white")
+        black = self._stacks.keys() - white
+        return (
+            [cell for cell in white if not black.isdisjoint(neighbours[cell])],
+            [cell for cell in black if not white.isdisjoint(neighbours[cell])],
+        )
 
     @property
     def score(self) -> Score:
-        white_tops, doubles, triples = self._cell_sets()
-        white, black = self._awake(white_tops)
-        return Score(
-            white.bit_count() + (white & doubles).bit_count() + (white & triples).bit_count(),
-            black.bit_count() + (black & doubles).bit_count() + (black & triples).bit_count(),
-        )
+        white, black = (sum(len(self._stacks[cell]) for cell in cells) for cells in self._awake())
+        return Score(white, black)
 
     def sleeping(self) -> list[str]:
-        white, _, _ = self._cell_sets()
-        return self._variant.board.names(self._band ^ sum(self._awake(white)))
+        return sorted(set(self._stacks).difference(*self._awake()))
 
     def bound(self) -> list[str]:
-        board, band = self._variant.board, self._band
-        return board.names(sum(bit for bit in bits(band) if not board.holds_without(band, bit)))
+        return sorted(filter(self._is_bound, self._stacks))
+
+    def _is_bound(self, cell: str) -> bool:
+        """Whether the cell's neighbours would fall apart if its stack left."""
+        board, rest = self._variant.board, self._stacks.keys() - {cell}
+        unreached = rest & board.neighbours[cell]
+        for reached in board.group(rest, min(unreached)) if unreached else ():
+            unreached.discard(reached)
+            if not unreached:
+                break
+        return bool(unreached)
+
+    def _cut_off(self, cells: Collection[str]) -> list[str]:
+        """The cells outside the largest connected group."""
+        board = self._variant.board
+        groups = (set(board.group(cells, cell)) for cell in board.in_order(cells))
+        return sorted(set(cells) - max(groups, key=len, default=set()))
 
     def _flaw(self) -> str:
-        if cut_off := self._cut_off(self._band):
+        if cut_off := self._cut_off(self._stacks):
             return f"the band is broken: {listed(cut_off)} would be apart from the rest"
         if (self._passes > 0 and self._other_hand) or (self._passes > 1 and self._hand):
             return "a player with pieces in hand cannot have passed"
         return ""
 
-    def _cut_off(self, cells: int) -> list[str]:
-        """The cells outside the largest connected group."""
-        board = self._variant.board
-        largest = max((board.group(cells, bit) for bit in bits(cells)), key=int.bit_count, default=0)
-        return board.names(cells ^ largest)
-
     def _key(self) -> Hashable:
-        return self._piece, frozenset(self._stacks.items()), self._passes
-
-    def _anchored(self, band: int, cell: int, in_hands: int) -> bool:
-        return True
-
-    def _is_too_early_to_capture(self) -> bool:
-        return self._piece == "B" and self._hand == _AFTER_FIRST_PIECE
+        return self._turn, frozenset(self._stacks.items()), self._passes
 
     def _legal_moves(self) -> list[Move]:
-        if self.over:
-            return []
-        band, stacks, hand = self._band, self._stacks, self._hand
-        board = self._variant.board
-        name = board.cell
-        if hand:
-            free = bits(board.spread(band) & ~band if band else board.everywhere)
-            moves = [
-                _place(name[bit])
-                for bit in free
-                if not self._needs_anchor or self._anchored(band, bit, hand + self._other_hand)
-            ]
-        else:
-            moves = [notation.PASS]
-        if self._is_too_early_to_capture():
-            return moves
-        white, _, _ = self._cell_sets()
-        own = white if self._piece == "W" else band ^ white
-        other = band ^ own
-        for source in bits(own & board.spread(other)):
-            room = TALLEST - len(stacks[name[source]])
-            if room and board.holds_without(band, source):
-                targets = [name[bit] for bit in bits(other & board.around[source])]
-                moves += [_capture(name[source], cell) for cell in targets if len(stacks[cell]) <= room]
-        return moves
+        return [move for move in self._moves_to_try() if not self._broken_rule(move)]
 
-    def _advance(self, moves: Iterable[Move]) -> Replay[Self]:
-        """The legality check. One flat loop over local names, because every ply of an archive runs it."""
-        piece, band, stacks = self._piece, self._band, self._stacks.copy()
-        hand, other_hand, passes = self._hand, self._other_hand, self._passes
-        board = self._variant.board
-        steps = _known_steps(board)
-        needs_anchor = self._needs_anchor
-        other_piece = "W" if piece == "B" else "B"
-        played = 0
-        move: Move | None
-        for move in moves:
-            if passes == 2:
-                break
-            try:
-                bit, around, cell, capture = steps[move.text]
-            except KeyError:
-                if not (step := _step(board, move.text)):
-                    break
-                bit, around, cell, capture = step
-            if capture:
-                source, shift, ring_parts = capture
-                try:
-                    stack = _CAPTURES[piece][stacks[source]][stacks[cell]]
-                except KeyError:
-                    break
-                if hand == _AFTER_FIRST_PIECE and piece == "B":
-                    break
-                # Only if the source's neighbours fall into several parts can the band break.
-                ring = band & around
-                part = ring_parts[ring >> shift]
-                if part and not board.joins(band ^ bit, part, ring):
-                    break
-                band ^= bit
-                del stacks[source]
-                stacks[cell] = stack
-                hand, other_hand = other_hand, hand
-                passes = 0
-            elif bit:
-                if cell in stacks or not hand or (not band & around and band):
-                    break
-                if needs_anchor and not self._anchored(band, bit, hand + other_hand):
-                    break
-                band |= bit
-                stacks[cell] = piece
-                hand, other_hand = other_hand, hand - 1
-                passes = 0
-            elif hand:
-                # A pass with pieces in hand.
-                break
-            else:
-                hand, other_hand = other_hand, hand
-                passes += 1
-            piece, other_piece = other_piece, piece
-            played += 1
-        else:
-            move = None
-        end = type(self)(self._variant, piece, band, stacks, hand, other_hand, passes)
-        return Replay(end, played, end._broken_rule(move) if move else "")
+    def _moves_to_try(self) -> Iterator[Move]:
+        board, stacks = self._variant.board, self._stacks
+        yield from map(
+            _place, board.in_order(board.around(stacks) - stacks.keys()) if stacks else board.places
+        )
+        yield notation.PASS
+        own = self._owned_by(self._turn)
+        others = stacks.keys() - own
+        for source in board.in_order(own):
+            yield from (
+                _capture(source, target) for target in board.in_order(others & board.neighbours[source])
+            )
 
     def _broken_rule(self, move: Move) -> str:
-        """The first rule that an illegal move breaks."""
-        piece, band, stacks, hand = self._piece, self._band, self._stacks, self._hand
-        board = self._variant.board
-        if self.over:
+        if self._passes == 2:
             return "game-over"
-        if move.kind not in ("place", "capture"):
-            return "pass-with-pieces" if move.kind == "pass" else "syntax"
-        source, target = move.cells[0], move.cells[-1]
-        source_bit, target_bit = board.find(source), board.find(target)
-        if not (source_bit and target_bit):
-            return "no-such-cell"
         if move.kind == "place":
-            if target in stacks or not hand:
-                return "occupied" if target in stacks else "hand-empty"
-            return "weak-connection" if band & board.around[target_bit] else "not-touching"
-        if source not in stacks or stacks[source][-1] != piece:
-            return "not-your-stack" if source in stacks else "source-empty"
-        if not board.around[source_bit] & target_bit:
+            return self._rule_against_placing(*move.cells)
+        if move.kind == "capture":
+            return self._rule_against_capturing(*move.cells)
+        if move.kind == "pass":
+            return "pass-with-pieces" if self._hand else ""
+        return "syntax"
+
+    def _rule_against_placing(self, cell: str) -> str:
+        board, stacks = self._variant.board, self._stacks
+        if not board.has(cell):
+            return "no-such-cell"
+        if cell in stacks:
+            return "occupied"
+        if not self._hand:
+            return "hand-empty"
+        if stacks and stacks.keys().isdisjoint(board.neighbours.get(cell, ())):
+            return "not-touching"
+        return ""
+
+    def _rule_against_capturing(self, source: str, target: str) -> str:
+        board, stacks, piece = self._variant.board, self._stacks, PIECE[self._turn]
+        if not (board.has(source) and board.has(target)):
+            return "no-such-cell"
+        if source not in stacks:
+            return "source-empty"
+        if stacks[source][-1] != piece:
+            return "not-your-stack"
+        if target not in board.neighbours[source]:
             return "not-adjacent"
-        if target not in stacks or stacks[target][-1] == piece:
-            return "target-own" if target in stacks else "target-empty"
-        if len(stacks[source] + stacks[target]) > TALLEST:
+        if target not in stacks:
+            return "target-empty"
+        if stacks[target][-1] == piece:
+            return "target-own"
+        if len(stacks[source]) + len(stacks[target]) > TALLEST:
             return "too-high"
-        return "too-early" if self._is_too_early_to_capture() else "breaks-band"
+        if self._turn == "black" and self._hand == PIECES - 1:
+            return "too-early"
+        return "breaks-band" if self._is_bound(source) else ""
+
+    def _after(self, move: Move) -> Self:
+        stacks, hand = self._stacks.copy(), self._hand
+        if move.kind == "place":
+            stacks[move.cells[0]] = PIECE[self._turn]
+            hand -= 1
+        elif move.kind == "capture":
+            stacks[move.cells[1]] += stacks.pop(move.cells[0])
+        passes = self._passes + 1 if move.kind == "pass" else 0
+        return type(self)(self._variant, stacks, OPPONENT[self._turn], self._other_hand, hand, passes)
 
     def _reason(self, fault: str, move: Move) -> str:
         player, opponent = self.turn.title(), OPPONENT[self.turn].title()
@@ -308,7 +198,7 @@ class Abande(Position):
             height = len(self.stacks[source] + self.stacks[target])
             return f"would make a stack of {height}, and {TALLEST} is the most"
         if fault == "breaks-band":
-            cut_off = self._cut_off(self._band ^ self._variant.board.bit[source])
+            cut_off = self._cut_off(self._stacks.keys() - {source})
             return f"would cut {listed(cut_off)} off from the band"
         return {
             "occupied": "enters a piece on a cell that is already taken",
@@ -321,3 +211,31 @@ class Abande(Position):
             "target-own": f"goes to {target}, which already belongs to {player}",
             "too-early": "captures before Black has entered a second piece",
         }[fault]
+
+
+class Libre(Abande):
+    """Abande without a board. After the set-up, a new piece touches two stacks, or one that itself touches two."""
+
+    __slots__ = ()
+
+    @property
+    def _entered(self) -> int:
+        return 2 * PIECES - self._hand - self._other_hand
+
+    def _rule_against_placing(self, cell: str) -> str:
+        if rule := super()._rule_against_placing(cell):
+            return rule
+        if self._entered < len(LIBRE_SETUP):
+            is_anchored = cell == LIBRE_SETUP[self._entered].text
+            return "" if is_anchored else "weak-connection" if self._stacks else "not-touching"
+        neighbours = self._variant.board.neighbours
+        touched = self._stacks.keys() & neighbours[cell]
+        is_anchored = len(touched) > 1 or len(self._stacks.keys() & neighbours[touched.pop()]) > 1
+        return "" if is_anchored else "weak-connection"
+
+    def _reason(self, fault: str, move: Move) -> str:
+        if fault in ("not-touching", "weak-connection") and self._entered < len(LIBRE_SETUP):
+            return f"is not the set-up, which is {LIBRE_SETUP[0]} and {LIBRE_SETUP[1]}"
+        if fault == "weak-connection":
+            return "must touch two stacks, or one stack that itself touches two"
+        return super()._reason(fault, move)

@@ -1,6 +1,6 @@
 """Abeo, by Phillip L. Leduc. See docs/rules.md for his request to programmers and how to remove the game."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cache
 from itertools import combinations
 from typing import Self
@@ -10,9 +10,9 @@ from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
 from abandekit.notation.moves import Dialect, Move
 from abandekit.notation.results import Score
-from abandekit.rules.board import Board, Stacks, bits
+from abandekit.rules.board import Board, Stacks
 from abandekit.rules.hex_boards import DIRECTIONS
-from abandekit.rules.position import OPPONENT, PIECE, Position, Replay, Ruleset, Side, Variant
+from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 
 ABEO = Ruleset("Abeo", Dialect(notation.convert, has_doubles=True), has_initiative=False, tallest_stack=1)
 
@@ -20,36 +20,33 @@ _double = cache(notation.double)
 
 
 @cache
-def _rays(board: Board, cell: int) -> list[list[int]]:
+def _rays(board: Board, cell: str) -> list[list[str]]:
     """The cells in each of the six directions from `cell`, nearest first."""
     rays = []
     for east, down in DIRECTIONS:
-        q, r = board.places[board.cell[cell]]
+        q, r = board.places[cell]
         ray = []
         while (q := q + east, r := r + down) in board.cell_at:
-            ray.append(board.bit[board.cell_at[q, r]])
+            ray.append(board.cell_at[q, r])
         rays.append(ray)
     return rays
 
 
 class Abeo(Position):
-    __slots__ = ("_other", "_own", "_turn")
+    """A position of Abeo. `_tokens` has the colour on each occupied cell."""
 
-    def __init__(self, variant: Variant, turn: Side, own: int, other: int) -> None:
+    __slots__ = ("_tokens", "_turn")
+
+    def __init__(self, variant: Variant, tokens: dict[str, str], turn: Side) -> None:
         self._variant = variant
+        self._tokens = tokens
         self._turn = turn
-        self._own = own
-        self._other = other
 
     @classmethod
     def _from_stacks(cls, variant: Variant, stacks: Stacks, turn: Side, passes: int) -> Self:
         if passes:
             raise AbandekitError("Abeo has no passes")
-        own, other = (
-            sum(variant.board.bit[cell] for cell in stacks if stacks[cell] == PIECE[side])
-            for side in (turn, OPPONENT[turn])
-        )
-        return cls(variant, turn, own, other)
+        return cls(variant, dict(stacks), turn)
 
     @property
     def turn(self) -> Side:
@@ -57,88 +54,69 @@ class Abeo(Position):
 
     @property
     def stacks(self) -> dict[str, str]:
-        tokens = ((self._own, self._turn), (self._other, OPPONENT[self._turn]))
-        names = self._variant.board.names
-        return dict(sorted((cell, PIECE[side]) for cells, side in tokens for cell in names(cells)))
+        return dict(sorted(self._tokens.items()))
 
     @property
     def score(self) -> Score:
-        own, other = self._own.bit_count(), self._other.bit_count()
-        return Score(own, other) if self._turn == "white" else Score(other, own)
+        colours = "".join(self._tokens.values())
+        return Score(colours.count("W"), colours.count("B"))
 
     @property
     def over(self) -> bool:
-        return self._own | self._other == self._variant.board.everywhere
+        return len(self._tokens) == len(self._variant.board.places)
 
     def _key(self) -> Hashable:
-        return self._turn, self._own, self._other
+        return self._turn, frozenset(self._tokens.items())
 
-    def _lines(self, cell: int) -> dict[int, int]:
+    def _lines(self, cell: str) -> dict[str, list[str]]:
         """The lines that a token on `cell` can convert, each under its nearest token."""
-        lines = {}
+        lines, opposing = {}, PIECE[OPPONENT[self._turn]]
         for ray in _rays(self._variant.board, cell):
-            nearest = line = 0
-            for bit in ray:
-                if self._other & bit:
-                    nearest = nearest or bit
-                    line |= bit
-                elif line or self._own & bit:
+            line: list[str] = []
+            for other in ray:
+                if self._tokens.get(other) == opposing:
+                    line.append(other)
+                elif line or other in self._tokens:
                     break
             if line:
-                lines[nearest] = line
+                lines[line[0]] = line
         return lines
 
     def _legal_moves(self) -> list[Move]:
-        board = self._variant.board
-        free = board.names(board.everywhere ^ self._own ^ self._other)
+        """Empty cells and lines give only legal moves, and far too many to try each."""
+        free = sorted(self._variant.board.places.keys() - self._tokens.keys())
         return [
             *map(notation.place, free),
             *(_double(first, second) for first, second in combinations(free, 2)),
-            *(
-                notation.convert(cell, board.cell[bit])
-                for cell in free
-                for bit in self._lines(board.bit[cell])
-            ),
+            *(notation.convert(cell, nearest) for cell in free for nearest in self._lines(cell)),
         ]
 
-    def _after(self, move: Move) -> Self | str:
-        """The next position, or the code of the rule that the move breaks."""
-        cells = [self._variant.board.find(cell) for cell in move.cells]
+    def _broken_rule(self, move: Move) -> str:
         if self.over:
             return "game-over"
         if move.kind in ("capture", "null", "unreadable"):
             return "syntax"
-        if not all(cells):
+        if not all(map(self._variant.board.has, move.cells)):
             return "no-such-cell"
         if move.kind == "pass":
             return "no-pass"
-        own = self._own
-        for cell in cells[: notation.PIECES_ENTERED[move.kind]]:
-            if (own | self._other) & cell:
-                return "occupied"
-            own |= cell
-        line = self._lines(cells[0]).get(cells[1]) if move.kind == "convert" else 0
-        if line is None:
-            return "no-line"
-        return type(self)(self._variant, OPPONENT[self._turn], self._other ^ line, own | line)
+        cells = notation.landing_cells(move)
+        if len(set(cells) - self._tokens.keys()) < len(cells):
+            return "occupied"
+        return "no-line" if move.kind == "convert" and move.cells[1] not in self._lines(move.cells[0]) else ""
 
-    def _advance(self, moves: Iterable[Move]) -> Replay[Self]:
-        position, played = self, 0
-        for move in moves:
-            after = position._after(move)
-            if isinstance(after, str):
-                return Replay(position, played, after)
-            position, played = after, played + 1
-        return Replay(position, played, "")
+    def _after(self, move: Move) -> Self:
+        line = self._lines(move.cells[0])[move.cells[1]] if move.kind == "convert" else []
+        own = dict.fromkeys([*notation.landing_cells(move), *line], PIECE[self._turn])
+        return type(self)(self._variant, self._tokens | own, OPPONENT[self._turn])
 
     def _reason(self, fault: str, move: Move) -> str:
-        board = self._variant.board
         if fault == "no-pass":
             return "is not allowed: in Abeo every turn places a token"
         if fault == "occupied":
             taken = [cell for cell in notation.landing_cells(move) if cell in self.stacks]
             return f"needs an empty cell, but {taken[0]} is taken" if taken else "places twice on one cell"
         cell, nearest = move.cells
-        choices = [board.cell[bit] for bit in bits(sum(self._lines(board.bit[cell])))]
+        choices = self._variant.board.in_order(self._lines(cell))
         offer = f"lines start at {listed(choices)}" if choices else "there is none"
         return f"needs an opposing line that starts at {nearest}, but seen from {cell} {offer}"

@@ -1,6 +1,6 @@
-"""Between the readable rules and the kernel: a board's cells, moves and positions in the kernel's numbers."""
+"""Between the rules and the kernel: a board and its moves in the kernel's numbers, and its fast replay."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from abandekit.kernel import is_compiled
@@ -10,65 +10,80 @@ from abandekit.notation import moves as notation
 from abandekit.notation.moves import Move
 from abandekit.notation.results import Score
 from abandekit.rules.abande import Abande
-from abandekit.rules.position import PIECE, Position, Variant
+from abandekit.rules.position import Position, Variant
 
 
 class Bitboards:
+    """One board for the kernel. `moves` has each move that can ever be legal there, by its number."""
+
     def __init__(self, variant: Variant) -> None:
         board = variant.board
         left, top = (min(values) for values in zip(*board.places.values(), strict=True))
         self.numbers = {cell: 8 * (y - top) + (x - left) for cell, (x, y) in board.places.items()}
-        links = board.links(board.places)
-        self.links = [(self.numbers[first], self.numbers[second]) for first, second in links]
+        self.links = board.links(board.places)
         self.moves: dict[int, Move] = {PASS: notation.PASS}
         for cell, number in self.numbers.items():
             self.moves[move_number(number, number)] = notation.place(cell)
-        for source, target in links + [link[::-1] for link in links]:
-            self.moves[move_number(self.numbers[source], self.numbers[target])] = notation.capture(
-                source, target
-            )
+            for target in board.neighbours[cell]:
+                self.moves[move_number(number, self.numbers[target])] = notation.capture(cell, target)
 
-    def load(self, position: Position, state: State) -> State:
-        """Put the position into `state`."""
-        own = other = tall = full = 0
-        for cell, stack in position.stacks.items():
-            bit = 1 << self.numbers[cell]
-            if stack[-1] == PIECE[position.turn]:
-                own |= bit
-            else:
-                other |= bit
-            tall |= bit if len(stack) > 1 else 0
-            full |= bit if len(stack) > 2 else 0
-        assert isinstance(position, Abande)
-        state.own, state.other, state.tall, state.full = own, other, tall, full
-        state.hand, state.other_hand, state.passes = position._hand, position._other_hand, position.passes
-        state.is_black = position.turn == "black"
-        return state
+    def geometry(self) -> Geometry:
+        """A new one each time, as it serves one thread."""
+        return Geometry(self.numbers, self.links)
+
+
+def load(position: Position, state: State) -> State:
+    """Put a position of Abande into the kernel's `state`."""
+    assert isinstance(position, Abande)
+    state.load(
+        position._stacks, position._turn == "black", position._hand, position._other_hand, position._passes
+    )
+    return state
 
 
 @cache
 def bitboards_of(variant: Variant) -> Bitboards | None:
-    """None for Libre and Abeo, which do not fit into 64 bits."""
+    """The kernel's view of a variant. None for Abeo, whose rules it lacks, and for Libre, which has no edge."""
     return Bitboards(variant) if variant.position_class is Abande else None
 
 
 @cache
-def _replayer(variant: Variant) -> Replayer | None:
-    """Not compiled, the kernel would be slower than the rules."""
-    bitboards = bitboards_of(variant) if is_compiled() else None
-    if not bitboards:
+def replayer_of(variant: Variant) -> Replayer | None:
+    """The kernel's replay for a variant. None if it is not compiled, as it is then no faster than the rules."""
+    if not is_compiled() or not (bitboards := bitboards_of(variant)):
         return None
-    cells = {number: (cell, variant.board.bit[cell]) for cell, number in bitboards.numbers.items()}
-    moves = {move.text: number for number, move in bitboards.moves.items()}
-    return Replayer(Geometry(bitboards.links), moves, cells)
+    return Replayer(bitboards.geometry(), {move.text: number for number, move in bitboards.moves.items()})
 
 
-def fast_replay(start: Position, plies: tuple[Any, ...]) -> tuple[Position, Score] | None:
-    """The end of a game, with its score. None leaves it to the rules: another start, a variation, or a fault."""
-    variant = start._variant
-    replayer = _replayer(variant)
-    ending = replayer.play(tuple(plies)) if replayer and start is variant.start else None
-    if ending is None:
-        return None
-    piece, band, stacks, hand, other_hand, passes, white, black = ending
-    return Abande(variant, piece, band, stacks, hand, other_hand, passes), Score(white, black)
+class Replayed(Abande):
+    """Where the kernel's replay of a line ends, after `_played` moves.
+
+    The kernel gives the turn, the hands and the score. The stacks, which few callers read, are worked out
+    by the rules when they are first needed.
+    """
+
+    def __init__(self, replayer: Replayer, start: Abande, line: list[Move]) -> None:
+        self._variant, self._start, self._line = start._variant, start, line
+        self._played, is_black, self._hand, self._other_hand, self._passes, white, black = replayer.play(
+            line, start._stacks, start._turn == "black", start._hand, start._other_hand, start._passes
+        )
+        self._turn = "black" if is_black else "white"
+        self._score = Score(white, black)
+
+    @property
+    def score(self) -> Score:
+        return self._score
+
+    @cached_property
+    def _by_the_rules(self) -> Abande:
+        position = self._start
+        for move in self._line[: self._played]:
+            position = position._after(move)
+        return position
+
+    @cached_property
+    def _stacks(self) -> dict[str, str]:  # type: ignore[override]
+        return self._by_the_rules._stacks
+
+    def _after(self, move: Move) -> Any:
+        return self._by_the_rules._after(move)

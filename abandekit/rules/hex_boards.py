@@ -59,14 +59,12 @@ class Plane(_Lattice):
 
     def __init__(self) -> None:
         places = [(q, r) for r in range(-self.RADIUS, self.RADIUS + 1) for q in _row(self.RADIUS, r)]
-        # Cells near the centre get the low bits, which keeps the integers short.
+        # Moves are listed from the centre outwards.
         places.sort(key=lambda place: abs(place[0]) + abs(place[1]) + abs(sum(place)))
         super().__init__({f"{q},{r}": (q, r) for q, r in places}, _neighbours)
-        self._far_away = self.everywhere + 1
-        self.around[self._far_away] = 0
 
-    def find(self, cell: str) -> int:
-        return self.bit.get(cell, self._far_away if "," in cell else 0)
+    def has(self, cell: str) -> bool:
+        return "," in cell
 
     def layout(self, in_use: Iterable[str] = ()) -> Layout:
         """The smallest convex patch that holds the cells in use and their neighbours."""

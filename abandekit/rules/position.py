@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Literal, NamedTuple, Self
 
 from abandekit.errors import IllegalMove
 from abandekit.notation.moves import MISPLACED_NULL, Dialect, Move, MoveList, parse_move, spells_null
@@ -16,16 +16,6 @@ from abandekit.rules.board import Board, Stacks
 Side = Literal["black", "white"]
 OPPONENT: dict[Side, Side] = {"black": "white", "white": "black"}
 PIECE: dict[Side, str] = {"black": "B", "white": "W"}
-
-AnyPosition = TypeVar("AnyPosition", covariant=True)
-
-
-class Replay(NamedTuple, Generic[AnyPosition]):
-    """How far a line of moves could be played. `fault` is the code of the move that stopped it, or ''."""
-
-    position: AnyPosition
-    played: int
-    fault: str
 
 
 class Ruleset(NamedTuple):
@@ -138,10 +128,9 @@ class Position(ABC):
         """The position after `move`. Raises IllegalMove, with the code `syntax` for text that is no move."""
         if isinstance(move, str):
             move = parse_move(move, self._variant.rules.dialect)
-        after, _, fault = self._advance((move,))
-        if fault:
-            raise IllegalMove(fault, move.text, self._explain(fault, move))
-        return after
+        if rule := self._broken_rule(move):
+            raise IllegalMove(rule, move.text, self._explain(rule, move))
+        return self._after(move)
 
     @classmethod
     @abstractmethod
@@ -152,7 +141,12 @@ class Position(ABC):
     def _legal_moves(self) -> list[Move]: ...
 
     @abstractmethod
-    def _advance(self, moves: Iterable[Move]) -> Replay[Self]: ...
+    def _broken_rule(self, move: Move) -> str:
+        """The code of the first rule that the move breaks, or '' if it is legal."""
+
+    @abstractmethod
+    def _after(self, move: Move) -> Self:
+        """The position after a legal move."""
 
     @abstractmethod
     def _reason(self, fault: str, move: Move) -> str:
@@ -165,9 +159,9 @@ class Position(ABC):
     def _flaw(self) -> str:
         return ""
 
-    def _after_null_move(self) -> Self:
-        """It is no pass, and the passes on either side of it are not in a row."""
-        return self._from_stacks(self._variant, self.stacks, OPPONENT[self.turn], 0)
+    def _after_null_move(self) -> Position:
+        """The same stacks with the other side to move. Passes on either side of a null move are not in a row."""
+        return self._variant.position_class._from_stacks(self._variant, self.stacks, OPPONENT[self.turn], 0)
 
     def _explain(self, fault: str, move: Move) -> str:
         if spells_null(move.text) and fault != "game-over":
@@ -177,7 +171,7 @@ class Position(ABC):
         if fault == "game-over":
             return "comes after the end of the game"
         if fault == "no-such-cell":
-            missing = next(cell for cell in move.cells if not self._variant.board.find(cell))
+            missing = next(cell for cell in move.cells if not self._variant.board.has(cell))
             subject = "is" if missing == move.text else f"names {missing}, which is"
             return f"{subject} not a cell of {self._variant}"
         return self._reason(fault, move)

@@ -1,9 +1,19 @@
 """What the other layers may ask of a position beyond its public interface. It is the same for every game."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from abandekit.notation.moves import Move
-from abandekit.rules.position import Position, Replay, Variant
+from abandekit.rules.bitboards import Replayed, replayer_of
+from abandekit.rules.position import Position, Variant
+
+
+class Replay(NamedTuple):
+    """How far a line could be played: the `position` after `played` moves, and whether an illegal one comes next."""
+
+    position: Position
+    played: int
+    is_stopped: bool
 
 
 def variant_in(position: Position) -> Variant:
@@ -11,23 +21,22 @@ def variant_in(position: Position) -> Variant:
     return position._variant
 
 
-def advance(position: Position, moves: Iterable[Move]) -> Replay[Position]:
-    """Play the moves up to the first that is illegal. This is far faster than playing them one by one."""
-    return position._advance(moves)
+def advance(start: Position, moves: list[Move]) -> Replay:
+    """Play a main line up to its first illegal move, in the kernel where that can be. The list must not change."""
+    if replayer := replayer_of(start._variant):
+        end = Replayed(replayer, start, moves)  # type: ignore[arg-type]
+        return Replay(end, end._played, end._played < len(moves))
+    for played, move in enumerate(moves):
+        if start._broken_rule(move):
+            return Replay(start, played, True)
+        start = start._after(move)
+    return Replay(start, len(moves), False)
 
 
-def advance_in_variation(position: Position, moves: Iterable[Move]) -> Replay[Position]:
-    """As `advance`, but a null move hands over the turn."""
-    played = 0
-    for move in moves:
-        if move.kind == "null" and not position.over:
-            position = position._after_null_move()
-        else:
-            position, _, fault = position._advance((move,))
-            if fault:
-                return Replay(position, played, fault)
-        played += 1
-    return Replay(position, played, "")
+def advance_in_variation(start: Position, moves: list[Move]) -> Replay:
+    """Play a line in which a null move hands over the turn, up to its first illegal move."""
+    *before, end = positions_along(start, moves)
+    return Replay(end, len(before), len(before) < len(moves))
 
 
 def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position]:
@@ -35,15 +44,23 @@ def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position
     position = start
     yield position
     for move in moves:
-        position, _, fault = advance_in_variation(position, (move,))
-        if fault:
+        if move.kind == "null" and not position.over:
+            position = position._after_null_move()
+        elif position._broken_rule(move):
             return
+        else:
+            position = position._after(move)
         yield position
+
+
+def broken_rule(position: Position, move: Move) -> str:
+    """The code of the first rule that a move breaks, or '' if it is legal."""
+    return position._broken_rule(move)
 
 
 def explain(position: Position, move: Move) -> str:
     """Why an illegal move cannot be played, as the rest of a sentence that begins with the move."""
-    return position._explain(position._advance((move,)).fault, move)
+    return position._explain(position._broken_rule(move), move)
 
 
 def flaw(position: Position) -> str:

@@ -8,10 +8,9 @@ from functools import partial
 from abandekit.english import listed
 from abandekit.errors import AbandekitError
 from abandekit.notation.moves import cell_name
-from abandekit.rules.abande import ABANDE, Abande
+from abandekit.rules.abande import ABANDE, LIBRE_SETUP, Abande, Libre
 from abandekit.rules.abeo import ABEO, Abeo
 from abandekit.rules.hex_boards import HexBoard, Plane
-from abandekit.rules.libre import SETUP, Libre
 from abandekit.rules.position import Position, Side, Variant
 from abandekit.rules.square_boards import SnubBoard, SquareBoard
 
@@ -21,7 +20,7 @@ VARIANTS = {
         Variant(ABANDE, "hex", Abande, partial(HexBoard, 3)),
         Variant(ABANDE, "square", Abande, SquareBoard),
         Variant(ABANDE, "snub", Abande, SnubBoard),
-        Variant(ABANDE, "libre", Libre, Plane, SETUP),
+        Variant(ABANDE, "libre", Libre, Plane, LIBRE_SETUP),
         Variant(ABEO, "hex", Abeo, partial(HexBoard, 4)),
     )
 }
@@ -93,7 +92,7 @@ def parse_position(variant: Variant, text: str) -> Position:
         cell = cell_name(spelling)
         if not stack or stack.strip("bw"):
             raise AbandekitError(f"'{word[:40]}' is not a stack such as e3:WB, a side or a pass")
-        if cell not in variant.board.bit:
+        if cell not in variant.board.places:
             raise AbandekitError(f"{cell[:40]} is not a cell of {variant}")
         if cell in stacks:
             raise AbandekitError(f"{cell} is given twice")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from abandekit.english import listed
+from abandekit.kernel.replay import main_line
 from abandekit.notation.moves import Move
 from abandekit.origin import PlyPath
 from abandekit.problem import Problem
@@ -10,7 +11,14 @@ from abandekit.record import Ply, Record
 from abandekit.rules.board import GridPoint
 from abandekit.rules.numbering import first_slot, ply_name
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import advance, advance_in_variation, explain, positions_along, variant_in
+from abandekit.rules.protocol import (
+    advance,
+    advance_in_variation,
+    broken_rule,
+    explain,
+    positions_along,
+    variant_in,
+)
 
 MOST_SUGGESTIONS = 5
 _STEPS_TO_A_PASS = 9
@@ -23,7 +31,6 @@ class Fault(NamedTuple):
     path: PlyPath
     ply: int
     move: Move
-    code: str
     position: Position
 
 
@@ -31,14 +38,11 @@ def replay(
     start: Position, plies: tuple[Ply, ...], path: PlyPath = (), before: int = 0
 ) -> tuple[Position, list[Fault]]:
     """The position after the legal part of a line, and the fault of each line that has one."""
-    # Every ply of an archive comes through here, so one pass both takes the moves and looks for variations.
-    moves = [ply.move for ply in plies if not ply.variations]
-    has_variations = len(moves) < len(plies)
-    if has_variations:
-        moves = [ply.move for ply in plies]
-    end, played, code = advance_in_variation(start, moves) if path else advance(start, moves)
-    faults = [Fault((*path, played), before + played + 1, moves[played], code, end)] if code else []
-    if has_variations:
+    plain_moves = main_line(tuple(plies))
+    moves = plain_moves or [ply.move for ply in plies]
+    end, played, is_stopped = advance_in_variation(start, moves) if path else advance(start, moves)
+    faults = [Fault((*path, played), before + played + 1, moves[played], end)] if is_stopped else []
+    if plain_moves is None:
         for index, (position, ply) in enumerate(zip(positions_along(start, moves), plies, strict=False)):
             for number, variation in enumerate(ply.variations):
                 _, inner_faults = replay(position, variation.plies, (*path, index, number), before + index)
@@ -54,7 +58,9 @@ def describe(record: Record, fault: Fault) -> Problem:
         message = f"in a variation, {message}"
     location = record.origin.locate(fault.path)
     hint = _nearest_legal(position, move)
-    return Problem(fault.code, message, location, "error", fault.ply, move.text, hint, position)
+    return Problem(
+        broken_rule(position, move), message, location, "error", fault.ply, move.text, hint, position
+    )
 
 
 def _distance(wrong: Move, legal: Move, places: dict[str, GridPoint]) -> int:

@@ -6,7 +6,6 @@ from typing import Any
 from abandekit.notation.results import Score, result_of
 from abandekit.problem import Problem, in_file_order
 from abandekit.record import Record, open_problems
-from abandekit.rules.bitboards import fast_replay
 from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.validation.checks import check_outcome, check_tags
@@ -66,8 +65,6 @@ def validate(record: Record, *, strict: bool = False) -> Report:
         problems.append(start)
         end, replayed = variant_of(record.tags).start, False
         score = end.score
-    elif ending := fast_replay(start, record.plies):
-        (end, score), replayed = ending, not has_reading_errors
     else:
         end, faults = replay(start, record.plies)
         score, replayed = end.score, not has_reading_errors

@@ -95,12 +95,12 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     start = report.position if isinstance(start, Problem) else start
     plies = plies_to(record, tuple(at))
     moves = [ply.move for ply in plies] if is_usable else []
-    position, played, fault = advance_in_variation(start, moves)
+    position, played, is_stopped = advance_in_variation(start, moves)
     notes = notes_in(
         whole_comment(plies[-1]) if plies else record.comment, variant_in(position).board.places, position
     )
     scene = Scene(position, last_move=moves[played - 1] if played else None, notes=notes)
-    if fault:
+    if is_stopped:
         scene = with_illegal(scene, moves[played], first_slot(record.tags) + played)
     kit = BoardKit([scene], Style())
     frame = kit.frame(scene)

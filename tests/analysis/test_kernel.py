@@ -1,6 +1,7 @@
 """The kernel against the readable rules, and compiled against interpreted."""
 
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -12,9 +13,10 @@ from hypothesis import strategies as st
 
 import abandekit
 from abandekit.kernel import is_compiled
-from abandekit.kernel.moves import Geometry, State
+from abandekit.kernel.moves import State
+from abandekit.kernel.replay import Replayer
 from abandekit.rules import bitboards as bridge
-from abandekit.rules.protocol import advance, variant_in
+from abandekit.rules.protocol import variant_in
 from tests.players import played_record
 from tests.support import DATA, copy_without_compiled_kernel, run
 
@@ -47,7 +49,7 @@ def perft(states, depth):
 
 @pytest.mark.parametrize("board", BOARDS)
 def test_perft(board):
-    geometry = Geometry(bridge.bitboards_of(variant_in(abandekit.start(board))).links)
+    geometry = bridge.bitboards_of(variant_in(abandekit.start(board))).geometry()
     states = [State(geometry) for _ in range(5)]
     counts = [perft([*states[:depth], State(geometry)], depth) for depth in range(1, 5)]
     assert counts == json.loads((DATA / "conformance" / "perft.json").read_text())[board]
@@ -59,10 +61,10 @@ def test_moves_legality_score_and_play_agree_with_the_rules_at_every_ply(board, 
     record = played_record(seed, board=board, greed=greed)
     bitboards = bridge.bitboards_of(variant_in(abandekit.start(board)))
     numbers = {move: number for number, move in bitboards.moves.items()}
-    geometry = Geometry(bitboards.links)
+    geometry = bitboards.geometry()
     state = State(geometry)
     for position, played in zip(record.positions(), [*record.moves, None], strict=True):
-        assert fields(state) == fields(bitboards.load(position, State(geometry)))
+        assert fields(state) == fields(bridge.load(position, State(geometry)))
         legal, count = sorted(numbers[move] for move in position.legal_moves()), state.list_moves()
         assert sorted(list(state.moves)[:count]) == legal == sorted(filter(state.is_legal, bitboards.moves))
         assert state.lead() == (position.score.white - position.score.black) * (-1 if state.is_black else 1)
@@ -72,22 +74,25 @@ def test_moves_legality_score_and_play_agree_with_the_rules_at_every_ply(board, 
 
 @settings(max_examples=150)
 @given(st.sampled_from(BOARDS), st.integers(0, 10**6), st.booleans())
-def test_fast_replay_takes_just_the_legal_games_and_ends_as_the_rules_do(board, seed, has_slip):
-    rng, start = random.Random(seed), abandekit.start(board)
+def test_the_kernels_replay_stops_and_ends_as_the_rules_do(board, seed, has_slip):
+    rng, bitboards = random.Random(seed), bridge.bitboards_of(variant_in(abandekit.start(board)))
     record = played_record(seed, board=board, greed=0)
     record = replace(record, plies=record.plies[: rng.randint(1, 80)])
     if has_slip:
-        wrong = rng.choice([*bridge.bitboards_of(variant_in(start)).moves.values(), "z9", "?", "a1-g1"])
+        wrong = rng.choice([*bitboards.moves.values(), "z9", "?", "a1-g1"])
         record = record.with_move(rng.randint(1, len(record.plies)), wrong)
-    end, _, fault = advance(start, record.moves)
-    fast = bridge.fast_replay(start, record.plies)
-    assert fast == (None if fault or not is_compiled() else (end, end.score))
-    if fast:
-        assert (fast[0].legal_moves(), fast[0].hands, fast[0].bound()) == (
-            end.legal_moves(),
-            end.hands,
-            end.bound(),
-        )
+    positions = list(record.positions())
+    first, end = rng.randrange(len(positions)), positions[-1]
+    replayer = Replayer(bitboards.geometry(), {move.text: number for number, move in bitboards.moves.items()})
+    fast = bridge.Replayed(replayer, positions[first], record.moves[first:])
+    assert (first + fast._played, fast.score, fast.hands, fast.over) == (
+        len(positions) - 1,
+        end.score,
+        end.hands,
+        end.over,
+    )
+    assert fast == end == pickle.loads(pickle.dumps(fast))
+    assert [fast.play(move) for move in fast.legal_moves()] == [end.play(move) for move in end.legal_moves()]
 
 
 def test_a_variation_is_left_to_the_rules():

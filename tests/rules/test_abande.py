@@ -79,7 +79,7 @@ def test_play_accepts_exactly_the_legal_moves(seed, variant, share):
     ]
     accepted = set()
     for move in one(" ".join(spellings), game=game, board=board).moves:
-        if not advance(position, [move]).fault:
+        if not advance(position, [move]).is_stopped:
             accepted.add(move)
     legal = position.legal_moves()
     assert accepted == set(legal) and len(legal) == len(accepted)
