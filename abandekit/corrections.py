@@ -8,8 +8,8 @@ from abandekit.names import plain_name
 from abandekit.notation.words import heading_name
 from abandekit.problem import Problem
 from abandekit.record import Record, game_name
-from abandekit.validation.checks import check_tags
 from abandekit.validation.claims import starting_position
+from abandekit.validation.report import check_tags
 
 
 def _tag_name(record: Record, name: str) -> str:

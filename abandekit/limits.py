@@ -33,7 +33,6 @@ PACKING = Limit(4, "4 levels of files packed in files")
 
 
 def check_game_text(text: str, start: int, end: int) -> None:
-    """Refuse a game of more bytes than the limit. Short ones are not even encoded."""
-    if (end - start) * 4 > GAME.most:
-        GAME.check(end - start)
-        GAME.check(len(text[start:end].encode(errors="replace")))
+    """Refuse a game of more bytes than the limit."""
+    GAME.check(end - start)
+    GAME.check(len(text[start:end].encode(errors="replace")))

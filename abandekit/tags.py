@@ -49,14 +49,14 @@ def settle(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[str]]
             if name in tags:
                 twice.append(name)
             tags.setdefault(name, value)
-    for name, choices in _CHOICES.items():
+    for name in _CHOICES:
         if name in tags:
-            tags[name] = choices.get(tags[name].strip().lower(), tags[name])
+            tags[name] = _CHOICES[name].get(tags[name].strip().lower(), tags[name])
     if "Score" in tags:
         tags["Score"] = str(parse_score(tags["Score"]) or tags["Score"])
     if tags.get("Result", "*") not in RESULTS:
         _settle_result(tags)
-    if tags.get("Termination", "normal") not in TERMINATIONS:
+    if "Termination" in tags and tags["Termination"] not in TERMINATIONS:
         _settle_termination(tags)
     if defaults.game or defaults.board:
         _apply(defaults, tags)

@@ -21,6 +21,7 @@ from abandekit.rules.variants import find_variant
 from abandekit.tags import Defaults
 
 Result = TypeVar("Result")
+_NO_GAMES = (ReadError, Note, OtherGame)
 
 
 def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
@@ -133,15 +134,15 @@ class FileReader:
             index, skipped, error = 0, self.skipped, None
             for _, batch, outcomes in done:
                 for outcome in outcomes if error is None else ():
-                    if isinstance(outcome, ReadError):
+                    if not isinstance(outcome, _NO_GAMES):
+                        index += 1
+                        yield file.name, index, outcome
+                    elif isinstance(outcome, ReadError):
                         error = outcome
                     elif isinstance(outcome, Note):
                         self.listener.note(outcome.text)
-                    elif isinstance(outcome, OtherGame):
-                        self.skipped += 1
                     else:
-                        index += 1
-                        yield file.name, index, outcome
+                        self.skipped += 1
                 self.listener.advanced(batch.size)
             self.games += index
             if error:

@@ -10,3 +10,6 @@ cdef inline int count(Cells cells) noexcept:
 
 cdef inline int lowest(Cells cells) noexcept:
     return count(~cells & (cells - 1))
+
+cdef inline size_t address(object thing) noexcept:
+    return <size_t><void *>thing

@@ -1,6 +1,7 @@
-"""Counting bits. Compiled code takes `count` and `lowest` from bits.pxd, where they become single instructions."""
+"""The smallest tools. Compiled code takes all but `zeros` from bits.pxd, where they are single instructions."""
 
 count = int.bit_count
+address = id
 
 
 def zeros(length: int) -> list[int]:

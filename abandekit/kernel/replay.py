@@ -1,18 +1,13 @@
 """Playing through a line of moves. It tells how far the line is legal, and never why it stops."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from abandekit.kernel import bits
+from abandekit.kernel.bits import zeros
 from abandekit.kernel.moves import Geometry, State
 
-
-def main_line(plies: tuple[Any, ...]) -> list[Any] | None:
-    """The moves of these plies, or None if one of them has variations."""
-    moves = []
-    for ply in plies:
-        if ply.variations:
-            return None
-        moves.append(ply.move)
-    return moves
+_RECENT = 4096
 
 
 class Replayer:
@@ -21,17 +16,31 @@ class Replayer:
     def __init__(self, geometry: Geometry, numbers: dict[str, int]) -> None:
         self.state = State(geometry)
         self.numbers = numbers
+        # Records share their plies and moves, so the number of one that was seen lately is found by its address.
+        self.recent: list[object] = [None] * _RECENT
+        self.recent_numbers = zeros(_RECENT)
+
+    def _number(self, step: Any) -> int:
+        """The number of a move or a ply. It is -1 for one that is never legal, and for a ply with variations."""
+        place = (bits.address(step) >> 4) % _RECENT
+        if self.recent[place] is not step:
+            number = self.numbers.get(getattr(step, "move", step).text, -1)
+            self.recent[place], self.recent_numbers[place] = (
+                step,
+                -1 if getattr(step, "variations", ()) else number,
+            )
+        return self.recent_numbers[place]
 
     def play(
         self,
-        moves: list[Any],
+        line: Sequence[Any],
         stacks: dict[str, str],
         is_black: bool,
         hand: int,
         other_hand: int,
         passes: int,
     ) -> tuple[int, bool, int, int, int, int, int]:
-        """Play the moves from this position, up to the first that is illegal.
+        """Play moves or plies from this position, up to the first that is illegal.
 
         Returns their number; the turn, hands and passes after them; and White's and Black's points.
         """
@@ -39,8 +48,8 @@ class Replayer:
         state = self.state
         state.load(stacks, is_black, hand, other_hand, passes)
         played = 0
-        for move in moves:
-            number = self.numbers.get(move.text, -1)
+        for step in line:
+            number = self._number(step)
             if number < 0 or not state.is_legal(number):
                 break
             state.follow(state, number)

@@ -1,5 +1,6 @@
 """Between the rules and the kernel: a board and its moves in the kernel's numbers, and its fast replay."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -56,29 +57,27 @@ def replayer_of(variant: Variant) -> Replayer | None:
 
 
 class Replayed(Abande):
-    """Where the kernel's replay of a line ends, after `_played` moves.
+    """Where the kernel's replay of a line of moves or plies ends, after `_played` moves.
 
     The kernel gives the turn, the hands and the score. The stacks, which few callers read, are worked out
     by the rules when they are first needed.
     """
 
-    def __init__(self, replayer: Replayer, start: Abande, line: list[Move]) -> None:
+    score = Score(0, 0)
+
+    def __init__(self, replayer: Replayer, start: Abande, line: Sequence[Any]) -> None:
         self._variant, self._start, self._line = start._variant, start, line
         self._played, is_black, self._hand, self._other_hand, self._passes, white, black = replayer.play(
             line, start._stacks, start._turn == "black", start._hand, start._other_hand, start._passes
         )
         self._turn = "black" if is_black else "white"
-        self._score = Score(white, black)
-
-    @property
-    def score(self) -> Score:
-        return self._score
+        self.score = Score(white, black)
 
     @cached_property
     def _by_the_rules(self) -> Abande:
         position = self._start
-        for move in self._line[: self._played]:
-            position = position._after(move)
+        for step in self._line[: self._played]:
+            position = position._after(getattr(step, "move", step))
         return position
 
     @cached_property

@@ -1,6 +1,6 @@
 """What the other layers may ask of a position beyond its public interface. It is the same for every game."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from abandekit.notation.moves import Move
@@ -31,6 +31,13 @@ def advance(start: Position, moves: list[Move]) -> Replay:
             return Replay(start, played, True)
         start = start._after(move)
     return Replay(start, len(moves), False)
+
+
+def end_of_plain_game(start: Position, plies: Sequence[object]) -> Position | None:
+    """The end of a game, by the kernel. None leaves it to the rules: it has a fault, or a variation, or no kernel."""
+    replayer = replayer_of(start._variant)
+    end = replayer and Replayed(replayer, start, plies)  # type: ignore[arg-type]
+    return end if end and end._played == len(plies) else None
 
 
 def advance_in_variation(start: Position, moves: list[Move]) -> Replay:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from abandekit.english import listed
-from abandekit.kernel.replay import main_line
 from abandekit.notation.moves import Move
 from abandekit.origin import PlyPath
 from abandekit.problem import Problem
@@ -38,11 +37,10 @@ def replay(
     start: Position, plies: tuple[Ply, ...], path: PlyPath = (), before: int = 0
 ) -> tuple[Position, list[Fault]]:
     """The position after the legal part of a line, and the fault of each line that has one."""
-    plain_moves = main_line(tuple(plies))
-    moves = plain_moves or [ply.move for ply in plies]
+    moves = [ply.move for ply in plies]
     end, played, is_stopped = advance_in_variation(start, moves) if path else advance(start, moves)
     faults = [Fault((*path, played), before + played + 1, moves[played], end)] if is_stopped else []
-    if plain_moves is None:
+    if any(ply.variations for ply in plies):
         for index, (position, ply) in enumerate(zip(positions_along(start, moves), plies, strict=False)):
             for number, variation in enumerate(ply.variations):
                 _, inner_faults = replay(position, variation.plies, (*path, index, number), before + index)

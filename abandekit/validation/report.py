@@ -1,24 +1,32 @@
-"""The verdict on one record."""
+"""The verdict on one record: its lines are replayed, and its claims checked against each other and the board."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from abandekit.notation.results import Score, result_of
+from abandekit.english import listed, quoted
+from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
 from abandekit.problem import Problem, in_file_order
 from abandekit.record import Record, open_problems
 from abandekit.rules.position import Position
+from abandekit.rules.protocol import end_of_plain_game
 from abandekit.rules.variants import variant_of
-from abandekit.validation.checks import check_outcome, check_tags
 from abandekit.validation.claims import (
+    bad_tag,
     claimed_result,
+    claimed_score,
+    ended_early,
     ends_off_the_sheet,
     is_played_out,
     is_ruled,
+    named_players,
     starting_position,
 )
 from abandekit.validation.replay import describe, replay
 
 MOST_ILLEGAL_LINES = 20
+# The second is PGN's word for a game that is still going on.
+_NO_TERMINATION = ("", "unterminated")
 
 
 @dataclass(slots=True)
@@ -56,35 +64,36 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     It raises nothing: whatever is wrong is among the report's `problems`, in the order of the file.
     """
     problems = open_problems(record) if record.problems else []
-    has_reading_errors = bool(problems) and any(problem.severity == "error" for problem in problems)
+    # Whether the whole main line was read, and could be played.
+    is_replayed = not problems or not record.reading_errors
     problems += check_tags(record)
-    start = starting_position(record)
     # Illegal moves and mismatches: what a ruling can let stand.
     faults_of_play = []
+    start = starting_position(record)
     if isinstance(start, Problem):
         problems.append(start)
-        end, replayed = variant_of(record.tags).start, False
-        score = end.score
+        end, is_replayed = variant_of(record.tags).start, False
+    elif plain_end := end_of_plain_game(start, record.plies):
+        end = plain_end
     else:
         end, faults = replay(start, record.plies)
-        score, replayed = end.score, not has_reading_errors
         for fault in faults[:MOST_ILLEGAL_LINES]:
-            replayed = replayed and len(fault.path) > 1
+            is_replayed = is_replayed and len(fault.path) > 1
             if fault.move.kind != "unreadable":
                 faults_of_play.append(describe(record, fault))
-            elif not has_reading_errors:
+            elif not record.reading_errors:
                 # Otherwise the reader has reported it already.
                 problems.append(describe(record, fault))
-    faults_of_play += check_outcome(record, end, score, replayed)
+    finished = end.over or (is_replayed and is_played_out(record, end))
+    report = Report(True, finished, len(record.plies), end.score, claimed_result(record), end, problems)
+    faults_of_play += check_outcome(record, report, is_replayed)
     has_ruling = is_ruled(record)
     if problems or faults_of_play:
-        problems = in_file_order(_weighed(problems, faults_of_play, strict, has_ruling))
-    valid = not problems or all(problem.severity == "warning" for problem in problems)
-    result = claimed_result(record)
-    finished = is_played_out(record, end) if replayed else end.over
-    if finished and not has_ruling and (result == "*" or not ends_off_the_sheet(record)):
-        result = result_of(score)
-    return Report(valid, finished, len(record.plies), score, result, end, problems)
+        report.problems = in_file_order(_weighed(problems, faults_of_play, strict, has_ruling))
+        report.valid = all(problem.severity == "warning" for problem in report.problems)
+    if finished and not has_ruling and (report.result == "*" or not ends_off_the_sheet(record)):
+        report.result = result_of(report.score)
+    return report
 
 
 def first_error(report: Report) -> Problem:
@@ -103,3 +112,99 @@ def _weighed(
         replace(fault, severity="warning", hint="the ruling lets the result stand")
         for fault in faults_of_play
     ]
+
+
+def _has_other_termination(record: Record) -> bool:
+    termination = record.tags.get("Termination", "")
+    return termination not in TERMINATIONS and termination.strip().lower() not in _NO_TERMINATION
+
+
+def check_tags(record: Record) -> list[Problem]:
+    """An empty value says nothing, as a blank field on a form."""
+    tags, problems = record.tags, []
+    if (result := tags.get("Result")) and result not in RESULTS:
+        problems.append(bad_tag(record, "Result", f"Result is {listed(RESULTS, 'or')}, not {quoted(result)}"))
+    if (score := tags.get("Score")) and not parse_score(score):
+        message = f"Score is two numbers such as 14:13, White first, not {quoted(score)}"
+        problems.append(bad_tag(record, "Score", message))
+    if "Termination" not in tags:
+        return problems
+    if _has_other_termination(record):
+        message = (
+            f"{quoted(tags['Termination'])} names no one cause for the end of the game; it is kept as it is"
+        )
+        hint = f"the causes are {listed(TERMINATIONS)}"
+        location = record.origin.locate("Termination")
+        problems.append(Problem("unknown-termination", message, location, "warning", hint=hint))
+    if tags["Termination"] == "bye" and len(named_players(record)) != 1:
+        problems.append(
+            bad_tag(record, "Termination", "a bye names exactly one player, as White or as Black")
+        )
+    return problems
+
+
+def check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Problem]:
+    """Compare the tags, the closing words and, if the whole main line `is_replayed`, the board.
+
+    The report so far has the board's facts, and the recorded result.
+    """
+    is_off_the_sheet = ends_off_the_sheet(record)
+    problems: list[Problem] = []
+    if record.closing:
+        problems += _contradictions(record, report.position, is_replayed and not is_off_the_sheet)
+    if is_off_the_sheet:
+        problems += _result_against_score(record)
+    elif is_replayed:
+        if report.result != "*" and not (report.finished and report.result == result_of(report.score)):
+            problems += _result_against_board(record, report)
+        if "Score" in record.tags:
+            problems += _score_against_board(record, report)
+    return problems
+
+
+def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Iterator[Problem]:
+    if "Result" in record.closing:
+        message = f"the Result tag says {claimed_result(record)}, but the moves close with {record.closing['Result']}"
+        hint = f"on the board the game ends {end.result} at {end.score}" if knows_the_end and end.over else ""
+        yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=hint)
+    if "Score" in record.closing:
+        message = f"the Score tag says {record.tags.get('Score')}, but the moves close with {record.closing['Score']}"
+        hint = f"the board has {end.score}" if knows_the_end else ""
+        yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
+
+
+def _result_against_score(record: Record) -> Iterator[Problem]:
+    """A player can resign or lose on time while ahead."""
+    result, claimed = claimed_result(record), claimed_score(record)
+    went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
+    if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):
+        message = f"the record says {result}, but its score {claimed} means {result_of(claimed)}"
+        yield Problem(
+            "result-mismatch", message, record.origin.locate("Result"), hint="a score names White first"
+        )
+
+
+def _result_against_board(record: Record, report: Report) -> Iterator[Problem]:
+    """The problem, if any, of a recorded result that the board does not bear out."""
+    result, score, location = report.result, report.score, record.origin.locate
+    if "Result" in record.closing:
+        return
+    if report.finished:
+        message = f"the record says {result}, but the game ends {result_of(score)} at {score}"
+        yield Problem("result-mismatch", message, location("Result"))
+    elif not (ended_early(record) or is_ruled(record) or _has_other_termination(record)):
+        message = f"the record says {result}, but the game has not ended"
+        hint = 'say why, as in [Termination "resignation"], or [Termination "unrecorded"] if the sheet stops'
+        yield Problem("unfinished", message, location("Result"), "warning", hint=hint)
+
+
+def _score_against_board(record: Record, report: Report) -> Iterator[Problem]:
+    claimed, score = claimed_score(record), report.score
+    if claimed and claimed != score and "Score" not in record.closing:
+        hint = ""
+        if claimed == Score(score.black, score.white):
+            hint = "a score names White first"
+        elif not report.position.over and not ended_early(record):
+            hint = 'if the game went on after the last move written, add [Termination "unrecorded"]'
+        message = f"the record says {claimed}, but the board has {score}"
+        yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)

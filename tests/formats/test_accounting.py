@@ -77,7 +77,7 @@ def test_the_short_cut_changes_nothing(seed, monkeypatch):
     )
     with_it = list(map(outcome, texts))
     assert sum(record is not None for record in taken) > 50 and None in taken
-    monkeypatch.setattr(shortcut, "end_of_clean_game", lambda *arguments: None)
+    monkeypatch.setattr(reader, "terminal", lambda *name: re.compile("(?!)"))
     for text, expected in zip(texts, with_it, strict=True):
         assert outcome(text) == expected, text
 

@@ -9,7 +9,7 @@ from abandekit.formats.agn.faults import Faults, Locate, unreadable_move
 from abandekit.formats.agn.head import read_tags
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.number_check import NumberCheck
-from abandekit.formats.agn.plies import plain_plies
+from abandekit.formats.agn.shortcut import plain_plies
 from abandekit.formats.agn.syntax import parse_game
 from abandekit.formats.agn.written import WrittenGame, WrittenLine, WrittenPly
 from abandekit.notation.moves import NULL, Move, unreadable

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
 from abandekit import limits
 from abandekit.errors import ReadError
@@ -15,17 +14,12 @@ from abandekit.formats.agn.head import ending_claims, head_tags
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.written import Span, WrittenGame
 from abandekit.formats.source import BATCH_SIZE, Batch, Source
+from abandekit.notation.grammar import terminal
 from abandekit.notation.tokens import COMMENTS
-from abandekit.origin import Target
+from abandekit.origin import Origin, Target
 from abandekit.problem import Location, Passage, Problem
 from abandekit.record import Record
 from abandekit.tags import Defaults
-
-
-class _GameText(NamedTuple):
-    passage: Passage
-    # Whether the short cut has taken it.
-    is_clean: bool
 
 
 @dataclass(slots=True)
@@ -63,73 +57,75 @@ class TextPlace:
         return self.locate_span(len(self.text) - len(self.text.lstrip()), 1)
 
 
-def _extent(text: str, start: int) -> tuple[int, bool]:
-    """Where the game at `start` ends, and whether it is clean. Twice a game's limit is enough to tell."""
-    stop = min(len(text), start + 2 * limits.GAME.most)
-    clean_end = shortcut.end_of_clean_game(text, start, stop)
-    end = clean_end or end_of_game(text, start, stop)
-    limits.check_game_text(text, start, end)
-    return end, bool(clean_end)
-
-
-def _game_texts(source: Source) -> Iterator[_GameText]:
-    reach = 2 * limits.GAME.most
-    blocks = source.blocks(reach)
-    text, start, line, column = "", 0, 1, 1
-    while True:
-        # With as much text ahead whatever the blocks are, they cannot change where games part.
-        while len(text) - start < reach and (block := next(blocks, "")):
-            text, start = text[start:] + block, 0
-        if start == len(text):
-            return
-        end, is_clean = _extent(text, start)
-        game = text[start:end]
-        yield _GameText(Passage(game, 0, line, column), is_clean)
-        line_ends = game.count("\n")
-        column = len(game) - game.rfind("\n") if line_ends else column + len(game)
-        start, line = end, line + line_ends
+def _extents(text: str, start: int, stop: int) -> Iterator[tuple[int, int | None]]:
+    """For each game that begins from `start` to `stop`, its end, and for a clean one how long its tags are."""
+    take_clean_game, most = terminal("CLEAN_GAME", "shortcut").match, limits.GAME.most
+    while start < stop:
+        # Twice a game's limit is enough to tell where it ends.
+        clean = take_clean_game(text, start, start + 2 * most)
+        end = clean.end() if clean else end_of_game(text, start, min(len(text), start + 2 * most))
+        # No character has more than four bytes.
+        if 4 * (end - start) > most:
+            limits.check_game_text(text, start, end)
+        yield end, clean.end(1) - start if clean else None
+        start = end
 
 
 def batches(source: Source) -> Iterator[Batch]:
-    games: list[_GameText] = []
-    size = 0
+    """Cut a file into batches of whole games. Those before a fault are read, wherever their batch would end."""
+    reach = BATCH_SIZE + 2 * limits.GAME.most
+    blocks, rest = source.blocks(reach), Passage("")
+    while True:
+        # With as much text ahead whatever the blocks are, they cannot change where games part.
+        while len(rest.text) - rest.start < reach and (block := next(blocks, "")):
+            rest = rest._replace(text=rest.text[rest.start :] + block, start=0)
+        extents, fault = [], None
+        try:
+            for extent in _extents(rest.text, rest.start, min(len(rest.text), rest.start + BATCH_SIZE)):
+                extents.append(extent)
+        except ReadError as error:
+            fault = error
+        size = extents[-1][0] - rest.start if extents else 0
+        yield Batch(
+            partial(_read_games, rest.excerpt(size), rest.start, extents, source.options.defaults), size
+        )
+        if fault:
+            raise fault
+        if not size:
+            return
+        rest = rest.moved_to(rest.start + size)
 
-    def batch() -> Batch:
-        return Batch(partial(_read_games, games, source.options.defaults), size)
 
-    try:
-        for game in _game_texts(source):
-            games.append(game)
-            size += len(game.passage.text)
-            if size >= BATCH_SIZE:
-                yield batch()
-                games, size = [], 0
-    except ReadError:
-        # The games before the fault are read, wherever their batch would have ended.
-        yield batch()
-        raise
-    yield batch()
-
-
-def _read_games(games: list[_GameText], defaults: Defaults) -> Iterator[Record]:
-    context = Context(defaults)
-    for passage, is_clean in games:
-        text, locate = passage.text, passage.locate
-        if is_clean or any(token.type not in COMMENTS | {"HEADER"} for token in lex(text)):
-            record = _read_game(text, is_clean, context, locate)
-            record.origin.place = TextPlace(text, locate)
+def _read_games(
+    passage: Passage, offset: int, extents: list[tuple[int, int | None]], defaults: Defaults
+) -> Iterator[Record]:
+    """The games of a batch. Its `extents` count from `offset` before its text."""
+    whole, start, line, column = passage
+    for end, moves_start in extents:
+        text, start = whole[start : end - offset], end - offset
+        place = TextPlace(text, Passage(text, 0, line, column).locate)
+        record = (
+            None
+            if moves_start is None
+            else shortcut.read_clean_game(text, moves_start, (), defaults, Origin(place))
+        )
+        if record:
             yield record
-
-
-def _read_game(text: str, is_clean: bool, context: Context, locate: Locate) -> Record:
-    record = shortcut.read_clean_game(text, context.tags, context.defaults) if is_clean else None
-    return record or build(text, context, locate)
+        elif any(token.type not in COMMENTS | {"HEADER"} for token in lex(text)):
+            record = build(text, Context(defaults), place.locate_span)
+            record.origin.place = place
+            yield record
+        line_ends = text.count("\n")
+        line, column = line + line_ends, len(text) - text.rfind("\n") if line_ends else column + len(text)
 
 
 def read_moves(text: str, context: Context, locate: Locate) -> tuple[Record, TextPlace]:
     """The one game in a string or in cells, and its place in that text."""
-    end, is_clean = _extent(text, 0)
-    record = _read_game(text[:end], is_clean, context, locate)
+    end, moves_start = next(_extents(text, 0, 1))
+    record = None
+    if moves_start is not None:
+        record = shortcut.read_clean_game(text[:end], moves_start, context.tags, context.defaults, Origin())
+    record = record or build(text[:end], context, locate)
     if end < len(text):
         problem = Problem("syntax", "another game begins here, where only one can stand", locate(end, 1))
         record.problems = (*record.problems, problem)

@@ -3,61 +3,97 @@
 It gives only records that have no problem, and that the plain road would give too.
 """
 
-from abandekit.formats.agn.plies import PlainPlies, plain_plies
+from collections.abc import Mapping
+from functools import cache
+from operator import itemgetter
+
 from abandekit.notation.grammar import terminal
+from abandekit.notation.moves import Dialect, parse_move
 from abandekit.notation.results import RESULTS
+from abandekit.origin import Origin
 from abandekit.record import MARKS, Ply, Record
+from abandekit.rules.variants import variant_of
 from abandekit.tags import Defaults, Pairs, settle
 
+MOST_SPELLINGS = 20_000
 _NUMBERS = [f"{number}." for number in range(1000)]
 
 
-def end_of_clean_game(text: str, start: int, stop: int) -> int | None:
-    match = terminal("CLEAN_GAME", "shortcut").match(text, start, stop)
-    return match.end() if match else None
+class PlainPlies:
+    """The plies without notes of one game. An archive spells the same few hundred over and over, and shares them."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        # Each spelling that the grammar has read as a move.
+        self.known: dict[str, Ply] = {}
+
+    def read(self, spelling: str) -> Ply:
+        ply = self.known.get(spelling)
+        if ply is None:
+            ply = Ply(parse_move(spelling, self.dialect))
+            if ply.move.kind != "unreadable" and len(self.known) < MOST_SPELLINGS:
+                self.known[spelling] = ply
+        return ply
 
 
-def read_clean_game(text: str, given: Pairs, defaults: Defaults) -> Record | None:
-    """The record of a text that `end_of_clean_game` took whole. None if anything in it is out of order."""
-    head = terminal("PLAIN_TAGS", "shortcut").match(text)
-    moves_start = head.end() if head else 0
+_for_dialect = cache(PlainPlies)
+
+
+def plain_plies(tags: Mapping[str, str]) -> PlainPlies:
+    """The plies of the game that these tags name."""
+    return _for_dialect(variant_of(tags).rules.dialect)
+
+
+def read_clean_game(
+    text: str, moves_start: int, given: Pairs, defaults: Defaults, origin: Origin
+) -> Record | None:
+    """The record of a text that CLEAN_GAME took whole. None if anything in it is out of order."""
     pairs = terminal("PLAIN_TAG", "shortcut").findall(text, 0, moves_start)
     tags, twice = settle([*given, *pairs] if given else pairs, defaults)
-    # Stretches of moves, with the comments between them.
-    pieces = text[moves_start:].replace("}", "{").split("{")
-    stretches = [piece.split() for piece in pieces[::2]]
-    result = stretches[-1].pop() if stretches[-1] and stretches[-1][-1] in RESULTS else "*"
-    if result != "*" and tags.setdefault("Result", result) != result:
+    moves = text[moves_start:]
+    *before, result = moves.rsplit(maxsplit=1)
+    moves, result = (before[0], result) if result in RESULTS else (moves, "*")
+    if twice or (result != "*" and tags.setdefault("Result", result) != result):
         return None
-    plies = None if twice else _plies(stretches, pieces[1::2], plain_plies(tags))
-    return None if plies is None else Record(tags, tuple(plies))
+    read = _commented_plies if "{" in moves else _plies
+    plies = read(moves, plain_plies(tags))
+    return None if plies is None else Record(tags, plies, "", {}, (), origin)
 
 
-def _plies(stretches: list[list[str]], comments: list[str], known: PlainPlies) -> list[Ply] | None:
+def _plies(moves: str, plain: PlainPlies, slot: int | None = None) -> tuple[Ply, ...] | None:
+    """The plies of a stretch without comments. `slot` is that of its first ply, if it is not the game's first."""
+    words = moves.split()
+    if slot is None and "1." in words[:2]:
+        # The rulebook's numbering has a ply before move 1.
+        slot = 2 if words[0] == "1." else 1
+    if slot is not None and not _remove_numbers(words, slot):
+        return None
+    try:
+        return (
+            itemgetter(*words)(plain.known) if len(words) > 1 else tuple(plain.known[word] for word in words)
+        )
+    except KeyError:
+        plies = [_new_ply(word, plain) for word in words]
+        return None if None in plies else tuple(filter(None, plies))
+
+
+def _commented_plies(moves: str, plain: PlainPlies) -> tuple[Ply, ...] | None:
+    pieces = moves.replace("}", "{").split("{")
+    first_slot = 2 if pieces[0].lstrip().startswith("1. ") else 1
     plies: list[Ply] = []
-    # Slots 2n and 2n + 1 are the plies of move n. The rulebook's numbering begins with slot 1.
-    first_slot = 2 if stretches[0][0] == "1." else 1
-    is_numbered = len(stretches) > 1 or "1." in stretches[0][:2]
-    for index, words in enumerate(stretches):
-        if is_numbered and not _remove_numbers(words, first_slot + len(plies)):
+    for stretch, comment in zip(pieces[::2], [*pieces[1::2], None], strict=True):
+        if (more := _plies(stretch, plain, first_slot + len(plies))) is None:
             return None
-        try:
-            # This is the line that every ply of an archive runs.
-            plies += [*map(known.__getitem__, words)]
-        except KeyError:
-            new_plies = [_new_ply(word, known) for word in words]
-            if None in new_plies:
-                return None
-            plies += filter(None, new_plies)
-        if index < len(comments):
-            plies[-1] = Ply(plies[-1].move, plies[-1].mark, comments[index].strip())
-    return plies
+        plies += more
+        if comment is not None:
+            plies[-1] = Ply(plies[-1].move, plies[-1].mark, comment.strip())
+    return tuple(plies)
 
 
 def _remove_numbers(words: list[str], slot: int) -> bool:
     """Take out the move numbers in bulk. False unless each stands where it is due."""
     number, plies_in = divmod(slot, 2)
-    if plies_in and words and words[0] == f"{number}...":
+    if plies_in and number and words and words[0] == f"{number}...":
         del words[0]
     written = words[plies_in::3]
     first = number + plies_in
@@ -65,8 +101,10 @@ def _remove_numbers(words: list[str], slot: int) -> bool:
     return written == _NUMBERS[first : first + len(written)]
 
 
-def _new_ply(word: str, known: PlainPlies) -> Ply | None:
-    """A spelling that is new, or has a mark."""
+def _new_ply(word: str, plain: PlainPlies) -> Ply | None:
+    """The ply for a spelling that is new, or has a mark. None if it is no move."""
     spelling = word.rstrip("!?")
-    move, mark = known.read(spelling).move, word[len(spelling) :]
-    return Ply(move, mark) if move.kind != "unreadable" and mark in ("", *MARKS) else None
+    ply, mark = plain.read(spelling), word[len(spelling) :]
+    if ply.move.kind == "unreadable" or mark not in ("", *MARKS):
+        return None
+    return Ply(ply.move, mark) if mark else ply

@@ -10,8 +10,8 @@ from abandekit import limits
 from abandekit.english import quoted
 from abandekit.formats.agn.builder import Context
 from abandekit.formats.agn.faults import tag_given_twice, unreadable_move
-from abandekit.formats.agn.plies import plain_plies
 from abandekit.formats.agn.reader import TextPlace, read_moves
+from abandekit.formats.agn.shortcut import plain_plies
 from abandekit.formats.documents.outline import Document, Keys
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import NULL, spells_null, unreadable
@@ -157,7 +157,7 @@ class _Reader:
 
     def _line(self, value: object, keys: Keys, path: PlyPath) -> tuple[Ply, ...]:
         limits.DEPTH.check(len(path) // 2)
-        known = plain_plies(self.tags)
+        known = plain_plies(self.tags).known
         plies: list[Ply] = []
         for position, entry in enumerate(self._list(value, keys, "moves")):
             here = (*keys, position)
