@@ -20,7 +20,9 @@ PROGRAM = [sys.executable, "-m", "abandekit"]
 
 
 def conformance(name):
-    return [json.loads(line) for line in (DATA / "conformance" / name).read_text().splitlines()]
+    return [
+        json.loads(line) for line in (DATA / "conformance" / name).read_text(encoding="utf-8").splitlines()
+    ]
 
 
 RULEBOOK = conformance("games-hex.jsonl")[0]["moves"]

@@ -1,18 +1,17 @@
 """The typer application, and how every command ends."""
 
-import io
 import os
 import sys
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
 
 from abandekit import __version__
-from abandekit.cli.output import FAILED, complain
+from abandekit.cli.output import FAILED, complain, is_closed_pipe, prepare_streams
+from abandekit.cli.wildcards import expanded
 from abandekit.errors import AbandekitError
 from abandekit.kernel import is_compiled
 
@@ -58,7 +57,7 @@ def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         try:
-            status = command(**arguments)
+            status = command(**(expanded(arguments) if sys.platform == "win32" else arguments))
             sys.stdout.flush()
         except AbandekitError as error:
             complain(str(error))
@@ -69,7 +68,7 @@ def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
         except OSError as error:
             # Python would try to flush the rest again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            status = PIPE_CLOSED if isinstance(error, BrokenPipeError) else FAILED
+            status = PIPE_CLOSED if is_closed_pipe(error) else FAILED
             if status == FAILED:
                 complain(f"cannot write the output: {error.strerror}")
         raise typer.Exit(status)
@@ -79,10 +78,7 @@ def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
 
 def build_app(wanted: list[str]) -> typer.Typer:
     """The application. If `wanted` names a command, the others are not even loaded."""
-    # A program started with stdout closed has None there.
-    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     app = typer.Typer(
         add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
     )

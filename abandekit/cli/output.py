@@ -1,13 +1,37 @@
 """Exit statuses, and writing data to stdout and remarks to stderr."""
 
+import errno
+import io
 import json
+import os
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Protocol
 
 from abandekit.terminal_text import inert
 
 FINE, INVALID, FAILED = 0, 1, 2
+
+
+def prepare_streams() -> None:
+    """Make any text printable, and redirected output the same bytes on Windows as elsewhere."""
+    # A program started with stdout closed has None there.
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = "utf-8" if sys.platform == "win32" else stream.encoding
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports writing to one as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
+def stdout_is_for_excel() -> bool:
+    """Whether a table on stdout needs a byte-order mark. Elsewhere it goes to programs that trip over one."""
+    return sys.platform == "win32" and not sys.stdout.isatty()
 
 
 def say(lines: str | Iterable[str]) -> None:
@@ -26,7 +50,9 @@ def say_as(format: str, table: Tabular) -> None:
     if format == "json":
         print(json.dumps(table.as_dict(), indent=1))
     elif format == "csv":
-        sys.stdout.buffer.write(table.as_csv().encode(errors="replace"))
+        text = table.as_csv()
+        encoding = "utf-8-sig" if stdout_is_for_excel() and not text.isascii() else "utf-8"
+        sys.stdout.buffer.write(text.encode(encoding, errors="replace"))
     else:
         say(str(table).split("\n"))
     sys.stdout.flush()

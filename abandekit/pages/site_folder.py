@@ -39,15 +39,26 @@ def write_site(folder: Path, texts: dict[str, str], forward: Callable[[str], str
             files[name] = page.encode(errors="replace")
         else:
             unused.append(name)
-    for name, content in files.items():
-        make_folder((folder / name).parent)
-        write_file(folder / name, content)
-    for name in unused:
-        (folder / name).unlink()
-    write_file(
-        folder / manifest.NAME,
-        manifest.text_of({name: manifest.digest(content) for name, content in files.items()}),
-    )
+    make_folder(folder)
+    listed = {name: digest for name, digest in earlier.items() if name in files or name in unused}
+    try:
+        for name, content in files.items():
+            make_folder((folder / name).parent)
+            write_file(folder / name, content)
+            listed[name] = manifest.digest(content)
+        for name in unused:
+            _remove(folder / name)
+            del listed[name]
+    finally:
+        # Also after a file that is open in Excel, or those written so far would pass for the user's.
+        write_file(folder / manifest.NAME, manifest.text_of(dict(sorted(listed.items()))))
+
+
+def _remove(path: Path) -> None:
+    try:
+        path.unlink()
+    except OSError as error:
+        raise WriteError(f"cannot remove {path}: {error.strerror}") from error
 
 
 def _is_ours(name: str, content: bytes, earlier: dict[str, str]) -> bool:

@@ -15,7 +15,9 @@ from tests.support import PROGRAM, ods, run, zipped
 
 GAME = "records/rulebook-game.agn"
 MIB = 2**20
-posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals, terminals and memory caps")
+posix = pytest.mark.skipif(
+    sys.platform != "linux", reason="needs Linux's signals, named pipes, links or modes"
+)
 
 
 @pytest.mark.parametrize(
@@ -162,13 +164,13 @@ PAST_LIMITS = {
 }
 
 
-@posix
 @pytest.mark.parametrize("name", PAST_LIMITS)
 def test_input_past_a_limit_is_refused_under_a_memory_cap(name, workspace):
     content, limit = PAST_LIMITS[name]
     content(Path(name)) if callable(content) else Path(name).write_text(content, encoding="utf-8")
-    capped = ["sh", "-c", 'ulimit -v 2097152; exec "$@"', "sh", *PROGRAM, "validate", name, GAME]
-    result = subprocess.run(capped, capture_output=True, text=True)
+    # Only Linux has such a cap. Elsewhere the refusal alone is tested.
+    cap = ["sh", "-c", 'ulimit -v 2097152; exec "$@"', "sh"] if sys.platform == "linux" else []
+    result = subprocess.run([*cap, *PROGRAM, "validate", name, GAME], capture_output=True, text=True)
     assert result.returncode == 2 and f"{name}: past the limit of {limit}" in result.stderr
     assert "valid" in result.stdout and "Traceback" not in result.stderr
 
@@ -179,7 +181,6 @@ def test_variations_64_deep_are_within_the_limit(out, workspace):
     assert run("validate", out).exit_code == run("render", out, "-o", "a.html").exit_code == 0
 
 
-@posix
 @pytest.mark.parametrize("command", ["validate --format json", "convert"])
 def test_a_closed_pipe_ends_quietly(command, workspace):
     reading, writing = os.pipe()
@@ -215,8 +216,8 @@ def test_the_progress_bar_is_for_terminals_only(terminal, capsys, monkeypatch):
 
 
 @posix
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_workers_end_with_their_parent(number, workspace):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_workers_end_with_their_parent(name, workspace):
     Path("large.agn").write_text(Path(GAME).read_text() * 4000)
     os.mkfifo("slow.agn")
     command = [*PROGRAM, "validate", "--jobs", "2", "large.agn", "slow.agn"]
@@ -224,12 +225,12 @@ def test_workers_end_with_their_parent(number, workspace):
     with Path("slow.agn").open("w"):
         workers = Path(f"/proc/{process.pid}/task/{process.pid}/children")
         assert not workers.exists() or len(workers.read_text().split()) == 2
-        process.send_signal(number)
+        process.send_signal(signal.Signals[name])
         # The pipe closes only once every worker has let go of it.
         assert process.communicate(timeout=60)[0] == b""
 
 
-@posix
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by a variable that only Linux reads")
 @pytest.mark.parametrize(
     "damage", [lambda content: content[:500], lambda content: content.replace(b"[a-zA-Z]", b"[x-zX-Z]")]
 )

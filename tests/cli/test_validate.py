@@ -86,9 +86,14 @@ def test_a_folder_is_read_in_order_and_one_bad_file_does_not_stop_the_others(wor
         Path("in", name).write_bytes(content)
     result = run("validate", "in", "missing.agn", "--format", "json")
     report = json.loads(result.stdout)
-    assert [game["file"] for game in report["games"]] == ["in/r2.AGN", "in/r10.agn", "in/sub/r3.yml"]
-    assert [entry["file"] for entry in report["unreadable"]] == ["in/bad.xlsx", "missing.agn"]
-    assert result.exit_code == 2 and "in/a.png" in result.stderr
+    assert [Path(game["file"]) for game in report["games"]] == [
+        Path("in", name) for name in ("r2.AGN", "r10.agn", "sub/r3.yml")
+    ]
+    assert [Path(entry["file"]) for entry in report["unreadable"]] == [
+        Path("in/bad.xlsx"),
+        Path("missing.agn"),
+    ]
+    assert result.exit_code == 2 and str(Path("in/a.png")) in result.stderr
 
 
 def test_users_text_cannot_steer_the_terminal():
