@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import mimetypes
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -38,6 +39,8 @@ from abandekit.workbench.overview import overview
 
 # The site's pages get an origin of their own, from which they cannot reach the workbench.
 _SITE_POLICY = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads"}
+# Python asks Windows' registry, which may call a script plain text, and a browser then refuses to run it.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".csv": "text/csv"}
 
 
 def _json(value: object, status: int = 200) -> Response:
@@ -45,8 +48,8 @@ def _json(value: object, status: int = 200) -> Response:
     return Response(json.dumps(value), status, media_type="application/json")
 
 
-def _job(task: Callable[..., object], *arguments: object) -> Response:
-    return StreamingResponse(job_lines(task, *arguments), media_type="application/x-ndjson")
+def _job(task: Callable[..., object], *arguments: object, writes: bool = False) -> Response:
+    return StreamingResponse(job_lines(task, *arguments, writes=writes), media_type="application/x-ndjson")
 
 
 def _in_its_file(found: Found) -> dict[str, Any]:
@@ -56,6 +59,8 @@ def _in_its_file(found: Found) -> dict[str, Any]:
 
 
 def build_app(folder: Folder) -> FastAPI:
+    for extension, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app = FastAPI(openapi_url=None)
     for package in ("pages", "workbench"):
         app.mount(f"/{package}/static", StaticFiles(packages=[(f"abandekit.{package}", "static")]))
@@ -119,7 +124,7 @@ def _add_folder(app: FastAPI, folder: Folder) -> None:
 
     @app.post("/api/publish")
     def publish() -> Response:
-        return _job(tasks.publish_site, folder.root)
+        return _job(tasks.publish_site, folder.root, writes=True)
 
     @app.get("/site/{name:path}")
     def site(name: str) -> Response:

@@ -44,10 +44,16 @@ def _work(connection: Connection, task: Callable[..., object], arguments: tuple[
             connection.send({"error": str(error)})
 
 
-async def job_lines(task: Callable[..., object], *arguments: object) -> AsyncIterator[str]:
-    """Lines of JSON: progress, and last a result or an error. The work stops when nobody reads them any more."""
+async def job_lines(
+    task: Callable[..., object], *arguments: object, writes: bool = False
+) -> AsyncIterator[str]:
+    """Lines of JSON: progress, and last a result or an error. The work stops when nobody reads them any more.
+
+    A task that `writes` is never killed, not even as the server ends. It stops at its next report of progress,
+    so it must make the last one before it writes.
+    """
     receiving, sending = _processes().Pipe(duplex=False)
-    process = _processes().Process(target=_work, args=(sending, task, arguments), daemon=True)
+    process = _processes().Process(target=_work, args=(sending, task, arguments), daemon=not writes)
     try:
         await asyncio.to_thread(process.start)
         sending.close()
@@ -56,18 +62,19 @@ async def job_lines(task: Callable[..., object], *arguments: object) -> AsyncIte
             message = await _next_message(receiving)
             yield json.dumps(message) + "\n"
     finally:
-        if process.is_alive():
+        if process.is_alive() and not writes:
             process.terminate()
         receiving.close()
 
 
 async def _next_message(receiving: Connection) -> dict[str, object]:
     for _ in range(_POLLS_TO_A_SIGN_OF_LIFE):
-        if receiving.poll():
-            try:
+        try:
+            if receiving.poll():
                 message: dict[str, object] = receiving.recv()
-            except EOFError:
-                return {"error": "the work ended unexpectedly"}
-            return message
+                return message
+        except (EOFError, BrokenPipeError):
+            # On Windows it is already `poll` that fails.
+            return {"error": "the work ended unexpectedly"}
         await asyncio.sleep(_POLL_SECONDS)
     return {}

@@ -1,6 +1,5 @@
 """The long work that a page can ask for. Each task runs in a process of its own; see jobs.py."""
 
-import signal
 from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
@@ -46,12 +45,6 @@ def analyse_game(progress: Progress, record: Record) -> dict[str, Any]:
 
 
 def publish_site(progress: Progress, root: Path) -> dict[str, Any]:
-    def report(done: int, total: int) -> None:
-        if done == total:
-            # The files are written next, and half a site is worse than a late one.
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        progress(done, total)
-
     folder = Folder(root)
-    table = publish(folder.records(Remarks()), folder.site(), progress=report)
+    table = publish(folder.records(Remarks()), folder.site(), progress=progress)
     return {"left_out": len(table.left_out)}

@@ -9,12 +9,13 @@ from tests.support import PROGRAM
 
 
 class Served:
-    def __init__(self, folder):
+    def __init__(self, folder, program=PROGRAM):
         self.folder = folder
+        self.program = program
         self.start()
 
     def start(self):
-        command = [*PROGRAM, "serve", self.folder, "--no-browser"]
+        command = [*self.program, "serve", self.folder, "--no-browser"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         self.address = self.process.stdout.readline().strip()
         self.url = urlsplit(self.address)

@@ -2,11 +2,20 @@
 
 import gzip
 import json
+import sys
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
-from tests.support import RULEBOOK, run
+import abandekit
+from tests.support import RULEBOOK, run, texts, zipped
 from tests.workbench.served import Served, game_of
+
+HAS_LINKS = sys.platform != "win32"
+with_links = pytest.mark.skipif(
+    not HAS_LINKS, reason="links need a privilege on Windows, and Wine makes none"
+)
 
 
 @pytest.fixture(scope="module")
@@ -15,9 +24,10 @@ def served(tmp_path_factory):
     (top / "event").mkdir()
     (top / "secret.agn").write_text('[White "Secret"] d4')
     (top / "event" / "a.agn").write_text("d4")
-    (top / "event" / "link.agn").symlink_to(top / "secret.agn")
-    (top / "event" / "up").symlink_to(top)
-    (top / "event" / "site").symlink_to(top)
+    if HAS_LINKS:
+        (top / "event" / "link.agn").symlink_to(top / "secret.agn")
+        (top / "event" / "up").symlink_to(top)
+        (top / "event" / "site").symlink_to(top)
     with Served(top / "event") as served:
         yield served
     assert sorted(path.name for path in top.iterdir()) == ["event", "secret.agn"]
@@ -40,7 +50,17 @@ def test_only_the_right_key_host_and_origin_get_through(served):
 
 
 @pytest.mark.parametrize(
-    "file", ["../secret.agn", "link.agn", "up/secret.agn", "{top}/secret.agn", "a.agn/../../secret.agn"]
+    "file",
+    [
+        "../secret.agn",
+        "{top}/secret.agn",
+        "a.agn/../../secret.agn",
+        pytest.param("link.agn", marks=with_links),
+        pytest.param("up/secret.agn", marks=with_links),
+        pytest.param(
+            "..\\secret.agn", marks=pytest.mark.skipif(sys.platform != "win32", reason="no path elsewhere")
+        ),
+    ],
 )
 def test_no_path_leads_out_of_the_folder(served, file):
     file = file.format(top=served.folder.parent)
@@ -57,6 +77,7 @@ def test_no_path_leads_out_of_the_folder(served, file):
     )
 
 
+@with_links
 def test_publishing_does_not_follow_a_link(served):
     with served.open("api/publish", {}) as response:
         assert "holds a link" in json.loads(response.readlines()[-1])["error"]
@@ -156,3 +177,39 @@ def test_a_saving_whose_answer_was_lost_is_no_conflict(empty):
 def test_a_typed_variation_must_have_the_number_of_the_selected_move(served):
     typed = {"game": game_of(RULEBOOK[:4]), "text": "(1... c4)"}
     assert [served.ask("api/typed", typed | {"at": [index]})[0] for index in (2, 3)] == [200, 422]
+
+
+def test_scripts_and_styles_have_their_types_whatever_the_system_says(tmp_path):
+    as_a_registry_may = (
+        "import mimetypes, abandekit.__main__\n"
+        "for extension in ('.js', '.css'): mimetypes.add_type('text/plain', extension)\n"
+        "abandekit.__main__.main()"
+    )
+    with Served(tmp_path, [sys.executable, "-c", as_a_registry_may]) as served:
+        for name, media_type in (("main.js", "text/javascript"), ("workbench.css", "text/css")):
+            with served.open(f"workbench/static/{name}") as response:
+                assert response.headers.get_content_type() == media_type
+
+
+def test_a_published_site_is_served_and_its_games_are_not_counted_again(cup):
+    with cup.open("api/publish", {}) as response:
+        assert "result" in json.loads(response.readlines()[-1])
+    pages = [path.relative_to(cup.folder).as_posix() for path in cup.folder.glob("site/*/*.html")]
+    with cup.open(pages[0]) as response:
+        assert (response.status, response.headers.get_content_type()) == (200, "text/html")
+    assert len(cup.ask("api/folder")[1]["games"]) == 15
+
+
+@pytest.mark.parametrize("name", ["round 1/a.agn", "round 1/b.zip/inner/a.agn"])
+def test_a_game_in_a_subfolder_is_opened_and_saved_under_its_listed_name(empty, name):
+    (empty.folder / "round 1").mkdir()
+    if ".zip" in name:
+        (empty.folder / "round 1" / "b.zip").write_bytes(zipped({"inner/a.agn": "d4"}))
+    else:
+        (empty.folder / name).write_text("d4")
+    (listed,) = empty.ask("api/folder")[1]["games"]
+    assert Path(listed["file"]) == Path(name)
+    status, opened = empty.ask(f"api/game?file={quote(listed['file'])}&index=1")
+    assert status == 200 and opened["stored"]["file"] == listed["file"]
+    assert empty.ask("api/game", {"game": game_of(["d4", "d5"]), "stored": opened["stored"]})[0] == 200
+    assert [texts(record.moves) for record in abandekit.read(empty.folder)] == [["d4", "d5"]]
