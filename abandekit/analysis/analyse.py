@@ -1,21 +1,23 @@
-"""Analysing a game or a position."""
+"""Analysing a game or a position, or many games on several cores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from abandekit.analysis.annotation import annotated
-from abandekit.analysis.budget import Budget
-from abandekit.analysis.engine import Engine
+from abandekit.analysis.engine import Budget, Engine
 from abandekit.analysis.findings import Analysis, value_of
 from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in
 from abandekit.analysis.puzzles import puzzles_in
 from abandekit.analysis.values import along_game, best_line, of_each_move
-from abandekit.errors import AbandekitError
-from abandekit.record import Ply, Record, record_from
+from abandekit.formats.workers import in_processes
+from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import flaw, variant_in
+from abandekit.support.errors import AbandekitError
 
 
 class _Shares(NamedTuple):
@@ -84,3 +86,34 @@ def _of_position(engine: Engine, position: Position, shares: _Shares, wants_puzz
     moves = {move.text: value_of(1, position.play(move), own) for move, own in after.items()}
     shown = annotated(replace(record, plies=tuple(map(Ply, line))), values, [])
     return Analysis(values, shown, engine.search.nodes, moves=moves, puzzles=puzzles)
+
+
+Subject = Record | Position
+
+
+class Attempt(NamedTuple):
+    """It has an analysis, or else the reason why not."""
+
+    subject: Subject
+    analysis: Analysis | None
+    refusal: str = ""
+
+
+def _attempt(work: Callable[..., Analysis], subject: Subject) -> Attempt:
+    try:
+        return Attempt(subject, work(subject))
+    except AbandekitError as error:
+        return Attempt(subject, None, str(error))
+
+
+def attempts(
+    subjects: Iterable[Subject], work: Callable[..., Analysis], jobs: int, tell: Callable[[int | None], None]
+) -> Iterator[Attempt]:
+    """`work` is `analyse` with its budget. `tell` often hears the hundredths of it that are used, or else None."""
+    subjects = iter(subjects)
+    first = list(islice(subjects, jobs))
+    if len(first) > 1:
+        done = in_processes(partial(_attempt, work), chain(first, subjects), len(first), partial(tell, None))
+        return (attempt for _, attempt in done)
+    work = partial(work, progress=lambda used, _: tell(used))
+    return (_attempt(work, subject) for subject in chain(first, subjects))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
 from abandekit.notation.notes import with_lead
-from abandekit.record import MARKS, Ply, Record, Variation, without_variation
+from abandekit.records.record import MARKS, Ply, Record, Variation, without_variation
 from abandekit.rules.position import Position
 
 

@@ -1,6 +1,7 @@
-"""Asking the kernel about positions of one board. Leads are those of the side to move, in points."""
+"""Asking the kernel about positions of one board, within a budget. Leads are those of the side to move, in points."""
 
 import json
+import math
 import pkgutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,18 +9,52 @@ from functools import cache, partial
 from time import monotonic
 from typing import NamedTuple
 
-from abandekit.analysis.budget import MOST_NODES, Budget, Limit
-from abandekit.errors import AbandekitError
 from abandekit.kernel.evaluation import Evaluation
 from abandekit.kernel.moves import State
 from abandekit.kernel.search import BEYOND, POINT, TO_THE_END, OutOfBudget, Search
 from abandekit.notation.moves import Move
 from abandekit.rules.bitboards import bitboards_of, load
 from abandekit.rules.position import Position, Variant
+from abandekit.support.errors import AbandekitError
 
+USUAL_SECONDS = 10
+MOST_NODES = 10**15
 # A table of 64 MB. A small budget gets a smaller one, which is quicker to set up.
 MOST_TABLE_BITS, LEAST_TABLE_BITS = 22, 10
 MOST_DEPTH = 64
+
+
+class Budget(NamedTuple):
+    """One of the two has no limit."""
+
+    seconds: float
+    nodes: int
+
+    @classmethod
+    def of(cls, seconds: float | None, nodes: int | None) -> "Budget":
+        if seconds is not None and nodes is not None:
+            raise AbandekitError("give --seconds or --nodes, not both")
+        if nodes is not None:
+            if isinstance(nodes, str) or not 1 <= nodes <= MOST_NODES:
+                raise AbandekitError(f"--nodes is a number of positions, from 1 to {MOST_NODES:,}")
+            return cls(math.inf, int(nodes))
+        if seconds is not None and (isinstance(seconds, str) or not 0 < seconds < math.inf):
+            raise AbandekitError("--seconds is a number above 0")
+        return cls(seconds or USUAL_SECONDS, MOST_NODES)
+
+
+class Limit(NamedTuple):
+    """A time by the clock and a count of the search's positions, at the first of which it stops."""
+
+    time: float
+    node: int
+
+    def share(self, fraction: float, nodes_now: int) -> "Limit":
+        """The limit for a part of the work that may use this fraction of what is left."""
+        now = monotonic()
+        return Limit(now + fraction * (self.time - now), nodes_now + int(fraction * (self.node - nodes_now)))
+
+
 _NO_LIMIT = Limit(float("inf"), 2 * MOST_NODES)
 
 Weights = Sequence[Sequence[int]]

@@ -2,13 +2,12 @@
 
 from math import tanh
 
-from abandekit.analysis.budget import Limit
-from abandekit.analysis.engine import Engine, Finding
+from abandekit.analysis.engine import Engine, Finding, Limit
 from abandekit.analysis.findings import Mistake, value_of
 from abandekit.analysis.values import best_line
 from abandekit.formats.agn.writer import line_words
 from abandekit.notation.moves import Move
-from abandekit.record import Ply
+from abandekit.records.record import Ply
 from abandekit.rules.numbering import ply_name
 from abandekit.rules.position import Position
 

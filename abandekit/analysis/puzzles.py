@@ -1,10 +1,9 @@
 """Positions of a game in which exactly one move is proven to win."""
 
-from abandekit.analysis.budget import Limit
-from abandekit.analysis.engine import Engine, Finding
+from abandekit.analysis.engine import Engine, Finding, Limit
 from abandekit.analysis.values import best_line
 from abandekit.notation.moves import Move
-from abandekit.record import Ply, Record
+from abandekit.records.record import Ply, Record
 from abandekit.rules.numbering import tags_from
 from abandekit.rules.position import Position
 

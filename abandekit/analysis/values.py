@@ -1,7 +1,6 @@
 """Spending a budget on the positions of a game, on the moves of a position, or on a line of best play."""
 
-from abandekit.analysis.budget import Limit
-from abandekit.analysis.engine import Engine, Finding
+from abandekit.analysis.engine import Engine, Finding, Limit
 from abandekit.notation.moves import Move
 from abandekit.rules.position import Position
 

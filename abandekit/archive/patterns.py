@@ -4,11 +4,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from abandekit.errors import AbandekitError
 from abandekit.formats.reading import parse
 from abandekit.notation.moves import PIECES_ENTERED, Move
-from abandekit.record import Record
-from abandekit.rules.board import Board, GridPoint
+from abandekit.records.record import Record
+from abandekit.rules.boards import Board, GridPoint
 from abandekit.rules.position import Variant
 from abandekit.rules.protocol import advance, variant_in
 from abandekit.rules.variants import (
@@ -20,6 +19,7 @@ from abandekit.rules.variants import (
     start_of,
     variant_of,
 )
+from abandekit.support.errors import AbandekitError
 
 
 class _Stacks(NamedTuple):

@@ -7,13 +7,13 @@ from itertools import permutations
 
 from abandekit.archive.patterns import WantedOpening, WantedPosition
 from abandekit.archive.repeats import without_repeats
-from abandekit.errors import AbandekitError, choice
-from abandekit.formats.dates import parse_date
-from abandekit.names import has_words, words
+from abandekit.notation.dates import parse_date
 from abandekit.notation.results import RESULTS, parse_result
-from abandekit.record import Record, each_record
+from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import BOARDS, variant_of
+from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.names import has_words, words
 from abandekit.validation.report import validate
 
 

@@ -8,11 +8,11 @@ from io import SEEK_END
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from abandekit.errors import AbandekitError
-from abandekit.formats.dates import parse_date
-from abandekit.problem import Problem
-from abandekit.record import Ply, Record, all_plies, contents_of, whole_comment
+from abandekit.notation.dates import parse_date
+from abandekit.records.problem import Problem
+from abandekit.records.record import Ply, Record, all_plies, contents_of, whole_comment
 from abandekit.rules.variants import variant_of
+from abandekit.support.errors import AbandekitError
 
 # So many records wait in memory. Later ones wait in a temporary file, which keeps an archive's memory flat.
 MOST_IN_MEMORY = 5000

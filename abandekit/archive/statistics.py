@@ -1,26 +1,27 @@
 """What an archive says of colours, boards, lengths, players and openings."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from abandekit.archive.board_counts import LENGTHS, BoardCounts
-from abandekit.archive.openings import standard_line
-from abandekit.archive.tables import tables
-from abandekit.archive.tally import Results
-from abandekit.english import counted, listed
-from abandekit.errors import AbandekitError
-from abandekit.formats.sheets.delimited import csv_lines
-from abandekit.names import plain_name
-from abandekit.record import Record, each_record
+from abandekit.archive.counts import LENGTHS, BoardCounts, Results, standard_line
+from abandekit.formats.spreadsheets.delimited import csv_lines
+from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
+from abandekit.support.errors import AbandekitError
+from abandekit.support.names import plain_name
+from abandekit.support.terminal import aligned, inert
+from abandekit.support.wording import counted, listed
 from abandekit.validation.claims import ends_off_the_sheet, is_bye, named_players
 from abandekit.validation.report import validate
 
 USUAL_DEPTH, MOST_DEPTH = 4, 12
 _WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 _REASONS = {"invalid": "invalid", "unplayed": "not played", "no-result": "without a result"}
+# Openings are left out if they are rarer than this share of a board's games, or were played once.
+RARE = 0.03
+_HEADINGS = ["Games", "Won", "Drawn", "Lost", "Score", "95% range"]
 
 
 def _sides() -> dict[str, Results]:
@@ -125,3 +126,49 @@ def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> St
     for record in each_record(records):
         statistics._add(record, int(depth))  # noqa: SLF001 (it is not for the library's users)
     return statistics
+
+
+Boards = list[tuple[Variant, BoardCounts]]
+Players = list[tuple[str, dict[str, Results]]]
+
+
+def _figures(results: Results) -> list[str]:
+    low, high = results.interval
+    counts = (results.games, results.wins, results.draws, results.losses)
+    return [
+        *(f"{count:,}" for count in counts),
+        f"{results.score:.1%}",
+        f"{100 * low:.1f} to {100 * high:.1f}",
+    ]
+
+
+def _briefly(results: Results) -> str:
+    return f"+{results.wins} ={results.draws} -{results.losses}"
+
+
+def _rows(boards: Boards, players: Players) -> Iterator[list[list[str]]]:
+    yield [["Results", *_HEADINGS]] + [
+        [f"{variant}, {side.title()}", *_figures(results)]
+        for variant, board in boards
+        for side, results in board.sides.items()
+    ]
+    yield [["Plies", *map(str.title, LENGTHS)]] + [
+        [str(variant), *(f"{value:g}" for value in board.plies.values())]
+        for variant, board in boards
+        if board.plies
+    ]
+    yield [["Player", *_HEADINGS, "As White", "As Black"]] + [
+        [name, *_figures(sides["all"]), *(_briefly(sides[side]) for side in ("white", "black"))]
+        for name, sides in players
+    ]
+    for variant, board in boards:
+        yield [[f"Openings of {variant}, for White", *_HEADINGS]] + [
+            ["  " * (len(line) - 1) + line[-1], *_figures(results)]
+            for line, results in board.openings.lines()
+            if results.games >= max(2, RARE * board.white.games)
+        ]
+
+
+def tables(boards: Boards, players: Players) -> list[str]:
+    filled = (rows for rows in _rows(boards, players) if len(rows) > 1)
+    return ["\n".join(map(inert, aligned(rows, to_the_left=(0,)))) for rows in filled]

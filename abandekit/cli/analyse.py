@@ -1,5 +1,7 @@
 """abandekit analyse"""
 
+import json
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -8,22 +10,21 @@ from typing import Annotated
 import typer
 
 from abandekit.analysis import analyse as library
-from abandekit.analysis.budget import Budget
-from abandekit.analysis.many import Attempt, Subject, attempts
+from abandekit.analysis.analyse import Attempt, Subject, attempts
+from abandekit.analysis.engine import Budget
+from abandekit.analysis.findings import Analysis, game_lines, position_lines, puzzle_lines
 from abandekit.cli import options
-from abandekit.cli.analysis_report import AnalysisReport
-from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import note
-from abandekit.cli.progress import status_line
-from abandekit.cli.saving import save_records
-from abandekit.errors import AbandekitError, choice
-from abandekit.files import is_same_file
+from abandekit.cli.destination import save_records
+from abandekit.cli.inputs import Inputs, check_game
+from abandekit.cli.output import FAILED, FINE, Progress, complain, note, say, status_line
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.workers import usable_jobs
-from abandekit.in_place import save
 from abandekit.kernel import is_compiled
-from abandekit.record import Record, record_from
+from abandekit.records.record import Record, game_name, record_from
 from abandekit.rules.variants import start
+from abandekit.storing.saving import save
+from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.files import is_same_file
 
 
 def analyse(
@@ -110,3 +111,45 @@ def _puzzles(done: Iterator[Attempt]) -> Iterator[Record]:
     if not found:
         raise AbandekitError("there is no puzzle to write")
     yield from found
+
+
+class AnalysisReport:
+    """It prints each game as it comes, and keeps the exit status."""
+
+    def __init__(self, is_json: bool, has_puzzles: bool, bar: Progress) -> None:
+        self.is_json = is_json
+        self.has_puzzles = has_puzzles
+        self.bar = bar
+        self.status = FINE
+        self.games = 0
+
+    def show_progress(self, percent: int | None) -> None:
+        self.bar.describe(f"analysing game {self.games + 1}" + ("" if percent is None else f": {percent}%"))
+
+    def add(self, attempt: Attempt) -> Attempt:
+        subject, analysis, refusal = attempt
+        record = record_from(subject)
+        self.bar.make_way()
+        status = check_game(record)
+        if refusal:
+            complain(f"{game_name(subject)}: {refusal}" if isinstance(subject, Record) else refusal)
+        self.status = max(self.status, FAILED if refusal and status == FINE else status)
+        if self.is_json:
+            fields = analysis.as_dict() if analysis else {"positions": [], "error": refusal}
+            entry = {"file": record.origin.file or None, "index": record.origin.index or 1} | fields
+            print("," if self.games else '{"games": [', json.dumps(entry), sep="\n ", end="")
+        elif analysis:
+            say(self._lines(subject, analysis))
+        self.games += 1
+        sys.stdout.flush()
+        return attempt
+
+    def _lines(self, subject: Subject, analysis: Analysis) -> list[str]:
+        puzzles = puzzle_lines(analysis.puzzles) if self.has_puzzles else []
+        if isinstance(subject, Record):
+            return [game_name(subject), *(f"  {line}" for line in [*game_lines(analysis), *puzzles])]
+        return position_lines(analysis) + puzzles
+
+    def close(self) -> None:
+        if self.is_json:
+            print("\n]}" if self.games else '{"games": []}')

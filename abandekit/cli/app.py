@@ -12,8 +12,8 @@ import typer
 from abandekit import __version__
 from abandekit.cli.output import FAILED, complain, is_closed_pipe, prepare_streams
 from abandekit.cli.wildcards import expanded
-from abandekit.errors import AbandekitError
 from abandekit.kernel import is_compiled
+from abandekit.support.errors import AbandekitError
 
 COMMANDS = (
     "serve",

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from abandekit.cli import options
+from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, complain
-from abandekit.cli.saving import save_records
-from abandekit.english import counted
-from abandekit.record import Record
+from abandekit.records.record import Record
+from abandekit.support.wording import counted
 
 
 def convert(

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import typer
 
-from abandekit import corrections
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, no_such_game
 from abandekit.cli.output import FINE, note, remark, say
 from abandekit.cli.problems import problem_lines
-from abandekit.english import counted, listed, quoted
-from abandekit.errors import AbandekitError
-from abandekit.in_place import save
-from abandekit.names import look_alikes, plain_name
-from abandekit.record import Record, game_name
+from abandekit.records.record import Record, game_name
+from abandekit.storing import corrections
+from abandekit.storing.saving import save
+from abandekit.support.errors import AbandekitError
+from abandekit.support.names import look_alikes, plain_name
+from abandekit.support.wording import counted, listed, quoted
 from abandekit.validation.report import validate
 
 

@@ -7,11 +7,11 @@ import typer
 
 from abandekit.archive import query
 from abandekit.cli import options
+from abandekit.cli.destination import is_stdout, save_records
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, note, remark
-from abandekit.cli.saving import is_stdout, save_records
-from abandekit.english import counted
-from abandekit.record import Record, game_name
+from abandekit.records.record import Record, game_name
+from abandekit.support.wording import counted
 
 
 def find(

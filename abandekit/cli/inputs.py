@@ -1,19 +1,24 @@
-"""A command's input files. One that cannot be read is reported, and does not stop the others."""
+"""A command's input: files, of which one that cannot be read does not stop the others, or a position string."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import typer
 
-from abandekit.cli.output import FAILED, FINE, complain, note, remark
+from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, remark
 from abandekit.cli.problems import problem_lines
-from abandekit.cli.progress import Progress, progress
-from abandekit.english import counted
-from abandekit.errors import AbandekitError, ReadError
 from abandekit.formats.reading import FileReader, Listener, make_options
 from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
-from abandekit.record import Record
+from abandekit.records.problem import Problem
+from abandekit.records.record import Record
+from abandekit.rules.position import Position
+from abandekit.rules.protocol import flaw
+from abandekit.rules.variants import start
+from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.wording import counted
+from abandekit.validation.claims import starting_position
+from abandekit.validation.report import validate
 
 Result = TypeVar("Result")
 
@@ -123,3 +128,46 @@ def no_such_game(number: int | None, count: int) -> AbandekitError:
     return AbandekitError(
         f"there is no game {number}: the input has {counted(count, 'game')}, counted from 1"
     )
+
+
+class Subject(NamedTuple):
+    drawn: Record | Position
+    status: int
+
+
+def check_source(
+    path: str | None, position: str | None, game: int | None, ply: int | None, move: str | None
+) -> None:
+    if (path is None) == (position is None):
+        raise AbandekitError("give either a PATH or a --position")
+    if path is None and (game, ply, move) != (None, None, None):
+        raise AbandekitError("--game, --ply and --move need a PATH")
+
+
+def position_subject(text: str, rules: str | None, board: str | None) -> Subject:
+    position = start(board or "", rules or "", text, check=False)
+    if reason := flaw(position):
+        note(f"this position cannot arise in play: {reason}")
+    return Subject(position, FINE)
+
+
+def check_game(record: Record) -> int:
+    """Print its problems. Returns the exit status."""
+    report = validate(record)
+    remark(problem_lines(record, report.problems))
+    return FINE if report.valid else INVALID
+
+
+def game_subject(inputs: Inputs, game: int | None) -> Subject:
+    """The game's problems are printed. The command ends if they leave nothing to draw."""
+    record = inputs.one_record(game)
+    status = check_game(record)
+    if isinstance(starting_position(record), Problem) or (record.reading_errors and not record.plies):
+        raise typer.Exit(INVALID)
+    return Subject(record, status)
+
+
+def all_games(inputs: Inputs) -> tuple[list[Record], int]:
+    """The games of a bulletin, with the exit status. Their problems are printed."""
+    records = inputs.all_records()
+    return records, max(map(check_game, records), default=FINE)

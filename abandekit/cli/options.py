@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from abandekit.english import listed
 from abandekit.formats.catalog import FORMATS, WRITABLE
 from abandekit.rules.variants import BOARDS, GAMES
+from abandekit.support.wording import listed
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")]
 OnePath = Annotated[str | None, typer.Argument(metavar="PATH", help="A file or folder; - is stdin.")]

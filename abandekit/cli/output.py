@@ -1,17 +1,19 @@
-"""Exit statuses, and writing data to stdout and remarks to stderr."""
+"""What a command shows: its exit status, data on stdout, and remarks and progress on stderr."""
 
 import errno
 import io
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
-from abandekit.terminal_text import inert
+from abandekit.support.terminal import inert
 
 FINE, INVALID, FAILED = 0, 1, 2
+QUIET_SECONDS = 1
 
 
 def prepare_streams() -> None:
@@ -69,3 +71,48 @@ def note(texts: str | Iterable[str]) -> None:
 
 def complain(message: str) -> None:
     remark(f"error: {message}")
+
+
+class Progress:
+    def __init__(self, bar: Any = None) -> None:
+        self.bar = bar
+
+    def advance(self, amount: int = 1) -> None:
+        if self.bar is not None:
+            self.bar.update(min(amount, self.bar.total - self.bar.n) if self.bar.total else amount)
+
+    def report(self, done: int, total: int) -> None:
+        if self.bar is not None:
+            self.bar.total = total
+            self.bar.update(done - self.bar.n)
+
+    def describe(self, text: str) -> None:
+        if self.bar is not None:
+            self.bar.set_description_str(text, refresh=False)
+            self.bar.update(0)
+
+    def make_way(self) -> None:
+        """Wipe the bar before a line is printed. It returns with the next advance."""
+        if self.bar is not None and self.bar.format_dict["elapsed"] >= QUIET_SECONDS:
+            self.bar.clear()
+
+
+@contextmanager
+def progress(total: int | None, unit: str, long: bool = True, **layout: Any) -> Iterator[Progress]:
+    """`long` is false for work that cannot take long, which spares it the loading of tqdm."""
+    if not (long and sys.stderr.isatty()):
+        yield Progress()
+        return
+    from tqdm import tqdm
+
+    # Its monitor is a thread, and threads do not mix with forked workers.
+    tqdm.monitor_interval = 0
+    with tqdm(
+        total=total, unit=unit, unit_scale=unit == "B", delay=QUIET_SECONDS, leave=False, **layout
+    ) as bar:
+        yield Progress(bar)
+
+
+def status_line() -> AbstractContextManager[Progress]:
+    """In place of a bar, the time taken and what `describe` says."""
+    return progress(None, "", bar_format="{desc} [{elapsed}]", miniters=0)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from abandekit.drawing.text_board import board_lines
-from abandekit.problem import Problem
-from abandekit.record import Record, pairing
-from abandekit.terminal_text import width_of
+from abandekit.drawing.terminal import board_lines
+from abandekit.records.problem import Problem
+from abandekit.records.record import Record, pairing
+from abandekit.support.terminal import width_of
 
 # The faults that are hard to see without the board.
 _SHOWN_ON_BOARD = ("breaks-band", "not-touching", "weak-connection", "no-line", "too-high")

@@ -7,12 +7,11 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import remark
-from abandekit.cli.progress import progress
+from abandekit.cli.output import progress, remark
 from abandekit.cli.standings import report_doubts
-from abandekit.english import counted
 from abandekit.pages import publishing
 from abandekit.pages.site import INDEX
+from abandekit.support.wording import counted
 
 
 def publish(

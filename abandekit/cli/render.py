@@ -6,20 +6,18 @@ from typing import Annotated
 
 import typer
 
-from abandekit import rendering
 from abandekit.cli import options
-from abandekit.cli.inputs import Inputs
+from abandekit.cli.destination import destination, is_stdout
+from abandekit.cli.inputs import Inputs, all_games, check_source, game_subject, position_subject
 from abandekit.cli.logged import logged_as_notes
-from abandekit.cli.output import remark
-from abandekit.cli.progress import progress
-from abandekit.cli.saving import destination, is_stdout
-from abandekit.cli.subject import all_games, check_source, game_subject, position_subject
+from abandekit.cli.output import progress, remark
 from abandekit.drawing.diagram import SIZES
-from abandekit.english import counted
-from abandekit.errors import AbandekitError
-from abandekit.files import is_same_file
-from abandekit.record import Record
+from abandekit.pages import rendering
+from abandekit.records.record import Record
 from abandekit.rules.position import Position
+from abandekit.support.errors import AbandekitError
+from abandekit.support.files import is_same_file
+from abandekit.support.wording import counted
 
 
 def render(

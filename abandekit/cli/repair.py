@@ -7,21 +7,20 @@ from typing import Annotated, NamedTuple
 import typer
 
 from abandekit.cli import options
+from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import Inputs, as_argument, no_such_game
-from abandekit.cli.output import FINE, INVALID, note, remark, say
-from abandekit.cli.progress import progress
-from abandekit.cli.saving import save_records
-from abandekit.english import counted
-from abandekit.errors import AbandekitError, choice
-from abandekit.files import is_same_file
+from abandekit.cli.output import FINE, INVALID, note, progress, remark, say
 from abandekit.formats.catalog import by_extension
 from abandekit.formats.folders import file_on_disk
-from abandekit.in_place import save
-from abandekit.record import Record, game_name
+from abandekit.records.record import Record, game_name
 from abandekit.repair.findings import Repairs, spelled
 from abandekit.repair.suggestions import match_sheets, suggest_repairs
 from abandekit.rules.numbering import first_slot, numbered
-from abandekit.terminal_text import command_line
+from abandekit.storing.saving import save
+from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.files import is_same_file
+from abandekit.support.terminal import command_line
+from abandekit.support.wording import counted
 from abandekit.validation.report import validate
 
 MOST_SHOWN = 5

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from abandekit import rendering
 from abandekit.cli.logged import logged_as_notes
 from abandekit.cli.output import FINE
+from abandekit.pages import rendering
 
 
 def scoresheet(

@@ -1,10 +1,9 @@
 """abandekit show"""
 
-from abandekit import rendering
 from abandekit.cli import options
-from abandekit.cli.inputs import Inputs
+from abandekit.cli.inputs import Inputs, check_source, game_subject, position_subject
 from abandekit.cli.output import say
-from abandekit.cli.subject import check_source, game_subject, position_subject
+from abandekit.pages import rendering
 
 
 def show(

@@ -7,8 +7,8 @@ import typer
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, remark, say_as
-from abandekit.errors import choice
-from abandekit.record import game_name
+from abandekit.records.record import game_name
+from abandekit.support.errors import choice
 from abandekit.tournament import standings as tournament
 
 

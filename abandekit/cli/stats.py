@@ -8,8 +8,8 @@ from abandekit.archive import statistics
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, note, say_as
-from abandekit.english import counted
-from abandekit.errors import choice
+from abandekit.support.errors import choice
+from abandekit.support.wording import counted
 
 
 def stats(

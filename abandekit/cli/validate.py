@@ -12,13 +12,13 @@ from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, as_argument
 from abandekit.cli.output import INVALID, say
 from abandekit.cli.problems import Printed, printed
-from abandekit.english import counted
-from abandekit.errors import choice
 from abandekit.formats.workers import usable_jobs
 from abandekit.notation.results import RESULT_WORDS
-from abandekit.record import Record, pairing
-from abandekit.repair.prospects import may_have_a_slip
-from abandekit.terminal_text import command_line
+from abandekit.records.record import Record, pairing
+from abandekit.repair.expectation import may_have_a_slip
+from abandekit.support.errors import choice
+from abandekit.support.terminal import command_line
+from abandekit.support.wording import counted
 from abandekit.validation import report as validation
 from abandekit.validation.claims import ended_early, ends_off_the_sheet, final_score, is_ruled
 

@@ -5,9 +5,9 @@ import re
 from pathlib import Path, PurePath
 from typing import Any
 
-from abandekit.english import abridged
-from abandekit.errors import AbandekitError
 from abandekit.formats.folders import is_hidden, natural
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import abridged
 
 # The commands' parameters that name one file or folder. Those to read may have wildcards.
 _READ = ("path", "against", "folder")

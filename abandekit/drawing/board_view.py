@@ -10,7 +10,7 @@ from abandekit.drawing.markup import add, add_text, number, text_width
 from abandekit.drawing.scene import Scene, Style
 from abandekit.drawing.shapes import LINK
 from abandekit.notation.moves import Move, arrow, landing_cells
-from abandekit.rules.board import Label, Layout, Point
+from abandekit.rules.boards import Label, Layout, Point
 from abandekit.rules.protocol import variant_in
 
 LABEL_SIZE = 20

@@ -8,13 +8,13 @@ from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.markup import Picture, add, add_text, number, picture, text_width, wrap
 from abandekit.drawing.scene import Scene, Style, shared_layout
 from abandekit.drawing.themes import find_theme
-from abandekit.english import quoted
-from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Dialect, Move, capture, parse_move
 from abandekit.notation.notes import signed
-from abandekit.rules.board import Layout
+from abandekit.rules.boards import Layout
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import variant_in
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import quoted
 
 TEXT_SIZE = 20
 LEADING = 26

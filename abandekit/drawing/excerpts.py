@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from abandekit.english import abridged, quoted
-from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Move, parse_variation_move, spells_null
 from abandekit.notation.notes import notes_in
-from abandekit.origin import PlyPath
-from abandekit.record import Ply, Record, game_name, whole_comment
+from abandekit.records.origin import PlyPath
+from abandekit.records.record import Ply, Record, game_name, whole_comment
 from abandekit.rules.numbering import first_slot, number_label, numbered, tags_from
 from abandekit.rules.variants import variant_of
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import abridged, quoted
 
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from abandekit.drawing.lettering import TYPST_FUNCTION, UNUSUAL, lettered
 from abandekit.drawing.markup import Picture
-from abandekit.english import abridged, quoted
-from abandekit.errors import WriteError
+from abandekit.support.errors import WriteError
+from abandekit.support.wording import abridged, quoted
 
 PIXELS_PER_INCH = 96
 POINTS_PER_PIXEL = 0.75

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abandekit.drawing.diagram import draw
+from abandekit.drawing.diagram_pages import draw_diagram_pages
 from abandekit.drawing.export import A4_PIXELS, animate, export
-from abandekit.drawing.game_sheet import draw_sheet
 from abandekit.drawing.headings import game_title
 from abandekit.drawing.markup import Picture
 from abandekit.drawing.scene import Scene, Style, shared_layout, with_numbers
-from abandekit.record import Record
+from abandekit.records.record import Record
 
 
 class GamePictures(NamedTuple):
@@ -42,7 +42,7 @@ class GamePictures(NamedTuple):
         if not every:
             return export([draw(self._scene(last), self.style)], format, size, dpi=dpi)
         heading = self.title or game_title(self.record)
-        pages = draw_sheet(
+        pages = draw_diagram_pages(
             self.record, last, every, heading, self.style, bool(self.numbers), paged=format == "pdf"
         )
         return export(pages, format, size, A4_PIXELS, dpi)

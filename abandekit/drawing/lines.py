@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from abandekit.drawing.scene import Scene, game_scenes, line_scenes, move_with_signs
 from abandekit.notation.notes import Notes, notes_in
-from abandekit.origin import PlyPath
-from abandekit.problem import Problem
-from abandekit.record import Ply, Record, Variation, whole_comment
+from abandekit.records.origin import PlyPath
+from abandekit.records.problem import Problem
+from abandekit.records.record import Ply, Record, Variation, whole_comment
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.rules.variants import variant_of
 from abandekit.validation.claims import starting_position

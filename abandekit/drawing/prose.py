@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from abandekit.drawing.lines import Line, Step
 from abandekit.drawing.scene import Scene
 from abandekit.notation.notes import Notes
-from abandekit.origin import PlyPath
+from abandekit.records.origin import PlyPath
 
 PLIES_PER_DIAGRAM = 18
 # How far a diagram may lie from its even place, for the sake of a move that is worth one.

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from abandekit.drawing.themes import THEMES, Theme
-from abandekit.errors import AbandekitError
 from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.notation.notes import Notes, notes_in, symbol_of
 from abandekit.notation.results import RESULT_WORDS, result_of
-from abandekit.problem import Problem
-from abandekit.record import Ply, Record, Variation, pairing, whole_comment
-from abandekit.rules.board import Layout
+from abandekit.records.problem import Problem
+from abandekit.records.record import Ply, Record, Variation, pairing, whole_comment
+from abandekit.rules.boards import Layout
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import explain, positions_along, variant_in
+from abandekit.support.errors import AbandekitError
 from abandekit.validation.claims import (
     claimed_result,
     ended_early,

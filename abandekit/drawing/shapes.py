@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from abandekit.drawing.markup import add, add_text, number
 from abandekit.drawing.themes import Theme
-from abandekit.rules.board import Point
+from abandekit.rules.boards import Point
 
 # The length of a link. Three pieces are lower than the 52 units between two rows.
 LINK = 60

@@ -1,9 +1,45 @@
-"""A scene for the terminal: its board, and the lines below it."""
+"""Boards and scenes as lines of text for a terminal."""
+
+from collections.abc import Collection
 
 from abandekit.drawing.scene import Scene
-from abandekit.drawing.text_board import board_lines
 from abandekit.notation.moves import landing_cells
-from abandekit.terminal_text import inert
+from abandekit.rules.position import Position
+from abandekit.rules.protocol import variant_in
+from abandekit.support.terminal import inert
+
+
+def board_lines(position: Position, marked: Collection[str] = (), links: bool = True) -> list[str]:
+    """Stacks from bottom to top, and the `marked` cells in brackets."""
+    stacks = position.stacks
+    layout = variant_in(position).board.layout([*stacks, *marked])
+    # Links need a column and a row between the cells.
+    across, down_by = (4, 2) if links else (3, 1)
+    at = {cell: (x * across, y * down_by) for cell, (x, y) in layout.grid.items()}
+    canvas: dict[tuple[int, int], str] = {}
+
+    def write(text: str, x: int, y: int) -> None:
+        canvas.update({(x + index, y): char for index, char in enumerate(text)})
+
+    for first, second in layout.links if links else ():
+        (left, top), (right, bottom) = sorted((at[first], at[second]))
+        middle = ((left + right) // 2, (top + bottom) // 2)
+        stroke = "-" if top == bottom else "|" if left == right else "\\" if top < bottom else "/"
+        if stroke == "-":
+            write("---", middle[0] - 1, top)
+        else:
+            canvas[middle] = "X" if middle in canvas else stroke
+    for cell, (x, y) in at.items():
+        text = stacks.get(cell, ".")
+        text = f"[{text}]" if cell in marked else text
+        write(text, x - (len(text) - 1) // 2, y)
+    for label in layout.labels:
+        (x, y), (right, down) = at[label.cell], label.direction
+        start = x + 4 * right
+        write(label.text, start - len(label.text) + 1 if right < 0 else start, y + down)
+    columns = range(min(x for x, _ in canvas), max(x for x, _ in canvas) + 1)
+    rows = range(min(y for _, y in canvas), max(y for _, y in canvas) + 1)
+    return ["".join(canvas.get((x, y), " ") for x in columns).rstrip() for y in rows]
 
 
 def scene_lines(scene: Scene) -> list[str]:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from abandekit.english import listed
-from abandekit.errors import AbandekitError
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import listed
 
 
 class PieceColours(NamedTuple):

@@ -6,15 +6,36 @@ from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from abandekit.english import listed
-from abandekit.errors import AbandekitError, ReadError
 from abandekit.formats.source import Batch, Source
-from abandekit.notation.words import STANDARD_TAGS, heading_name
-from abandekit.record import Record
+from abandekit.notation.grammar import STANDARD_TAGS, heading_name
+from abandekit.records.record import Record
+from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.wording import listed
 
 Reader = Callable[[Source], Iterator[Batch]]
 # The second argument is told of everything that the format cannot hold.
 Writer = Callable[[Iterable[Record], Callable[[str], None]], Iterable[str | bytes]]
+GZIP_START = b"\x1f\x8b"
+MAIL_EXTENSION = ".eml"
+# Lines of fields, which may be folded.
+_MAIL_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:From |[\w.-]+:|[ \t]+\S)[^\n]*+\n){1,5000}")
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+# Files that people may take for readable, by how they begin.
+_FOREIGN = {
+    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc, a .msg, or a workbook with a password; save it as a plain .xlsx or .eml",
+    rb"%PDF-": "a PDF; copy its moves into a text file",
+    rb"\{\\rtf": "rich text; save it as plain text",
+    rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",
+    rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "an archive of a kind that is not read; unpack it, or make a .zip",
+}
+ROWS_SNIFFED = 50
+_SIGNS = {
+    "jsonl": r'\{\s*"[^\n]*\}\s*\n\s*\{',
+    "json": r'\[?\s*\{\s*(?:"[\w-]+"\s*:|\}\s*\Z)|\[\s*\]\s*\Z',
+    "ludii": r"game=",
+    "yaml": r"(?>(?:(?:#[^\n]*+|%YAML[^\n]*+|---)[ \t]*\n\s*+)*)(?:-\s+)?(?i:version|games|tags|moves|comment):",
+    "agn": r'\[\w+\s*"',
+}
 
 
 class Format(NamedTuple):
@@ -43,39 +64,39 @@ def _document(
         extensions,
         f"documents.{reader_name}",
         f"documents.{writer_name}",
-        "documents.editor:DocumentEditor",
+        "document_editor:DocumentEditor",
         is_lossless,
     )
 
 
 FORMATS = {
     "agn": Format(
-        (".agn",), "agn.reader:batches", "agn.writer:write_agn", "agn.editor:AgnEditor", is_lossless=True
+        (".agn",), "agn.reader:batches", "agn.writer:write_agn", "agn_editor:AgnEditor", is_lossless=True
     ),
-    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table", "agn.editor:AgnEditor"),
+    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table", "agn_editor:AgnEditor"),
     "json": _document((".json",), "json_text:json_batches", "json_text:write_json"),
     "jsonl": _document((".jsonl",), "json_text:jsonl_batches", "json_text:write_jsonl"),
     "yaml": _document((".yaml", ".yml"), "yaml_text:batches", "yaml_text:write"),
     "csv": Format(
         (".csv",),
-        "sheets.delimited:batches",
-        "sheets.delimited:write",
-        "sheets.delimited_editor:DelimitedEditor",
+        "spreadsheets.delimited:batches",
+        "spreadsheets.delimited:write",
+        "delimited_editor:DelimitedEditor",
     ),
     "tsv": Format(
         (".tsv",),
-        "sheets.delimited:batches",
-        "sheets.delimited:write_tabbed",
-        "sheets.delimited_editor:DelimitedEditor",
+        "spreadsheets.delimited:batches",
+        "spreadsheets.delimited:write_tabbed",
+        "delimited_editor:DelimitedEditor",
     ),
     "xlsx": Format(
         (".xlsx",),
-        "sheets.xlsx:batches",
-        "sheets.xlsx_writer:write",
-        "sheets.xlsx_editor:XlsxEditor",
+        "spreadsheets.xlsx:batches",
+        "spreadsheets.xlsx_writer:write",
+        "workbook_editors:XlsxEditor",
         is_text=False,
     ),
-    "ods": Format((".ods",), "sheets.ods:batches", "", "sheets.ods_editor:OdsEditor", is_text=False),
+    "ods": Format((".ods",), "spreadsheets.ods:batches", "", "workbook_editors:OdsEditor", is_text=False),
     "abstractplay": _document(
         (), "json_text:json_batches", "json_text:write_abstract_play", is_lossless=False
     ),
@@ -83,28 +104,6 @@ FORMATS = {
 }
 WRITABLE = [name for name, entry in FORMATS.items() if entry.writer_name]
 EXTENSIONS = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions}
-
-GZIP_START = b"\x1f\x8b"
-MAIL_EXTENSION = ".eml"
-# Lines of fields, which may be folded.
-_MAIL_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:From |[\w.-]+:|[ \t]+\S)[^\n]*+\n){1,5000}")
-_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
-# Files that people may take for readable, by how they begin.
-_FOREIGN = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc, a .msg, or a workbook with a password; save it as a plain .xlsx or .eml",
-    rb"%PDF-": "a PDF; copy its moves into a text file",
-    rb"\{\\rtf": "rich text; save it as plain text",
-    rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",
-    rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "an archive of a kind that is not read; unpack it, or make a .zip",
-}
-ROWS_SNIFFED = 50
-_SIGNS = {
-    "jsonl": r'\{\s*"[^\n]*\}\s*\n\s*\{',
-    "json": r'\[?\s*\{\s*(?:"[\w-]+"\s*:|\}\s*\Z)|\[\s*\]\s*\Z',
-    "ludii": r"game=",
-    "yaml": r"(?>(?:(?:#[^\n]*+|%YAML[^\n]*+|---)[ \t]*\n\s*+)*)(?:-\s+)?(?i:version|games|tags|moves|comment):",
-    "agn": r'\[\w+\s*"',
-}
 
 
 def _is_sheet_row(line: str) -> bool:

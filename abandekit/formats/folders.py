@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path, PurePath
 
-from abandekit import manifest
-from abandekit.english import abridged
-from abandekit.files import BACKUP_SUFFIX
 from abandekit.formats.catalog import MAIL_EXTENSION, by_extension
 from abandekit.formats.source import STDIN, Note
+from abandekit.support import manifest
+from abandekit.support.files import BACKUP_SUFFIX
+from abandekit.support.wording import abridged
 
 
 def natural(name: str) -> list[tuple[int, str]]:

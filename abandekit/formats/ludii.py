@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import PureWindowsPath
 
-from abandekit import limits
-from abandekit.english import quoted
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
 from abandekit.formats.documents.outline import Keys
 from abandekit.formats.source import Batch, Entry, OtherGame, Source
 from abandekit.notation import moves as notation
 from abandekit.notation.prose import hidden_fact
-from abandekit.problem import Location, Passage
-from abandekit.record import broken_record
+from abandekit.records.problem import Location, Passage
+from abandekit.records.record import broken_record
+from abandekit.records.tags import Defaults
 from abandekit.rules.variants import DEFAULT
-from abandekit.tags import Defaults
+from abandekit.support import limits
+from abandekit.support.wording import quoted
 
 _MOVE = re.compile(r"Move=\[Move:mover=([12]),(?:from=([0-9]{1,3}),to=([0-9]{1,3}),)?actions=\[(.*)\]\]")
 _RESULTS = {"0": "1/2-1/2", "1": "0-1", "2": "1-0"}

@@ -10,9 +10,9 @@ from email.message import EmailMessage
 from pathlib import PureWindowsPath
 from typing import Any
 
-from abandekit.formats.changes import CannotEdit
 from abandekit.formats.source import Source
 from abandekit.formats.zips import unpacking
+from abandekit.support.errors import CannotEdit
 
 _BLOCKS = ("p", "div", "pre", "tr", "li", "h1", "h2", "h3", "blockquote")
 # What mail programs call a text that they have not looked into.

@@ -9,16 +9,16 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple, NoReturn, TypeVar
 
-from abandekit.errors import ReadError
-from abandekit.files import is_same_file
 from abandekit.formats import workers
 from abandekit.formats.catalog import detect, is_mail, is_packed, named
 from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note, usual_name
 from abandekit.formats.source import STDIN, Batch, Entry, Note, OtherGame, Source, load, shown_name
-from abandekit.origin import Options, Origin
-from abandekit.record import Record, contents_of
+from abandekit.records.origin import Options, Origin
+from abandekit.records.record import Record, contents_of
+from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
-from abandekit.tags import Defaults
+from abandekit.support.errors import ReadError
+from abandekit.support.files import is_same_file
 
 Result = TypeVar("Result")
 _NO_GAMES = (ReadError, Note, OtherGame)

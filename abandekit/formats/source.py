@@ -12,11 +12,11 @@ from typing import NamedTuple, Protocol
 
 import chardet
 
-from abandekit import limits
-from abandekit.errors import ReadError
-from abandekit.files import patiently, reason_of
-from abandekit.origin import Options
-from abandekit.record import Record
+from abandekit.records.origin import Options
+from abandekit.records.record import Record
+from abandekit.support import limits
+from abandekit.support.errors import ReadError
+from abandekit.support.files import patiently, reason_of
 
 # With ASCII listed, chardet does not score a plain file against the others.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")

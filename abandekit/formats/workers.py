@@ -8,11 +8,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from abandekit.errors import AbandekitError, ReadError
 from abandekit.formats.source import Batch, Note, OtherGame
-from abandekit.limits import MIB
 from abandekit.notation.grammar import parser
-from abandekit.record import Record
+from abandekit.records.record import Record
+from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.limits import MIB
 
 # Below this, starting workers takes longer than they save.
 WORTH_WORKERS = MIB

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from abandekit.errors import AbandekitError, ReadError, WriteError
+from abandekit.support.errors import AbandekitError, ReadError, WriteError
 
 _UTF8_FLAG = 0x800
 
@@ -30,7 +30,7 @@ def unpacking(what: str) -> Iterator[None]:
         raise ReadError(f"not a readable {what} ({reason})") from error
 
 
-def guarded(items: Iterator[Item], what: str) -> Iterator[Item]:
+def unpacked_each(items: Iterator[Item], what: str) -> Iterator[Item]:
     """The items, each taken under `unpacking`. What their taker raises is left as it is."""
     while True:
         with unpacking(what):

@@ -1,4 +1,4 @@
-"""Loading the grammars in grammar/: agn, words and shortcut."""
+"""The grammars in grammar/: their parsers and terminals, and looking up their words in three languages."""
 
 import hashlib
 import io
@@ -6,7 +6,7 @@ import pkgutil
 import re
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import lark
@@ -14,11 +14,17 @@ from lark import Lark
 from lark.load_grammar import FromPackageLoader
 from platformdirs import user_cache_path
 
-from abandekit.errors import WriteError
-from abandekit.files import write_file
+from abandekit.support.errors import WriteError
+from abandekit.support.files import write_file
 
 PACKAGE = "abandekit_grammar"
 _START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
+STANDARD_TAGS = (
+    *("Event", "Site", "Date", "Round", "White", "Black"),
+    *("Game", "Board", "Position", "Result", "Score", "Termination", "Ruling"),
+)
+# Those that may stand below the moves.
+CLOSING_TAGS = frozenset({"Result", "Score", "Termination", "Ruling"})
 
 
 @cache
@@ -85,3 +91,26 @@ def terminals_of(rule: str) -> set[str]:
     """The terminals that a rule of agn.lark names."""
     rules = [entry for entry in parser().rules if entry.origin.name == rule]
     return {symbol.name for entry in rules for symbol in entry.expansion}
+
+
+@cache
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    choices = "|".join(f"(?P<{name}>{regex_of(name.upper(), 'words')})" for name in names)
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)")
+
+
+def words_in(text: str, *names: str) -> list[str]:
+    """Which of these words the text holds, in its order. A name is a terminal's, in any letter case."""
+    return [str(match.lastgroup) for match in _pattern(names).finditer(text)]
+
+
+def which_word(text: str, *names: str) -> str | None:
+    """Which of these words the whole text is."""
+    match = _pattern(names).fullmatch(text.strip().rstrip(":").strip())
+    return match.lastgroup if match else None
+
+
+@lru_cache(maxsize=1024)
+def heading_name(heading: str) -> str | None:
+    """The standard tag, or `Moves`, that a heading in English, German or Italian means."""
+    return which_word(heading, *STANDARD_TAGS, "Moves")

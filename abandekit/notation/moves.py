@@ -6,11 +6,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from abandekit.errors import AbandekitError
 from abandekit.notation.grammar import parts, terminal
+from abandekit.support.errors import AbandekitError
 
 MoveKind = Literal["place", "capture", "pass", "double", "convert", "null", "unreadable"]
 _CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "null": 0, "unreadable": 0}
+MISPLACED_NULL = "is a null move, which can stand only in a variation"
+PIECES_ENTERED: dict[MoveKind, int] = {
+    "place": 1,
+    "convert": 1,
+    "double": 2,
+    "capture": 0,
+    "pass": 0,
+    "null": 0,
+    "unreadable": 0,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,16 +70,6 @@ def spellings(move: Move) -> list[str]:
 
 PASS = Move("pass", ())
 NULL = Move("null", ())
-MISPLACED_NULL = "is a null move, which can stand only in a variation"
-PIECES_ENTERED: dict[MoveKind, int] = {
-    "place": 1,
-    "convert": 1,
-    "double": 2,
-    "capture": 0,
-    "pass": 0,
-    "null": 0,
-    "unreadable": 0,
-}
 
 
 def place(cell: str) -> Move:

@@ -2,8 +2,8 @@
 
 import re
 
+from abandekit.notation.grammar import heading_name, which_word, words_in
 from abandekit.notation.tokens import MOVES, Token, tokens_in
-from abandekit.notation.words import heading_name, which_word, words_in
 
 # Dates and times of day look like scores.
 _DATE_OR_TIME = re.compile(

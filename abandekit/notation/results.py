@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from abandekit.notation.grammar import parts, terminal
+from abandekit.notation.grammar import parts, terminal, words_in
 from abandekit.notation.tokens import DASHES
-from abandekit.notation.words import words_in
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0", "*")
 RESULT_WORDS = {"1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "Draw", "0-0": "Both lose"}

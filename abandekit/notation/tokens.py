@@ -1,4 +1,7 @@
-"""Cutting AGN into tokens. Any text can be cut, since what is not AGN has terminals too."""
+"""Cutting AGN into tokens, and the escapes that let a token hold any text.
+
+Any text can be cut, since what is not AGN has terminals too.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ COMMENTS = frozenset({"COMMENT", "LINE_COMMENT", "PERCENT_LINE", "CLOCK"})
 PROSE = frozenset({"WORDS", "MAIL_LINES"})
 DASHES = "-‐‑‒–—―−"
 _LAYOUT = frozenset({"RULE", "MOVES_LABEL"})
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
 
 
 class Token(NamedTuple):
@@ -83,3 +87,29 @@ def number_of(token: Token) -> int | None:
     """The move number that a token gives. `...` gives none."""
     digits = token.text.rstrip(".)… \t") if token.type == "NUMBER" else ""
     return int(digits) if digits else None
+
+
+def by_code(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
+
+
+def unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    escape = r'\\(?:([\\"{}])|u(?![dD][89a-fA-F])([0-9a-fA-F]{4}))'
+    return re.sub(escape, lambda match: match[1] or chr(int(match[2], 16)), text)
+
+
+def escape_name(name: str) -> str:
+    return re.sub(rf"""[\s"“”„«»‘’‚'\[\]\\{_CONTROLS}]""", by_code, name)
+
+
+def escape_value(value: str) -> str:
+    value = value.replace("\\", "\\\\").replace('"', '\\"')
+    return value if value.isprintable() else re.sub(rf"[\n{_CONTROLS}]", by_code, value)
+
+
+def escape_comment(comment: str) -> str:
+    """Reading trims a comment, so white space at its ends is escaped. So is a first quote: {" begins JSON."""
+    comment = comment.replace("\\", "\\\\").replace("{", "\\{").replace("}", "\\}")
+    return re.sub(rf'\A[\s"]|\s\Z|[{_CONTROLS}]', by_code, comment)

@@ -2,28 +2,34 @@
 
 import json
 import pkgutil
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from abandekit.drawing.diagram import draw
 from abandekit.drawing.export import note_missing_fonts, typeset
-from abandekit.drawing.headings import game_title, occasion
+from abandekit.drawing.headings import game_title, occasion, outcome_of
 from abandekit.drawing.lettering import lettered
 from abandekit.drawing.lines import main_line
 from abandekit.drawing.markup import legible
 from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
 from abandekit.drawing.scene import Style
 from abandekit.notation.notes import Notes
-from abandekit.pages.outcome import outcome_of
-from abandekit.pages.page import PAGE_THEME, filled
-from abandekit.record import Record
+from abandekit.pages.page import PAGE_THEME, fill_template
+from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, variant_of
 from abandekit.validation.report import validate
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
+# What is markup anywhere, what makes a link of an address, and what is markup at the start of a line.
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@^]|:(?=//)|(?<=www)\.")
+_LINE_START = re.compile(r"\A([0-9]*)((?<=[0-9])[.)](?!\S)|\A[-+=:])")
 
 
 class Section(NamedTuple):
@@ -168,4 +174,57 @@ def article_page(
     article: Article, style: Style, paper: str, progress: Callable[[int, int], None] | None
 ) -> str:
     values = plain_values(article, style._replace(theme=PAGE_THEME), progress)
-    return filled("article.html", theme=style.theme, paper=paper, trusted=Markup, **values)
+    return fill_template("article.html", theme=style.theme, paper=paper, trusted=Markup, **values)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _line(text: str) -> str:
+    return _LINE_START.sub(r"\1\\\2", text)
+
+
+def _markdown_paragraph(block: dict[str, Any]) -> str:
+    pieces = []
+    for kind, group in groupby(block["runs"], lambda run: run["kind"]):
+        first, *others = group
+        text = _escaped(first["text"] + "".join(run["space"] + run["text"] for run in others))
+        emphasis = {"move": "**" if block["kind"] == "moves" else "*", "fault": "**"}.get(kind, "")
+        pieces.append(f"{first['space']}{emphasis}{text}{emphasis}")
+    return _line("".join(pieces))
+
+
+class _Writer:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.files: dict[Path, str] = {}
+
+    def block(self, block: dict[str, Any]) -> str:
+        if block["kind"] == "variation":
+            return "\n>\n".join(f"> {self.block(inner)}" for inner in block["blocks"])
+        if block["kind"] != "diagram":
+            return _markdown_paragraph(block)
+        file = self.path.with_name(f"{self.path.stem}-diagram-{len(self.files) + 1:02}.svg")
+        self.files[file] = block["svg"]
+        return f"![{_escaped(block['label'])}]({quote(file.name, errors='surrogateescape')})"
+
+    def section(self, section: dict[str, Any], level: str) -> Iterator[str]:
+        if section["heading"]:
+            yield f"{level} {_escaped(section['heading'])}"
+        if section["details"]:
+            yield "  \n".join(_line(_escaped(line)) for line in section["details"])
+        yield from map(self.block, section["blocks"])
+
+
+def markdown_files(article: dict[str, Any], path: Path) -> dict[Path, str]:
+    """The diagrams, and last the text at `path`. `article` is as `plain_values` gives it."""
+    writer = _Writer(path)
+    parts = [*writer.section({"heading": article["title"], "details": article["details"], "blocks": []}, "#")]
+    for section in article["sections"]:
+        parts += writer.section(section, "##")
+    if article["solutions"]:
+        parts.append("## Solutions")
+    for section in article["solutions"]:
+        parts += writer.section(section, "###")
+    return writer.files | {path: "\n\n".join(parts) + "\n"}

@@ -90,6 +90,6 @@ def _environment(package: str) -> "Environment":
     return environment
 
 
-def filled(template: str, package: str = "abandekit.pages", /, **values: object) -> str:
+def fill_template(template: str, package: str = "abandekit.pages", /, **values: object) -> str:
     """A template of `package`, which may build on those here."""
     return _environment(package).get_template(template).render(values) + "\n"

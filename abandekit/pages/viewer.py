@@ -5,15 +5,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from abandekit.drawing.headings import game_title, occasion
+from abandekit.drawing.headings import game_title, occasion, outcome_of
 from abandekit.drawing.lines import Line, main_line
 from abandekit.drawing.scene import Scene, Style
-from abandekit.origin import PlyPath
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.graph import graph_of
-from abandekit.pages.outcome import outcome_of
-from abandekit.pages.page import filled
-from abandekit.record import Record
+from abandekit.pages.page import fill_template
+from abandekit.records.origin import PlyPath
+from abandekit.records.record import Record
 from abandekit.validation.report import Report, validate
 
 START: PlyPath = (-1,)
@@ -109,4 +108,6 @@ def heading_values(record: Record, report: Report, title: str = "") -> dict[str,
 def viewer_page(record: Record, style: Style, title: str, at: PlyPath, is_puzzle: bool) -> str:
     report = validate(record)
     moves = viewer_values(record, report, style, at, is_puzzle)
-    return filled("viewer.html", theme=style.theme, moves=moves, **heading_values(record, report, title))
+    return fill_template(
+        "viewer.html", theme=style.theme, moves=moves, **heading_values(record, report, title)
+    )

@@ -1,24 +1,23 @@
 """Repairs for one record: found, ranked and explained."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
-from math import exp
+from math import exp, log
 
 from rapidfuzz.distance import Prefix
 
-from abandekit.english import counted
+from abandekit.notation.moves import Move
 from abandekit.notation.results import Score
-from abandekit.record import Record, command_for
-from abandekit.repair.apply import mended
-from abandekit.repair.expectation import Expectation
+from abandekit.records.record import Record, command_for
+from abandekit.repair.expectation import Expectation, obstacle, stops_early
 from abandekit.repair.findings import Candidate, Edit, Repairs
-from abandekit.repair.prospects import obstacle, stops_early
 from abandekit.repair.search import Reading, Search
-from abandekit.repair.sense import surprise
-from abandekit.repair.slips import ONE_MOVE, Slip, in_order
+from abandekit.repair.slips import ONE_MOVE, Slip, in_order, mended
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
 from abandekit.rules.protocol import advance
+from abandekit.support.wording import counted
 from abandekit.validation.claims import ended_early, is_ruled, starting_position
 from abandekit.validation.report import first_error, validate
 
@@ -26,6 +25,11 @@ MOST_WEIGHED = 24
 MOST_CANDIDATES = 10
 # A candidate must be this many times as likely as the next to be told apart from it.
 CLEAR_LEAD = 3
+# Players are taken to prefer moves that gain points at once, by this much a point, but not always.
+GREED = 1.0
+WHIM = 0.35
+# Where there are more legal moves, a sample stands for them all.
+SAMPLE = 48
 
 
 def playable_start(record: Record) -> Position:
@@ -172,3 +176,26 @@ def _explanation(record: Record, start: Position, reading: Reading, verb: str) -
         shift += len(slip.played) - slip.written
     outcome = f"all {len(reading.moves)} plies are legal and the score is {advance(start, reading.moves).position.score}"
     return f"{', and '.join(clauses)}: then {outcome}" if clauses else f"This sheet as written: {outcome}"
+
+
+def _appeal(position: Position, move: Move) -> float:
+    white, black = advance(position, [move]).position.score
+    return exp(GREED * (white - black if position.turn == "white" else black - white))
+
+
+@lru_cache(maxsize=4096)
+def _choices(position: Position) -> tuple[int, float]:
+    """The number of legal moves, and their appeal together."""
+    legal = position.legal_moves()
+    sample = legal[:: 1 + len(legal) // (SAMPLE + 1)]
+    return len(legal), sum(_appeal(position, move) for move in sample) * len(legal) / len(sample)
+
+
+def surprise(position: Position, moves: Sequence[Move]) -> float:
+    """Minus the logarithm of the chance that these legal moves are played from `position`."""
+    total = 0.0
+    for move in moves:
+        count, appeal = _choices(position)
+        total -= log(WHIM / count + (1 - WHIM) * min(1, _appeal(position, move) / appeal))
+        position = position.play(move)
+    return total

@@ -1,12 +1,14 @@
-"""What a scoresheet says about its end, as a test for readings of its moves."""
+"""What a scoresheet says about its end, as a test for readings of its moves; and whether a search can help it."""
 
 from typing import NamedTuple
 
 from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
 from abandekit.notation.results import Score, result_of
-from abandekit.record import Record
+from abandekit.records.problem import Problem
+from abandekit.records.record import Record
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.protocol import advance, variant_in
+from abandekit.rules.variants import start_of
 from abandekit.validation.claims import (
     claimed_result,
     claimed_score,
@@ -14,6 +16,7 @@ from abandekit.validation.claims import (
     ends_off_the_sheet,
     lacks_only_passes,
 )
+from abandekit.validation.report import Report
 
 # A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
 WRONG_ENDING = 7.0
@@ -71,3 +74,27 @@ class Expectation(NamedTuple):
         if is_end and self.result not in ("*", result_of(end.score)):
             return None
         return 0 if self.over in (None, is_end) else WRONG_ENDING
+
+
+def obstacle(record: Record, report: Report) -> Problem | None:
+    """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
+    lost_text = [problem for problem in record.reading_errors if problem.move is None]
+    bad_tags = [problem for problem in report.problems if problem.code == "bad-tag"]
+    return next(iter(lost_text + bad_tags), None)
+
+
+def stops_early(record: Record, end: Position) -> bool:
+    """Whether a sheet whose legal moves lead to `end` breaks off well before the game's end, and gives no cause."""
+    return not end.over and Expectation.of(record, start_of(record.tags)).over is None
+
+
+def may_have_a_slip(record: Record, report: Report) -> bool:
+    """Whether the main line cannot be played through, or ends otherwise than the record says."""
+    if report.valid or not record.plies or obstacle(record, report):
+        return False
+    if advance(start_of(record.tags), record.moves).is_stopped:
+        return True
+    has_mismatch = any(problem.code.endswith("-mismatch") for problem in report.problems)
+    return has_mismatch and not (
+        record.closing or ends_off_the_sheet(record) or stops_early(record, report.position)
+    )

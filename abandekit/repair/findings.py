@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from abandekit.notation.moves import Move
-from abandekit.record import Record
+from abandekit.records.record import Record
 
 Status = Literal["valid", "found", "ambiguous", "not-found", "gave-up", "not-in-moves"]
 

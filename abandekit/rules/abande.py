@@ -4,13 +4,13 @@ from collections.abc import Collection, Hashable, Iterator
 from functools import cache
 from typing import Self
 
-from abandekit.english import counted, listed
-from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
 from abandekit.notation.moves import Dialect, Move
 from abandekit.notation.results import Score
-from abandekit.rules.board import Stacks
+from abandekit.rules.boards import Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import counted, listed
 
 PIECES = 18
 TALLEST = 3

@@ -5,14 +5,13 @@ from functools import cache
 from itertools import combinations
 from typing import Self
 
-from abandekit.english import listed
-from abandekit.errors import AbandekitError
 from abandekit.notation import moves as notation
 from abandekit.notation.moves import Dialect, Move
 from abandekit.notation.results import Score
-from abandekit.rules.board import Board, Stacks
-from abandekit.rules.hex_boards import DIRECTIONS
+from abandekit.rules.boards import DIRECTIONS, Board, Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import listed
 
 ABEO = Ruleset("Abeo", Dialect(notation.convert, has_doubles=True), has_initiative=False, tallest_stack=1)
 

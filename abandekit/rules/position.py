@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
-from abandekit.errors import IllegalMove
 from abandekit.notation.moves import MISPLACED_NULL, Dialect, Move, MoveList, parse_move, spells_null
 from abandekit.notation.results import Score, result_of
-from abandekit.rules.board import Board, Stacks
+from abandekit.rules.boards import Board, Stacks
+from abandekit.support.errors import IllegalMove
 
 Side = Literal["black", "white"]
 OPPONENT: dict[Side, Side] = {"black": "white", "white": "black"}

@@ -5,14 +5,13 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
-from abandekit.english import listed
-from abandekit.errors import AbandekitError
 from abandekit.notation.moves import cell_name
 from abandekit.rules.abande import ABANDE, LIBRE_SETUP, Abande, Libre
 from abandekit.rules.abeo import ABEO, Abeo
-from abandekit.rules.hex_boards import HexBoard, Plane
+from abandekit.rules.boards import HexBoard, Plane, SnubBoard, SquareBoard
 from abandekit.rules.position import Position, Side, Variant
-from abandekit.rules.square_boards import SnubBoard, SquareBoard
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import listed
 
 VARIANTS = {
     (variant.rules.name, variant.board_name): variant

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from abandekit.names import words
-from abandekit.record import game_name
+from abandekit.records.record import game_name
+from abandekit.support.names import words
 from abandekit.tournament.game import TELLING_PLIES, Game
 
 _ALIKE_PERCENT = 75

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from abandekit.english import abridged, listed
-from abandekit.names import look_alikes
-from abandekit.record import game_name
+from abandekit.records.record import game_name
+from abandekit.support.names import look_alikes
+from abandekit.support.wording import abridged, listed
 from abandekit.tournament.doubles import possible_doubles
 from abandekit.tournament.event import Event, Group, opponents_in, tagged_groups
 from abandekit.tournament.game import Game

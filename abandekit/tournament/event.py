@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from abandekit.english import listed
-from abandekit.errors import AbandekitError
-from abandekit.record import Record, each_record
+from abandekit.records.record import Record, each_record
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import listed
 from abandekit.tournament.doubles import leave_out_doubles
 from abandekit.tournament.game import Game, game_of
 from abandekit.tournament.rounds import Round, name_key, number_rounds

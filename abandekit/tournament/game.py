@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from abandekit.names import plain_name
 from abandekit.notation.results import Score
-from abandekit.record import Record, command_for
-from abandekit.repair.prospects import may_have_a_slip
+from abandekit.records.record import Record, command_for
+from abandekit.repair.expectation import may_have_a_slip
+from abandekit.support.names import plain_name
 from abandekit.tournament.rounds import Round, RoundTag, parse_round
 from abandekit.validation.claims import final_score, is_bye, named_players
 from abandekit.validation.report import Report, first_error, validate

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from abandekit.errors import choice
-from abandekit.record import Record
+from abandekit.records.record import Record
+from abandekit.support.errors import choice
 from abandekit.tournament.doubts import doubts, missing_games, upset_by_final
 from abandekit.tournament.event import Event, Group, gather
 from abandekit.tournament.outings import Outing, outings_in, uncounted_in

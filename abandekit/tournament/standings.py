@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from abandekit.formats.sheets.delimited import csv_lines
-from abandekit.record import Record
+from abandekit.formats.spreadsheets.delimited import csv_lines
+from abandekit.records.record import Record
 from abandekit.tournament.outings import Outing
 from abandekit.tournament.ranking import Placing, Ranking, rank
-from abandekit.tournament.text import ranking_text
+from abandekit.tournament.tables import ranking_text
 
 
 @dataclass(frozen=True)

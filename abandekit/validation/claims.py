@@ -1,11 +1,11 @@
 """What a record's tags claim."""
 
-from abandekit.errors import AbandekitError
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
-from abandekit.problem import Problem
-from abandekit.record import Record
+from abandekit.records.problem import Problem
+from abandekit.records.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import GAMES, names_a_variant, start_of, variant_names
+from abandekit.support.errors import AbandekitError
 
 _BYES = ("bye", "spielfrei", "freilos", "riposo")
 _NOBODY = ("", "?", "-", "–", "—", *_BYES)

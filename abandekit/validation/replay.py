@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from abandekit.english import listed
 from abandekit.notation.moves import Move
-from abandekit.origin import PlyPath
-from abandekit.problem import Problem
-from abandekit.record import Ply, Record
-from abandekit.rules.board import GridPoint
+from abandekit.records.origin import PlyPath
+from abandekit.records.problem import Problem
+from abandekit.records.record import Ply, Record
+from abandekit.rules.boards import GridPoint
 from abandekit.rules.numbering import first_slot, ply_name
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import (
@@ -18,6 +17,7 @@ from abandekit.rules.protocol import (
     positions_along,
     variant_in,
 )
+from abandekit.support.wording import listed
 
 MOST_SUGGESTIONS = 5
 _STEPS_TO_A_PASS = 9

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from abandekit.english import listed, quoted
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
-from abandekit.problem import Problem, in_file_order
-from abandekit.record import Record, open_problems
+from abandekit.records.problem import Problem, in_file_order
+from abandekit.records.record import Record, open_problems
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import end_of_plain_game
 from abandekit.rules.variants import variant_of
+from abandekit.support.wording import listed, quoted
 from abandekit.validation.claims import (
     bad_tag,
     claimed_result,

@@ -14,11 +14,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from abandekit.drawing.themes import THEMES
-from abandekit.errors import AbandekitError
 from abandekit.formats.catalog import FORMATS, WRITABLE
-from abandekit.pages.page import filled
-from abandekit.record import MARKS
+from abandekit.pages.page import fill_template
+from abandekit.records.record import MARKS
 from abandekit.rules.variants import VARIANTS
+from abandekit.support.errors import AbandekitError
 from abandekit.workbench import judging, tasks
 from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder
 from abandekit.workbench.jobs import job_lines
@@ -99,7 +99,9 @@ def _add_folder(app: FastAPI, folder: Folder) -> None:
             "formats": {name: (FORMATS[name].extensions or (".json",))[0] for name in WRITABLE},
         }
         return HTMLResponse(
-            filled("workbench.html", "abandekit.workbench", theme=THEMES["colour"], marks=MARKS, **values)
+            fill_template(
+                "workbench.html", "abandekit.workbench", theme=THEMES["colour"], marks=MARKS, **values
+            )
         )
 
     @app.get("/api/folder")

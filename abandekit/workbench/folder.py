@@ -3,18 +3,14 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path, PurePath, PureWindowsPath
 from threading import Lock
 from typing import NamedTuple
 
-from abandekit import limits, manifest
-from abandekit.errors import AbandekitError, ReadError, WriteError
-from abandekit.files import Replacement, locked, replace_all, set_aside
 from abandekit.formats.catalog import GZIP_START, MAIL_EXTENSION, detect, is_mail, is_packed
-from abandekit.formats.changes import Splice, TextFile
 from abandekit.formats.folders import (
     file_on_disk,
     find_files,
@@ -26,11 +22,14 @@ from abandekit.formats.folders import (
 from abandekit.formats.packed import files_in
 from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
-from abandekit.in_place import save
-from abandekit.origin import Options
-from abandekit.record import Record
-from abandekit.saving import dumps
-from abandekit.workbench.identity import find_again, stored_as
+from abandekit.records.origin import Options
+from abandekit.records.record import Record, contents_of
+from abandekit.storing.changes import Splice, TextFile
+from abandekit.storing.saving import save
+from abandekit.storing.writing import dumps
+from abandekit.support import limits, manifest
+from abandekit.support.errors import AbandekitError, ReadError, WriteError
+from abandekit.support.files import Replacement, locked, replace_all, set_aside
 from abandekit.workbench.messages import Saving, Stored, record_of
 
 SITE = "site"
@@ -228,3 +227,57 @@ class Folder:
         if name not in manifest.listed_in(self.root / SITE) or not self._holds(path) or not path.is_file():
             raise NotInFolder("the site has no such file")
         return path
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
+def version_of(record: Record) -> str:
+    """It changes with the game, and not with the rest of its file."""
+    tags, *others = contents_of(record)
+    return _digest((sorted(tags.items()), others))
+
+
+def _pairing(record: Record) -> object:
+    return [record.tags.get(name) for name in ("White", "Black", "Round")]
+
+
+def _moves(record: Record) -> object:
+    """Two games without moves are not alike for that."""
+    return [ply.move.text for ply in record.plies] or _pairing(record)
+
+
+def _trait_key(trait: Callable[[Record], object], record: Record, records: list[Record]) -> str:
+    """The trait, with the number of games in the file that have it."""
+    own = trait(record)
+    return f"{_digest(own)} {sum(trait(other) == own for other in records)}"
+
+
+def stored_as(file: str, record: Record, records: list[Record]) -> Stored:
+    """What a page must remember of one of a file's `records`."""
+    return Stored(
+        file=file,
+        index=record.origin.index,
+        version=version_of(record),
+        pairing=_trait_key(_pairing, record, records),
+        moves=_trait_key(_moves, record, records),
+    )
+
+
+def find_again(stored: Stored, records: list[Record]) -> Record | None:
+    """The game as it was, or changed but with the same pairing or the same moves. Never another in its place."""
+    at_its_number = records[stored.index - 1 : stored.index]
+    if not stored.version:
+        return next(iter(at_its_number), None)
+    for record in at_its_number + records:
+        if version_of(record) == stored.version:
+            return record
+    for trait, key in ((_pairing, stored.pairing), (_moves, stored.moves)):
+        digest, _, count = key.partition(" ")
+        alike = [record for record in records if _digest(trait(record)) == digest]
+        # Among several that are alike only the number tells, and only if none has come or gone.
+        found = [record for record in alike if len(alike) == 1 or record.origin.index == stored.index]
+        if found and str(len(alike)) == count:
+            return found[0]
+    return None

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from abandekit import limits
+from abandekit.support import limits
 
 # A game is several times as long in the page's JSON as in a file.
 _LARGEST_MESSAGE = limits.Limit(8 * limits.GAME.most, "8 MiB for a request")

@@ -10,8 +10,8 @@ from functools import cache
 from multiprocessing.connection import Connection
 from typing import Any
 
-from abandekit.errors import AbandekitError
 from abandekit.formats.workers import start_worker
+from abandekit.support.errors import AbandekitError
 
 _POLL_SECONDS = 0.02
 # Only by sending something does the server learn that the page has gone.

@@ -5,26 +5,26 @@ import re
 from typing import Any, Literal
 
 from abandekit.drawing.excerpts import as_main_line, plies_to
+from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.lines import main_line
 from abandekit.drawing.scene import Scene, Style, with_illegal
-from abandekit.errors import AbandekitError
 from abandekit.formats.reading import parse
 from abandekit.notation.moves import parse_move
 from abandekit.notation.notes import notes_in
 from abandekit.notation.tokens import COMMENTS, number_of, tokens_in
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.graph import graph_of
-from abandekit.pages.outcome import outcome_of
-from abandekit.pages.page import filled
-from abandekit.problem import Problem
-from abandekit.record import Ply, Record, whole_comment
-from abandekit.rendering import render
-from abandekit.repair.prospects import may_have_a_slip
+from abandekit.pages.page import fill_template
+from abandekit.pages.rendering import render
+from abandekit.records.problem import Problem
+from abandekit.records.record import Ply, Record, whole_comment
+from abandekit.repair.expectation import may_have_a_slip
 from abandekit.rules.bitboards import bitboards_of
 from abandekit.rules.numbering import first_slot
 from abandekit.rules.protocol import advance_in_variation, variant_in
 from abandekit.rules.variants import variant_names, variant_of
-from abandekit.saving import write_to
+from abandekit.storing.writing import write_to
+from abandekit.support.errors import AbandekitError
 from abandekit.validation.claims import is_ruled, starting_position
 from abandekit.validation.replay import replay
 from abandekit.validation.report import Report, validate
@@ -85,7 +85,7 @@ def graph_markup(record: Record) -> str:
         or not (line := main_line(record)).start
     ):
         return ""
-    return filled("graph.html", "abandekit.workbench", leads=graph_of(line))
+    return fill_template("graph.html", "abandekit.workbench", leads=graph_of(line))
 
 
 def judgement(record: Record, at: list[int]) -> dict[str, Any]:

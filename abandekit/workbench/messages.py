@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from abandekit import limits
 from abandekit.formats.agn.writer import move_word
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import parse_move, parse_variation_move, unreadable
-from abandekit.record import MARKS, Ply, Record, Variation, all_plies
+from abandekit.records.record import MARKS, Ply, Record, Variation, all_plies
 from abandekit.rules.variants import variant_of
+from abandekit.support import limits
 
 Text = Annotated[str, StringConstraints(max_length=limits.GAME.most)]
 MoveText = Annotated[str, StringConstraints(min_length=1, max_length=limits.GAME.most)]

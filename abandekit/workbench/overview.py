@@ -3,14 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from abandekit.pages.outcome import outcome_of
+from abandekit.drawing.headings import outcome_of
 from abandekit.pages.site import INDEX
 from abandekit.tournament.game import Game, by_round
 from abandekit.tournament.ranking import Ranking, rank
-from abandekit.tournament.text import figures, tiebreak_columns
+from abandekit.tournament.tables import figures, tiebreak_columns
 from abandekit.tournament.tiebreaks import TIEBREAKS
-from abandekit.workbench.folder import SITE, Folder, Remarks
-from abandekit.workbench.identity import version_of
+from abandekit.workbench.folder import SITE, Folder, Remarks, version_of
 from abandekit.workbench.judging import state_of
 
 

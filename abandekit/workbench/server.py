@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from abandekit.errors import AbandekitError
+from abandekit.support.errors import AbandekitError
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(20_000, 30_000)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from abandekit.analysis.analyse import analyse
-from abandekit.analysis.text import game_lines
+from abandekit.analysis.findings import game_lines
 from abandekit.pages.publishing import publish
-from abandekit.record import Record
+from abandekit.records.record import Record
 from abandekit.repair.suggestions import suggest_repairs
 from abandekit.workbench.folder import Folder, Remarks
 from abandekit.workbench.judging import graph_markup

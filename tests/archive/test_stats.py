@@ -4,9 +4,8 @@ import io
 import pytest
 
 import abandekit
-from abandekit.archive.openings import standard_line
+from abandekit.archive.counts import Results, standard_line
 from abandekit.archive.patterns import line_shape
-from abandekit.archive.tally import Results
 from abandekit.rules.protocol import variant_in
 from tests.players import VARIANTS, played_record
 from tests.support import run, run_json

@@ -16,8 +16,7 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 
 import abandekit
-from abandekit.analysis.budget import Budget
-from abandekit.analysis.engine import Engine
+from abandekit.analysis.engine import Budget, Engine
 from abandekit.rules.protocol import variant_in
 from tests.benchmarks.speed import ABANDEKIT, medians
 from tests.benchmarks.tune import BOARDS, plain_weights

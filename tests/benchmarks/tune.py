@@ -13,8 +13,7 @@ from functools import partial
 import numpy
 
 import abandekit
-from abandekit.analysis.budget import Budget
-from abandekit.analysis.engine import Engine, tuned_weights
+from abandekit.analysis.engine import Budget, Engine, tuned_weights
 from abandekit.kernel.evaluation import FEATURES, PHASES, WIDTH
 from abandekit.kernel.search import POINT
 from abandekit.rules.protocol import variant_in

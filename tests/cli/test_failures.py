@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from abandekit.cli import progress
+from abandekit.cli import output as progress
 from tests.support import PROGRAM, ods, run, zipped
 
 GAME = "records/rulebook-game.agn"

@@ -11,11 +11,11 @@ import openpyxl
 import pytest
 
 import abandekit
-from abandekit import limits
 from abandekit.formats.agn import reader, shortcut
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
-from abandekit.origin import Options
+from abandekit.records.origin import Options
+from abandekit.support import limits
 from tests.formats.test_mutations import mutated
 from tests.support import DATA, RECORDS, RULEBOOK, ods, one
 

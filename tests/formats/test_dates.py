@@ -1,7 +1,7 @@
 import pytest
 
 from abandekit import AbandekitError
-from abandekit.formats.dates import parse_date
+from abandekit.notation.dates import parse_date
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import abandekit
 from abandekit import Ply, Record, Variation
-from abandekit.notation.words import STANDARD_TAGS
-from abandekit.record import MARKS
+from abandekit.notation.grammar import STANDARD_TAGS
+from abandekit.records.record import MARKS
 from tests.players import VARIANTS, played_record
 from tests.support import DATA, one
 

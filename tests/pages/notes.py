@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 import abandekit
-from abandekit.record import all_plies
+from abandekit.records.record import all_plies
 from tests.support import DATA
 
 LONG_NOTES = DATA / "cases" / "long-notes.agn"

@@ -12,13 +12,13 @@ from rapidfuzz.distance import Indel
 
 import abandekit
 from abandekit import Ply, Variation
-from abandekit.formats.changes import Change
-from abandekit.formats.editing import edited_file
 from abandekit.formats.reading import records_in
-from abandekit.formats.sheets import ods as ods_reader
-from abandekit.formats.sheets import xlsx
 from abandekit.formats.source import Source
-from abandekit.origin import Options
+from abandekit.formats.spreadsheets import ods as ods_reader
+from abandekit.formats.spreadsheets import xlsx
+from abandekit.records.origin import Options
+from abandekit.storing.changes import Change
+from abandekit.storing.editing import edited_file
 from tests.formats.test_accounting import ods_of, xlsx_of
 from tests.support import ods, one
 

@@ -13,7 +13,8 @@ from pkgutil import resolve_name
 import pytest
 
 import abandekit
-from abandekit import files, in_place
+from abandekit.storing import saving as in_place
+from abandekit.support import files
 from tests.support import PROGRAM, RECORDS, run, run_json, zipped
 
 pytestmark = pytest.mark.usefixtures("samples")
@@ -54,8 +55,8 @@ def test_comments_in_yaml_stay():
     ("name", "editor", "old", "new"),
     [
         ("comment-in-tags.yaml", "documents.editor.DocumentEditor", b"check spelling", b""),
-        ("unheaded-notes.csv", "sheets.cell_editor.SheetEditor", b"arrived late", b""),
-        ("unheaded-notes.csv", "sheets.cell_editor.SheetEditor", b"fee still owed", b"fee owed"),
+        ("unheaded-notes.csv", "sheets.cell_editor.SpreadsheetEditor", b"arrived late", b""),
+        ("unheaded-notes.csv", "sheets.cell_editor.SpreadsheetEditor", b"fee still owed", b"fee owed"),
         ("a.agn", "agn.editor.AgnEditor", b"C3", b"c3"),
         ("a.agn", "agn.editor.AgnEditor", b"Best wishes\n", b""),
     ],

@@ -7,7 +7,7 @@ from dataclasses import astuple
 import pytest
 
 from abandekit import AbandekitError, Record, parse, read, standings
-from abandekit.names import look_alikes
+from abandekit.support.names import look_alikes
 from tests.events import round_robin
 from tests.support import DATA, RULEBOOK, run, run_json
 

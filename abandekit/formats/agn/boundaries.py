@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from abandekit.formats.agn.head import tags_in
 from abandekit.formats.agn.lexer import lex
+from abandekit.formats.agn.tags import tags_in
+from abandekit.notation.grammar import CLOSING_TAGS
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token, number_of
-from abandekit.notation.words import CLOSING_TAGS
 
 _TAGS = frozenset({"TAG", "BROKEN_TAG", "LABELS"})
 

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from abandekit.formats.agn.faults import Faults
+from abandekit.formats.agn.syntax import Faults
+from abandekit.notation.grammar import words_in
 from abandekit.notation.tokens import CLAIMS, DASHES, MOVES, UNREADABLE, Token, number_of
-from abandekit.notation.words import words_in
 
 MOST_BLOCKS = 4
 _IN_ROWS = MOVES | UNREADABLE | {"NUMBER", "OPEN", "CLOSE"}

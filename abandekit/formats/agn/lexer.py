@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from abandekit.notation.grammar import terminal
+from abandekit.notation.grammar import terminal, words_in
 from abandekit.notation.results import TERMINATIONS
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, Token, scanner, tokens_in
-from abandekit.notation.words import words_in
 
 # A line is judged by this many characters, so that a very long one is not read again for each of its games.
 _JUDGED = 200

@@ -4,22 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from abandekit import limits
-from abandekit.errors import ReadError
 from abandekit.formats.agn import shortcut
 from abandekit.formats.agn.boundaries import end_of_game
 from abandekit.formats.agn.builder import Context, build, written_game
-from abandekit.formats.agn.faults import Locate
-from abandekit.formats.agn.head import ending_claims, head_tags
 from abandekit.formats.agn.lexer import lex
-from abandekit.formats.agn.written import Span, WrittenGame
+from abandekit.formats.agn.syntax import Locate, Span, WrittenGame
+from abandekit.formats.agn.tags import ending_claims, head_tags
 from abandekit.formats.source import BATCH_SIZE, Batch, Source
 from abandekit.notation.grammar import terminal
 from abandekit.notation.tokens import COMMENTS
-from abandekit.origin import Origin, Target
-from abandekit.problem import Location, Passage, Problem
-from abandekit.record import Record
-from abandekit.tags import Defaults
+from abandekit.records.origin import Origin, Target
+from abandekit.records.problem import Location, Passage, Problem
+from abandekit.records.record import Record
+from abandekit.records.tags import Defaults
+from abandekit.support import limits
+from abandekit.support.errors import ReadError
 
 
 @dataclass(slots=True)

@@ -10,10 +10,10 @@ from operator import itemgetter
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import Dialect, parse_move
 from abandekit.notation.results import RESULTS
-from abandekit.origin import Origin
-from abandekit.record import MARKS, Ply, Record
+from abandekit.records.origin import Origin
+from abandekit.records.record import MARKS, Ply, Record
+from abandekit.records.tags import Defaults, Pairs, standardise
 from abandekit.rules.variants import variant_of
-from abandekit.tags import Defaults, Pairs, settle
 
 MOST_SPELLINGS = 20_000
 _NUMBERS = [f"{number}." for number in range(1000)]
@@ -49,7 +49,7 @@ def read_clean_game(
 ) -> Record | None:
     """The record of a text that CLEAN_GAME took whole. None if anything in it is out of order."""
     pairs = terminal("PLAIN_TAG", "shortcut").findall(text, 0, moves_start)
-    tags, twice = settle([*given, *pairs] if given else pairs, defaults)
+    tags, twice = standardise([*given, *pairs] if given else pairs, defaults)
     moves = text[moves_start:]
     *before, result = moves.rsplit(maxsplit=1)
     moves, result = (before[0], result) if result in RESULTS else (moves, "*")

@@ -1,16 +1,136 @@
-"""Lark's parse of one game's tokens."""
+"""Lark's parse of one game's tokens: the game as it is written, each part with its span, and the faults found."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Protocol
 
 from lark import UnexpectedToken
 
-from abandekit import limits
-from abandekit.english import quoted
-from abandekit.formats.agn.faults import Faults
-from abandekit.formats.agn.written import Span, WrittenGame, WrittenLine, WrittenPly
 from abandekit.notation.grammar import parser
+from abandekit.notation.moves import MISPLACED_NULL, spells_null
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token
+from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
+from abandekit.support import limits
+from abandekit.support.wording import quoted
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class WrittenTag(NamedTuple):
+    """`name` is in its standard spelling. A label is a tag in the form `White: Player A`."""
+
+    name: str
+    value: str
+    span: Span
+    value_span: Span
+    is_label: bool
+
+
+@dataclass(slots=True)
+class WrittenPly:
+    """`numbers` stand before the move. Comments after them, or after the result, are the last ply's."""
+
+    numbers: list[Token]
+    move: Token
+    signs: list[Token] = field(default_factory=list)
+    comments: list[Token] = field(default_factory=list)
+    variations: list[WrittenLine] = field(default_factory=list)
+    # The offset after the last note that follows the move directly.
+    end: int = 0
+
+    def add_comment(self, token: Token) -> None:
+        """After a variation it stays there, unless it is the move's time from a table's column."""
+        if self.variations and token.type != "CLOCK":
+            self.variations[-1].comments_after.append(token)
+        else:
+            self.comments.append(token)
+
+
+@dataclass(slots=True)
+class WrittenLine:
+    """The main line, or a variation with its brackets."""
+
+    span: Span = field(default=Span(0, 0))
+    comments: list[Token] = field(default_factory=list)
+    plies: list[WrittenPly] = field(default_factory=list)
+    # Numbers that no move follows.
+    last_numbers: list[Token] = field(default_factory=list)
+    # Those behind a variation's closing bracket, and so outside `span`, up to the next variation or move.
+    comments_after: list[Token] = field(default_factory=list)
+
+    def add_comment(self, token: Token) -> None:
+        if self.plies:
+            self.plies[-1].add_comment(token)
+        else:
+            self.comments.append(token)
+
+
+@dataclass(slots=True)
+class WrittenGame:
+    """`head` is all above the moves but comments, and `tail` the same below them."""
+
+    head: list[Token] = field(default_factory=list)
+    line: WrittenLine = field(default_factory=WrittenLine)
+    tail: list[Token] = field(default_factory=list)
+
+
+# A place in the file for an offset and a length in the text.
+Locate = Callable[[int, int], Location]
+
+
+class Faults:
+    """Only the few that are reported get their line and column worked out."""
+
+    def __init__(self) -> None:
+        self.found: list[tuple[Token | Span, Problem]] = []
+
+    def add(self, where: Token | Span, problem: Problem) -> None:
+        self.found.append((where, problem))
+
+    def error(self, where: Token | Span, message: str, code: str = "syntax", hint: str = "") -> None:
+        self.add(where, Problem(code, message, hint=hint))
+
+    def warn(self, where: Token, code: str, message: str, hint: str = "", ply: int | None = None) -> None:
+        self.add(where, Problem(code, message, severity="warning", ply=ply, hint=hint))
+
+    def problems(self, locate: Locate) -> tuple[Problem, ...]:
+        found = sorted(self.found, key=lambda fault: fault[0].start)
+        errors = [fault for fault in found if fault[1].severity == "error"]
+        numbers = [fault for fault in found if fault[1].code == "move-number"]
+        others = [fault for fault in found if fault[1].severity != "error" and fault[1].code != "move-number"]
+        # Round an unreadable token, the numbers are bound to be out of step.
+        shown = (errors or numbers)[:MOST_OF_A_KIND] + others[:MOST_OF_A_KIND]
+        # An unreadable move is kept in the record. A fault that loses text is always named.
+        shown += [fault for fault in errors[MOST_OF_A_KIND:] if fault[1].move is None][:1]
+        located = (
+            replace(problem, location=locate(where.start, where.end - where.start))
+            for where, problem in shown
+        )
+        return tuple(in_file_order(located))
+
+
+def unreadable_move(text: str, ply: int | None) -> Problem:
+    message = f"cannot read {quoted(text)}"
+    hint = "a move looks like d4, d5-d4 or pass; a comment stands in {braces}"
+    if not text.strip("?"):
+        message, hint = "a move is missing or could not be read here", ""
+    elif spells_null(text):
+        message, hint = (
+            f"{quoted(text)} {MISPLACED_NULL}",
+            "write a pass as pass, and a move that is not known as ?",
+        )
+    elif text in ("(", ")"):
+        message, hint = "this bracket has no partner, or no move before it", ""
+    return Problem("syntax", message, ply=ply, move=text, hint=hint)
+
+
+def tag_given_twice(name: str) -> Problem:
+    return Problem("bad-tag", f"the tag {quoted(name)} is given twice")
 
 
 class _Tree(Protocol):

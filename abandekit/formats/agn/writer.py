@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
-from abandekit.formats.agn.escapes import escape_comment, escape_name, escape_value
 from abandekit.notation.moves import Move, spells_null
 from abandekit.notation.results import RESULT_WORDS, RESULTS, parse_score, result_of
-from abandekit.notation.tokens import tokens_in
-from abandekit.record import Ply, Record, Variation, whole_comment
+from abandekit.notation.tokens import escape_comment, escape_name, escape_value, tokens_in
+from abandekit.records.record import Ply, Record, Variation, whole_comment
 from abandekit.rules.numbering import column_sides, first_slot, number_label
 
 WIDTH = 80

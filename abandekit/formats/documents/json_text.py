@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, Literal
 
-from abandekit import limits
-from abandekit.formats.abstract_play.writer import to_site_record
-from abandekit.formats.documents.mapping import Fields
+from abandekit.formats.abstract_play import to_site_record
+from abandekit.formats.documents.mapping import VERSION, Fields, game_value, json_text
 from abandekit.formats.documents.outline import Document, Landmark, NodeKind
-from abandekit.formats.documents.values import VERSION, game_value, json_text
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
 from abandekit.formats.source import BATCH_SIZE, Batch, Entry, Source
-from abandekit.problem import Passage
-from abandekit.record import Record
-from abandekit.tags import Defaults
+from abandekit.records.problem import Passage
+from abandekit.records.record import Record
+from abandekit.records.tags import Defaults
+from abandekit.support import limits
 
 # Numbers stay as written: round 1.10 is not round 1.1.
 _decode = json.JSONDecoder(

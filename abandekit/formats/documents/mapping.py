@@ -1,25 +1,29 @@
-"""A record from plain lists, mappings and strings: the GAME of JSON and YAML. See record.schema.json."""
+"""A record as plain lists, mappings and strings, and back: the GAME of JSON and YAML. See record.schema.json."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from abandekit import limits
-from abandekit.english import quoted
 from abandekit.formats.agn.builder import Context
-from abandekit.formats.agn.faults import tag_given_twice, unreadable_move
 from abandekit.formats.agn.reader import TextPlace, read_moves
 from abandekit.formats.agn.shortcut import plain_plies
+from abandekit.formats.agn.syntax import tag_given_twice, unreadable_move
 from abandekit.formats.documents.outline import Document, Keys
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import NULL, spells_null, unreadable
 from abandekit.notation.results import RESULTS, parse_score
-from abandekit.origin import Origin, PlyPath, Target
-from abandekit.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
-from abandekit.record import MARKS, Ply, Record, Variation, broken_record
-from abandekit.tags import Defaults, Pairs, settle, standard_name
+from abandekit.notation.tokens import by_code
+from abandekit.records.origin import Origin, PlyPath, Target
+from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
+from abandekit.records.record import MARKS, Ply, Record, Variation, broken_record
+from abandekit.records.tags import Defaults, Pairs, standard_name, standardise
+from abandekit.support import limits
+from abandekit.support.wording import quoted
+
+VERSION = 1
 
 
 class Fields(dict[str, Any]):
@@ -124,7 +128,7 @@ class _Reader:
         tags, comment, moves, closing = self._fields(
             self.place.value, (), "tags", "comment", "moves", "closing"
         )
-        self.tags, twice = settle(self._pairs(*tags), self.defaults)
+        self.tags, twice = standardise(self._pairs(*tags), self.defaults)
         for name in twice:
             self._add(self.place.keys[name], tag_given_twice(name))
         if isinstance(moves[0], str):
@@ -139,7 +143,7 @@ class _Reader:
 
     def _closing(self, record: Record, value: object, keys: Keys) -> None:
         pairs = self._pairs(value, keys)
-        claims, twice = settle(pairs, Defaults()) if pairs else ({}, [])
+        claims, twice = standardise(pairs, Defaults()) if pairs else ({}, [])
         for name, claim in claims.items():
             is_claim = parse_score(claim) if name == "Score" else name == "Result" and claim in RESULTS[:-1]
             if not is_claim or name in twice:
@@ -219,3 +223,48 @@ class _Reader:
             return Variation(self._line(value, keys, path))
         comment, moves, after = self._fields(value, keys, "comment", "moves", "comment_after")
         return Variation(self._line(*moves, path), self._text(*comment), self._text(*after))
+
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def json_text(value: object) -> str:
+    """The value on one line. It is YAML too."""
+    # The json module lets these through, though a terminal or a line splitter would act on them.
+    return re.sub(r"[\x7f-\x9f\u2028\u2029]", by_code, _encode(value))
+
+
+def game_value(record: Record) -> dict[str, Any]:
+    game: dict[str, Any] = {"tags": record.tags}
+    if record.comment:
+        game["comment"] = record.comment
+    game["moves"] = line_value(record.plies)
+    if record.closing:
+        game["closing"] = record.closing
+    return game
+
+
+def line_value(plies: tuple[Ply, ...]) -> list[Any]:
+    return [
+        _annotated_value(ply) if ply.mark or ply.comment or ply.variations or ply.glyphs else ply.move.text
+        for ply in plies
+    ]
+
+
+def _annotated_value(ply: Ply) -> dict[str, Any]:
+    fields = {
+        "move": ply.move.text,
+        "mark": ply.mark,
+        "glyphs": list(ply.glyphs),
+        "comment": ply.comment,
+        "variations": [_variation_value(line) for line in ply.variations],
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
+def _variation_value(line: Variation) -> list[Any] | dict[str, Any]:
+    moves = line_value(line.plies)
+    if not (line.comment or line.comment_after):
+        return moves
+    fields = {"comment": line.comment, "moves": moves, "comment_after": line.comment_after}
+    return {key: value for key, value in fields.items() if value != ""}

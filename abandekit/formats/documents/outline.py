@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from abandekit.problem import Location, Passage
+from abandekit.records.problem import Location, Passage
 
 # The way to a value, by keys and list indexes.
 Keys = tuple[str | int, ...]

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol
 
-from abandekit import limits
-from abandekit.english import quoted
-from abandekit.errors import ReadError
-from abandekit.formats.abstract_play import reader as abstract_play
-from abandekit.formats.documents.mapping import Fields, MappingPlace, read_mapping
+from abandekit.formats import abstract_play
+from abandekit.formats.documents.mapping import VERSION, Fields, MappingPlace, read_mapping
 from abandekit.formats.documents.outline import Document, NodeKind
-from abandekit.formats.documents.values import VERSION
 from abandekit.formats.source import Entry
-from abandekit.problem import Location, Passage
-from abandekit.record import broken_record
-from abandekit.tags import Defaults
+from abandekit.records.problem import Location, Passage
+from abandekit.records.record import broken_record
+from abandekit.records.tags import Defaults
+from abandekit.support import limits
+from abandekit.support.errors import ReadError
+from abandekit.support.wording import quoted
 
 # A mapping with one of these keys is a game: ours, or Abstract Play's.
 _KEYS_OF_A_GAME = {"tags", "moves", *abstract_play.KEYS}

@@ -8,14 +8,13 @@ from typing import Any
 
 import yaml
 
-from abandekit import limits
-from abandekit.formats.documents.mapping import Fields
+from abandekit.formats.documents.mapping import VERSION, Fields, game_value
 from abandekit.formats.documents.outline import Document, Landmark, NodeKind
-from abandekit.formats.documents.values import VERSION, game_value
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
 from abandekit.formats.source import Batch, Entry, Source
-from abandekit.problem import Passage
-from abandekit.record import Record
+from abandekit.records.problem import Passage
+from abandekit.records.record import Record
+from abandekit.support import limits
 
 # PyYAML has its C classes only where it was built with libyaml.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -1,0 +1,102 @@
+"""A blank scoresheet to print, on A4."""
+
+from xml.etree.ElementTree import Element
+
+from abandekit.drawing.board_view import BoardView
+from abandekit.drawing.markup import Picture, add, add_text, picture, text_width
+from abandekit.drawing.scene import Scene, Style
+from abandekit.drawing.themes import THEMES
+from abandekit.rules.numbering import column_sides, first_slot
+from abandekit.rules.position import Variant
+
+WIDTH, HEIGHT, MARGIN = 840, 1188, 48
+INNER = WIDTH - 2 * MARGIN
+GUTTER = 24
+BLOCK = (INNER - GUTTER) / 2
+ROWS, ROW_HEIGHT, NUMBER_WIDTH = 20, 30, 40
+TABLE_TOP = 232
+INK, RULE, SHADE = "#000000", "#777777", "#e6e6e6"
+
+
+def _add_field(page: Element, label: str, x: float, y: float, width: float, value: str = "") -> None:
+    add(page, "path", d=f"M{x:g} {y:g}h{width:g}", stroke=INK, stroke_width=0.8)
+    add_text(page, label, x, y + 10, 13)
+    if value:
+        add_text(page, value, x + 2, y - 13, min(20, 20 * width / text_width(value, 20)))
+
+
+def _add_block(page: Element, x: float, slot: int, sides: tuple[str, str]) -> None:
+    """ROWS rows, the first of which holds `slot`."""
+    column = (BLOCK - NUMBER_WIDTH) / 2
+    add(page, "rect", x=x, y=TABLE_TOP, width=BLOCK, height=ROW_HEIGHT, fill=SHADE)
+    for index, side in enumerate(sides):
+        middle = x + NUMBER_WIDTH + (index + 0.5) * column
+        add_text(page, side, middle, TABLE_TOP + ROW_HEIGHT / 2, 17, text_anchor="middle", font_weight="bold")
+    if slot % 2:
+        add(
+            page,
+            "rect",
+            x=x,
+            y=TABLE_TOP + ROW_HEIGHT,
+            width=NUMBER_WIDTH + column,
+            height=ROW_HEIGHT,
+            fill=SHADE,
+        )
+        add_text(
+            page,
+            "Black begins",
+            x + NUMBER_WIDTH + column / 2,
+            TABLE_TOP + 1.5 * ROW_HEIGHT,
+            14,
+            text_anchor="middle",
+            font_style="italic",
+        )
+    for row in range(ROWS):
+        y = TABLE_TOP + (row + 1) * ROW_HEIGHT
+        add(page, "path", d=f"M{x:g} {y}h{BLOCK:g}", stroke=RULE, stroke_width=0.8)
+        if number := slot // 2 + row:
+            add_text(page, f"{number}.", x + NUMBER_WIDTH - 7, y + ROW_HEIGHT / 2, 16, text_anchor="end")
+    height = (ROWS + 1) * ROW_HEIGHT
+    for left in (x + NUMBER_WIDTH, x + NUMBER_WIDTH + column):
+        add(page, "path", d=f"M{left:g} {TABLE_TOP}v{height}", stroke=RULE, stroke_width=0.8)
+    add(page, "rect", x=x, y=TABLE_TOP, width=BLOCK, height=height, fill="none", stroke=INK, stroke_width=1.2)
+
+
+def _key_board(variant: Variant) -> Picture:
+    """The empty board with each cell's name on it."""
+    near_setup = sorted(variant.board.around(move.text for move in variant.setup))
+    layout = variant.board.layout(near_setup)._replace(labels=[])
+    view = BoardView(layout, Scene(variant.start), Style(THEMES["print"]))
+    content = Element("g")
+    view.draw(content)
+    for cell, (x, y) in view.at.items():
+        add(content, "circle", cx=x, cy=y, r=21, fill="#ffffff")
+        add_text(content, cell.replace("-", "−"), x, y, 26 if len(cell) < 3 else 20, text_anchor="middle")
+    return picture(content, view.width, view.height, "The board", "The name of each cell.", "#ffffff")
+
+
+def draw_blank_scoresheet(variant: Variant, event: str) -> Picture:
+    page = Element("g")
+    title = f"{variant.rules.name} scoresheet"
+    add_text(page, title, MARGIN, MARGIN + 12, 32, font_weight="bold")
+    add_text(page, f"{variant.board_name} board", WIDTH - MARGIN, MARGIN + 16, 18, text_anchor="end")
+    right, third = MARGIN + BLOCK + GUTTER, (BLOCK - GUTTER) / 3
+    _add_field(page, "Event", MARGIN, 128, BLOCK, event)
+    _add_field(page, "Date", right, 128, 2 * third)
+    _add_field(page, "Round", right + 2 * third + GUTTER, 128, third)
+    tags = {"Game": variant.rules.name, "Board": variant.board_name}
+    slot, sides = first_slot(tags), column_sides(tags)
+    for index, (x, side) in enumerate(zip((MARGIN, right), sides, strict=True)):
+        _add_field(page, side, x, 192, BLOCK)
+        _add_block(page, x, 2 * (slot // 2 + ROWS) if index else slot, sides)
+    top = TABLE_TOP + (ROWS + 1) * ROW_HEIGHT + 14
+    key = _key_board(variant)
+    width = min(BLOCK, (HEIGHT - MARGIN + 14 - top) * key.width / key.height)
+    key.put_on(page, MARGIN + (BLOCK - width) / 2, top, width)
+    half = (BLOCK - GUTTER) / 2
+    _add_field(page, "Score, White : Black", right, top + 48, half)
+    _add_field(page, "Result: 1-0, 0-1 or ½-½", right + half + GUTTER, top + 48, half)
+    _add_field(page, "If it ended early: resignation, time, agreement, forfeit", right, top + 116, BLOCK)
+    for index, side in enumerate(sides):
+        _add_field(page, f"{side}'s signature", right, top + 184 + 64 * index, BLOCK)
+    return picture(page, WIDTH, HEIGHT, title, f"A blank form for one game of {variant}.", "#ffffff")

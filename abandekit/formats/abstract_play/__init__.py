@@ -1,1 +1,0 @@
-"""Records and saved states of Abstract Play, where Abande is played online."""

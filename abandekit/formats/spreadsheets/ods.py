@@ -1,0 +1,174 @@
+"""Reading OpenDocument spreadsheets, as LibreOffice saves them.
+
+The libraries for this format fill in every cell of a repeated or far-away range, so its XML is read directly.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import product
+
+from lxml import etree
+
+from abandekit.formats.source import Batch, Entry, Source
+from abandekit.formats.spreadsheets.cells import (
+    CELL_SIZE,
+    USUAL_EPOCH,
+    Area,
+    Cell,
+    Lost,
+    Row,
+    Worksheet,
+    Worksheets,
+    is_filled,
+)
+from abandekit.formats.spreadsheets.layouts import read_workbook
+from abandekit.formats.zips import unpacked_each, unpacked_size, unpacking
+from abandekit.support import limits
+from abandekit.support.errors import ReadError
+
+Element = etree._Element  # noqa: SLF001 (lxml has no other name for it)
+WHAT = ".ods workbook"
+CONTENT = "content.xml"
+OFFICE, TABLE, TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
+)
+ROWS_REPEATED, COLUMNS_REPEATED = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
+_SHOWN_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
+_DURATION = re.compile(r"PT([0-9]+)H([0-9]+)M([0-9.]+)S")
+
+
+def parse_part(workbook: bytes, name: str) -> Element:
+    content = zipfile.ZipFile(io.BytesIO(workbook)).read(name)
+    return etree.fromstring(content, etree.XMLParser(resolve_entities=False))
+
+
+def part_bytes(root: Element) -> bytes:
+    return etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def open_content(data: bytes) -> Element:
+    with unpacking(WHAT):
+        limits.WORKBOOK.check(unpacked_size(data))
+        try:
+            return parse_part(data, CONTENT)
+        except (KeyError, etree.XMLSyntaxError):
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+                raise ReadError("it is a workbook with a password; save it without one") from None
+            raise
+
+
+def tables_in(content: Element) -> list[Element]:
+    return content.findall(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table")
+
+
+def rows_in(table: Element) -> list[Element]:
+    """Rows may stand in groups."""
+    return list(table.iter(f"{TABLE}table-row"))
+
+
+def cells_in(row: Element) -> list[Element]:
+    return list(row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell"))
+
+
+def _text(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag == f"{TEXT}s":
+            yield " " * min(int(child.get(f"{TEXT}c", "1")), 100)
+        elif child.tag in (f"{TEXT}tab", f"{TEXT}line-break"):
+            yield "\t" if child.tag == f"{TEXT}tab" else "\n"
+        else:
+            yield from _text(child)
+        yield child.tail or ""
+
+
+def _value(cell: Element) -> object:
+    shown = "\n".join("".join(_text(paragraph)) for paragraph in cell.iterchildren(f"{TEXT}p"))
+    kind = cell.get(f"{OFFICE}value-type")
+    if cell.get(_SHOWN_TYPE) == "error":
+        return Lost(f"the cell shows {shown}")
+    if kind == "date":
+        return datetime.fromisoformat(cell.get(f"{OFFICE}date-value", ""))
+    if kind == "time" and (span := _DURATION.fullmatch(cell.get(f"{OFFICE}time-value", ""))):
+        return timedelta(hours=int(span[1]), minutes=int(span[2]), seconds=float(span[3]))
+    if kind is None and not shown and cell.get(f"{TABLE}formula"):
+        return Lost("it is a formula with no saved result")
+    return shown or cell.get(f"{OFFICE}string-value") or cell.get(f"{OFFICE}value")
+
+
+class _Reader:
+    """Counts what repeats add up to, as the limit is for a workbook once unpacked."""
+
+    def __init__(self) -> None:
+        self.size = 0
+
+    def rows(self, table: Element, sheet: Worksheet) -> Iterator[Row]:
+        sheet.hidden_columns += [
+            numbers
+            for column, numbers in _runs(table.iter(f"{TABLE}table-column"), COLUMNS_REPEATED)
+            if _is_hidden(column)
+        ]
+        for row, numbers in _runs(rows_in(table), ROWS_REPEATED, first=1):
+            if _is_hidden(row):
+                sheet.hidden_rows.append(numbers)
+            values = list(self._values(row, numbers, sheet))
+            for number in numbers if values else ():
+                yield [Cell(sheet, number, column, value) for column, value in values]
+
+    def _values(self, row: Element, numbers: range, sheet: Worksheet) -> Iterator[tuple[int, object]]:
+        for cell, columns in _runs(cells_in(row), COLUMNS_REPEATED):
+            value, formula = _value(cell), cell.get(f"{TABLE}formula")
+            merged, array = (_span(cell, kind, numbers.start, columns.start) for kind in ("", "matrix-"))
+            if merged:
+                sheet.merged[numbers.start, columns.start] = merged
+            if array:
+                sheet.arrays.append(array)
+            if formula or is_filled(value):
+                self.size += len(numbers) * len(columns) * (CELL_SIZE + len(str(value)))
+                limits.WORKBOOK.check(self.size)
+            if formula:
+                sheet.formulas.update(dict.fromkeys(product(numbers, columns), formula))
+            if is_filled(value):
+                yield from ((column, value) for column in columns)
+
+
+def _runs(elements: Iterable[Element], repeated: str, first: int = 0) -> Iterator[tuple[Element, range]]:
+    """Each row, column or cell, with the numbers of all those that it stands for."""
+    for element in elements:
+        numbers = range(first, first + max(1, int(element.get(repeated, "1"))))
+        yield element, numbers
+        first = numbers.stop
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.get(f"{TABLE}visibility", "visible") != "visible"
+
+
+def _span(cell: Element, kind: str, row: int, column: int) -> Area | None:
+    """The block that a merged cell or an array's formula takes up."""
+    height, width = (int(cell.get(f"{TABLE}number-{kind}{way}-spanned", "1")) for way in ("rows", "columns"))
+    return Area(range(row, row + height), range(column, column + width)) if height * width > 1 else None
+
+
+def sheets_in(content: Element) -> Worksheets:
+    null_date = content.find(f".//{TABLE}null-date")
+    with unpacking(WHAT):
+        first_day = None if null_date is None else null_date.get(f"{TABLE}date-value")
+        epoch = date.fromisoformat(first_day[:10]) if first_day else USUAL_EPOCH
+    reader = _Reader()
+    for table in tables_in(content):
+        sheet = Worksheet(table.get(f"{TABLE}name", ""), epoch)
+        yield sheet, unpacked_each(reader.rows(table, sheet), WHAT)
+
+
+def _read(source: Source) -> Iterator[Entry]:
+    return read_workbook(source.name, sheets_in(open_content(source.data)), source.options.defaults)
+
+
+def batches(source: Source) -> Iterator[Batch]:
+    yield Batch(partial(_read, source), len(source.data))

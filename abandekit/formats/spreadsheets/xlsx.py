@@ -1,0 +1,123 @@
+"""Reading XLSX workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+from typing import IO, Any
+
+import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.worksheet.cell_range import CellRange
+
+from abandekit.formats.source import Batch, Entry, Source
+from abandekit.formats.spreadsheets.cells import Area, Cell, Lost, Row, Worksheet, Worksheets, is_filled
+from abandekit.formats.spreadsheets.layouts import read_workbook
+from abandekit.formats.zips import unpacked_each, unpacked_size, unpacking
+from abandekit.support import limits
+from abandekit.support.errors import ReadError
+
+_WHAT = ".xlsx workbook"
+# How a workbook writes a character that XML cannot hold, such as _x000D_ for a carriage return.
+_ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([$\w]+:[$\w]+)""")
+
+
+def open_workbook(data: bytes) -> Any:
+    with unpacking(_WHAT):
+        limits.WORKBOOK.check(unpacked_size(data))
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if "xl/workbook.bin" in archive.namelist():
+            raise ReadError("it is a binary .xlsb workbook; save it as an Excel Workbook (.xlsx)")
+        if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
+            raise ReadError("it is a Strict Open XML workbook; save it as a plain Excel Workbook (.xlsx)")
+        return openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+
+
+def _parser(worksheet: Any, stream: IO[bytes], results: bool) -> Any:
+    """It gives only the cells that the file holds. openpyxl's own iteration visits every empty one between them."""
+    book = worksheet.parent
+    formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
+    return WorkSheetParser(stream, worksheet._shared_strings, results, book.epoch, **formats)
+
+
+def _area(reference: str) -> Area:
+    cells = CellRange(reference)
+    return Area(range(cells.min_row, cells.max_row + 1), range(cells.min_col - 1, cells.max_col))
+
+
+def _value(cell: Any) -> object:
+    if cell.data_type == "e":
+        return Lost(f"the cell shows {cell.value}")
+    if isinstance(cell.value, str):
+        return re.sub(r"\r\n?", "\n", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cell.value))
+    if cell.value == datetime(2000, 1, 1) and "d" not in cell.number_format.lower():
+        return "Jan-00"
+    if isinstance(cell.value, float) and re.fullmatch(r"0\.0+", cell.number_format):
+        return f"{cell.value:.{len(cell.number_format) - 2}f}"
+    return cell.value
+
+
+def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
+    """The sheet's rows, with each formula replaced by the result that was saved with it."""
+    with worksheet._get_source() as stream:
+        xml = stream.read()
+    # The merged cells are listed below the rows, which are read one at a time.
+    areas = (_area(reference.decode()) for reference in _MERGED.findall(xml))
+    sheet.merged.update({(area.rows.start, area.columns.start): area for area in areas})
+    parser = _parser(worksheet, io.BytesIO(xml), results=False)
+    # The results come from a second pass, which goes only as far as the formulas do.
+    results = enumerate(_parser(worksheet, io.BytesIO(xml), results=True).parse())
+    for index, (_, cells) in enumerate(parser.parse()):
+        saved = cells
+        if any(cell["data_type"] == "f" for cell in cells):
+            saved = next(row for at, (_, row) in results if at == index)
+        row = []
+        for cell, result in zip(cells, saved, strict=True):
+            value = None if result["value"] is None else _value(ReadOnlyCell(worksheet, **result))
+            if cell["data_type"] == "f":
+                _note_formula(sheet, cell)
+                if value is None and result["data_type"] == "n":
+                    value = Lost("it is a formula with no saved result")
+            if is_filled(value):
+                row.append(Cell(sheet, cell["row"], cell["column"] - 1, value))
+        if row:
+            yield row
+    sheet.hidden_rows += [
+        range(int(row), int(row) + 1) for row, how in parser.row_dimensions.items() if _is_hidden(how)
+    ]
+    sheet.hidden_columns += [
+        range(int(how["min"]) - 1, int(how["max"]))
+        for how in parser.column_dimensions.values()
+        if _is_hidden(how)
+    ]
+
+
+def _note_formula(sheet: Worksheet, cell: dict[str, Any]) -> None:
+    formula = cell["value"]
+    if not isinstance(formula, str):
+        sheet.arrays.append(_area(formula.ref))
+        formula = str(vars(formula))
+    sheet.formulas[cell["row"], cell["column"] - 1] = formula
+
+
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    size = attributes.get("width") or attributes.get("ht") or "1"
+    return attributes.get("hidden") in ("1", "true") or float(size) == 0
+
+
+def sheets_in(workbook: Any) -> Worksheets:
+    for worksheet in workbook.worksheets:
+        sheet = Worksheet(worksheet.title, workbook.epoch.date())
+        yield sheet, unpacked_each(_rows(worksheet, sheet), _WHAT)
+
+
+def _read(source: Source) -> Iterator[Entry]:
+    return read_workbook(source.name, sheets_in(open_workbook(source.data)), source.options.defaults)
+
+
+def batches(source: Source) -> Iterator[Batch]:
+    yield Batch(partial(_read, source), len(source.data))

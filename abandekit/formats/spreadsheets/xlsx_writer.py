@@ -1,0 +1,125 @@
+"""Writing XLSX workbooks: a list of games, or a blank scoresheet to type one game into."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import openpyxl
+from lxml.etree import SerialisationError
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment, Border, Font, PatternFill
+from openpyxl.styles import Side as BorderLine
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from abandekit.formats.spreadsheets.game_list import NOT_IN_A_CELL, game_table
+from abandekit.formats.zips import unpacked_size
+from abandekit.notation.results import RESULTS, TERMINATIONS
+from abandekit.records.record import Record
+from abandekit.rules.numbering import column_sides, first_slot
+from abandekit.rules.position import Variant
+from abandekit.support import limits
+from abandekit.support.errors import WriteError
+
+LONGEST_CELL = 32_767
+TEXT_FORMAT = "@"
+FONT = "Calibri"
+MOVES = 61
+_LINE = BorderLine(style="thin", color="999999")
+_BOX = Border(_LINE, _LINE, _LINE, _LINE)
+_SHADE = PatternFill("solid", fgColor="E6E6E6")
+
+
+def stored_text(text: str) -> str:
+    """The text as a cell holds it, where `_x0041_` would stand for an A."""
+    text = re.sub(r"[\ud800-\udfff]", "\ufffd", NOT_IN_A_CELL.sub("\ufffd", text))
+    text = re.sub(r"_(?=x[0-9a-fA-F]{4}_)", "_x005F_", text)
+    if len(text) > LONGEST_CELL:
+        raise WriteError(f"a game has more than the {LONGEST_CELL:,} characters that a workbook's cell holds")
+    return text
+
+
+def as_text(cell: Any, text: str) -> Any:
+    """Fill a cell so that it is never a formula, and what is typed into it never a date."""
+    cell.value = stored_text(text) or None
+    if text:
+        cell.data_type = "s"
+    cell.number_format = TEXT_FORMAT
+    return cell
+
+
+@contextmanager
+def _temporary_files() -> Iterator[None]:
+    """openpyxl writes each sheet to a temporary file first, and lxml reports a full disk in its own way."""
+    try:
+        yield
+    except SerialisationError as error:
+        raise WriteError(f"there is no room for a workbook among the temporary files ({error})") from error
+
+
+def saved(workbook: openpyxl.Workbook) -> bytes:
+    stream = io.BytesIO()
+    with _temporary_files():
+        workbook.save(stream)
+    limits.WORKBOOK.check_output(unpacked_size(stream.getvalue()))
+    return stream.getvalue()
+
+
+def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[bytes]:
+    rows = list(game_table(records, lose))
+    widths = [max(len(stored_text(text)) for text in set(texts)) for texts in zip(*rows, strict=True)]
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Games")
+    sheet.freeze_panes = "A2"
+    for column, width in enumerate(widths, 1):
+        dimension = sheet.column_dimensions[get_column_letter(column)]
+        dimension.width, dimension.number_format = min(80, width + 3), TEXT_FORMAT
+    headings = [as_text(WriteOnlyCell(sheet), text) for text in rows[0]]
+    for cell in headings:
+        cell.font = Font(FONT, 11, bold=True)
+    with _temporary_files():
+        sheet.append(headings)
+        for row in rows[1:]:
+            sheet.append([as_text(WriteOnlyCell(sheet), text) if text else None for text in row])
+    yield saved(workbook)
+
+
+def blank_workbook(variant: Variant, event: str) -> bytes:
+    workbook = openpyxl.Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title = "Game 1"
+    for letter, width in zip("ABC", (16, 24, 24), strict=True):
+        sheet.column_dimensions[letter].width = width
+    as_text(sheet.cell(1, 1), f"{variant.rules.name} scoresheet").font = Font(FONT, 14, bold=True)
+    tags = {"Event": event} | dict.fromkeys(
+        ("Date", "Round", "White", "Black", "Result", "Score", "Termination", "Ruling"), ""
+    )
+    tags |= {"Game": variant.rules.name, "Board": variant.board_name}
+    for row, (name, value) in enumerate(tags.items(), 3):
+        as_text(sheet.cell(row, 1), name).font = Font(FONT, 11, bold=True)
+        as_text(sheet.cell(row, 2), value).border = _BOX
+        if choices := {"Result": RESULTS, "Termination": TERMINATIONS}.get(name):
+            menu = DataValidation(type="list", formula1=f'"{",".join(choices)}"', allow_blank=True)
+            menu.add(f"B{row}")
+            sheet.add_data_validation(menu)
+    slot = first_slot(tags)
+    rows = [("No.", *column_sides(tags))] + [
+        (f"{number or ''}", "", "") for number in range(slot // 2, MOVES + 1)
+    ]
+    if slot % 2:
+        rows[1] = ("Black begins →", "–", "")
+    header = len(tags) + 4
+    for row, texts in enumerate(rows, header):
+        for column, text in enumerate(texts, 1):
+            cell = as_text(sheet.cell(row, column), text)
+            cell.border, cell.alignment, cell.font = (
+                _BOX,
+                Alignment(horizontal="center"),
+                Font(FONT, 11, bold=row == header),
+            )
+            # Black's initiative has a row to itself.
+            if row == header or (slot % 2 and row == header + 1 and column < 3):
+                cell.fill = _SHADE
+    return saved(workbook)

@@ -1,0 +1,50 @@
+"""Where a record was read."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from abandekit.records.problem import Location
+from abandekit.records.tags import Defaults
+
+# A ply's index in the main line, then the index of a variation and of a ply in it, and so on.
+PlyPath = tuple[int, ...]
+# A ply, a tag by name, or the game as a whole.
+Target = PlyPath | str | None
+
+
+class Options(NamedTuple):
+    """How a file is read, where that is not left to detection."""
+
+    format: str | None = None
+    encoding: str | None = None
+    defaults: Defaults = Defaults()
+
+
+class Place(Protocol):
+    """The text or cells from which a record was read. Each format has its own kind."""
+
+    def locate(self, target: Target) -> Location: ...
+
+
+class FixedPlace(NamedTuple):
+    """The place of a record whose plies and tags have none of their own."""
+
+    location: Location = Location()
+
+    def locate(self, target: Target) -> Location:
+        return self.location
+
+
+@dataclass(slots=True)
+class Origin:
+    """`index` is the record's number in its `file`, from 1. An edited record has the origin of its original."""
+
+    place: Place = field(default=FixedPlace())
+    file: str = ""
+    index: int = 0
+    # What saving an edit needs: how the file was read, and the record's contents then, to tell if it has changed.
+    options: Options = field(default=Options())
+    contents: Any = None
+
+    def locate(self, target: Target) -> Location:
+        return self.place.locate(target)

@@ -1,0 +1,115 @@
+"""Saving changed records into the files that they came from."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from abandekit.formats.catalog import is_packed
+from abandekit.formats.folders import file_on_disk
+from abandekit.formats.reading import records_in
+from abandekit.formats.source import STDIN, Source, load, shown_name
+from abandekit.records.record import Record, contents_of, each_record, game_name
+from abandekit.storing.changes import Change, ForeignRecord, MissingCharacter, TextFile
+from abandekit.storing.editing import edited_file
+from abandekit.storing.writing import dumps
+from abandekit.support.errors import CannotEdit, WriteError
+from abandekit.support.files import (
+    Replacement,
+    back_up,
+    check_writable,
+    is_same_file,
+    locked,
+    replace_all,
+    write_file,
+)
+
+
+def save(
+    records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
+) -> list[str]:
+    """Put edited records back into the files from which `read` gave them: into all of them, or none.
+
+    Only what was edited changes. A file of Abstract Play, or one whose encoding lacks a new character, is
+    converted, and the original is kept beside it.
+
+    Args:
+        copy: Leave the records' one file as it is, and write the edited file here.
+        dry_run: Only find out whether the edits can be made.
+
+    Returns:
+        Notes for the user, such as the name of a backup.
+
+    Raises:
+        WriteError: With nothing written, if an edit cannot be made in place, or if a record was not read
+            from a file, has changed there since, or is given twice with different edits.
+        ReadError: If its file is gone.
+    """
+    by_file = _changes_by_file(records)
+    if copy is not None and len(by_file) > 1:
+        raise WriteError("the records come from several files, so they have no one copy")
+    is_copied = copy is not None and not any(is_same_file(file, os.fspath(copy)) for file in by_file)
+    notes: list[str] = []
+    with locked(by_file):
+        replacements, converted = [], []
+        for file, changes in by_file.items():
+            source = load(file, changes[0].old.origin.options)
+            data, is_converted = _new_content(source, changes, notes.append)
+            check_writable(Path(copy or file))
+            replacements.append(Replacement(Path(copy or file), source.data, data))
+            converted += [Path(file)] if is_converted else []
+        if is_copied and not dry_run:
+            for path, _, data in replacements:
+                write_file(path, data)
+        if is_copied or dry_run:
+            return notes
+        notes += [f"the original is kept as {back_up(path)}" for path in converted]
+        replace_all([entry for entry in replacements if entry.new != entry.old])
+    for changes in by_file.values():
+        for change in changes:
+            change.new.origin.contents = contents_of(change.new)
+    return notes
+
+
+def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Change]]:
+    by_file: dict[str, list[Change]] = {}
+    # A file may have been read under two names.
+    first_names: dict[str, str] = {}
+    edits: dict[tuple[str, int], Record] = {}
+    for record in each_record(records):
+        origin = record.origin
+        if origin.contents is None or origin.file == shown_name(STDIN):
+            raise WriteError(f"{game_name(record)} was not read from a file; use write")
+        if edits.setdefault((origin.file, origin.index), record) != record:
+            raise WriteError(f"{game_name(record)} is given twice, with different edits; nothing was written")
+        file = file_on_disk(origin.file)
+        if (first_name := first_names.setdefault(os.path.realpath(file), file)) != file:
+            raise WriteError(f"{file} and {first_name} are one file; name it once")
+        tags, plies, comment, closing = origin.contents
+        by_file.setdefault(file, []).append(
+            Change(Record(tags, plies, comment, closing, origin=origin), record)
+        )
+    return by_file
+
+
+def _new_content(source: Source, changes: list[Change], note: Callable[[str], None]) -> tuple[bytes, bool]:
+    """The file's bytes after the edit, and whether it had to be converted for that."""
+    try:
+        try:
+            return edited_file(source, changes, note), False
+        except (ForeignRecord, MissingCharacter) as obstacle:
+            if is_packed(source):
+                raise CannotEdit(f"{obstacle}; take the file out of it first") from None
+            if isinstance(obstacle, ForeignRecord):
+                note(f"{source.name} becomes our own JSON, as {obstacle}")
+                return _as_json(source, changes), True
+            note(f"{source.name} becomes UTF-8, as {obstacle}")
+            return edited_file(TextFile(source).in_utf8(), changes, note), True
+    except CannotEdit as error:
+        raise WriteError(
+            f"{source.name} cannot be edited in place, as {error}; nothing was written"
+        ) from None
+
+
+def _as_json(source: Source, changes: list[Change]) -> bytes:
+    edited = {change.old.origin.index: change.new for change in changes}
+    return dumps((edited.get(record.origin.index, record) for record in records_in(source)), "json").encode()

@@ -1,0 +1,141 @@
+"""Writing records anew, so that nothing is lost unseen: not a game's faults, and not the file that it came from."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from abandekit.formats.catalog import WRITABLE, by_extension, named
+from abandekit.formats.folders import file_on_disk
+from abandekit.formats.reading import Listener, parse
+from abandekit.records.record import Record, each_record
+from abandekit.support import limits
+from abandekit.support.errors import WriteError
+from abandekit.support.files import back_up, is_same_file, replacing
+from abandekit.validation.report import first_error, validate
+
+# What reading only warned of, and no format has a place for.
+_NOT_KEPT = {"ignored-text": "words round the games", "move-number": "move numbers that are out of step"}
+
+
+def output_format(path: str | os.PathLike[str], format: str | None) -> str:
+    format = format or by_extension(os.fspath(path))
+    if format is None:
+        raise WriteError(f"the extension of {path} names no format; name one, as with --to yaml")
+    named(format, WRITABLE)
+    return format.lower()
+
+
+def _whole(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[Record]:
+    """An unreadable move is kept as written. Any other fault in reading has lost something."""
+    for record in records:
+        for problem in record.problems:
+            if problem.severity == "error" and problem.move is None:
+                raise WriteError(f"game {record.origin.index} was not read whole: {problem.message}")
+            if problem.code in _NOT_KEPT:
+                lose(_NOT_KEPT[problem.code])
+        yield record
+
+
+def pieces_of(records: Iterable[Record], format: str, lose: Callable[[str], None]) -> Iterable[str | bytes]:
+    """The output in pieces. `lose` is told of everything that the format cannot hold."""
+    return named(format, WRITABLE).writer()(_whole(records, lose), lose)
+
+
+def encoded(pieces: Iterable[str | bytes], format: str, is_file: bool) -> Iterator[bytes]:
+    if is_file and format in ("csv", "tsv"):
+        pieces = list(pieces)
+        if not all(piece.isascii() for piece in pieces):
+            # Without a byte-order mark, Excel reads the file in the local code page.
+            yield "\ufeff".encode()
+    for piece in pieces:
+        if isinstance(piece, str):
+            # A piece of text is at most one game.
+            piece = piece.encode(errors="replace")
+            limits.GAME.check_output(len(piece))
+        yield piece
+
+
+Records = Record | Iterable[Record]
+
+
+def _true_to(records: Iterable[Record], format: str) -> Iterator[Record]:
+    """The records as the format needs them. Raises if it would drop the very part that makes one invalid."""
+    is_lossless = named(format, WRITABLE).is_lossless
+    for record in records:
+        if is_lossless and not record.reading_errors:
+            yield record
+            continue
+        report = validate(record)
+        if format == "abstractplay" and report.finished and record.tags.get("Result", "*") == "*":
+            # The site's records always state their result.
+            record = replace(record, tags=record.tags | {"Result": report.result})
+        if not report.valid and _reads_back_valid(record, format):
+            fault = first_error(report)
+            raise WriteError(
+                f"as {format}, game {record.origin.index} would lose its error and seem valid: {fault.message}"
+            )
+        yield record
+
+
+def _reads_back_valid(record: Record, format: str) -> bool:
+    # A workbook holds the same cells as CSV.
+    format = "csv" if format == "xlsx" else format
+    return all(validate(again).valid for again in parse(_as_text([record], format), format))
+
+
+def _as_text(records: Iterable[Record], format: str) -> str:
+    return "".join(map(str, pieces_of(records, format, lambda loss: None)))
+
+
+def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = True) -> list[str]:
+    """Write the records, and return what the format could not hold."""
+    losses: dict[str, None] = {}
+    stream.writelines(
+        encoded(pieces_of(_true_to(each_record(records), format), format, losses.setdefault), format, is_file)
+    )
+    return list(losses)
+
+
+def keep_original(path: Path, note: Callable[[str], None]) -> None:
+    """For a file that was read and is now written anew, which keeps its games but not their layout."""
+    note(f"{path} is written anew; the original is kept as {back_up(path)}")
+
+
+def write(records: Records, path: str | os.PathLike[str], format: str | None = None) -> list[str]:
+    """Write the records to a file, which is replaced whole or not at all. To change a file in place, use `save`.
+
+    If the records were read from that very file, it is first kept beside itself as a backup.
+
+    Args:
+        format: By default that of the path's extension.
+
+    Returns:
+        What the format could not hold, such as `comments`.
+
+    Raises:
+        WriteError: If the file cannot be written, a record was not read whole, or would lose its only error.
+    """
+    format = output_format(path, format)
+    sources = set()
+
+    def noting_sources() -> Iterator[Record]:
+        for record in each_record(records):
+            sources.add(record.origin.file)
+            yield record
+
+    def keep_if_read() -> None:
+        if any(is_same_file(file_on_disk(source), os.fspath(path)) for source in sources):
+            keep_original(Path(path), Listener().note)
+
+    with replacing(Path(path), keep_if_read) as stream:
+        return write_to(stream, noting_sources(), format)
+
+
+def dumps(records: Records, format: str = "agn") -> str:
+    """The records as text. Raises WriteError as `write` does, and for xlsx."""
+    format = format.lower()
+    if format == "xlsx":
+        raise WriteError("a workbook is not text; use write()")
+    return _as_text(_true_to(each_record(records), format), format)

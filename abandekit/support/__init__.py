@@ -1,0 +1,1 @@
+"""What every layer uses: wording, errors, limits, files, people's names, and text for a terminal."""

@@ -1,0 +1,38 @@
+"""The limits on input, and the refusals that name them."""
+
+from typing import NamedTuple
+
+from abandekit.support.errors import ReadError, WriteError
+
+MIB = 2**20
+
+
+class Limit(NamedTuple):
+    most: int
+    description: str
+
+    def refusal(self) -> ReadError:
+        return ReadError(f"past the limit of {self.description}")
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise self.refusal()
+
+    def check_output(self, amount: int) -> None:
+        if amount > self.most:
+            raise WriteError(f"the output could not be read again: it would be {self.refusal()}")
+
+
+FILE = Limit(1024 * MIB, "1 GiB for a file")
+YAML = Limit(64 * MIB, "64 MiB for YAML, aliases expanded")
+WORKBOOK = Limit(64 * MIB, "64 MiB for a workbook once unpacked")
+MAIL = Limit(64 * MIB, "64 MiB for a saved mail")
+GAME = Limit(MIB, "1 MiB for one game")
+DEPTH = Limit(64, "64 levels of nested variations")
+PACKING = Limit(4, "4 levels of files packed in files")
+
+
+def check_game_text(text: str, start: int, end: int) -> None:
+    """Refuse a game of more bytes than the limit."""
+    GAME.check(end - start)
+    GAME.check(len(text[start:end].encode(errors="replace")))
