@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from abandekit.analysis.annotation import annotated
 from abandekit.analysis.engine import Budget, Engine
-from abandekit.analysis.findings import Analysis, value_of
+from abandekit.analysis.findings import Analysis, MoveValues, value_of
 from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in
 from abandekit.analysis.puzzles import puzzles_in
 from abandekit.analysis.values import along_game, best_line, of_each_move
@@ -17,7 +17,7 @@ from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import flaw, variant_in
-from abandekit.support.errors import AbandekitError
+from abandekit.support.errors import AbandekitError, public
 
 
 class _Shares(NamedTuple):
@@ -30,6 +30,7 @@ class _Shares(NamedTuple):
 _SHARES, _SHARES_BEFORE_PUZZLES = _Shares(0.97, 1), _Shares(0.7, 0.15)
 
 
+@public
 def analyse(
     subject: Record | Position,
     *,
@@ -85,7 +86,7 @@ def _of_position(engine: Engine, position: Position, shares: _Shares, wants_puzz
     values = [value_of(0, position, found)]
     moves = {move.text: value_of(1, position.play(move), own) for move, own in after.items()}
     shown = annotated(replace(record, plies=tuple(map(Ply, line))), values, [])
-    return Analysis(values, shown, engine.search.nodes, moves=moves, puzzles=puzzles)
+    return Analysis(values, shown, engine.search.nodes, moves=MoveValues(moves), puzzles=puzzles)
 
 
 Subject = Record | Position

@@ -16,6 +16,7 @@ from abandekit.notation.moves import Move
 from abandekit.rules.bitboards import bitboards_of, load
 from abandekit.rules.position import Position, Variant
 from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import Argument, Message
 
 USUAL_SECONDS = 10
 MOST_NODES = 10**15
@@ -33,13 +34,25 @@ class Budget(NamedTuple):
     @classmethod
     def of(cls, seconds: float | None, nodes: int | None) -> "Budget":
         if seconds is not None and nodes is not None:
-            raise AbandekitError("give --seconds or --nodes, not both")
+            raise AbandekitError(
+                Message(
+                    "give {seconds} or {nodes}, not both",
+                    seconds=Argument("seconds"),
+                    nodes=Argument("nodes"),
+                )
+            )
         if nodes is not None:
             if isinstance(nodes, str) or not 1 <= nodes <= MOST_NODES:
-                raise AbandekitError(f"--nodes is a number of positions, from 1 to {MOST_NODES:,}")
+                raise AbandekitError(
+                    Message(
+                        "{nodes} is a number of positions, from 1 to {most:,}",
+                        nodes=Argument("nodes"),
+                        most=MOST_NODES,
+                    )
+                )
             return cls(math.inf, int(nodes))
         if seconds is not None and (isinstance(seconds, str) or not 0 < seconds < math.inf):
-            raise AbandekitError("--seconds is a number above 0")
+            raise AbandekitError(Message("{seconds} is a number above 0", seconds=Argument("seconds")))
         return cls(seconds or USUAL_SECONDS, MOST_NODES)
 
 

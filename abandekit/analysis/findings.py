@@ -10,6 +10,7 @@ from abandekit.records.record import Record
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
 from abandekit.support.terminal import aligned
+from abandekit.support.wording import Message
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,13 @@ class Value:
     def __str__(self) -> str:
         leader = "White" if self.lead > 0 else "Black"
         if self.exact:
-            return f"a proven win for {leader} by {abs(self.lead)}" if self.lead else "a proven draw"
+            return (
+                Message("a proven win for {leader} by {lead}", leader=leader, lead=abs(self.lead))
+                if self.lead
+                else "a proven draw"
+            )
         return (
-            f"an estimated lead of {abs(self.lead):.1f} for {leader}"
+            Message("an estimated lead of {lead:.1f} for {leader}", lead=abs(self.lead), leader=leader)
             if self.lead
             else "a game that seems level"
         )
@@ -62,11 +67,24 @@ class Mistake:
         return {"ply": self.ply, "mark": self.mark, "better": better, "explanation": self.explanation}
 
 
+class MoveValues(dict[str, Value]):
+    """Values by the text of their moves, which can be looked up by a Move too."""
+
+    def __getitem__(self, move: Move | str) -> Value:
+        return super().__getitem__(str(move))
+
+    def __contains__(self, move: object) -> bool:
+        return super().__contains__(str(move))
+
+    def get(self, move: Move | str, default: Any = None, /) -> Any:
+        return super().get(str(move), default)
+
+
 @dataclass(frozen=True)
 class Analysis:
     """The values of a game's `positions` from ply 0, up to its end or its first illegal move, and its `mistakes`.
 
-    For a position alone, `moves` has the value after each legal move, best first. `record` is the game with
+    For a position alone, `moves` has the value after each legal move, best first, by Move or text. `record` is the game with
     all this among its notes. `puzzles` are there if they were asked for. `nodes` positions were searched.
     """
 
@@ -74,7 +92,7 @@ class Analysis:
     record: Record
     nodes: int
     mistakes: list[Mistake] = field(default_factory=list)
-    moves: dict[str, Value] = field(default_factory=dict)
+    moves: MoveValues = field(default_factory=MoveValues)
     puzzles: list[Record] = field(default_factory=list)
 
     def as_dict(self) -> dict[str, Any]:
@@ -92,8 +110,10 @@ class Analysis:
         }
 
 
-def _verdict(value: Value) -> str:
-    return f"{value}. The best move {'is' if value.exact else 'seems to be'} {value.best}."
+def _best_move(value: Value) -> Message:
+    return Message(
+        "The best move is {move}." if value.exact else "The best move seems to be {move}.", move=value.best
+    )
 
 
 def _extent_of_proof(analysis: Analysis) -> str:
@@ -104,7 +124,7 @@ def _extent_of_proof(analysis: Analysis) -> str:
     if first == 0:
         return "All values are proven."
     move = numbered(first_slot(record.tags) + first - 1, record.moves[first - 1])
-    return f"The values are proven from {move} on, and estimates before that."
+    return Message("The values are proven from {move} on, and estimates before that.", move=move)
 
 
 def game_lines(analysis: Analysis) -> Iterator[str]:
@@ -118,22 +138,33 @@ def game_lines(analysis: Analysis) -> Iterator[str]:
     if last.ply and not analysis.mistakes:
         yield "No single move was found to have decided it."
     if last.ply < len(record.plies):
-        yield f"{ply_name(end.turn, first_slot(record.tags) + last.ply, record.moves[last.ply])} cannot be played."
+        yield Message(
+            "{ply} cannot be played.",
+            ply=ply_name(end.turn, first_slot(record.tags) + last.ply, record.moves[last.ply]),
+        )
     if not end.over:
-        yield f"Where play stops, with {end.turn.title()} to move, it is {_verdict(last)}"
+        yield Message(
+            "Where play stops, with {side} to move, it is {value}. {best}",
+            side=end.turn.title(),
+            value=last,
+            best=_best_move(last),
+        )
     yield _extent_of_proof(analysis)
 
 
 def position_lines(analysis: Analysis) -> list[str]:
     (value,) = analysis.positions
     if not value.best:
-        return [f"The game is over: {value}."]
+        return [Message("The game is over: {value}.", value=value)]
     rows = [[move, str(own)] for move, own in analysis.moves.items()]
-    return [f"It is {_verdict(value)}", *aligned(rows, to_the_left=(0, 1))]
+    return [
+        Message("It is {value}. {best}", value=value, best=_best_move(value)),
+        *aligned(rows, to_the_left=(0, 1)),
+    ]
 
 
 def puzzle_lines(puzzles: list[Record]) -> list[str]:
     names = (ply_name(next(own.positions()).turn, first_slot(own.tags), own.moves[0]) for own in puzzles)
-    return [f"A puzzle: {name} is the only move that wins." for name in names] or [
+    return [Message("A puzzle: {name} is the only move that wins.", name=name) for name in names] or [
         "No puzzle was found. A larger budget proves more of the game."
     ]

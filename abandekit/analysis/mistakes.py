@@ -10,6 +10,7 @@ from abandekit.notation.moves import Move
 from abandekit.records.record import Ply
 from abandekit.rules.numbering import ply_name
 from abandekit.rules.position import Position
+from abandekit.support.wording import Message
 
 MOST_MISTAKES = 5
 BETTER_PLIES = 5
@@ -66,6 +67,12 @@ def mistakes_in(
         before, after = (value_of(ply, positions[ply], findings[ply]) for ply in (index, index + 1))
         mark = "??" if _changes_the_result(found, findings[index + 1]) else "?"
         name = ply_name(position.turn, slot + index, f"{moves[index]}{mark}")
-        explanation = f"{name} turns {before} into {after}. Better was {line_text(better, slot + index)}."
+        explanation = Message(
+            "{name} turns {before} into {after}. Better was {better}.",
+            name=name,
+            before=before,
+            after=after,
+            better=line_text(better, slot + index),
+        )
         mistakes.append(Mistake(index + 1, mark, before, after, tuple(better), explanation))
     return mistakes

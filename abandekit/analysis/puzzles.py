@@ -6,6 +6,7 @@ from abandekit.notation.moves import Move
 from abandekit.records.record import Ply, Record
 from abandekit.rules.numbering import tags_from
 from abandekit.rules.position import Position
+from abandekit.support.wording import Message
 
 LEAST_CHOICES = 3
 SOLUTION_PLIES = 9
@@ -24,12 +25,12 @@ def _has_one_solution(engine: Engine, position: Position, found: Finding, limit:
 def _puzzle(record: Record, ply: int, position: Position, lead: float, line: list[Move]) -> Record:
     side = position.turn.title()
     tags = {name: value for name, value in record.tags.items() if name in _KEPT_TAGS}
-    puzzle = Record(tags, tuple(map(Ply, line)), f"{side} to move and win.")
+    puzzle = Record(tags, tuple(map(Ply, line)), Message("{side} to move and win.", side=side))
     puzzle = puzzle.with_tags(tags_from(record.tags, ply, position))
     played = record.moves[ply : ply + 1]
-    verdict = f"The only move that wins, by {lead} with best play."
-    missed = f" The game went {played[0]}." if played and played != line[:1] else ""
-    return puzzle.with_mark(1, "!").with_comment(1, verdict + missed)
+    verdict = Message("The only move that wins, by {lead} with best play.", lead=lead)
+    missed = Message("The game went {move}.", move=played[0]) if played and played != line[:1] else ""
+    return puzzle.with_mark(1, "!").with_comment(1, f"{verdict} {missed}".strip())
 
 
 def puzzles_in(

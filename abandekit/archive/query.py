@@ -12,8 +12,9 @@ from abandekit.notation.results import RESULTS, parse_result
 from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import BOARDS, variant_of
-from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.errors import AbandekitError, choice, public
 from abandekit.support.names import has_words, words
+from abandekit.support.wording import Argument, Message
 from abandekit.validation.report import validate
 
 
@@ -66,6 +67,7 @@ class _Query:
         return False if last < since or until < first else None
 
 
+@public
 def find(
     records: Iterable[Record],
     *,
@@ -109,7 +111,13 @@ def find(
     if len(query.players) > 2:
         raise AbandekitError("a game has two players, so name at most two")
     if symmetric and opening is None:
-        raise AbandekitError("--symmetric goes with --opening")
+        raise AbandekitError(
+            Message(
+                "{symmetric} goes with {opening}",
+                symmetric=Argument("symmetric"),
+                opening=Argument("opening"),
+            )
+        )
     found = _matching(each_record(records), query, on_undated)
     return without_repeats(found, on_repeat) if unique else found
 

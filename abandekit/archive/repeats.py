@@ -9,6 +9,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from abandekit.notation.dates import parse_date
+from abandekit.records.identity import identity_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, all_plies, contents_of, whole_comment
 from abandekit.rules.variants import variant_of
@@ -20,18 +21,14 @@ BUFFER = 2**20
 
 
 def fingerprint(record: Record) -> bytes:
-    """Equal for records of one game: the same event, date, round, players, board and moves."""
+    """What the records of one game share in an archive: their identity, event, day and start."""
     tags = record.tags
     try:
         day = str(parse_date(tags.get("Date", "")))
     except AbandekitError:
         day = tags.get("Date", "").strip("?. ")
-    names = [
-        " ".join(tags.get(name, "").strip("? ").casefold().split())
-        for name in ("Event", "Round", "White", "Black")
-    ]
-    moves = [ply.move.cells if ply.move.kind == "double" else ply.move.text for ply in record.plies]
-    facts = (names, day, str(variant_of(tags)), tags.get("Position", ""), moves)
+    event = " ".join(tags.get("Event", "").strip("? ").casefold().split())
+    facts = (identity_of(record), event, day, str(variant_of(tags)), tags.get("Position", ""))
     return blake2b(repr(facts).encode(errors="replace"), digest_size=16).digest()
 
 

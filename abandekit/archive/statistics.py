@@ -6,14 +6,15 @@ from typing import Any
 
 from abandekit.archive.counts import LENGTHS, BoardCounts, Results, standard_line
 from abandekit.formats.spreadsheets.delimited import csv_lines
+from abandekit.records.identity import is_bye, named_players
 from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
-from abandekit.support.errors import AbandekitError
+from abandekit.support.errors import AbandekitError, public
 from abandekit.support.names import plain_name
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import counted, listed
-from abandekit.validation.claims import ends_off_the_sheet, is_bye, named_players
+from abandekit.support.wording import Argument, Message, counted, listed
+from abandekit.validation.claims import ends_off_the_sheet
 from abandekit.validation.report import validate
 
 USUAL_DEPTH, MOST_DEPTH = 4, 12
@@ -114,6 +115,7 @@ class Statistics:
         return "\n\n".join([summary, *tables(self._commonest_boards(), self._busiest_players())])
 
 
+@public
 def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> Statistics:
     """Count results, lengths, players and openings in one pass. Invalid, unplayed and undecided games are left out.
 
@@ -121,7 +123,11 @@ def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> St
         depth: The plies of the opening tree, from 0 to 12. Raises AbandekitError for any other.
     """
     if depth not in range(MOST_DEPTH + 1):
-        raise AbandekitError(f"--depth is a number of plies, from 0 to {MOST_DEPTH}")
+        raise AbandekitError(
+            Message(
+                "{depth} is a number of plies, from 0 to {most}", depth=Argument("depth"), most=MOST_DEPTH
+            )
+        )
     statistics = Statistics()
     for record in each_record(records):
         statistics._add(record, int(depth))  # noqa: SLF001 (it is not for the library's users)

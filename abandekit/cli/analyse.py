@@ -15,7 +15,7 @@ from abandekit.analysis.engine import Budget
 from abandekit.analysis.findings import Analysis, game_lines, position_lines, puzzle_lines
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
-from abandekit.cli.inputs import Inputs, check_game
+from abandekit.cli.inputs import GameCheck, Inputs
 from abandekit.cli.output import FAILED, FINE, Progress, complain, note, say, status_line
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.workers import usable_jobs
@@ -96,7 +96,7 @@ def analyse(
         else:
             for _ in done:
                 pass
-    return inputs.status or report.status
+    return inputs.status or max(report.status, report.check.finish())
 
 
 def _games(done: Iterator[Attempt], inputs: Inputs) -> Iterator[Record]:
@@ -121,6 +121,7 @@ class AnalysisReport:
         self.has_puzzles = has_puzzles
         self.bar = bar
         self.status = FINE
+        self.check = GameCheck()
         self.games = 0
 
     def show_progress(self, percent: int | None) -> None:
@@ -130,10 +131,10 @@ class AnalysisReport:
         subject, analysis, refusal = attempt
         record = record_from(subject)
         self.bar.make_way()
-        status = check_game(record)
+        is_valid = self.check.add(record)
         if refusal:
             complain(f"{game_name(subject)}: {refusal}" if isinstance(subject, Record) else refusal)
-        self.status = max(self.status, FAILED if refusal and status == FINE else status)
+        self.status = FAILED if refusal and is_valid else self.status
         if self.is_json:
             fields = analysis.as_dict() if analysis else {"positions": [], "error": refusal}
             entry = {"file": record.origin.file or None, "index": record.origin.index or 1} | fields

@@ -60,7 +60,7 @@ def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
             status = command(**(expanded(arguments) if sys.platform == "win32" else arguments))
             sys.stdout.flush()
         except AbandekitError as error:
-            complain(str(error))
+            complain(error)
             status = FAILED
         except MemoryError:
             complain("out of memory; split the input into smaller files")

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeVar
 
 import typer
 
-from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, remark
+from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, remark, worded
 from abandekit.cli.problems import problem_lines
+from abandekit.formats.catalog import NOT_KEPT
 from abandekit.formats.reading import FileReader, Listener, make_options
 from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
 from abandekit.records.problem import Problem
@@ -34,6 +35,7 @@ class Inputs(Listener):
         output: str | None = None,
     ) -> None:
         self.errors: list[dict[str, str]] = []
+        self.paths = paths
         self.unread = 0
         self.progress = Progress()
         given = {"--from": format, "--board": board, "--rules": game, "--encoding": encoding}
@@ -55,7 +57,7 @@ class Inputs(Listener):
         note(text)
 
     def refused(self, file: str, error: ReadError) -> None:
-        self.empty(file, str(error))
+        self.empty(file, worded(error))
 
     def empty(self, file: str, reason: str) -> None:
         self.progress.make_way()
@@ -72,7 +74,7 @@ class Inputs(Listener):
             yield
         if not self.reader.games and not self.errors:
             others = f", only {counted(self.skipped, 'record')} of other games" if self.skipped else ""
-            self.empty(shown_name(self.reader.paths[0]), f"no game found{others}")
+            self.empty(shown_name(self.paths[0]), f"no game found{others}")
 
     def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
         """The file and number of each record, with what `work` makes of it."""
@@ -89,7 +91,9 @@ class Inputs(Listener):
         """The records without an error in reading. The others are reported, and counted in `unread`."""
         for record in self.records():
             errors = record.reading_errors
-            if shown := errors or [problem for problem in record.problems if problem.code != "move-number"]:
+            # Writing sums these two up in one line, as what it does not keep.
+            warnings = [problem for problem in record.problems if problem.code not in NOT_KEPT]
+            if shown := errors or warnings:
                 self.progress.make_way()
                 remark(problem_lines(record, shown))
             if errors:
@@ -151,23 +155,43 @@ def position_subject(text: str, rules: str | None, board: str | None) -> Subject
     return Subject(position, FINE)
 
 
-def check_game(record: Record) -> int:
-    """Print its problems. Returns the exit status."""
-    report = validate(record)
-    remark(problem_lines(record, report.problems))
-    return FINE if report.valid else INVALID
+class GameCheck:
+    """Prints the problems of the games that a command draws or analyses, and keeps its exit status."""
+
+    def __init__(self) -> None:
+        self.status = FINE
+        self.with_greetings = 0
+
+    def add(self, record: Record) -> bool:
+        """Returns whether the game is valid."""
+        report = validate(record)
+        shown = [problem for problem in report.problems if problem.code != "ignored-text"]
+        remark(problem_lines(record, shown))
+        self.with_greetings += len(shown) < len(report.problems)
+        self.status = self.status if report.valid else INVALID
+        return report.valid
+
+    def finish(self) -> int:
+        """Sum up the words round the games in one line. Returns the exit status."""
+        if self.with_greetings:
+            note(
+                f"words round {counted(self.with_greetings, 'game')} are left out; abandekit validate shows them"
+            )
+        return self.status
+
+
+def check_games(records: list[Record]) -> int:
+    """Print the games' problems. Returns the exit status."""
+    check = GameCheck()
+    for record in records:
+        check.add(record)
+    return check.finish()
 
 
 def game_subject(inputs: Inputs, game: int | None) -> Subject:
-    """The game's problems are printed. The command ends if they leave nothing to draw."""
+    """One game to draw, whose problems are printed. The command ends if they leave nothing to draw."""
     record = inputs.one_record(game)
-    status = check_game(record)
+    status = check_games([record])
     if isinstance(starting_position(record), Problem) or (record.reading_errors and not record.plies):
         raise typer.Exit(INVALID)
     return Subject(record, status)
-
-
-def all_games(inputs: Inputs) -> tuple[list[Record], int]:
-    """The games of a bulletin, with the exit status. Their problems are printed."""
-    records = inputs.all_records()
-    return records, max(map(check_game, records), default=FINE)

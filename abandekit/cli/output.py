@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from abandekit.support.terminal import inert
+from abandekit.support.wording import shown
 
 FINE, INVALID, FAILED = 0, 1, 2
 QUIET_SECONDS = 1
+# The options that are not called as the library's arguments are.
+_OPTIONS = {"format": "--to", "target": "-o", "marks": "--mark", "arrows": "--arrow"}
 
 
 def prepare_streams() -> None:
@@ -65,12 +68,17 @@ def remark(lines: str | Iterable[str]) -> None:
         print(inert(line), file=sys.stderr)
 
 
+def worded(message: str | Exception) -> str:
+    """A message of the library, with a command's options in place of the library's arguments."""
+    return shown(message, lambda argument: _OPTIONS.get(argument) or f"--{argument.replace('_', '-')}")
+
+
 def note(texts: str | Iterable[str]) -> None:
-    remark(f"note: {text}" for text in ([texts] if isinstance(texts, str) else texts))
+    remark(f"note: {worded(text)}" for text in ([texts] if isinstance(texts, str) else texts))
 
 
-def complain(message: str) -> None:
-    remark(f"error: {message}")
+def complain(message: str | Exception) -> None:
+    remark(f"error: {worded(message)}")
 
 
 class Progress:

@@ -8,7 +8,7 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.destination import destination, is_stdout
-from abandekit.cli.inputs import Inputs, all_games, check_source, game_subject, position_subject
+from abandekit.cli.inputs import Inputs, check_games, check_source, game_subject, position_subject
 from abandekit.cli.logged import logged_as_notes
 from abandekit.cli.output import progress, remark
 from abandekit.drawing.diagram import SIZES
@@ -95,7 +95,8 @@ def render(
     if path is None:
         drawn, status = position_subject(position or "", rules, board)
     elif (article or format == "md") and (game, ply, move) == (None, None, None):
-        drawn, status = all_games(Inputs([path], from_, encoding, rules, board))
+        drawn = Inputs([path], from_, encoding, rules, board).all_records()
+        status = check_games(drawn)
     else:
         drawn, status = game_subject(Inputs([path], from_, encoding, rules, board), game)
     is_input = bool(path and file and is_same_file(path, file))

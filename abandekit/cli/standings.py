@@ -6,7 +6,7 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, remark, say_as
+from abandekit.cli.output import FINE, INVALID, remark, say_as, worded
 from abandekit.records.record import game_name
 from abandekit.support.errors import choice
 from abandekit.tournament import standings as tournament
@@ -38,5 +38,5 @@ def standings(
 def report_doubts(inputs: Inputs, table: tournament.Standings) -> int:
     """Print what was left out and what looks wrong. Returns the exit status."""
     remark(f"left out as {game.reason}: {game_name(game.record)}: {game.message}" for game in table.left_out)
-    remark(f"warning: {warning}" for warning in table.warnings)
+    remark(f"warning: {worded(warning)}" for warning in table.warnings)
     return inputs.status or (INVALID if any(game.reason == "invalid" for game in table.left_out) else FINE)

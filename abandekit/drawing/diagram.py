@@ -13,7 +13,7 @@ from abandekit.notation.notes import signed
 from abandekit.rules.boards import Layout
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import variant_in
-from abandekit.support.errors import AbandekitError
+from abandekit.support.errors import AbandekitError, public
 from abandekit.support.wording import quoted
 
 TEXT_SIZE = 20
@@ -143,6 +143,7 @@ def check_size(size: int | None) -> None:
         raise AbandekitError(f"the size is from {SIZES[0]} to {SIZES[-1]} pixels")
 
 
+@public
 def render_svg(
     position: Position,
     *,

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from abandekit.notation.results import typeset_result
+from abandekit.records.identity import is_bye
 from abandekit.records.record import Record, pairing
 from abandekit.rules.variants import variant_of
-from abandekit.validation.claims import ended_early, final_score, is_bye, is_ruled
+from abandekit.validation.claims import ended_early, final_score, is_ruled
 from abandekit.validation.report import Report
 
 _CAUSES = {"time": "on time", "unrecorded": "sheet incomplete"}

@@ -11,7 +11,7 @@ from abandekit.notation.results import RESULT_WORDS, result_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, pairing, whole_comment
 from abandekit.rules.boards import Layout
-from abandekit.rules.numbering import first_slot, numbered, ply_name
+from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import explain, positions_along, variant_in
 from abandekit.support.errors import AbandekitError
@@ -100,8 +100,7 @@ def shared_layout(scenes: list[Scene], style: Style) -> Layout:
 
 def with_illegal(scene: Scene, move: Move, slot: int) -> Scene:
     """The scene with a move that cannot be played in it, and the reason."""
-    name = ply_name(scene.position.turn, slot, move.text[:40])
-    return replace(scene, illegal=move, reason=f"{name} {explain(scene.position, move)}.")
+    return replace(scene, illegal=move, reason=f"{explain(scene.position, move, slot)}.")
 
 
 def move_with_signs(ply: Ply) -> str:

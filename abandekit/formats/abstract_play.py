@@ -19,7 +19,7 @@ from abandekit.records.record import Record, broken_record
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant, is_number, variant_names, variant_of
 from abandekit.support.errors import AbandekitError, WriteError
-from abandekit.support.wording import quoted
+from abandekit.support.wording import Message
 
 GAME = "Abande"
 # The site translates the names. The first of each is the one that we write.
@@ -83,7 +83,12 @@ def _get(item: dict[str, Any], keys: Keys, kind: type, required: bool = True) ->
     if isinstance(value, kind) or (value is None and not required):
         return value or kind()
     shape = {"dict": "a mapping", "list": "a list", "str": "text or a number"}[kind.__name__]
-    raise _WrongShape(f"in an Abstract Play record, {'.'.join(map(str, keys))} must be {shape}", keys)
+    raise _WrongShape(
+        Message(
+            "in an Abstract Play record, {names} must be {shape}", names=".".join(map(str, keys)), shape=shape
+        ),
+        keys,
+    )
 
 
 def _saved_state(download: dict[str, Any]) -> dict[str, Any]:
@@ -117,7 +122,10 @@ def read(item: dict[str, Any], locate: LocateKeys) -> Entry:
     boards = {BOARDS.get(_plain_name(str(variant))) for variant in variants} or {"square"}
     board = boards.pop()
     if boards or board is None:
-        message = f"Abstract Play's variant {quoted(', '.join(map(str, variants)))} is not one known board"
+        message = Message(
+            "Abstract Play's variant {names:quoted} is not one known board",
+            names=", ".join(map(str, variants)),
+        )
         problem = Problem("bad-tag", message, locate((*variants_keys, 0)))
         return Record(tags, problems=(problem,), origin=Origin(FixedPlace(problem.location)))
     tags["Board"] = board

@@ -15,6 +15,8 @@ from abandekit.support.wording import listed
 Reader = Callable[[Source], Iterator[Batch]]
 # The second argument is told of everything that the format cannot hold.
 Writer = Callable[[Iterable[Record], Callable[[str], None]], Iterable[str | bytes]]
+# What reading only warned of, and no format has a place for.
+NOT_KEPT = {"ignored-text": "words round the games", "move-number": "move numbers that are out of step"}
 GZIP_START = b"\x1f\x8b"
 MAIL_EXTENSION = ".eml"
 # Lines of fields, which may be folded.

@@ -15,7 +15,7 @@ from abandekit.records.record import broken_record
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import DEFAULT
 from abandekit.support import limits
-from abandekit.support.wording import quoted
+from abandekit.support.wording import Message
 
 _MOVE = re.compile(r"Move=\[Move:mover=([12]),(?:from=([0-9]{1,3}),to=([0-9]{1,3}),)?actions=\[(.*)\]\]")
 _RESULTS = {"0": "1/2-1/2", "1": "0-1", "2": "1-0"}
@@ -56,7 +56,9 @@ def _trial(passage: Passage) -> Entry:
     # A setting's value may be a list of numbers, which are not cells.
     for line in re.finditer(r"(?m)^(?![ \t]*Move\S*[ \t]*$).+", text):
         if fact := hidden_fact(re.sub(r"=(?:-?[0-9.]+,?)*", " ", line[0]), scores=False):
-            message = f"this line holds {fact}, but is no move of the trial: {quoted(line[0])}"
+            message = Message(
+                "this line holds {fact}, but is no move of the trial: {line:quoted}", fact=fact, line=line[0]
+            )
             return broken_record(message, passage.locate(line.start(), len(line[0])))
     path = text.partition("\n")[0].removeprefix("game=").strip()
     name = PureWindowsPath(path).name.removesuffix(".lud")

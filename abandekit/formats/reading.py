@@ -7,26 +7,30 @@ from contextlib import suppress
 from functools import partial
 from itertools import count, groupby
 from pathlib import Path
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from abandekit.formats import workers
 from abandekit.formats.catalog import detect, is_mail, is_packed, named
 from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note, usual_name
-from abandekit.formats.source import STDIN, Batch, Entry, Note, OtherGame, Source, load, shown_name
-from abandekit.records.origin import Options, Origin
+from abandekit.formats.source import STDIN, Batch, Entry, Note, OtherGame, Source, drain, load, shown_name
+from abandekit.records.origin import DiskFile, Options, Origin
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
-from abandekit.support.errors import ReadError
+from abandekit.support.errors import ReadError, public, wrong_type
 from abandekit.support.files import is_same_file
+from abandekit.support.wording import Message
 
+PathOrStream = str | os.PathLike[str] | IO[Any]
 Result = TypeVar("Result")
 _NO_GAMES = (ReadError, Note, OtherGame)
 
 
+@public
 def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
     """Raises AbandekitError for a format, game or board that does not exist."""
     find_variant(game, board)
+    encoding = encoding and encoding.strip()
     if format:
         named(format)
     return Options(format, encoding, Defaults(game, board))
@@ -65,7 +69,7 @@ class Listener:
         logging.getLogger("abandekit").warning("%s", text)
 
     def refused(self, file: str, error: ReadError) -> None:
-        raise ReadError(f"{file}: {error}") from error
+        raise ReadError(Message("{file}: {error}", file=file, error=error)) from error
 
     def empty(self, file: str, reason: str) -> None:
         """A file or folder holds no game."""
@@ -79,24 +83,31 @@ class _File(NamedTuple):
 
     number: int
     name: str
+    disk_file: DiskFile
 
 
 class FileReader:
     """One pass over files, folders and zips. `output` is left out where a folder holds it."""
 
     def __init__(
-        self, paths: Iterable[str], options: Options, listener: Listener, output: str | None = None
+        self, paths: Iterable[str | Source], options: Options, listener: Listener, output: str | None = None
     ) -> None:
         self.options = options
         self.listener = listener
-        self.paths = list(paths)
         self.files: list[str] = []
+        self.streams: dict[int, Source] = {}
         self.games = 0
         # Records of other games, in mixed downloads.
         self.skipped = 0
         self.output_is_input = False
-        for path in self.paths:
-            self._add(path, output)
+        # The one whose records are being given.
+        self.disk_file = DiskFile()
+        for path in paths:
+            if isinstance(path, Source):
+                self.streams[len(self.files)] = path
+                self.files.append(path.name)
+            else:
+                self._add(path, output)
 
     def _add(self, path: str, output: str | None) -> None:
         files, others = find_files(path)
@@ -120,9 +131,14 @@ class FileReader:
     def _batches(self) -> Iterator[tuple[_File, Batch]]:
         """An error waits its turn behind the batches that are still being read."""
         numbers = count()
-        for name in self.files:
-            for part_name, part in _parts(name, self.options):
-                file = _File(next(numbers), part_name)
+        for index, name in enumerate(self.files):
+            stream = self.streams.get(index)
+            outer = file_on_disk(name)
+            disk_file = (
+                DiskFile() if stream or name == STDIN else DiskFile(outer, str(Path(outer).absolute()))
+            )
+            for part_name, part in _parts(name, self.options, stream):
+                file = _File(next(numbers), part_name, disk_file)
                 try:
                     yield from ((file, batch) for batch in part())
                 except ReadError as error:
@@ -131,7 +147,7 @@ class FileReader:
     def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
         """The file and number of each record, with what `work` makes of it in up to `jobs` processes."""
         for file, done in groupby(workers.run(self._batches(), work, jobs), lambda task: task[0]):
-            index, skipped, error = 0, self.skipped, None
+            index, skipped, error, self.disk_file = 0, self.skipped, None, file.disk_file
             for _, batch, outcomes in done:
                 for outcome in outcomes if error is None else ():
                     if not isinstance(outcome, _NO_GAMES):
@@ -152,7 +168,9 @@ class FileReader:
 
     def records(self) -> Iterator[Record]:
         for name, index, record in self.results(_same):
-            record.origin = Origin(record.origin.place, name, index, self.options, contents_of(record))
+            record.origin = Origin(
+                record.origin.place, name, index, self.options, contents_of(record), self.disk_file
+            )
             yield record
 
 
@@ -162,10 +180,12 @@ def _size(name: str) -> int:
     return 0
 
 
-def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iterable[Batch]]]]:
+def _parts(
+    name: str, options: Options, stream: Source | None
+) -> Iterator[tuple[str, Callable[[], Iterable[Batch]]]]:
     """The name and the batches of a file, or of each file packed in it. A note on a zip has no name."""
     try:
-        source = load(file_on_disk(name), options)
+        source = stream or load(file_on_disk(name), options)
         if not is_packed(source):
             if source.name != shown_name(name):
                 raise ReadError(f"cannot be read: {source.name} is neither a folder nor a zip")
@@ -194,16 +214,17 @@ def _parts(name: str, options: Options) -> Iterator[tuple[str, Callable[[], Iter
 
 
 def read(
-    path: str | os.PathLike[str],
+    path: PathOrStream | Iterable[PathOrStream],
     *,
     format: str | None = None,
     encoding: str | None = None,
     game: str | None = None,
     board: str | None = None,
 ) -> Iterator[Record]:
-    """The records in a file, a folder or a zip, one at a time. Records of other games are passed over.
+    """The records in a file, a folder, a zip or an open file, or in several of them, one at a time.
 
-    A game with a syntax error comes as a record with `problems`. Notes on a file go to the logger `abandekit`.
+    A game with a syntax error comes as a record with `problems`, and records of other games are passed over.
+    Notes on a file go to the logger `abandekit`.
 
     Args:
         format, encoding: What the files are, if that is not to be told from their names and contents.
@@ -212,11 +233,23 @@ def read(
     Raises:
         ReadError: For a file that is missing, unreadable or past a limit.
     """
-    yield from FileReader(
-        [os.fspath(path)], make_options(format, encoding, game, board), Listener()
-    ).records()
+    options = make_options(format, encoding, game, board)
+    is_several = isinstance(path, Iterable) and not isinstance(path, str) and not hasattr(path, "read")
+    given: Any = path if is_several else [path]
+    yield from FileReader([_as_input(one, options) for one in given], options, Listener()).records()
 
 
+def _as_input(given: Any, options: Options) -> str | Source:
+    """A path's name, or all that an open file holds."""
+    if isinstance(given, str | os.PathLike):
+        return os.fspath(given)
+    if not hasattr(given, "read"):
+        raise wrong_type("the argument path of read", given)
+    name = given.name if isinstance(getattr(given, "name", None), str) else "<stream>"
+    return Source(name, drain(given), options._replace(encoding="utf-8") if given.read(0) == "" else options)
+
+
+@public
 def parse(
     text: str, format: str | None = None, *, game: str | None = None, board: str | None = None
 ) -> list[Record]:

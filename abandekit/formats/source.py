@@ -17,6 +17,7 @@ from abandekit.records.record import Record
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.files import patiently, reason_of
+from abandekit.support.wording import Argument, Message
 
 # With ASCII listed, chardet does not score a plain file against the others.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
@@ -74,9 +75,13 @@ class Source:
         """One stray byte makes a UTF-8 file pass for Windows-1252, and garbles every other accent in it."""
         if self.options.encoding or self.encoding != "cp1252":
             return None
-        line = self._first_bad_line("utf-8")
-        advice = "if names look wrong, mend that line or name the --encoding"
-        return Note(f"{self.name} was read as Windows-1252, as line {line} is not UTF-8; {advice}")
+        code = (
+            "{file} was read as Windows-1252, as line {line} is not UTF-8;"
+            " if names look wrong, mend that line or name the {encoding}"
+        )
+        return Note(
+            Message(code, file=self.name, line=self._first_bad_line("utf-8"), encoding=Argument("encoding"))
+        )
 
     def _first_bad_line(self, encoding: str) -> int:
         try:
@@ -97,11 +102,14 @@ class Source:
                 yield block
                 block = stream.read(size)
         except UnicodeError as error:
-            fault = f"line {self._first_bad_line(self.encoding)} is not valid {self.encoding}"
-            if self.options.encoding:
-                raise ReadError(f"{fault}; name the right --encoding") from error
+            code = (
+                "line {line} is not valid {name}; name the right {encoding}"
+                if self.options.encoding
+                else "not a text file or a workbook: line {line} is not valid {name}; if it is text, name its {encoding}"
+            )
+            line = self._first_bad_line(self.encoding)
             raise ReadError(
-                f"not a text file or a workbook: {fault}; if it is text, name its --encoding"
+                Message(code, line=line, name=self.encoding, encoding=Argument("encoding"))
             ) from error
         except LookupError as error:
             raise _no_such_encoding(self.encoding) from error
@@ -125,15 +133,15 @@ def _no_such_encoding(name: str) -> ReadError:
 
 
 class Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
+    def read(self, size: int, /) -> bytes | str: ...
 
 
 def drain(stream: Readable, already: int = 0) -> bytes:
-    """All of a stream of unknown length, unless it passes the limit together with the bytes read `already`."""
+    """All of a stream, text as UTF-8, unless it passes the limit together with the bytes read `already`."""
     data = io.BytesIO()
     while block := stream.read(limits.MIB):
         limits.FILE.check(already + data.tell() + len(block))
-        data.write(block)
+        data.write(block.encode(errors="replace") if isinstance(block, str) else block)
     return data.getvalue()
 
 

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from abandekit.notation.grammar import parts, terminal
 from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import Message
 
 MoveKind = Literal["place", "capture", "pass", "double", "convert", "null", "unreadable"]
 _CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "null": 0, "unreadable": 0}
-MISPLACED_NULL = "is a null move, which can stand only in a variation"
 PIECES_ENTERED: dict[MoveKind, int] = {
     "place": 1,
     "convert": 1,
@@ -122,6 +122,10 @@ def parse_move(text: str, dialect: Dialect) -> Move:
         if match := terminal(name).fullmatch(text):
             return make(*map(cell_name, parts(match)))
     return unreadable(text)
+
+
+def misplaced_null(name: str) -> Message:
+    return Message("{move} is a null move, which can stand only in a variation", move=name)
 
 
 def spells_null(text: str) -> bool:

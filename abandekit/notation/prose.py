@@ -4,6 +4,7 @@ import re
 
 from abandekit.notation.grammar import heading_name, which_word, words_in
 from abandekit.notation.tokens import MOVES, Token, tokens_in
+from abandekit.support.wording import Message
 
 # Dates and times of day look like scores.
 _DATE_OR_TIME = re.compile(
@@ -57,12 +58,12 @@ def hidden_move(text: str, is_title: bool = False) -> str | None:
 def hidden_fact(text: str, is_title: bool = False, scores: bool = True) -> str | None:
     """`the move c3`, `the result 1-0` or `the score 14:13`, if the words hold such a thing."""
     if move := hidden_move(text, is_title):
-        return f"the move {move}"
+        return Message("the move {move}", move=move)
     for token, following in _tokens(text):
         if _is_result(token, following):
-            return f"the result {token.text}"
+            return Message("the result {text}", text=token.text)
         if scores and token.type == "SCORE" and _is_likely_score(token.text):
-            return f"the score {token.text}"
+            return Message("the score {text}", text=token.text)
     return "a result" if words_in(text, "White", "Black") and words_in(text, "outcome") else None
 
 

@@ -68,7 +68,7 @@ def _script_data(value: object) -> Markup:
 
 
 def _printable(value: object) -> object:
-    return legible(value) if type(value) is str else value
+    return legible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache

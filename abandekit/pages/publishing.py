@@ -14,7 +14,7 @@ from abandekit.pages.page import GENERATOR, fill_template
 from abandekit.pages.site import Site, moves_key
 from abandekit.records.record import Record
 from abandekit.support import manifest
-from abandekit.support.errors import AbandekitError, WriteError
+from abandekit.support.errors import AbandekitError, WriteError, public
 from abandekit.support.files import make_folder, write_file
 from abandekit.tournament.game import Game
 from abandekit.tournament.ranking import rank
@@ -27,6 +27,7 @@ _NUMBERED_PAGE = re.compile(r"<h1>(.*?)</h1><p>(?:[^<]*?\bround ([^<]*?)(?: · [
 _NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\u00a0)?([^<!?]*)')
 
 
+@public
 def publish(
     records: Iterable[Record],
     folder: str | os.PathLike[str],

@@ -2,20 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from inspect import signature
 from pathlib import Path
 from typing import IO
 
 from abandekit.drawing.blank_scoresheet import draw_blank_scoresheet
 from abandekit.drawing.diagram import check_size, draw, parse_arrows, parse_marks
+from abandekit.drawing.diagram_pages import draw_diagram_pages
 from abandekit.drawing.excerpts import as_main_line, as_puzzle, find_move
-from abandekit.drawing.export import A4_PIXELS, export
-from abandekit.drawing.game_pictures import GamePictures
-from abandekit.drawing.scene import Scene, Style, game_scenes
+from abandekit.drawing.export import A4_PIXELS, animate, export
+from abandekit.drawing.headings import game_title
+from abandekit.drawing.markup import Picture
+from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_numbers
 from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
 from abandekit.pages.article import (
     PAPERS,
-    Article,
     article_page,
     article_pdf,
     compose,
@@ -27,30 +30,53 @@ from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.variants import find_variant, start_of
-from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.errors import AbandekitError, choice, public
 from abandekit.support.files import make_folder, write_file
-from abandekit.support.wording import listed
+from abandekit.support.wording import Argument, Message
 
 FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
 
 
 Progress = Callable[[int, int], None]
+Numbers = tuple[int, int] | bool
+Files = dict[Path, bytes]
 DPIS = range(10, 2401)
 
-# The options that each kind of output has no use for.
-_UNUSED = {
-    "an article": ("--every", "--each-ply", "--numbers", "--size", "--mark", "--arrow"),
-    "the viewer": ("--every", "--each-ply", "--numbers", "--size", "--paper"),
-    "a GIF": ("--every", "--each-ply", "--puzzle", "--paper"),
-    "a sheet": ("--each-ply", "--puzzle", "--paper"),
-    "a diagram": ("--puzzle", "--paper"),
-}
+
+@dataclass
+class _Job:
+    """What every kind of output is given. `at` is the ply that was asked for, if any."""
+
+    records: list[Record]
+    position: Position | None
+    at: PlyPath | None
+    path: Path
+    format: str
+    style: Style
+    title: str | None
+    dpi: int | None
+    progress: Progress | None
+
+    def scenes(self, numbers: Numbers = False) -> list[Scene]:
+        """The diagram of each ply up to the one asked for."""
+        record, scenes = _shown(self.position or self.records[0], self.at)
+        if numbers:
+            span = numbers if isinstance(numbers, tuple) else (1, len(scenes) - 1)
+            scenes = [with_numbers(record, scenes[: ply + 1], *span) for ply in range(len(scenes))]
+        return scenes if self.title is None else [replace(scene, caption=self.title) for scene in scenes]
+
+    def pictures(self, numbers: Numbers) -> list[Picture]:
+        scenes = self.scenes(numbers)
+        layout = shared_layout(scenes, self.style)
+        return [draw(scene, self.style, layout) for scene in scenes]
 
 
 def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
     """None if none is chosen. The start is (-1,)."""
     if ply is not None and move is not None:
-        raise AbandekitError("give --ply or --move, not both")
+        raise AbandekitError(
+            Message("give {ply} or {move}, not both", ply=Argument("ply"), move=Argument("move"))
+        )
     if ply is not None and not 0 <= ply <= len(record.plies):
         raise AbandekitError(
             f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
@@ -80,6 +106,7 @@ def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) ->
     return choice("the output's extension", Path(path).suffix[1:], *formats)
 
 
+@public
 def render(
     subject: Record | Position | Iterable[Record],
     target: str | os.PathLike[str] | IO[bytes],
@@ -128,101 +155,127 @@ def render(
     path = Path(target) if isinstance(target, str | os.PathLike) else None
     usual_format = "html" if article else "svg"
     format = choice("the format", format, *FORMATS) if format else format_of(path) if path else usual_format
-    kind = _kind_of_output(format, article, every)
+    kind, draw_files = _kind_of_output(format, article, every)
     style = Style(find_theme(theme), hands, turn, score, caption, placements, captures, bound)
     style = style._replace(marks=parse_marks(marks), arrows=parse_arrows(arrows))
-    given: dict[str, object] = {
-        "--every": every,
-        "--each-ply": each_ply,
-        "--numbers": numbers,
-        "--size": size,
-        "--puzzle": puzzle,
-        "--paper": paper,
-        "--mark": style.marks,
-        "--arrow": style.arrows,
+    options = {
+        "every": every,
+        "each_ply": each_ply,
+        "numbers": numbers,
+        "size": size,
+        "puzzle": puzzle,
+        "paper": paper,
     }
-    if unused := [option for option in _UNUSED[kind] if given[option]]:
-        advice = "; that is for an --article" if unused[0] in ("--puzzle", "--paper") else ""
-        raise AbandekitError(f"{kind} takes no {listed(unused, 'or')}{advice}")
+    given = {name: value for name, value in options.items() if value}
+    # Each kind of output takes just the options that it has a use for.
+    _refuse(kind, [name for name in given if name not in signature(draw_files).parameters])
     _check_values(format, size, dpi, numbers, every)
     if not path and (each_ply or format == "md"):
-        raise AbandekitError(
-            "--each-ply and Markdown write several files, and so need a file's name, as -o gives it"
-        )
-    records = _records(subject, several=kind == "an article" and ply is None and move is None)
-    if isinstance(numbers, tuple) and ply is None and move is None and not isinstance(subject, Position):
+        code = "{each_ply} and Markdown write several files, and so need a file's name, as {target} gives it"
+        raise AbandekitError(Message(code, each_ply=Argument("each_ply"), target=Argument("target")))
+    position = subject if isinstance(subject, Position) else None
+    records = list(each_record(record_from(subject) if isinstance(subject, Position) else subject))
+    if not records or (len(records) > 1 and not (draw_files is _article and ply is None and move is None)):
+        raise AbandekitError(f"this drawing is of one game, not of {len(records)}")
+    if isinstance(numbers, tuple) and ply is None and move is None and not position:
         ply = numbers[1]
     at = _chosen_path(records[0], ply, move)
     if puzzle:
         records, at = [_puzzle(record, at) for record in records], None
-    output = path or Path()
-    if kind == "an article":
-        if at:
-            raise AbandekitError("an article has the whole game; put [#] into a comment to choose a diagram")
-        files = _article_files(compose(records, title, puzzle), output, format, style, paper, progress)
-    elif kind == "the viewer":
-        # It raises if the tags give no start.
-        start_of(records[0].tags)
-        files = {output: viewer_page(records[0], style, title or "", at or START, puzzle).encode()}
-    else:
-        record, scenes = _shown(subject if isinstance(subject, Position) else records[0], at)
-        drawing = GamePictures(
-            record, scenes, style, title, (1, len(scenes) - 1) if numbers is True else numbers or None
-        )
-        if each_ply:
-            files = drawing.file_for_each_ply(output, format, size, dpi, progress)
-            make_folder(output.parent)
-        else:
-            files = {output: drawing.content(format, every, size, dpi)}
+    files = draw_files(
+        _Job(records, position, at, path or Path(), format, style, title, dpi, progress), **given
+    )
     if not isinstance(target, str | os.PathLike):
-        target.write(files[output])
+        target.write(files[Path()])
         return []
     for file, content in files.items():
         write_file(file, content)
     return list(files)
 
 
-def _kind_of_output(format: str, article: bool, every: int | None) -> str:
+def _kind_of_output(format: str, article: bool, every: int | None) -> tuple[str, Callable[..., Files]]:
+    """What the output is called, and the function that draws it."""
     if article or format == "md":
         choice("an article's format", format, "pdf", "html", "md")
-        return "an article"
-    return {"html": "the viewer", "gif": "a GIF"}.get(format, "a sheet" if every else "a diagram")
+        return "an article", _article
+    if format == "html":
+        return "the viewer", _viewer
+    if format == "gif":
+        return "a GIF", _animation
+    return ("a sheet", _diagram_pages) if every else ("a diagram", _diagram)
 
 
-def _records(subject: Record | Position | Iterable[Record], several: bool) -> list[Record]:
-    records = [record_from(subject)] if isinstance(subject, Position) else list(each_record(subject))
-    if not records or (len(records) > 1 and not several):
-        raise AbandekitError(f"this drawing is of one game, not of {len(records)}")
-    return records
+def _refuse(kind: str, options: list[str]) -> None:
+    if options:
+        code = "{kind} takes no {options:or}"
+        code += "; that is for an {article}" if options[0] in ("puzzle", "paper") else ""
+        raise AbandekitError(
+            Message(code, kind=kind, options=[*map(Argument, options)], article=Argument("article"))
+        )
 
 
 def _check_values(
-    format: str, size: int | None, dpi: int | None, numbers: tuple[int, int] | bool, every: int | None
+    format: str, size: int | None, dpi: int | None, numbers: Numbers, every: int | None
 ) -> None:
     check_size(size)
     if dpi is not None and (format != "png" or dpi not in DPIS):
-        raise AbandekitError(f"--dpi is for PNG, and from {DPIS[0]} to {DPIS[-1]}")
+        code = "{dpi} is for PNG, and from {least} to {most}"
+        raise AbandekitError(Message(code, dpi=Argument("dpi"), least=DPIS[0], most=DPIS[-1]))
     if every is not None and every < 1:
-        raise AbandekitError("--every is a number of plies, from 1")
-    if (numbers and not isinstance(numbers, bool | tuple)) or (
-        isinstance(numbers, tuple) and not 1 <= numbers[0] <= numbers[1]
-    ):
+        raise AbandekitError(Message("{every} is a number of plies, from 1", every=Argument("every")))
+    if numbers and numbers is not True and not (isinstance(numbers, tuple) and 1 <= numbers[0] <= numbers[1]):
         written = "-".join(map(str, numbers)) if isinstance(numbers, tuple) else numbers
-        raise AbandekitError(f"--numbers is a range of plies such as 1-16, or all, not '{written}'")
+        code = "{numbers} is a range of plies such as 1-16, or all, not '{written}'"
+        raise AbandekitError(Message(code, numbers=Argument("numbers"), written=written))
 
 
-def _article_files(
-    article: Article, path: Path, format: str, style: Style, paper: str | None, progress: Progress | None
-) -> dict[Path, bytes]:
-    paper = choice("the paper", paper or "a4", *PAPERS)
-    if format == "html":
-        return {path: article_page(article, style, paper, progress).encode()}
-    values = plain_values(article, style, progress)
-    if format == "pdf":
-        return {path: article_pdf(values, style, paper)}
-    return {file: text.encode() for file, text in markdown_files(values, path).items()}
+def _diagram(job: _Job, numbers: Numbers = False, size: int | None = None, each_ply: bool = False) -> Files:
+    if not each_ply:
+        return {job.path: export([draw(job.scenes(numbers)[-1], job.style)], job.format, size, dpi=job.dpi)}
+    files, pictures = {}, job.pictures(numbers)
+    for ply, picture in enumerate(pictures):
+        files[job.path.with_stem(f"{job.path.stem}-{ply:03}")] = export(
+            [picture], job.format, size, dpi=job.dpi
+        )
+        if job.progress:
+            job.progress(ply + 1, len(pictures))
+    make_folder(job.path.parent)
+    return files
 
 
+def _diagram_pages(job: _Job, every: int, numbers: Numbers = False, size: int | None = None) -> Files:
+    record, scenes = _shown(job.position or job.records[0], job.at)
+    heading, is_paged = job.title or game_title(record), job.format == "pdf"
+    pages = draw_diagram_pages(record, len(scenes) - 1, every, heading, job.style, bool(numbers), is_paged)
+    return {job.path: export(pages, job.format, size, A4_PIXELS, job.dpi)}
+
+
+def _animation(job: _Job, numbers: Numbers = False, size: int | None = None) -> Files:
+    return {job.path: animate(job.pictures(numbers), size, job.style.theme.paper)}
+
+
+def _viewer(job: _Job, puzzle: bool = False) -> Files:
+    # It raises if the tags give no start.
+    start_of(job.records[0].tags)
+    return {
+        job.path: viewer_page(job.records[0], job.style, job.title or "", job.at or START, puzzle).encode()
+    }
+
+
+def _article(job: _Job, puzzle: bool = False, paper: str = "a4") -> Files:
+    _refuse("an article", [name for name in ("marks", "arrows") if getattr(job.style, name)])
+    if job.at:
+        raise AbandekitError("an article has the whole game; put [#] into a comment to choose a diagram")
+    article, paper = compose(job.records, job.title, puzzle), choice("the paper", paper, *PAPERS)
+    if job.format == "html":
+        return {job.path: article_page(article, job.style, paper, job.progress).encode()}
+    values = plain_values(article, job.style, job.progress)
+    if job.format == "pdf":
+        return {job.path: article_pdf(values, job.style, paper)}
+    return {file: text.encode() for file, text in markdown_files(values, job.path).items()}
+
+
+@public
 def show(subject: Record | Position, ply: int | None = None, *, move: str | None = None) -> str:
     """A position, or a game after `ply` or a `move` such as `12...`, as lines of text for a terminal.
 
@@ -232,6 +285,7 @@ def show(subject: Record | Position, ply: int | None = None, *, move: str | None
     return "\n".join(scene_lines(_shown(subject, at)[1][-1]))
 
 
+@public
 def scoresheet(
     path: str | os.PathLike[str], *, event: str = "", board: str = "hex", game: str = "abande"
 ) -> None:

@@ -14,13 +14,14 @@ from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.scene import Style
 from abandekit.pages.page import fill_template
 from abandekit.pages.viewer import heading_values, viewer_values
+from abandekit.records.rounds import name_key
 from abandekit.storing.writing import dumps
 from abandekit.support.errors import WriteError
 from abandekit.support.names import words
+from abandekit.support.wording import Message
 from abandekit.tournament.game import TELLING_PLIES, Game, by_round
 from abandekit.tournament.outings import Outing, in_order
 from abandekit.tournament.ranking import Placing, Ranking, Table
-from abandekit.tournament.rounds import name_key
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.tables import crosstable, figure, figures, result_sign, tiebreak_columns
 from abandekit.tournament.tiebreaks import TIEBREAKS, Term
@@ -98,7 +99,7 @@ def _why_not_counted(game: Game) -> str:
     """For visitors, who know nothing of the director's files."""
     if game.is_spare:
         return "it is a second record of a game that counts"
-    return f"the record has an error: {game.why}" if game.left_out == "invalid" else game.why
+    return Message("the record has an error: {why}", why=game.why) if game.left_out == "invalid" else game.why
 
 
 def _history(ranking: Ranking, table: Table, placing: Placing) -> _History:

@@ -20,6 +20,13 @@ class Options(NamedTuple):
     defaults: Defaults = Defaults()
 
 
+class DiskFile(NamedTuple):
+    """The file that holds a record, or its zip: as it was named, and by its absolute path. A stream has neither."""
+
+    name: str = ""
+    path: str = ""
+
+
 class Place(Protocol):
     """The text or cells from which a record was read. Each format has its own kind."""
 
@@ -42,9 +49,10 @@ class Origin:
     place: Place = field(default=FixedPlace())
     file: str = ""
     index: int = 0
-    # What saving an edit needs: how the file was read, and the record's contents then, to tell if it has changed.
+    # What saving an edit needs: how the file was read, the record's contents then, and where it lies.
     options: Options = field(default=Options())
     contents: Any = None
+    disk_file: DiskFile = field(default=DiskFile())
 
     def locate(self, target: Target) -> Location:
         return self.place.locate(target)

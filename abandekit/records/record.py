@@ -17,7 +17,7 @@ from abandekit.rules.abande import ABANDE
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
-from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.errors import AbandekitError, choice, public, wrong_type
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted, listed, quoted
 
@@ -40,6 +40,17 @@ class Ply:
     def __post_init__(self) -> None:
         if not isinstance(self.move, Move):
             object.__setattr__(self, "move", _move_of_any_game(self.move))
+        if self.mark and self.mark not in MARKS:
+            raise AbandekitError(f"a mark is {listed(MARKS, 'or')}, not {quoted(str(self.mark))}")
+        _check_types("a Ply's comment", [self.comment], str)
+        _check_types("a Ply's variations", self.variations, Variation)
+        _check_types("a Ply's glyphs", self.glyphs, str)
+
+
+def _check_types(what: str, values: Any, kind: type) -> None:
+    for value in values if isinstance(values, Iterable) else [values]:
+        if not isinstance(value, kind):
+            raise wrong_type(what, value)
 
 
 def _move_of_any_game(text: Any) -> Move:
@@ -52,6 +63,8 @@ def _move_of_any_game(text: Any) -> Move:
 
 
 def _as_plies(plies: Iterable[Any]) -> tuple[Ply, ...]:
+    if isinstance(plies, str) or not isinstance(plies, Iterable):
+        raise AbandekitError("plies are given one by one; for a string of moves, use Record.from_moves")
     return tuple(ply if isinstance(ply, Ply) else Ply(ply) for ply in plies)
 
 
@@ -68,6 +81,7 @@ class Variation:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plies", _as_plies(self.plies))
+        _check_types("a Variation's comment", [self.comment, self.comment_after], str)
 
 
 @dataclass(slots=True)
@@ -87,15 +101,15 @@ class Record:
     origin: Origin = field(default_factory=Origin, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        if isinstance(self.plies, str):
-            raise AbandekitError("a Record takes plies; for a string of moves, use Record.from_moves")
-        # Looking at every ply would slow down the reading of an archive.
-        if self.plies and not isinstance(self.plies[0], Ply):
+        if self.plies:
             self.plies = _as_plies(self.plies)
+        if not (isinstance(self.tags, dict | Mapping) and isinstance(self.comment, str)):
+            raise AbandekitError("a Record's tags are a mapping, and its comment is text")
         if self.problems:
             self.problems = tuple(open_problems(self))
 
     @classmethod
+    @public
     def from_moves(
         cls, moves: Iterable[Move | str] | str, tags: Mapping[str, object] | None = None
     ) -> Record:
@@ -123,6 +137,7 @@ class Record:
         """
         return positions_along(start_of(self.tags), self.moves)
 
+    @public
     def play(self, move: Move | str) -> Record:
         """The record with one more ply. The move that ends the game sets Result and Score.
 
@@ -142,6 +157,7 @@ class Record:
             record.with_tags(Score=after.score) if self.tags.get("Score") == str(position.score) else record
         )
 
+    @public
     def with_tags(self, tags: Mapping[str, object] | None = None, /, **named: object) -> Record:
         """The record with these tags set, in their standard spelling. None as a value removes a tag."""
         changed = {standard_name(name): value for name, value in {**(tags or {}), **named}.items()}
@@ -149,26 +165,29 @@ class Record:
         closing = {name: claim for name, claim in self.closing.items() if name not in changed}
         return self._with(tags=standardise(pairs, Defaults())[0], closing=closing)
 
+    @public
     def with_move(self, ply: int, move: Move | str) -> Record:
         """The record with another move at `ply`, legal or not. The ply's notes and the later plies stay."""
         (new,) = _plies_of([move], self.tags)
         return self._with_ply(ply, move=new.move)
 
+    @public
     def with_comment(self, ply: int, comment: str) -> Record:
         """The record with this comment right after `ply`, in place of the one there. Ply 0 is before the first."""
         return self._with(comment=comment) if ply == 0 else self._with_ply(ply, comment=comment)
 
+    @public
     def with_mark(self, ply: int, mark: str) -> Record:
         """The record with one of `! ? !! ?? !? ?!` on `ply`, or with '' for none."""
-        if mark and mark not in MARKS:
-            raise AbandekitError(f"a mark is {listed(MARKS, 'or')}, not {quoted(mark)}")
         return self._with_ply(ply, mark=mark)
 
+    @public
     def with_variation(self, ply: int, moves: Iterable[Move | str] | str, comment: str = "") -> Record:
         """The record with one more line that could have been played in place of `ply`, legal or not."""
         variation = Variation(_plies_of(moves, self.tags, in_variation=True), comment)
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
+    @public
     def without(self, *kinds: str) -> Record:
         """The record without its `comments`, `variations` or `marks`, which include the glyphs.
 
@@ -271,10 +290,17 @@ def all_plies(plies: tuple[Ply, ...]) -> Iterator[Ply]:
             yield from all_plies(variation.plies)
 
 
-def each_record(records: Record | Iterable[Record]) -> Iterable[Record]:
+def each_record(records: Record | Iterable[Record]) -> Iterator[Record]:
+    """One record or several, as every function of the interface takes them."""
     if isinstance(records, str | os.PathLike):
         raise AbandekitError("this takes records, not a path or text; get them with read or parse")
-    return [records] if isinstance(records, Record) else records
+    return map(_checked, records if isinstance(records, Iterable) else [records])
+
+
+def _checked(record: object) -> Record:
+    if not isinstance(record, Record):
+        raise wrong_type("a function for records", record)
+    return record
 
 
 def record_from(subject: Record | Position) -> Record:

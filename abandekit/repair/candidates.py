@@ -17,7 +17,7 @@ from abandekit.repair.slips import ONE_MOVE, Slip, in_order, mended
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
 from abandekit.rules.protocol import advance
-from abandekit.support.wording import counted
+from abandekit.support.wording import Message
 from abandekit.validation.claims import ended_early, is_ruled, starting_position
 from abandekit.validation.report import first_error, validate
 
@@ -25,6 +25,20 @@ MOST_WEIGHED = 24
 MOST_CANDIDATES = 10
 # A candidate must be this many times as likely as the next to be told apart from it.
 CLEAR_LEAD = 3
+# For each kind of slip, the words for a likely one and for a possible one.
+_SLIP_CLAUSES = {
+    "miswritten": ("{ply} was probably {played}", "{ply} may have been {played}"),
+    "left-out": ("{ply} was probably left out", "{ply} may have been left out"),
+    "extra": ("{moves} was probably written once too often", "{moves} may have been written once too often"),
+    "swapped": (
+        "{ply} and the next move, {next}, were probably swapped",
+        "{ply} and the next move, {next}, may have been swapped",
+    ),
+    "columns": (
+        "the columns were probably swapped for {count} plies from {moves}",
+        "the columns may have been swapped for {count} plies from {moves}",
+    ),
+}
 # Players are taken to prefer moves that gain points at once, by this much a point, but not always.
 GREED = 1.0
 WHIM = 0.35
@@ -41,7 +55,9 @@ def playable_start(record: Record) -> Position:
 def repair_record(record: Record) -> Repairs:
     report = validate(record)
     if problem := obstacle(record, report):
-        return Repairs("not-in-moves", [], [f"Mend this by hand first: {problem.message}."])
+        return Repairs(
+            "not-in-moves", [], [Message("Mend this by hand first: {message}.", message=problem.message)]
+        )
     if report.valid and is_ruled(record):
         return Repairs("valid")
     start, written = playable_start(record), record.moves
@@ -50,7 +66,11 @@ def repair_record(record: Record) -> Repairs:
     as_written = None if is_stopped else expected.cost(end)
     if as_written is not None and not report.valid:
         fault = first_error(report)
-        return Repairs("not-in-moves", [], [f"The main line is sound. Mend this by hand: {fault.message}."])
+        return Repairs(
+            "not-in-moves",
+            [],
+            [Message("The main line is sound. Mend this by hand: {message}.", message=fault.message)],
+        )
     if as_written == 0:
         return Repairs("valid")
     search = Search(
@@ -66,7 +86,12 @@ def repair_record(record: Record) -> Repairs:
         return ranked(record, readings, []) if readings else Repairs("valid")
     notes = []
     if not is_stopped:
-        notes = [f"The moves are legal as written and give {end.score}, so the slip may be in the claim."]
+        notes = [
+            Message(
+                "The moves are legal as written and give {score}, so the slip may be in the claim.",
+                score=end.score,
+            )
+        ]
         if expected.score and expected.score == Score(end.score.black, end.score.white):
             notes.append("The score is probably written with Black first.")
             search.most_slips = 1
@@ -80,14 +105,17 @@ def repair_record(record: Record) -> Repairs:
         return ranked(record, readings, notes)
     if stops:
         command = command_for(record, "edit", "--set", "Termination=unrecorded")
-        advice = f"If it went on unwritten, say so: {command}"
-        plies = counted(len(written), "ply", "plies")
-        stop = f"The moves are legal, but the sheet stops after {plies}, before the game's end."
+        advice = Message("If it went on unwritten, say so: {command}", command=command)
+        stop = Message(
+            "The moves are legal, but the sheet stops after 1 ply, before the game's end.",
+            "The moves are legal, but the sheet stops after {count:,} plies, before the game's end.",
+            count=len(written),
+        )
         return Repairs("not-in-moves", [], [stop, advice, *notes[1:]])
     if search.gave_up:
         return Repairs("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
-    most = "one slip" if search.most_slips == 1 else f"{search.most_slips} slips"
-    return Repairs("not-found", [], [f"No reading with up to {most} fits.", *notes])
+    one, several = "No reading with up to one slip fits.", "No reading with up to {count} slips fits."
+    return Repairs("not-found", [], [Message(one, several, count=search.most_slips), *notes])
 
 
 def _ends_without_invention(
@@ -123,20 +151,24 @@ def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repairs
         Candidate(
             mended(record, reading.slips),
             [edit for slip in in_order(reading.slips) for edit in _edits(record, slip)],
-            _explanation(
-                record, start, reading, "was probably" if is_clear and not rank else "may have been"
-            ),
+            _explanation(record, start, reading, is_likely=is_clear and not rank),
             chance / sum(chances),
         )
         for rank, (reading, chance) in enumerate(zip(weighed[:MOST_CANDIDATES], chances, strict=False))
     ]
     if close > 1:
         notes = [
-            f"The first {close} cannot be told apart: ask the players, or compare the other sheet.",
+            Message(
+                "The first {close} cannot be told apart: ask the players, or compare the other sheet.",
+                close=close,
+            ),
             *notes,
         ]
     if len(readings) > len(candidates):
-        notes = [*notes, f"{len(readings) - len(candidates)} more fit too, and are less likely."]
+        notes = [
+            *notes,
+            Message("{count} more fit too, and are less likely.", count=len(readings) - len(candidates)),
+        ]
     return Repairs("ambiguous" if close > 1 else "found", candidates, notes)
 
 
@@ -151,31 +183,30 @@ def _edits(record: Record, slip: Slip) -> Iterator[Edit]:
             yield Edit(slip.at + min(offset, len(written)) + 1, was, now)
 
 
-def _explanation(record: Record, start: Position, reading: Reading, verb: str) -> str:
-    clauses = []
-    shift = 0
+def _explanation(record: Record, start: Position, reading: Reading, is_likely: bool) -> str:
+    """The sentence that says which slips a reading takes for granted, and what then follows."""
+    end = advance(start, reading.moves).position
+    outcome = Message(
+        "all {count} plies are legal and the score is {score}", count=len(reading.moves), score=end.score
+    )
+    sentence, shift = "", 0
     for slip in in_order(reading.slips):
         index = slip.at + shift
         side, slot = start.turn if index % 2 == 0 else OPPONENT[start.turn], first_slot(record.tags) + index
         written = [ply.move.text[:20] for ply in record.plies[slip.at : slip.at + slip.written]]
-        plural = verb.replace("was", "were")
-        if slip.kind == "miswritten":
-            clauses.append(f"{ply_name(side, slot, written[0])} {verb} {slip.played[0]}")
-        elif slip.kind == "left-out":
-            clauses.append(f"{ply_name(side, slot, slip.played[0])} {verb} left out")
-        elif slip.kind == "extra":
-            clauses.append(f"{numbered(slot, ' '.join(written))} {verb} written once too often")
-        elif slip.written == 2:
-            clauses.append(
-                f"{ply_name(side, slot, written[0])} and the next move, {written[1]}, {plural} swapped"
-            )
-        else:
-            clauses.append(
-                f"the columns {plural} swapped for {slip.written} plies from {numbered(slot, written[0])}"
-            )
+        likely, possible = _SLIP_CLAUSES["columns" if slip.written > 2 else slip.kind]
+        clause = Message(
+            likely if is_likely else possible,
+            ply=ply_name(side, slot, (written or slip.played)[0]),
+            played=slip.played[0] if slip.played else "",
+            moves=numbered(slot, " ".join(written if slip.kind == "extra" else written[:1])),
+            next=written[-1] if written else "",
+            count=slip.written,
+        )
+        sentence = Message("{first}, and {second}", first=sentence, second=clause) if sentence else clause
         shift += len(slip.played) - slip.written
-    outcome = f"all {len(reading.moves)} plies are legal and the score is {advance(start, reading.moves).position.score}"
-    return f"{', and '.join(clauses)}: then {outcome}" if clauses else f"This sheet as written: {outcome}"
+    code = "{slips}: then {outcome}" if sentence else "This sheet as written: {outcome}"
+    return Message(code, slips=sentence, outcome=outcome)
 
 
 def _appeal(position: Position, move: Move) -> float:

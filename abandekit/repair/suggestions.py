@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rapidfuzz.distance import Levenshtein
 
 from abandekit.notation.moves import Move
+from abandekit.records.identity import identity_of
 from abandekit.records.record import Record
 from abandekit.repair.candidates import playable_start, ranked, repair_record
 from abandekit.repair.expectation import Expectation, obstacle
@@ -14,7 +15,8 @@ from abandekit.repair.search import LONGEST_SHEET, Reading, Search
 from abandekit.repair.slips import ANY_SLIP, LEFT_OUT, ONE_MOVE, SWAPPED, Slip, extra_cost, miswriting_cost
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import advance
-from abandekit.validation.claims import named_players
+from abandekit.support.errors import public
+from abandekit.support.wording import Message
 from abandekit.validation.report import validate
 
 MOST_READINGS = 256
@@ -22,6 +24,7 @@ MOST_READINGS = 256
 AGAINST_CLAIMS = 12.0
 
 
+@public
 def suggest_repairs(record: Record, against: Record | None = None) -> Repairs:
     """The likeliest ways to make a game legal and true to its result and score. Nothing is changed or saved.
 
@@ -41,10 +44,7 @@ def suggest_repairs(record: Record, against: Record | None = None) -> Repairs:
     return repairs
 
 
-def _players(sheet: Record) -> tuple[str, ...]:
-    return tuple(name.casefold() for name in named_players(sheet).values())
-
-
+@public
 def match_sheets(records: Iterable[Record], others: Iterable[Record]) -> list[Record | None]:
     """For each record, the other sheet of its game, or None if `others` has no single one.
 
@@ -53,22 +53,21 @@ def match_sheets(records: Iterable[Record], others: Iterable[Record]) -> list[Re
     records, others = list(records), list(others)
     if len(records) == len(others) == 1:
         return [others[0]]
-    by_players: dict[tuple[str, ...], list[Record]] = defaultdict(list)
-    by_round: dict[tuple[tuple[str, ...], str | None], list[Record]] = defaultdict(list)
-    for other in others:
-        by_players[_players(other)].append(other)
-        by_round[_players(other), other.tags.get("Round")].append(other)
+    identities = [identity_of(other) for other in others]
+    alike: dict[tuple[str, ...], list[Record]] = defaultdict(list)
+    for other, identity in zip(others, identities, strict=True):
+        alike[identity.players].append(other)
+        alike[identity.pairing].append(other)
 
     def sheet_of(index: int, record: Record) -> Record | None:
-        players = _players(record)
-        same = by_players[players]
-        if len(same) > 1:
-            same = by_round[players, record.tags.get("Round")]
-        if len(same) == 1 and players:
+        own = identity_of(record)
+        same = alike[own.players] if len(alike[own.players]) < 2 else alike[own.pairing]
+        if len(same) == 1 and any(own.players):
             return same[0]
-        if len(others) == len(records) and (not players or _players(others[index]) in ((), players)):
-            return others[index]
-        return None
+        if len(others) != len(records):
+            return None
+        theirs = identities[index].players
+        return others[index] if theirs == own.players or not (any(theirs) and any(own.players)) else None
 
     return [sheet_of(index, record) for index, record in enumerate(records)]
 
@@ -144,22 +143,32 @@ def _as_edits_of(ours: list[Move], theirs: list[Move], moves: list[Move]) -> Rea
 
 
 def compare(record: Record, other: Record) -> Repairs:
-    for sheet, name in ((record, "this"), (other, "the other")):
+    of_this, of_the_other = (
+        "Mend this sheet by hand first: {fault}.",
+        "Mend the other sheet by hand first: {fault}.",
+    )
+    for sheet, code in ((record, of_this), (other, of_the_other)):
         if problem := obstacle(sheet, validate(sheet)):
-            return Repairs("not-in-moves", [], [f"Mend {name} sheet by hand first: {problem.message}."])
+            return Repairs("not-in-moves", [], [Message(code, fault=problem.message)])
     start, ours, theirs = playable_start(record), record.moves, other.moves
     if playable_start(other) != start:
         return Repairs(
             "not-in-moves", [], ["The two sheets name different games, boards or starting positions."]
         )
     if max(len(ours), len(theirs)) > LONGEST_SHEET:
-        return Repairs("gave-up", [], [f"Gave up: a sheet has more than {LONGEST_SHEET} plies."])
+        return Repairs(
+            "gave-up",
+            [],
+            [Message("Gave up: a sheet has more than {longest_sheet} plies.", longest_sheet=LONGEST_SHEET)],
+        )
     first, second = Expectation.of(record, start), Expectation.of(other, start)
     claims = [first.completed_by(second), second.completed_by(first)]
     notes = []
     if (claims[0].score, claims[0].result) != (claims[1].score, claims[1].result):
         said = [f"{claim.result} {claim.score or ''}".strip() for claim in claims]
-        notes.append(f"This sheet claims {said[0]}, and the other {said[1]}.")
+        notes.append(
+            Message("This sheet claims {ours}, and the other {theirs}.", ours=said[0], theirs=said[1])
+        )
 
     def claim_cost(moves: list[Move]) -> float:
         end = advance(start, moves).position

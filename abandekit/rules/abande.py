@@ -10,7 +10,7 @@ from abandekit.notation.results import Score
 from abandekit.rules.boards import Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import counted, listed
+from abandekit.support.wording import Message, listed
 
 PIECES = 18
 TALLEST = 3
@@ -19,6 +19,21 @@ LIBRE_SETUP = (notation.place("0,0"), notation.place("1,0"))
 ABANDE = Ruleset(
     "Abande", Dialect(notation.capture, has_doubles=False), has_initiative=True, tallest_stack=TALLEST
 )
+
+_REASONS = {
+    "occupied": "{move} enters a piece on a cell that is already taken",
+    "hand-empty": "{move} enters a piece, but {player} has none left in hand",
+    "not-touching": "{move} touches no other piece; a new piece must join the band",
+    "weak-connection": "{move} must touch two stacks, or one stack that itself touches two",
+    "source-empty": "{move} starts from {source}, where there is no piece",
+    "not-your-stack": "{move} starts from {source}, which belongs to {opponent}",
+    "not-adjacent": "{move} must go one step along a line, but {target} is not next to {source}",
+    "target-empty": "{move} goes to {target}, which is empty; a stack moves only to capture",
+    "target-own": "{move} goes to {target}, which already belongs to {player}",
+    "too-high": "{move} would make a stack of {height}, and 3 is the most",
+    "too-early": "{move} captures before Black has entered a second piece",
+    "breaks-band": "{move} would cut {cut_off:and} off from the band",
+}
 
 _place = cache(notation.place)
 _capture = cache(notation.capture)
@@ -189,28 +204,20 @@ class Abande(Position):
         passes = self._passes + 1 if move.kind == "pass" else 0
         return type(self)(self._variant, stacks, OPPONENT[self._turn], self._other_hand, hand, passes)
 
-    def _reason(self, fault: str, move: Move) -> str:
-        player, opponent = self.turn.title(), OPPONENT[self.turn].title()
-        if fault == "pass-with-pieces":
-            return f"is not allowed while {player} has {counted(self._hand, 'piece')} in hand"
+    def _reason(self, rule: str, move: Move, name: str) -> Message:
+        facts = {"move": name, "player": self.turn.title(), "opponent": OPPONENT[self.turn].title()}
+        if rule == "pass-with-pieces":
+            one = "{move} is not allowed while {player} has 1 piece in hand"
+            return Message(
+                one,
+                "{move} is not allowed while {player} has {count} pieces in hand",
+                count=self._hand,
+                **facts,
+            )
         source, target = move.cells[0], move.cells[-1]
-        if fault == "too-high":
-            height = len(self.stacks[source] + self.stacks[target])
-            return f"would make a stack of {height}, and {TALLEST} is the most"
-        if fault == "breaks-band":
-            cut_off = self._cut_off(self._stacks.keys() - {source})
-            return f"would cut {listed(cut_off)} off from the band"
-        return {
-            "occupied": "enters a piece on a cell that is already taken",
-            "hand-empty": f"enters a piece, but {player} has none left in hand",
-            "not-touching": "touches no other piece; a new piece must join the band",
-            "source-empty": f"starts from {source}, where there is no piece",
-            "not-your-stack": f"starts from {source}, which belongs to {opponent}",
-            "not-adjacent": f"must go one step along a line, but {target} is not next to {source}",
-            "target-empty": f"goes to {target}, which is empty; a stack moves only to capture",
-            "target-own": f"goes to {target}, which already belongs to {player}",
-            "too-early": "captures before Black has entered a second piece",
-        }[fault]
+        height = len(self._stacks.get(source, "") + self._stacks.get(target, ""))
+        cut_off = self._cut_off(self._stacks.keys() - {source}) if rule == "breaks-band" else []
+        return Message(_REASONS[rule], source=source, target=target, height=height, cut_off=cut_off, **facts)
 
 
 class Libre(Abande):
@@ -233,9 +240,7 @@ class Libre(Abande):
         is_anchored = len(touched) > 1 or len(self._stacks.keys() & neighbours[touched.pop()]) > 1
         return "" if is_anchored else "weak-connection"
 
-    def _reason(self, fault: str, move: Move) -> str:
-        if fault in ("not-touching", "weak-connection") and self._entered < len(LIBRE_SETUP):
-            return f"is not the set-up, which is {LIBRE_SETUP[0]} and {LIBRE_SETUP[1]}"
-        if fault == "weak-connection":
-            return "must touch two stacks, or one stack that itself touches two"
-        return super()._reason(fault, move)
+    def _reason(self, rule: str, move: Move, name: str) -> Message:
+        if rule in ("not-touching", "weak-connection") and self._entered < len(LIBRE_SETUP):
+            return Message("{move} is not the set-up, which is {setup:and}", move=name, setup=LIBRE_SETUP)
+        return super()._reason(rule, move, name)

@@ -11,7 +11,7 @@ from abandekit.notation.results import Score
 from abandekit.rules.boards import DIRECTIONS, Board, Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import listed
+from abandekit.support.wording import Message
 
 ABEO = Ruleset("Abeo", Dialect(notation.convert, has_doubles=True), has_initiative=False, tallest_stack=1)
 
@@ -109,13 +109,19 @@ class Abeo(Position):
         own = dict.fromkeys([*notation.landing_cells(move), *line], PIECE[self._turn])
         return type(self)(self._variant, self._tokens | own, OPPONENT[self._turn])
 
-    def _reason(self, fault: str, move: Move) -> str:
-        if fault == "no-pass":
-            return "is not allowed: in Abeo every turn places a token"
-        if fault == "occupied":
-            taken = [cell for cell in notation.landing_cells(move) if cell in self.stacks]
-            return f"needs an empty cell, but {taken[0]} is taken" if taken else "places twice on one cell"
+    def _reason(self, rule: str, move: Move, name: str) -> Message:
+        if rule == "no-pass":
+            return Message("{move} is not allowed: in Abeo every turn places a token", move=name)
+        taken = [cell for cell in notation.landing_cells(move) if cell in self._tokens]
+        if taken:
+            return Message("{move} needs an empty cell, but {cell} is taken", move=name, cell=taken[0])
+        if rule == "occupied":
+            return Message("{move} places twice on one cell", move=name)
         cell, nearest = move.cells
-        choices = self._variant.board.in_order(self._lines(cell))
-        offer = f"lines start at {listed(choices)}" if choices else "there is none"
-        return f"needs an opposing line that starts at {nearest}, but seen from {cell} {offer}"
+        starts = self._variant.board.in_order(self._lines(cell))
+        code = (
+            "{move} needs an opposing line that starts at {nearest}, but seen from {cell} lines start at {starts:and}"
+            if starts
+            else "{move} needs an opposing line that starts at {nearest}, but seen from {cell} there is none"
+        )
+        return Message(code, move=name, nearest=nearest, cell=cell, starts=starts)

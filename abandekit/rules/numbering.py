@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from abandekit.rules.position import Position, Side
 from abandekit.rules.variants import named_side, variant_of
+from abandekit.support.wording import Message
 
 
 def first_slot(tags: Mapping[str, str]) -> int:
@@ -43,6 +44,6 @@ def numbered(slot: int, move: object) -> str:
     return f"{number_label(slot, resuming=True)} {move}".lstrip()
 
 
-def ply_name(side: Side, slot: int, move: object) -> str:
-    """`White's 7. d4-c4`"""
-    return f"{side.title()}'s {numbered(slot, move)}"
+def ply_name(side: Side, slot: int, move: object) -> Message:
+    """What a sentence calls a ply: `White's 7. d4-c4`."""
+    return Message("White's {move}" if side == "white" else "Black's {move}", move=numbered(slot, move))

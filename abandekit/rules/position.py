@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
-from abandekit.notation.moves import MISPLACED_NULL, Dialect, Move, MoveList, parse_move, spells_null
+from abandekit.notation.moves import Dialect, Move, MoveList, misplaced_null, parse_move, spells_null
 from abandekit.notation.results import Score, result_of
 from abandekit.rules.boards import Board, Stacks
-from abandekit.support.errors import IllegalMove
+from abandekit.support.errors import IllegalMove, public
+from abandekit.support.wording import Message
 
 Side = Literal["black", "white"]
 OPPONENT: dict[Side, Side] = {"black": "white", "white": "black"}
@@ -117,19 +118,21 @@ class Position(ABC):
         """Every move that `play` accepts. `in` takes a move or its text: `"c3" in position.legal_moves()`."""
         return MoveList(self._legal_moves(), self._variant.rules.dialect)
 
+    @public
     def parse_move(self, text: str) -> Move:
         """The move that `text` spells in this game, legal or not. Raises IllegalMove for any other text."""
         move = parse_move(text, self._variant.rules.dialect)
         if move.kind == "unreadable":
-            raise IllegalMove("syntax", move.text, self._explain("syntax", move))
+            raise self._variant.start._refusal(move)
         return move
 
+    @public
     def play(self, move: Move | str) -> Self:
         """The position after `move`. Raises IllegalMove, with the code `syntax` for text that is no move."""
         if isinstance(move, str):
             move = parse_move(move, self._variant.rules.dialect)
-        if rule := self._broken_rule(move):
-            raise IllegalMove(rule, move.text, self._explain(rule, move))
+        if self._broken_rule(move):
+            raise self._refusal(move)
         return self._after(move)
 
     @classmethod
@@ -149,8 +152,8 @@ class Position(ABC):
         """The position after a legal move."""
 
     @abstractmethod
-    def _reason(self, fault: str, move: Move) -> str:
-        """Why `move` breaks one of this game's own rules, as the rest of a sentence about the move."""
+    def _reason(self, rule: str, move: Move, name: str) -> Message:
+        """The sentence that says why a move, which it calls by `name`, breaks one of this game's own rules."""
 
     @abstractmethod
     def _key(self) -> Hashable:
@@ -163,18 +166,26 @@ class Position(ABC):
         """The same stacks with the other side to move. Passes on either side of a null move are not in a row."""
         return self._variant.position_class._from_stacks(self._variant, self.stacks, OPPONENT[self.turn], 0)
 
-    def _explain(self, fault: str, move: Move) -> str:
-        if spells_null(move.text) and fault != "game-over":
-            return MISPLACED_NULL
-        if fault == "syntax":
-            return f"is not a move in {self.game}"
-        if fault == "game-over":
-            return "comes after the end of the game"
-        if fault == "no-such-cell":
-            missing = next(cell for cell in move.cells if not self._variant.board.has(cell))
-            subject = "is" if missing == move.text else f"names {missing}, which is"
-            return f"{subject} not a cell of {self._variant}"
-        return self._reason(fault, move)
+    def _explain(self, move: Move, name: str) -> Message:
+        """The sentence that says why a move, which it calls by `name`, cannot be played."""
+        rule, variant = self._broken_rule(move), self._variant
+        if rule == "game-over":
+            return Message("{move} comes after the end of the game", move=name)
+        if spells_null(move.text):
+            return misplaced_null(name)
+        if rule == "syntax":
+            return Message("{move} is not a move in {game}", move=name, game=self.game)
+        if rule != "no-such-cell":
+            return self._reason(rule, move, name)
+        cell = next(cell for cell in move.cells if not variant.board.has(cell))
+        if cell == move.text:
+            return Message("{move} is not a cell of {variant}", move=name, variant=variant)
+        return Message(
+            "{move} names {cell}, which is not a cell of {variant}", move=name, cell=cell, variant=variant
+        )
+
+    def _refusal(self, move: Move) -> IllegalMove:
+        return IllegalMove(self._broken_rule(move), move.text, self._explain(move, "").lstrip())
 
     def __str__(self) -> str:
         stacks = (f"{cell}:{stack}" for cell, stack in self.stacks.items())

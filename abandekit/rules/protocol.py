@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from abandekit.notation.moves import Move
 from abandekit.rules.bitboards import Replayed, replayer_of
+from abandekit.rules.numbering import ply_name
 from abandekit.rules.position import Position, Variant
+
+# Text that is no move can be of any length.
+LONGEST_NAME = 40
 
 
 class Replay(NamedTuple):
@@ -65,9 +69,9 @@ def broken_rule(position: Position, move: Move) -> str:
     return position._broken_rule(move)
 
 
-def explain(position: Position, move: Move) -> str:
-    """Why an illegal move cannot be played, as the rest of a sentence that begins with the move."""
-    return position._explain(position._broken_rule(move), move)
+def explain(position: Position, move: Move, slot: int) -> str:
+    """The sentence that says why a move at `slot` cannot be played: `White's 7. d4 touches no other piece`."""
+    return position._explain(move, ply_name(position.turn, slot, move.text[:LONGEST_NAME]))
 
 
 def flaw(position: Position) -> str:

@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from abandekit.formats.catalog import is_packed
-from abandekit.formats.folders import file_on_disk
 from abandekit.formats.reading import records_in
-from abandekit.formats.source import STDIN, Source, load, shown_name
+from abandekit.formats.source import Source, load
 from abandekit.records.record import Record, contents_of, each_record, game_name
 from abandekit.storing.changes import Change, ForeignRecord, MissingCharacter, TextFile
 from abandekit.storing.editing import edited_file
 from abandekit.storing.writing import dumps
-from abandekit.support.errors import CannotEdit, WriteError
+from abandekit.support.errors import CannotEdit, WriteError, public
 from abandekit.support.files import (
     Replacement,
     back_up,
@@ -24,6 +24,7 @@ from abandekit.support.files import (
 )
 
 
+@public
 def save(
     records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
 ) -> list[str]:
@@ -52,7 +53,8 @@ def save(
     with locked(by_file):
         replacements, converted = [], []
         for file, changes in by_file.items():
-            source = load(file, changes[0].old.origin.options)
+            origin = changes[0].old.origin
+            source = replace(load(file, origin.options), name=origin.disk_file.name)
             data, is_converted = _new_content(source, changes, notes.append)
             check_writable(Path(copy or file))
             replacements.append(Replacement(Path(copy or file), source.data, data))
@@ -77,11 +79,16 @@ def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Chang
     edits: dict[tuple[str, int], Record] = {}
     for record in each_record(records):
         origin = record.origin
-        if origin.contents is None or origin.file == shown_name(STDIN):
+        if not origin.disk_file.path:
             raise WriteError(f"{game_name(record)} was not read from a file; use write")
         if edits.setdefault((origin.file, origin.index), record) != record:
             raise WriteError(f"{game_name(record)} is given twice, with different edits; nothing was written")
-        file = file_on_disk(origin.file)
+        # Messages call the file as it was named, unless that name now leads elsewhere.
+        file = (
+            origin.disk_file.name
+            if is_same_file(origin.disk_file.name, origin.disk_file.path)
+            else origin.disk_file.path
+        )
         if (first_name := first_names.setdefault(os.path.realpath(file), file)) != file:
             raise WriteError(f"{file} and {first_name} are one file; name it once")
         tags, plies, comment, closing = origin.contents

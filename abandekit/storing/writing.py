@@ -1,28 +1,32 @@
 """Writing records anew, so that nothing is lost unseen: not a game's faults, and not the file that it came from."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from abandekit.formats.catalog import WRITABLE, by_extension, named
-from abandekit.formats.folders import file_on_disk
+from abandekit.formats.catalog import NOT_KEPT, WRITABLE, by_extension, named
 from abandekit.formats.reading import Listener, parse
 from abandekit.records.record import Record, each_record
 from abandekit.support import limits
-from abandekit.support.errors import WriteError
+from abandekit.support.errors import WriteError, public
 from abandekit.support.files import back_up, is_same_file, replacing
+from abandekit.support.wording import Argument, Message
 from abandekit.validation.report import first_error, validate
-
-# What reading only warned of, and no format has a place for.
-_NOT_KEPT = {"ignored-text": "words round the games", "move-number": "move numbers that are out of step"}
 
 
 def output_format(path: str | os.PathLike[str], format: str | None) -> str:
     format = format or by_extension(os.fspath(path))
     if format is None:
-        raise WriteError(f"the extension of {path} names no format; name one, as with --to yaml")
+        raise WriteError(
+            Message(
+                "the extension of {path} names no format; name one, as with {format} yaml",
+                path=path,
+                format=Argument("format"),
+            )
+        )
     named(format, WRITABLE)
     return format.lower()
 
@@ -33,8 +37,8 @@ def _whole(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[R
         for problem in record.problems:
             if problem.severity == "error" and problem.move is None:
                 raise WriteError(f"game {record.origin.index} was not read whole: {problem.message}")
-            if problem.code in _NOT_KEPT:
-                lose(_NOT_KEPT[problem.code])
+            if problem.code in NOT_KEPT:
+                lose(NOT_KEPT[problem.code])
         yield record
 
 
@@ -103,13 +107,15 @@ def keep_original(path: Path, note: Callable[[str], None]) -> None:
     note(f"{path} is written anew; the original is kept as {back_up(path)}")
 
 
-def write(records: Records, path: str | os.PathLike[str], format: str | None = None) -> list[str]:
+@public
+def write(records: Records, path: str | os.PathLike[str] | IO[Any], format: str | None = None) -> list[str]:
     """Write the records to a file, which is replaced whole or not at all. To change a file in place, use `save`.
 
     If the records were read from that very file, it is first kept beside itself as a backup.
 
     Args:
-        format: By default that of the path's extension.
+        path: Or an open file, binary or text, which gets nothing unless all can be written.
+        format: By default that of the path's extension, and for an open file without one AGN.
 
     Returns:
         What the format could not hold, such as `comments`.
@@ -117,22 +123,36 @@ def write(records: Records, path: str | os.PathLike[str], format: str | None = N
     Raises:
         WriteError: If the file cannot be written, a record was not read whole, or would lose its only error.
     """
+    if not isinstance(path, str | os.PathLike):
+        return _write_to_open_file(records, path, format)
     format = output_format(path, format)
     sources = set()
 
     def noting_sources() -> Iterator[Record]:
         for record in each_record(records):
-            sources.add(record.origin.file)
+            sources.add(record.origin.disk_file.path)
             yield record
 
     def keep_if_read() -> None:
-        if any(is_same_file(file_on_disk(source), os.fspath(path)) for source in sources):
+        if any(source and is_same_file(source, os.fspath(path)) for source in sources):
             keep_original(Path(path), Listener().note)
 
     with replacing(Path(path), keep_if_read) as stream:
         return write_to(stream, noting_sources(), format)
 
 
+def _write_to_open_file(records: Records, file: IO[Any], format: str | None) -> list[str]:
+    format = output_format("", format or by_extension(str(getattr(file, "name", ""))) or "agn")
+    takes_text = hasattr(file, "encoding")
+    if takes_text and not named(format).is_text:
+        raise WriteError("a workbook is not text; open the file as binary")
+    stream = io.BytesIO()
+    losses = write_to(stream, records, format, is_file=not takes_text)
+    file.write(stream.getvalue().decode() if takes_text else stream.getvalue())
+    return losses
+
+
+@public
 def dumps(records: Records, format: str = "agn") -> str:
     """The records as text. Raises WriteError as `write` does, and for xlsx."""
     format = format.lower()

@@ -1,10 +1,62 @@
-"""Small pieces of English for messages."""
+"""Messages, which stay a code with arguments until they are shown, and small pieces of English for them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from string import Formatter
+from typing import Any, Self
+
+
+class Argument(str):
+    """The name of one of the library's arguments, in a message. A command shows its option for it."""
+
+
+class Message(str):
+    """A whole sentence. As a string it is English, and `shown` puts it into words again.
+
+    Its `code` is the English sentence with its arguments in braces, as gettext would have it; a sentence without
+    arguments is its own code, and needs no Message. After a colon, an argument may be `quoted`, listed with
+    `and` or `or`, or abridged to `some`. A sentence with a `plural` is chosen by its argument `count`.
+    """
+
+    code: str
+    plural: str
+    arguments: dict[str, Any]
+
+    def __new__(cls, code: str, plural: str = "", /, **arguments: Any) -> Self:
+        message = super().__new__(cls, _Wording(str).sentence(code, plural, arguments))
+        message.code, message.plural, message.arguments = code, plural, arguments
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
+        return (self.code, self.plural), self.arguments
+
+
+def shown(text: str | Exception, name: Callable[[str], str]) -> str:
+    """The words of a message, in which `name` says what each of the library's arguments is called."""
+    return _Wording(name).format_field(text, "")
+
+
+class _Wording(Formatter):
+    def __init__(self, name: Callable[[str], str]) -> None:
+        self.name = name
+
+    def sentence(self, code: str, plural: str, arguments: dict[str, Any]) -> str:
+        return self.vformat(plural if plural and arguments["count"] != 1 else code, (), arguments)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec in ("and", "or", "some"):
+            items = [self.format_field(item, "") for item in value]
+            return abridged(items) if format_spec == "some" else listed(items, format_spec)
+        if isinstance(value, Exception) and len(value.args) == 1:
+            value = value.args[0]
+        if isinstance(value, Message):
+            value = self.sentence(value.code, value.plural, value.arguments)
+        elif isinstance(value, Argument):
+            value = self.name(value)
+        return quoted(value) if format_spec == "quoted" else format(value, format_spec)
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:
-    """`a, b and c`"""
+    """Names as a phrase: `a, b and c`."""
     names = list(names)
     if len(names) < 2:
         return "".join(names)
@@ -12,14 +64,14 @@ def listed(names: Iterable[str], conjunction: str = "and") -> str:
 
 
 def abridged(names: list[str], most: int = 5) -> str:
-    """`a, b and 7 more`"""
+    """The first few names as a phrase: `a, b and 7 more`."""
     if len(names) <= most:
         return listed(names)
     return listed([*names[:most], f"{len(names) - most:,} more"])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 game`, `1,200 games`"""
+    """A number with its noun: `1 game`, `1,200 games`."""
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 

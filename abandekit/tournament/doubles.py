@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from abandekit.records.record import game_name
 from abandekit.support.names import words
+from abandekit.support.wording import Message
 from abandekit.tournament.game import TELLING_PLIES, Game
 
 _ALIKE_PERCENT = 75
@@ -19,8 +20,9 @@ _LONGEST_OPENING = 16
 
 def _same_game(first: Game, other: Game) -> bool:
     """Two sheets of one game may differ by slips, and one of them may stop early or have no moves."""
-    shared = min(len(first.moves), len(other.moves))
-    slips = Levenshtein.distance(first.moves[:shared], other.moves[:shared], score_cutoff=shared // 2)
+    ours, theirs = first.identity.moves, other.identity.moves
+    shared = min(len(ours), len(theirs))
+    slips = Levenshtein.distance(ours[:shared], theirs[:shared], score_cutoff=shared // 2)
     if 2 * slips > shared:
         return False
     events = ["".join(words(game.record.tags.get("Event", ""))) for game in (first, other)]
@@ -32,11 +34,10 @@ def _best_first(game: Game) -> tuple[bool, bool, int]:
 
 
 def _occasion(game: Game) -> tuple[object, ...]:
-    """What the records of one game have in common. Round 3 is 3.1; without a round, the moves must agree."""
-    sides = tuple(game.players.items())
-    if game.round:
-        return sides, game.round, game.round_tag.game or "1"
-    return sides, game.record.tags.get("Date"), game.moves, game.report.result
+    """What the records of one game have in common: their pairing or, without a round, all but their notes."""
+    if game.identity.round:
+        return game.identity.pairing
+    return game.identity, game.record.tags.get("Date"), game.report.result
 
 
 def _link_repeats(games: list[Game]) -> None:
@@ -46,7 +47,7 @@ def _link_repeats(games: list[Game]) -> None:
     for game in sorted(games, key=_best_first):
         others = by_occasion[_occasion(game)]
         game.repeats = next((other for other in others[:_MOST_COMPARED] if _same_game(other, game)), None)
-        sheet = tuple(game.players.items()), game.moves
+        sheet = game.identity._replace(round="")
         if game.round:
             with_round.setdefault(sheet, game.repeats or game)
         elif len(game.moves) >= TELLING_PLIES and sheet in with_round:
@@ -59,20 +60,29 @@ def _disagreement(game: Game, counted: Game) -> str:
     """What a further record claims against the one that counts, if anything."""
     result, score = game.record.tags.get("Result", "*"), game.record.tags.get("Score")
     if result not in ("*", counted.report.result):
-        return f"the result {result}, not {counted.report.result}"
+        return Message("the result {result}, not {other}", result=result, other=counted.report.result)
     if score and counted.score and score != str(counted.score):
-        return f"the score {score}, not {counted.score}"
+        return Message("the score {score}, not {other}", score=score, other=counted.score)
     return ""
 
 
 def _advice_on_repeat(game: Game, counted: Game) -> str:
     if claim := _disagreement(game, counted):
-        return f"The game counts by {game_name(counted.record)}, but this record gives {claim}; check both"
+        return Message(
+            "The game counts by {game}, but this record gives {claim}; check both",
+            game=game_name(counted.record),
+            claim=claim,
+        )
     if game.left_out:
-        return f"The game counts already, by {game_name(counted.record)}; this record can be deleted"
+        return Message(
+            "The game counts already, by {game}; this record can be deleted", game=game_name(counted.record)
+        )
     round = counted.round.name or counted.round.number if counted.round else 1
     numbering = game.command("edit", "--set", f"Round={round}.2")
-    return f"A second sheet needs nothing done. To make it count as another game, number it: {numbering}"
+    return Message(
+        "A second sheet needs nothing done. To make it count as another game, number it: {numbering}",
+        numbering=numbering,
+    )
 
 
 def leave_out_doubles(games: list[Game]) -> None:
@@ -86,11 +96,14 @@ def leave_out_doubles(games: list[Game]) -> None:
         if any(game.report.result != best.report.result for game in others):
             for game in (best, *others):
                 correcting = game.command("edit", "--set", "Result=RESULT")
-                advice = f"To make it count, delete the wrong record, or correct it: {correcting}"
+                advice = Message(
+                    "To make it count, delete the wrong record, or correct it: {correcting}",
+                    correcting=correcting,
+                )
                 game.leave_out("doubled", "the records of this game differ in their result", advice)
     for game in games:
         if game.repeats and not game.repeats.left_out:
-            why = game.why or f"it repeats {game_name(game.repeats.record)}, which counts"
+            why = game.why or Message("it repeats {game}, which counts", game=game_name(game.repeats.record))
             game.leave_out(game.left_out or "doubled", why, _advice_on_repeat(game, game.repeats))
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import combinations
 
 from abandekit.records.record import Record, each_record
+from abandekit.records.rounds import Round, name_key, number_rounds
 from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import listed
 from abandekit.tournament.doubles import leave_out_doubles
 from abandekit.tournament.game import Game, game_of
-from abandekit.tournament.rounds import Round, name_key, number_rounds
 
 _GROUP_TAGS = ("Group", "Division", "Section")
 # With more rounds than this, and most players missing from most of them, the rounds only number the games.

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Literal
 
 from abandekit.notation.results import Score
+from abandekit.records.identity import Identity, identity_of, is_bye, named_players
 from abandekit.records.record import Record, command_for
+from abandekit.records.rounds import Round, RoundTag, parse_round
 from abandekit.repair.expectation import may_have_a_slip
 from abandekit.support.names import plain_name
-from abandekit.tournament.rounds import Round, RoundTag, parse_round
-from abandekit.validation.claims import final_score, is_bye, named_players
+from abandekit.support.wording import Message
+from abandekit.validation.claims import final_score
 from abandekit.validation.report import Report, first_error, validate
 
 _POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
@@ -32,6 +34,10 @@ class Game:
     advice: str = ""
     # The best record of the same game, if this is a further one.
     repeats: "Game | None" = None
+
+    @cached_property
+    def identity(self) -> Identity:
+        return identity_of(self.record)
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -87,28 +93,45 @@ def game_of(record: Record) -> Game:
     elif game.kind != "bye" and len(set(players.values())) < 2:
         naming = game.command("edit", "--set", "White=NAME", "--set", "Black=NAME")
         game.leave_out(
-            "unnamed", "it does not name two players", f"To make it count, name them, or one as bye: {naming}"
+            "unnamed",
+            "it does not name two players",
+            Message("To make it count, name them, or one as bye: {naming}", naming=naming),
         )
     elif game.kind != "bye" and report.result == "*":
         setting = game.command("edit", "--set", "Result=RESULT", "--set", "Termination=unrecorded")
-        game.leave_out("unfinished", "it has no result", f"To make it count, give its result: {setting}")
+        game.leave_out(
+            "unfinished",
+            "it has no result",
+            Message("To make it count, give its result: {setting}", setting=setting),
+        )
     return game
 
 
 def _advice_on_errors(game: Game) -> str:
     record, report = game.record, game.report
     codes = {problem.code for problem in report.problems if problem.severity == "error"}
-    repair = f"To make it count, look for a slip with {game.command('repair')}"
+    repair = Message("To make it count, look for a slip with {command}", command=game.command("repair"))
     if "syntax" in codes:
         return (
             repair
             if may_have_a_slip(record, report)
-            else f"To make it count, mend the text that abandekit validate shows in {record.origin.file}"
+            else Message(
+                "To make it count, mend the text that abandekit validate shows in {file}",
+                file=record.origin.file,
+            )
         )
     if "bad-tag" in codes or not record.plies:
-        return f"To make it count, correct the tag: {game.command('edit', '--set', 'TAG=VALUE')}"
+        return Message(
+            "To make it count, correct the tag: {command}", command=game.command("edit", "--set", "TAG=VALUE")
+        )
     if codes == {"score-mismatch"} and not report.finished and not may_have_a_slip(record, report):
         unrecorded = game.command("edit", "--set", "Termination=unrecorded")
-        return f"To make it count, say that the sheet stops early, if it does: {unrecorded}"
+        return Message(
+            "To make it count, say that the sheet stops early, if it does: {unrecorded}",
+            unrecorded=unrecorded,
+        )
     result = ["--set", "Result=RESULT"] if record.tags.get("Result", "*") == "*" else []
-    return f"{repair}, or let the result stand: {game.command('edit', '--set', 'Ruling=REASON', *result)}"
+    code = "To make it count, look for a slip with {repair}, or let the result stand: {edit}"
+    return Message(
+        code, repair=game.command("repair"), edit=game.command("edit", "--set", "Ruling=REASON", *result)
+    )

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from abandekit.records.rounds import Round
 from abandekit.tournament.event import Group
 from abandekit.tournament.game import Game
-from abandekit.tournament.rounds import Round
 
 
 class Outing(NamedTuple):

@@ -6,6 +6,8 @@ from typing import Any
 
 from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.records.record import Record
+from abandekit.support.errors import public
+from abandekit.support.wording import Message
 from abandekit.tournament.outings import Outing
 from abandekit.tournament.ranking import Placing, Ranking, rank
 from abandekit.tournament.tables import ranking_text
@@ -46,7 +48,9 @@ class Standings:
             _standing(placing, table.group.name) for table in ranking.tables for placing in table.placings
         ]
         self.left_out = [
-            LeftOut(game.record, str(game.left_out), f"{game.why}. {game.advice}")
+            LeftOut(
+                game.record, str(game.left_out), Message("{why}. {advice}", why=game.why, advice=game.advice)
+            )
             for game in ranking.event.left_out
         ]
 
@@ -118,6 +122,7 @@ def _round_as_dict(outing: Outing) -> dict[str, Any]:
     return fields | {"name": outing.round.name} if outing.round and outing.round.name else fields
 
 
+@public
 def standings(
     records: Iterable[Record],
     *,

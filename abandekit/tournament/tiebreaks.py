@@ -30,6 +30,14 @@ TIEBREAKS = {
 }
 
 
+_FORFEIT_NOTE = (
+    "An unplayed round counts as against someone with the player's own points, but at most the opponent's."
+)
+_BYE_NOTE = (
+    "An unplayed round counts as against someone with the player's own points, but at most half the rounds."
+)
+
+
 class Term(NamedTuple):
     """What one round adds to a tie-break. `note` says why, where that is not plain."""
 
@@ -81,12 +89,7 @@ def _buchholz(cards: Scorecards, name: str) -> list[Term]:
             note = "The rounds after this opponent's last game count as draws." if has_withdrawn else ""
             terms.append(Term(outing, cards.worth[opponent], note))
         elif not cards.round_robin:
-            most, bound = (
-                (cards.worth[opponent], "the opponent's")
-                if opponent
-                else (cards.rounds / 2, "half the rounds")
-            )
-            note = f"An unplayed round counts as against someone with the player's own points, but at most {bound}."
+            most, note = (cards.worth[opponent], _FORFEIT_NOTE) if opponent else (cards.rounds / 2, _BYE_NOTE)
             terms.append(Term(outing, min(cards.points[name], most), note))
     return terms
 

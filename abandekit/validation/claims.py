@@ -6,9 +6,7 @@ from abandekit.records.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import GAMES, names_a_variant, start_of, variant_names
 from abandekit.support.errors import AbandekitError
-
-_BYES = ("bye", "spielfrei", "freilos", "riposo")
-_NOBODY = ("", "?", "-", "–", "—", *_BYES)
+from abandekit.support.wording import Message
 
 
 def claimed_score(record: Record) -> Score | None:
@@ -60,19 +58,6 @@ def final_score(record: Record, end: Position) -> Score | None:
     return end.score if is_played_out(record, end) or ended_early(record) else None
 
 
-def named_players(record: Record) -> dict[str, str]:
-    """The name for White and for Black, where the tag holds a real one."""
-    names = {side: " ".join(record.tags.get(side, "").split()) for side in ("White", "Black")}
-    return {side: name for side, name in names.items() if name.lower() not in _NOBODY}
-
-
-def is_bye(record: Record) -> bool:
-    if record.tags.get("Termination") == "bye":
-        return True
-    has_bye = any(record.tags.get(side, "").strip().lower() in _BYES for side in ("White", "Black"))
-    return has_bye and len(named_players(record)) == 1
-
-
 def bad_tag(record: Record, name: str, message: str) -> Problem:
     return Problem("bad-tag", message, record.origin.locate(name))
 
@@ -85,4 +70,4 @@ def starting_position(record: Record) -> Position | Problem:
         if not names_a_variant(tags):
             game, _ = variant_names(tags)
             return bad_tag(record, "Board" if game.title() in GAMES else "Game", str(error))
-        return bad_tag(record, "Position", f"the position cannot be used: {error}")
+        return bad_tag(record, "Position", Message("the position cannot be used: {error}", error=error))

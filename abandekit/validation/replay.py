@@ -7,7 +7,7 @@ from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record
 from abandekit.rules.boards import GridPoint
-from abandekit.rules.numbering import first_slot, ply_name
+from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import (
     advance,
@@ -17,7 +17,7 @@ from abandekit.rules.protocol import (
     positions_along,
     variant_in,
 )
-from abandekit.support.wording import listed
+from abandekit.support.wording import Message
 
 MOST_SUGGESTIONS = 5
 _STEPS_TO_A_PASS = 9
@@ -50,10 +50,9 @@ def replay(
 
 def describe(record: Record, fault: Fault) -> Problem:
     position, move = fault.position, fault.move
-    name = ply_name(position.turn, first_slot(record.tags) + fault.ply - 1, move)
-    message = f"{name} {explain(position, move)}"
+    message = explain(position, move, first_slot(record.tags) + fault.ply - 1)
     if len(fault.path) > 1:
-        message = f"in a variation, {message}"
+        message = Message("in a variation, {message}", message=message)
     location = record.origin.locate(fault.path)
     hint = _nearest_legal(position, move)
     return Problem(
@@ -79,9 +78,8 @@ def _nearest_legal(position: Position, wrong: Move) -> str:
     ranked = sorted(
         legal, key=lambda move: (_distance(wrong, move, places), move.kind != wrong.kind, move.text)
     )
-    nearest = listed(move.text for move in ranked[:MOST_SUGGESTIONS])
+    nearest = ranked[:MOST_SUGGESTIONS]
     if len(legal) > MOST_SUGGESTIONS:
-        return f"the nearest legal moves are {nearest}, of {len(legal)}"
-    if len(legal) > 1:
-        return f"the only legal moves are {nearest}"
-    return f"the only legal move is {nearest}" if legal else ""
+        return Message("the nearest legal moves are {moves:and}, of {count}", moves=nearest, count=len(legal))
+    one, several = "the only legal move is {moves:and}", "the only legal moves are {moves:and}"
+    return Message(one, several, moves=nearest, count=len(legal)) if legal else ""

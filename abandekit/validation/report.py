@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
+from abandekit.records.identity import named_players
 from abandekit.records.problem import Problem, in_file_order
 from abandekit.records.record import Record, open_problems
 from abandekit.rules.position import Position
 from abandekit.rules.protocol import end_of_plain_game
 from abandekit.rules.variants import variant_of
-from abandekit.support.wording import listed, quoted
+from abandekit.support.errors import public
+from abandekit.support.wording import Message
 from abandekit.validation.claims import (
     bad_tag,
     claimed_result,
@@ -19,7 +21,6 @@ from abandekit.validation.claims import (
     ends_off_the_sheet,
     is_played_out,
     is_ruled,
-    named_players,
     starting_position,
 )
 from abandekit.validation.replay import describe, replay
@@ -27,6 +28,7 @@ from abandekit.validation.replay import describe, replay
 MOST_ILLEGAL_LINES = 20
 # The second is PGN's word for a game that is still going on.
 _NO_TERMINATION = ("", "unterminated")
+_UNRECORDED = '[Termination "unrecorded"]'
 
 
 @dataclass(slots=True)
@@ -58,6 +60,7 @@ class Report:
         }
 
 
+@public
 def validate(record: Record, *, strict: bool = False) -> Report:
     """Replay every line of a record, and check what its tags claim. `strict` makes warnings errors.
 
@@ -123,17 +126,24 @@ def check_tags(record: Record) -> list[Problem]:
     """An empty value says nothing, as a blank field on a form."""
     tags, problems = record.tags, []
     if (result := tags.get("Result")) and result not in RESULTS:
-        problems.append(bad_tag(record, "Result", f"Result is {listed(RESULTS, 'or')}, not {quoted(result)}"))
+        problems.append(
+            bad_tag(
+                record,
+                "Result",
+                Message("Result is {results:or}, not {result:quoted}", results=RESULTS, result=result),
+            )
+        )
     if (score := tags.get("Score")) and not parse_score(score):
-        message = f"Score is two numbers such as 14:13, White first, not {quoted(score)}"
+        message = Message("Score is two numbers such as 14:13, White first, not {score:quoted}", score=score)
         problems.append(bad_tag(record, "Score", message))
     if "Termination" not in tags:
         return problems
     if _has_other_termination(record):
-        message = (
-            f"{quoted(tags['Termination'])} names no one cause for the end of the game; it is kept as it is"
+        message = Message(
+            "{termination:quoted} names no one cause for the end of the game; it is kept as it is",
+            termination=tags["Termination"],
         )
-        hint = f"the causes are {listed(TERMINATIONS)}"
+        hint = Message("the causes are {terminations:and}", terminations=TERMINATIONS)
         location = record.origin.locate("Termination")
         problems.append(Problem("unknown-termination", message, location, "warning", hint=hint))
     if tags["Termination"] == "bye" and len(named_players(record)) != 1:
@@ -164,12 +174,24 @@ def check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Pro
 
 def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Iterator[Problem]:
     if "Result" in record.closing:
-        message = f"the Result tag says {claimed_result(record)}, but the moves close with {record.closing['Result']}"
-        hint = f"on the board the game ends {end.result} at {end.score}" if knows_the_end and end.over else ""
+        message = Message(
+            "the Result tag says {result}, but the moves close with {other}",
+            result=claimed_result(record),
+            other=record.closing["Result"],
+        )
+        hint = (
+            Message("on the board the game ends {result} at {score}", result=end.result, score=end.score)
+            if knows_the_end and end.over
+            else ""
+        )
         yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=hint)
     if "Score" in record.closing:
-        message = f"the Score tag says {record.tags.get('Score')}, but the moves close with {record.closing['Score']}"
-        hint = f"the board has {end.score}" if knows_the_end else ""
+        message = Message(
+            "the Score tag says {score}, but the moves close with {other}",
+            score=record.tags.get("Score"),
+            other=record.closing["Score"],
+        )
+        hint = Message("the board has {score}", score=end.score) if knows_the_end else ""
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
 
 
@@ -178,7 +200,12 @@ def _result_against_score(record: Record) -> Iterator[Problem]:
     result, claimed = claimed_result(record), claimed_score(record)
     went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
     if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):
-        message = f"the record says {result}, but its score {claimed} means {result_of(claimed)}"
+        message = Message(
+            "the record says {result}, but its score {claimed} means {computed}",
+            result=result,
+            claimed=claimed,
+            computed=result_of(claimed),
+        )
         yield Problem(
             "result-mismatch", message, record.origin.locate("Result"), hint="a score names White first"
         )
@@ -190,11 +217,20 @@ def _result_against_board(record: Record, report: Report) -> Iterator[Problem]:
     if "Result" in record.closing:
         return
     if report.finished:
-        message = f"the record says {result}, but the game ends {result_of(score)} at {score}"
+        message = Message(
+            "the record says {result}, but the game ends {computed} at {score}",
+            result=result,
+            computed=result_of(score),
+            score=score,
+        )
         yield Problem("result-mismatch", message, location("Result"))
     elif not (ended_early(record) or is_ruled(record) or _has_other_termination(record)):
-        message = f"the record says {result}, but the game has not ended"
-        hint = 'say why, as in [Termination "resignation"], or [Termination "unrecorded"] if the sheet stops'
+        message = Message("the record says {result}, but the game has not ended", result=result)
+        hint = Message(
+            "say why, as in {tag}, or {other} if the sheet stops",
+            tag='[Termination "resignation"]',
+            other=_UNRECORDED,
+        )
         yield Problem("unfinished", message, location("Result"), "warning", hint=hint)
 
 
@@ -205,6 +241,8 @@ def _score_against_board(record: Record, report: Report) -> Iterator[Problem]:
         if claimed == Score(score.black, score.white):
             hint = "a score names White first"
         elif not report.position.over and not ended_early(record):
-            hint = 'if the game went on after the last move written, add [Termination "unrecorded"]'
-        message = f"the record says {claimed}, but the board has {score}"
+            hint = Message("if the game went on after the last move written, add {tag}", tag=_UNRECORDED)
+        message = Message(
+            "the record says {claimed}, but the board has {score}", claimed=claimed, score=score
+        )
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)

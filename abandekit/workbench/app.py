@@ -54,7 +54,7 @@ def _job(task: Callable[..., object], *arguments: object, writes: bool = False) 
 
 def _in_its_file(found: Found) -> dict[str, Any]:
     # The page's own judgement finds unreadable moves again, but no other fault of the file's text.
-    problems = [problem.as_dict() for problem in found.record.problems if problem.move is None]
+    problems = [judging.problem_message(problem) for problem in found.record.problems if problem.move is None]
     return {"stored": found.stored.model_dump(), "problems": problems, "is_alone": found.is_alone}
 
 

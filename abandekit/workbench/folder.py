@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path, PurePath, PureWindowsPath
@@ -22,6 +22,7 @@ from abandekit.formats.folders import (
 from abandekit.formats.packed import files_in
 from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
+from abandekit.records.identity import identity_of
 from abandekit.records.origin import Options
 from abandekit.records.record import Record, contents_of
 from abandekit.storing.changes import Splice, TextFile
@@ -239,45 +240,36 @@ def version_of(record: Record) -> str:
     return _digest((sorted(tags.items()), others))
 
 
-def _pairing(record: Record) -> object:
-    return [record.tags.get(name) for name in ("White", "Black", "Round")]
-
-
-def _moves(record: Record) -> object:
-    """Two games without moves are not alike for that."""
-    return [ply.move.text for ply in record.plies] or _pairing(record)
-
-
-def _trait_key(trait: Callable[[Record], object], record: Record, records: list[Record]) -> str:
-    """The trait, with the number of games in the file that have it."""
-    own = trait(record)
-    return f"{_digest(own)} {sum(trait(other) == own for other in records)}"
+def _traits(record: Record) -> tuple[object, object]:
+    """The two ways to know a game again: its pairing, and its moves. Games without moves are not alike for that."""
+    identity = identity_of(record)
+    return identity.pairing, identity.moves or identity.pairing
 
 
 def stored_as(file: str, record: Record, records: list[Record]) -> Stored:
-    """What a page must remember of one of a file's `records`."""
+    """What a page must remember of one of a file's `records`: each trait, and how many of them have it."""
+    columns = zip(*map(_traits, records), strict=True)
+    pairing, moves = (
+        f"{_digest(own)} {all.count(own)}" for own, all in zip(_traits(record), columns, strict=True)
+    )
     return Stored(
-        file=file,
-        index=record.origin.index,
-        version=version_of(record),
-        pairing=_trait_key(_pairing, record, records),
-        moves=_trait_key(_moves, record, records),
+        file=file, index=record.origin.index, version=version_of(record), pairing=pairing, moves=moves
     )
 
 
 def find_again(stored: Stored, records: list[Record]) -> Record | None:
-    """The game as it was, or changed but with the same pairing or the same moves. Never another in its place."""
+    """A game in its file after that has changed: as it was, or with the same pairing or moves, but never another."""
     at_its_number = records[stored.index - 1 : stored.index]
     if not stored.version:
         return next(iter(at_its_number), None)
     for record in at_its_number + records:
         if version_of(record) == stored.version:
             return record
-    for trait, key in ((_pairing, stored.pairing), (_moves, stored.moves)):
-        digest, _, count = key.partition(" ")
-        alike = [record for record in records if _digest(trait(record)) == digest]
+    for trait, key in enumerate((stored.pairing, stored.moves)):
+        digest, _, number = key.partition(" ")
+        alike = [record for record in records if _digest(_traits(record)[trait]) == digest]
         # Among several that are alike only the number tells, and only if none has come or gone.
         found = [record for record in alike if len(alike) == 1 or record.origin.index == stored.index]
-        if found and str(len(alike)) == count:
+        if found and str(len(alike)) == number:
             return found[0]
     return None

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from abandekit.drawing.excerpts import as_main_line, plies_to
@@ -16,6 +17,7 @@ from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.graph import graph_of
 from abandekit.pages.page import fill_template
 from abandekit.pages.rendering import render
+from abandekit.records.identity import identity_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, whole_comment
 from abandekit.repair.expectation import may_have_a_slip
@@ -25,8 +27,9 @@ from abandekit.rules.protocol import advance_in_variation, variant_in
 from abandekit.rules.variants import variant_names, variant_of
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import Message
 from abandekit.validation.claims import is_ruled, starting_position
-from abandekit.validation.replay import replay
+from abandekit.validation.replay import Fault, replay
 from abandekit.validation.report import Report, validate
 
 
@@ -88,6 +91,17 @@ def graph_markup(record: Record) -> str:
     return fill_template("graph.html", "abandekit.workbench", leads=graph_of(line))
 
 
+def problem_message(problem: Problem, faults: Iterable[Fault] = ()) -> dict[str, Any]:
+    """A problem for the page, with the path of its ply. A hint about a tag is left out, as the page has fields."""
+    own = (
+        fault.path
+        for fault in faults
+        if (fault.position, fault.move.text) == (problem.position, problem.move)
+    )
+    is_about_a_tag = isinstance(problem.hint, Message) and "tag" in problem.hint.arguments
+    return problem.as_dict() | {"path": next(own, None), "hint": "" if is_about_a_tag else problem.hint}
+
+
 def judgement(record: Record, at: list[int]) -> dict[str, Any]:
     report = validate(record)
     start = starting_position(record)
@@ -120,7 +134,8 @@ def judgement(record: Record, at: list[int]) -> dict[str, Any]:
         "can_be_analysed": is_usable and bitboards_of(variant_in(start)) is not None,
         "graph": graph_markup(record),
         "state": state_of(record, report),
-        "problems": [problem.as_dict() for problem in report.problems],
+        "problems": [problem_message(problem, faults) for problem in report.problems],
+        "pairing_key": identity_of(record).pairing,
         "may_have_a_slip": may_have_a_slip(record, report),
         "ending": {"Result": ending.result, "Score": str(ending.score)} if ending.over else None,
     }

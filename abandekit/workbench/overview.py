@@ -46,6 +46,7 @@ def _game(game: Game, has_rounds: bool) -> dict[str, Any]:
         "version": version_of(record),
         "section": (str(game.round) if game.round else "Without a round") if has_rounds else "Games",
         "tags": record.tags,
+        "pairing_key": game.identity.pairing,
         "outcome": str(outcome_of(record, report)),
         "state": "doubtful" if state == "valid" and game.left_out else state,
         "remark": f"Not counted: {game.why}" if game.left_out else doubt,

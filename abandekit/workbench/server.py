@@ -8,7 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from abandekit.support.errors import AbandekitError
+from abandekit.support.errors import AbandekitError, public
+from abandekit.support.wording import Argument, Message
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(20_000, 30_000)
@@ -23,10 +24,15 @@ def _listen(root: Path, port: int | None) -> socket.socket:
         return socket.create_server((LOOPBACK, port or 0))
     except (OSError, OverflowError) as error:
         raise AbandekitError(
-            f"cannot listen on port {port}; it may be in use, so leave out --port"
+            Message(
+                "cannot listen on port {number}; it may be in use, so leave out {port}",
+                number=port,
+                port=Argument("port"),
+            )
         ) from error
 
 
+@public
 def serve(
     folder: str | os.PathLike[str] = ".",
     *,

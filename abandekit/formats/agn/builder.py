@@ -21,7 +21,7 @@ from abandekit.notation.tokens import MOVES, PROSE, Token, number_of, tokens_in,
 from abandekit.records.record import MARKS, Ply, Record, Variation
 from abandekit.records.tags import Defaults, Pairs
 from abandekit.rules.numbering import first_slot
-from abandekit.support.wording import abridged, quoted
+from abandekit.support.wording import Message, abridged, quoted
 
 _MARK_GLYPHS = {mark: f"${number}" for number, mark in enumerate(MARKS, 1)}
 _GLYPH_MARKS = {glyph: mark for mark, glyph in _MARK_GLYPHS.items()}
@@ -80,10 +80,14 @@ class NumberCheck:
         if fitting or is_excused:
             return None
         due, plies_in = divmod(index - schemes[0].origin, schemes[0].step)
-        message = f"move number {number} stands where {due} is due"
+        message = Message("move number {number} stands where {due} is due", number=number, due=due)
         if plies_in and not resumes and number in (due, due + 1):
-            doubt = "a number or a move may be doubled" if number == due else "a move may be missing"
-            message = f"move number {number} comes after one ply of move {due}: {doubt}"
+            code = (
+                "move number {number} comes after one ply of move {due}: a number or a move may be doubled"
+                if number == due
+                else "move number {number} comes after one ply of move {due}: a move may be missing"
+            )
+            message = Message(code, number=number, due=due)
         return Misnumbered(message, number == due + 1)
 
 
@@ -138,7 +142,11 @@ def _keep_first_number(line: WrittenLine, tags: dict[str, str], faults: Faults) 
     first = slot // 2 + number - due
     if number != due and "FirstMove" in tags:
         faults.warn(
-            token, "move-number", f"move number {number} stands where {due} is due by the tag FirstMove"
+            token,
+            "move-number",
+            Message(
+                "move number {number} stands where {due} is due by the tag FirstMove", number=number, due=due
+            ),
         )
     elif number != due and first > 0:
         tags["FirstMove"] = str(first)
@@ -152,15 +160,26 @@ def _account_for_words(game: WrittenGame, tokens: list[Token], is_game: bool, fa
     for line in lines:
         if fact := hidden_fact(line.text, is_title=line in titles):
             hint = "put moves and results into the game, and remarks into {braces}"
-            faults.error(line, f"these words hold {fact}: {quoted(line.text)}", hint=hint)
+            faults.error(
+                line, Message("these words hold {fact}: {text:quoted}", fact=fact, text=line.text), hint=hint
+            )
         elif not is_game:
-            faults.error(line, f"cannot read {quoted(line.text)}", hint="there is no game with these words")
+            faults.error(
+                line,
+                Message("cannot read {text:quoted}", text=line.text),
+                hint="there is no game with these words",
+            )
         elif line not in titles:
             ignored.append(line)
     if ignored:
         shown = abridged([quoted(line.text.partition("\n")[0]) for line in ignored], most=3)
         hint = "to keep them, put them into {braces}"
-        faults.warn(ignored[0], "ignored-text", f"these words are no part of the game: {shown}", hint)
+        faults.warn(
+            ignored[0],
+            "ignored-text",
+            Message("these words are no part of the game: {shown}", shown=shown),
+            hint,
+        )
 
 
 def _titles(head: list[Token]) -> set[Token]:
@@ -204,8 +223,8 @@ class _LineBuilder:
             if not fault or (fault.is_next and not has_move):
                 continue
             if token.text.isdigit() and not (token.begins_line and has_move):
-                reason = "it is neither a move nor the move number due"
-                self.faults.error(token, f"cannot read {quoted(token.text)}: {reason}")
+                code = "cannot read {text:quoted}: it is neither a move nor the move number due"
+                self.faults.error(token, Message(code, text=token.text))
             else:
                 self.faults.warn(token, "move-number", fault.message, ply=ply)
 
@@ -227,9 +246,15 @@ class _LineBuilder:
         """Several comments in one place become one."""
         for token in tokens:
             if token.type in ("LINE_COMMENT", "PERCENT_LINE") and _looks_like_moves(token.text[1:]):
-                message = f"{token.text[0]} makes a comment of the rest of the line, which looks like moves"
+                message = Message(
+                    "{sign} makes a comment of the rest of the line, which looks like moves",
+                    sign=token.text[0],
+                )
                 self.faults.warn(
-                    token, "moves-in-comment", message, f"if they were played, remove the {token.text[0]}"
+                    token,
+                    "moves-in-comment",
+                    message,
+                    Message("if they were played, remove the {sign}", sign=token.text[0]),
                 )
         texts = map(comment_text, tokens)
         if self.is_quoted_mail:

@@ -57,7 +57,12 @@ def read_clean_game(
         return None
     read = _commented_plies if "{" in moves else _plies
     plies = read(moves, plain_plies(tags))
-    return None if plies is None else Record(tags, plies, "", {}, (), origin)
+    if plies is None:
+        return None
+    record = Record(tags, origin=origin)
+    # They are plies, which the constructor would check one by one.
+    record.plies = plies
+    return record
 
 
 def _plies(moves: str, plain: PlainPlies, slot: int | None = None) -> tuple[Ply, ...] | None:

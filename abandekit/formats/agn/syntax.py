@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Protocol
 from lark import UnexpectedToken
 
 from abandekit.notation.grammar import parser
-from abandekit.notation.moves import MISPLACED_NULL, spells_null
+from abandekit.notation.moves import misplaced_null, spells_null
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token
 from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
 from abandekit.support import limits
-from abandekit.support.wording import quoted
+from abandekit.support.wording import Message, quoted
 
 
 class Span(NamedTuple):
@@ -115,13 +115,13 @@ class Faults:
 
 
 def unreadable_move(text: str, ply: int | None) -> Problem:
-    message = f"cannot read {quoted(text)}"
+    message = Message("cannot read {text:quoted}", text=text)
     hint = "a move looks like d4, d5-d4 or pass; a comment stands in {braces}"
     if not text.strip("?"):
         message, hint = "a move is missing or could not be read here", ""
     elif spells_null(text):
         message, hint = (
-            f"{quoted(text)} {MISPLACED_NULL}",
+            misplaced_null(quoted(text)),
             "write a pass as pass, and a move that is not known as ?",
         )
     elif text in ("(", ")"):
@@ -130,7 +130,7 @@ def unreadable_move(text: str, ply: int | None) -> Problem:
 
 
 def tag_given_twice(name: str) -> Problem:
-    return Problem("bad-tag", f"the tag {quoted(name)} is given twice")
+    return Problem("bad-tag", Message("the tag {name:quoted} is given twice", name=name))
 
 
 class _Tree(Protocol):
@@ -188,8 +188,12 @@ def _parse(tokens: list[Token], faults: Faults) -> _Tree:
             feed(token)
         except UnexpectedToken:
             if has_ended or not _recover(token, feed, faults):
-                where = "the result" if has_ended else "the end of the game"
-                faults.error(token, f"{quoted(token.text)} comes after {where}")
+                code = (
+                    "{text:quoted} comes after the result"
+                    if has_ended
+                    else "{text:quoted} comes after the end of the game"
+                )
+                faults.error(token, Message(code, text=token.text))
                 break
         has_ended = has_ended or token.type in CLAIMS
         if token.type == "OPEN":

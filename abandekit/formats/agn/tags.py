@@ -10,7 +10,7 @@ from abandekit.notation.prose import hidden_move, is_name_of_a_cell
 from abandekit.notation.results import claims_in
 from abandekit.notation.tokens import CLAIMS, Token, unescape
 from abandekit.records.tags import Defaults, Pairs, standard_name, standardise
-from abandekit.support.wording import quoted
+from abandekit.support.wording import Message
 
 # What may stand between two labels on a line.
 _SEPARATOR = re.compile(r"(?:[,;|/]|\s[-–—]|\svs\.?)\Z")
@@ -62,7 +62,11 @@ def read_tags(
     """The record's tags, beginning with those `given` outside the text, and the claims that contradict them."""
     for token in game.head:
         if token.type == "BROKEN_TAG":
-            faults.error(token, f"cannot read the tag {quoted(token.text)}", hint='a tag is [Name "value"]')
+            faults.error(
+                token,
+                Message("cannot read the tag {text:quoted}", text=token.text),
+                hint='a tag is [Name "value"]',
+            )
     written, claims = head_tags(game), ending_claims(game)
     for tag in [*written, *claims]:
         is_free_text = (
@@ -70,7 +74,9 @@ def read_tags(
         )
         if is_free_text and (move := hidden_move(tag.value, is_title=True)):
             faults.error(
-                tag.value_span, f"this {tag.name} holds the move {move}", hint="begin the moves on a new line"
+                tag.value_span,
+                Message("this {name} holds the move {move}", name=tag.name, move=move),
+                hint="begin the moves on a new line",
             )
     tags, twice = standardise([*given, *((tag.name, tag.value) for tag in written)], defaults)
     spans = {tag.name: tag.span for tag in written}
@@ -85,11 +91,24 @@ def _add_claims(tags: dict[str, str], claims: list[WrittenTag], faults: Faults) 
     for name, value, span, _, is_label in claims:
         if stated.setdefault(name, value) != value:
             code = "score-mismatch" if name == "Score" else "result-mismatch"
-            faults.error(span, f"the game closes with both {stated[name]} and {value}", code)
+            faults.error(
+                span,
+                Message("the game closes with both {first} and {value}", first=stated[name], value=value),
+                code,
+            )
         elif tags.get(name, "") in ("", "*", value):
             tags[name] = value
         elif name in ("Result", "Score") and not is_label:
             closing[name] = value
         else:
-            faults.error(span, f"this means {name} {value}, but the tag says {quoted(tags[name])}", "bad-tag")
+            faults.error(
+                span,
+                Message(
+                    "this means {name} {value}, but the tag says {written:quoted}",
+                    name=name,
+                    value=value,
+                    written=tags[name],
+                ),
+                "bad-tag",
+            )
     return closing

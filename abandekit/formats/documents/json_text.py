@@ -15,6 +15,7 @@ from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.records.tags import Defaults
 from abandekit.support import limits
+from abandekit.support.wording import Message
 
 # Numbers stay as written: round 1.10 is not round 1.1.
 _decode = json.JSONDecoder(
@@ -58,7 +59,9 @@ class _Cursor:
         return found
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
-        return BrokenDocument(f"this is not valid JSON: {reason}", self.passage.locate(offset, 1))
+        return BrokenDocument(
+            Message("this is not valid JSON: {reason}", reason=reason), self.passage.locate(offset, 1)
+        )
 
     def next_document(self) -> bool:
         return bool(self._peek())

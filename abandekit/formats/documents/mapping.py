@@ -21,7 +21,7 @@ from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file
 from abandekit.records.record import MARKS, Ply, Record, Variation, broken_record
 from abandekit.records.tags import Defaults, Pairs, standard_name, standardise
 from abandekit.support import limits
-from abandekit.support.wording import quoted
+from abandekit.support.wording import Message
 
 VERSION = 1
 
@@ -95,7 +95,7 @@ class _Reader:
         if isinstance(value, list):
             return value
         if value is not None:
-            self._error(keys, f"{what} must stand in a list")
+            self._error(keys, Message("{what} must stand in a list", what=what))
         return []
 
     def _fields(self, value: dict[str, Any], keys: Keys, *names: str) -> list[tuple[Any, Keys]]:
@@ -105,10 +105,12 @@ class _Reader:
             name = key.strip().lower()
             if name not in names:
                 self._error(
-                    (*keys, key), f"there is no field {quoted(key)}", f"the fields are {', '.join(names)}"
+                    (*keys, key),
+                    Message("there is no field {key:quoted}", key=key),
+                    Message("the fields are {names}", names=", ".join(names)),
                 )
             elif name in found:
-                self._error((*keys, key), f"{quoted(key)} is given twice")
+                self._error((*keys, key), Message("{key:quoted} is given twice", key=key))
             found[name] = value[key], (*keys, key)
         return [found.get(name, (None, keys)) for name in names]
 
@@ -201,8 +203,8 @@ class _Reader:
         ply, *more = self._spelled(self._text(*move), move[1], path)
         if more:
             self._error(move[1], "only one move can stand here")
-        if self._text(*mark) not in ("", *MARKS):
-            self._error(mark[1], f"a mark is one of {' '.join(MARKS)}")
+        if (written_mark := self._text(*mark)) not in ("", *MARKS):
+            self._error(mark[1], Message("a mark is one of {names}", names=" ".join(MARKS)))
         signs = tuple(self._text(glyph, glyphs[1]) for glyph in self._list(*glyphs, "glyphs"))
         if not all(map(terminal("GLYPH").fullmatch, signs)):
             self._error(glyphs[1], "a glyph is $0 to $255, or a sign such as ± or +=")
@@ -212,7 +214,7 @@ class _Reader:
         ]
         return Ply(
             ply.move,
-            self._text(*mark) or ply.mark,
+            written_mark if written_mark in MARKS else ply.mark,
             " ".join(filter(None, [ply.comment, self._text(*comment)])),
             (*ply.variations, *lines),
             ply.glyphs + signs,

@@ -12,7 +12,7 @@ from abandekit.records.record import broken_record
 from abandekit.records.tags import Defaults
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
-from abandekit.support.wording import quoted
+from abandekit.support.wording import Message, quoted
 
 # A mapping with one of these keys is a game: ours, or Abstract Play's.
 _KEYS_OF_A_GAME = {"tags", "moves", *abstract_play.KEYS}
@@ -108,7 +108,9 @@ def _wrapped_or_lone(cursor: Cursor) -> Iterator[tuple[Any, Document]]:
             limits.GAME.check(max(len(others), cursor.length_since(start)))
     if wraps and others:
         location = start.locate()
-        raise BrokenDocument(f"there is no field {quoted(others[0][0])} beside version and games", location)
+        raise BrokenDocument(
+            Message("there is no field {field:quoted} beside version and games", field=others[0][0]), location
+        )
     if others and not {key.lower() for key, _ in others} & _KEYS_OF_A_GAME:
         raise NoGames("a mapping must have games, or else tags or moves", start.locate())
     if others:

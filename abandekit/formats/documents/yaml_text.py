@@ -15,6 +15,7 @@ from abandekit.formats.source import Batch, Entry, Source
 from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.support import limits
+from abandekit.support.wording import Message
 
 # PyYAML has its C classes only where it was built with libyaml.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -59,7 +60,8 @@ class _Cursor:
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
         return BrokenDocument(
-            f"this is not valid YAML: {reason}", Passage(self.passage.text).locate(offset, 1)
+            Message("this is not valid YAML: {reason}", reason=reason),
+            Passage(self.passage.text).locate(offset, 1),
         )
 
     @property
@@ -112,7 +114,9 @@ class _Cursor:
     def _alias(self) -> Any:
         event = self._step()
         if event.anchor not in self.anchors:
-            raise self._broken(f"*{event.anchor} names no finished anchor", event.start_mark.index)
+            raise self._broken(
+                Message("*{anchor} names no finished anchor", anchor=event.anchor), event.start_mark.index
+            )
         value, size = self.anchors[event.anchor]
         self.expansion += size
         return value

@@ -12,6 +12,7 @@ from abandekit.notation.prose import hidden_fact, is_name_of_a_cell
 from abandekit.notation.results import parse_forfeit, parse_result
 from abandekit.notation.tokens import DASHES
 from abandekit.records.problem import Location, Passage
+from abandekit.support.wording import Message
 
 # The day from which a spreadsheet counts its dates, unless it says otherwise.
 USUAL_EPOCH = date(1899, 12, 30)
@@ -116,7 +117,7 @@ class Cell(NamedTuple):
         pieces = re.split(r"[;\t]|(?<![0-9]),|,(?![0-9])", self.text)
         for piece in pieces if len(pieces) > 2 else ():
             if parse_result(piece) or parse_forfeit(piece):
-                return f"the result {piece.strip()}"
+                return Message("the result {result}", result=piece.strip())
         if may_be_name and is_name_of_a_cell(self.text):
             return None
         return hidden_fact(self.text, is_title=True, scores=False)
@@ -169,5 +170,5 @@ def typed_value(name: str, cell: Cell) -> str | Lost:
         return "1-0"
     is_never_a_date = name in ("Result", "Score", "Round", "White", "Black", "Moves")
     if is_never_a_date and isinstance(value, date | time | timedelta):
-        return Lost(f"the spreadsheet has turned it into {cell.text}")
+        return Lost(Message("the spreadsheet has turned it into {text}", text=cell.text))
     return cell.text

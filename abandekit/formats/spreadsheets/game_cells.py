@@ -15,6 +15,7 @@ from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file
 from abandekit.records.record import Record
 from abandekit.records.tags import Defaults, standard_name
 from abandekit.support import limits
+from abandekit.support.wording import Message
 
 
 class Piece(NamedTuple):
@@ -77,8 +78,12 @@ class GameCells:
         value = typed_value(name, cell)
         if not isinstance(value, Lost):
             return value
-        code, what = ("syntax", "move") if name == "Moves" else ("bad-tag", name)
-        message = f"the {what} cannot be recovered: {value.reason}"
+        code, message = (
+            "bad-tag",
+            Message("the {tag} cannot be recovered: {reason}", tag=name, reason=value.reason),
+        )
+        if name == "Moves":
+            code, message = "syntax", Message("the move cannot be recovered: {reason}", reason=value.reason)
         self.problems.append(
             Problem(code, message, cell.locate(), hint="format the cell as text and type it again")
         )
@@ -110,8 +115,8 @@ class GameCells:
         return self.moves.locate(target) if self.moves.span(target) else self.first.locate()
 
 
-def unaccounted(cells: Iterable[Cell], where: str) -> Iterator[Problem]:
-    """An error for each cell that would be passed over, though it holds a move or a result."""
+def stray_facts(cells: Iterable[Cell], code: str) -> Iterator[Problem]:
+    """An error for each cell that would be passed over, though it holds a move or a result: its `fact`."""
     for cell in cells:
         if fact := cell.hidden_fact():
-            yield Problem("syntax", f"this cell holds {fact}, but stands {where}", cell.locate())
+            yield Problem("syntax", Message(code, fact=fact), cell.locate())

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from abandekit.formats.agn.writer import move_text, tag_text
 from abandekit.formats.spreadsheets.cells import CELL_SIZE, Cell, Row
-from abandekit.formats.spreadsheets.game_cells import GameCells, Piece, unaccounted
-from abandekit.formats.spreadsheets.scoresheet import tags_in
+from abandekit.formats.spreadsheets.game_cells import GameCells, Piece, stray_facts
+from abandekit.formats.spreadsheets.scoresheet import IN_THE_HEADER, tags_in
 from abandekit.notation.grammar import STANDARD_TAGS, heading_name, which_word
 from abandekit.notation.results import parse_forfeit, parse_result
 from abandekit.records.record import Record, broken_record
 from abandekit.records.tags import Defaults
 from abandekit.support import limits
+from abandekit.support.wording import Message
 
 _FACTS = ("White", "Black", "Result", "Termination")
 _SHARED = ("Event", "Site", "Date", "Round", "Game", "Board")
@@ -150,7 +151,7 @@ class _Columns:
 
     def unused_headings(self) -> Iterator[Record]:
         unused = (cell for cell in self.header if cell.column not in self.used and not cell.heading)
-        for problem in unaccounted(unused, "in the header"):
+        for problem in stray_facts(unused, IN_THE_HEADER):
             yield broken_record(problem.message, problem.location)
 
 
@@ -163,14 +164,16 @@ def _misplaced(row: GameCells, has_players: bool) -> Record | None:
     for name, cell in row.tags:
         is_lone_result = name == "Result" and parse_result(cell.text) not in (None, "*", "1/2-1/2")
         fact = (
-            f"the result {cell.text}"
+            Message("the result {text}", text=cell.text)
             if is_lone_result
             else cell.hidden_fact(has_players and name in _PLAYERS)
         )
         if fact:
             hint = "each value needs a cell of its own under its heading; a row may have another delimiter"
             return broken_record(
-                f"this row holds {fact}, but is no game under this header", cell.locate(), hint
+                Message("this row holds {fact}, but is no game under this header", fact=fact),
+                cell.locate(),
+                hint,
             )
     return None
 

@@ -10,7 +10,7 @@ from abandekit.formats.spreadsheets.game_list import could_head_a_list, read_gam
 from abandekit.formats.spreadsheets.scoresheet import blocks_in, read_scoresheet
 from abandekit.records.record import Record, broken_record
 from abandekit.records.tags import Defaults
-from abandekit.support.wording import listed, quoted
+from abandekit.support.wording import Message, quoted
 
 ROWS_ABOVE_HEADER = 200
 _LOOKS_LIKE_A_MOVE = re.compile(r"(?i)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")
@@ -71,17 +71,22 @@ def read_workbook(name: str, sheets: Worksheets, defaults: Defaults) -> Iterator
         if first and not has_games:
             passed_over.append(quoted(sheet.name))
     if passed_over:
-        which = "sheet" if len(passed_over) == 1 else "sheets"
-        yield Note(f"{name}: no game was found on the {which} {listed(passed_over)}")
+        one, several = (
+            "{file}: no game was found on the sheet {names:and}",
+            "{file}: no game was found on the sheets {names:and}",
+        )
+        yield Note(Message(one, several, file=name, names=passed_over, count=len(passed_over)))
 
 
 def _refuse_games(rows: Iterable[Row]) -> Iterator[Record]:
     """Worksheets of notes or totals are no games, but one with moves or results must not be passed over."""
     for cell in chain.from_iterable(rows):
         if fact := cell.hidden_fact():
-            hint = (
-                "a list of games needs a column Moves, or White, Black and Result; a scoresheet, White and Black;"
-                f" the header must be among the first {ROWS_ABOVE_HEADER} rows"
+            hint = Message(
+                "a list of games needs a column Moves, or White, Black and Result; a scoresheet, White and Black; the header must be among the first {rows_above_header} rows",
+                rows_above_header=ROWS_ABOVE_HEADER,
             )
-            yield broken_record(f"this sheet holds {fact} but no header row", cell.locate(), hint)
+            yield broken_record(
+                Message("this sheet holds {fact} but no header row", fact=fact), cell.locate(), hint
+            )
             return

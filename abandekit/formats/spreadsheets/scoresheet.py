@@ -6,12 +6,15 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from abandekit.formats.spreadsheets.cells import Cell, Row
-from abandekit.formats.spreadsheets.game_cells import GameCells, Piece, unaccounted
+from abandekit.formats.spreadsheets.game_cells import GameCells, Piece, stray_facts
 from abandekit.notation.grammar import CLOSING_TAGS, heading_name, which_word
 from abandekit.notation.tokens import CLAIMS, MOVES, UNREADABLE, escape_comment, tokens_in
 from abandekit.records.problem import Problem
 from abandekit.support import limits
-from abandekit.support.wording import abridged, quoted
+from abandekit.support.wording import Message, abridged, quoted
+
+IN_THE_HEADER = "this cell holds {fact}, but stands in the header"
+_OUTSIDE = "this cell holds {fact}, but stands outside the columns of moves"
 
 
 class Block(NamedTuple):
@@ -66,9 +69,7 @@ def _add_tags(game: GameCells, row: Row) -> None:
     tags = tags_in(row)
     game.tags += tags
     values = {cell.column for name, cell in tags if name != f"Note{cell.address}"}
-    game.problems += unaccounted(
-        (cell for cell in row if cell.column not in values), "outside the columns of moves"
-    )
+    game.problems += stray_facts((cell for cell in row if cell.column not in values), _OUTSIDE)
 
 
 def _token_kinds(cell: Cell) -> list[str]:
@@ -95,7 +96,7 @@ def _within_limit(rows: Iterable[Row]) -> Iterator[Row]:
 
 def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> GameCells:
     game = GameCells(header[0], header, is_scoresheet=True, last_row=header[0].row)
-    game.problems += unaccounted(header, "in the header")
+    game.problems += stray_facts(header, IN_THE_HEADER)
     for row in above:
         _add_tags(game, row)
     first_side = blocks_in(header)[0].left
@@ -105,7 +106,7 @@ def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> Game
     for row in _within_limit(below):
         game.last_row = row[0].row
         if blocks_in(row):
-            game.problems += unaccounted(row, "in a header")
+            game.problems += stray_facts(row, "this cell holds {fact}, but stands in a header")
             continue
         notes = {cell for cell in row if cell.column in note_columns and not _states_the_outcome(cell)}
         labels = (at for at, cell in enumerate(row) if cell not in notes and _label_of(cell))
@@ -159,7 +160,7 @@ def _without_empty_start(turns: list[_Turn], game: GameCells) -> list[_Turn]:
         return turns
     first = turns[0]
     captions = [cell for cell in first.before if not any(map(str.isdigit, cell.text))]
-    game.problems += unaccounted(captions, "before the columns of moves")
+    game.problems += stray_facts(captions, "this cell holds {fact}, but stands before the columns of moves")
     first = first._replace(before=[cell for cell in first.before if any(map(str.isdigit, cell.text))])
     is_unnumbered = all(cell.text.strip("0.") == "" for cell in first.before)
     if is_unnumbered and not first.notes and all(cell.is_blank for _, cell in first.moves):
@@ -173,10 +174,11 @@ def _without_footer(turns: list[_Turn], game: GameCells) -> list[_Turn]:
     turns = list(turns)
     while turns and not turns[-1].notes and all(cell.is_blank for _, cell in turns[-1].moves):
         footer[:0] = [cell for cell in turns.pop().before if _token_kinds(cell) not in ([], ["NUMBER"])]
-    game.problems += unaccounted(footer, "outside the columns of moves")
+    game.problems += stray_facts(footer, _OUTSIDE)
     if footer:
-        message = (
-            f"these words are no part of the game: {abridged([quoted(cell.text) for cell in footer], most=3)}"
+        message = Message(
+            "these words are no part of the game: {words}",
+            words=abridged([quoted(cell.text) for cell in footer], most=3),
         )
         game.problems.append(Problem("ignored-text", message, footer[0].locate(), "warning"))
     return turns
@@ -237,8 +239,15 @@ def _with_notes_first(pieces: list[Piece]) -> list[Piece]:
 
 
 def _no_initiative(starter: str, left: Cell, right: Cell) -> Problem:
-    message = f"{starter}'s first move has no row of its own, so each row is read from right to left"
-    hint = f"if the game began with {left.text}, move it to {starter}'s column one row up, and the others after it"
+    message = Message(
+        "{starter}'s first move has no row of its own, so each row is read from right to left",
+        starter=starter,
+    )
+    hint = Message(
+        "if the game began with {text}, move it to {starter}'s column one row up, and the others after it",
+        text=left.text,
+        starter=starter,
+    )
     return Problem("no-initiative", message, right.locate(), "warning", ply=1, hint=hint)
 
 

@@ -16,6 +16,7 @@ export class Mending {
   /** The folder's games. @type {Listed[]} */ games = [];
   /** Those that may be second sheets. @type {Listed[]} */ others = [];
   firstSlot = 1;
+  /** The open game's players and round, as the library compares them. @type {string[]} */ pairingKey = [];
   /** The game for which the candidates were found. @type {import("./types.js").Game | null} */ searched =
     null;
 
@@ -46,25 +47,21 @@ export class Mending {
 
   /** The sheets to compare with: those of the same players first, then those of the round that share one. */
   offer() {
-    const {
-      stored,
-      game: { tags },
-    } = this.current();
-    const ofPlayers = (/** @type {Listed} */ other) =>
-      pairing(other.tags).toLowerCase() === pairing(tags).toLowerCase();
-    const others = this.games.filter((other) => other.file !== stored?.file || other.index !== stored.index);
+    const { stored } = this.current();
+    const [white, black, round] = this.pairingKey;
+    const ofPlayers = (/** @type {Listed} */ { pairing_key: key }) => key[0] === white && key[1] === black;
+    const inRound = (/** @type {Listed} */ other) => other.pairing_key[2] === round;
     const sharesPlayer = (/** @type {Listed} */ other) =>
-      [other.tags.White, other.tags.Black].some((name) => !name || [tags.White, tags.Black].includes(name));
-    const ofRound = others.filter(
-      (other) => !ofPlayers(other) && sharesPlayer(other) && other.tags.Round === tags.Round,
-    );
+      other.pairing_key.slice(0, 2).some((name) => ["", white, black].includes(name));
+    const others = this.games.filter((other) => other.file !== stored?.file || other.index !== stored.index);
+    const ofRound = others.filter((other) => !ofPlayers(other) && sharesPlayer(other) && inRound(other));
     this.others = [...others.filter(ofPlayers), ...ofRound].slice(0, 50);
     const options = this.others.map(
       (other, index) => new Option(`${pairing(other.tags)} (${other.file})`, String(index)),
     );
     find("#against").replaceChildren(new Option("Compare with a second sheet…", ""), ...options);
     find("#against").hidden = !options.length;
-    const twin = this.others.findIndex((other) => ofPlayers(other) && other.tags.Round === tags.Round);
+    const twin = this.others.findIndex((other) => ofPlayers(other) && inRound(other));
     return twin < 0 ? "" : String(twin);
   }
 
@@ -81,8 +78,12 @@ export class Mending {
     const has = (/** @type {string[]} */ ...codes) =>
       judgement.problems.some((problem) => codes.includes(problem.code));
     this.firstSlot = judgement.first_slot;
+    if (String(this.pairingKey) !== String(judgement.pairing_key)) {
+      this.pairingKey = judgement.pairing_key;
+      this.offer();
+    }
     Object.assign(find("#state"), { className: `state ${state}`, textContent: sentence(state) });
-    find("#problems").replaceChildren(...problems.map((problem) => this.#problem(problem, judgement)));
+    find("#problems").replaceChildren(...problems.map((problem) => this.#problem(problem)));
     find("#find-slip").hidden = !judgement.may_have_a_slip || this.searched === sheet.game;
     find("#stops").hidden =
       Boolean(judgement.ending || sheet.game.tags.Ruling) || !has("unfinished", "score-mismatch");
@@ -92,8 +93,8 @@ export class Mending {
     find("#edit-text").hidden = !sheet.fileProblems.length;
   }
 
-  /** @param {import("./types.js").Problem} problem @param {Judgement} judgement */
-  #problem(problem, judgement) {
+  /** @param {import("./types.js").Problem} problem */
+  #problem(problem) {
     const place = problem.cell
       ? ` (cell ${problem.cell})`
       : problem.line
@@ -104,13 +105,10 @@ export class Mending {
       { type: "button", className: `problem ${problem.severity}` },
       sentence(problem.message) + place,
     );
-    // The other hints speak of tags, for which the page has its fields.
-    if (problem.hint && !problem.hint.includes("[")) button.append(make("small", {}, sentence(problem.hint)));
-    const inVariation = problem.message.startsWith("in a variation");
-    const at = judgement.faults.find((path) => path.length > 1 === inVariation);
+    if (problem.hint) button.append(make("small", {}, sentence(problem.hint)));
     button.addEventListener("click", () => {
       const last = this.current().game.moves.length - 1;
-      this.current().go(inVariation && at ? at : [Math.min(last, (problem.ply ?? Infinity) - 1)]);
+      this.current().go(problem.path ?? [Math.min(last, (problem.ply ?? Infinity) - 1)]);
     });
     return button;
   }

@@ -31,7 +31,8 @@ export interface Problem {
   code: string;
   message: string;
   ply: number | null;
-  hint?: string;
+  hint: string;
+  path: number[] | null;
   line?: number;
   cell?: string;
 }
@@ -52,6 +53,7 @@ export interface Judgement {
   state: State;
   problems: Problem[];
   may_have_a_slip: boolean;
+  pairing_key: string[];
   ending: Record<string, string> | null;
 }
 
@@ -82,6 +84,7 @@ export interface Slips {
 
 export interface Listed extends Stored {
   section: string;
+  pairing_key: string[];
   tags: Record<string, string>;
   outcome: string;
   state: State;
