@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from abandekit.cli.output import note
+from abandekit.cli.output import note, stdout_is_for_excel
 from abandekit.english import listed
 from abandekit.errors import WriteError
 from abandekit.files import replacing
@@ -41,6 +41,6 @@ def save_records(records: Iterable[Record], out: str | None, format: str | None,
     if format == "xlsx" and is_stdout(out) and sys.stdout.isatty():
         raise WriteError("a workbook is not text; name a file with -o")
     with destination(out, is_input) as stream:
-        losses = write_to(stream, records, format, is_file=not is_stdout(out))
+        losses = write_to(stream, records, format, is_file=not is_stdout(out) or stdout_is_for_excel())
     if losses:
         note(f"{format} does not keep {listed(losses)}")

@@ -82,7 +82,7 @@ def test_an_input_that_is_written_anew_is_kept_first(command, workspace):
     originals = [(IN_PLACE / "list.csv").read_bytes(), b"Title\nWhite,Moves\nPlayer A,d4\n"]
     for original, backup in zip(originals, ("in/a.csv.bak", "in/a.csv.2.bak"), strict=True):
         Path("in/a.csv").write_bytes(original)
-        assert f"kept as {backup}" in run(*command, "in/a.csv", "-o", "in/a.csv").stderr
+        assert f"kept as {Path(backup)}" in run(*command, "in/a.csv", "-o", "in/a.csv").stderr
     assert run(*command, "in/a.csv", "-o", "in/a.csv").exit_code == 0
     assert [path.read_bytes() for path in sorted(Path("in").glob("*.bak"), reverse=True)] == originals
     result = run("validate", "in")
