@@ -9,14 +9,13 @@ from typing import NamedTuple
 from abandekit.analysis.annotation import annotated
 from abandekit.analysis.engine import Budget, Engine
 from abandekit.analysis.findings import Analysis, MoveValues, value_of
-from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in
-from abandekit.analysis.puzzles import puzzles_in
+from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in, puzzles_in
 from abandekit.analysis.values import along_game, best_line, of_each_move
 from abandekit.formats.workers import in_processes
 from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import flaw, variant_in
+from abandekit.rules.replay import flaw, variant_in
 from abandekit.support.errors import AbandekitError, public
 
 

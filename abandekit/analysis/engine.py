@@ -13,10 +13,10 @@ from abandekit.kernel.evaluation import Evaluation
 from abandekit.kernel.moves import State
 from abandekit.kernel.search import BEYOND, POINT, TO_THE_END, OutOfBudget, Search
 from abandekit.notation.moves import Move
-from abandekit.rules.bitboards import bitboards_of, load
 from abandekit.rules.position import Position, Variant
+from abandekit.rules.replay import bitboards_of, load
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Argument, Message
+from abandekit.support.wording import Message
 
 USUAL_SECONDS = 10
 MOST_NODES = 10**15
@@ -34,25 +34,14 @@ class Budget(NamedTuple):
     @classmethod
     def of(cls, seconds: float | None, nodes: int | None) -> "Budget":
         if seconds is not None and nodes is not None:
-            raise AbandekitError(
-                Message(
-                    "give {seconds} or {nodes}, not both",
-                    seconds=Argument("seconds"),
-                    nodes=Argument("nodes"),
-                )
-            )
+            raise AbandekitError(Message("give {@seconds} or {@nodes}, not both"))
         if nodes is not None:
             if isinstance(nodes, str) or not 1 <= nodes <= MOST_NODES:
-                raise AbandekitError(
-                    Message(
-                        "{nodes} is a number of positions, from 1 to {most:,}",
-                        nodes=Argument("nodes"),
-                        most=MOST_NODES,
-                    )
-                )
+                code = "{@nodes} is a number of positions, from 1 to {most:,}"
+                raise AbandekitError(Message(code, most=MOST_NODES))
             return cls(math.inf, int(nodes))
         if seconds is not None and (isinstance(seconds, str) or not 0 < seconds < math.inf):
-            raise AbandekitError(Message("{seconds} is a number above 0", seconds=Argument("seconds")))
+            raise AbandekitError(Message("{@seconds} is a number above 0"))
         return cls(seconds or USUAL_SECONDS, MOST_NODES)
 
 

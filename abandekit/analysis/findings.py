@@ -143,12 +143,8 @@ def game_lines(analysis: Analysis) -> Iterator[str]:
             ply=ply_name(end.turn, first_slot(record.tags) + last.ply, record.moves[last.ply]),
         )
     if not end.over:
-        yield Message(
-            "Where play stops, with {side} to move, it is {value}. {best}",
-            side=end.turn.title(),
-            value=last,
-            best=_best_move(last),
-        )
+        code = "Where play stops, with {side} to move, it is {value}. {best}"
+        yield Message(code, side=end.turn.title(), value=last, best=_best_move(last))
     yield _extent_of_proof(analysis)
 
 
@@ -157,10 +153,8 @@ def position_lines(analysis: Analysis) -> list[str]:
     if not value.best:
         return [Message("The game is over: {value}.", value=value)]
     rows = [[move, str(own)] for move, own in analysis.moves.items()]
-    return [
-        Message("It is {value}. {best}", value=value, best=_best_move(value)),
-        *aligned(rows, to_the_left=(0, 1)),
-    ]
+    code = "It is {value}. {best}"
+    return [Message(code, value=value, best=_best_move(value)), *aligned(rows, to_the_left=(0, 1))]
 
 
 def puzzle_lines(puzzles: list[Record]) -> list[str]:

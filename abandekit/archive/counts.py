@@ -11,7 +11,7 @@ from math import sqrt
 from statistics import median
 from typing import Any
 
-from abandekit.archive.patterns import line_images
+from abandekit.archive.query import line_images
 from abandekit.notation.moves import Move
 from abandekit.rules.position import Variant
 
@@ -125,10 +125,5 @@ class BoardCounts:
         if not lengths:
             return None
         mean = sum(length * games for length, games in lengths.items()) / lengths.total()
-        return dict(
-            zip(
-                LENGTHS,
-                (min(lengths), median(lengths.elements()), round(mean, 1), max(lengths)),
-                strict=True,
-            )
-        )
+        figures = min(lengths), median(lengths.elements()), round(mean, 1), max(lengths)
+        return dict(zip(LENGTHS, figures, strict=True))

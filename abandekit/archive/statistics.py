@@ -13,7 +13,7 @@ from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError, public
 from abandekit.support.names import plain_name
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import Argument, Message, counted, listed
+from abandekit.support.wording import Message, counted, listed
 from abandekit.validation.claims import ends_off_the_sheet
 from abandekit.validation.report import validate
 
@@ -123,11 +123,7 @@ def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> St
         depth: The plies of the opening tree, from 0 to 12. Raises AbandekitError for any other.
     """
     if depth not in range(MOST_DEPTH + 1):
-        raise AbandekitError(
-            Message(
-                "{depth} is a number of plies, from 0 to {most}", depth=Argument("depth"), most=MOST_DEPTH
-            )
-        )
+        raise AbandekitError(Message("{@depth} is a number of plies, from 0 to {most}", most=MOST_DEPTH))
     statistics = Statistics()
     for record in each_record(records):
         statistics._add(record, int(depth))  # noqa: SLF001 (it is not for the library's users)

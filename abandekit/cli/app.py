@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from abandekit import __version__
+from abandekit.cli.options import expanded
 from abandekit.cli.output import FAILED, complain, is_closed_pipe, prepare_streams
-from abandekit.cli.wildcards import expanded
 from abandekit.kernel import is_compiled
 from abandekit.support.errors import AbandekitError
 

@@ -14,7 +14,7 @@ from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
 from abandekit.records.problem import Problem
 from abandekit.records.record import Record
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import flaw
+from abandekit.rules.replay import flaw
 from abandekit.rules.variants import start
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import counted

@@ -3,6 +3,7 @@
 import errno
 import io
 import json
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -124,3 +125,24 @@ def progress(total: int | None, unit: str, long: bool = True, **layout: Any) -> 
 def status_line() -> AbstractContextManager[Progress]:
     """In place of a bar, the time taken and what `describe` says."""
     return progress(None, "", bar_format="{desc} [{elapsed}]", miniters=0)
+
+
+class _Notes(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.texts.append(record.getMessage())
+
+
+@contextmanager
+def logged_as_notes() -> Iterator[None]:
+    """Each is printed once, at the end, as many files may give the same."""
+    notes, logger = _Notes(), logging.getLogger("abandekit")
+    logger.addHandler(notes)
+    try:
+        yield
+    finally:
+        logger.removeHandler(notes)
+    note(dict.fromkeys(notes.texts))

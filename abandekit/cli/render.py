@@ -9,8 +9,7 @@ import typer
 from abandekit.cli import options
 from abandekit.cli.destination import destination, is_stdout
 from abandekit.cli.inputs import Inputs, check_games, check_source, game_subject, position_subject
-from abandekit.cli.logged import logged_as_notes
-from abandekit.cli.output import progress, remark
+from abandekit.cli.output import logged_as_notes, progress, remark
 from abandekit.drawing.diagram import SIZES
 from abandekit.pages import rendering
 from abandekit.records.record import Record

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from abandekit.cli.logged import logged_as_notes
-from abandekit.cli.output import FINE
+from abandekit.cli.output import FINE, logged_as_notes
 from abandekit.pages import rendering
 
 

@@ -33,23 +33,10 @@ def _add_block(page: Element, x: float, slot: int, sides: tuple[str, str]) -> No
         middle = x + NUMBER_WIDTH + (index + 0.5) * column
         add_text(page, side, middle, TABLE_TOP + ROW_HEIGHT / 2, 17, text_anchor="middle", font_weight="bold")
     if slot % 2:
-        add(
-            page,
-            "rect",
-            x=x,
-            y=TABLE_TOP + ROW_HEIGHT,
-            width=NUMBER_WIDTH + column,
-            height=ROW_HEIGHT,
-            fill=SHADE,
-        )
+        top, middle = TABLE_TOP + ROW_HEIGHT, x + NUMBER_WIDTH + column / 2
+        add(page, "rect", x=x, y=top, width=NUMBER_WIDTH + column, height=ROW_HEIGHT, fill=SHADE)
         add_text(
-            page,
-            "Black begins",
-            x + NUMBER_WIDTH + column / 2,
-            TABLE_TOP + 1.5 * ROW_HEIGHT,
-            14,
-            text_anchor="middle",
-            font_style="italic",
+            page, "Black begins", middle, top + ROW_HEIGHT / 2, 14, text_anchor="middle", font_style="italic"
         )
     for row in range(ROWS):
         y = TABLE_TOP + (row + 1) * ROW_HEIGHT

@@ -11,7 +11,7 @@ from abandekit.drawing.scene import Scene, Style
 from abandekit.drawing.shapes import LINK
 from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.rules.boards import Label, Layout, Point
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.replay import variant_in
 
 LABEL_SIZE = 20
 # From a cell to the edge of the plate, and on to its coordinate.
@@ -126,15 +126,8 @@ class BoardView:
         grid = add(parent, "g", fill="none", stroke_linecap="round")
         corners = " ".join(f"{number(x)},{number(y)}" for x, y in _hull(list(self.at.values())))
         plate = self.theme.plate
-        add(
-            grid,
-            "polygon",
-            points=corners,
-            fill=plate,
-            stroke=plate,
-            stroke_width=2 * PLATE,
-            stroke_linejoin="round",
-        )
+        outline = add(grid, "polygon", points=corners, fill=plate, stroke=plate, stroke_width=2 * PLATE)
+        outline.set("stroke-linejoin", "round")
         add(grid, "path", d=lines, stroke=self.theme.line, stroke_width=1.3)
         dots = "".join(f"M{number(x)} {number(y)}h.1" for x, y in self.at.values())
         add(grid, "path", d=dots, stroke=self.theme.line, stroke_width=7)
@@ -174,19 +167,11 @@ class BoardView:
         shapes.draw_arrow(parent, start, end, inset, colour, self.theme.paper)
 
     def _placements(self, parent: Element, moves: list[Move]) -> None:
+        theme = self.theme
         for move in moves:
             if move.kind == "place" and move.cells[0] in self.at:
                 x, y = self.at[move.cells[0]]
-                add(
-                    parent,
-                    "circle",
-                    cx=x,
-                    cy=y,
-                    r=9,
-                    fill=self.theme.legal,
-                    stroke=self.theme.plate,
-                    stroke_width=2,
-                )
+                add(parent, "circle", cx=x, cy=y, r=9, fill=theme.legal, stroke=theme.plate, stroke_width=2)
 
     def _marks(self, parent: Element) -> None:
         theme = self.theme

@@ -12,7 +12,7 @@ from abandekit.notation.moves import Dialect, Move, capture, parse_move
 from abandekit.notation.notes import signed
 from abandekit.rules.boards import Layout
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.replay import variant_in
 from abandekit.support.errors import AbandekitError, public
 from abandekit.support.wording import quoted
 
@@ -59,16 +59,8 @@ class _Footer:
             )
             shapes.draw_stack(icon, (0, 0), letter, self.view.shape, self.theme)
             if hands:
-                anchor = "start" if side > 0 else "end"
-                add_text(
-                    self.parent,
-                    f"{hands[index]} in hand",
-                    x + side * 23,
-                    y,
-                    TEXT_SIZE,
-                    fill=ink,
-                    text_anchor=anchor,
-                )
+                words, anchor = f"{hands[index]} in hand", "start" if side > 0 else "end"
+                add_text(self.parent, words, x + side * 23, y, TEXT_SIZE, fill=ink, text_anchor=anchor)
 
     def legend(self) -> None:
         for kind, cells in self.view.badges.items():

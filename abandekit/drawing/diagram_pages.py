@@ -97,14 +97,8 @@ class _Pages:
         for column, panel in enumerate(panels):
             x = MARGIN + column * (COLUMN + GUTTER)
             for index, line in enumerate(panel.lines):
-                add_text(
-                    self.contents[-1],
-                    line.lstrip(),
-                    x,
-                    top + (index + 0.5) * LEADING,
-                    TEXT_SIZE,
-                    fill=self.ink,
-                )
+                y = top + (index + 0.5) * LEADING
+                add_text(self.contents[-1], line.lstrip(), x, y, TEXT_SIZE, fill=self.ink)
             panel.diagram.put_on(self.contents[-1], x, top + text_height, COLUMN)
         self.bottom += GUTTER / 2
         notes = [note for panel in panels for note in panel.notes]

@@ -12,7 +12,7 @@ from abandekit.records.record import Ply, Record, game_name, whole_comment
 from abandekit.rules.numbering import first_slot, number_label, numbered, tags_from
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Argument, Message, abridged, quoted
+from abandekit.support.wording import Message, abridged, quoted
 
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
 
@@ -109,8 +109,11 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         )
         ply = 0 if record.tags.get("Position") else next(asked, None)
     if ply is None:
-        code = "{game} sets no puzzle: give it a Position, or a [#] after a move of its main line, or choose one with {move}"
-        raise AbandekitError(Message(code, game=game_name(record), move=Argument("move")))
+        code = (
+            "{game} sets no puzzle: give it a Position, or a [#] after a move of its main line,"
+            " or choose one with {@move}"
+        )
+        raise AbandekitError(Message(code, game=game_name(record)))
     positions = list(record.positions())
     if ply >= len(positions):
         raise AbandekitError(f"{game_name(record)}: an illegal move comes before the puzzle's position")

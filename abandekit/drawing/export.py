@@ -10,7 +10,7 @@ from typing import Any
 from abandekit.drawing.lettering import TYPST_FUNCTION, UNUSUAL, lettered
 from abandekit.drawing.markup import Picture
 from abandekit.support.errors import WriteError
-from abandekit.support.wording import Argument, Message, abridged, quoted
+from abandekit.support.wording import Message, abridged, quoted
 
 PIXELS_PER_INCH = 96
 POINTS_PER_PIXEL = 0.75
@@ -70,9 +70,9 @@ def _without_a_font(words: list[str], kind: str) -> Iterator[str]:
 
 def _typeset_pictures(pages: list[Picture], kind: str, pixels: int) -> list[bytes]:
     if kind != "pdf" and sum(pixels**2 * page.height / page.width for page in pages) > MOST_PIXELS:
-        code = "past the limit of {most:,} pixels for a {kind}; give a smaller {size}"
+        code = "past the limit of {most:,} pixels for a {kind}; give a smaller {@size}"
         code += ", or use PDF" if kind == "png" else ""
-        raise WriteError(Message(code, most=MOST_PIXELS, kind=kind.upper(), size=Argument("size")))
+        raise WriteError(Message(code, most=MOST_PIXELS, kind=kind.upper()))
     parted = [lettered(page.svg()) for page in pages]
     note_missing_fonts(" ".join(line["text"] for page in parted for line in page["lines"]), kind)
     inputs = {str(index): json.dumps(page) for index, page in enumerate(parted)}

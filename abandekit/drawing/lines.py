@@ -75,13 +75,8 @@ def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cell
             scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
         if ply.variations:
             own = notes_in(ply.comment, cells)
-            notes = replace(
-                notes,
-                paragraphs=own.paragraphs,
-                diagram_at=own.diagram_at,
-                arrows=own.arrows,
-                marks=own.marks,
-            )
+            notes = replace(notes, paragraphs=own.paragraphs, diagram_at=own.diagram_at)
+            notes = replace(notes, arrows=own.arrows, marks=own.marks)
         variations = []
         for number, line in enumerate(ply.variations):
             reached = line_scenes(before[index].position, line, slot + index) if is_reached else []

@@ -13,7 +13,7 @@ from abandekit.records.record import Ply, Record, Variation, pairing, whole_comm
 from abandekit.rules.boards import Layout
 from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import explain, positions_along, variant_in
+from abandekit.rules.replay import explain, positions_along, variant_in
 from abandekit.support.errors import AbandekitError
 from abandekit.validation.claims import (
     claimed_result,
@@ -129,12 +129,8 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
     start = starting_position(record)
     if isinstance(start, Problem):
         raise AbandekitError(start.message)
-    scenes = line_scenes(
-        start,
-        Variation(record.plies, record.comment),
-        first_slot(record.tags),
-        pairing(record) if titled else "",
-    )
+    line, title = Variation(record.plies, record.comment), pairing(record) if titled else ""
+    scenes = line_scenes(start, line, first_slot(record.tags), title)
     end = scenes[-1].position
     cause = record.tags["Termination"] if ended_early(record) and not end.over else ""
     cause = "ruling" if is_ruled(record) else cause

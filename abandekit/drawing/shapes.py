@@ -54,38 +54,18 @@ def draw_stack(
         add(group, "path", d=side, fill=theme.piece(letter).side, stroke=theme.piece(letter).edge)
         level -= shape.thickness
     top = theme.piece(stack[-1])
-    add(
-        group,
-        "ellipse",
-        cx=x,
-        cy=level,
-        rx=shape.half_width,
-        ry=shape.half_depth,
-        fill=top.top,
-        stroke=top.edge,
-    )
-    add(
-        group,
-        "path",
-        d=_outline(at, len(stack), shape, 0),
-        fill="none",
-        stroke=theme.outline,
-        stroke_width=1.6,
-    )
+    across, deep = shape.half_width, shape.half_depth
+    add(group, "ellipse", cx=x, cy=level, rx=across, ry=deep, fill=top.top, stroke=top.edge)
+    outline = _outline(at, len(stack), shape, 0)
+    add(group, "path", d=outline, fill="none", stroke=theme.outline, stroke_width=1.6)
     if label:
         size = 20 if len(label) < 3 else 15
         add_text(group, label, x, level, size, fill=top.figure, font_weight="bold", text_anchor="middle")
 
 
 def draw_glow(parent: Element, at: Point, height: int, shape: PieceShape, theme: Theme) -> None:
-    add(
-        parent,
-        "path",
-        d=_outline(at, height, shape, 5.5),
-        fill=theme.glow,
-        stroke=theme.last,
-        stroke_width=1.2,
-    )
+    outline = _outline(at, height, shape, 5.5)
+    add(parent, "path", d=outline, fill=theme.glow, stroke=theme.last, stroke_width=1.2)
 
 
 def draw_ring(parent: Element, at: Point, height: int, shape: PieceShape, colour: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from abandekit.drawing.scene import Scene
 from abandekit.notation.moves import landing_cells
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.replay import variant_in
 from abandekit.support.terminal import inert
 
 

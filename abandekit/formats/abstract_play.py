@@ -83,12 +83,8 @@ def _get(item: dict[str, Any], keys: Keys, kind: type, required: bool = True) ->
     if isinstance(value, kind) or (value is None and not required):
         return value or kind()
     shape = {"dict": "a mapping", "list": "a list", "str": "text or a number"}[kind.__name__]
-    raise _WrongShape(
-        Message(
-            "in an Abstract Play record, {names} must be {shape}", names=".".join(map(str, keys)), shape=shape
-        ),
-        keys,
-    )
+    code = "in an Abstract Play record, {names} must be {shape}"
+    raise _WrongShape(Message(code, names=".".join(map(str, keys)), shape=shape), keys)
 
 
 def _saved_state(download: dict[str, Any]) -> dict[str, Any]:
@@ -122,10 +118,8 @@ def read(item: dict[str, Any], locate: LocateKeys) -> Entry:
     boards = {BOARDS.get(_plain_name(str(variant))) for variant in variants} or {"square"}
     board = boards.pop()
     if boards or board is None:
-        message = Message(
-            "Abstract Play's variant {names:quoted} is not one known board",
-            names=", ".join(map(str, variants)),
-        )
+        code = "Abstract Play's variant {names:quoted} is not one known board"
+        message = Message(code, names=", ".join(map(str, variants)))
         problem = Problem("bad-tag", message, locate((*variants_keys, 0)))
         return Record(tags, problems=(problem,), origin=Origin(FixedPlace(problem.location)))
     tags["Board"] = board

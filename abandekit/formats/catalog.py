@@ -41,14 +41,20 @@ _SIGNS = {
 
 
 class Format(NamedTuple):
-    """Its functions are named, not imported, so that a run loads only the libraries that it needs."""
+    """A format of files. Its functions are named, not imported, so that a run loads only the libraries it needs."""
 
+    name: str
     extensions: tuple[str, ...]
     reader_name: str
     writer_name: str = ""
-    editor_name: str = ""
-    is_lossless: bool = False
-    is_text: bool = True
+
+    @property
+    def is_lossless(self) -> bool:
+        return self.name in ("agn", "json", "jsonl", "yaml")
+
+    @property
+    def is_text(self) -> bool:
+        return self.name not in ("xlsx", "ods")
 
     def reader(self) -> Reader:
         reader: Reader = resolve_name(f"abandekit.formats.{self.reader_name}")
@@ -59,50 +65,21 @@ class Format(NamedTuple):
         return writer
 
 
-def _document(
-    extensions: tuple[str, ...], reader_name: str, writer_name: str, is_lossless: bool = True
-) -> Format:
-    return Format(
-        extensions,
-        f"documents.{reader_name}",
-        f"documents.{writer_name}",
-        "document_editor:DocumentEditor",
-        is_lossless,
-    )
-
-
 FORMATS = {
-    "agn": Format(
-        (".agn",), "agn.reader:batches", "agn.writer:write_agn", "agn_editor:AgnEditor", is_lossless=True
-    ),
-    "table": Format((".txt",), "agn.reader:batches", "agn.writer:write_table", "agn_editor:AgnEditor"),
-    "json": _document((".json",), "json_text:json_batches", "json_text:write_json"),
-    "jsonl": _document((".jsonl",), "json_text:jsonl_batches", "json_text:write_jsonl"),
-    "yaml": _document((".yaml", ".yml"), "yaml_text:batches", "yaml_text:write"),
-    "csv": Format(
-        (".csv",),
-        "spreadsheets.delimited:batches",
-        "spreadsheets.delimited:write",
-        "delimited_editor:DelimitedEditor",
-    ),
-    "tsv": Format(
-        (".tsv",),
-        "spreadsheets.delimited:batches",
-        "spreadsheets.delimited:write_tabbed",
-        "delimited_editor:DelimitedEditor",
-    ),
-    "xlsx": Format(
-        (".xlsx",),
-        "spreadsheets.xlsx:batches",
-        "spreadsheets.xlsx_writer:write",
-        "workbook_editors:XlsxEditor",
-        is_text=False,
-    ),
-    "ods": Format((".ods",), "spreadsheets.ods:batches", "", "workbook_editors:OdsEditor", is_text=False),
-    "abstractplay": _document(
-        (), "json_text:json_batches", "json_text:write_abstract_play", is_lossless=False
-    ),
-    "ludii": Format((".trl",), "ludii:batches"),
+    format.name: format
+    for format in (
+        Format("agn", (".agn",), "agn.reader:batches", "agn.writer:write_agn"),
+        Format("table", (".txt",), "agn.reader:batches", "agn.writer:write_table"),
+        Format("json", (".json",), "documents.json_text:batches", "documents.json_text:write_json"),
+        Format("jsonl", (".jsonl",), "documents.json_text:jsonl_batches", "documents.json_text:write_jsonl"),
+        Format("yaml", (".yaml", ".yml"), "documents.yaml_text:batches", "documents.yaml_text:write"),
+        Format("csv", (".csv",), "spreadsheets.delimited:batches", "spreadsheets.delimited:write"),
+        Format("tsv", (".tsv",), "spreadsheets.delimited:batches", "spreadsheets.delimited:write_tabbed"),
+        Format("xlsx", (".xlsx",), "spreadsheets.xlsx:batches", "spreadsheets.xlsx_writer:write"),
+        Format("ods", (".ods",), "spreadsheets.ods:batches"),
+        Format("abstractplay", (), "documents.json_text:batches", "documents.json_text:write_abstract_play"),
+        Format("ludii", (".trl",), "ludii:batches"),
+    )
 }
 WRITABLE = [name for name, entry in FORMATS.items() if entry.writer_name]
 EXTENSIONS = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions}

@@ -56,9 +56,8 @@ def _trial(passage: Passage) -> Entry:
     # A setting's value may be a list of numbers, which are not cells.
     for line in re.finditer(r"(?m)^(?![ \t]*Move\S*[ \t]*$).+", text):
         if fact := hidden_fact(re.sub(r"=(?:-?[0-9.]+,?)*", " ", line[0]), scores=False):
-            message = Message(
-                "this line holds {fact}, but is no move of the trial: {line:quoted}", fact=fact, line=line[0]
-            )
+            code = "this line holds {fact}, but is no move of the trial: {line:quoted}"
+            message: str = Message(code, fact=fact, line=line[0])
             return broken_record(message, passage.locate(line.start(), len(line[0])))
     path = text.partition("\n")[0].removeprefix("game=").strip()
     name = PureWindowsPath(path).name.removesuffix(".lud")

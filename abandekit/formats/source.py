@@ -17,7 +17,7 @@ from abandekit.records.record import Record
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.files import patiently, reason_of
-from abandekit.support.wording import Argument, Message
+from abandekit.support.wording import Message
 
 # With ASCII listed, chardet does not score a plain file against the others.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
@@ -77,11 +77,9 @@ class Source:
             return None
         code = (
             "{file} was read as Windows-1252, as line {line} is not UTF-8;"
-            " if names look wrong, mend that line or name the {encoding}"
+            " if names look wrong, mend that line or name the {@encoding}"
         )
-        return Note(
-            Message(code, file=self.name, line=self._first_bad_line("utf-8"), encoding=Argument("encoding"))
-        )
+        return Note(Message(code, file=self.name, line=self._first_bad_line("utf-8")))
 
     def _first_bad_line(self, encoding: str) -> int:
         try:
@@ -103,14 +101,12 @@ class Source:
                 block = stream.read(size)
         except UnicodeError as error:
             code = (
-                "line {line} is not valid {name}; name the right {encoding}"
+                "line {line} is not valid {name}; name the right {@encoding}"
                 if self.options.encoding
-                else "not a text file or a workbook: line {line} is not valid {name}; if it is text, name its {encoding}"
+                else "not a text file or a workbook: line {line} is not valid {name}; if it is text, name its {@encoding}"
             )
             line = self._first_bad_line(self.encoding)
-            raise ReadError(
-                Message(code, line=line, name=self.encoding, encoding=Argument("encoding"))
-            ) from error
+            raise ReadError(Message(code, line=line, name=self.encoding)) from error
         except LookupError as error:
             raise _no_such_encoding(self.encoding) from error
 

@@ -13,7 +13,7 @@ from abandekit.notation.grammar import parser
 from abandekit.records.record import Record
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.limits import MIB
-from abandekit.support.wording import Argument, Message
+from abandekit.support.wording import Message
 
 # Below this, starting workers takes longer than they save.
 WORTH_WORKERS = MIB
@@ -101,9 +101,7 @@ def in_processes(
                 while_waiting()
             yield task, future.result()
     except BrokenProcessPool:
-        raise AbandekitError(
-            Message("a worker process was killed; try {jobs} 1", jobs=Argument("jobs"))
-        ) from None
+        raise AbandekitError(Message("a worker process was killed; try {@jobs} 1")) from None
     except BaseException:
         for worker in active_children():
             worker.kill()

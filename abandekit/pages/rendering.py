@@ -17,14 +17,7 @@ from abandekit.drawing.markup import Picture
 from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_numbers
 from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
-from abandekit.pages.article import (
-    PAPERS,
-    article_page,
-    article_pdf,
-    compose,
-    markdown_files,
-    plain_values,
-)
+from abandekit.pages.article import PAPERS, article_page, article_pdf, compose, markdown_files, plain_values
 from abandekit.pages.viewer import START, viewer_page
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
@@ -32,7 +25,7 @@ from abandekit.rules.position import Position
 from abandekit.rules.variants import find_variant, start_of
 from abandekit.support.errors import AbandekitError, choice, public
 from abandekit.support.files import make_folder, write_file
-from abandekit.support.wording import Argument, Message
+from abandekit.support.wording import Message
 
 FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
 
@@ -74,9 +67,7 @@ class _Job:
 def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
     """None if none is chosen. The start is (-1,)."""
     if ply is not None and move is not None:
-        raise AbandekitError(
-            Message("give {ply} or {move}, not both", ply=Argument("ply"), move=Argument("move"))
-        )
+        raise AbandekitError(Message("give {@ply} or {@move}, not both"))
     if ply is not None and not 0 <= ply <= len(record.plies):
         raise AbandekitError(
             f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
@@ -171,8 +162,10 @@ def render(
     _refuse(kind, [name for name in given if name not in signature(draw_files).parameters])
     _check_values(format, size, dpi, numbers, every)
     if not path and (each_ply or format == "md"):
-        code = "{each_ply} and Markdown write several files, and so need a file's name, as {target} gives it"
-        raise AbandekitError(Message(code, each_ply=Argument("each_ply"), target=Argument("target")))
+        code = (
+            "{@each_ply} and Markdown write several files, and so need a file's name, as {@target} gives it"
+        )
+        raise AbandekitError(Message(code))
     position = subject if isinstance(subject, Position) else None
     records = list(each_record(record_from(subject) if isinstance(subject, Position) else subject))
     if not records or (len(records) > 1 and not (draw_files is _article and ply is None and move is None)):
@@ -207,11 +200,10 @@ def _kind_of_output(format: str, article: bool, every: int | None) -> tuple[str,
 
 def _refuse(kind: str, options: list[str]) -> None:
     if options:
+        names = [Message(f"{{@{option}}}") for option in options]
         code = "{kind} takes no {options:or}"
-        code += "; that is for an {article}" if options[0] in ("puzzle", "paper") else ""
-        raise AbandekitError(
-            Message(code, kind=kind, options=[*map(Argument, options)], article=Argument("article"))
-        )
+        code += "; that is for an {@article}" if options[0] in ("puzzle", "paper") else ""
+        raise AbandekitError(Message(code, kind=kind, options=names))
 
 
 def _check_values(
@@ -219,14 +211,14 @@ def _check_values(
 ) -> None:
     check_size(size)
     if dpi is not None and (format != "png" or dpi not in DPIS):
-        code = "{dpi} is for PNG, and from {least} to {most}"
-        raise AbandekitError(Message(code, dpi=Argument("dpi"), least=DPIS[0], most=DPIS[-1]))
+        code = "{@dpi} is for PNG, and from {least} to {most}"
+        raise AbandekitError(Message(code, least=DPIS[0], most=DPIS[-1]))
     if every is not None and every < 1:
-        raise AbandekitError(Message("{every} is a number of plies, from 1", every=Argument("every")))
+        raise AbandekitError(Message("{@every} is a number of plies, from 1"))
     if numbers and numbers is not True and not (isinstance(numbers, tuple) and 1 <= numbers[0] <= numbers[1]):
         written = "-".join(map(str, numbers)) if isinstance(numbers, tuple) else numbers
-        code = "{numbers} is a range of plies such as 1-16, or all, not '{written}'"
-        raise AbandekitError(Message(code, numbers=Argument("numbers"), written=written))
+        code = "{@numbers} is a range of plies such as 1-16, or all, not '{written}'"
+        raise AbandekitError(Message(code, written=written))
 
 
 def _diagram(job: _Job, numbers: Numbers = False, size: int | None = None, each_ply: bool = False) -> Files:

@@ -20,11 +20,10 @@ from abandekit.support.errors import WriteError
 from abandekit.support.names import words
 from abandekit.support.wording import Message
 from abandekit.tournament.game import TELLING_PLIES, Game, by_round
-from abandekit.tournament.outings import Outing, in_order
 from abandekit.tournament.ranking import Placing, Ranking, Table
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.tables import crosstable, figure, figures, result_sign, tiebreak_columns
-from abandekit.tournament.tiebreaks import TIEBREAKS, Term
+from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order
 
 _LONGEST_SLUG = 60
 INDEX = "index.html"

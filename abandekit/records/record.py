@@ -15,7 +15,7 @@ from abandekit.records.problem import Location, Problem
 from abandekit.records.tags import Defaults, standard_name, standardise
 from abandekit.rules.abande import ABANDE
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import advance, positions_along
+from abandekit.rules.replay import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
 from abandekit.support.errors import AbandekitError, choice, public, wrong_type
 from abandekit.support.terminal import command_line

@@ -16,7 +16,7 @@ from abandekit.repair.search import Reading, Search
 from abandekit.repair.slips import ONE_MOVE, Slip, in_order, mended
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position
-from abandekit.rules.protocol import advance
+from abandekit.rules.replay import advance
 from abandekit.support.wording import Message
 from abandekit.validation.claims import ended_early, is_ruled, starting_position
 from abandekit.validation.report import first_error, validate
@@ -66,32 +66,23 @@ def repair_record(record: Record) -> Repairs:
     as_written = None if is_stopped else expected.cost(end)
     if as_written is not None and not report.valid:
         fault = first_error(report)
-        return Repairs(
-            "not-in-moves",
-            [],
-            [Message("The main line is sound. Mend this by hand: {message}.", message=fault.message)],
-        )
+        message = Message("The main line is sound. Mend this by hand: {message}.", message=fault.message)
+        return Repairs("not-in-moves", [], [message])
     if as_written == 0:
         return Repairs("valid")
-    search = Search(
-        start,
-        written,
-        expected,
-        [problem.ply for problem in record.problems if problem.code == "move-number" and problem.ply],
-    )
+    misnumbered = [
+        problem.ply for problem in record.problems if problem.code == "move-number" and problem.ply
+    ]
+    search = Search(start, written, expected, misnumbered)
     if report.valid:
         # It only stops short of the end, as when neither the last pass nor the score is written.
         search.most_slips = 1
         readings = [reading for reading in search.run() if advance(start, reading.moves).position.over]
         return ranked(record, readings, []) if readings else Repairs("valid")
-    notes = []
+    notes: list[str] = []
     if not is_stopped:
-        notes = [
-            Message(
-                "The moves are legal as written and give {score}, so the slip may be in the claim.",
-                score=end.score,
-            )
-        ]
+        code = "The moves are legal as written and give {score}, so the slip may be in the claim."
+        notes = [Message(code, score=end.score)]
         if expected.score and expected.score == Score(end.score.black, end.score.white):
             notes.append("The score is probably written with Black first.")
             search.most_slips = 1
@@ -165,10 +156,8 @@ def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repairs
             *notes,
         ]
     if len(readings) > len(candidates):
-        notes = [
-            *notes,
-            Message("{count} more fit too, and are less likely.", count=len(readings) - len(candidates)),
-        ]
+        code = "{count} more fit too, and are less likely."
+        notes = [*notes, Message(code, count=len(readings) - len(candidates))]
     return Repairs("ambiguous" if close > 1 else "found", candidates, notes)
 
 

@@ -7,7 +7,7 @@ from abandekit.notation.results import Score, result_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Record
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import advance, variant_in
+from abandekit.rules.replay import advance, variant_in
 from abandekit.rules.variants import start_of
 from abandekit.validation.claims import (
     claimed_result,

@@ -13,7 +13,7 @@ from abandekit.repair import slips as costs
 from abandekit.repair.expectation import Expectation, pieces_entered, pieces_to_enter
 from abandekit.repair.slips import ANY_SLIP, Slip, column_swaps, in_order, miswriting_cost, rearrangements
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import advance, positions_along
+from abandekit.rules.replay import advance, positions_along
 
 # The bound counts replays, not seconds, so that every machine gives the same answer.
 MOST_STEPS = 250_000

@@ -14,7 +14,7 @@ from abandekit.repair.findings import Difference, Repairs
 from abandekit.repair.search import LONGEST_SHEET, Reading, Search
 from abandekit.repair.slips import ANY_SLIP, LEFT_OUT, ONE_MOVE, SWAPPED, Slip, extra_cost, miswriting_cost
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import advance
+from abandekit.rules.replay import advance
 from abandekit.support.errors import public
 from abandekit.support.wording import Message
 from abandekit.validation.report import validate
@@ -156,19 +156,17 @@ def compare(record: Record, other: Record) -> Repairs:
             "not-in-moves", [], ["The two sheets name different games, boards or starting positions."]
         )
     if max(len(ours), len(theirs)) > LONGEST_SHEET:
-        return Repairs(
-            "gave-up",
-            [],
-            [Message("Gave up: a sheet has more than {longest_sheet} plies.", longest_sheet=LONGEST_SHEET)],
+        message = Message(
+            "Gave up: a sheet has more than {longest_sheet} plies.", longest_sheet=LONGEST_SHEET
         )
+        return Repairs("gave-up", [], [message])
     first, second = Expectation.of(record, start), Expectation.of(other, start)
     claims = [first.completed_by(second), second.completed_by(first)]
-    notes = []
+    notes: list[str] = []
     if (claims[0].score, claims[0].result) != (claims[1].score, claims[1].result):
         said = [f"{claim.result} {claim.score or ''}".strip() for claim in claims]
-        notes.append(
-            Message("This sheet claims {ours}, and the other {theirs}.", ours=said[0], theirs=said[1])
-        )
+        code = "This sheet claims {ours}, and the other {theirs}."
+        notes.append(Message(code, ours=said[0], theirs=said[1]))
 
     def claim_cost(moves: list[Move]) -> float:
         end = advance(start, moves).position

@@ -55,7 +55,7 @@ class Position(ABC):
     """An immutable and hashable position. `str()` gives its position string.
 
     A game implements the abstract members. Outside this package, those with an underscore are reached
-    through `abandekit.rules.protocol`.
+    through `abandekit.rules.replay`.
     """
 
     __slots__ = ("_variant",)
@@ -180,9 +180,8 @@ class Position(ABC):
         cell = next(cell for cell in move.cells if not variant.board.has(cell))
         if cell == move.text:
             return Message("{move} is not a cell of {variant}", move=name, variant=variant)
-        return Message(
-            "{move} names {cell}, which is not a cell of {variant}", move=name, cell=cell, variant=variant
-        )
+        code = "{move} names {cell}, which is not a cell of {variant}"
+        return Message(code, move=name, cell=cell, variant=variant)
 
     def _refusal(self, move: Move) -> IllegalMove:
         return IllegalMove(self._broken_rule(move), move.text, self._explain(move, "").lstrip())

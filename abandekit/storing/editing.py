@@ -19,6 +19,15 @@ from abandekit.storing.changes import Change, Editor, Matter, broken_game
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
 
+# They are named, not imported, so that an edit loads only the libraries that it needs.
+_EDITORS = {
+    **dict.fromkeys(("agn", "table"), "agn_editor:AgnEditor"),
+    **dict.fromkeys(("json", "jsonl", "yaml", "abstractplay"), "document_editor:DocumentEditor"),
+    **dict.fromkeys(("csv", "tsv"), "delimited_editor:DelimitedEditor"),
+    "xlsx": "workbook_editors:XlsxEditor",
+    "ods": "workbook_editors:OdsEditor",
+}
+
 
 def edited_file(
     source: Source, changes: Iterable[Change], note: Callable[[str], None] = lambda text: None
@@ -52,7 +61,7 @@ def _edited(source: Source, given: Mapping[int, Change], note: Callable[[str], N
     ]
     if not (changed := [old for old, new in changes if old != new]):
         return source.data
-    if not (editor_name := detect(source).editor_name):
+    if not (editor_name := _EDITORS.get(detect(source).name)):
         raise CannotEdit("its format is only read; convert it to another")
     open_editor: Callable[[Source], Editor] = resolve_name(f"abandekit.storing.{editor_name}")
     editor = open_editor(source)

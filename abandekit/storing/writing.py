@@ -13,20 +13,15 @@ from abandekit.records.record import Record, each_record
 from abandekit.support import limits
 from abandekit.support.errors import WriteError, public
 from abandekit.support.files import back_up, is_same_file, replacing
-from abandekit.support.wording import Argument, Message
+from abandekit.support.wording import Message
 from abandekit.validation.report import first_error, validate
 
 
 def output_format(path: str | os.PathLike[str], format: str | None) -> str:
     format = format or by_extension(os.fspath(path))
     if format is None:
-        raise WriteError(
-            Message(
-                "the extension of {path} names no format; name one, as with {format} yaml",
-                path=path,
-                format=Argument("format"),
-            )
-        )
+        code = "the extension of {path} names no format; name one, as with {@format} yaml"
+        raise WriteError(Message(code, path=path))
     named(format, WRITABLE)
     return format.lower()
 

@@ -5,16 +5,13 @@ from string import Formatter
 from typing import Any, Self
 
 
-class Argument(str):
-    """The name of one of the library's arguments, in a message. A command shows its option for it."""
-
-
 class Message(str):
     """A whole sentence. As a string it is English, and `shown` puts it into words again.
 
     Its `code` is the English sentence with its arguments in braces, as gettext would have it; a sentence without
     arguments is its own code, and needs no Message. After a colon, an argument may be `quoted`, listed with
     `and` or `or`, or abridged to `some`. A sentence with a `plural` is chosen by its argument `count`.
+    `{@nodes}` names the library's argument `nodes`, for which a command shows its option.
     """
 
     code: str
@@ -42,6 +39,9 @@ class _Wording(Formatter):
     def sentence(self, code: str, plural: str, arguments: dict[str, Any]) -> str:
         return self.vformat(plural if plural and arguments["count"] != 1 else code, (), arguments)
 
+    def get_value(self, key: int | str, args: Any, kwargs: Any) -> Any:
+        return self.name(str(key)[1:]) if str(key).startswith("@") else kwargs[key]
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or", "some"):
             items = [self.format_field(item, "") for item in value]
@@ -50,8 +50,6 @@ class _Wording(Formatter):
             value = value.args[0]
         if isinstance(value, Message):
             value = self.sentence(value.code, value.plural, value.arguments)
-        elif isinstance(value, Argument):
-            value = self.name(value)
         return quoted(value) if format_spec == "quoted" else format(value, format_spec)
 
 

@@ -74,15 +74,12 @@ def _advice_on_repeat(game: Game, counted: Game) -> str:
             claim=claim,
         )
     if game.left_out:
-        return Message(
-            "The game counts already, by {game}; this record can be deleted", game=game_name(counted.record)
-        )
+        code = "The game counts already, by {game}; this record can be deleted"
+        return Message(code, game=game_name(counted.record))
     round = counted.round.name or counted.round.number if counted.round else 1
     numbering = game.command("edit", "--set", f"Round={round}.2")
-    return Message(
-        "A second sheet needs nothing done. To make it count as another game, number it: {numbering}",
-        numbering=numbering,
-    )
+    code = "A second sheet needs nothing done. To make it count as another game, number it: {numbering}"
+    return Message(code, numbering=numbering)
 
 
 def leave_out_doubles(games: list[Game]) -> None:
@@ -96,10 +93,8 @@ def leave_out_doubles(games: list[Game]) -> None:
         if any(game.report.result != best.report.result for game in others):
             for game in (best, *others):
                 correcting = game.command("edit", "--set", "Result=RESULT")
-                advice = Message(
-                    "To make it count, delete the wrong record, or correct it: {correcting}",
-                    correcting=correcting,
-                )
+                code = "To make it count, delete the wrong record, or correct it: {correcting}"
+                advice = Message(code, correcting=correcting)
                 game.leave_out("doubled", "the records of this game differ in their result", advice)
     for game in games:
         if game.repeats and not game.repeats.left_out:

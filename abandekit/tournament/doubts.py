@@ -7,7 +7,7 @@ from itertools import pairwise
 from abandekit.records.record import game_name
 from abandekit.records.rounds import Round, is_final
 from abandekit.support.names import look_alikes
-from abandekit.support.wording import Argument, Message, listed
+from abandekit.support.wording import Message, listed
 from abandekit.tournament.doubles import possible_doubles
 from abandekit.tournament.event import Event, Group, opponents_in, tagged_groups
 from abandekit.tournament.game import Game
@@ -15,9 +15,8 @@ from abandekit.tournament.game import Game
 
 def doubts(event: Event) -> Iterator[str]:
     if len(event.names) > 1:
-        yield Message(
-            "the games are of {count} events: {names:and}", count=len(event.names), names=event.names
-        )
+        code = "the games are of {count} events: {names:and}"
+        yield Message(code, count=len(event.names), names=event.names)
     yield from _doubts_about_players(event)
     yield from _doubts_about_groups(event)
     yield from _doubts_about_games(event)
@@ -40,9 +39,8 @@ def _doubts_about_players(event: Event) -> Iterator[str]:
         # Those who met each other, or different opponents in one round, are two players.
         rounds = met[first].keys() & met[second].keys()
         if second not in opponents[first] and all(met[first][round] & met[second][round] for round in rounds):
-            yield Message(
-                "'{first}' and '{second}' may be one player spelled two ways", first=first, second=second
-            )
+            code = "'{first}' and '{second}' may be one player spelled two ways"
+            yield Message(code, first=first, second=second)
 
 
 def _doubts_about_groups(event: Event) -> Iterator[str]:
@@ -53,11 +51,8 @@ def _doubts_about_groups(event: Event) -> Iterator[str]:
         numbers = {game.round.number for game in event.games if game.round and not game.is_in_named_round}
         for earlier, later in pairwise(sorted(numbers)):
             if later > earlier + 1:
-                yield Message(
-                    "round {later} follows round {earlier}: sheets are missing, or a Round tag is mistyped",
-                    later=later,
-                    earlier=earlier,
-                )
+                code = "round {later} follows round {earlier}: sheets are missing, or a Round tag is mistyped"
+                yield Message(code, later=later, earlier=earlier)
 
 
 def _doubts_about_games(event: Event) -> Iterator[str]:
@@ -73,9 +68,8 @@ def _doubts_about_games(event: Event) -> Iterator[str]:
                 "{game} is a bye whose result gives the point to the empty side", game=game_name(game.record)
             )
         if any(problem.code == "unfinished" for problem in game.report.problems):
-            yield Message(
-                "{game} counts, though it did not end and names no Termination", game=game_name(game.record)
-            )
+            code = "{game} counts, though it did not end and names no Termination"
+            yield Message(code, game=game_name(game.record))
     roundless = sum(game.round is None for game in event.counted)
     if 0 < roundless < len(event.counted):
         yield Message("{roundless} of the games name no round", roundless=roundless)
@@ -84,11 +78,8 @@ def _doubts_about_games(event: Event) -> Iterator[str]:
 def missing_games(group: Group) -> Iterator[str]:
     """For a group that was taken for a round robin."""
     if unmet := [f"{first} against {other}" for first, other in group.unmet()]:
-        yield Message(
-            "this looks like a round robin without a record of {unmet:some}; if it is none, give {system} swiss",
-            unmet=unmet,
-            system=Argument("system"),
-        )
+        code = "this looks like a round robin without a record of {unmet:some}; if it is none, give {@system} swiss"
+        yield Message(code, unmet=unmet)
 
 
 def upset_by_final(group: Group, leaders: list[str]) -> Iterator[str]:

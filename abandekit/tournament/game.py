@@ -92,18 +92,12 @@ def game_of(record: Record) -> Game:
         game.leave_out("invalid", error.message, _advice_on_errors(game))
     elif game.kind != "bye" and len(set(players.values())) < 2:
         naming = game.command("edit", "--set", "White=NAME", "--set", "Black=NAME")
-        game.leave_out(
-            "unnamed",
-            "it does not name two players",
-            Message("To make it count, name them, or one as bye: {naming}", naming=naming),
-        )
+        message = Message("To make it count, name them, or one as bye: {naming}", naming=naming)
+        game.leave_out("unnamed", "it does not name two players", message)
     elif game.kind != "bye" and report.result == "*":
         setting = game.command("edit", "--set", "Result=RESULT", "--set", "Termination=unrecorded")
-        game.leave_out(
-            "unfinished",
-            "it has no result",
-            Message("To make it count, give its result: {setting}", setting=setting),
-        )
+        code = "To make it count, give its result: {setting}"
+        game.leave_out("unfinished", "it has no result", Message(code, setting=setting))
     return game
 
 

@@ -10,16 +10,18 @@ from abandekit.support.errors import choice
 from abandekit.support.wording import Message
 from abandekit.tournament.doubts import doubts, missing_games, upset_by_final
 from abandekit.tournament.event import Event, Group, gather
-from abandekit.tournament.outings import Outing, outings_in, uncounted_in
 from abandekit.tournament.tiebreaks import (
     TERMS,
     TIEBREAKS,
+    Outing,
     Scorecards,
     Term,
     by_direct_encounter,
     direct_terms,
     grouped,
+    outings_in,
     total,
+    uncounted_in,
 )
 
 DEFAULT_TIEBREAKS = {
@@ -78,13 +80,8 @@ def rank(
     event = whole.up_to(after) if after else whole
     warnings = list(doubts(event))
     if after and (roundless := sum(game.round is None for game in whole.games)):
-        warnings.append(
-            Message(
-                "{roundless} of the games name no round, so they are not among those up to {after}",
-                roundless=roundless,
-                after=after,
-            )
-        )
+        code = "{roundless} of the games name no round, so they are not among those up to {after}"
+        warnings.append(Message(code, roundless=roundless, after=after))
     if not system:
         # A final among the groups' winners has no say in this.
         groups = [group for group in whole.groups if not all(game.is_in_named_round for game in group.games)]

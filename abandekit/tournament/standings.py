@@ -8,9 +8,9 @@ from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.records.record import Record
 from abandekit.support.errors import public
 from abandekit.support.wording import Message
-from abandekit.tournament.outings import Outing
 from abandekit.tournament.ranking import Placing, Ranking, rank
 from abandekit.tournament.tables import ranking_text
+from abandekit.tournament.tiebreaks import Outing
 
 
 @dataclass(frozen=True)
@@ -60,23 +60,13 @@ class Standings:
 
     def as_csv(self) -> str:
         """The ranking, with a last column for the group if there are several."""
-        has_groups = any(row.group for row in self.rows)
         lines: list[list[object]] = [
             ["rank", "player", "points", "won", "drawn", "lost", *self.tiebreaks, "group"]
         ]
-        lines += [
-            [
-                row.rank,
-                row.player,
-                row.points,
-                row.wins,
-                row.draws,
-                row.losses,
-                *row.tiebreaks.values(),
-                row.group,
-            ]
-            for row in self.rows
-        ]
+        for row in self.rows:
+            results = row.points, row.wins, row.draws, row.losses
+            lines.append([row.rank, row.player, *results, *row.tiebreaks.values(), row.group])
+        has_groups = any(row.group for row in self.rows)
         return "".join(csv_lines(line if has_groups else line[:-1] for line in lines))
 
     def as_dict(self) -> dict[str, Any]:

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from abandekit.support.terminal import aligned, inert
-from abandekit.tournament.outings import Outing, in_order
 from abandekit.tournament.ranking import Placing, Ranking, Table
-from abandekit.tournament.tiebreaks import TIEBREAKS
+from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, in_order
 
 # Beyond this, a square of all against all is too large to read, and the table goes by rounds.
 LARGEST_SQUARE = 40

@@ -2,14 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from abandekit.notation.moves import Move
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
 from abandekit.records.identity import named_players
+from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem, in_file_order
-from abandekit.records.record import Record, open_problems
+from abandekit.records.record import Ply, Record, open_problems
+from abandekit.rules.boards import GridPoint
+from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
-from abandekit.rules.protocol import end_of_plain_game
+from abandekit.rules.replay import (
+    advance,
+    advance_in_variation,
+    broken_rule,
+    end_of_plain_game,
+    explain,
+    positions_along,
+    variant_in,
+)
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import public
 from abandekit.support.wording import Message
@@ -23,7 +35,6 @@ from abandekit.validation.claims import (
     is_ruled,
     starting_position,
 )
-from abandekit.validation.replay import describe, replay
 
 MOST_ILLEGAL_LINES = 20
 # The second is PGN's word for a game that is still going on.
@@ -139,10 +150,8 @@ def check_tags(record: Record) -> list[Problem]:
     if "Termination" not in tags:
         return problems
     if _has_other_termination(record):
-        message = Message(
-            "{termination:quoted} names no one cause for the end of the game; it is kept as it is",
-            termination=tags["Termination"],
-        )
+        code = "{termination:quoted} names no one cause for the end of the game; it is kept as it is"
+        message = Message(code, termination=tags["Termination"])
         hint = Message("the causes are {terminations:and}", terminations=TERMINATIONS)
         location = record.origin.locate("Termination")
         problems.append(Problem("unknown-termination", message, location, "warning", hint=hint))
@@ -186,11 +195,8 @@ def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Itera
         )
         yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=hint)
     if "Score" in record.closing:
-        message = Message(
-            "the Score tag says {score}, but the moves close with {other}",
-            score=record.tags.get("Score"),
-            other=record.closing["Score"],
-        )
+        code = "the Score tag says {score}, but the moves close with {other}"
+        message = Message(code, score=record.tags.get("Score"), other=record.closing["Score"])
         hint = Message("the board has {score}", score=end.score) if knows_the_end else ""
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
 
@@ -200,12 +206,8 @@ def _result_against_score(record: Record) -> Iterator[Problem]:
     result, claimed = claimed_result(record), claimed_score(record)
     went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
     if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):
-        message = Message(
-            "the record says {result}, but its score {claimed} means {computed}",
-            result=result,
-            claimed=claimed,
-            computed=result_of(claimed),
-        )
+        code = "the record says {result}, but its score {claimed} means {computed}"
+        message = Message(code, result=result, claimed=claimed, computed=result_of(claimed))
         yield Problem(
             "result-mismatch", message, record.origin.locate("Result"), hint="a score names White first"
         )
@@ -226,11 +228,8 @@ def _result_against_board(record: Record, report: Report) -> Iterator[Problem]:
         yield Problem("result-mismatch", message, location("Result"))
     elif not (ended_early(record) or is_ruled(record) or _has_other_termination(record)):
         message = Message("the record says {result}, but the game has not ended", result=result)
-        hint = Message(
-            "say why, as in {tag}, or {other} if the sheet stops",
-            tag='[Termination "resignation"]',
-            other=_UNRECORDED,
-        )
+        code = "say why, as in {tag}, or {other} if the sheet stops"
+        hint = Message(code, tag='[Termination "resignation"]', other=_UNRECORDED)
         yield Problem("unfinished", message, location("Result"), "warning", hint=hint)
 
 
@@ -242,7 +241,72 @@ def _score_against_board(record: Record, report: Report) -> Iterator[Problem]:
             hint = "a score names White first"
         elif not report.position.over and not ended_early(record):
             hint = Message("if the game went on after the last move written, add {tag}", tag=_UNRECORDED)
-        message = Message(
-            "the record says {claimed}, but the board has {score}", claimed=claimed, score=score
-        )
+        code = "the record says {claimed}, but the board has {score}"
+        message = Message(code, claimed=claimed, score=score)
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
+
+
+MOST_SUGGESTIONS = 5
+_STEPS_TO_A_PASS = 9
+_STEPS_TO_ANOTHER_KIND = 2
+
+
+class Fault(NamedTuple):
+    """The first ply of a line that cannot be played from `position`."""
+
+    path: PlyPath
+    ply: int
+    move: Move
+    position: Position
+
+
+def replay(
+    start: Position, plies: tuple[Ply, ...], path: PlyPath = (), before: int = 0
+) -> tuple[Position, list[Fault]]:
+    """The position after the legal part of a line, and the fault of each line that has one."""
+    moves = [ply.move for ply in plies]
+    end, played, is_stopped = advance_in_variation(start, moves) if path else advance(start, moves)
+    faults = [Fault((*path, played), before + played + 1, moves[played], end)] if is_stopped else []
+    if any(ply.variations for ply in plies):
+        for index, (position, ply) in enumerate(zip(positions_along(start, moves), plies, strict=False)):
+            for number, variation in enumerate(ply.variations):
+                _, inner_faults = replay(position, variation.plies, (*path, index, number), before + index)
+                faults += inner_faults
+    return end, faults
+
+
+def describe(record: Record, fault: Fault) -> Problem:
+    position, move = fault.position, fault.move
+    message = explain(position, move, first_slot(record.tags) + fault.ply - 1)
+    if len(fault.path) > 1:
+        message = Message("in a variation, {message}", message=message)
+    location = record.origin.locate(fault.path)
+    hint = _nearest_legal(position, move)
+    return Problem(
+        broken_rule(position, move), message, location, "error", fault.ply, move.text, hint, position
+    )
+
+
+def _distance(wrong: Move, legal: Move, places: dict[str, GridPoint]) -> int:
+    """How many steps on the board part two moves or, if that tells nothing, how many characters."""
+    steps = 0
+    for x, y in (places[cell] for cell in wrong.cells if cell in places):
+        others = (places[cell] for cell in legal.cells)
+        steps += min(
+            (abs(x - other_x) + abs(y - other_y) for other_x, other_y in others), default=_STEPS_TO_A_PASS
+        )
+    distance = steps or sum(ours != theirs for ours, theirs in zip(legal.text, wrong.text, strict=False))
+    return distance if legal.kind == wrong.kind else distance + _STEPS_TO_ANOTHER_KIND
+
+
+def _nearest_legal(position: Position, wrong: Move) -> str:
+    places = variant_in(position).board.places
+    legal = position.legal_moves()
+    ranked = sorted(
+        legal, key=lambda move: (_distance(wrong, move, places), move.kind != wrong.kind, move.text)
+    )
+    nearest = ranked[:MOST_SUGGESTIONS]
+    if len(legal) > MOST_SUGGESTIONS:
+        return Message("the nearest legal moves are {moves:and}, of {count}", moves=nearest, count=len(legal))
+    one, several = "the only legal move is {moves:and}", "the only legal moves are {moves:and}"
+    return Message(one, several, moves=nearest, count=len(legal)) if legal else ""

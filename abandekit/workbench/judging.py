@@ -21,16 +21,14 @@ from abandekit.records.identity import identity_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, whole_comment
 from abandekit.repair.expectation import may_have_a_slip
-from abandekit.rules.bitboards import bitboards_of
 from abandekit.rules.numbering import first_slot
-from abandekit.rules.protocol import advance_in_variation, variant_in
+from abandekit.rules.replay import advance_in_variation, bitboards_of, variant_in
 from abandekit.rules.variants import variant_names, variant_of
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import Message
 from abandekit.validation.claims import is_ruled, starting_position
-from abandekit.validation.replay import Fault, replay
-from abandekit.validation.report import Report, validate
+from abandekit.validation.report import Fault, Report, replay, validate
 
 
 def state_of(record: Record, report: Report) -> Literal["valid", "doubtful", "invalid"]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from abandekit.support.errors import AbandekitError, public
-from abandekit.support.wording import Argument, Message
+from abandekit.support.wording import Message
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(20_000, 30_000)
@@ -23,13 +23,8 @@ def _listen(root: Path, port: int | None) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port or 0))
     except (OSError, OverflowError) as error:
-        raise AbandekitError(
-            Message(
-                "cannot listen on port {number}; it may be in use, so leave out {port}",
-                number=port,
-                port=Argument("port"),
-            )
-        ) from error
+        code = "cannot listen on port {number}; it may be in use, so leave out {@port}"
+        raise AbandekitError(Message(code, number=port)) from error
 
 
 @public

@@ -15,8 +15,8 @@ import abandekit
 from abandekit.kernel import is_compiled
 from abandekit.kernel.moves import State
 from abandekit.kernel.replay import Replayer
-from abandekit.rules import bitboards as bridge
-from abandekit.rules.protocol import variant_in
+from abandekit.rules import replay as bridge
+from abandekit.rules.replay import variant_in
 from tests.players import played_record
 from tests.support import DATA, copy_without_compiled_kernel, run
 

@@ -2,7 +2,7 @@ import pytest
 
 import abandekit
 from abandekit.archive import repeats
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.replay import variant_in
 from tests.players import VARIANTS, played_record
 from tests.support import after, run
 

@@ -5,8 +5,8 @@ import pytest
 
 import abandekit
 from abandekit.archive.counts import Results, standard_line
-from abandekit.archive.patterns import line_shape
-from abandekit.rules.protocol import variant_in
+from abandekit.archive.query import line_shape
+from abandekit.rules.replay import variant_in
 from tests.players import VARIANTS, played_record
 from tests.support import run, run_json
 

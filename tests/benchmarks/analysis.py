@@ -17,7 +17,7 @@ from statistics import mean, median, quantiles
 
 import abandekit
 from abandekit.analysis.engine import Budget, Engine
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.replay import variant_in
 from tests.benchmarks.speed import ABANDEKIT, medians
 from tests.benchmarks.tune import BOARDS, plain_weights
 from tests.players import played_record

@@ -16,7 +16,7 @@ import abandekit
 from abandekit.analysis.engine import Budget, Engine, tuned_weights
 from abandekit.kernel.evaluation import FEATURES, PHASES, WIDTH
 from abandekit.kernel.search import POINT
-from abandekit.rules.protocol import variant_in
+from abandekit.rules.replay import variant_in
 from tests.support import ROOT
 
 BOARDS = ("hex", "square", "snub")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit.cli.wildcards import expanded
+from abandekit.cli.options import expanded
 from tests.support import PROGRAM, run
 
 GAME = "records/rulebook-game.agn"

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import abandekit
-from abandekit.rules.protocol import advance, variant_in
+from abandekit.rules.replay import advance, variant_in
 from tests.players import VARIANTS, play_game
 from tests.support import DATA, RULEBOOK, after, conformance, one, refusal, texts
 

@@ -13,7 +13,7 @@ from pkgutil import resolve_name
 import pytest
 
 import abandekit
-from abandekit.storing import saving as in_place
+from abandekit.storing import saving
 from abandekit.support import files
 from tests.support import PROGRAM, RECORDS, run, run_json, zipped
 
@@ -54,16 +54,16 @@ def test_comments_in_yaml_stay():
 @pytest.mark.parametrize(
     ("name", "editor", "old", "new"),
     [
-        ("comment-in-tags.yaml", "documents.editor.DocumentEditor", b"check spelling", b""),
-        ("unheaded-notes.csv", "sheets.cell_editor.SpreadsheetEditor", b"arrived late", b""),
-        ("unheaded-notes.csv", "sheets.cell_editor.SpreadsheetEditor", b"fee still owed", b"fee owed"),
-        ("a.agn", "agn.editor.AgnEditor", b"C3", b"c3"),
-        ("a.agn", "agn.editor.AgnEditor", b"Best wishes\n", b""),
+        ("comment-in-tags.yaml", "document_editor.DocumentEditor", b"check spelling", b""),
+        ("unheaded-notes.csv", "cell_editor.SpreadsheetEditor", b"arrived late", b""),
+        ("unheaded-notes.csv", "cell_editor.SpreadsheetEditor", b"fee still owed", b"fee owed"),
+        ("a.agn", "agn_editor.AgnEditor", b"C3", b"c3"),
+        ("a.agn", "agn_editor.AgnEditor", b"Best wishes\n", b""),
     ],
 )
 def test_the_check_stops_an_editor_that_changes_what_no_record_holds(name, editor, old, new, monkeypatch):
     Path("a.agn").write_bytes(b'[White "A"]\nd4 d5\nBest wishes\n\n[White "B"]\nC3 *\n')
-    editor = resolve_name(f"abandekit.formats.{editor}")
+    editor = resolve_name(f"abandekit.storing.{editor}")
     edited = editor.edited
     monkeypatch.setattr(editor, "edited", lambda *arguments: edited(*arguments).replace(old, new))
     before = listing()
@@ -125,8 +125,8 @@ def test_a_file_that_another_program_saves_during_the_edit_is_not_replaced(monke
         Path("a.agn").write_text("d4 {theirs}")
         return edited_file(source, *arguments)
 
-    edited_file = in_place.edited_file
-    monkeypatch.setattr(in_place, "edited_file", saved_meanwhile)
+    edited_file = saving.edited_file
+    monkeypatch.setattr(saving, "edited_file", saved_meanwhile)
     Path("a.agn").write_text("d4")
     assert "has changed since it was read" in run("edit", "a.agn", "--set", "Site=Hall").stderr
     assert Path("a.agn").read_text() == "d4 {theirs}"

@@ -141,13 +141,8 @@ def _keep_first_number(line: WrittenLine, tags: dict[str, str], faults: Faults) 
     due = (slot + index) // 2
     first = slot // 2 + number - due
     if number != due and "FirstMove" in tags:
-        faults.warn(
-            token,
-            "move-number",
-            Message(
-                "move number {number} stands where {due} is due by the tag FirstMove", number=number, due=due
-            ),
-        )
+        code = "move number {number} stands where {due} is due by the tag FirstMove"
+        faults.warn(token, "move-number", Message(code, number=number, due=due))
     elif number != due and first > 0:
         tags["FirstMove"] = str(first)
 
@@ -160,26 +155,18 @@ def _account_for_words(game: WrittenGame, tokens: list[Token], is_game: bool, fa
     for line in lines:
         if fact := hidden_fact(line.text, is_title=line in titles):
             hint = "put moves and results into the game, and remarks into {braces}"
-            faults.error(
-                line, Message("these words hold {fact}: {text:quoted}", fact=fact, text=line.text), hint=hint
-            )
+            message = Message("these words hold {fact}: {text:quoted}", fact=fact, text=line.text)
+            faults.error(line, message, hint=hint)
         elif not is_game:
-            faults.error(
-                line,
-                Message("cannot read {text:quoted}", text=line.text),
-                hint="there is no game with these words",
-            )
+            code = "cannot read {text:quoted}"
+            faults.error(line, Message(code, text=line.text), hint="there is no game with these words")
         elif line not in titles:
             ignored.append(line)
     if ignored:
         shown = abridged([quoted(line.text.partition("\n")[0]) for line in ignored], most=3)
         hint = "to keep them, put them into {braces}"
-        faults.warn(
-            ignored[0],
-            "ignored-text",
-            Message("these words are no part of the game: {shown}", shown=shown),
-            hint,
-        )
+        code = "these words are no part of the game: {shown}"
+        faults.warn(ignored[0], "ignored-text", Message(code, shown=shown), hint)
 
 
 def _titles(head: list[Token]) -> set[Token]:
@@ -250,12 +237,8 @@ class _LineBuilder:
                     "{sign} makes a comment of the rest of the line, which looks like moves",
                     sign=token.text[0],
                 )
-                self.faults.warn(
-                    token,
-                    "moves-in-comment",
-                    message,
-                    Message("if they were played, remove the {sign}", sign=token.text[0]),
-                )
+                code = "if they were played, remove the {sign}"
+                self.faults.warn(token, "moves-in-comment", message, Message(code, sign=token.text[0]))
         texts = map(comment_text, tokens)
         if self.is_quoted_mail:
             texts = map(_unquoted, texts)

@@ -115,7 +115,7 @@ class Faults:
 
 
 def unreadable_move(text: str, ply: int | None) -> Problem:
-    message = Message("cannot read {text:quoted}", text=text)
+    message: str = Message("cannot read {text:quoted}", text=text)
     hint = "a move looks like d4, d5-d4 or pass; a comment stands in {braces}"
     if not text.strip("?"):
         message, hint = "a move is missing or could not be read here", ""

@@ -62,22 +62,16 @@ def read_tags(
     """The record's tags, beginning with those `given` outside the text, and the claims that contradict them."""
     for token in game.head:
         if token.type == "BROKEN_TAG":
-            faults.error(
-                token,
-                Message("cannot read the tag {text:quoted}", text=token.text),
-                hint='a tag is [Name "value"]',
-            )
+            code = "cannot read the tag {text:quoted}"
+            faults.error(token, Message(code, text=token.text), hint='a tag is [Name "value"]')
     written, claims = head_tags(game), ending_claims(game)
     for tag in [*written, *claims]:
         is_free_text = (
             tag.is_label and tag.name not in ("Position", "Ruling") and not is_name_of_a_cell(tag.value)
         )
         if is_free_text and (move := hidden_move(tag.value, is_title=True)):
-            faults.error(
-                tag.value_span,
-                Message("this {name} holds the move {move}", name=tag.name, move=move),
-                hint="begin the moves on a new line",
-            )
+            message = Message("this {name} holds the move {move}", name=tag.name, move=move)
+            faults.error(tag.value_span, message, hint="begin the moves on a new line")
     tags, twice = standardise([*given, *((tag.name, tag.value) for tag in written)], defaults)
     spans = {tag.name: tag.span for tag in written}
     for name in twice:
@@ -91,24 +85,15 @@ def _add_claims(tags: dict[str, str], claims: list[WrittenTag], faults: Faults) 
     for name, value, span, _, is_label in claims:
         if stated.setdefault(name, value) != value:
             code = "score-mismatch" if name == "Score" else "result-mismatch"
-            faults.error(
-                span,
-                Message("the game closes with both {first} and {value}", first=stated[name], value=value),
-                code,
+            message = Message(
+                "the game closes with both {first} and {value}", first=stated[name], value=value
             )
+            faults.error(span, message, code)
         elif tags.get(name, "") in ("", "*", value):
             tags[name] = value
         elif name in ("Result", "Score") and not is_label:
             closing[name] = value
         else:
-            faults.error(
-                span,
-                Message(
-                    "this means {name} {value}, but the tag says {written:quoted}",
-                    name=name,
-                    value=value,
-                    written=tags[name],
-                ),
-                "bad-tag",
-            )
+            code = "this means {name} {value}, but the tag says {written:quoted}"
+            faults.error(span, Message(code, name=name, value=value, written=tags[name]), "bad-tag")
     return closing

@@ -59,9 +59,8 @@ class _Cursor:
         return found
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
-        return BrokenDocument(
-            Message("this is not valid JSON: {reason}", reason=reason), self.passage.locate(offset, 1)
-        )
+        code = "this is not valid JSON: {reason}"
+        return BrokenDocument(Message(code, reason=reason), self.passage.locate(offset, 1))
 
     def next_document(self) -> bool:
         return bool(self._peek())
@@ -120,7 +119,7 @@ def _read_json(source: Source) -> Iterator[Entry]:
     return entries(_Cursor(Passage(""), source.blocks(2 * limits.GAME.most)), source.options.defaults)
 
 
-def json_batches(source: Source) -> Iterator[Batch]:
+def batches(source: Source) -> Iterator[Batch]:
     yield Batch(partial(_read_json, source), len(source.data))
 
 

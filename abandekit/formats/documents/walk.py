@@ -108,9 +108,8 @@ def _wrapped_or_lone(cursor: Cursor) -> Iterator[tuple[Any, Document]]:
             limits.GAME.check(max(len(others), cursor.length_since(start)))
     if wraps and others:
         location = start.locate()
-        raise BrokenDocument(
-            Message("there is no field {field:quoted} beside version and games", field=others[0][0]), location
-        )
+        code = "there is no field {field:quoted} beside version and games"
+        raise BrokenDocument(Message(code, field=others[0][0]), location)
     if others and not {key.lower() for key, _ in others} & _KEYS_OF_A_GAME:
         raise NoGames("a mapping must have games, or else tags or moves", start.locate())
     if others:

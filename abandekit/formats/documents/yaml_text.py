@@ -59,10 +59,8 @@ class _Cursor:
         return left
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
-        return BrokenDocument(
-            Message("this is not valid YAML: {reason}", reason=reason),
-            Passage(self.passage.text).locate(offset, 1),
-        )
+        code = "this is not valid YAML: {reason}"
+        return BrokenDocument(Message(code, reason=reason), Passage(self.passage.text).locate(offset, 1))
 
     @property
     def _expanded_offset(self) -> int:
@@ -114,9 +112,8 @@ class _Cursor:
     def _alias(self) -> Any:
         event = self._step()
         if event.anchor not in self.anchors:
-            raise self._broken(
-                Message("*{anchor} names no finished anchor", anchor=event.anchor), event.start_mark.index
-            )
+            code = "*{anchor} names no finished anchor"
+            raise self._broken(Message(code, anchor=event.anchor), event.start_mark.index)
         value, size = self.anchors[event.anchor]
         self.expansion += size
         return value

@@ -170,11 +170,8 @@ def _misplaced(row: GameCells, has_players: bool) -> Record | None:
         )
         if fact:
             hint = "each value needs a cell of its own under its heading; a row may have another delimiter"
-            return broken_record(
-                Message("this row holds {fact}, but is no game under this header", fact=fact),
-                cell.locate(),
-                hint,
-            )
+            code = "this row holds {fact}, but is no game under this header"
+            return broken_record(Message(code, fact=fact), cell.locate(), hint)
     return None
 
 

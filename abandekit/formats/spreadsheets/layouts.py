@@ -83,10 +83,10 @@ def _refuse_games(rows: Iterable[Row]) -> Iterator[Record]:
     for cell in chain.from_iterable(rows):
         if fact := cell.hidden_fact():
             hint = Message(
-                "a list of games needs a column Moves, or White, Black and Result; a scoresheet, White and Black; the header must be among the first {rows_above_header} rows",
+                "a list of games needs a column Moves, or White, Black and Result; a scoresheet, White and Black;"
+                " the header must be among the first {rows_above_header} rows",
                 rows_above_header=ROWS_ABOVE_HEADER,
             )
-            yield broken_record(
-                Message("this sheet holds {fact} but no header row", fact=fact), cell.locate(), hint
-            )
+            code = "this sheet holds {fact} but no header row"
+            yield broken_record(Message(code, fact=fact), cell.locate(), hint)
             return

@@ -176,10 +176,8 @@ def _without_footer(turns: list[_Turn], game: GameCells) -> list[_Turn]:
         footer[:0] = [cell for cell in turns.pop().before if _token_kinds(cell) not in ([], ["NUMBER"])]
     game.problems += stray_facts(footer, _OUTSIDE)
     if footer:
-        message = Message(
-            "these words are no part of the game: {words}",
-            words=abridged([quoted(cell.text) for cell in footer], most=3),
-        )
+        code = "these words are no part of the game: {words}"
+        message = Message(code, words=abridged([quoted(cell.text) for cell in footer], most=3))
         game.problems.append(Problem("ignored-text", message, footer[0].locate(), "warning"))
     return turns
 
@@ -243,11 +241,8 @@ def _no_initiative(starter: str, left: Cell, right: Cell) -> Problem:
         "{starter}'s first move has no row of its own, so each row is read from right to left",
         starter=starter,
     )
-    hint = Message(
-        "if the game began with {text}, move it to {starter}'s column one row up, and the others after it",
-        text=left.text,
-        starter=starter,
-    )
+    code = "if the game began with {text}, move it to {starter}'s column one row up, and the others after it"
+    hint = Message(code, text=left.text, starter=starter)
     return Problem("no-initiative", message, right.locate(), "warning", ply=1, hint=hint)
 
 

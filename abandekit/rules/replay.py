@@ -1,8 +1,8 @@
-"""Between the rules and the kernel: a board and its moves in the kernel's numbers, and its fast replay."""
+"""Playing lines of moves for the layers above: in the kernel where that can be, and else by the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from abandekit.kernel import is_compiled
 from abandekit.kernel.moves import PASS, Geometry, State, move_number
@@ -11,7 +11,78 @@ from abandekit.notation import moves as notation
 from abandekit.notation.moves import Move
 from abandekit.notation.results import Score
 from abandekit.rules.abande import Abande
+from abandekit.rules.numbering import ply_name
 from abandekit.rules.position import Position, Variant
+
+# Text that is no move can be of any length.
+LONGEST_NAME = 40
+
+
+class Replay(NamedTuple):
+    """How far a line could be played: the `position` after `played` moves, and whether an illegal one comes next."""
+
+    position: Position
+    played: int
+    is_stopped: bool
+
+
+def variant_in(position: Position) -> Variant:
+    """The position's game and board."""
+    return position._variant
+
+
+def advance(start: Position, moves: list[Move]) -> Replay:
+    """Play a main line up to its first illegal move, in the kernel where that can be. The list must not change."""
+    if replayer := replayer_of(start._variant):
+        end = Replayed(replayer, start, moves)  # type: ignore[arg-type]
+        return Replay(end, end._played, end._played < len(moves))
+    for played, move in enumerate(moves):
+        if start._broken_rule(move):
+            return Replay(start, played, True)
+        start = start._after(move)
+    return Replay(start, len(moves), False)
+
+
+def end_of_plain_game(start: Position, plies: Sequence[object]) -> Position | None:
+    """The end of a game, by the kernel. None leaves it to the rules: it has a fault, or a variation, or no kernel."""
+    replayer = replayer_of(start._variant)
+    end = replayer and Replayed(replayer, start, plies)  # type: ignore[arg-type]
+    return end if end and end._played == len(plies) else None
+
+
+def advance_in_variation(start: Position, moves: list[Move]) -> Replay:
+    """Play a line in which a null move hands over the turn, up to its first illegal move."""
+    *before, end = positions_along(start, moves)
+    return Replay(end, len(before), len(before) < len(moves))
+
+
+def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position]:
+    """The start, and the position after each move up to the first that is illegal. The line may be a variation."""
+    position = start
+    yield position
+    for move in moves:
+        if move.kind == "null" and not position.over:
+            position = position._after_null_move()
+        elif position._broken_rule(move):
+            return
+        else:
+            position = position._after(move)
+        yield position
+
+
+def broken_rule(position: Position, move: Move) -> str:
+    """The code of the first rule that a move breaks, or '' if it is legal."""
+    return position._broken_rule(move)
+
+
+def explain(position: Position, move: Move, slot: int) -> str:
+    """The sentence that says why a move at `slot` cannot be played: `White's 7. d4 touches no other piece`."""
+    return position._explain(move, ply_name(position.turn, slot, move.text[:LONGEST_NAME]))
+
+
+def flaw(position: Position) -> str:
+    """Why play cannot go on from a position that was set up, or '' if it can."""
+    return position._flaw()
 
 
 class Bitboards:
