@@ -26,7 +26,7 @@ def main() -> None:
         gc.freeze()
         gc.set_threshold(100_000)
         gc.enable()
-        # typer would expand every argument, tags and results too; cli/wildcards.py does it for paths alone.
+        # typer would expand every argument, tags and results too; cli/options.py does it for paths alone.
         app(prog_name="abandekit", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

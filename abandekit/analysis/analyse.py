@@ -20,7 +20,7 @@ from abandekit.support.errors import AbandekitError, public
 
 
 class _Shares(NamedTuple):
-    """Of the budget for the values, and of what is then left for the lines of best play. Puzzles get the rest."""
+    """How a budget is shared: so much for the values, so much of the rest for lines, and what is left for puzzles."""
 
     values: float
     lines: float
@@ -92,7 +92,7 @@ Subject = Record | Position
 
 
 class Attempt(NamedTuple):
-    """It has an analysis, or else the reason why not."""
+    """The outcome of analysing one subject: an analysis, or else the reason why there is none."""
 
     subject: Subject
     analysis: Analysis | None
@@ -109,7 +109,7 @@ def _attempt(work: Callable[..., Analysis], subject: Subject) -> Attempt:
 def attempts(
     subjects: Iterable[Subject], work: Callable[..., Analysis], jobs: int, tell: Callable[[int | None], None]
 ) -> Iterator[Attempt]:
-    """`work` is `analyse` with its budget. `tell` often hears the hundredths of it that are used, or else None."""
+    """Analyse each subject with `work`. `tell` hears what percentage of a budget is used, or None if unknown."""
     subjects = iter(subjects)
     first = list(islice(subjects, jobs))
     if len(first) > 1:

@@ -9,7 +9,7 @@ from abandekit.rules.position import Position
 
 
 def _heading(mark: str) -> str:
-    """Before a better line. It tells a later analysis that the line, and this mark on the move, are computed."""
+    """The comment before a better line. It tells a later analysis that the line and the mark are computed."""
     return f"Better was [%computed {mark}]".replace(" ]", "]")
 
 
@@ -34,13 +34,13 @@ def _noted(comment: str, value: Value, position: Position) -> str:
 
 
 def _with_value(ply: Ply, value: Value, position: Position) -> Ply:
-    """An earlier lead gives way also where it stands after a variation."""
+    """The ply with this lead in its comment, in place of an earlier one, also one after a variation."""
     lines = (replace(line, comment_after=with_lead(line.comment_after, None)) for line in ply.variations)
     return replace(ply, comment=_noted(ply.comment, value, position), variations=tuple(lines))
 
 
 def _with_verdict(ply: Ply, mistake: Mistake | None, before: Position) -> Ply:
-    """The better line takes the place of an earlier one, so that the author's words after that stay there."""
+    """The ply with its mistake's mark and better line, which takes the very place of an earlier one."""
     lines = list(ply.variations)
     earlier = [index for index, line in enumerate(lines) if _is_computed(line)]
     if mistake:

@@ -26,7 +26,7 @@ MOST_DEPTH = 64
 
 
 class Budget(NamedTuple):
-    """One of the two has no limit."""
+    """How long an analysis may take: in seconds, or in positions searched. The other has no limit."""
 
     seconds: float
     nodes: int
@@ -63,7 +63,7 @@ Weights = Sequence[Sequence[int]]
 
 
 class Finding(NamedTuple):
-    """`move` is None where the game is over."""
+    """A position's lead and best move, as far as they were found. `move` is None where the game is over."""
 
     lead: float
     move: Move | None
@@ -72,7 +72,7 @@ class Finding(NamedTuple):
 
 @cache
 def tuned_weights() -> dict[str, Weights]:
-    """By board. `python -m tests.benchmarks.tune` writes them."""
+    """The evaluation's weights for each board. `python -m tests.benchmarks.tune` writes them."""
     return dict(json.loads(pkgutil.get_data(__package__, "weights.json") or b""))
 
 
@@ -93,7 +93,7 @@ class Engine:
     ) -> None:
         bitboards = bitboards_of(variant)
         if not bitboards:
-            name = "Abande Libre" if variant.board_name == "libre" else variant.rules.name
+            name = variant.title or variant.rules.name
             raise AbandekitError(f"analysis covers Abande on the hex, square and snub boards, and not {name}")
         self.end = Limit(monotonic() + budget.seconds, budget.nodes)
         self.budget = budget
@@ -106,7 +106,7 @@ class Engine:
         self.search = Search(self.root, self.evaluation, table_bits)
 
     def share(self, fraction: float, of: Limit | None = None) -> Limit:
-        """This fraction of what is left, until the `end` or another limit."""
+        """The limit for work that may use this fraction of what is left, until the `end` or another limit."""
         return (of or self.end).share(fraction, self.search.nodes)
 
     def _is_time_up(self, limit: Limit) -> bool:
@@ -129,7 +129,7 @@ class Engine:
         return self.search.run(depth, alpha, beta)
 
     def estimate(self, position: Position, limit: Limit) -> Finding:
-        """Search one ply deep whatever the limit, and then ever deeper."""
+        """Estimate a position by searching ever deeper: one ply deep whatever the limit."""
         if position.over:
             return final_finding(position)
         load(position, self.root)
@@ -151,7 +151,7 @@ class Engine:
             return None
 
     def prove(self, position: Position, guess: float, limit: Limit) -> Finding | None:
-        """Close in on the lead from both sides, beginning at a guess. None if the limit comes first."""
+        """Prove a position's lead, closing in on it from a guess. None if the limit comes first."""
         if position.over:
             return final_finding(position)
         load(position, self.root)

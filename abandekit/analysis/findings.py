@@ -23,7 +23,7 @@ class Value:
     best: Move | None
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit analyse --format json` gives a position."""
+        """What `abandekit analyse --format json` prints for a position."""
         return {"ply": self.ply, "lead": self.lead, "exact": self.exact, "best": self.best and self.best.text}
 
     def __str__(self) -> str:
@@ -62,7 +62,7 @@ class Mistake:
     explanation: str
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit analyse --format json` gives a mistake."""
+        """What `abandekit analyse --format json` prints for a mistake."""
         better = [move.text for move in self.better]
         return {"ply": self.ply, "mark": self.mark, "better": better, "explanation": self.explanation}
 
@@ -96,7 +96,7 @@ class Analysis:
     puzzles: list[Record] = field(default_factory=list)
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit analyse --format json` gives a game, without its file and index."""
+        """What `abandekit analyse --format json` prints for a game, without its file and index."""
         return {
             "positions": [value.as_dict() for value in self.positions],
             "mistakes": [mistake.as_dict() for mistake in self.mistakes],
@@ -128,7 +128,7 @@ def _extent_of_proof(analysis: Analysis) -> str:
 
 
 def game_lines(analysis: Analysis) -> Iterator[str]:
-    """The mistakes come first."""
+    """The sentences that report a game's analysis, beginning with its mistakes."""
     record, last = analysis.record, analysis.positions[-1]
     *_, end = record.positions()
     if not record.plies and not end.stacks:

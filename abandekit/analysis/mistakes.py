@@ -52,7 +52,7 @@ def mistakes_in(
     slot: int,
     limit: Limit,
 ) -> list[Mistake]:
-    """In the order of the game, whose first ply has `slot`."""
+    """The moves that mattered most, in the order of the game, whose first ply has `slot`."""
     weights = {index: _weight(findings[index], findings[index + 1]) for index in range(len(findings) - 1)}
     ranked = sorted((index for index in weights if weights[index]), key=weights.__getitem__, reverse=True)
     # However often the result changed hands, the last time settled it.
@@ -81,7 +81,7 @@ _KEPT_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Game", "Board
 
 
 def _has_one_solution(engine: Engine, position: Position, found: Finding, limit: Limit) -> bool:
-    """To end the game by passing is no puzzle."""
+    """Whether exactly one of several moves is proven to win. To end the game by passing is no puzzle."""
     moves = position.legal_moves()
     if not (found.exact and found.lead > 0 and found.move) or position.play(found.move).over:
         return False

@@ -18,14 +18,14 @@ def _in_hand(position: Position) -> int:
 
 
 def _with_played_move(found: Finding, played: Move, later: Finding) -> Finding:
-    """Of the move that was played, the search one ply later knows more. Among equals, it is the one named."""
+    """A finding, corrected by that for the move played, of which the search one ply later knows more."""
     if found.move == played or -later.lead >= found.lead:
         return Finding(-later.lead, played, found.exact)
     return found
 
 
 def along_game(engine: Engine, positions: list[Position], moves: list[Move], limit: Limit) -> list[Finding]:
-    """From the end backwards, so that each search finds the later ones in the table: proofs while they succeed."""
+    """A finding for each position of a game. They are searched from the end, and proven while that succeeds."""
     findings: list[Finding] = []
     for_proofs = engine.share(FOR_PROOFS_IN_A_GAME, limit)
     for ply in reversed(range(len(positions))):
@@ -78,7 +78,7 @@ def _prove_each(
 
 
 def best_line(engine: Engine, position: Position, found: Finding, plies: int, limit: Limit) -> list[Move]:
-    """It begins with the move that was found. After a proof, it goes only as far as its moves are proven."""
+    """A line of best play from the move that was found. After a proof, it goes only as far as it is proven."""
     line: list[Move] = []
     step: Finding | None = found
     while step and step.move:

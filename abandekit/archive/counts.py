@@ -22,7 +22,7 @@ LENGTHS = ("shortest", "median", "mean", "longest")
 
 @dataclass(slots=True)
 class Results:
-    """From one side's point of view."""
+    """One side's wins, draws and losses."""
 
     wins: int = 0
     draws: int = 0

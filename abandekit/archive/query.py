@@ -88,7 +88,7 @@ class WantedPosition:
 
 
 class WantedOpening:
-    """First moves. Each game's notation reads them in its way."""
+    """First moves to look for. Each game's notation reads them in its own way."""
 
     def __init__(self, text: str, symmetric: bool) -> None:
         self.symmetric = symmetric
@@ -134,13 +134,13 @@ def line_shape(board: Board, moves: Sequence[Move]) -> Hashable | None:
 
 
 def _mentions(text: str, wanted: str) -> bool:
-    """By whole words, so that `Club 1` is not `Club 10`."""
+    """Whether a text holds the wanted words, each whole, so that `Club 1` is not `Club 10`."""
     return has_words(text, wanted) if words(wanted) else wanted in text
 
 
 @dataclass
 class _Query:
-    """A game must meet every condition that is given."""
+    """The conditions of a search, all of which a game must meet."""
 
     players: list[str] = field(default_factory=list)
     event: str | None = None
@@ -152,7 +152,7 @@ class _Query:
     position: WantedPosition | None = None
 
     def matches(self, record: Record) -> bool:
-        """Every condition but the dates, the cheapest first."""
+        """Whether the record meets every condition but the dates. The cheapest are tried first."""
         tags = record.tags
         return (
             self._has_players(tags.get("White", ""), tags.get("Black", ""))
@@ -164,12 +164,12 @@ class _Query:
         )
 
     def _has_players(self, white: str, black: str) -> bool:
-        """Each player wanted must be another side."""
+        """Whether each player who is wanted is one of the two, and no two are the same one."""
         seatings = permutations((white, black), len(self.players))
         return any(all(map(_mentions, names, self.players)) for names in seatings)
 
     def is_in_dates(self, record: Record) -> bool | None:
-        """None if the record's date does not tell."""
+        """Whether the game was played within the dates, or None if its own date does not tell."""
         if not (self.since or self.until):
             return True
         try:
@@ -214,8 +214,8 @@ def find(
         AbandekitError: At once, for a condition that makes no sense.
     """
     query = _Query(
-        players=[player] if isinstance(player, str) else list(player),
-        event=event,
+        players=[name.strip() for name in ([player] if isinstance(player, str) else player)],
+        event=event and event.strip(),
         result=result and choice("the result", parse_result(result) or result, *RESULTS),
         board=board and choice("the board", board, *BOARDS),
         since=None if since is None else parse_date(str(since))[0],

@@ -72,7 +72,7 @@ class Statistics:
         )
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit stats --format json` gives it."""
+        """What `abandekit stats --format json` prints for this."""
         boards = [
             {"game": variant.rules.name, "board": variant.board_name}
             | {side: results.as_dict() for side, results in board.sides.items()}
@@ -86,7 +86,7 @@ class Statistics:
         return {"games": self.games, "left_out": dict(self.left_out), "boards": boards, "players": players}
 
     def as_csv(self) -> str:
-        """As `abandekit stats --format csv` gives it."""
+        """What `abandekit stats --format csv` prints for this."""
         rows: list[list[object]] = [["kind", "game", "board", "name", "side", *Results().as_dict(), *LENGTHS]]
         no_lengths = [None] * len(LENGTHS)
         for variant, board in self._commonest_boards():

@@ -114,7 +114,7 @@ def _puzzles(done: Iterator[Attempt]) -> Iterator[Record]:
 
 
 class AnalysisReport:
-    """It prints each game as it comes, and keeps the exit status."""
+    """Prints each game's analysis as it comes, and keeps the exit status."""
 
     def __init__(self, is_json: bool, has_puzzles: bool, bar: Progress) -> None:
         self.is_json = is_json

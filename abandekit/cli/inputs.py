@@ -102,7 +102,7 @@ class Inputs(Listener):
                 yield record
 
     def all_records(self) -> list[Record]:
-        """Ends the command unless every file could be read."""
+        """Every record of the input. It ends the command unless every file could be read."""
         records = list(self.records())
         self.require_readable()
         return records
@@ -163,7 +163,7 @@ class GameCheck:
         self.with_greetings = 0
 
     def add(self, record: Record) -> bool:
-        """Returns whether the game is valid."""
+        """Print a game's problems. Returns whether it is valid."""
         report = validate(record)
         shown = [problem for problem in report.problems if problem.code != "ignored-text"]
         remark(problem_lines(record, shown))

@@ -31,7 +31,7 @@ def prepare_streams() -> None:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Windows reports writing to one as an invalid argument."""
+    """Whether stdout's reader has gone. Windows reports that as an invalid argument."""
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
@@ -52,7 +52,7 @@ class Tabular(Protocol):
 
 
 def say_as(format: str, table: Tabular) -> None:
-    """As `json`, `csv` or `text`, and before any remark that follows."""
+    """Print a table as `json`, `csv` or `text`, before any remark that follows."""
     if format == "json":
         print(json.dumps(table.as_dict(), indent=1))
     elif format == "csv":
@@ -108,7 +108,7 @@ class Progress:
 
 @contextmanager
 def progress(total: int | None, unit: str, long: bool = True, **layout: Any) -> Iterator[Progress]:
-    """`long` is false for work that cannot take long, which spares it the loading of tqdm."""
+    """A progress bar, on a terminal. `long` is false for work that cannot take long, and then needs none."""
     if not (long and sys.stderr.isatty()):
         yield Progress()
         return
@@ -123,7 +123,7 @@ def progress(total: int | None, unit: str, long: bool = True, **layout: Any) -> 
 
 
 def status_line() -> AbstractContextManager[Progress]:
-    """In place of a bar, the time taken and what `describe` says."""
+    """A line that shows the time taken and what `describe` says, in place of a bar."""
     return progress(None, "", bar_format="{desc} [{elapsed}]", miniters=0)
 
 
@@ -138,7 +138,7 @@ class _Notes(logging.Handler):
 
 @contextmanager
 def logged_as_notes() -> Iterator[None]:
-    """Each is printed once, at the end, as many files may give the same."""
+    """Print what the library logs as notes: each once, at the end, as many files may give the same."""
     notes, logger = _Notes(), logging.getLogger("abandekit")
     logger.addHandler(notes)
     try:

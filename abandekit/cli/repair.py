@@ -146,7 +146,7 @@ def _apply(
 def _write(
     records: list[Record], old: Record, mended: Record, out: str | None, to: str | None, inputs: Inputs
 ) -> None:
-    """In place if `out` is the game's own file, as a copy of that if it has its extension, or else all games anew."""
+    """Save a mended game: into its own file, into a copy of that with the same extension, or with all games anew."""
     source, files = file_on_disk(old.origin.file), inputs.reader.files
     keeps_format = to is None or to.lower() == by_extension(source)
     is_an_input = out is not None and any(is_same_file(file_on_disk(file), out) for file in files)

@@ -79,7 +79,7 @@ _FAULTLESS = _Checked(valid=True)
 
 
 class _TextCheck:
-    """The verdict is printed only for a lone game, so it is put into words only for the first."""
+    """Checks games for the text report. Only a lone game's verdict is printed, so only the first is worded."""
 
     def __init__(self, strict: bool) -> None:
         self.strict = strict

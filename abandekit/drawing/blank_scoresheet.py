@@ -26,7 +26,7 @@ def _add_field(page: Element, label: str, x: float, y: float, width: float, valu
 
 
 def _add_block(page: Element, x: float, slot: int, sides: tuple[str, str]) -> None:
-    """ROWS rows, the first of which holds `slot`."""
+    """Draw one block of columns for moves, whose first row holds `slot`."""
     column = (BLOCK - NUMBER_WIDTH) / 2
     add(page, "rect", x=x, y=TABLE_TOP, width=BLOCK, height=ROW_HEIGHT, fill=SHADE)
     for index, side in enumerate(sides):

@@ -110,7 +110,7 @@ class BoardView:
         self._illegal_move(parent)
 
     def _arrows(self, parent: Element, long: bool) -> None:
-        """A long arrow passes under the stacks in its way; a short one would be lost under its own two."""
+        """Draw the long arrows, which pass under the stacks, or the short ones, which would be lost there."""
         arrows = [(ends, self.theme.legal) for ends in map(arrow, self.legal) if ends and self.style.captures]
         if self.scene.last_move and (last_arrow := arrow(self.scene.last_move)):
             arrows.append((last_arrow, self.theme.last))

@@ -41,7 +41,7 @@ class _Footer:
             add_text(self.parent, line, self.centre, self._next_line(), size, **attributes)
 
     def tally(self, position: Position, style: Style) -> None:
-        """White on the left and Black on the right, as in the score between them."""
+        """Draw the score between the two hands, with White's on the left."""
         hands = position.hands if style.hands else None
         if not (hands or style.score):
             return
@@ -113,7 +113,7 @@ def _cells(text: str, count: int, example: str) -> tuple[str, ...]:
 
 
 def parse_marks(marks: Iterable[str]) -> tuple[tuple[str, str], ...]:
-    """`d4`, or `d4=A` with a label."""
+    """The cell and label of each mark, given as `d4` or `d4=A`."""
     texts = [marks] if isinstance(marks, str) else marks
     parsed = []
     for mark in texts:

@@ -28,7 +28,7 @@ class _Panel(NamedTuple):
 
 
 def _glued(word: str) -> str:
-    """A number stays with its move, and stands a little apart from the move before."""
+    """A numbered move as one word, which stands a little apart from the move before."""
     return f" {word}".replace(" ", "\u00a0") if " " in word else word
 
 
@@ -61,7 +61,7 @@ def _panels(record: Record, last: int, every: int, style: Style, numbered: bool)
 
 
 class _Pages:
-    """Filled from the top down. A page ends at `end`."""
+    """Pages that are filled from the top down. Each ends at `end`."""
 
     def __init__(self, ink: str, end: float) -> None:
         self.ink = ink
@@ -111,7 +111,7 @@ class _Pages:
 def draw_diagram_pages(
     record: Record, last_ply: int, every: int, title: str, style: Style, numbered: bool, paged: bool
 ) -> list[Picture]:
-    """A4 pages if `paged`, else one page as long as it takes."""
+    """A game as a diagram every few plies: on A4 pages if `paged`, else on one as long as it takes."""
     panels = _panels(record, last_ply, every, style, numbered)
     pages = _Pages(style.theme.ink, PAGE_HEIGHT - MARGIN / 2 if paged else inf)
     pages.heading(title, occasion(record))

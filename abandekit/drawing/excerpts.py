@@ -41,7 +41,7 @@ def as_main_line(record: Record, path: PlyPath) -> Record:
 
 
 class _Name(NamedTuple):
-    """`2... c4 3. b2` names the ply with the slot of `3.`, to which those two moves lead."""
+    """A ply as a user names it. `2... c4 3. b2` is the one at the slot of `3.` to which those moves lead."""
 
     slot: int
     moves: list[Move]
@@ -73,7 +73,7 @@ def _paths_at(plies: tuple[Ply, ...], index: int, way: PlyPath = ()) -> Iterator
 
 
 def _full_name(record: Record, path: PlyPath) -> str:
-    """From where its line leaves the main one."""
+    """The name of a ply, with the moves from where its line leaves the main one."""
     plies = plies_to(record, path)[path[0] :]
     later = [ply.move.text for ply in plies[1:]]
     return " ".join([numbered(first_slot(record.tags) + path[0], plies[0].move), *later])

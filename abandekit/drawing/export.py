@@ -57,7 +57,7 @@ def note_missing_fonts(text: str, kind: str) -> None:
 
 
 def _without_a_font(words: list[str], kind: str) -> Iterator[str]:
-    """Typst names a missing glyph only where it is asked for PDF/A, which forbids one."""
+    """The words that no font can draw. Typst tells only when asked for PDF/A, which forbids a missing glyph."""
     typst = _from_print_extra("typst", kind)
     compiler = typst.Compiler(b"#sys.inputs.word")
     for word in words:
@@ -93,7 +93,7 @@ def export(
     natural_width: float | None = None,
     dpi: int | None = None,
 ) -> bytes:
-    """`kind` is svg, png or pdf, and only a PDF takes more than one page. Raises WriteError."""
+    """Pictures as a file of the `kind` svg, png or pdf. Only a PDF takes several. Raises WriteError."""
     natural_width = natural_width or pages[0].width
     if kind == "svg":
         return pages[0].svg(width or round(natural_width)).encode()

@@ -15,7 +15,7 @@ from abandekit.validation.claims import starting_position
 
 
 class Step(NamedTuple):
-    """The scene of an illegal ply shows the position before it. The plies after that have none.
+    """A ply as a reader gets it. An illegal one's scene is the position before it, and later ones have none.
 
     `notes` stand before the variations, but have the figures of all the ply's comments, as the scene has.
     """
@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
     @property
     def all_notes(self) -> list[Notes]:
-        """Those before the variations, and those after each."""
+        """The ply's notes before its variations, and those after each."""
         return [self.notes, *(line.notes_after for line in self.variations)]
 
     def text(self, resuming: bool) -> str:
@@ -41,7 +41,7 @@ class Step(NamedTuple):
 
 
 class Line(NamedTuple):
-    """`notes` and `start` come before the first step. `notes_after` follow a variation."""
+    """A line as a reader gets it. `notes` and `start` come before its steps, and `notes_after` follow it."""
 
     notes: Notes
     start: Scene | None
@@ -49,7 +49,7 @@ class Line(NamedTuple):
     notes_after: Notes
 
     def all_steps(self) -> Iterator[Step]:
-        """In the order in which they are written, variations included."""
+        """Every step in the order in which it is written, variations included."""
         for step in self.steps:
             yield step
             for variation in step.variations:
@@ -63,7 +63,7 @@ def main_line(record: Record) -> Line:
 
 
 def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cells: Container[str]) -> Line:
-    """`scenes` are those of `line_scenes`, or none for a line that cannot be reached."""
+    """A written line with its `scenes`, which are those of `line_scenes`, or none if it cannot be reached."""
     # There, the last scene shows an illegal ply too. Here, that ply gets a scene of its own.
     before = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
     steps = []

@@ -11,7 +11,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 
 
 def number(value: float) -> str:
-    """One decimal keeps the output the same on every machine."""
+    """A coordinate as text. One decimal keeps the output the same on every machine."""
     return f"{round(value, 1) + 0.0:g}"
 
 

@@ -41,7 +41,7 @@ class Block:
 
 
 class _Writer:
-    """In the main line, moves and text have paragraphs of their own. In a variation they run on."""
+    """Sets a line as paragraphs: moves and text apart in the main line, and running on in a variation."""
 
     def __init__(self, is_main: bool, draws: bool = True) -> None:
         self.is_main = is_main
@@ -131,7 +131,7 @@ def _interest(step: Step) -> int:
 
 
 def _sensible_places(steps: list[Step]) -> list[PlyPath]:
-    """The end, and about evenly before it the moves that most is said of."""
+    """The plies that get a diagram unasked: the last, and about evenly those that most is said of."""
     count = round(len(steps) / PLIES_PER_DIAGRAM)
     places = [step.path for step in steps[-1:]]
     for number in range(1, count):

@@ -63,7 +63,7 @@ class Scene:
 
     @property
     def state(self) -> str:
-        """`Black to move`, or how the game ended."""
+        """The words for who is to move, or for how the game ended."""
         if self.outcome:
             return self.outcome
         return (

@@ -10,7 +10,7 @@ from abandekit.support.terminal import inert
 
 
 def board_lines(position: Position, marked: Collection[str] = (), links: bool = True) -> list[str]:
-    """Stacks from bottom to top, and the `marked` cells in brackets."""
+    """A board as text, with stacks from bottom to top and the `marked` cells in brackets."""
     stacks = position.stacks
     layout = variant_in(position).board.layout([*stacks, *marked])
     # Links need a column and a row between the cells.

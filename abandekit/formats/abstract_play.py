@@ -88,7 +88,7 @@ def _get(item: dict[str, Any], keys: Keys, kind: type, required: bool = True) ->
 
 
 def _saved_state(download: dict[str, Any]) -> dict[str, Any]:
-    """A Playground download holds its state as a string of JSON."""
+    """The state in a Playground download, which holds it as a string of JSON."""
     try:
         state = json.loads(_get(download, ("state",), str), parse_int=str, parse_float=str)
     except (json.JSONDecodeError, RecursionError):
@@ -199,7 +199,7 @@ def _slots(item: dict[str, Any]) -> Slots:
 
 
 def to_site_record(record: Record, lose: Callable[[str], None]) -> dict[str, Any]:
-    """Raises WriteError for what the site cannot play."""
+    """A record in the site's form. Raises WriteError for what the site cannot play."""
     variant = variant_of(record.tags)
     tags = record.tags.copy()
     for name in ("Game", "Board"):

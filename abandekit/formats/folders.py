@@ -17,7 +17,7 @@ def natural(name: str) -> list[tuple[int, str]]:
 
 
 def is_hidden(name: str) -> bool:
-    """Hidden files, the locks and forks that office programs and macOS leave, and our own backups."""
+    """Whether a file is passed over in silence: a hidden one, an office program's lock, or our own backup."""
     return name.startswith((".", "~$", "__MACOSX")) or name.endswith(BACKUP_SUFFIX)
 
 

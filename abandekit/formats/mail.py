@@ -32,7 +32,7 @@ def _leaves(message: Any) -> Iterator[EmailMessage]:
 
 
 def _named_parts(mail: Source) -> dict[str, EmailMessage]:
-    """The first text has the mail's own name. The other parts are named like files in a folder."""
+    """A mail's parts by name. The first text has the mail's own, and the others are named as in a folder."""
     parts: dict[str, EmailMessage] = {}
     with unpacking("mail"):
         message = message_from_bytes(mail.data.removeprefix(codecs.BOM_UTF8), policy=policy.default)

@@ -133,7 +133,7 @@ def repacked(source: Source, contents: Mapping[str, bytes]) -> bytes:
 
 
 def _gzip_header_size(data: bytes) -> int:
-    """The header holds the file's date, and by its flags extra data, a name, a comment and a checksum."""
+    """The length of a .gz file's header: its date, and by its flags extra data, texts and a checksum."""
     flags, size = data[3], 10
     if flags & gzip.FEXTRA:
         size += 2 + int.from_bytes(data[size : size + 2], "little")

@@ -17,7 +17,7 @@ from abandekit.records.origin import DiskFile, Options, Origin
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
-from abandekit.support.errors import ReadError, public, wrong_type
+from abandekit.support.errors import ReadError, public, WrongType
 from abandekit.support.files import is_same_file
 from abandekit.support.wording import Message
 
@@ -28,7 +28,7 @@ _NO_GAMES = (ReadError, Note, OtherGame)
 
 @public
 def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
-    """Raises AbandekitError for a format, game or board that does not exist."""
+    """How files are to be read. Raises AbandekitError for a format, game or board that does not exist."""
     find_variant(game, board)
     encoding = encoding and encoding.strip()
     if format:
@@ -72,14 +72,14 @@ class Listener:
         raise ReadError(Message("{file}: {error}", file=file, error=error)) from error
 
     def empty(self, file: str, reason: str) -> None:
-        """A file or folder holds no game."""
+        """Hear that a file or folder holds no game."""
 
     def advanced(self, size: int) -> None:
-        """About so many more bytes have been read."""
+        """Hear that about so many more bytes have been read."""
 
 
 class _File(NamedTuple):
-    """`number` tells apart the two readings of a file that is named twice."""
+    """One reading of a file. `number` tells apart the two readings of one that is named twice."""
 
     number: int
     name: str
@@ -244,7 +244,7 @@ def _as_input(given: Any, options: Options) -> str | Source:
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
     if not hasattr(given, "read"):
-        raise wrong_type("the argument path of read", given)
+        raise WrongType.of("the argument path of read", given)
     name = given.name if isinstance(getattr(given, "name", None), str) else "<stream>"
     return Source(name, drain(given), options._replace(encoding="utf-8") if given.read(0) == "" else options)
 

@@ -60,7 +60,7 @@ def run(
 
 
 def start_worker() -> None:
-    """Ctrl-C is the parent's to handle. However the parent ends, the worker must not outlive it."""
+    """Set up a worker process: it leaves Ctrl-C to its parent, and ends with it, however that ends."""
     from multiprocessing import parent_process
     from threading import Thread
 
@@ -75,7 +75,7 @@ def start_worker() -> None:
 
 
 def usable_jobs(wanted: int | None) -> int:
-    """By default one a core. Windows allows no more than 61."""
+    """How many processes to use: by default one a core, and no more than the 61 that Windows allows."""
     return min(MOST_JOBS, wanted or os.cpu_count() or 1)
 
 

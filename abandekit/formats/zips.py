@@ -41,7 +41,7 @@ def unpacked_each(items: Iterator[Item], what: str) -> Iterator[Item]:
 
 
 def zip_kind(data: bytes) -> str:
-    """`xlsx`, `ods`, `zip` for any other files, or `document` for an office file that is no workbook."""
+    """What a zip is: `xlsx`, `ods`, `document` for an office file that is no workbook, or a plain `zip`."""
     with unpacking(".zip file or workbook"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         names = archive.namelist()

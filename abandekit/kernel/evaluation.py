@@ -32,7 +32,7 @@ PHASES = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4, *[5] * 8, *[6] * 16]
 
 
 class Evaluation:
-    """`weights` has a row for each phase, with a weight for each feature."""
+    """Guesses a position's final lead. `weights` has a row for each phase, with a weight for each feature."""
 
     def __init__(self, weights: Sequence[Sequence[int]]) -> None:
         self.weights = [weight for phase in PHASES for weight in weights[phase]]
@@ -73,7 +73,7 @@ class Evaluation:
         self.features[at + 15] = 1 if ones & hit_by_two or twos & hit_by_one else 0
 
     def of(self, state: State) -> int:
-        """It leaves the position's counts in `features`."""
+        """The guess for a position, whose counts are left in `features`."""
         attackers = self._attackers(state)
         self._describe(state, state.own, state.hand, attackers, 0)
         self._describe(state, state.other, state.other_hand, attackers, _OF_A_SIDE)

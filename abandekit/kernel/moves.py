@@ -169,5 +169,5 @@ class State:
         return self.height(side & self.geometry.spread(opponent))
 
     def lead(self) -> int:
-        """That of the side to move, if the game ended now."""
+        """The lead of the side to move, if the game ended now."""
         return self.points(self.own, self.other) - self.points(self.other, self.own)

@@ -31,7 +31,7 @@ class OutOfBudget(Exception):
 
 
 class Search:
-    """The table has 2**`table_bits` entries of 16 bytes. `best` is the move that the last search found."""
+    """Searches from one root, with a table of 2**`table_bits` entries. `best` is the move last found."""
 
     def __init__(self, root: State, evaluation: Evaluation, table_bits: int) -> None:
         self.states = [root, *[State(root.geometry) for _ in range(_LONGEST_GAME)]]
@@ -175,7 +175,7 @@ class Search:
         return self._stirred(self._stirred(self._stirred(key ^ state.other) ^ state.tall) ^ state.full)
 
     def _bucket(self, state: State, key: int) -> int:
-        """It depends on more than the key, so that two positions with one key still hardly ever meet."""
+        """A position's place in the table. It depends on more than the key, so that equal keys hardly ever meet."""
         mixed = self._stirred(
             self._stirred(key ^ state.own ^ state.other << 7) ^ state.tall ^ state.full << 7
         )
@@ -198,7 +198,7 @@ class Search:
     def _store(
         self, bucket: int, key: int, lower: int, upper: int, move: int, depth: int, nodes: int
     ) -> None:
-        """A bucket has a place for the entry that took most effort, and one for the latest."""
+        """Keep a result in its bucket, which has a place for the entry of most effort, and one for the latest."""
         effort = 0
         while nodes:
             effort += 1

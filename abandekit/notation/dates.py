@@ -27,7 +27,7 @@ def _named_month(text: str) -> int | None:
 
 
 def _year_month_day(text: str) -> list[int]:
-    """As many of the three as the text gives."""
+    """The year, month and day, or as many of them as the text gives."""
     written = re.findall(r"[0-9]+|\?+", text)
     if len(written) == 1 and len(written[0]) == len("20261225"):
         written = [written[0][:4], written[0][4:6], written[0][6:]]

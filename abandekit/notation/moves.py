@@ -25,7 +25,7 @@ PIECES_ENTERED: dict[MoveKind, int] = {
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """`cells` are those that the move names, in its order. `text` is its spelling in AGN.
+    """A move, legal or not. `cells` are those that it names, in its order, and `text` is its spelling in AGN.
 
     `text` follows from the other two, except that an unreadable move keeps what was written.
     """
@@ -81,7 +81,7 @@ def capture(source: str, target: str) -> Move:
 
 
 def double(first: str, second: str) -> Move:
-    """Two tokens. Either order is the same move, and keeps its spelling."""
+    """Abeo's move of two tokens. Either order is the same move, and keeps its spelling."""
     return Move("double", (min(first, second), max(first, second)), f"{first}+{second}")
 
 
@@ -133,12 +133,12 @@ def spells_null(text: str) -> bool:
 
 
 def parse_variation_move(text: str, dialect: Dialect) -> Move:
-    """As `parse_move`, but where a null move can stand too."""
+    """The one move that `text` spells in a variation, where a null move can stand too."""
     return NULL if spells_null(text) else parse_move(text, dialect)
 
 
 def cell_name(spelling: str) -> str:
-    """`D4` as `d4`, and axial coordinates with plain signs and no leading zeros."""
+    """A cell's usual spelling: in lower case, or as coordinates with plain signs and no leading zeros."""
     if "," not in spelling:
         return spelling.lower()
     plain = spelling.replace("−", "-").replace("–", "-")

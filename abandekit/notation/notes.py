@@ -56,13 +56,13 @@ def symbol_of(glyph: str) -> str:
 
 
 def signed(lead: float) -> str:
-    """With a plus or a true minus sign, unless it is 0."""
+    """A lead as text, with a plus or a true minus sign unless it is 0."""
     return f"{lead:+}".replace("-", "−") if lead else str(abs(lead))
 
 
 @dataclass
 class Notes:
-    """A colour is G, R, B or Y. `diagram_at` is the number of paragraphs before a diagram that is asked for."""
+    """What a comment holds. A colour is G, R, B or Y. A diagram is wanted after `diagram_at` paragraphs."""
 
     paragraphs: list[str] = field(default_factory=list)
     diagram_at: int | None = None
@@ -136,7 +136,7 @@ def _take_figure(notes: Notes, name: str, value: str) -> bool:
 
 
 def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> str:
-    """Returns the text that is left: all of it, if the shape is not on the board."""
+    """Note an arrow or a mark. Returns the text that is left: all of it, if the shape is not on the board."""
     colour = shape[1].upper() or "G"
     start, end = cell_name(shape[2]), cell_name(shape.groups()[-1])
     if start not in cells or end not in cells:

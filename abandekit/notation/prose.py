@@ -32,7 +32,7 @@ def is_title(text: str) -> bool:
 
 
 def is_name_of_a_cell(text: str) -> bool:
-    """Players and groups are sometimes called A1 and B2."""
+    """Whether a text is like `A1` or `B2`, as players and groups are sometimes called."""
     return re.fullmatch("[A-Z][0-9]", text) is not None
 
 
@@ -56,7 +56,7 @@ def hidden_move(text: str, is_title: bool = False) -> str | None:
 
 
 def hidden_fact(text: str, is_title: bool = False, scores: bool = True) -> str | None:
-    """`the move c3`, `the result 1-0` or `the score 14:13`, if the words hold such a thing."""
+    """The move, result or score that the words hold, named as in `the move c3`. None if they hold none."""
     if move := hidden_move(text, is_title):
         return Message("the move {move}", move=move)
     for token, following in _tokens(text):
@@ -77,7 +77,7 @@ def _is_name_or_number(move: Token, in_title: bool) -> bool:
 
 
 def _is_result(token: Token, following: Token | None) -> bool:
-    """`1/2` alone is a fraction, and `draw` before another word is a verb."""
+    """Whether a token among words is a result. `1/2` is a fraction, and `draw` before a word a verb."""
     if token.type == "VERDICT":
         return bool(words_in(token.text, "White", "Black")) or not _is_word(following)
     return token.type == "RESULT" and token.text not in ("1/2", "½")

@@ -41,7 +41,7 @@ def result_of(score: Score) -> str:
 
 
 def typeset_result(result: str) -> str:
-    """With a half sign and a dash, as in print. Nothing for `*`."""
+    """A result as in print, with a half sign and a dash. Nothing for `*`."""
     return result.strip("*").replace("1/2", "½").replace("-", "–")
 
 

@@ -21,7 +21,7 @@ _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
 
 
 class Token(NamedTuple):
-    """`type` is the grammar's name for it. `breaks` counts the line ends since the token before."""
+    """A piece of AGN. `type` is the grammar's name for it, and `breaks` counts the line ends before it."""
 
     type: str
     text: str
@@ -110,6 +110,6 @@ def escape_value(value: str) -> str:
 
 
 def escape_comment(comment: str) -> str:
-    """Reading trims a comment, so white space at its ends is escaped. So is a first quote: {" begins JSON."""
+    """A comment as it stands in braces. White space at its ends is escaped, and a first quote, as in JSON."""
     comment = comment.replace("\\", "\\\\").replace("{", "\\{").replace("}", "\\}")
     return re.sub(rf'\A[\s"]|\s\Z|[{_CONTROLS}]', by_code, comment)

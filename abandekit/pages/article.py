@@ -56,7 +56,7 @@ def _details(record: Record, without_event: bool) -> list[str]:
     tags, variant = record.tags, variant_of(record.tags)
     players = [f"{side}: {tags[side]}" for side in ("White", "Black") if tags.get(side)]
     where = occasion(record.with_tags(Event=None) if without_event else record, with_result=False)
-    rules = "Abande Libre" if variant.board_name == "libre" else str(variant)
+    rules = variant.title or str(variant)
     lines = [" · ".join(players), where, rules if variant is not DEFAULT and players else ""]
     return [line[:1].upper() + line[1:] for line in lines if line]
 

@@ -26,7 +26,7 @@ class Graph(NamedTuple):
 
 
 def _counted_leads(positions: list[Position]) -> list[float]:
-    """Points alone would jump with every piece that is entered. So one in hand counts, or else the reply does."""
+    """Leads by the score, smoothed: a piece in hand counts as a point, or else the reply is taken along."""
     scores = (position.score for position in positions)
     points = [score.white - score.black for score in scores]
     leads: list[float] = []
@@ -41,7 +41,7 @@ def _counted_leads(positions: list[Position]) -> list[float]:
 
 
 def graph_of(line: Line) -> Graph:
-    """From the record's own `[%eval]`, if most moves have one."""
+    """The graph of a game's leads: from its own `[%eval]` if most moves have one, and else from the score."""
     scenes = [
         scene for scene in [line.start, *(step.scene for step in line.steps)] if scene and not scene.illegal
     ]

@@ -63,7 +63,7 @@ def _modules(*names: str) -> Markup:
 
 
 def _script_data(value: object) -> Markup:
-    """No text inside a script element is escaped, so none may hold a <."""
+    """A value as JSON for a script element. Nothing is escaped in there, so it may hold no <."""
     return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
 
 

@@ -65,7 +65,7 @@ class _Job:
 
 
 def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
-    """None if none is chosen. The start is (-1,)."""
+    """The path of the ply that `ply` or `move` names: (-1,) for the start, and None if neither is given."""
     if ply is not None and move is not None:
         raise AbandekitError(Message("give {@ply} or {@move}, not both"))
     if ply is not None and not 0 <= ply <= len(record.plies):

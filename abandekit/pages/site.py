@@ -36,7 +36,7 @@ def _digest(*facts: object) -> str:
 
 
 def _slug(*texts: str) -> str:
-    """Only ASCII letters and digits of what a user typed reach a file's name."""
+    """The readable part of a file's name. Only ASCII letters and digits of what a user typed reach it."""
     readable = [word for text in texts for word in words(text) if word.isascii()]
     return "-".join(readable)[:_LONGEST_SLUG].strip("-")
 
@@ -51,7 +51,7 @@ def moves_key(game: Game) -> str:
 
 
 def _by_pairing(game: Game) -> str:
-    """From the round and the players alone, so that mending a move, a result or the event's name changes nothing."""
+    """A game's address, from its round and players alone, so that mending a move or a result leaves it."""
     number, name, part = game.round_tag
     when = f"r{number}" if number is not None else name or game.record.tags.get("Date", "")
     players = [game.players.get(side, "") for side in ("White", "Black")]
@@ -59,7 +59,7 @@ def _by_pairing(game: Game) -> str:
 
 
 def game_addresses(games: list[Game]) -> dict[Game, str]:
-    """Without an extension. Where one pairing has several games in a round, their contents tell them apart."""
+    """Each game's address, without an extension. Games of one pairing are told apart by their contents."""
     by_pairing: dict[str, list[Game]] = defaultdict(list)
     for game in games:
         if not game.repeats:
@@ -95,7 +95,7 @@ class _History(NamedTuple):
 
 
 def _why_not_counted(game: Game) -> str:
-    """For visitors, who know nothing of the director's files."""
+    """Why a game does not count, in words for visitors, who know nothing of the director's files."""
     if game.is_spare:
         return "it is a second record of a game that counts"
     return Message("the record has an error: {why}", why=game.why) if game.left_out == "invalid" else game.why
@@ -148,7 +148,7 @@ class Site:
         )
 
     def _page(self, template: str, root: str, **values: Any) -> str:
-        """`root` leads from the page to the site's folder."""
+        """Fill one of the site's templates. `root` leads from the page to the site's folder."""
         return fill_template(
             template,
             site=self,

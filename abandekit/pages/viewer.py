@@ -19,7 +19,7 @@ START: PlyPath = (-1,)
 
 
 def node_id(path: PlyPath) -> str:
-    """`ply-5`, or `ply-5-v1-6` for ply 6 in the first variation to that."""
+    """A ply's id in the page: `ply-5`, or `ply-5-v1-6` for ply 6 in the first variation to that."""
     ply = path[0] + 1
     name = f"ply-{ply}"
     for variation, index in zip(path[1::2], path[2::2], strict=True):
@@ -29,7 +29,7 @@ def node_id(path: PlyPath) -> str:
 
 
 def _with_opening_notes(scene: Scene, line: Line) -> Scene:
-    """A variation is shown from its first move, so what is drawn before that is drawn there."""
+    """A variation's first scene, with the arrows and marks that come before its first move."""
     own, opening = scene.notes, line.notes
     return replace(
         scene, notes=replace(own, arrows=opening.arrows | own.arrows, marks=opening.marks | own.marks)

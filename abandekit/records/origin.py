@@ -44,7 +44,7 @@ class FixedPlace(NamedTuple):
 
 @dataclass(slots=True)
 class Origin:
-    """`index` is the record's number in its `file`, from 1. An edited record has the origin of its original."""
+    """Where a record was read: as number `index`, from 1, in its `file`. An edit keeps the origin."""
 
     place: Place = field(default=FixedPlace())
     file: str = ""

@@ -82,7 +82,7 @@ class Problem:
         return self.location.cell
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit validate --format json` gives it."""
+        """What `abandekit validate --format json` prints for this."""
         fields = {
             "severity": self.severity,
             "code": self.code,
@@ -98,7 +98,7 @@ class Problem:
 
 
 def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
-    """By line and column, or by row, column and ply. Problems that have no place come last."""
+    """The problems by line and column, or by row, column and ply. Those without a place come last."""
 
     def position(problem: Problem) -> tuple[float, int, str, float]:
         location = problem.location

@@ -17,7 +17,7 @@ from abandekit.rules.abande import ABANDE
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
-from abandekit.support.errors import AbandekitError, choice, public, wrong_type
+from abandekit.support.errors import AbandekitError, choice, public, WrongType
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted, listed, quoted
 
@@ -40,7 +40,7 @@ class Ply:
     def __post_init__(self) -> None:
         if not isinstance(self.move, Move):
             object.__setattr__(self, "move", _move_of_any_game(self.move))
-        if self.mark and self.mark not in MARKS:
+        if self.mark != "" and self.mark not in MARKS:
             raise AbandekitError(f"a mark is {listed(MARKS, 'or')}, not {quoted(str(self.mark))}")
         _check_types("a Ply's comment", [self.comment], str)
         _check_types("a Ply's variations", self.variations, Variation)
@@ -50,11 +50,11 @@ class Ply:
 def _check_types(what: str, values: Any, kind: type) -> None:
     for value in values if isinstance(values, Iterable) else [values]:
         if not isinstance(value, kind):
-            raise wrong_type(what, value)
+            raise WrongType.of(what, value)
 
 
 def _move_of_any_game(text: Any) -> Move:
-    """A ply does not know its game, so it takes only text that means the same in all of them."""
+    """The move for a Ply's text, which must mean the same in all games, as a ply does not know its own."""
     dialect = ABANDE.dialect._replace(has_doubles=True)
     move = parse_variation_move(text, dialect) if isinstance(text, str) else None
     if move is None or (move.kind == "capture" and "x" in text.lower()):
@@ -299,7 +299,7 @@ def each_record(records: Record | Iterable[Record]) -> Iterator[Record]:
 
 def _checked(record: object) -> Record:
     if not isinstance(record, Record):
-        raise wrong_type("a function for records", record)
+        raise WrongType.of("a function for records", record)
     return record
 
 
@@ -317,13 +317,13 @@ def broken_record(message: str, location: Location, hint: str = "") -> Record:
 
 
 def pairing(record: Record) -> str:
-    """`Club B vs Club A`, White first, or '' if the record names nobody."""
+    """The players as `Club B vs Club A`, White first, or '' if the record names nobody."""
     white, black = record.tags.get("White"), record.tags.get("Black")
     return f"{white or '?'} vs {black or '?'}" if white or black else ""
 
 
 def game_name(record: Record) -> str:
-    """`round1.agn, game 3 (Club B vs Club A)`, or the players alone for a record that was not read."""
+    """What a message calls a game: `round1.agn, game 3 (Club B vs Club A)`, or the players alone."""
     origin, players = record.origin, pairing(record)
     if not origin.file:
         return players or "a game without names"

@@ -17,7 +17,7 @@ _STAGES = (
 
 
 class RoundTag(NamedTuple):
-    """`3.2` is game 2 of round number 3, and `Final 2` game 2 of the round with the name `Final`."""
+    """What a Round tag says. `3.2` is game 2 of round 3, and `Final 2` game 2 of the round named `Final`."""
 
     number: int | None = None
     name: str = ""
@@ -25,7 +25,7 @@ class RoundTag(NamedTuple):
 
 
 class Round(NamedTuple):
-    """Named rounds are numbered on from the last numbered one."""
+    """A round of an event. Named ones are numbered on from the last numbered one."""
 
     number: int
     name: str = ""

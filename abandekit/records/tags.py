@@ -64,7 +64,7 @@ def standardise(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[
 
 
 def _settle_result(tags: dict[str, str]) -> None:
-    """`+/-` and `White wins 14:13` say more than the tag can hold. The rest goes to tags that are free."""
+    """Make the Result a plain one. What else `+/-` or `White wins 14:13` says goes to tags that are free."""
     text = tags["Result"]
     if result := parse_result(text):
         tags["Result"] = result
@@ -90,7 +90,7 @@ def _claims_in_words(text: str) -> list[tuple[str, str]]:
 
 
 def _settle_termination(tags: dict[str, str]) -> None:
-    """A sentence gives way to the cause that it names, unless it holds a move or contradicts the result."""
+    """Make the Termination the cause that it names, unless it holds a move or contradicts the result."""
     text = tags["Termination"]
     cause = named_cause(text)
     result = dict(_claims_in_words(text)).get("Result")

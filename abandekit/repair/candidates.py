@@ -112,7 +112,7 @@ def repair_record(record: Record) -> Repairs:
 def _ends_without_invention(
     start: Position, expected: Expectation, reading: Reading, plies_written: int
 ) -> bool:
-    """For a legal sheet that stops: a slip may keep it from its end, but only passes may be added below it."""
+    """Whether a reading takes a legal sheet that stops to its end, adding nothing but passes below it."""
     added = [move for slip in reading.slips if slip.at == plies_written for move in slip.played]
     end = advance(start, reading.moves).position
     # Two slips can bring many a sheet that stops to empty hands and its score.

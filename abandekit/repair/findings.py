@@ -11,7 +11,7 @@ Status = Literal["valid", "found", "ambiguous", "not-found", "gave-up", "not-in-
 
 
 class Edit(NamedTuple):
-    """`was` is None for a move that was left out before `ply`, and `now` for one that was never played."""
+    """One changed ply. `was` is None for a move left out before `ply`, and `now` for one never played."""
 
     ply: int
     was: str | None
@@ -19,7 +19,7 @@ class Edit(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """This sheet's moves from index `at` on, and the other's from `other_at` on, stand for the same plies."""
+    """A place where two sheets differ: this one's moves from index `at`, and the other's from `other_at`."""
 
     at: int
     other_at: int
@@ -64,7 +64,7 @@ class Repairs(list[Candidate]):
         self.differences: list[Difference] = []
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit repair --format json` gives a game."""
+        """What `abandekit repair --format json` prints for a game."""
         differences = [
             {"ply": difference.ply, "this": spelled(difference.ours), "other": spelled(difference.theirs)}
             for difference in self.differences

@@ -49,7 +49,7 @@ class Slip(NamedTuple):
 
 
 def in_order(slips: Sequence[Slip]) -> list[Slip]:
-    """As they stand on the sheet."""
+    """The slips as they stand on the sheet."""
     return sorted(slips, key=lambda slip: (slip.at, slip.written))
 
 
@@ -116,7 +116,7 @@ def column_swaps(moves: Sequence[Move], index: int) -> Iterator[Slip]:
 
 
 def _noted(ply: Ply, note: str) -> Ply:
-    """The note comes after the ply's comment, but before a time, which has a column of its own."""
+    """The ply with a note after its comment, but before a time, which has a column of its own."""
     is_time = terminal("CLOCK").fullmatch(ply.comment)
     return replace(ply, comment=f"{note} {ply.comment}" if is_time else f"{ply.comment} {note}".strip())
 

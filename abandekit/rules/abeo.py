@@ -82,7 +82,7 @@ class Abeo(Position):
         return lines
 
     def _legal_moves(self) -> list[Move]:
-        """Empty cells and lines give only legal moves, and far too many to try each."""
+        """The moves from the empty cells and their lines. All are legal, and they are too many to try each."""
         free = sorted(self._variant.board.places.keys() - self._tokens.keys())
         return [
             *map(notation.place, free),

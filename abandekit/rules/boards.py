@@ -106,7 +106,7 @@ class _Lattice(Board):
             yield [(r, q) for q, r in places]
 
     def _layout_of(self, cells: Iterable[str]) -> Layout:
-        """Cell numbers do not run in straight lines, so each row is named in full at both ends."""
+        """The layout of these cells. Their numbers do not run in straight lines, so each row is named at both ends."""
         grid = {cell: (2 * q + r, r) for cell in cells for q, r in [self.places[cell]]}
         points = {cell: (x / 2, y * sqrt(3) / 2) for cell, (x, y) in grid.items()}
         labels = []

@@ -9,7 +9,7 @@ from abandekit.support.wording import Message
 
 
 def first_slot(tags: Mapping[str, str]) -> int:
-    """That of a game's first ply. From a position, the tag FirstMove may give its number."""
+    """The slot of a game's first ply. From a position, the tag FirstMove may give its number."""
     slot = _usual_first_slot(tags)
     if "Position" in tags and re.fullmatch(r"[1-9][0-9]{0,5}", tags.get("FirstMove", "")):
         return 2 * int(tags["FirstMove"]) + slot % 2
@@ -34,7 +34,7 @@ def column_sides(tags: Mapping[str, str]) -> tuple[str, str]:
 
 
 def number_label(slot: int, resuming: bool) -> str:
-    """`7.` before a move's first ply, and `7...` before its second if the line is `resuming` there."""
+    """The number before a ply: `7.` for a move's first, and `7...` for its second if the line is `resuming`."""
     if slot % 2 == 0:
         return f"{slot // 2}."
     return f"{slot // 2}..." if resuming and slot > 1 else ""

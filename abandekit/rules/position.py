@@ -31,13 +31,15 @@ class Ruleset(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """One game on one board. `setup` are the moves with which every game of it begins."""
+    """One game on one board. `setup` are the moves with which each of its games begins."""
 
     rules: Ruleset
     board_name: str
     position_class: type[Position]
     make_board: Callable[[], Board]
     setup: tuple[Move, ...] = ()
+    # What players call it, if that is more than its game and board.
+    title: str = ""
 
     @cached_property
     def board(self) -> Board:
@@ -63,12 +65,12 @@ class Position(ABC):
 
     @property
     def game(self) -> str:
-        """`Abande` or `Abeo`."""
+        """The game's name: `Abande` or `Abeo`."""
         return self._variant.rules.name
 
     @property
     def board(self) -> str:
-        """`hex`, `square`, `snub` or `libre`."""
+        """The board's name: `hex`, `square`, `snub` or `libre`."""
         return self._variant.board_name
 
     @property
@@ -93,7 +95,7 @@ class Position(ABC):
 
     @property
     def result(self) -> str:
-        """`1-0`, `0-1` or `1/2-1/2` once the game is over, else `*`."""
+        """The result `1-0`, `0-1` or `1/2-1/2` once the game is over, else `*`."""
         return result_of(self.score) if self.over else "*"
 
     @property
@@ -138,7 +140,7 @@ class Position(ABC):
     @classmethod
     @abstractmethod
     def _from_stacks(cls, variant: Variant, stacks: Stacks, turn: Side, passes: int) -> Self:
-        """Raises AbandekitError if the game's pieces cannot make this position."""
+        """The position with these stacks. Raises AbandekitError if the game's pieces cannot make it."""
 
     @abstractmethod
     def _legal_moves(self) -> list[Move]: ...

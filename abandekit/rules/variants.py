@@ -19,7 +19,7 @@ VARIANTS = {
         Variant(ABANDE, "hex", Abande, partial(HexBoard, 3)),
         Variant(ABANDE, "square", Abande, SquareBoard),
         Variant(ABANDE, "snub", Abande, SnubBoard),
-        Variant(ABANDE, "libre", Libre, Plane, LIBRE_SETUP),
+        Variant(ABANDE, "libre", Libre, Plane, LIBRE_SETUP, "Abande Libre"),
         Variant(ABEO, "hex", Abeo, partial(HexBoard, 4)),
     )
 }
@@ -33,7 +33,7 @@ def _key(game: str, board: str) -> tuple[str, str]:
 
 
 def find_variant(game: str | None = None, board: str | None = None) -> Variant:
-    """Raises AbandekitError, naming the choices, if there is no such game or board."""
+    """The variant of this game and board. Raises AbandekitError, naming the choices, if there is none."""
     name, board_name = _key(game or DEFAULT.rules.name, board or DEFAULT.board_name)
     if name not in GAMES:
         raise AbandekitError(f"the game is {listed(GAMES, 'or')}, not '{game}'")
@@ -79,7 +79,7 @@ def named_side(text: str) -> Side | None:
 
 
 def parse_position(variant: Variant, text: str) -> Position:
-    """Any stacks that the game's pieces can make, even with a broken band. Black moves unless told."""
+    """The position that a string gives, even with a broken band. Black moves unless told."""
     stacks: dict[str, str] = {}
     words = re.sub(r"\s*:\s*", ":", " ".join(text.lower().split())).split()
     if sum(word in ("white", "black") for word in words) > 1:

@@ -41,7 +41,7 @@ class AgnEditor(TextFile):
 
 
 def _written_tags(game: WrittenGame) -> list[WrittenTag]:
-    """Those above the moves, and the labels below them."""
+    """A game's tags above the moves, and its labels below them."""
     return [*head_tags(game), *(tag for token in game.tail for tag in tags_in(token))]
 
 
@@ -110,7 +110,7 @@ def _tag_splice(text: str, tag: WrittenTag, value: str | None) -> Splice:
 
 
 def _new_tags(place: TextPlace, tags: dict[str, str], others: list[Splice]) -> list[Splice]:
-    """They go below the last tag that the `others` leave, or else on top."""
+    """The splices that add tags: below the last one that the `others` leave, or else on top."""
     if not tags:
         return []
     lines = [tag_text(name, value) for name, value in tags.items()]

@@ -150,7 +150,7 @@ class SpreadsheetEditor(ABC):
 
 
 def _listed(cell: Cell) -> str:
-    """A formula stands for itself, as its result may change."""
+    """A cell's entry in an editor's contents. A formula stands for itself, as its result may change."""
     return f"\0{cell.name}\0{cell.sheet.formulas.get(cell.spot, cell.value)}\0"
 
 
@@ -322,7 +322,7 @@ class _Plan:
         return game.first.emptied(game.first.row, (columns | added)[name])
 
     def _add_to_scoresheet(self, game: GameCells, name: str, value: str) -> None:
-        """A name and its value go right of a row of tags above the header, or else below all else."""
+        """Give a scoresheet a new tag: right of a row of tags above the header, or else below all else."""
         grid, planned = self.grids[game.first.sheet.name], self.texts[game.first.sheet.name]
         # After a note or an empty value, a name could be taken for that tag's value.
         row_ends = [

@@ -21,11 +21,11 @@ SEPARATORS = " \t\r\n,|"
 
 
 class ForeignRecord(CannotEdit):
-    """The game is in Abstract Play's form."""
+    """The refusal for a game in Abstract Play's form."""
 
 
 class MissingCharacter(CannotEdit):
-    """The file's encoding cannot hold the new text."""
+    """The refusal for new text that the file's encoding cannot hold."""
 
 
 def broken_game(record: Record, fault: Problem) -> CannotEdit:
@@ -82,7 +82,7 @@ class Editor(Protocol):
 
 
 class Splice(NamedTuple):
-    """`text` takes the place of the characters from `start` to `end`."""
+    """One change of a text: `text` takes the place of the characters from `start` to `end`."""
 
     start: int
     end: int
@@ -93,7 +93,7 @@ class Splice(NamedTuple):
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    """Insertions at one place keep their order, and come before a replacement there."""
+    """The text after these splices. Insertions at one place keep their order, and precede a replacement there."""
     pieces, done = [], 0
     for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
         pieces += [text[done:start], new]

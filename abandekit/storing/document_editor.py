@@ -240,7 +240,7 @@ class _Patcher:
         return f"\n{' ' * len(before)}"
 
     def _addition(self, node: Node, previous: Node, text: str) -> Splice:
-        """In a block it goes below the previous member's line, so that a comment there stays with that."""
+        """The splice that adds a member. In a block it goes below the previous one's line, and its comment."""
         at = previous.end if self._is_flow(node) else self._line_end(previous)
         return Splice(at, at, self._separator(node, previous) + text)
 

@@ -53,7 +53,7 @@ class _Numbering(NamedTuple):
 
     @classmethod
     def of(cls, line: WrittenLine) -> "_Numbering | None":
-        """Going by the line's first number. None if it has none."""
+        """A line's numbering, going by its first number. None if it has none."""
         numbered = [
             (index, token) for index, ply in enumerate(line.plies) for token in _counting(ply.numbers)
         ]
@@ -143,7 +143,7 @@ class LineEditor:
             self.splices.insert(0, Splice(start, start, "\n"))
 
     def _line(self, line: WrittenLine, old: Variation, new: Variation, slot: int, start: int) -> None:
-        """`start` is where the line's first move stands, or would stand."""
+        """Change one line of play. `start` is where its first move stands, or would stand."""
         if old.comment != new.comment:
             self._comment(line.comments, new.comment, Splice(start, start, "{} "))
         if not line.plies and new.plies:
@@ -219,7 +219,7 @@ class LineEditor:
             self._insert_before([*step.numbers, first.move][0], text)
 
     def _insert_before(self, move: Token, text: str) -> None:
-        """Into the empty cell of a table, if there is one."""
+        """Put text before a move: into the empty cell of a table, if there is one."""
         line_start = self.text.rfind("\n", 0, move.start) + 1
         if empty := _EMPTY_CELL_BEFORE.search(self.text, max(line_start, move.start - 40), move.start):
             self._insert(empty.start("inside"), text)
@@ -227,7 +227,7 @@ class LineEditor:
             self._insert(move.start, text + self._gap_before(move))
 
     def _insert_after(self, at: int, gap: str, text: str) -> int:
-        """Into the empty cell of a table, if there is one. Returns where the text went."""
+        """Put text after a place: into the empty cell of a table, if there is one. Returns where it went."""
         if empty := _EMPTY_CELL_AFTER.match(self.text, at):
             at, gap = empty.end(), ""
         self._insert(at, gap + text)
@@ -258,7 +258,7 @@ class LineEditor:
             gap = inner_gap
 
     def _gap_before(self, move: Token) -> str:
-        """A table's columns are parted by tabs."""
+        """The white space that parts moves here, which in a table is a tab."""
         return "\t" if self.text[move.start - 1 : move.start] == "\t" else " "
 
     def _gap_after(self, ply: WrittenPly) -> str:

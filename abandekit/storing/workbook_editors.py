@@ -68,7 +68,7 @@ def _to_be_calculated(workbook: Element) -> bytes:
 
 
 def _drop_results(sheet: Element, kept_rows: Container[int]) -> None:
-    """LibreOffice calculates only formulas without a saved result. Games need theirs in order to be read."""
+    """Take the saved results from formulas, so that LibreOffice calculates them. Those that games read stay."""
     rows = _Numbered(next(sheet.iterchildren(f"{_MAIN}sheetData")), "row")
     for number, row in zip(rows.numbers, rows.elements, strict=True):
         for cell in row if number not in kept_rows else ():
@@ -234,7 +234,7 @@ def _set_text(cell: Element, text: str) -> None:
 
 
 def _fill(element: Element, line: str) -> None:
-    """Tabs, and spaces after the first, are elements."""
+    """Put a line of text into an element. Tabs, and spaces after the first, are elements of their own."""
     first, *others = re.split(r"(\t|(?<= ) |^ )", line)
     element.text = first
     for space, after in zip(others[::2], others[1::2], strict=True):

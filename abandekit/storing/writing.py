@@ -27,7 +27,7 @@ def output_format(path: str | os.PathLike[str], format: str | None) -> str:
 
 
 def _whole(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[Record]:
-    """An unreadable move is kept as written. Any other fault in reading has lost something."""
+    """The records, if reading lost nothing of them. An unreadable move is no loss, as it is kept as written."""
     for record in records:
         for problem in record.problems:
             if problem.severity == "error" and problem.move is None:
@@ -98,7 +98,7 @@ def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = T
 
 
 def keep_original(path: Path, note: Callable[[str], None]) -> None:
-    """For a file that was read and is now written anew, which keeps its games but not their layout."""
+    """Back up a file that was read and is now written anew, which keeps its games but not their layout."""
     note(f"{path} is written anew; the original is kept as {back_up(path)}")
 
 

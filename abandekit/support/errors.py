@@ -48,8 +48,12 @@ def choice(what: str, value: str, *choices: str) -> str:
     return value.lower()
 
 
-def wrong_type(name: str, value: object) -> AbandekitError:
-    return AbandekitError(f"{name} cannot take {type(value).__name__} {str(value)[:40]!r}")
+class WrongType(AbandekitError):
+    """An argument is not of a type that its function takes."""
+
+    @classmethod
+    def of(cls, what: str, value: object) -> "WrongType":
+        return cls(f"{what} cannot take {type(value).__name__} {str(value)[:40]!r}")
 
 
 def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -63,12 +67,12 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         try:
             return function(*arguments, **named)
         except (TypeError, AttributeError, LookupError, ValueError) as error:
-            if isinstance(error, AbandekitError):
+            if isinstance(error, AbandekitError) and not isinstance(error, WrongType):
                 raise
             types = get_type_hints(function)
             for name, value in signature(function).bind(*arguments, **named).arguments.items():
                 if not _is_of_type(value, types.get(name, object)):
-                    raise wrong_type(f"the argument {name} of {function.__name__}", value) from error
+                    raise WrongType.of(f"the argument {name} of {function.__name__}", value) from error
             raise
 
     return checked

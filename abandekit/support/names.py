@@ -27,7 +27,7 @@ def words(name: str) -> list[str]:
 
 
 def _spelled_out(name: str) -> str:
-    """`mueh` for `Müh`."""
+    """A name in lower case with its umlauts spelled out: `mueh` for `Müh`."""
     return unicodedata.normalize("NFC", name).casefold().translate(_SPELLED_OUT)
 
 

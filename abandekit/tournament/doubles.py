@@ -19,7 +19,7 @@ _LONGEST_OPENING = 16
 
 
 def _same_game(first: Game, other: Game) -> bool:
-    """Two sheets of one game may differ by slips, and one of them may stop early or have no moves."""
+    """Whether two records of one pairing are one game. They may differ by slips, and one may stop early."""
     ours, theirs = first.identity.moves, other.identity.moves
     shared = min(len(ours), len(theirs))
     slips = Levenshtein.distance(ours[:shared], theirs[:shared], score_cutoff=shared // 2)

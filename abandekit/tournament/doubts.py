@@ -76,7 +76,7 @@ def _doubts_about_games(event: Event) -> Iterator[str]:
 
 
 def missing_games(group: Group) -> Iterator[str]:
-    """For a group that was taken for a round robin."""
+    """A warning about the games that a group lacks, if it was taken for a round robin."""
     if unmet := [f"{first} against {other}" for first, other in group.unmet()]:
         code = "this looks like a round robin without a record of {unmet:some}; if it is none, give {@system} swiss"
         yield Message(code, unmet=unmet)
@@ -108,7 +108,7 @@ def _games_by_round(group: Group) -> dict[tuple[str, Round], list[Game]]:
 
 
 def _is_one_match(games: list[Game]) -> bool:
-    """Games of one pair, told apart by their colours or by numbers such as 3.1 and 3.2."""
+    """Whether these are games of one pair, told apart by their colours or by numbers such as 3.1 and 3.2."""
     pairs = {frozenset(game.players.values()) for game in games}
     distinct = {(game.players.get("White"), game.round_tag.game) for game in games}
     return len(games) == 1 or (len(pairs) == 1 and len(distinct) == len(games) and games[0].kind != "bye")

@@ -98,7 +98,7 @@ class Event:
         return [name for name, _ in names.most_common() if name]
 
     def find_round(self, wanted: int | str) -> Round:
-        """Raises AbandekitError, naming the rounds, if there is no such one."""
+        """The round of this number or name. Raises AbandekitError, naming the rounds, if there is none."""
         rounds = sorted({game.round for game in self.games if game.round})
         for round in rounds:
             if str(wanted).strip() == str(round.number) or (
@@ -130,7 +130,7 @@ def gather(records: Iterable[Record]) -> Event:
 
 
 def _groups(games: list[Game]) -> list[Group]:
-    """Named rounds, such as a final, may bring the groups together. They then get a table of their own."""
+    """The groups of an event. Named rounds that bring them together, such as a final, make one more."""
     finals = [game for game in games if game.is_in_named_round]
     others = [game for game in games if not game.is_in_named_round]
     group_of = _groups_by_tag(others) or _groups_by_pairings(others)

@@ -64,7 +64,7 @@ class Game:
         return final_score(self.record, self.report.position) if self.kind == "played" else None
 
     def points(self, side: str) -> float:
-        """A bye without a result is a full point."""
+        """What the game earns a side. A bye without a result is a full point."""
         white, black = _POINTS.get(self.report.result, (1.0, 1.0))
         return white if side == "White" else black
 
@@ -79,7 +79,7 @@ class Game:
 
 
 def by_round(games: list[Game]) -> list[Game]:
-    """Those without a round come last."""
+    """The games in the order of their rounds. Those without one come last."""
     return sorted(games, key=lambda game: (game.round is None, game.round))
 
 

@@ -31,7 +31,7 @@ DEFAULT_TIEBREAKS = {
 
 
 class Placing(NamedTuple):
-    """`terms` are what each tie-break adds up."""
+    """One player's place in a table. `terms` are what each tie-break adds up."""
 
     rank: int
     player: str
@@ -105,7 +105,7 @@ def _parse_tiebreaks(names: Iterable[str] | str) -> list[str]:
 
 
 def _placings(group: Group, tiebreaks: list[str], is_round_robin: bool) -> list[Placing]:
-    """Players whom no tie-break parts share a rank."""
+    """A group's players in order. Those whom no tie-break parts share a rank."""
     cards = Scorecards(
         outings_in(group), is_round_robin, len(group.numbered_rounds) if group.has_true_rounds else 0
     )

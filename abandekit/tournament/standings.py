@@ -37,7 +37,7 @@ class LeftOut:
 
 
 class Standings:
-    """`rows` are in the order of rank, group by group. `warnings` are sentences for the director."""
+    """An event's ranking. `rows` are in order, group by group. `warnings` are sentences for the director."""
 
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
@@ -70,7 +70,7 @@ class Standings:
         return "".join(csv_lines(line if has_groups else line[:-1] for line in lines))
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit standings --format json` gives them."""
+        """What `abandekit standings --format json` prints for this."""
         placings = [placing for table in self._ranking.tables for placing in table.placings]
         rows = [
             asdict(row) | {"rounds": [*map(_round_as_dict, placing.outings)]}

@@ -14,7 +14,7 @@ NOT_COUNTED = "?"
 
 
 class Result(NamedTuple):
-    """`against` is the opponent's number and the player's colour, as `12w`, in a table by rounds."""
+    """One result in a crosstable. By rounds, `against` is the opponent's number and the colour, as in `12w`."""
 
     against: str
     sign: str
@@ -101,7 +101,7 @@ def figure(value: float) -> str:
 
 
 def tiebreak_columns(ranking: Ranking) -> list[str]:
-    """The wins have their column already."""
+    """The tie-breaks that need a column of their own. The wins have theirs already."""
     return [name for name in ranking.tiebreaks if name != "wins"]
 
 

@@ -29,7 +29,7 @@ def outing_in(game: Game, side: str) -> Outing:
 
 
 def in_order(outings: list[Outing]) -> list[Outing]:
-    """By round and by game of a match. Those without a round stay as they came, at the end."""
+    """The outings by round and by game of a match. Those without a round stay as they came, at the end."""
     dated = [outing for outing in outings if outing.round]
     dated.sort(key=lambda outing: (outing.round, outing.game.round_tag.game.zfill(9) if outing.game else ""))
     return dated + [outing for outing in outings if not outing.round]
@@ -122,7 +122,7 @@ class Scorecards:
         return worth
 
     def is_encounter(self, outing: Outing) -> bool:
-        """With pairings fixed in advance, a forfeit counts as a game."""
+        """Whether an outing counts as a game against the opponent. In a round robin, a forfeit does."""
         return outing.kind == "played" or (self.round_robin and outing.kind == "forfeit")
 
 

@@ -44,7 +44,7 @@ _UNRECORDED = '[Termination "unrecorded"]'
 
 @dataclass(slots=True)
 class Report:
-    """`position` and `score` are those after the main line's last legal move.
+    """The verdict on a record. `position` and `score` are those after the main line's last legal move.
 
     `plies` counts the main line as written. `finished` says that the game was played to its end, with or without
     its closing passes, and then `result` is the computed one; otherwise, and under a ruling, it is the
@@ -60,7 +60,7 @@ class Report:
     problems: list[Problem]
 
     def as_dict(self) -> dict[str, Any]:
-        """As `abandekit validate --format json` gives a game, without its file and tags."""
+        """What `abandekit validate --format json` prints for a game, without its file and tags."""
         return {
             "valid": self.valid,
             "finished": self.finished,
@@ -111,7 +111,7 @@ def validate(record: Record, *, strict: bool = False) -> Report:
 
 
 def first_error(report: Report) -> Problem:
-    """For a report that is not valid."""
+    """The first error of a report that is not valid."""
     return next(problem for problem in report.problems if problem.severity == "error")
 
 
@@ -134,7 +134,7 @@ def _has_other_termination(record: Record) -> bool:
 
 
 def check_tags(record: Record) -> list[Problem]:
-    """An empty value says nothing, as a blank field on a form."""
+    """The problems of each tag alone. An empty value says nothing, as a blank field on a form."""
     tags, problems = record.tags, []
     if (result := tags.get("Result")) and result not in RESULTS:
         problems.append(
@@ -202,7 +202,7 @@ def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Itera
 
 
 def _result_against_score(record: Record) -> Iterator[Problem]:
-    """A player can resign or lose on time while ahead."""
+    """The problem of a result that its score contradicts. One can resign or lose on time while ahead."""
     result, claimed = claimed_result(record), claimed_score(record)
     went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
     if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):

@@ -44,7 +44,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/htm
 
 
 def _json(value: object, status: int = 200) -> Response:
-    """As ASCII, since the name of a file need not be valid Unicode."""
+    """An answer in JSON. It is ASCII, since the name of a file need not be valid Unicode."""
     return Response(json.dumps(value), status, media_type="application/json")
 
 
@@ -106,7 +106,7 @@ def _add_folder(app: FastAPI, folder: Folder) -> None:
 
     @app.get("/api/folder")
     def glance(stamp: str = "") -> Response:
-        """Null if nothing has changed since `stamp`."""
+        """The folder's overview, or null if nothing has changed since `stamp`."""
         return _json(None if stamp and stamp == folder.stamp() else overview(folder))
 
     @app.post("/api/files")
@@ -136,7 +136,7 @@ def _add_folder(app: FastAPI, folder: Folder) -> None:
 def _add_games(app: FastAPI, folder: Folder) -> None:
     @app.get("/api/game")
     def read_game(watched: Annotated[Watched, Query()]) -> Response:
-        """Null if its file has not changed since `stamp`."""
+        """A game from its file, or null if that has not changed since `stamp`."""
         stamp = folder.stamp(watched.file)
         if stamp == watched.stamp:
             return _json(None)

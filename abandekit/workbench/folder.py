@@ -49,7 +49,7 @@ class Found(NamedTuple):
 
 
 class Conflict(AbandekitError):
-    """Something has changed in the folder since the page read it. `theirs` is the game that is there now."""
+    """The refusal to overwrite what has changed since the page read it. `theirs` is the game there now."""
 
     def __init__(self, message: str, theirs: Found | None = None) -> None:
         super().__init__(message)
@@ -99,7 +99,7 @@ class Folder:
         raise NotInFolder("the folder has no such file of games")
 
     def stamp(self, file: str = "") -> str:
-        """It changes whenever a file does, or the one that is named."""
+        """A digest that changes whenever a file does, or the one that is named."""
         listed = [[file_on_disk(self._path(file))]] if file else find_files(str(self.root))
         states = []
         for name in chain.from_iterable(listed):
@@ -235,7 +235,7 @@ def _digest(value: object) -> str:
 
 
 def version_of(record: Record) -> str:
-    """It changes with the game, and not with the rest of its file."""
+    """A digest that changes with the game, and not with the rest of its file."""
     tags, *others = contents_of(record)
     return _digest((sorted(tags.items()), others))
 

@@ -21,7 +21,7 @@ _HEADERS = {
 
 
 class Guard:
-    """Every address begins with the key, so relative links carry it, and no cookie shares it with other ports."""
+    """Lets through only requests with the key. It begins every address, as a cookie would reach other ports."""
 
     def __init__(self, app: ASGIApp, port: int, key: str) -> None:
         self.app = app

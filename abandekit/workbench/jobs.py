@@ -20,7 +20,7 @@ _POLLS_TO_A_SIGN_OF_LIFE = 10
 
 @cache
 def _processes() -> Any:
-    """A server has threads, so it must not fork. A fork server that has loaded the tasks starts them quickly."""
+    """The way to start processes. A server has threads and must not fork; a fork server is as quick."""
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")

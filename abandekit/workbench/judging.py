@@ -49,7 +49,7 @@ def _status(record: Record, report: Report, scene: Scene) -> str:
 
 
 def _check_variation_number(text: str, slot: int) -> None:
-    """Other numbers are dropped, but that of a variation says which move it stands in for."""
+    """Refuse a typed variation whose number is not that of the move it would stand in for."""
     tokens = [token for token in tokens_in(text) if token.type not in COMMENTS]
     if len(tokens) < 2 or tokens[0].text != "(" or tokens[1].type != "NUMBER":
         return

@@ -52,7 +52,7 @@ class Stored(Message):
 
 
 class Watched(Stored):
-    """`stamp` is that of the game's file when the page last asked."""
+    """A game that a page follows. `stamp` is that of its file when the page last asked."""
 
     stamp: Text = ""
 

@@ -16,7 +16,7 @@ _USUAL_PORTS = range(20_000, 30_000)
 
 
 def _listen(root: Path, port: int | None) -> socket.socket:
-    """A folder gets the same port each time if that is free, as a browser keeps unsaved moves by port."""
+    """The server's socket. A folder keeps its port if that is free, as a browser keeps unsaved moves by port."""
     if port is None:
         with suppress(OSError):
             return socket.create_server((LOOPBACK, _USUAL_PORTS[zlib.crc32(bytes(root)) % len(_USUAL_PORTS)]))

@@ -4,6 +4,7 @@ import subprocess
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -63,6 +64,32 @@ def test_whatever_is_called_proven_is_true_on_any_budget(board, nodes):
                 assert not value.best or value.lead == true_lead(position.play(value.best))
 
 
+def is_puzzle(position):
+    sign, moves = 1 if position.turn == "white" else -1, position.legal_moves()
+    winning = [move for move in moves if sign * true_lead(position.play(move)) > 0]
+    return len(moves) >= 3 and len(winning) == 1 and not position.play(winning[0]).over
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_evaluation_alone_is_near_the_proven_lead(board):
+    errors, leads = [], []
+    for seed in range(30):
+        position = next(own for own in played_record(seed, board=board).positions() if sum(own.hands) == 2)
+        proven = abandekit.analyse(position, nodes=3 * 10**6).positions[0]
+        guess = abandekit.analyse(position, nodes=1).positions[0]
+        if proven.exact and not guess.exact:
+            errors.append(abs(guess.lead - proven.lead))
+            leads.append(abs(proven.lead))
+    assert len(errors) > 15 and mean(errors) < 2 and mean(errors) < mean(leads) / 2
+
+
+def test_the_moves_of_a_position_are_looked_up_by_move_or_text():
+    position = after("d4")
+    moves = abandekit.analyse(position, nodes=100).moves
+    for move in position.legal_moves():
+        assert move in moves and moves[move] is moves[move.text] is moves.get(move)
+
+
 def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
     found = {"mistakes": 0, "puzzles": 0}
     for seed in range(40):
@@ -80,6 +107,8 @@ def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
                 move for move in start.legal_moves() if sign * true_lead(start.play(move)) > 0
             ] == puzzle.moves[:1]
             assert {true_lead(position) for position in line} == {true_lead(start)}
+        shown = {position for puzzle in analysis.puzzles for position in puzzle.positions()}
+        assert set(filter(is_puzzle, record.positions())) <= shown
         assert all(abandekit.validate(own, strict=True).valid for own in [analysis.record, *analysis.puzzles])
         found = {kind: count + len(getattr(analysis, kind)) for kind, count in found.items()}
     assert min(found.values()) > 2

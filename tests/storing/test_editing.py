@@ -151,7 +151,8 @@ def test_text_outside_the_edit_stays(name, encoding, line_end):
         assert edited == after.encode(encoding) and set(after) & {"\r", "\n"} == set(line_end)
         assert after.endswith(text[text.index("AFTER") :])
         if name != "a.csv" or new.tags.keys() <= old.tags.keys():
-            assert after.startswith(text[: text.index("BEFORE")])
+            first_game = text[: text.index(line_end, text.index("BEFORE"))]
+            assert after.startswith(first_game) and len(first_game) > 7
         if len(old.plies) == len(new.plies):
             # No more of the old text is gone than a tag, a ply or a verdict.
             assert len(text) - Indel.similarity(text, after) // 2 <= 45, after

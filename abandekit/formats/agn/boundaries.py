@@ -1,4 +1,4 @@
-"""Where one game ends and the next begins. Nothing else decides that."""
+"""Where one game ends and the next begins. The short cut finds the same ends for clean games."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class _LoneMove(NamedTuple):
 
 
 class _OpenGame:
-    """Tokens are firm or loose. Loose ones, such as comments, belong to the game that the firm ones decide."""
+    """A game whose end is being looked for. Firm tokens decide that; loose ones, such as comments, go along."""
 
     def __init__(self) -> None:
         self.tokens: list[Token] = []

@@ -28,7 +28,7 @@ _GLYPH_MARKS = {glyph: mark for mark, glyph in _MARK_GLYPHS.items()}
 
 
 class Scheme(NamedTuple):
-    """Move number n begins at the ply with index `origin + step * n`."""
+    """A way to number moves: number n begins at the ply with index `origin + step * n`."""
 
     step: int
     origin: int
@@ -148,7 +148,7 @@ def _keep_first_number(line: WrittenLine, tags: dict[str, str], faults: Faults) 
 
 
 def _account_for_words(game: WrittenGame, tokens: list[Token], is_game: bool, faults: Faults) -> None:
-    """Words round a game are a table's title, a warning, or an error if they may hide part of a game."""
+    """Report the words round a game: as a warning, or an error if they may hide a move. Titles pass."""
     lines = [token for token in game.head + game.tail if token.type in PROSE]
     titles = _titles(game.head) if lines and is_table(tokens) else set()
     ignored = []
@@ -216,7 +216,7 @@ class _LineBuilder:
                 self.faults.warn(token, "move-number", fault.message, ply=ply)
 
     def _move(self, token: Token, ply: int | None) -> Move:
-        """Text that is no move takes a ply's place, where repair can find it. Words in a row are one fault."""
+        """The move of a token. Text that is none takes a ply's place, for repair; words in a row are one fault."""
         if token.type == "NULL":
             return NULL
         if token.type in MOVES and (move := self.known.read(token.text).move).kind != "unreadable":
@@ -230,7 +230,7 @@ class _LineBuilder:
         return unreadable(token.text.strip())
 
     def _comment(self, tokens: list[Token]) -> str:
-        """Several comments in one place become one."""
+        """The text of the comments in one place, as one."""
         for token in tokens:
             if token.type in ("LINE_COMMENT", "PERCENT_LINE") and _looks_like_moves(token.text[1:]):
                 message = Message(
@@ -257,7 +257,7 @@ def _unquoted(comment: str) -> str:
 
 
 def _looks_like_moves(comment: str) -> bool:
-    """It is nothing but moves, or ends as a game does, as when the line end after a remark was lost."""
+    """Whether a comment is nothing but moves, or ends as a game does, as when a line end was lost."""
     kinds = [token.type for token in tokens_in(comment.replace(";", " "))]
     moves, words = sum(kind in MOVES for kind in kinds), kinds.count("WORD")
     is_only_moves = set(kinds) <= MOVES | {"NUMBER", "MARK", "RESULT"}

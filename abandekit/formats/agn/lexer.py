@@ -82,6 +82,6 @@ def _is_prose(line: list[Token], among_moves: bool) -> bool:
 
 
 def _begins_another_sentence(verdict: Token, word: Token) -> bool:
-    """`Draw offered` and `Weiß gewinnt nicht` are no results."""
+    """Whether a verdict only begins a sentence, as in `Draw offered` and `Weiß gewinnt nicht`."""
     is_bare_draw = verdict.text[-1].isalpha() and not words_in(verdict.text, "White", "Black", *TERMINATIONS)
     return is_bare_draw or bool(words_in(word.text, "not"))

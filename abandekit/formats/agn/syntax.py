@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 
 class WrittenTag(NamedTuple):
-    """`name` is in its standard spelling. A label is a tag in the form `White: Player A`."""
+    """A tag with its spans, and its name in standard spelling. A label is one in the form `White: Player A`."""
 
     name: str
     value: str
@@ -33,7 +33,7 @@ class WrittenTag(NamedTuple):
 
 @dataclass(slots=True)
 class WrittenPly:
-    """`numbers` stand before the move. Comments after them, or after the result, are the last ply's."""
+    """A ply's tokens. Comments after the next number, or after the result, are among them."""
 
     numbers: list[Token]
     move: Token
@@ -44,7 +44,7 @@ class WrittenPly:
     end: int = 0
 
     def add_comment(self, token: Token) -> None:
-        """After a variation it stays there, unless it is the move's time from a table's column."""
+        """Take a comment. After a variation it stays there, unless it is the move's time from a table."""
         if self.variations and token.type != "CLOCK":
             self.variations[-1].comments_after.append(token)
         else:
@@ -72,7 +72,7 @@ class WrittenLine:
 
 @dataclass(slots=True)
 class WrittenGame:
-    """`head` is all above the moves but comments, and `tail` the same below them."""
+    """A game's tokens. `head` is all above the moves but comments, and `tail` the same below them."""
 
     head: list[Token] = field(default_factory=list)
     line: WrittenLine = field(default_factory=WrittenLine)
@@ -84,7 +84,7 @@ Locate = Callable[[int, int], Location]
 
 
 class Faults:
-    """Only the few that are reported get their line and column worked out."""
+    """Gathers one game's problems. Only the few that are reported get their line and column worked out."""
 
     def __init__(self) -> None:
         self.found: list[tuple[Token | Span, Problem]] = []
@@ -154,7 +154,7 @@ def parse_game(tokens: list[Token], faults: Faults) -> WrittenGame:
 
 
 def _with_inside_marked(tokens: list[Token]) -> list[Token]:
-    """Words and labels among the moves are unreadable. A header there only begins another page."""
+    """The tokens, with words and labels among the moves marked unreadable, and headers there dropped."""
     play = [index for index, token in enumerate(tokens) if token.type in MOVES or token.type == "NUMBER"]
     if not play:
         return tokens

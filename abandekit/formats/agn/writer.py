@@ -18,7 +18,7 @@ def braced(comment: str) -> str:
 
 
 def move_word(move: Move) -> str:
-    """Unreadable text is written as it is only if it looks like a move, so that it can pass for nothing else."""
+    """A move as AGN. Unreadable text stands as it is only if it looks like a move, and so like nothing else."""
     if move.kind != "unreadable" or spells_null(move.text):
         return move.text
     kinds = [token.type if token.text == move.text else "" for token in tokens_in(move.text)]
@@ -148,7 +148,7 @@ def _table(record: Record) -> str:
 
 
 def name_lost_notes(record: Record, lose: Callable[[str], None]) -> None:
-    """For formats that hold the main line alone."""
+    """Tell `lose` what a format drops that holds the main line alone."""
     if record.comment or any(map(whole_comment, record.plies)):
         lose("comments")
     if any(ply.variations for ply in record.plies):

@@ -145,7 +145,7 @@ def _kind(event: yaml.Event) -> NodeKind:
 
 
 def _landmarks(passage: Passage) -> Iterator[Landmark]:
-    """An alias counts as a scalar. The first line gets back its indentation, which the later ones still have."""
+    """The scalars, lists and mappings in one game's text, whose first line gets back its indentation."""
     indent = passage.column - 1
     text = " " * indent + passage.text
     events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
@@ -185,7 +185,7 @@ def batches(source: Source) -> Iterator[Batch]:
 
 
 def _node(value: Any, bare: bool = False) -> yaml.Node:
-    """Free text is always quoted, so that no version of YAML can take it for something else."""
+    """A value for PyYAML to write. Free text is quoted, so that no version of YAML takes it for anything else."""
     if isinstance(value, dict):
         pairs = [(_node(key, bare=True), _node(inner, bare=key == "move")) for key, inner in value.items()]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=False)

@@ -59,7 +59,7 @@ class Worksheet:
 
 
 class Cell(NamedTuple):
-    """Rows count from 1 and columns from 0. `label` is what stands before the value, as in `White: Club B`."""
+    """A cell with its value. Rows count from 1, columns from 0. A `label` precedes the value in `White: Club B`."""
 
     sheet: Worksheet
     row: int
@@ -78,7 +78,7 @@ class Cell(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        """People strike through a cell that they leave empty."""
+        """Whether the cell is empty, or struck through as people do with one that they leave empty."""
         return isinstance(self.value, str) and not self.text.strip(f"{DASHES}.…/ ")
 
     @property

@@ -20,7 +20,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def formula_proof(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    """The text with an apostrophe in front, if a spreadsheet would otherwise run it as a formula."""
     return "'" + text if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
 
 

@@ -28,7 +28,7 @@ class Piece(NamedTuple):
 
 @dataclass
 class GameCells:
-    """`first` is the cell that stands for the whole game. A tag's cell may be empty."""
+    """The cells of one game, for which `first` stands as a whole. A tag's cell may be empty."""
 
     first: Cell
     header: Row

@@ -35,7 +35,7 @@ def could_head_a_list(row: Row) -> bool:
 def read_game_list(
     above: list[Row], header: Row, below: Iterable[Row], defaults: Defaults
 ) -> Iterator[Record]:
-    """Rows above the header are titles or tags that all games share, unless they hold moves or a result."""
+    """The games of a list. Rows above the header are titles or shared tags, unless they hold a game."""
     columns = _Columns(header, {})
     early_games = []
     for row in above:

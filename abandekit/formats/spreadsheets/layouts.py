@@ -79,7 +79,7 @@ def read_workbook(name: str, sheets: Worksheets, defaults: Defaults) -> Iterator
 
 
 def _refuse_games(rows: Iterable[Row]) -> Iterator[Record]:
-    """Worksheets of notes or totals are no games, but one with moves or results must not be passed over."""
+    """An error for a worksheet without a header that holds a move or a result. Mere notes give none."""
     for cell in chain.from_iterable(rows):
         if fact := cell.hidden_fact():
             hint = Message(

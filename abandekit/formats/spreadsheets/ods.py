@@ -67,7 +67,7 @@ def tables_in(content: Element) -> list[Element]:
 
 
 def rows_in(table: Element) -> list[Element]:
-    """Rows may stand in groups."""
+    """A table's rows, also those that stand in groups."""
     return list(table.iter(f"{TABLE}table-row"))
 
 
@@ -102,7 +102,7 @@ def _value(cell: Element) -> object:
 
 
 class _Reader:
-    """Counts what repeats add up to, as the limit is for a workbook once unpacked."""
+    """Reads worksheets, and counts what their repeats add up to, as the limit is for a workbook once unpacked."""
 
     def __init__(self) -> None:
         self.size = 0

@@ -65,7 +65,7 @@ def tags_in(row: Row) -> list[tuple[str, Cell]]:
 
 
 def _add_tags(game: GameCells, row: Row) -> None:
-    """Moves and results may stand only in a tag's value: anywhere else they are a game gone astray."""
+    """Take a row's tags. A move or a result anywhere but in a tag's value is a game gone astray."""
     tags = tags_in(row)
     game.tags += tags
     values = {cell.column for name, cell in tags if name != f"Note{cell.address}"}
@@ -135,7 +135,7 @@ class _Turn(NamedTuple):
 
 
 def _turns(rows: list[Row], blocks: list[Block]) -> list[_Turn]:
-    """Block by block."""
+    """The rows of moves in playing order, which is block by block."""
     # The column before a block holds its numbers, unless it belongs to the block before.
     starts = [max(earlier.right.column + 1, later.left.column - 1) for earlier, later in pairwise(blocks)]
     turns: list[list[_Turn]] = [[] for _ in blocks]
@@ -155,7 +155,7 @@ def _turns(rows: list[Row], blocks: list[Block]) -> list[_Turn]:
 
 
 def _without_empty_start(turns: list[_Turn], game: GameCells) -> list[_Turn]:
-    """The initiative's row may have a caption such as `Black begins`, and its cell may be left empty."""
+    """The turns without an empty row for the initiative, or its caption such as `Black begins`."""
     if not turns:
         return turns
     first = turns[0]
@@ -169,7 +169,7 @@ def _without_empty_start(turns: list[_Turn], game: GameCells) -> list[_Turn]:
 
 
 def _without_footer(turns: list[_Turn], game: GameCells) -> list[_Turn]:
-    """Words below the moves and outside their columns, such as `Signed`, are no part of the game."""
+    """The turns without the words below the moves, such as `Signed`, which get a warning."""
     footer: Row = []
     turns = list(turns)
     while turns and not turns[-1].notes and all(cell.is_blank for _, cell in turns[-1].moves):

@@ -38,7 +38,7 @@ def open_workbook(data: bytes) -> Any:
 
 
 def _parser(worksheet: Any, stream: IO[bytes], results: bool) -> Any:
-    """It gives only the cells that the file holds. openpyxl's own iteration visits every empty one between them."""
+    """A reader of just the cells that the file holds. openpyxl's iteration visits every empty one between them."""
     book = worksheet.parent
     formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
     return WorkSheetParser(stream, worksheet._shared_strings, results, book.epoch, **formats)

@@ -52,7 +52,7 @@ def as_text(cell: Any, text: str) -> Any:
 
 @contextmanager
 def _temporary_files() -> Iterator[None]:
-    """openpyxl writes each sheet to a temporary file first, and lxml reports a full disk in its own way."""
+    """Report a full disk under the temporary file to which openpyxl writes each worksheet first."""
     try:
         yield
     except SerialisationError as error:
