@@ -17,7 +17,7 @@ from abandekit.records.origin import DiskFile, Options, Origin
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
-from abandekit.support.errors import ReadError, public, WrongType
+from abandekit.support.errors import ReadError, WrongType, public
 from abandekit.support.files import is_same_file
 from abandekit.support.wording import Message
 

@@ -17,7 +17,7 @@ from abandekit.rules.abande import ABANDE
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
-from abandekit.support.errors import AbandekitError, choice, public, WrongType
+from abandekit.support.errors import AbandekitError, WrongType, choice, public
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted, listed, quoted
 
@@ -42,9 +42,11 @@ class Ply:
             object.__setattr__(self, "move", _move_of_any_game(self.move))
         if self.mark != "" and self.mark not in MARKS:
             raise AbandekitError(f"a mark is {listed(MARKS, 'or')}, not {quoted(str(self.mark))}")
-        _check_types("a Ply's comment", [self.comment], str)
-        _check_types("a Ply's variations", self.variations, Variation)
-        _check_types("a Ply's glyphs", self.glyphs, str)
+        if not isinstance(self.comment, str):
+            raise WrongType.of("a Ply's comment", self.comment)
+        if self.variations != () or self.glyphs != ():
+            _check_types("a Ply's variations", self.variations, Variation)
+            _check_types("a Ply's glyphs", self.glyphs, str)
 
 
 def _check_types(what: str, values: Any, kind: type) -> None:
@@ -103,7 +105,7 @@ class Record:
     def __post_init__(self) -> None:
         if self.plies:
             self.plies = _as_plies(self.plies)
-        if not (isinstance(self.tags, dict | Mapping) and isinstance(self.comment, str)):
+        if not (hasattr(self.tags, "keys") and isinstance(self.comment, str)):
             raise AbandekitError("a Record's tags are a mapping, and its comment is text")
         if self.problems:
             self.problems = tuple(open_problems(self))

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 import abandekit
-from abandekit.formats.agn import reader, shortcut
+from abandekit.formats.agn import reader
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
 from abandekit.records.origin import Options
@@ -47,6 +47,7 @@ FRAGMENTS = [
         "Hello there\n",
         "White Black\n",
         "{open\n",
+        "d4 bad idea {a} {b} 1-0\n",
         "% x\n",
     ),
 ]
@@ -71,9 +72,9 @@ def random_texts(seed, count):
 def test_the_short_cut_changes_nothing(seed, monkeypatch):
     texts = list(random_texts(seed, 400))
     taken = []
-    read = shortcut.read_clean_game
+    read = reader.read_clean_game
     monkeypatch.setattr(
-        shortcut, "read_clean_game", lambda *arguments: taken.append(read(*arguments)) or taken[-1]
+        reader, "read_clean_game", lambda *arguments: taken.append(read(*arguments)) or taken[-1]
     )
     with_it = list(map(outcome, texts))
     assert sum(record is not None for record in taken) > 50 and None in taken

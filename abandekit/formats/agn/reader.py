@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from abandekit.formats.agn import shortcut
 from abandekit.formats.agn.boundaries import end_of_game
 from abandekit.formats.agn.builder import Context, build, written_game
 from abandekit.formats.agn.lexer import lex
+from abandekit.formats.agn.shortcut import read_clean_game
 from abandekit.formats.agn.syntax import Locate, Span, WrittenGame
 from abandekit.formats.agn.tags import ending_claims, head_tags
 from abandekit.formats.source import BATCH_SIZE, Batch, Source
@@ -57,16 +57,18 @@ class TextPlace:
 
 
 def _extents(text: str, start: int, stop: int) -> Iterator[tuple[int, int | None]]:
-    """For each game that begins from `start` to `stop`, its end, and for a clean one how long its tags are."""
+    """The end of each game that begins from `start` to `stop`. For one that seems clean, also its tags' length."""
     take_clean_game, most = terminal("CLEAN_GAME", "shortcut").match, limits.GAME.most
     while start < stop:
         # Twice a game's limit is enough to tell where it ends.
         clean = take_clean_game(text, start, start + 2 * most)
-        end = clean.end() if clean else end_of_game(text, start, min(len(text), start + 2 * most))
         # No character has more than four bytes.
-        if 4 * (end - start) > most:
+        if clean and 4 * ((end := clean.end()) - start) <= most:
+            yield end, clean.end(1) - start
+        else:
+            end = end_of_game(text, start, min(len(text), start + 2 * most))
             limits.check_game_text(text, start, end)
-        yield end, clean.end(1) - start if clean else None
+            yield end, None
         start = end
 
 
@@ -102,20 +104,26 @@ def _read_games(
     whole, start, line, column = passage
     for end, moves_start in extents:
         text, start = whole[start : end - offset], end - offset
-        place = TextPlace(text, Passage(text, 0, line, column).locate)
-        record = (
-            None
-            if moves_start is None
-            else shortcut.read_clean_game(text, moves_start, (), defaults, Origin(place))
-        )
-        if record:
+        origin = Origin(TextPlace(text, Passage(text, 0, line, column).locate))
+        if moves_start is not None and (record := read_clean_game(text, moves_start, (), defaults, origin)):
             yield record
-        elif any(token.type not in COMMENTS | {"HEADER"} for token in lex(text)):
-            record = build(text, Context(defaults), place.locate_span)
-            record.origin.place = place
-            yield record
+        else:
+            yield from _by_the_plain_road(Passage(text, 0, line, column), defaults, moves_start is None)
         line_ends = text.count("\n")
         line, column = line + line_ends, len(text) - text.rfind("\n") if line_ends else column + len(text)
+
+
+def _by_the_plain_road(passage: Passage, defaults: Defaults, is_one_game: bool) -> Iterator[Record]:
+    """The games in a text. What only seemed to be one clean game may be several."""
+    whole = passage.text
+    while passage.start < len(whole):
+        end = len(whole) if is_one_game else end_of_game(whole, passage.start, len(whole))
+        game = passage.excerpt(end - passage.start)
+        if any(token.type not in COMMENTS | {"HEADER"} for token in lex(game.text)):
+            record = build(game.text, Context(defaults), game.locate)
+            record.origin.place = TextPlace(game.text, game.locate)
+            yield record
+        passage = passage.moved_to(end)
 
 
 def read_moves(text: str, context: Context, locate: Locate) -> tuple[Record, TextPlace]:
@@ -123,7 +131,8 @@ def read_moves(text: str, context: Context, locate: Locate) -> tuple[Record, Tex
     end, moves_start = next(_extents(text, 0, 1))
     record = None
     if moves_start is not None:
-        record = shortcut.read_clean_game(text[:end], moves_start, context.tags, context.defaults, Origin())
+        record = read_clean_game(text[:end], moves_start, context.tags, context.defaults, Origin())
+        end = end if record else end_of_game(text, 0, len(text))
     record = record or build(text[:end], context, locate)
     if end < len(text):
         problem = Problem("syntax", "another game begins here, where only one can stand", locate(end, 1))

@@ -50,24 +50,24 @@ def read_clean_game(
     """The record of a text that CLEAN_GAME took whole. None if anything in it is out of order."""
     pairs = terminal("PLAIN_TAG", "shortcut").findall(text, 0, moves_start)
     tags, twice = standardise([*given, *pairs] if given else pairs, defaults)
-    moves = text[moves_start:]
-    *before, result = moves.rsplit(maxsplit=1)
-    moves, result = (before[0], result) if result in RESULTS else (moves, "*")
+    # Stretches of moves, with the comments between them.
+    pieces = text[moves_start:].replace("}", "{").split("{")
+    words = pieces.pop().split()
+    result = words.pop() if words and words[-1] in RESULTS else "*"
     if twice or (result != "*" and tags.setdefault("Result", result) != result):
         return None
-    read = _commented_plies if "{" in moves else _plies
-    plies = read(moves, plain_plies(tags))
+    plain = plain_plies(tags)
+    plies = _commented_plies(pieces, words, plain) if pieces else _plies(words, plain)
     if plies is None:
         return None
-    record = Record(tags, origin=origin)
+    record = Record(tags, (), "", {}, (), origin)
     # They are plies, which the constructor would check one by one.
     record.plies = plies
     return record
 
 
-def _plies(moves: str, plain: PlainPlies, slot: int | None = None) -> tuple[Ply, ...] | None:
+def _plies(words: list[str], plain: PlainPlies, slot: int | None = None) -> tuple[Ply, ...] | None:
     """The plies of a stretch without comments. `slot` is that of its first ply, if it is not the game's first."""
-    words = moves.split()
     if slot is None and "1." in words[:2]:
         # The rulebook's numbering has a ply before move 1.
         slot = 2 if words[0] == "1." else 1
@@ -82,17 +82,17 @@ def _plies(moves: str, plain: PlainPlies, slot: int | None = None) -> tuple[Ply,
         return None if None in plies else tuple(filter(None, plies))
 
 
-def _commented_plies(moves: str, plain: PlainPlies) -> tuple[Ply, ...] | None:
-    pieces = moves.replace("}", "{").split("{")
+def _commented_plies(pieces: list[str], last_words: list[str], plain: PlainPlies) -> tuple[Ply, ...] | None:
+    """The plies of stretches that each have a comment after them, and of the words after the last."""
     first_slot = 2 if pieces[0].lstrip().startswith("1. ") else 1
     plies: list[Ply] = []
-    for stretch, comment in zip(pieces[::2], [*pieces[1::2], None], strict=True):
-        if (more := _plies(stretch, plain, first_slot + len(plies))) is None:
+    for stretch, comment in zip(pieces[::2], pieces[1::2], strict=True):
+        if not (more := _plies(stretch.split(), plain, first_slot + len(plies))):
             return None
         plies += more
-        if comment is not None:
-            plies[-1] = Ply(plies[-1].move, plies[-1].mark, comment.strip())
-    return tuple(plies)
+        plies[-1] = Ply(plies[-1].move, plies[-1].mark, comment.strip())
+    more = _plies(last_words, plain, first_slot + len(plies))
+    return None if more is None else (*plies, *more)
 
 
 def _remove_numbers(words: list[str], slot: int) -> bool:
