@@ -12,7 +12,7 @@ import pytest
 import abandekit
 from abandekit import Ply, Record, Variation
 from abandekit.support.wording import Message, shown
-from tests.support import one, run
+from tests.support import RULEBOOK, one, run
 
 GAME = '[White "A"] [Black "B"] [Round "1"] [Termination "time"] d4 d5 e4 0-1'
 JUNK = [None, 5.5, ["d4", 5], object(), {"a": object()}]
@@ -156,3 +156,32 @@ def test_all_uses_agree_on_which_records_are_one_game(round):
     assert [game.reason for game in abandekit.standings([first, second, later]).left_out] == ["doubled"]
     assert list(abandekit.find([first, second, later], unique=True)) == [first, later]
     assert abandekit.match_sheets([first], [later, second]) == [second]
+
+
+@pytest.mark.parametrize("round", ["3rd round", "Round 3 of 7", "Round 3, game 1", "3.01", "3. Runde"])
+def test_a_second_sheet_in_other_spellings_is_one_game_of_the_same_players(round):
+    game = abandekit.Record.from_moves(RULEBOOK, {"White": "Club A", "Black": "Club B", "Round": 3})
+    other = abandekit.Record.from_moves(RULEBOOK, {"White": "Club B", "Black": "Club A", "Round": 4})
+    second = game.with_tags(White="CLUB A", Round=round)
+    for records in ([game, second, other], [second, game, other]):
+        assert {row.player: row.points for row in abandekit.standings(records).rows} == {
+            "Club A": 1,
+            "Club B": 1,
+        }
+        assert len(list(abandekit.find(records, unique=True))) == 2
+
+
+def test_open_files_in_the_wrong_mode_and_tags_that_are_no_text(tmp_path):
+    game = abandekit.Record({"White": "Grün"}, ["d4"])
+    with (tmp_path / "a.html").open("wb") as file:
+        abandekit.render(game, file)
+        with pytest.raises(abandekit.ReadError):
+            list(abandekit.read(file))
+    assert (tmp_path / "a.html").read_bytes().startswith(b"<!doctype")
+    with (tmp_path / "a.agn").open("w", encoding="ascii") as file:
+        for call in (abandekit.write, abandekit.render):
+            with pytest.raises(abandekit.WriteError):
+                call(game, file)
+    for call in (lambda: abandekit.Record({"Round": 3}), lambda: abandekit.match_sheets(["a"], ["b"])):
+        with pytest.raises(abandekit.AbandekitError):
+            call()

@@ -71,13 +71,13 @@ class MoveValues(dict[str, Value]):
     """Values by the text of their moves, which can be looked up by a Move too."""
 
     def __getitem__(self, move: Move | str) -> Value:
-        return super().__getitem__(str(move))
+        return super().__getitem__(str(move).lower())
 
     def __contains__(self, move: object) -> bool:
-        return super().__contains__(str(move))
+        return super().__contains__(str(move).lower())
 
     def get(self, move: Move | str, default: Any = None, /) -> Any:
-        return super().get(str(move), default)
+        return super().get(str(move).lower(), default)
 
 
 @dataclass(frozen=True)

@@ -174,9 +174,8 @@ class GameCheck:
     def finish(self) -> int:
         """Sum up the words round the games in one line. Returns the exit status."""
         if self.with_greetings:
-            note(
-                f"words round {counted(self.with_greetings, 'game')} are left out; abandekit validate shows them"
-            )
+            games = counted(self.with_greetings, "game")
+            note(f"the words round the moves of {games} are left out; abandekit validate shows them")
         return self.status
 
 

@@ -224,7 +224,7 @@ def read(
     """The records in a file, a folder, a zip or an open file, or in several of them, one at a time.
 
     A game with a syntax error comes as a record with `problems`, and records of other games are passed over.
-    Notes on a file go to the logger `abandekit`.
+    Nothing is opened before the first record is asked for. Notes on a file go to the logger `abandekit`.
 
     Args:
         format, encoding: What the files are, if that is not to be told from their names and contents.
@@ -234,7 +234,9 @@ def read(
         ReadError: For a file that is missing, unreadable or past a limit.
     """
     options = make_options(format, encoding, game, board)
-    is_several = isinstance(path, Iterable) and not isinstance(path, str) and not hasattr(path, "read")
+    is_several = (
+        isinstance(path, Iterable) and not isinstance(path, str | bytes) and not hasattr(path, "read")
+    )
     given: Any = path if is_several else [path]
     yield from FileReader([_as_input(one, options) for one in given], options, Listener()).records()
 
@@ -246,7 +248,16 @@ def _as_input(given: Any, options: Options) -> str | Source:
     if not hasattr(given, "read"):
         raise WrongType.of("the argument path of read", given)
     name = given.name if isinstance(getattr(given, "name", None), str) else "<stream>"
-    return Source(name, drain(given), options._replace(encoding="utf-8") if given.read(0) == "" else options)
+    try:
+        return Source(
+            name, drain(given), options._replace(encoding="utf-8") if given.read(0) == "" else options
+        )
+    except ReadError:
+        raise
+    except (OSError, ValueError) as error:
+        raise ReadError(
+            f"cannot read the open file {name}: {error}; open it as binary, for reading"
+        ) from error
 
 
 @public

@@ -1,1 +1,1 @@
-"""HTML pages: the viewer of a game, and the site of an event."""
+"""All that `render` and `publish` write: the viewer of a game, articles, and the site of an event."""

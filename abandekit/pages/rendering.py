@@ -1,4 +1,4 @@
-"""Whatever is drawn of a game or a position: the choice among diagram, sheet, animation, viewer and article."""
+"""Whatever is drawn of a game or a position: the choice among diagram, pages of diagrams, animation, viewer and article."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -24,7 +24,7 @@ from abandekit.records.record import Record, each_record, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.variants import find_variant, start_of
 from abandekit.support.errors import AbandekitError, choice, public
-from abandekit.support.files import make_folder, write_file
+from abandekit.support.files import extension_of_open_file, make_folder, write_file, write_to_open_file
 from abandekit.support.wording import Message
 
 FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
@@ -131,7 +131,7 @@ def render(
     Args:
         subject: Only an article takes several records.
         target: A path, whose extension gives the format, or a binary stream.
-        format: `svg`, `png`, `pdf`, `gif`, `html` or `md`. A stream gets SVG, or an article as HTML, unless told.
+        format: `svg`, `png`, `pdf`, `gif`, `html` or `md`. By default the extension, or else SVG, and HTML for an article.
         numbers: The first and last ply whose pieces show their move number, or True for all.
         progress: Is told how many files of `each_ply` or games of an article are drawn, and of how many.
         move: In place of `ply`: `12.`, `12...`, or `12... c4` for a move of any line.
@@ -144,8 +144,12 @@ def render(
         WriteError: If a file cannot be written, or the format needs the `print` extra.
     """
     path = Path(target) if isinstance(target, str | os.PathLike) else None
-    usual_format = "html" if article else "svg"
-    format = choice("the format", format, *FORMATS) if format else format_of(path) if path else usual_format
+    if format:
+        format = choice("the format", format, *FORMATS)
+    elif path or extension_of_open_file(target) in FORMATS:
+        format = format_of(path) if path else extension_of_open_file(target)
+    else:
+        format = "html" if article else "svg"
     kind, draw_files = _kind_of_output(format, article, every)
     style = Style(find_theme(theme), hands, turn, score, caption, placements, captures, bound)
     style = style._replace(marks=parse_marks(marks), arrows=parse_arrows(arrows))
@@ -179,7 +183,7 @@ def render(
         _Job(records, position, at, path or Path(), format, style, title, dpi, progress), **given
     )
     if not isinstance(target, str | os.PathLike):
-        target.write(files[Path()])
+        write_to_open_file(target, files[Path()])
         return []
     for file, content in files.items():
         write_file(file, content)
@@ -195,14 +199,18 @@ def _kind_of_output(format: str, article: bool, every: int | None) -> tuple[str,
         return "the viewer", _viewer
     if format == "gif":
         return "a GIF", _animation
-    return ("a sheet", _diagram_pages) if every else ("a diagram", _diagram)
+    return ("a page of diagrams", _diagram_pages) if every else ("a diagram", _diagram)
 
 
 def _refuse(kind: str, options: list[str]) -> None:
     if options:
         names = [Message(f"{{@{option}}}") for option in options]
-        code = "{kind} takes no {options:or}"
-        code += "; that is for an {@article}" if options[0] in ("puzzle", "paper") else ""
+        is_for_article = options[0] in ("puzzle", "paper")
+        code = (
+            "{kind} takes no {options:or}; that is for an {@article}"
+            if is_for_article
+            else "{kind} takes no {options:or}"
+        )
         raise AbandekitError(Message(code, kind=kind, options=names))
 
 
@@ -215,7 +223,8 @@ def _check_values(
         raise AbandekitError(Message(code, least=DPIS[0], most=DPIS[-1]))
     if every is not None and every < 1:
         raise AbandekitError(Message("{@every} is a number of plies, from 1"))
-    if numbers and numbers is not True and not (isinstance(numbers, tuple) and 1 <= numbers[0] <= numbers[1]):
+    is_range = isinstance(numbers, tuple) and len(numbers) == 2 and 1 <= numbers[0] <= numbers[1]
+    if numbers and numbers is not True and not is_range:
         written = "-".join(map(str, numbers)) if isinstance(numbers, tuple) else numbers
         code = "{@numbers} is a range of plies such as 1-16, or all, not '{written}'"
         raise AbandekitError(Message(code, written=written))

@@ -105,8 +105,13 @@ class Record:
     def __post_init__(self) -> None:
         if self.plies:
             self.plies = _as_plies(self.plies)
-        if not (hasattr(self.tags, "keys") and isinstance(self.comment, str)):
-            raise AbandekitError("a Record's tags are a mapping, and its comment is text")
+        try:
+            # Joining fails on anything but text, and is the quickest way to find that out.
+            "".join([self.comment, *self.tags, *self.tags.values(), *self.closing.values()])
+        except (TypeError, AttributeError):
+            raise AbandekitError(
+                "a Record's tags and closing map text to text, and its comment is text"
+            ) from None
         if self.problems:
             self.problems = tuple(open_problems(self))
 

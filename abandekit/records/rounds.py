@@ -14,6 +14,8 @@ _STAGES = (
     _FINAL,
     r"play.?off|tie.?break|stich|spareggio",
 )
+# What may follow a round's number without numbering a game in it, as in `3rd round` and `Round 3 of 7`.
+_FILLER = re.compile(r"\A(?:st|nd|rd|th|[°ºª])|round|runde|turno|game|partie|partita|\b(?:of|von|di) [0-9]+")
 
 
 class RoundTag(NamedTuple):
@@ -43,10 +45,12 @@ def is_final(round: Round) -> bool:
 
 
 def parse_round(text: str) -> RoundTag:
+    """What the text of a Round tag says."""
     text = " ".join(text.split()).strip("?-–— ")
     number = re.search(r"[0-9]{1,9}", text)
     if number and _stage(text) is None:
-        return RoundTag(int(number[0]), game=text[number.end() :].strip(" .-/").casefold())
+        rest = _FILLER.sub("", text[number.end() :].casefold())
+        return RoundTag(int(number[0]), game=rest.strip(" .,-/").lstrip("0"))
     game = re.search(r"(?<!of)(?<!platz)[ ,.-]{1,2}(?:game )?([0-9]{1,2})\Z", text, re.IGNORECASE)
     return RoundTag(name=text[: game.start()], game=game[1]) if game else RoundTag(name=text)
 

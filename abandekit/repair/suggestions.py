@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from abandekit.notation.moves import Move
 from abandekit.records.identity import identity_of
-from abandekit.records.record import Record
+from abandekit.records.record import Record, each_record
 from abandekit.repair.candidates import playable_start, ranked, repair_record
 from abandekit.repair.expectation import Expectation, obstacle
 from abandekit.repair.findings import Difference, Repairs
@@ -50,7 +50,7 @@ def match_sheets(records: Iterable[Record], others: Iterable[Record]) -> list[Re
 
     Sheets are matched by their players, then by their round, and failing that by their order.
     """
-    records, others = list(records), list(others)
+    records, others = list(each_record(records)), list(each_record(others))
     if len(records) == len(others) == 1:
         return [others[0]]
     identities = [identity_of(other) for other in others]

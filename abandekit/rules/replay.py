@@ -100,7 +100,7 @@ class Bitboards:
                 self.moves[move_number(number, self.numbers[target])] = notation.capture(cell, target)
 
     def geometry(self) -> Geometry:
-        """A new one each time, as it serves one thread."""
+        """The board's neighbours as the kernel wants them. Each call makes a new one, as it serves one thread."""
         return Geometry(self.numbers, self.links)
 
 

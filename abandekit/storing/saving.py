@@ -76,12 +76,12 @@ def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Chang
     by_file: dict[str, list[Change]] = {}
     # A file may have been read under two names.
     first_names: dict[str, str] = {}
-    edits: dict[tuple[str, int], Record] = {}
+    edits: dict[tuple[str, str, int], Record] = {}
     for record in each_record(records):
         origin = record.origin
         if not origin.disk_file.path:
             raise WriteError(f"{game_name(record)} was not read from a file; use write")
-        if edits.setdefault((origin.file, origin.index), record) != record:
+        if edits.setdefault((origin.disk_file.path, origin.file, origin.index), record) != record:
             raise WriteError(f"{game_name(record)} is given twice, with different edits; nothing was written")
         # Messages call the file as it was named, unless that name now leads elsewhere.
         file = (

@@ -12,7 +12,7 @@ from abandekit.formats.reading import Listener, parse
 from abandekit.records.record import Record, each_record
 from abandekit.support import limits
 from abandekit.support.errors import WriteError, public
-from abandekit.support.files import back_up, is_same_file, replacing
+from abandekit.support.files import back_up, is_same_file, replacing, write_to_open_file
 from abandekit.support.wording import Message
 from abandekit.validation.report import first_error, validate
 
@@ -119,7 +119,7 @@ def write(records: Records, path: str | os.PathLike[str] | IO[Any], format: str 
         WriteError: If the file cannot be written, a record was not read whole, or would lose its only error.
     """
     if not isinstance(path, str | os.PathLike):
-        return _write_to_open_file(records, path, format)
+        return _write_into(records, path, format)
     format = output_format(path, format)
     sources = set()
 
@@ -136,14 +136,14 @@ def write(records: Records, path: str | os.PathLike[str] | IO[Any], format: str 
         return write_to(stream, noting_sources(), format)
 
 
-def _write_to_open_file(records: Records, file: IO[Any], format: str | None) -> list[str]:
+def _write_into(records: Records, file: IO[Any], format: str | None) -> list[str]:
     format = output_format("", format or by_extension(str(getattr(file, "name", ""))) or "agn")
     takes_text = hasattr(file, "encoding")
     if takes_text and not named(format).is_text:
         raise WriteError("a workbook is not text; open the file as binary")
     stream = io.BytesIO()
     losses = write_to(stream, records, format, is_file=not takes_text)
-    file.write(stream.getvalue().decode() if takes_text else stream.getvalue())
+    write_to_open_file(file, stream.getvalue().decode() if takes_text else stream.getvalue())
     return losses
 
 

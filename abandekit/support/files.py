@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 from abandekit.support.errors import WriteError
 from abandekit.support.wording import listed
@@ -214,6 +214,20 @@ def is_same_file(name: str, other: str) -> bool:
 def write_file(path: Path, content: str | bytes) -> None:
     with replacing(path) as stream:
         stream.write(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+def extension_of_open_file(file: object) -> str:
+    """The extension in the name of an open file, in lower case and without its dot, or ''."""
+    return Path(str(getattr(file, "name", ""))).suffix[1:].lower()
+
+
+def write_to_open_file(file: IO[Any], content: str | bytes) -> None:
+    try:
+        file.write(content)
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError, TypeError) as error:
+        raise WriteError(f"cannot write to the open file: {error}") from error
 
 
 def make_folder(path: Path) -> None:

@@ -28,7 +28,7 @@ class Message(str):
 
 
 def shown(text: str | Exception, name: Callable[[str], str]) -> str:
-    """The words of a message, in which `name` says what each of the library's arguments is called."""
+    """Put a message into words for one audience. `name` gives its word for an argument, such as a command's option."""
     return _Wording(name).format_field(text, "")
 
 

@@ -1,6 +1,6 @@
 """Finding the games that were handed in twice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz
@@ -29,10 +29,6 @@ def _same_game(first: Game, other: Game) -> bool:
     return shared >= TELLING_PLIES or not all(events) or fuzz.partial_ratio(*events) >= _ALIKE_PERCENT
 
 
-def _best_first(game: Game) -> tuple[bool, bool, int]:
-    return game.left_out is not None, game.round is None, -len(game.moves)
-
-
 def _occasion(game: Game) -> tuple[object, ...]:
     """What the records of one game have in common: their pairing or, without a round, all but their notes."""
     if game.identity.round:
@@ -42,37 +38,37 @@ def _occasion(game: Game) -> tuple[object, ...]:
 
 def _link_repeats(games: list[Game]) -> None:
     """Point each further record of a game at its best one."""
+    spellings = Counter(name for game in games for name in game.players.values())
+
+    def best_first(game: Game) -> tuple[bool, bool, int, int]:
+        rare_spellings = sum(spellings[name] == 1 for name in game.players.values())
+        return game.left_out is not None, game.round is None, rare_spellings, -len(game.identity.moves)
+
     by_occasion: dict[tuple[object, ...], list[Game]] = defaultdict(list)
     with_round: dict[tuple[object, ...], Game] = {}
-    for game in sorted(games, key=_best_first):
+    for game in sorted(games, key=best_first):
         others = by_occasion[_occasion(game)]
         game.repeats = next((other for other in others[:_MOST_COMPARED] if _same_game(other, game)), None)
         sheet = game.identity._replace(round="")
         if game.round:
             with_round.setdefault(sheet, game.repeats or game)
-        elif len(game.moves) >= TELLING_PLIES and sheet in with_round:
+        elif len(game.identity.moves) >= TELLING_PLIES and sheet in with_round:
             game.repeats = with_round[sheet]
-        if not game.repeats:
+        if game.repeats:
+            # Its own spelling of the names must not add players to the event.
+            game.players = game.repeats.players
+        else:
             others.append(game)
 
 
-def _disagreement(game: Game, counted: Game) -> str:
-    """What a further record claims against the one that counts, if anything."""
+def _advice_on_repeat(game: Game, counted: Game) -> str:
     result, score = game.record.tags.get("Result", "*"), game.record.tags.get("Score")
     if result not in ("*", counted.report.result):
-        return Message("the result {result}, not {other}", result=result, other=counted.report.result)
+        code = "The game counts by {game}, but this record gives the result {result}, not {other}; check both"
+        return Message(code, game=game_name(counted.record), result=result, other=counted.report.result)
     if score and counted.score and score != str(counted.score):
-        return Message("the score {score}, not {other}", score=score, other=counted.score)
-    return ""
-
-
-def _advice_on_repeat(game: Game, counted: Game) -> str:
-    if claim := _disagreement(game, counted):
-        return Message(
-            "The game counts by {game}, but this record gives {claim}; check both",
-            game=game_name(counted.record),
-            claim=claim,
-        )
+        code = "The game counts by {game}, but this record gives the score {score}, not {other}; check both"
+        return Message(code, game=game_name(counted.record), score=score, other=counted.score)
     if game.left_out:
         code = "The game counts already, by {game}; this record can be deleted"
         return Message(code, game=game_name(counted.record))
@@ -106,8 +102,8 @@ def possible_doubles(counted: list[Game]) -> Iterator[tuple[Game, Game]]:
     """Games of one player that begin alike, as they do if a second sheet has a wrong round, name or colour."""
     by_opening: dict[tuple[str, tuple[str, ...]], Game] = {}
     for game in counted:
-        if len(game.moves) >= TELLING_PLIES:
-            opening = game.moves[:_LONGEST_OPENING]
+        if len(game.identity.moves) >= TELLING_PLIES:
+            opening = game.identity.moves[:_LONGEST_OPENING]
             firsts = [by_opening.setdefault((name, opening), game) for name in game.players.values()]
             if twin := next((first for first in firsts if first is not game), None):
                 yield twin, game

@@ -22,6 +22,8 @@ Reason = Literal["invalid", "unfinished", "doubled", "unnamed"]
 
 @dataclass(eq=False)
 class Game:
+    """A record as part of an event: its players, its round, and whether it counts."""
+
     record: Record
     report: Report
     # By side: a bye has one.
@@ -41,6 +43,7 @@ class Game:
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
+        """The moves as they are written, from which the site makes a game's address."""
         return tuple(ply.move.text for ply in self.record.plies)
 
     @property

@@ -1,4 +1,4 @@
-"""An event as each player had it."""
+"""The tie-breaks, and the cards from which they are counted: each player's rounds, played or not."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -11,21 +11,21 @@ from abandekit.tournament.game import Game
 
 
 class Outing(NamedTuple):
-    """One game of one player, or a round missed. `lead` is the player's score less the opponent's."""
+    """One game of one player, or a round missed. `margin` is the player's score less the opponent's."""
 
     round: Round | None
     kind: Literal["played", "forfeit", "bye", "absent"]
     opponent: str | None = None
     side: str | None = None
     points: float = 0
-    lead: int = 0
+    margin: int = 0
     game: Game | None = None
 
 
 def outing_in(game: Game, side: str) -> Outing:
     white, black = game.score or (0, 0)
-    lead = white - black if side == "White" else black - white
-    return Outing(game.round, game.kind, game.opponent(side), side, game.points(side), lead, game)
+    margin = white - black if side == "White" else black - white
+    return Outing(game.round, game.kind, game.opponent(side), side, game.points(side), margin, game)
 
 
 def in_order(outings: list[Outing]) -> list[Outing]:
@@ -162,7 +162,9 @@ def _wins(cards: Scorecards, name: str) -> list[Term]:
 
 
 def _score_difference(cards: Scorecards, name: str) -> list[Term]:
-    return [Term(outing, outing.lead) for outing in cards.outings[name] if outing.game and outing.game.score]
+    return [
+        Term(outing, outing.margin) for outing in cards.outings[name] if outing.game and outing.game.score
+    ]
 
 
 # Direct encounter is missing here because it depends on who else is tied.

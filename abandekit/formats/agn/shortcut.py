@@ -60,9 +60,9 @@ def read_clean_game(
     plies = _commented_plies(pieces, words, plain) if pieces else _plies(words, plain)
     if plies is None:
         return None
-    record = Record(tags, (), "", {}, (), origin)
-    # They are plies, which the constructor would check one by one.
-    record.plies = plies
+    record = Record({}, (), "", {}, (), origin)
+    # They are text and plies, which the constructor would check one by one.
+    record.tags, record.plies = tags, plies
     return record
 
 
