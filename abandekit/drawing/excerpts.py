@@ -9,30 +9,13 @@ from abandekit.notation.moves import Move, parse_variation_move, spells_null
 from abandekit.notation.notes import notes_in
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Ply, Record, game_name, whole_comment
+from abandekit.records.tree import plies_to
 from abandekit.rules.numbering import first_slot, number_label, numbered, tags_from
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import Message, abridged, quoted
 
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
-
-
-def plies_to(record: Record, path: PlyPath) -> tuple[Ply, ...]:
-    """The plies that lead to the one at `path`, that one included. Index -1 is before a line's first."""
-    *way, last = path
-    line = record.plies
-    before: list[Ply] = []
-    try:
-        if min(way, default=0) < 0 or not len(path) % 2:
-            raise IndexError
-        for index, variation in zip(way[::2], way[1::2], strict=True):
-            before += line[:index]
-            line = line[index].variations[variation].plies
-        if not -1 <= last < len(line):
-            raise IndexError
-    except IndexError:
-        raise AbandekitError("the game has no such move") from None
-    return (*before, *line[: last + 1])
 
 
 def as_main_line(record: Record, path: PlyPath) -> Record:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from abandekit.notation.moves import cell_name
 
 _COMMAND = re.compile(r"\[%(\w+)([^\[\]]*)\]")
+_SPACED_COMMAND = re.compile(f" ?{_COMMAND.pattern}")
 _DIAGRAM = "[#]"
 _CELL = r"([a-z][0-9]{1,2}|-?[0-9]{1,2},-?[0-9]{1,2})"
 _SHAPES = {
@@ -146,6 +147,48 @@ def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> st
     else:
         notes.arrows[start, end] = colour
     return ""
+
+
+def _is_figure_or_shape(command: re.Match[str]) -> bool:
+    return command[1].lower() in (*_COMMAND_WORDS, "proven")
+
+
+def words_of(comment: str) -> str:
+    """A comment without the commands that show on the board, in the graph or beside the move."""
+    return _SPACED_COMMAND.sub(
+        lambda command: "" if _is_figure_or_shape(command) else command[0], comment
+    ).strip()
+
+
+def with_words(comment: str, words: str) -> str:
+    """The comment with other words, and still with the commands that `words_of` leaves out."""
+    if words.strip() == words_of(comment):
+        return comment
+    commands = [command[0] for command in _COMMAND.finditer(comment) if _is_figure_or_shape(command)]
+    return " ".join([words.strip(), *commands]).strip()
+
+
+def with_shape(comment: str, start: str, end: str, colour: str, cells: Container[str]) -> str:
+    """The comment with an arrow, or with a mark if the two cells are one. Drawn a second time, it goes."""
+    notes = Notes()
+
+    def take(command: re.Match[str]) -> str:
+        name = command[1].lower()
+        if name not in _SHAPES:
+            return command[0]
+        rest = _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), command[2]).strip(", ")
+        return rest and f" [%{name} {rest}]"
+
+    words = _SPACED_COMMAND.sub(take, comment).strip()
+    shapes = {(cell, cell): own for cell, own in notes.marks.items()} | notes.arrows
+    if shapes.pop((start, end), "") != colour:
+        shapes[start, end] = colour
+    link = "->" if "," in start else ""
+    marks = ",".join(own + first for (first, second), own in shapes.items() if first == second)
+    arrows = ",".join(
+        own + first + link + second for (first, second), own in shapes.items() if first != second
+    )
+    return " ".join(filter(None, [words, marks and f"[%csl {marks}]", arrows and f"[%cal {arrows}]"]))
 
 
 def _checksum(position: object) -> str:

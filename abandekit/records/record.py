@@ -195,6 +195,19 @@ class Record:
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
     @public
+    def with_main_line(self, ply: int, variation: int = 1) -> Record:
+        """The record in which one of the variations at `ply`, counted from 1, is the main line.
+
+        The moves that it replaces become the first variation there. All notes stay, and so do the tags.
+        """
+        if not 1 <= operator.index(variation) <= len(self._ply(ply).variations):
+            raise AbandekitError(f"ply {ply} has no variation {variation}")
+        line = promoted(Variation(self.plies, self.comment), ply - 1, variation - 1)
+        if any(step.move.kind == "null" for step in line.plies):
+            raise AbandekitError("a line with a null move cannot be the main line")
+        return self._with(plies=line.plies, comment=line.comment)
+
+    @public
     def without(self, *kinds: str) -> Record:
         """The record without its `comments`, `variations` or `marks`, which include the glyphs.
 
@@ -249,6 +262,30 @@ def without_variation(ply: Ply, index: int) -> Ply:
     before = lines[index - 1]
     lines[index - 1] = replace(before, comment_after=f"{before.comment_after} {orphan}".strip())
     return replace(ply, variations=tuple(lines))
+
+
+def with_last_words(line: Variation, words: str) -> Variation:
+    """The line with more words in the comment of its last ply or, if it has none, in its own."""
+    if not words:
+        return line
+    if not line.plies:
+        return replace(line, comment=f"{line.comment} {words}".strip())
+    *earlier, last = line.plies
+    return replace(line, plies=(*earlier, replace(last, comment=f"{last.comment} {words}".strip())))
+
+
+def promoted(line: Variation, index: int, number: int) -> Variation:
+    """The line in which a variation of the ply at `index` has changed places with the rest of the line."""
+    old = line.plies[index]
+    others = [replace(other, comment_after="") for other in old.variations]
+    chosen = others.pop(number)
+    if not chosen.plies:
+        raise AbandekitError("this variation has no moves")
+    former = Variation((replace(old, comment=whole_comment(old), variations=()), *line.plies[index + 1 :]))
+    first, *later = chosen.plies
+    before = with_last_words(replace(line, plies=line.plies[:index]), chosen.comment)
+    first = replace(first, variations=(former, *others, *first.variations))
+    return replace(before, plies=(*before.plies, first, *later))
 
 
 def _moves_in(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from abandekit.records.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, variant_in
 from abandekit.rules.variants import start_of
+from abandekit.support.wording import Message
 from abandekit.validation.claims import (
     claimed_result,
     claimed_score,
@@ -80,7 +81,14 @@ def obstacle(record: Record, report: Report) -> Problem | None:
     """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
     lost_text = [problem for problem in record.reading_errors if problem.move is None]
     bad_tags = [problem for problem in report.problems if problem.code == "bad-tag"]
-    return next(iter(lost_text + bad_tags), None)
+    # A comment that was left open stands as one unreadable move, also in a file converted from that one.
+    open_comments = [
+        Problem("syntax", Message("the comment at ply {ply} is never closed", ply=number))
+        for number, ply in enumerate(record.plies, 1)
+        if ply.move.kind == "unreadable"
+        and (ply.comment if ply.move.text == "?" else ply.move.text)[:1] == "{"
+    ]
+    return next(iter(lost_text + bad_tags + open_comments), None)
 
 
 def stops_early(record: Record, end: Position) -> bool:
