@@ -9,7 +9,7 @@ from typing import Any
 
 from abandekit.formats.agn.writer import name_lost_notes
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
-from abandekit.formats.documents.outline import Keys
+from abandekit.formats.documents.outline import Document, Keys
 from abandekit.formats.source import Entry, OtherGame
 from abandekit.notation.dates import parse_date
 from abandekit.notation.results import parse_score
@@ -102,7 +102,8 @@ def _in_state(locate: LocateKeys, keys: Keys) -> Location:
     return locate(("state",))
 
 
-def read(item: dict[str, Any], locate: LocateKeys) -> Entry:
+def read(item: dict[str, Any], document: Document) -> Entry:
+    locate: LocateKeys = document.locate
     is_state = "header" not in item
     try:
         if is_state and "stack" not in item:
@@ -130,7 +131,9 @@ def read(item: dict[str, Any], locate: LocateKeys) -> Entry:
         del tags["Result"]
     slots[:0] = [(move.text, ()) for move in find_variant(GAME, board).setup]
     game = {"tags": tags, "moves": [move for move, _ in slots]}
-    return read_mapping(MappingPlace(game, partial(_locate, locate, slots)), Defaults())
+    return read_mapping(
+        MappingPlace(game, partial(_locate, locate, slots), document, is_translated=True), Defaults()
+    )
 
 
 def _plain_name(variant: str) -> str:

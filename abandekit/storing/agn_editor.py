@@ -39,6 +39,10 @@ class AgnEditor(TextFile):
                 splices += [splice.moved(offset) for splice in [*_new_tags(place, other_tags, own), *own]]
         return self.with_splices(splices)
 
+    def without(self, game: Record, others: list[Record]) -> bytes:
+        place, start = self._find(game)
+        return self.with_splices([Splice(start, start + len(place.text), "")])
+
 
 def _written_tags(game: WrittenGame) -> list[WrittenTag]:
     """A game's tags above the moves, and its labels below them."""

@@ -148,6 +148,18 @@ class SpreadsheetEditor(ABC):
             note(RECALCULATION.format(file=self.source.name))
         return self.with_texts(plan.texts, set(_rows_read([change.old for change in changes])))
 
+    def without(self, game: Record, others: list[Record]) -> bytes:
+        own, staying = _cells_of(game), [other.origin.place for other in others]
+        shared = {
+            cell
+            for other in staying
+            if isinstance(other, GameCells)
+            for cell in [*other.cells, *other.header]
+        }
+        cells = {*own.cells, *(own.header if own.is_scoresheet else ())} - shared
+        texts = {cell.spot: "" for cell in cells if cell.spot in self.grids[cell.sheet.name].cells}
+        return self.with_texts({own.first.sheet.name: texts}, set(_rows_read([game, *others])))
+
 
 def _listed(cell: Cell) -> str:
     """A cell's entry in an editor's contents. A formula stands for itself, as its result may change."""

@@ -80,6 +80,9 @@ class Editor(Protocol):
     def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
         """The file's new bytes. `changes` has every game of the file, changed or not."""
 
+    def without(self, game: Record, others: list[Record]) -> bytes:
+        """The file's bytes without this game. `others` are the games that stay."""
+
 
 class Splice(NamedTuple):
     """One change of a text: `text` takes the place of the characters from `start` to `end`."""

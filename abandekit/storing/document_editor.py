@@ -37,7 +37,7 @@ class DocumentEditor(TextFile):
                 # Its value does not hold all that its text says.
                 raise broken_game(record, fault)
         place = record.origin.place
-        if not isinstance(place, MappingPlace) or not place.document:
+        if not isinstance(place, MappingPlace) or not place.document or place.is_translated:
             raise ForeignRecord("Abstract Play's records have no room for notes and tags")
         return place, place.document, self.offset(place.document.passage.line, place.document.passage.column)
 
@@ -58,6 +58,23 @@ class DocumentEditor(TextFile):
                     splice.moved(offset) for splice in patches(document, place.value, _revised(place, change))
                 ]
         return self.with_splices(splices)
+
+    def without(self, game: Record, others: list[Record]) -> bytes:
+        place = game.origin.place
+        if not isinstance(place, MappingPlace) or not place.document:
+            raise broken_game(game, game.problems[0])
+        passage = place.document.passage
+        start = self.offset(passage.line, passage.column)
+        end = start + len(passage.text.rstrip())
+        # What parts it from its neighbour goes too: a comma, YAML's dash or dashes, or a line end.
+        if comma := re.compile(r"\s*,\s*").match(self.text, end):
+            end = comma.end()
+        elif (before := self.text[:start].rstrip()).endswith(","):
+            start = len(before) - 1
+        else:
+            start = len(self.text[:start].removesuffix("---\n").removesuffix("- ").rstrip(" "))
+            end += 1 if self.text.startswith("\n", end) else 0
+        return self.with_splices([Splice(start, end, "")])
 
 
 def _keys(game: dict[str, Any]) -> dict[str, str]:

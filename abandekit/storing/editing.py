@@ -6,6 +6,7 @@ that is no part of the edited games still stands in them as it did.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
 
 from abandekit.formats.catalog import detect
@@ -39,9 +40,21 @@ def edited_file(
     by_name: dict[str, dict[int, Change]] = {}
     for change in changes:
         by_name.setdefault(change.old.origin.file, {})[change.old.origin.index] = change
+    return _with_files(
+        source, {name: partial(_edited, given=own, note=note) for name, own in by_name.items()}
+    )
+
+
+def file_without(source: Source, game: Record) -> bytes:
+    """The bytes of a file, packed or not, without one of its games. Words that stand in its text go with it."""
+    return _with_files(source, {game.origin.file: partial(_without, game=game)})
+
+
+def _with_files(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) -> bytes:
+    """The bytes of a file after these edits: of itself, or of files that are packed in it, by their names."""
     files = files_in(source)
-    edited = {file.name: _edited(file, by_name[file.name], note) for file in files if file.name in by_name}
-    if len(edited) < len(by_name):
+    edited = {file.name: edits[file.name](file) for file in files if file.name in edits}
+    if len(edited) < len(edits):
         raise changed_meanwhile(source.name)
     data = repacked(source, edited)
     wanted = [(file.name, edited.get(file.name, file.data)) for file in files]
@@ -61,14 +74,29 @@ def _edited(source: Source, given: Mapping[int, Change], note: Callable[[str], N
     ]
     if not (changed := [old for old, new in changes if old != new]):
         return source.data
-    if not (editor_name := _EDITORS.get(detect(source).name)):
-        raise CannotEdit("its format is only read; convert it to another")
-    open_editor: Callable[[Source], Editor] = resolve_name(f"abandekit.storing.{editor_name}")
-    editor = open_editor(source)
+    editor = _editor_of(source)
     result = replace(source, data=editor.edited(changes, note))
     _check_games(changes, result)
-    _check_others(editor.others(changed), open_editor(result).contents)
+    _check_others(editor.others(changed), _editor_of(result).contents)
     return result.data
+
+
+def _without(source: Source, game: Record) -> bytes:
+    others, index = list(records_in(source)), game.origin.index
+    if index > len(others) or (own := others.pop(index - 1)) != game:
+        raise changed_meanwhile(source.name)
+    result = replace(source, data=_editor_of(source).without(own, others))
+    left = list(records_in(result))
+    if left != others or sum(map(len, map(_losses, left))) > sum(map(len, map(_losses, others))):
+        raise CannotEdit("its other games would then not read as they do")
+    return result.data
+
+
+def _editor_of(source: Source) -> Editor:
+    if not (name := _EDITORS.get(detect(source).name)):
+        raise CannotEdit("its format is only read; convert it to another")
+    editor: Editor = resolve_name(f"abandekit.storing.{name}")(source)
+    return editor
 
 
 def _check_others(others: Iterable[Matter], contents: str) -> None:

@@ -44,11 +44,12 @@ class Fields(dict[str, Any]):
 
 @dataclass
 class MappingPlace:
-    """A GAME as it was given. A game translated from another program's file has no `document` of its own."""
+    """A GAME as it was given. If it `is_translated` from another program's, `document` is that one's."""
 
     value: Any
     locate_keys: Callable[[Keys], Location]
     document: Document | None = None
+    is_translated: bool = False
     keys: dict[Target, Keys] = field(default_factory=dict)
     # The moves, if they are one string of AGN.
     typed: TextPlace | None = None

@@ -68,7 +68,7 @@ def entries(cursor: Cursor, defaults: Defaults, whole_file: bool = True) -> Iter
             ):
                 first = False
                 if abstract_play.recognises(value):
-                    yield abstract_play.read(value, document.locate)
+                    yield abstract_play.read(value, document)
                 else:
                     yield read_mapping(MappingPlace(value, document.locate, document), defaults)
     except BrokenDocument as error:
