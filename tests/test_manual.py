@@ -48,7 +48,7 @@ def test_each_help_has_an_example_that_runs(command, workspace):
     assert arguments[0] == command
     if command == "serve":
         with Served(*arguments[1:]) as served:
-            assert len(served.ask("api/folder")[1]["games"]) == 15
+            assert served.ask("api/look", {})[1]["games"] == 15
     else:
         assert run(*arguments).exit_code < 2
 

@@ -8,10 +8,11 @@ from abandekit.rules.position import Position
 
 
 class Graph(NamedTuple):
-    """White's lead at the start and after each ply, what is counted, and the plies whose lead is proven."""
+    """White's lead at the start and after each ply, what is counted, the mistakes, and the proven plies."""
 
     leads: list[float]
     meaning: str
+    marks: list[tuple[int, str]]
     proven: frozenset[int] = frozenset()
 
     @property
@@ -45,12 +46,17 @@ def graph_of(line: Line) -> Graph:
     scenes = [
         scene for scene in [line.start, *(step.scene for step in line.steps)] if scene and not scene.illegal
     ]
+    marks = [
+        (ply, step.ply.mark)
+        for ply, step in enumerate(line.steps[: len(scenes) - 1], 1)
+        if step.ply.mark in ("?", "??")
+    ]
     given = [scene.notes.lead for scene in scenes]
     if 2 * given.count(None) >= len(given):
         meaning = "Points and pieces in hand" if scenes[0].position.hands else "Points, over two plies"
-        return Graph(_counted_leads([scene.position for scene in scenes]), meaning)
+        return Graph(_counted_leads([scene.position for scene in scenes]), meaning, marks)
     leads: list[float] = []
     for lead in given:
         leads.append(lead if lead is not None else leads[-1] if leads else 0)
     proven = (ply for ply, scene in enumerate(scenes) if scene.notes.is_proven)
-    return Graph(leads, "Estimated lead", frozenset(proven))
+    return Graph(leads, "Estimated lead", marks, frozenset(proven))

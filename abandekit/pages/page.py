@@ -93,3 +93,8 @@ def _environment(package: str) -> "Environment":
 def fill_template(template: str, package: str = "abandekit.pages", /, **values: object) -> str:
     """A template of `package`, which may build on those here."""
     return _environment(package).get_template(template).render(values) + "\n"
+
+
+def macros_of(template: str, package: str) -> Any:
+    """The macros of a template, as functions that return a part of a page."""
+    return _environment(package).get_template(template).module

@@ -18,9 +18,10 @@ from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, wi
 from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
 from abandekit.pages.article import PAPERS, article_page, article_pdf, compose, markdown_files, plain_values
-from abandekit.pages.viewer import START, viewer_page
+from abandekit.pages.viewer import viewer_page
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
+from abandekit.records.tree import START
 from abandekit.rules.position import Position
 from abandekit.rules.variants import find_variant, start_of
 from abandekit.support.errors import AbandekitError, choice, public

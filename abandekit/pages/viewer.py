@@ -1,5 +1,6 @@
 """A game as one HTML file, in which the reader steps through its moves."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,21 +12,11 @@ from abandekit.drawing.scene import Scene, Style
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.graph import graph_of
 from abandekit.pages.page import fill_template
+from abandekit.pages.stepping import ply_id, step_targets
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record
+from abandekit.records.tree import START
 from abandekit.validation.report import Report, validate
-
-START: PlyPath = (-1,)
-
-
-def node_id(path: PlyPath) -> str:
-    """A ply's id in the page: `ply-5`, or `ply-5-v1-6` for ply 6 in the first variation to that."""
-    ply = path[0] + 1
-    name = f"ply-{ply}"
-    for variation, index in zip(path[1::2], path[2::2], strict=True):
-        ply += index
-        name += f"-v{variation + 1}-{ply}"
-    return name
 
 
 def _with_opening_notes(scene: Scene, line: Line) -> Scene:
@@ -36,25 +27,14 @@ def _with_opening_notes(scene: Scene, line: Line) -> Scene:
     )
 
 
-class _Tree:
-    """The positions of all lines, linked for stepping."""
-
-    def __init__(self, line: Line, start: Scene) -> None:
-        self.scenes = [start]
-        self.nodes: list[dict[str, Any]] = [{"id": node_id(START), "next": []}]
-        self._add(line, 0)
-
-    def _add(self, line: Line, previous: int) -> None:
-        for step in line.steps:
-            if not step.scene:
-                return
-            branch, previous = previous, len(self.nodes)
-            self.nodes[branch]["next"].append(previous)
-            self.nodes.append({"id": node_id(step.path), "back": branch, "next": []})
+def _scenes(line: Line) -> Iterator[tuple[PlyPath, Scene]]:
+    """The scene of each ply that can be reached, in the order in which they are written."""
+    for step in line.steps:
+        if step.scene:
             opens_variation = len(step.path) > 1 and step.path[-1] == 0
-            self.scenes.append(_with_opening_notes(step.scene, line) if opens_variation else step.scene)
-            for variation in step.variations:
-                self._add(variation, branch)
+            yield step.path, _with_opening_notes(step.scene, line) if opens_variation else step.scene
+        for variation in step.variations:
+            yield from _scenes(variation)
 
 
 def _status(scene: Scene) -> str:
@@ -71,23 +51,27 @@ def viewer_values(
     line = main_line(record)
     if not line.start:
         return None
-    tree = _Tree(line, line.start)
-    kit = BoardKit(tree.scenes, style)
-    for node, scene in zip(tree.nodes, tree.scenes, strict=True):
-        node |= {"frame": kit.frame(scene), "status": _status(scene)}
-    indices = {node["id"]: index for index, node in enumerate(tree.nodes)}
-    last = max(indices[node_id(step.path)] for step in line.steps if step.scene) if line.steps else 0
-    opening = indices.get(node_id(at), last)
+    scenes = {START: line.start} | dict(_scenes(line))
+    kit = BoardKit(list(scenes.values()), style)
+    indices = {path: index for index, path in enumerate(scenes)}
+    targets = step_targets(line, past_faults=False)
+    nodes = [
+        {"id": ply_id(path), "frame": kit.frame(scene), "status": _status(scene)}
+        | {name: indices[target] for name, target in targets[path].items()}
+        for path, scene in scenes.items()
+    ]
+    last = targets[START]["last"]
+    opening = at if at in scenes else last
     # Without scripts, one position has to stand for the game.
-    still = tree.scenes[opening if opening or is_puzzle else last]
+    still = scenes[opening if opening != START or is_puzzle else last]
     return {
-        "data": {"opening": opening, "kit": kit.as_dict(), "nodes": tree.nodes},
+        "data": {"opening": indices[opening], "kit": kit.as_dict(), "nodes": nodes},
         "still": Markup(kit.still(still)),
         "still_description": still.description(),
         "still_position": still.position,
         "still_status": _status(still),
         "line": line,
-        "node_id": node_id,
+        "ply_id": ply_id,
         "graph": graph_of(line),
         "problems": report.problems,
         "style": style,

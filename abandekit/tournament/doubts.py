@@ -39,8 +39,8 @@ def _doubts_about_players(event: Event) -> Iterator[str]:
         # Those who met each other, or different opponents in one round, are two players.
         rounds = met[first].keys() & met[second].keys()
         if second not in opponents[first] and all(met[first][round] & met[second][round] for round in rounds):
-            code = "'{first}' and '{second}' may be one player spelled two ways"
-            yield Message(code, first=first, second=second)
+            code = "'{spelling}' and '{other_spelling}' may be one player spelled two ways"
+            yield Message(code, spelling=first, other_spelling=second)
 
 
 def _doubts_about_groups(event: Event) -> Iterator[str]:

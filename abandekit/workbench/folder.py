@@ -5,9 +5,8 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path, PurePath, PureWindowsPath
-from threading import Lock
 from typing import NamedTuple
 
 from abandekit.formats.catalog import GZIP_START, MAIL_EXTENSION, detect, is_mail, is_packed
@@ -24,14 +23,18 @@ from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
 from abandekit.records.identity import identity_of
 from abandekit.records.origin import Options
-from abandekit.records.record import Record, contents_of
+from abandekit.records.record import Record, pairing
 from abandekit.storing.changes import Splice, TextFile
+from abandekit.storing.corrections import edit
+from abandekit.storing.editing import file_without
 from abandekit.storing.saving import save
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
-from abandekit.support.errors import AbandekitError, ReadError, WriteError
-from abandekit.support.files import Replacement, locked, replace_all, set_aside
-from abandekit.workbench.messages import Saving, Stored, record_of
+from abandekit.support.errors import AbandekitError, CannotEdit, ReadError, WriteError
+from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
+from abandekit.support.wording import Message
+from abandekit.workbench.history import Contents, History, contents_of
+from abandekit.workbench.messages import Saving, Stored, Upload, record_of
 
 SITE = "site"
 
@@ -41,11 +44,19 @@ class NotInFolder(AbandekitError):
 
 
 class Found(NamedTuple):
-    """A game, what a page must remember of it, and whether its file holds nothing else."""
+    """A game, and what a page must remember of it."""
 
     record: Record
     stored: Stored
-    is_alone: bool
+
+
+class Added(NamedTuple):
+    """An added file, how many games it has, the change's number, and the file that already had its name, if any."""
+
+    file: str
+    games: int
+    change: int
+    namesake: str
 
 
 class Conflict(AbandekitError):
@@ -60,13 +71,13 @@ class Remarks(Listener):
     """What reading the folder has to say besides its games: each with the file that it is about, if any."""
 
     def __init__(self) -> None:
-        self.said: list[tuple[str, str]] = []
+        self.said: list[tuple[str, str | ReadError]] = []
 
     def note(self, text: str) -> None:
         self.said.append(("", text))
 
     def refused(self, file: str, error: ReadError) -> None:
-        self.said.append((file, str(error)))
+        self.said.append((file, error))
 
     def empty(self, file: str, reason: str) -> None:
         self.said.append((file, reason))
@@ -77,7 +88,7 @@ class Folder:
         self.root = Path(os.path.realpath(path))
         if not self.root.is_dir():
             raise AbandekitError(f"{path} is not a folder")
-        self._writing = Lock()
+        self.history = History()
         # Where each of the pages' drafts was first saved, so that a repeated request makes no second file.
         self._drafts: dict[str, Stored] = {}
 
@@ -98,9 +109,9 @@ class Folder:
                 return path
         raise NotInFolder("the folder has no such file of games")
 
-    def stamp(self, file: str = "") -> str:
-        """A digest that changes whenever a file does, or the one that is named."""
-        listed = [[file_on_disk(self._path(file))]] if file else find_files(str(self.root))
+    def stamp(self) -> str:
+        """A digest that changes whenever a file does."""
+        listed = find_files(str(self.root))
         states = []
         for name in chain.from_iterable(listed):
             with suppress(OSError):
@@ -108,10 +119,14 @@ class Folder:
                 states.append((name, status.st_mtime_ns, status.st_size))
         return hashlib.sha256(ascii(states).encode()).hexdigest()
 
+    def files(self) -> list[str]:
+        """The paths of the files of games."""
+        known, _ = find_files(str(self.root))
+        return [name for name in known if self._holds(name) and os.path.isfile(name)]  # noqa: PTH113
+
     def records(self, remarks: Remarks) -> list[Record]:
         """Every game, named by its path in the folder."""
-        known, others = find_files(str(self.root))
-        files = [name for name in known if self._holds(name) and os.path.isfile(name)]  # noqa: PTH113
+        (known, others), files = find_files(str(self.root)), self.files()
         for name in sorted(set(known) - set(files)):
             remarks.note(f"not read, as it is no plain file inside the folder: {name}")
         if others:
@@ -128,23 +143,29 @@ class Folder:
         record = find_again(stored, records)
         if not record:
             raise NotInFolder(f"{stored.file} does not hold this game")
-        is_alone = len(records) == 1 and path == file_on_disk(path)
-        return Found(record, stored_as(self.relative(path), record, records), is_alone)
+        return Found(record, stored_as(self.relative(path), record, records))
+
+    def _on_disk(self, name: str) -> Path:
+        return Path(file_on_disk(self._path(name)))
 
     def save(self, message: Saving) -> tuple[Found, list[str]]:
         """The game as saved, and notes for the user. Raises Conflict rather than overwrite another's change."""
-        with self._writing:
-            if stored := message.stored or self._drafts.get(message.draft):
-                saved, notes = self._save_in_place(message, stored)
-            else:
-                names = (f"game-{number:03}.agn" for number in count(1))
-                name = self._create(names, dumps(record_of(message.game)).encode())
-                saved, notes = self.find(Stored(file=name, index=1)), []
-            if message.draft and not message.stored:
-                self._drafts[message.draft] = saved.stored
-            return saved, notes
+        if stored := message.stored or self._drafts.get(message.draft):
+            saved, before, notes = self._save_in_place(message, stored)
+        else:
+            path = self._create(
+                (f"game-{number:03}.agn" for number in count(1)), dumps(record_of(message.game)).encode()
+            )
+            saved, before, notes = self.find(Stored(file=path.name, index=1)), {path: None}, []
+        if before:
+            code = "Edits of {game} in {file}"
+            text = Message(code, game=pairing(saved.record) or "a game", file=saved.stored.file)
+            self.history.note(text, before, message.draft)
+        if message.draft and not message.stored:
+            self._drafts[message.draft] = saved.stored
+        return saved, notes
 
-    def _save_in_place(self, message: Saving, stored: Stored) -> tuple[Found, list[str]]:
+    def _save_in_place(self, message: Saving, stored: Stored) -> tuple[Found, Contents, list[str]]:
         try:
             current = self.find(stored)
         except (NotInFolder, ReadError) as error:
@@ -153,47 +174,92 @@ class Folder:
             raise Conflict(f"the game is no longer in {stored.file}") from error
         edited = record_of(message.game, current.record)
         if edited == current.record:
-            return current, []
+            return current, {}, []
         is_own_change = message.unanswered and record_of(message.unanswered, current.record) == current.record
         if current.stored.version != stored.version and not is_own_change:
             raise Conflict(f"the game in {stored.file} was changed elsewhere", current)
-        notes = save(edited)
-        return self.find(Stored(file=stored.file, index=current.stored.index)), [*map(self.relative, notes)]
+        path = self._on_disk(stored.file)
+        before, notes = contents_of(path), []
+        if not current.record.problems and before[path] == dumps(current.record).encode():
+            # It holds nothing but what we would write, so it can get its lines broken anew.
+            with locked([path]):
+                replace_all([Replacement(path, before[path], dumps(edited).encode())])
+        else:
+            notes = [*map(self.relative, save(edited))]
+        return self.find(Stored(file=stored.file, index=current.stored.index)), before, notes
 
-    def set_aside(self, stored: Stored) -> str:
-        """Take a game that has a file to itself out of the event. Returns the name under which it is kept."""
-        path = Path(self._path(stored.file))
+    def remove_game(self, stored: Stored) -> int:
+        """Take a game out of its file, of which a backup is kept. Returns the number of the change, as all below do."""
+        path = self._on_disk(stored.file)
         with locked([path]):
-            current = self.find(stored)
-            if current.stored.version != stored.version or not current.is_alone:
-                raise Conflict(f"{stored.file} was changed elsewhere, or holds other games too")
-            return self.relative(str(set_aside(path)))
+            found, before = self.find(stored), contents_of(path)
+            if found.stored.version != stored.version:
+                raise AbandekitError("the game was changed elsewhere; look at it again first")
+            if sum(1 for _ in islice(read(path), 2)) == 1:
+                set_aside(path)
+            else:
+                source = load(str(path), Options())
+                try:
+                    content = file_without(source, found.record)
+                except CannotEdit as error:
+                    code = (
+                        "the game cannot be taken out of {file}, as {error}; replace or remove the whole file"
+                    )
+                    raise AbandekitError(Message(code, file=stored.file, error=error)) from None
+                back_up(path)
+                replace_all([Replacement(path, source.data, content)])
+        text = Message(
+            "Removal of {game} from {file}", game=pairing(found.record) or "a game", file=stored.file
+        )
+        return self.history.note(text, before)
 
-    def _create(self, names: Iterator[str], content: bytes) -> str:
+    def remove_file(self, name: str) -> int:
+        path = self._on_disk(name)
+        with locked([path]):
+            before = contents_of(path)
+            set_aside(path)
+        return self.history.note(Message("Removal of {file}", file=self.relative(str(path))), before)
+
+    def rename(self, old: str, new: str) -> tuple[int, int]:
+        """Rename a player in all games, or in none. Returns the change's number, and that of the games."""
+        records = [record for name in self.files() for record in _readable(name)]
+        renamed = [edited for record in records if (edited := edit(record, rename={old: new})) != record]
+        if not renamed:
+            raise AbandekitError(Message("no game names {name:quoted}", name=old))
+        before = contents_of(*{Path(record.origin.disk_file.path) for record in renamed})
+        save(renamed)
+        return self.history.note(Message("Renaming of {old} to {new}", old=old, new=new), before), len(
+            renamed
+        )
+
+    def _create(self, names: Iterator[str], content: bytes) -> Path:
         """Write a file under the first of the names that is free."""
         with locked([self.root]):
-            name = next(name for name in names if not os.path.lexists(self.root / name))
-            replace_all([Replacement(self.root / name, None, content)])
-        return name
+            path = next(self.root / name for name in names if not os.path.lexists(self.root / name))
+            replace_all([Replacement(path, None, content)])
+        return path
 
-    def add_file(self, name: str, content: bytes) -> tuple[str, int]:
-        """The name that an uploaded file gets, and how many games it holds. One without a game is refused."""
-        name = (
-            re.sub(r"[^\w .,()+-]", "_", PureWindowsPath(name).name).strip(" .")[-100:].lstrip(" ._")
-            or "pasted"
-        )
-        source = Source(name, content, Options())
-        games = sum(1 for file in files_in(source) for _ in records_in(file))
-        if not games:
-            raise ReadError(f"{name} holds no game")
-        if not is_known(name):
-            packing = (
-                ".gz" if content.startswith(GZIP_START) else MAIL_EXTENSION if is_mail(source) else ".zip"
-            )
-            name += packing if is_packed(source) else detect(source).extensions[0]
-        stem, dot, extensions = name.partition(".")
-        others = (f"{stem}-{number}{dot}{extensions}" for number in count(2))
-        return self._create(chain([name], others), content), games
+    def add_file(self, upload: Upload) -> Added:
+        """Add a file that holds a game. It gets a free name, unless it replaces another, which is then backed up."""
+        name, games = _checked_upload(upload)
+        old = self._on_disk(upload.replaces) if upload.replaces else None
+        before = contents_of(old) if old else {}
+        if old and old.suffix.lower() == PurePath(name).suffix.lower():
+            with locked([old]):
+                back_up(old)
+                replace_all([Replacement(old, before[old], upload.content)])
+            path = old
+        else:
+            stem, dot, extensions = name.partition(".")
+            others = (f"{stem}-{number}{dot}{extensions}" for number in count(2))
+            path = self._create(chain([name], others), upload.content)
+            before[path] = None
+            if old:
+                set_aside(old)
+        file = self.relative(str(path))
+        code = "Replacement of {old} by a new {file}" if old else "Addition of {file}"
+        change = self.history.note(Message(code, old=upload.replaces, file=file), before)
+        return Added(file, games, change, name if upload.name and not old and name != file else "")
 
     def _text_file(self, name: str) -> tuple[TextFile, str]:
         path = self._path(name)
@@ -207,15 +273,18 @@ class Folder:
         file, version = self._text_file(name)
         return file.text, version
 
-    def save_text(self, name: str, version: str, text: str) -> None:
-        path = Path(self._path(name))
+    def save_text(self, name: str, version: str, text: str) -> int:
+        if not text.strip():
+            raise AbandekitError("the text is empty; to take the file out of the event, remove it")
+        path = self._on_disk(name)
         with locked([path]):
             file, current = self._text_file(name)
             if current != version:
-                raise Conflict(f"{name} was changed elsewhere; copy your text, and open it again")
+                raise AbandekitError(f"{name} was changed elsewhere; copy your text, and open it again")
             replace_all(
                 [Replacement(path, file.source.data, file.with_splices([Splice(0, len(file.text), text)]))]
             )
+        return self.history.note(Message("Edit of the text of {file}", file=name), {path: file.source.data})
 
     def site(self) -> Path:
         site = self.root / SITE
@@ -230,14 +299,40 @@ class Folder:
         return path
 
 
+def _readable(name: str) -> list[Record]:
+    """A file's games. One that cannot be read has none; the folder's page says so already."""
+    try:
+        return list(read(name))
+    except ReadError:
+        return []
+
+
+def _checked_upload(upload: Upload) -> tuple[str, int]:
+    """A safe name with the right extension for an upload, and the number of its games."""
+    name = (
+        re.sub(r"[^\w .,()+-]", "_", PureWindowsPath(upload.name).name).strip(" .")[-100:].lstrip(" ._")
+        or "pasted"
+    )
+    source = Source(name, upload.content, Options())
+    records = [record for file in files_in(source) for record in records_in(file)]
+    # Any text reads as a game with errors.
+    if not any(record.tags or any(move.kind != "unreadable" for move in record.moves) for record in records):
+        raise ReadError("it holds no game")
+    if not is_known(name):
+        packing = (
+            ".gz" if upload.content.startswith(GZIP_START) else MAIL_EXTENSION if is_mail(source) else ".zip"
+        )
+        name += packing if is_packed(source) else detect(source).extensions[0]
+    return name, len(records)
+
+
 def _digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def version_of(record: Record) -> str:
     """A digest that changes with the game, and not with the rest of its file."""
-    tags, *others = contents_of(record)
-    return _digest((sorted(tags.items()), others))
+    return _digest((sorted(record.tags.items()), [record.plies, record.comment, record.closing]))
 
 
 def _traits(record: Record) -> tuple[object, object]:
@@ -249,11 +344,11 @@ def _traits(record: Record) -> tuple[object, object]:
 def stored_as(file: str, record: Record, records: list[Record]) -> Stored:
     """What a page must remember of one of a file's `records`: each trait, and how many of them have it."""
     columns = zip(*map(_traits, records), strict=True)
-    pairing, moves = (
+    players, moves = (
         f"{_digest(own)} {all.count(own)}" for own, all in zip(_traits(record), columns, strict=True)
     )
     return Stored(
-        file=file, index=record.origin.index, version=version_of(record), pairing=pairing, moves=moves
+        file=file, index=record.origin.index, version=version_of(record), pairing=players, moves=moves
     )
 
 

@@ -3,13 +3,15 @@
 import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from abandekit.support import limits
 
 # A game is several times as long in the page's JSON as in a file.
 _LARGEST_MESSAGE = limits.Limit(8 * limits.GAME.most, "8 MiB for a request")
+# In base64, a file grows by a third.
+_LARGEST_UPLOAD = limits.Limit(86 * limits.MIB, "64 MiB for a file that is added on the page")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
@@ -35,10 +37,13 @@ class Guard:
             return 403, "the workbench answers only its own page"
         key, _, rest = scope["path"].removeprefix("/").partition("/")
         if not secrets.compare_digest(key.encode(errors="replace"), self.key.encode()):
-            return 403, "open the whole address that abandekit serve printed; it changes with each start"
+            return (
+                403,
+                "This address is out of date. Open the one that abandekit serve printed; it changes with each start",
+            )
         if "transfer-encoding" in headers:
             return 411, "a request must state its length"
-        limit = limits.FILE if rest == "api/files" else _LARGEST_MESSAGE
+        limit = _LARGEST_UPLOAD if rest == "api/add" else _LARGEST_MESSAGE
         if int(headers.get("content-length", "0")) > limit.most:
             return 413, str(limit.refusal())
         return None
@@ -52,6 +57,11 @@ class Guard:
 
         if refusal := self._refusal(scope):
             status, reason = refusal
-            await JSONResponse({"error": reason}, status)(scope, receive, send_with_headers)
+            # Only the page's own calls are posted; anything else is read by a person.
+            is_call = scope["method"] == "POST"
+            response = (
+                JSONResponse({"error": reason}, status) if is_call else PlainTextResponse(reason, status)
+            )
+            await response(scope, receive, send_with_headers)
         else:
             await self.app(scope, receive, send_with_headers)

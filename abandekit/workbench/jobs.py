@@ -24,7 +24,7 @@ def _processes() -> Any:
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["abandekit.workbench.tasks"])
+    context.set_forkserver_preload(["abandekit.workbench.app"])
     return context
 
 

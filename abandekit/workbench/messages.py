@@ -1,13 +1,12 @@
-"""What the page and the server send each other, and the records that it stands for."""
+"""What the page and the service send each other, and the records that it stands for."""
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, StringConstraints
 
-from abandekit.formats.agn.writer import move_word
 from abandekit.notation.grammar import terminal
-from abandekit.notation.moves import parse_move, parse_variation_move, unreadable
-from abandekit.records.record import MARKS, Ply, Record, Variation, all_plies
+from abandekit.notation.moves import parse_move, parse_variation_move
+from abandekit.records.record import MARKS, Ply, Record, Variation
 from abandekit.rules.variants import variant_of
 from abandekit.support import limits
 
@@ -42,7 +41,7 @@ class GameMessage(LineMessage):
 
 
 class Stored(Message):
-    """A game in the folder. All but `file` and `index` are as the page last knew them; see identity.py."""
+    """A game in the folder. All but `file` and `index` are as the page last knew them; see `find_again`."""
 
     file: Text
     index: int = Field(ge=1)
@@ -51,17 +50,46 @@ class Stored(Message):
     moves: Text = ""
 
 
-class Watched(Stored):
-    """A game that a page follows. `stamp` is that of its file when the page last asked."""
-
-    stamp: Text = ""
+Way = Literal["next", "change", "insert", "variation", "draw"]
 
 
-class Shown(Message):
-    """A game, and the path of the ply after which its board is shown: [-1] for the start."""
+class EntryMessage(Message):
+    """An `Entry`. The page keeps it, and sends it back with the next action."""
 
     game: GameMessage
     at: list[int] = Field([-1], min_length=1, max_length=2 * limits.DEPTH.most + 1)
+    way: Way = "next"
+    chosen: Text = ""
+    offer: Text = ""
+    given: list[Text] = []
+    before_typing: "EntryMessage | None" = None
+
+
+class Action(Message):
+    """One thing that the user does to a game. `entry.py` says what each `do` makes of the other fields."""
+
+    do: Text
+    name: Text = ""
+    value: Text = ""
+    game: GameMessage | None = None
+
+
+class Acting(Message):
+    entry: EntryMessage
+    action: Action
+
+
+class Looking(Message):
+    """`stamp` is the folder's when the page last asked."""
+
+    stamp: Text = ""
+    search: Text = ""
+    only_faulty: bool = False
+
+
+class Watching(Message):
+    stored: Stored
+    stamp: Text = ""
 
 
 class Saving(Message):
@@ -76,45 +104,58 @@ class Saving(Message):
     unanswered: GameMessage | None = None
 
 
-class Typed(Shown):
-    """Text from the move box."""
-
-    text: Text
-
-
 class Mending(Message):
     game: GameMessage
     against: Stored | None = None
 
 
-class Download(Shown):
+class Download(Message):
+    entry: EntryMessage
     what: Literal["record", "game", "article", "diagram"]
     format: Text
 
 
-class FileText(Message):
+class FileName(Message):
     file: Text
+
+
+class FileText(FileName):
     version: Text
     text: Text
+
+
+class Upload(Message):
+    """A file to add, with the one that it `replaces`. Pasted text has no name."""
+
+    name: Text = ""
+    replaces: Text = ""
+    content: Base64Bytes
+
+
+class Renaming(Message):
+    old: Text
+    new: Text
+
+
+class ChangeNumber(Message):
+    number: int
 
 
 def record_of(game: GameMessage, stored: Record | None = None) -> Record:
     """The record that a page holds. With `stored`, it is that record as edited."""
     tags = Record().with_tags(game.tags).tags
     dialect = variant_of(tags).rules.dialect
-    as_written = {ply.move.text for ply in all_plies(stored.plies)} if stored else set()
 
     def ply_of(ply: PlyMessage, depth: int) -> Ply:
         parse = parse_variation_move if depth else parse_move
-        move, comment = parse(ply.move, dialect), ply.comment
-        if move_word(move) != move.text and move.text not in as_written:
-            # In a file, this text would not stay an unreadable move.
-            move, comment = unreadable("?"), f"{move.text} {comment}".strip()
+        move = parse(ply.move, dialect)
         mark = ply.mark if ply.mark in MARKS and move.kind != "unreadable" else ""
         variations = tuple(
             Variation(plies_of(line, depth + 1), line.comment, line.comment_after) for line in ply.variations
         )
-        return Ply(move, mark, comment, variations, tuple(filter(terminal("GLYPH").fullmatch, ply.glyphs)))
+        return Ply(
+            move, mark, ply.comment, variations, tuple(filter(terminal("GLYPH").fullmatch, ply.glyphs))
+        )
 
     def plies_of(line: LineMessage, depth: int) -> tuple[Ply, ...]:
         limits.DEPTH.check(depth)

@@ -48,15 +48,15 @@ def serve(
     from starlette.routing import Mount, Router
 
     from abandekit.workbench.app import build_app
-    from abandekit.workbench.folder import Folder
     from abandekit.workbench.guard import Guard
+    from abandekit.workbench.service import Service
 
-    served, key = Folder(Path(folder)), secrets.token_urlsafe(24)
-    with _listen(served.root, port) as listener:
+    service, key = Service(Path(folder)), secrets.token_urlsafe(24)
+    with _listen(service.folder.root, port) as listener:
         # Without this, a small answer can wait 40 ms for the acknowledgement of its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
-        app = Guard(Router([Mount(f"/{key}", build_app(served))]), port, key)
+        app = Guard(Router([Mount(f"/{key}", build_app(service))]), port, key)
         config = uvicorn.Config(
             app,
             lifespan="off",

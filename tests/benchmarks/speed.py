@@ -233,7 +233,11 @@ def workbench(folder, repeats):
         def answer_times():
             for moves in (game.moves[: ply + 1] for game in games[:4] for ply in range(len(game.plies))):
                 started = time.perf_counter()
-                served.ask("api/judge", {"game": game_of(map(str, moves)), "at": [len(moves) - 1]})
+                entry = {"game": game_of(map(str, moves[:-1])), "at": [len(moves) - 2]}
+                answer = served.ask(
+                    "api/act", {"entry": entry, "action": {"do": "type", "value": f"{moves[-1]} "}}
+                )
+                assert answer[1]["is_changed"]
                 yield 1000 * (time.perf_counter() - started)
 
         print(f"a move: {quantiles(answer_times(), n=20)[-1]:.0f} ms at the 95th percentile")

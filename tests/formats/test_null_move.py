@@ -4,10 +4,10 @@ import io
 import json
 
 import pytest
+from abandekit.workbench.judging import judgement
 
 import abandekit
 from abandekit import Move, Ply, Record, Variation
-from abandekit.workbench.judging import judgement
 from abandekit.workbench.messages import GameMessage, game_message, record_of
 from tests.drawing.test_diagram import stacks
 from tests.support import RULEBOOK, after, codes, one, refusal, texts

@@ -189,3 +189,31 @@ def test_the_graph_stands_still_while_pieces_are_only_placed(page):
     view(page, "records/rulebook-game.agn")
     leads = page.locator(".graph.beside rect").all_text_contents()
     assert (set(leads[2:14]), leads[14], leads[-1]) == ({"0"}, "+2", "+1")
+
+
+def test_reading_on_and_turning_a_phone_keep_the_text_in_view(page):
+    page.set_viewport_size({"width": 700, "height": 900})
+    view(page, LONG_NOTES, "#ply-40")
+    below_the_board = """(element) => element.getBoundingClientRect().top
+        >= document.querySelector(".play").getBoundingClientRect().bottom"""
+    page.locator("[aria-current]").focus()
+    for _ in range(30):
+        page.keyboard.press("Shift+Tab")
+        assert page.locator(":focus").evaluate(below_the_board)
+    page.set_viewport_size({"width": 900, "height": 400})
+    expect(page.locator("[aria-current]")).to_be_in_viewport()
+
+
+def test_a_game_just_opened_prints_its_end_and_its_graph_with_the_mistakes(page):
+    Path("x.agn").write_text(" ".join(RULEBOOK).replace(" c3 ", " c3?? ", 1))
+    view(page, "x.agn")
+    page.pdf(path="game.pdf")
+    text = pypdf.PdfReader("game.pdf").pages[0].extract_text()
+    assert "White wins" in text and "White's upwards" in text and text.count("??") == 2
+    assert board(page) == {}
+
+
+def test_a_puzzle_without_words_asks_its_question(page):
+    run("render", "records/rulebook-game.agn", "--puzzle", "--move", "21...", "-o", "game.html")
+    page.goto(Path("game.html").resolve().as_uri())
+    expect(page.locator(".text")).to_contain_text("White to move. What is the best move?")

@@ -1,5 +1,6 @@
 """A real `abandekit serve` on this machine's loopback."""
 
+import base64
 import http.client
 import json
 import subprocess
@@ -47,6 +48,10 @@ class Served:
     def ask(self, path, body=None, headers=None):
         with self.open(path, body, headers) as response:
             return response.status, json.loads(response.read())
+
+
+def upload(name, content, replaces=""):
+    return {"name": name, "content": base64.b64encode(content).decode(), "replaces": replaces}
 
 
 def game_of(moves, **tags):

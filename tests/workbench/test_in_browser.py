@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import abandekit
 from tests.support import RECORDS, RULEBOOK, after, one, run, texts
+from tests.workbench.served import game_of
 
 
 def saved(tab, served, name="game-001.agn"):
@@ -22,7 +23,7 @@ def new_game(tabs, served):
 
 
 def moves_shown(tab):
-    return tab.locator("#moves .ply")
+    return tab.locator("#moves a")
 
 
 def tap(tab, *cells):
@@ -55,7 +56,7 @@ def test_the_first_game_by_keyboard_alone(tabs, empty):
 @pytest.mark.parametrize(
     ("variant", "cells", "moves"),
     [
-        ("Hex", "d4 d5 e4 d5 d4 g1", "d4 d5 e4 d5-d4 g1"),
+        ("Hex", "d4 d5 e4 d5 d4 g1 c3", "d4 d5 e4 d5-d4 c3"),
         ("Snub", "a2 b1", "a2 b1"),
         ("Libre", "0,0 1,0 0,1 1,-1 0,1 1,0", "0,0 1,0 0,1 1,-1 0,1->1,0"),
         ("Abeo", "e5 e5 e7 a1 e2 e2 e1 e2", "e5 e7+a1 e2 e1xe2"),
@@ -86,15 +87,18 @@ def test_typing_past_faults_and_then_editing_any_move(tabs, empty):
     tab.keyboard.type("e4 ")
     expect(tab.locator("#state")).to_have_text("Valid")
     moves_shown(tab).last.click()
-    tab.get_by_role("button", name="Insert before").click()
-    tab.keyboard.type("c4 e3 ")
-    tab.get_by_role("button", name="Undo").click()
-    tab.get_by_role("button", name="Undo").click()
+    tab.get_by_role("button", name="Insert").click()
+    for count, move in enumerate(("c4 ", "e3 "), 6):
+        tab.keyboard.type(move)
+        expect(moves_shown(tab)).to_have_count(count)
+    tab.locator("#undo").click()
+    tab.locator("#undo").click()
     tab.get_by_role("button", name="Redo").click()
+    tab.keyboard.press("ArrowLeft")
     tab.get_by_role("button", name="Variation").click()
     tab.keyboard.type("d3 d2 ")
     tab.get_by_label("Comment").fill("or {so}")
-    tab.get_by_label("Mark").select_option("?")
+    tab.get_by_label("Mark", exact=True).select_option("?")
     assert saved(tab, empty) == [one("d4 d5 e4 c3 c4 (d3 d2? {or \\{so\\}}) b2!?")]
     for choice, content in (
         ("Game as YAML", b"or {so}"),
@@ -135,9 +139,9 @@ def test_the_winter_cup_from_slips_to_site(tabs, cup):
         tab.locator(".game", has_text="invalid").first.click()
         expect(tab.locator("#status")).to_contain_text("starts from")
         if file == "round4.agn":
-            expect(tab.locator("#side-by-side .differs")).to_have_text(re.compile(r"9\.c3c2"))
+            expect(tab.locator("#candidates .differs")).to_have_text(re.compile(r"9\.c3c2"))
         tab.get_by_role("button", name="Show on the board").first.click()
-        expect(tab.locator("#status")).to_contain_text("Preview")
+        expect(tab.locator("#previewing")).to_be_visible()
         tab.get_by_role("button", name="Take it").first.click()
         expect(tab.locator("#state")).to_have_text("Valid")
         saved(tab, cup, file)
@@ -165,8 +169,14 @@ def test_a_ruling_and_a_sheet_that_stops_without_knowing_the_tags(tabs, empty):
         tab = tabs(f"{empty.address}#file=a.csv&game={index}")
         tab.get_by_role("button", name=button).click()
         expect(tab.locator("#state")).to_have_text("Valid")
+        if index == 1:
+            expect(tab.locator('[name="Ruling"]')).to_be_focused()
+            tab.keyboard.type("Seen after the game\n")
         records = saved(tab, empty, "a.csv")
-    assert (records[0].tags["Ruling"], records[1].tags["Termination"]) == ("The result stands", "unrecorded")
+    assert (records[0].tags["Ruling"], records[1].tags["Termination"]) == (
+        "Seen after the game",
+        "unrecorded",
+    )
 
 
 @pytest.mark.parametrize(
@@ -183,7 +193,7 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
     for tab in (mine, theirs):
         expect(moves_shown(tab)).to_have_count(1)
     # Otherwise it might follow the file before its own move is typed.
-    mine.route(re.compile("stamp=.*"), lambda route: route.abort())
+    mine.route("**/api/watch", lambda route: route.abort())
     for tab, move in ((theirs, "c3 "), (mine, "d5 ")):
         tab.get_by_label("Move", exact=True).press_sequentially(move)
         expect(tab.locator("#saved")).to_have_text("Saved in a.agn" if tab is theirs else "Not saved")
@@ -191,7 +201,7 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
     for tab in (theirs, mine):
         tab.reload()
     expect(theirs.locator("#saved")).to_have_text("Saved in a.agn")
-    expect(mine.locator("#theirs")).to_contain_text("d4 c3")
+    expect(mine.locator("#conflict .differs")).to_have_text("1.d5c3")
     assert (empty.folder / "a.agn").read_text() == "d4 c3 *"
     mine.get_by_role("button", name=choice).click()
     expect(mine.locator("#saved")).to_contain_text("Saved in")
@@ -206,11 +216,11 @@ def test_neither_a_reload_nor_a_stopped_server_loses_a_move(tabs, empty):
     saved(tab, empty)
     empty.stop()
     tab.keyboard.type("e4 c3 ")
-    expect(tab.locator("#saved")).to_contain_text("Not saved: the workbench does not answer")
+    expect(tab.locator("#saved")).to_contain_text("Not saved. The workbench does not answer")
     tab.close()
     empty.start()
     tab = tabs(empty.address)
-    tab.locator("#remarks").get_by_role("link", name="4 moves").click()
+    tab.locator("#drafts a").click()
     assert texts(saved(tab, empty)[0].moves) == RULEBOOK[:4]
 
 
@@ -222,10 +232,12 @@ def test_pasted_text_stays_text_and_a_files_own_fault_can_be_mended(tabs, empty)
     tab.get_by_role("button", name="Add the text").click()
     tab.locator(".game", has_text=name).click()
     expect(tab.locator("#moves .comment")).to_have_text(name)
-    expect(tab.locator("#problems")).to_contain_text("never closed")
+    expect(tab.locator("#faults")).to_contain_text("never closed")
     tab.get_by_role("button", name="Edit the file's text").click()
     tab.locator("#text-editor textarea").press("Control+End")
     tab.keyboard.type(")")
+    tab.keyboard.press("Escape")
+    tab.get_by_role("button", name="Edit the file's text").click()
     tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator("#state")).to_have_text("Valid")
     assert tab.locator("img").count() == 0
@@ -254,12 +266,11 @@ def opened(tabs, served, text):
     ("keys", "expected"),
     [
         (["Enter", "Enter", "b2 "], "d4 d5 e4 c3 b2"),
-        (["ArrowLeft", "ArrowLeft", "F2", "c4 e3 "], "d4 c4 e4 (e3) c3"),
+        (["ArrowLeft", "ArrowLeft", "F2", "c4 "], "d4 c4 e4 c3"),
+        (["ArrowLeft", "c4 "], "d4 d5 e4 c4"),
         (["d5 - d4 "], "d4 d5 e4 c3 d5-d4"),
-        (["ArrowLeft", "F2", "d4 - d5 "], "d4 d5 d4-d5 c3"),
-        (["{a b} (c4 b3)\n"], "d4 d5 e4 c3 {a b} (c4 b3)"),
-        (["+- b2 !? e3\n"], "d4 d5 e4 c3 +- b2!? e3"),
-        (["0-1 12:17\n"], '[Score "12:17"] d4 d5 e4 c3 0-1'),
+        (["{a b} (c4 b3) b2\n"], "d4 d5 e4 c3 {a b} (c4 b3) b2"),
+        (["Black resigns", "Tab"], "d4 d5 e4 c3 Black resigns"),
     ],
 )
 def test_keys_change_only_what_was_meant(keys, expected, tabs, empty):
@@ -277,14 +288,16 @@ def test_pasted_notation_keeps_its_notes_and_what_cannot_be_read_stays_in_the_bo
         expect(tab.get_by_label("Move", exact=True)).to_have_value("")
         tab.evaluate("text => navigator.clipboard.writeText(text)", text)
         tab.keyboard.press("Control+v")
-    expect(tab.locator("#message")).to_contain_text("never closed")
-    expect(tab.get_by_label("Move", exact=True)).to_have_value("c3 (c4")
-    assert saved(tab, empty) == [one('[White "A"] d4 {good} d5 (c3) e4 1-0')]
+        tab.get_by_role("button", name="Last position").click()
+    expect(tab.get_by_label("Move", exact=True)).to_have_value("(c4 ")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#advice")).to_contain_text("never closed")
+    assert saved(tab, empty) == [one('[White "A"] d4 {good} d5 (c3) e4 c3 1-0')]
 
 
 def test_a_move_entered_at_the_illegal_one_replaces_it(tabs, empty):
     tab = opened(tabs, empty, "d4 d5 g1 c3")
-    expect(tab.get_by_placeholder("The right move")).to_be_visible()
+    expect(tab.locator("#advice")).to_contain_text("replaces 1... g1")
     tap(tab, "e4")
     expect(tab.locator("#state")).to_have_text("Valid")
     assert saved(tab, empty, "a.agn") == [one("d4 d5 e4 c3")]
@@ -304,9 +317,9 @@ def test_an_open_game_follows_its_file_and_never_replaces_another(tabs, empty):
     (empty.folder / "a.agn").write_text(other + '[White "A"] [Black "B"] d4 d5 *\n')
     expect(moves_shown(tab)).to_have_count(2)
     (empty.folder / "a.agn").write_text(other * 2)
-    expect(tab.locator("#conflict")).to_contain_text("no longer in a.agn")
-    expect(tab.locator("#conflict button:visible")).to_have_text("Save mine as a new game")
-    tab.locator("#keep-both").click()
+    expect(tab.locator("#gone")).to_be_visible()
+    expect(tab.locator("#saved")).to_be_empty()
+    tab.get_by_role("button", name="Save it as a new game").click()
     assert texts(saved(tab, empty)[0].moves) == ["d4", "d5"]
     tab.get_by_role("button", name="Remove the game").click()
     expect(tab.locator(".game")).to_have_count(2)
@@ -324,3 +337,54 @@ def test_analysis_is_shown_and_goes_into_the_file_only_when_asked(tabs, empty):
     assert saved(tab, empty, "a.agn")[0].plies[2].comment.startswith("[%eval 3] [%proven ")
     tab.reload()
     expect(tab.locator("#graph b")).to_have_text("+1, proven")
+
+
+def test_double_clicks_and_half_typed_fields_cost_nothing(tabs, empty):
+    tab = opened(tabs, empty, text := '[White "Club A"] d4 d5 e4 c3 b2')
+    tab.locator('[name="White"]').fill("")
+    tab.wait_for_timeout(600)
+    assert (empty.folder / "a.agn").read_text() == text
+    tab.keyboard.type("Club B")
+    tab.get_by_role("button", name="Delete", exact=True).dblclick()
+    tab.get_by_role("button", name="Change").dblclick()
+    tab.locator('.target[data-target="c4"]').dblclick()
+    tap(tab, "e3", "g1")
+    expect(tab.get_by_role("button", name="The sheet has g1")).to_be_visible()
+    assert saved(tab, empty, "a.agn") == [one('[White "Club B"] d4 d5 e4 c4 e3')]
+
+
+def test_files_are_dropped_replaced_renamed_in_and_brought_back(tabs, empty):
+    def drop(name, text):
+        make = "([name, text]) => { const data = new DataTransfer(); data.items.add(new File([text], name)); return data }"
+        tab.dispatch_event("body", "drop", {"dataTransfer": tab.evaluate_handle(make, [name, text])})
+
+    tab = tabs(empty.address)
+    drop("a.csv", "White,Black,Result\nClub A,Other,0-1\n")
+    expect(tab.locator(".game")).to_have_count(1)
+    drop("a.csv", corrected := "White,Black,Result\nClub A,Other,1-0\nThird,club a,0-1\n")
+    tab.get_by_role("button", name="Replace a.csv instead").click()
+    tab.get_by_role("button", name="Call both Club A", exact=True).click()
+    expect(tab.locator("#standings tbody tr").first).to_contain_text("1Club A2")
+    tab.locator("#message").get_by_role("button", name="Undo").click()
+    expect(tab.locator("#remarks")).to_contain_text("spelled two ways")
+    tab.get_by_text("Files", exact=True).click()
+    tab.get_by_role("button", name="Remove", exact=True).click()
+    expect(tab.locator("#empty")).to_be_visible()
+    tab.get_by_text("Changes that can be undone").click()
+    tab.locator("#changes").get_by_role("button", name="Undo").first.click()
+    expect(tab.locator(".game")).to_have_count(2)
+    assert [path.read_text() for path in empty.folder.glob("*.csv")] == [corrected]
+    tab.locator(".game").first.click()
+    expect(tab.locator('[name="White"]')).to_have_value("Club A")
+    drop("second.csv", "White,Black,Result\nClub A,Other,0-1\n")
+    expect(tab.get_by_role("button", name="Compare", exact=True)).to_be_visible()
+    expect(tab.locator("#uncounted")).to_contain_text("differ in their result")
+
+
+def test_what_an_earlier_release_kept_in_the_browser_is_saved(tabs, empty):
+    tab = tabs(empty.address)
+    key = f"abandekit {tab.locator('meta[name=abandekit-folder]').get_attribute('content')} old"
+    draft = {"id": "old", "name": "old", "game": game_of(["d4", "d5"]), "stored": None, "unanswered": None}
+    tab.evaluate("([key, draft]) => localStorage.setItem(key, JSON.stringify(draft))", [key, draft])
+    tab.locator("#drafts a").click()
+    assert saved(tab, empty) == [one("d4 d5")]

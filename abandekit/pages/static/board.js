@@ -1,4 +1,5 @@
-// The board of every page. Its shapes are drawn by pages/board_kit.py, and only put together here.
+// The board, the list of moves and the keys, for the viewer and the workbench. Shapes are drawn by
+// pages/board_kit.py and moves are listed by templates/moves.html; here they are only put together and marked.
 
 /**
  * @typedef {{box: string, font: string, grid: string, cells: Record<string, string>, shapes: string[]}} Kit
@@ -65,12 +66,29 @@ export function showFrame(kit, frame, extra = "") {
   }
 }
 
-/** Mark a ply of the main line in the graphs, and show its lead. @param {string} ply */
-export function markInGraphs(ply) {
+/** The nearest element round an event's target that fits. @param {Event} event @param {string} selector */
+export const closest = (event, selector) =>
+  event.target instanceof Element ? event.target.closest(selector) : null;
+
+/** The id of the ply that a click in the list of moves or in a graph means, if any. @param {Event} event */
+export function clickedPly(event) {
+  const column = closest(event, ".graph [data-ply]")?.getAttribute("data-ply");
+  return column ? `ply-${column}` : closest(event, "#moves a")?.getAttribute("data-of");
+}
+
+/** Mark a ply in the list and in the graphs. Returns its move, and the words that go with it. @param {string} id */
+export function markPly(id) {
+  const parts = [...document.querySelectorAll(`[data-of="${id}"]`)];
+  document.querySelector("#moves [aria-current]")?.removeAttribute("aria-current");
+  for (const marked of document.querySelectorAll(".current")) marked.classList.remove("current");
+  for (const part of parts) {
+    if (part instanceof HTMLAnchorElement) part.setAttribute("aria-current", "step");
+    else part.classList.add("current");
+  }
   for (const graph of document.querySelectorAll(".graph")) {
-    const column = graph.querySelector(`[data-ply="${ply}"]`);
-    graph.querySelector(".current")?.classList.remove("current");
+    const column = graph.querySelector(`[data-ply="${id.slice("ply-".length)}"]`);
     column?.classList.add("current");
     find("b", graph).textContent = column?.textContent ?? "";
   }
+  return parts;
 }

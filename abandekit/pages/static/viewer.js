@@ -1,13 +1,10 @@
 // Stepping through a game.
-import { find, markInGraphs, STEP_KEYS, showFrame } from "./board.js";
+import { clickedPly, closest, find, markPly, STEP_KEYS, showFrame } from "./board.js";
 
 /**
- * @typedef {object} Node A position in the main line or a variation.
- * @property {string} id
- * @property {number} [back]
- * @property {number[]} next
- * @property {string} status
- * @property {import("./board.js").Frame} frame
+ * A position in the main line or a variation, with the index of the one to which each step leads.
+ * @typedef {{id: string, status: string, frame: import("./board.js").Frame} & Record<Step, number>} Node
+ * @typedef {"first" | "back" | "forward" | "last" | "enter" | "leave"} Step
  */
 
 /** @type {{opening: number, kit: import("./board.js").Kit, nodes: Node[]}} */
@@ -26,14 +23,9 @@ let timer = 0;
 
 /** @param {string} id */
 const indexOf = (id) => nodes.findIndex((node) => node.id === id);
-/** A variation's ids begin with that of the move that it stands in for. @param {number} index */
-const lineOf = (index) => nodes[index].id.replace(/\d+$/, "");
-/** @param {number} index */
-const onward = (index) => (solution?.open === false ? [] : nodes[index].next);
-/** @param {number} index */
-const forward = (index) => onward(index).find((next) => lineOf(next) === lineOf(index));
-/** A move, and the words that go with it. @param {number} index */
-const partsOf = (index) => [...document.querySelectorAll(`[data-of="${nodes[index].id}"]`)];
+/** A puzzle stays at its question until the solution is opened. @param {Step} step */
+const after = (step) => (solution?.open === false ? current : nodes[current][step]);
+const isAtEnd = () => after("forward") === current;
 
 /** @param {number} index */
 function show(index, { remembers = true, scrolls = true } = {}) {
@@ -43,9 +35,13 @@ function show(index, { remembers = true, scrolls = true } = {}) {
   find("#status").textContent = node.status;
   find("#missing").hidden = true;
   for (const id of ["#first", "#back"]) find(id).ariaDisabled = String(index === 0);
-  for (const id of ["#forward", "#last"]) find(id).ariaDisabled = String(forward(index) === undefined);
-  mark(index);
-  if (scrolls) bringIntoView(index);
+  for (const id of ["#forward", "#last"]) find(id).ariaDisabled = String(isAtEnd());
+  const parts = markPly(node.id);
+  const link = parts.find((part) => part instanceof HTMLAnchorElement);
+  if (moves.contains(document.activeElement)) link?.focus({ preventScroll: true });
+  // For screen readers.
+  find("#note").textContent = parts.flatMap((part) => (part === link ? [] : [part.textContent])).join("\n");
+  if (scrolls) bringIntoView(parts);
   try {
     if (remembers) history.replaceState(null, "", `#${node.id}`);
   } catch {
@@ -53,24 +49,10 @@ function show(index, { remembers = true, scrolls = true } = {}) {
   }
 }
 
-/** @param {number} index */
-function mark(index) {
-  const link = partsOf(index).find((part) => part instanceof HTMLAnchorElement);
-  const comments = partsOf(index).filter((part) => part !== link);
-  if (moves.contains(document.activeElement)) link?.focus({ preventScroll: true });
-  moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  link?.setAttribute("aria-current", "step");
-  for (const comment of document.querySelectorAll(".comment.current")) comment.classList.remove("current");
-  for (const comment of comments) comment.classList.add("current");
-  markInGraphs(nodes[index].id.slice("ply-".length));
-  // For screen readers.
-  find("#note").textContent = comments.map((comment) => comment.textContent).join("\n");
-}
-
-/** Scroll no further than it takes to show the move with all its words or, if they are too long, their start. @param {number} index */
-function bringIntoView(index) {
-  if (!index) scrollTo(0, 0);
-  const boxes = partsOf(index).map((part) => part.getBoundingClientRect());
+/** Scroll no further than it takes to show the move with all its words or, if they are too long, their start. @param {Element[]} parts */
+function bringIntoView(parts) {
+  if (!current) scrollTo(0, 0);
+  const boxes = parts.map((part) => part.getBoundingClientRect());
   if (!boxes.length) return;
   const [board, text] = [".play", ".text"].map((selector) => find(selector).getBoundingClientRect());
   const covered = board.right > text.left ? board.bottom : 0;
@@ -89,44 +71,25 @@ function setPlaying(playing) {
 }
 
 function playOn() {
-  show(forward(current) ?? current);
-  if (forward(current) === undefined) setPlaying(false);
+  show(after("forward"));
+  if (isAtEnd()) setPlaying(false);
 }
 
-/** @param {number | undefined} index */
+/** @param {number} index */
 function go(index, scrolls = true) {
   setPlaying(false);
-  if (index !== undefined) show(index, { scrolls });
+  show(index, { scrolls });
 }
 
-/** @type {Record<string, () => void>} */
-const actions = {
-  first: () => go(0),
-  back: () => go(nodes[current].back),
-  forward: () => go(forward(current)),
-  last() {
-    let index = current;
-    for (let next = forward(index); next !== undefined; next = forward(index)) index = next;
-    go(index);
-  },
-  play() {
-    if (!timer && forward(current) === undefined) show(0);
-    setPlaying(!timer && forward(current) !== undefined);
-  },
-  // The next alternative to the move shown or, if it has none, the first to the move that follows.
-  enter() {
-    const others = nodes[nodes[current].back ?? -1]?.next ?? [];
-    const branch = onward(current).find((next) => next !== forward(current));
-    go(others[others.indexOf(current) + 1] ?? branch);
-  },
-  // To the move that the variation stands in for.
-  leave: () => go(indexOf(nodes[current].id.replace(/-v\d+-\d+$/, ""))),
-};
+/** @param {string} name A step, or "play". */
+function act(name) {
+  if (name !== "play") return go(after(/** @type {Step} */ (name)));
+  if (!timer && isAtEnd()) show(0);
+  setPlaying(!timer && !isAtEnd());
+}
+
 /** @type {Record<string, string>} */
-const KEYS = {
-  ...STEP_KEYS,
-  " ": "play",
-};
+const KEYS = { ...STEP_KEYS, " ": "play" };
 
 function followAddress() {
   const id = location.hash.replace(/^#(ply[-=]?)?/, "ply-");
@@ -140,37 +103,32 @@ function followAddress() {
   scrollTo(0, 0);
 }
 
-/** @param {Event} event @param {string} selector */
-const closest = (event, selector) =>
-  event.target instanceof Element ? event.target.closest(selector) : null;
-
-for (const button of document.querySelectorAll(".controls button")) {
-  button.addEventListener("click", actions[button.id]);
-}
-// After a click the focus would stay on the button, and Space would press it again.
 document.addEventListener("click", (event) => {
-  const button = closest(event, "button, summary");
+  const [button, id] = [closest(event, "button, summary"), clickedPly(event)];
+  // The focus would stay on the button, and Space would press it again.
   if (event.detail && button instanceof HTMLElement) button.blur();
-});
-moves.addEventListener("click", (event) => {
-  const link = closest(event, "a");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (button?.matches(".controls *")) act(button.id);
+  if (!id || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  // Nothing moves under a finger.
-  go(indexOf(link.getAttribute("data-of") ?? ""), !matchMedia("(pointer: coarse)").matches);
+  // Nothing moves under a finger, and a graph stays in view.
+  go(indexOf(id), !matchMedia("(pointer: coarse)").matches && !closest(event, ".graph.above"));
 });
-for (const graph of document.querySelectorAll(".graph svg")) {
-  graph.addEventListener("click", (event) => {
-    const column = closest(event, "[data-ply]");
-    if (column) go(indexOf(`ply-${column.getAttribute("data-ply")}`), graph.matches(".beside *"));
-  });
-}
+matchMedia("(orientation: portrait)").addEventListener("change", () =>
+  bringIntoView(markPly(nodes[current].id)),
+);
+// On paper, a game that was only opened shows its end.
+addEventListener("beforeprint", () => {
+  if (current || solution) return;
+  showFrame(kit, nodes[nodes[0].last].frame);
+  find("#status").textContent = nodes[nodes[0].last].status;
+});
+addEventListener("afterprint", () => show(current, { remembers: false, scrolls: false }));
 solution?.addEventListener("toggle", () => go(solution.open ? current : 0, false));
 document.addEventListener("keydown", (event) => {
   const pressesButton = event.key === " " && closest(event, "button, summary");
   if (!KEYS[event.key] || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  actions[KEYS[event.key]]();
+  act(KEYS[event.key]);
 });
 history.scrollRestoration = "manual";
 addEventListener("hashchange", followAddress);

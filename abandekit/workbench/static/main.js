@@ -1,78 +1,273 @@
-// The address says what is shown: the folder, #new, #draft=ID, or #file=NAME&game=N.
-import { ask, Refusal } from "./api.js";
-import { find, onClick, tell } from "./dom.js";
-import { drafts, dropDraft } from "./drafts.js";
-import { closeEditor, openEditor } from "./editor.js";
-import { setVariant } from "./fields.js";
-import { look, showFolder } from "./folder.js";
-import { Sheet } from "./sheet.js";
+// From the page's events to the controller. A button says in its markup what it does: `data-act` is an action on
+// the game, `data-way` a way to enter, and `data-do` a command below or a method of the controller, `data-with` what.
+import { clickedPly, closest, find, STEP_KEYS } from "../../pages/static/board.js";
+import { service, shelfOf } from "./api.js";
+import { Controller, isUnsaved, Refusal } from "./controller.js";
+import { dialog, input, show } from "./view.js";
 
-/** The game that was open last. The next one is likely of the same event, round and board. @type {Sheet | null} */
-let previous = null;
+/** @typedef {import("./types.js").Action} Action */
 
-/** @param {import("./types.js").Overview} overview */
-function newGame(overview) {
-  const like = previous?.game.tags ?? overview.games.findLast((game) => game.tags.Round)?.tags ?? {};
-  const shared = { Event: like.Event ?? overview.events[0], Date: like.Date, Round: like.Round };
-  const tags = Object.fromEntries(Object.entries(shared).filter(([, value]) => value));
-  if (overview.variant) setVariant(tags, overview.variant);
-  return new Sheet({ game: { tags, closing: {}, comment: "", moves: [] }, stored: null });
+const MILLISECONDS_BETWEEN_LOOKS = 2000;
+const MILLISECONDS_OF_A_MESSAGE = 8000;
+/** @type {Record<string, Action>} */
+const KEYS = {
+  ...Object.fromEntries(Object.entries(STEP_KEYS).map(([key, value]) => [key, { do: "go", value }])),
+  F2: { do: "way", value: "change" },
+  Insert: { do: "way", value: "insert" },
+  Escape: { do: "way", value: "next" },
+  Delete: { do: "delete" },
+  Backspace: { do: "delete", value: "last" },
+  "Ctrl+e": { do: "way", value: "change" },
+  "Ctrl+i": { do: "way", value: "insert" },
+  "Ctrl+z": { do: "undo" },
+  "Ctrl+y": { do: "redo" },
+  "Ctrl+Shift+z": { do: "redo" },
+};
+
+const folderId = find('meta[name="abandekit-folder"]').getAttribute("content");
+const controller = new Controller(service, shelfOf(`abandekit ${folderId} `), () => {
+  show(state);
+  rememberPlace();
+});
+const { state } = controller;
+const box = input("#move");
+let remembered = "";
+
+/** The address names what is shown, and the history holds the draft that a reload would need. */
+function rememberPlace() {
+  const { open, showsFolder } = state;
+  const names = open?.stored
+    ? { file: open.stored.file, game: String(open.stored.index) }
+    : { draft: open?.id ?? "" };
+  const hash = open ? `#${new URLSearchParams(Object.entries(names))}` : "";
+  const place = `${hash} ${open?.id}`;
+  // Otherwise this could overwrite an address that the user has just chosen.
+  if (place === remembered || !(open || showsFolder)) return;
+  remembered = place;
+  history.replaceState({ draft: open?.id }, "", hash || "#");
 }
 
-/**
- * What this tab had not saved before a reload comes before the file. The editor leaves that in the history.
- * @param {URLSearchParams} address
- */
-async function storedGame(address) {
-  const [file, index] = [address.get("file"), Number(address.get("game"))];
-  const draft = drafts().find(({ id }) => id === (history.state?.draft ?? address.get("draft")));
-  if (draft) {
-    const sheet = new Sheet(draft);
-    sheet.saveSoon(0);
-    if (sheet.isKept) dropDraft(draft.id);
-    return sheet;
-  }
-  if (!file) return null;
-  const answer = await ask("game", { query: { file, index } });
-  const isAsLeft = history.state?.version === answer.stored.version;
-  const sheet = new Sheet({ ...answer, filled: isAsLeft ? history.state.filled : [] });
-  sheet.takePlace(answer);
-  return sheet;
-}
-
-/** The address may change again while this waits, and only the last change counts. */
-let changes = 0;
-
-async function followAddress() {
-  const change = ++changes;
-  const address = new URLSearchParams(location.hash.slice(1));
-  await closeEditor();
-  const overview = await look();
-  if (change !== changes) return;
-  if (!address.size) return showFolder(overview);
-  const sheet = (await storedGame(address)) ?? newGame(overview);
-  if (change !== changes) return sheet.close();
-  previous = sheet;
-  find("#folder").hidden = true;
+/** @param {string} address */
+async function follow(address) {
+  remembered = "";
+  await controller.goTo(new URL(address).hash.slice(1), history.state?.draft);
+  if (!state.open) return;
   scrollTo(0, 0);
-  await openEditor(sheet, overview.games);
+  if (state.open.view?.regions.moves) focusBox();
+  else input('[name="White"]').focus();
 }
 
-async function navigate() {
-  try {
-    await followAddress();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    tell(error.message, true);
-    if (find("#editor").hidden) find("#folder").hidden = false;
+/** On a touch screen, focus would bring up the keyboard over the board. */
+function focusBox() {
+  if (!matchMedia("(pointer: coarse)").matches) box.focus({ preventScroll: true });
+}
+
+/** @param {Blob[]} files @param {string} [replaces] */
+async function addFiles(files, replaces = "") {
+  const read = (/** @type {Blob} */ file) =>
+    new Promise((resolve, onerror) => {
+      const reader = new FileReader();
+      const name = file instanceof File ? file.name : "";
+      const onload = () =>
+        resolve({ name, replaces, content: String(reader.result).split("base64,")[1] ?? "" });
+      Object.assign(reader, { onload, onerror }).readAsDataURL(file);
+    });
+  return controller.add(await Promise.all(files.map(read)));
+}
+
+/** Both need the result that the players handed in. Suggested words are selected, so that typing replaces them. @param {string[]} tag */
+async function settleWith([name, value]) {
+  await controller.act({ do: "tag", name, value });
+  const hasResult = state.open?.view?.fields.Result;
+  if (!hasResult) controller.tell("Now give the result that was handed in.");
+  input(hasResult ? `[name="${name}"]` : '[name="Result"]').focus();
+}
+
+/** What needs the page itself. @type {Record<string, (argument: any) => unknown>} */
+const commands = {
+  settleWith,
+  openAdding: () => dialog("#adding").showModal(),
+  async addText() {
+    if (!(await addFiles([new Blob([input("#pasted").value])]))) return;
+    input("#pasted").value = "";
+    dialog("#adding").close();
+  },
+  /** @param {string} file */
+  replaceFile(file) {
+    find("#replacement").dataset.replaces = file;
+    find("#replacement").click();
+  },
+  async download() {
+    const [what, format] = input("#download select").value.split(" ");
+    const { name, content } = await controller.download(what, format);
+    const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
+    const href = URL.createObjectURL(new Blob([bytes]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
+};
+
+/** The action of a press on the board, a move or a graph. @param {MouseEvent} event @returns {Action | undefined} */
+function pointedAt(event) {
+  const cell = closest(event, "[data-target]")?.getAttribute("data-target");
+  if (cell) return { do: "click", name: cell, value: input("#colour").value };
+  const ply = clickedPly(event);
+  return ply ? { do: "go", value: ply } : undefined;
+}
+
+/** The action on the game that a click on a button means. @param {MouseEvent} event @returns {Action | undefined} */
+function actionOf(event) {
+  const button = closest(event, "button");
+  if (button?.matches(".controls *"))
+    return ["undo", "redo"].includes(button.id) ? { do: button.id } : { do: "go", value: button.id };
+  // The second half of a double click would delete, or pass, once more.
+  if (!(button instanceof HTMLElement) || event.detail > 1) return undefined;
+  const { way, act } = button.dataset;
+  if (way) return { do: "way", value: way === state.open?.entry.way ? "next" : way };
+  return act && JSON.parse(act);
+}
+
+// Board and moves are drawn anew with each answer, which may come before the mouse button is up again.
+document.addEventListener("mousedown", (event) => {
+  const action = !event.button && pointedAt(event);
+  // The focus stays, so that nothing moves under the pointer.
+  if (action || closest(event, "#editor button")) event.preventDefault();
+  if (!action) return;
+  controller.act(action);
+  focusBox();
+});
+
+document.addEventListener("click", (event) => {
+  if (pointedAt(event)) event.preventDefault();
+  const action = actionOf(event) ?? (event.detail ? undefined : pointedAt(event));
+  const button = closest(event, "[data-do]");
+  if (action) {
+    controller.act(action);
+    focusBox();
+  } else if (button instanceof HTMLElement && event.detail < 2) {
+    const [name, argument] = [
+      button.dataset.do ?? "",
+      JSON.parse(button.dataset.with ?? "null") ?? undefined,
+    ];
+    (commands[name] ?? Reflect.get(controller, name).bind(controller))(argument);
   }
+});
+
+/** @param {HTMLInputElement} field @returns {Action} */
+const editOf = ({ name, value }) =>
+  ["comment", "mark"].includes(name) ? { do: name, value } : { do: "tag", name, value };
+
+document.addEventListener("input", ({ target }) => {
+  const field = /** @type {HTMLInputElement} */ (target);
+  if (field === box) controller.type(box.value);
+  else if (field.name) controller.fillIn(editOf(field));
+  else if (field.id === "file-text") controller.typeText(field.value);
+  else if (field.matches(".filters *"))
+    controller.filter({ search: input("#search").value, only_faulty: input("#only-faulty").checked });
+});
+
+document.addEventListener("change", ({ target }) => {
+  const field = /** @type {HTMLInputElement} */ (target);
+  if (field.name && field instanceof HTMLSelectElement) controller.act({ do: "show" });
+  else if (field.id === "against") controller.findSlip(field.value);
+  else if (field.files?.length) {
+    dialog("#adding").close();
+    addFiles([...field.files], field.dataset.replaces);
+    field.value = "";
+  }
+});
+
+// A field is finished when it is left, but not when the whole window is.
+document.addEventListener("focusout", ({ target }) => {
+  const isLeft = target !== document.activeElement;
+  if (isLeft && (target === box ? state.open?.isTyping : state.open?.unfinished))
+    controller.act({ do: "show" });
+});
+document.addEventListener(
+  "focusin",
+  ({ target }) => target === input('[name="Ruling"]') && input('[name="Ruling"]').select(),
+);
+
+/** Finish a name that begins like exactly one of the event's. Undo takes that back. @param {HTMLInputElement} field */
+function complete(field) {
+  const typed = field.value;
+  const names = [...(field.list?.options ?? [])].map((option) => option.value);
+  const fitting = names.filter((name) => typed && name.toLowerCase().startsWith(typed.toLowerCase()));
+  if (fitting.length !== 1 || fitting[0] === typed) return;
+  controller.act({ do: "tag", name: field.name, value: fitting[0] });
+  const offer = {
+    label: `Keep ${typed}`,
+    run: () => controller.act({ do: "tag", name: field.name, value: typed }),
+  };
+  if (fitting[0].length > typed.length) controller.tell(`“${typed}” is taken for ${fitting[0]}.`, { offer });
 }
 
-addEventListener("hashchange", navigate);
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (!state.open || event.altKey) return;
+  if (key === "Enter" && target instanceof HTMLInputElement && target.name) {
+    event.preventDefault();
+    complete(target);
+    return (target.name === "White" ? input('[name="Black"]') : box).focus();
+  }
+  if (key === "Escape" && target === box && box.value) return controller.type("");
+  const modified = `Ctrl+${event.shiftKey ? "Shift+" : ""}${key.toLowerCase()}`;
+  const action = KEYS[event.ctrlKey || event.metaKey ? modified : key];
+  if (!action || !(target === document.body || (target === box && !box.value.trim()))) return;
+  event.preventDefault();
+  // A key that is held down must not eat up the game.
+  if (!(event.repeat && action.do === "delete")) controller.act(action);
+});
+
+document.addEventListener("paste", (event) => {
+  const text = event.clipboardData?.getData("text/plain") ?? "";
+  if (event.target === box) {
+    // The last word of a pasted text is complete.
+    event.preventDefault();
+    box.setRangeText(
+      `${text.replaceAll("\r\n", "\n")} `,
+      box.selectionStart ?? 0,
+      box.selectionEnd ?? 0,
+      "end",
+    );
+    controller.type(box.value);
+  } else if (state.showsFolder && !closest(event, "input, textarea")) {
+    // A spreadsheet puts a picture of the cells beside their text.
+    if (!text.trim()) return addFiles([...(event.clipboardData?.files ?? [])]);
+    event.preventDefault();
+    input("#pasted").value = text;
+    commands.openAdding(null);
+  }
+});
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.add("dropping");
+});
+document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+document.addEventListener("drop", (event) => {
+  document.body.classList.remove("dropping");
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  addFiles([...event.dataTransfer.files]);
+});
+
+dialog("#text-editor").addEventListener("close", () => controller.closeText("keep"));
+dialog("#adding").addEventListener("close", () => show(state));
+addEventListener("beforeunload", (event) => {
+  if (state.open && isUnsaved(state.open) && !state.open.isKept) event.preventDefault();
+});
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  tell(event.reason.message, true);
+  controller.tell(`${event.reason.message}.`, { stays: !event.reason.isSilence });
 });
-onClick("#message button", () => find("#message").toggleAttribute("hidden", true));
-navigate();
+setInterval(() => {
+  const { message } = state;
+  if (message && !message.stays)
+    setTimeout(() => message === state.message && controller.tell(""), MILLISECONDS_OF_A_MESSAGE);
+  if (!document.hidden) controller.tick();
+}, MILLISECONDS_BETWEEN_LOOKS);
+addEventListener("hashchange", (event) => follow(event.newURL));
+follow(location.href);

@@ -1,121 +1,139 @@
-// What the server sends and takes; see messages.py, judging.py, overview.py and tasks.py.
+// The page's state, and what the service sends; see service.py, view.py and overview.py.
 
-export interface Ply {
-  move: string;
-  mark: string;
-  glyphs: string[];
-  comment: string;
-  variations: Line[];
+export interface Service {
+  /** Throws a Refusal. */
+  // biome-ignore lint/suspicious/noExplicitAny: each call has an answer of its own
+  ask(name: string, message: object): Promise<any>;
+  work(
+    name: string,
+    message: object,
+    onProgress: (share: number) => void,
+    signal: AbortSignal,
+  ): ReturnType<Service["ask"]>;
 }
-export interface Line {
-  comment: string;
-  moves: Ply[];
-  /** What follows a variation. */
-  comment_after?: string;
+export interface Shelf {
+  /** Null removes. False if the browser has no room, or keeps nothing. */
+  put(key: string, value: object | null): boolean;
+  all(): Record<string, Partial<Draft> & TextEditor>;
 }
-export interface Game extends Line {
-  tags: Record<string, string>;
-  closing: Record<string, string>;
+
+export interface State {
+  folder: FolderView | null;
+  showsFolder: boolean;
+  search: string;
+  only_faulty: boolean;
+  drafts: Draft[];
+  open: Open | null;
+  work: Record<string, { share: number; stopper: AbortController }>;
+  message?: { text: string; stays?: boolean; offer?: { label: string; run: () => unknown } };
+  textEditor?: TextEditor;
 }
-/** A ply's index in the main line, then that of a variation and of a ply in it, and so on. -1 is before the first. */
-export type Path = number[];
+
+/** The game that is open. */
+export interface Open {
+  /** Its draft's key on the shelf; each tab has its own. */
+  id: string;
+  /** The service's name for it while it has no file. This outlasts a reload. */
+  name: string;
+  entry: Entry;
+  view?: View;
+  done: Entry[];
+  undone: Entry[];
+
+  /** All that was typed since the last other action. The move box shows what follows the `taken` characters. */
+  text: string;
+  taken: number;
+  isTyping?: boolean;
+  /** What a field holds that has not been left. */
+  unfinished?: Action;
+  /** The actions that have no answer yet. */
+  waiting: Action[];
+  acting?: Promise<void>;
+  /** Whether there was an action since the last tick. */
+  isBusy?: boolean;
+
+  stored?: Stored;
+  file?: InItsFile;
+  isEdited?: boolean;
+  /** What was sent to be saved, if no answer came. */
+  unanswered?: object;
+  trouble?: string;
+  conflict?: { conflict: string; theirs?: { game: object; stored: Stored } };
+  saving?: Promise<void>;
+  timer?: number;
+  /** The draft as it was last put on the shelf, and whether that worked. */
+  shelved?: string;
+  isKept?: boolean;
+
+  /** The name of the second sheet that is compared. */
+  against: string;
+  slips?: { takings: Action[]; markup: string };
+  preview?: { index: number; view: View };
+  /** It holds for the moves `play`, and its `game` is the `subject` with notes. */
+  analysis?: { graph: string; mistakes: string; game: object; play: string; subject: string };
+}
+export interface Draft
+  extends Pick<Open, "id" | "name" | "entry" | "waiting" | "stored" | "unanswered" | "isEdited"> {
+  title: string;
+}
+
+/** Only the service looks into a game. */
+export interface Entry {
+  game: object;
+  way?: string;
+  before_typing?: Entry | null;
+}
+export interface Action {
+  do: string;
+  name?: string;
+  value?: string;
+  game?: object;
+}
 export interface Stored {
   file: string;
   index: number;
   version?: string;
-  pairing?: string;
-  moves?: string;
 }
-export interface Problem {
-  severity: string;
-  code: string;
-  message: string;
-  ply: number | null;
-  hint: string;
-  path: number[] | null;
-  line?: number;
-  cell?: string;
+export interface InItsFile {
+  stamp?: string;
+  gone?: string;
+  faults?: string;
+  is_broken?: boolean;
+  about?: { uncounted: string; sheets: { name: string; stored: Stored; is_twin: boolean }[] };
 }
-export type State = "valid" | "doubtful" | "invalid";
+export interface Upload {
+  name: string;
+  replaces: string;
+  /** In base64. */
+  content: string;
+}
+export interface TextEditor {
+  file: string;
+  version: string;
+  text: string;
+}
 
-export interface Judgement {
+export interface View {
   kit: import("../../pages/static/board.js").Kit;
   frame: import("../../pages/static/board.js").Frame;
-  status: string;
-  reason: string;
-  /** Each move's text, then its cells. */
-  legal: string[][];
-  first_slot: number;
-  faults: Path[];
-  can_be_analysed: boolean;
-  /** Markup, or "". */
-  graph: string;
-  state: State;
-  problems: Problem[];
+  /** SVG that takes the clicks. */
+  targets: string;
+  /** The ids of the selected ply, and of the one that a new move would replace. */
+  ply: string;
+  replaced: string;
+  fields: Record<string, string>;
+  state: string;
   may_have_a_slip: boolean;
-  pairing_key: string[];
-  ending: Record<string, string> | null;
+  play: string;
+  controls: Record<"selected" | "in_variation" | "has_pass" | "may_stop_early" | "may_stand", boolean>;
+  /** Markup by the id of its element. */
+  regions: Record<string, string>;
 }
-
-export interface Analysed {
-  lines: { text: string; ply: number | null }[];
-  graph: string;
-  game: Game;
-}
-
-export interface Candidate {
-  explanation: string;
-  weight: number;
-  game: Game;
-  first_change: number;
-}
-export interface Difference {
-  at: number;
-  other_at: number;
-  ours: number;
-  theirs: number;
-}
-export interface Slips {
-  candidates: Candidate[];
-  notes: string[];
-  differences: Difference[];
-  other: string[] | null;
-}
-
-export interface Listed extends Stored {
-  section: string;
-  pairing_key: string[];
-  tags: Record<string, string>;
-  outcome: string;
-  state: State;
-  remark: string;
-}
-export interface Table {
-  group: string;
-  headings: string[][];
-  rows: string[][];
-}
-export interface Overview {
+export interface FolderView {
   stamp: string;
   title: string;
-  games: Listed[];
-  players: string[];
-  events: string[];
-  variant: string[] | null;
-  standings: Table[];
-  warnings: string[];
-  remarks: { file: string; text: string }[];
+  games: number;
   has_site: boolean;
-}
-
-export interface Draft {
-  id: string;
-  game: Game;
-  stored: Stored | null;
-  /** The server's name for a game that is not stored yet. Unlike `id`, it outlasts a reload. */
-  name?: string;
-  /** The tags that filled themselves in, and so follow the moves. */
-  filled?: string[];
-  /** What was sent to be saved, if no answer came. */
-  unanswered?: Game | null;
+  new_tags: Record<string, string>;
+  regions: Record<string, string>;
 }

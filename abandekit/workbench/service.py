@@ -1,0 +1,264 @@
+"""All that the page can ask for, as plain calls from JSON to JSON. How they reach it is no concern of this."""
+
+import base64
+import io
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from abandekit.analysis.analyse import analyse
+from abandekit.analysis.findings import game_lines
+from abandekit.drawing.excerpts import as_main_line
+from abandekit.drawing.lines import main_line
+from abandekit.formats.agn.writer import move_text
+from abandekit.formats.catalog import FORMATS
+from abandekit.pages.publishing import publish
+from abandekit.pages.rendering import render
+from abandekit.pages.stepping import ply_id
+from abandekit.records.record import Record
+from abandekit.repair.suggestions import differences, suggest_repairs
+from abandekit.rules.numbering import first_slot, number_label
+from abandekit.storing.writing import write_to
+from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.wording import Message, counted
+from abandekit.workbench import messages
+from abandekit.workbench.entry import act, entry_message, entry_of
+from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder, Remarks
+from abandekit.workbench.messages import game_message, record_of
+from abandekit.workbench.overview import Overview
+from abandekit.workbench.regions import region, sentence
+from abandekit.workbench.view import graph_region, problems_region, view_of
+
+MOST_CANDIDATES = 5
+Answer = dict[str, Any] | None
+Progress = Callable[[int, int], None]
+
+
+class Service:
+    """The workbench of one folder. Calls that `write` must come one at a time. `progress` hears of long work."""
+
+    def __init__(self, root: Path, progress: Progress | None = None) -> None:
+        self.folder, self.progress = Folder(root), progress
+        self._overview: Overview | None = None
+
+    def answer(self, name: str, message: str | bytes) -> Answer:
+        """The answer to one of the CALLS. Raises AbandekitError, which `refusal` puts into words."""
+        try:
+            read = CALLS[name].message.model_validate_json(message)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise AbandekitError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        return CALLS[name].method(self, read)
+
+    def refusal(self, error: AbandekitError) -> str:
+        return self.folder.relative(sentence(error))
+
+    def overview(self) -> Overview:
+        """The folder as it is now. It is read again only if a file has changed."""
+        if not self._overview or self._overview.stamp != self.folder.stamp():
+            self._overview = Overview(self.folder)
+        return self._overview
+
+    def look(self, message: messages.Looking) -> Answer:
+        """The folder's page, or None if nothing has changed."""
+        overview = self.overview()
+        if overview.stamp == message.stamp:
+            return None
+        return {"stamp": overview.stamp} | overview.view(message.search, message.only_faulty)
+
+    def watch(self, message: messages.Watching) -> Answer:
+        """A game from its file with what the folder says of it, or None if nothing has changed."""
+        overview = self.overview()
+        if overview.stamp == message.stamp:
+            return None
+        try:
+            found = self.folder.find(message.stored)
+        except (NotInFolder, ReadError) as error:
+            return {"stamp": overview.stamp, "gone": self.refusal(error)}
+        about = overview.about(found.record, (found.stored.file, found.stored.index))
+        return {"stamp": overview.stamp, "game": game_message(found.record), "about": about} | _in_its_file(
+            found
+        )
+
+    def act(self, message: messages.Acting) -> Answer:
+        before = entry_of(message.entry)
+        entry = act(before, message.action)
+        answer = {
+            "entry": entry_message(entry),
+            "view": view_of(entry),
+            "is_changed": entry.record != before.record,
+        }
+        return answer | {"said": entry.said, "rest": entry.rest}
+
+    def save(self, message: messages.Saving) -> Answer:
+        try:
+            saved, notes = self.folder.save(message)
+        except Conflict as conflict:
+            theirs = conflict.theirs
+            rows = _what_differs(record_of(message.game), theirs.record) if theirs else []
+            version = theirs and {"game": game_message(theirs.record), "stored": theirs.stored.model_dump()}
+            return {"conflict": region("conflict", reason=str(conflict), rows=rows), "theirs": version}
+        return {"notes": notes} | _in_its_file(saved)
+
+    def download(self, message: messages.Download) -> Answer:
+        """The record in one of its formats, a drawing of the whole game, or the diagram that is shown."""
+        entry, what, format = entry_of(message.entry), message.what, message.format
+        record, stream, lost = entry.record, io.BytesIO(), []
+        words = [record.tags.get(name, "") for name in ("White", "Black")]
+        words += [f"round {record.tags['Round']}"] if record.tags.get("Round") else []
+        extension = format
+        if what == "record":
+            lost = write_to(stream, record, format)
+            extension = (FORMATS[format].extensions or (".json",))[0][1:]
+            words += [format] if format != extension else []
+        elif what == "diagram":
+            is_the_end = entry.shown == (len(record.plies) - 1,)
+            render(record if is_the_end else as_main_line(record, entry.shown), stream, format=format)
+            words += [ply_id(entry.shown)]
+        else:
+            render(record, stream, format=format, article=what == "article")
+            words += [what] if what == "article" else []
+        name = re.sub(r"\W+", "-", " ".join(words)).strip("-")[-120:] or "game"
+        said = lost and Message("The download lacks what its format cannot hold: {lost:and}.", lost=lost)
+        return {
+            "name": f"{name}.{extension}",
+            "content": base64.b64encode(stream.getvalue()).decode(),
+            "said": said or "",
+        }
+
+    def add(self, message: messages.Upload) -> Answer:
+        file, games, change, namesake = self.folder.add_file(message)
+        said = Message("Added {games} as {file}.", games=counted(games, "game"), file=file)
+        return {"said": said, "change": change, "namesake": namesake}
+
+    def remove_game(self, stored: messages.Stored) -> Answer:
+        return {"said": "The game is out of the event.", "change": self.folder.remove_game(stored)}
+
+    def remove_file(self, message: messages.FileName) -> Answer:
+        said = Message("{file} is out of the event, and kept as a backup.", file=message.file)
+        return {"said": said, "change": self.folder.remove_file(message.file)}
+
+    def rename(self, message: messages.Renaming) -> Answer:
+        change, games = self.folder.rename(message.old, message.new)
+        said = Message(
+            "{old} is now {new} in {games}.", old=message.old, new=message.new, games=counted(games, "game")
+        )
+        return {"said": said, "change": change}
+
+    def reverse(self, message: messages.ChangeNumber) -> Answer:
+        change = self.folder.history.reverse(message.number)
+        return {
+            "said": Message(
+                "Undone: {change}." if change.is_undone else "Done again: {change}.", change=change.text
+            )
+        }
+
+    def text(self, message: messages.FileName) -> Answer:
+        text, version = self.folder.text(message.file)
+        return {"file": message.file, "text": text, "version": version}
+
+    def save_text(self, message: messages.FileText) -> Answer:
+        change = self.folder.save_text(message.file, message.version, message.text)
+        return {"said": Message("{file} is saved.", file=message.file), "change": change}
+
+    def repair(self, message: messages.Mending) -> Answer:
+        record = record_of(message.game)
+        other = self.folder.find(message.against).record if message.against else None
+        repairs = suggest_repairs(record, other)
+        candidates = [candidate for candidate in repairs if candidate.edits][:MOST_CANDIDATES]
+        # The page has buttons for what a note would have the user type.
+        notes = [note for note in repairs.notes if "command" not in getattr(note, "arguments", ())]
+        rows = other and _side_by_side(record, other)
+        return {
+            "takings": [
+                {
+                    "do": "take",
+                    "game": game_message(each.record),
+                    "value": f"ply-{min(each.edits[0].ply, len(each.record.plies))}",
+                }
+                for each in candidates
+            ],
+            "markup": region("candidates", candidates=candidates, notes=notes, rows=rows),
+        }
+
+    def analyse(self, game: messages.GameMessage) -> Answer:
+        analysis = analyse(record_of(game), progress=self.progress)
+        lines = zip_longest(game_lines(analysis), [mistake.ply for mistake in analysis.mistakes])
+        return {
+            "graph": graph_region(main_line(analysis.record)),
+            "mistakes": region("mistakes", lines=lines),
+            "game": game_message(analysis.record),
+        }
+
+    def publish(self, message: messages.Message) -> Answer:
+        left_out = publish(
+            self.folder.records(Remarks()), self.folder.site(), progress=self.progress
+        ).left_out
+        said = 'The site is in the folder "site", ready to be copied to any web server.'
+        uncounted = Message("It marks {records} as not counted.", records=counted(len(left_out), "record"))
+        return {"said": f"{said} {uncounted}" if left_out else said}
+
+
+class Call(NamedTuple):
+    """One thing to ask for. A `long` one needs nothing of earlier calls, so it can be given to another service."""
+
+    method: Callable[[Service, Any], Answer]
+    message: type[messages.Message]
+    writes: bool = False
+    is_long: bool = False
+
+
+CALLS = {
+    "look": Call(Service.look, messages.Looking),
+    "watch": Call(Service.watch, messages.Watching),
+    "act": Call(Service.act, messages.Acting),
+    "download": Call(Service.download, messages.Download),
+    "text": Call(Service.text, messages.FileName),
+    "save": Call(Service.save, messages.Saving, writes=True),
+    "add": Call(Service.add, messages.Upload, writes=True),
+    "remove_game": Call(Service.remove_game, messages.Stored, writes=True),
+    "remove_file": Call(Service.remove_file, messages.FileName, writes=True),
+    "rename": Call(Service.rename, messages.Renaming, writes=True),
+    "reverse": Call(Service.reverse, messages.ChangeNumber, writes=True),
+    "save_text": Call(Service.save_text, messages.FileText, writes=True),
+    "repair": Call(Service.repair, messages.Mending, is_long=True),
+    "analyse": Call(Service.analyse, messages.GameMessage, is_long=True),
+    "publish": Call(Service.publish, messages.Message, writes=True, is_long=True),
+}
+
+
+def _in_its_file(found: Found) -> dict[str, Any]:
+    """A game's place, and the faults of its file's text. Its own view finds unreadable moves again, but not these."""
+    problems = [problem for problem in found.record.problems if problem.move is None]
+    is_broken = any(problem.severity == "error" for problem in problems)
+    return {"stored": found.stored.model_dump(), "faults": problems_region(problems), "is_broken": is_broken}
+
+
+def _side_by_side(ours: Record, theirs: Record) -> list[tuple[str, str, str, bool]]:
+    """Two main lines in rows: the move's number, the moves of each, and whether they differ."""
+    own, other = ours.moves, theirs.moves
+    waiting = differences(own, other)
+    rows, here, there = [], 0, 0
+    while here < len(own) or there < len(other):
+        differs = bool(waiting) and (waiting[0].at, waiting[0].other_at) == (here, there)
+        mine, yours = waiting.pop(0)[2:] if differs else (own[here : here + 1], other[there : there + 1])
+        number = number_label(first_slot(ours.tags) + here, resuming=True)
+        rows.append((number, " ".join(map(str, mine)), " ".join(map(str, yours)), differs))
+        here, there = here + len(mine), there + len(yours)
+    return rows
+
+
+def _what_differs(mine: Record, theirs: Record) -> list[tuple[str, str, str, bool]]:
+    """The tags and moves in which two versions of a game differ or, if their moves are the same, their notes."""
+    tags = [
+        (name, mine.tags.get(name, ""), theirs.tags.get(name, ""), True) for name in mine.tags | theirs.tags
+    ]
+    rows = [row for row in tags if row[1] != row[2]] + [row for row in _side_by_side(mine, theirs) if row[3]]
+    if mine.moves == theirs.moves and replace(mine, tags=theirs.tags) != theirs:
+        rows.append(("Notes", move_text(mine), move_text(theirs), True))
+    return rows

@@ -1,0 +1,199 @@
+// The page as it follows from the state. Markup comes only from the service, which escapes all text in it.
+import { find, markPly, showFrame } from "../../pages/static/board.js";
+import { isUnsaved } from "./controller.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Open} Open */
+/** @typedef {import("./types.js").View} View */
+
+/** @param {string} selector */
+export const input = (selector) => /** @type {HTMLInputElement} */ (find(selector));
+/** @param {string} selector */
+export const dialog = (selector) => /** @type {HTMLDialogElement} */ (find(selector));
+
+/** What each part of the page was last drawn from. @type {Map<string, unknown>} */
+const drawn = new Map();
+
+/** Draw only what has changed, so that nothing is replaced under a click. @param {string} part @param {unknown} value @param {() => void} draw */
+function redraw(part, value, draw) {
+  if (drawn.get(part) === value) return;
+  drawn.set(part, value);
+  draw();
+}
+
+/** @param {Record<string, string | undefined>} regions Markup by the id of its element. */
+function fill(regions) {
+  for (const [id, markup = ""] of Object.entries(regions))
+    redraw(id, markup, () => Object.assign(find(`#${id}`), { innerHTML: markup }));
+}
+
+/** @param {Record<string, unknown>} conditions Whether each element is there, by its id. */
+function reveal(conditions) {
+  for (const [id, condition] of Object.entries(conditions)) find(`#${id}`).hidden = !condition;
+}
+
+/** @param {string} selector @param {string} text */
+function write(selector, text) {
+  if (find(selector).textContent !== text) find(selector).textContent = text;
+}
+
+/** @param {State} state */
+export function show(state) {
+  const { folder, open, message, textEditor } = state;
+  reveal({ folder: state.showsFolder, editor: open?.view, message, offer: message?.offer });
+  write("#message span", message?.text ?? "");
+  write("#offer", message?.offer?.label ?? "");
+  for (const name of ["publish", "repair", "analyse"]) {
+    const [job, bar] = [state.work[name], find(`#${name}-work progress`)];
+    reveal({ [`${name}-work`]: job });
+    if (job?.share) bar.setAttribute("value", String(job.share));
+    else bar.removeAttribute("value");
+  }
+  redraw("text editor", textEditor, () => {
+    if (!textEditor) return dialog("#text-editor").close();
+    write("#text-editor h2", textEditor.file);
+    input("#file-text").value = textEditor.text;
+    dialog("#text-editor").showModal();
+  });
+  // A dialog lies above all else, and would cover the message.
+  const top = document.querySelector("dialog[open]") ?? document.body;
+  if (find("#message").parentElement !== top) top.append(find("#message"));
+  if (folder) showFolder(state, folder);
+  if (open?.view) showGame(state, open, open.view);
+}
+
+/** @param {State} state @param {import("./types.js").FolderView} folder */
+function showFolder({ showsFolder, drafts }, { title, games, has_site, regions }) {
+  if (showsFolder) document.title = `${title} · abandekit`;
+  write("#folder h1", title);
+  fill(regions);
+  reveal({ empty: !games, glance: games, publish: games, "open-site": has_site });
+  reveal({ "all-files": regions.files, "all-changes": regions.changes });
+  redraw("drafts", JSON.stringify(drafts), () => {
+    const notices = drafts.map(({ id, title }) => {
+      const template = /** @type {HTMLTemplateElement} */ (find("#draft"));
+      const notice = /** @type {DocumentFragment} */ (template.content.cloneNode(true));
+      Object.assign(find("a", notice), { href: `#draft=${id}`, textContent: title });
+      find("button", notice).dataset.with = JSON.stringify(id);
+      return notice;
+    });
+    find("#drafts").replaceChildren(...notices);
+  });
+}
+
+/** @param {State} state @param {Open} open @param {View} view */
+function showGame(state, open, view) {
+  const { file, preview, entry } = open;
+  const { controls, regions, fields } = view;
+  const analysis = open.analysis?.play === view.play ? open.analysis : undefined;
+  const isAnalysed = analysis?.subject === JSON.stringify(entry.game);
+  document.title = `${fields.White || "?"} – ${fields.Black || "?"} · abandekit`;
+  fill({ ...regions, graph: analysis?.graph ?? regions.graph, mistakes: analysis?.mistakes });
+  fill({ faults: file?.faults, candidates: open.slips?.markup, conflict: open.conflict?.conflict });
+  showBoard(open, view);
+  showFields(open, fields);
+  showSaving(open);
+  showSheets(open);
+  const word = file?.is_broken ? "invalid" : file?.faults && view.state === "valid" ? "doubtful" : view.state;
+  Object.assign(find("#state"), {
+    className: `state ${word}`,
+    textContent: word[0].toUpperCase() + word.slice(1),
+  });
+  write("#uncounted span", file?.about?.uncounted ?? "");
+  reveal({
+    previewing: preview,
+    status: !preview,
+    conflict: open.conflict,
+    gone: file?.gone && !open.conflict,
+    // A game that is still being entered has no result, and needs no word about it.
+    uncounted: file?.about?.uncounted && (fields.Result || !open.done.length) && !isUnsaved(open),
+    pass: controls.has_pass,
+    promote: controls.in_variation,
+    colour: entry.way === "draw",
+    check: regions.moves || regions.problems || file?.faults,
+    "find-slip": view.may_have_a_slip && !file?.is_broken && !open.slips && !state.work.repair,
+    stops: controls.may_stop_early,
+    stands: controls.may_stand && !file?.is_broken,
+    "edit-text": file?.faults,
+    analysis: view.play,
+    analyse: !isAnalysed && !state.work.analyse,
+    annotate: isAnalysed,
+    remove: open.stored && !file?.gone,
+  });
+  for (const button of document.querySelectorAll("[data-way]"))
+    button.setAttribute("aria-pressed", String(button.getAttribute("data-way") === entry.way));
+  for (const id of ["#change", "#insert", "#delete", "#variation", '[name="mark"]'])
+    input(id).disabled = !controls.selected;
+  input("#undo").disabled = !open.done.length;
+  input("#redo").disabled = !open.undone.length;
+  for (const [index, candidate] of [...find("#candidates").querySelectorAll(".candidate")].entries())
+    candidate.classList.toggle("shown", index === preview?.index);
+  redraw("comparison", open.slips, () => scrollWithin("#candidates .versions", ".differs"));
+}
+
+/** @param {Open} open @param {View} view */
+function showBoard({ preview, waiting }, view) {
+  const { kit, frame, targets } = preview?.view ?? view;
+  redraw("board", JSON.stringify([kit, frame, targets, !preview]), () =>
+    showFrame(kit, frame, preview ? "" : targets),
+  );
+  find("#board").setAttribute("aria-busy", String(waiting.length > 0));
+  markPly(view.ply);
+  for (const link of find("#moves").querySelectorAll("a")) {
+    link.classList.toggle("replaced", link.dataset.of === view.replaced);
+    link.tabIndex = -1;
+  }
+  redraw("selection", view, () => scrollWithin("#moves", "[aria-current]"));
+  redraw("preview", preview, () => preview && find("#board").scrollIntoView({ block: "nearest" }));
+}
+
+/** Only the box scrolls, so that on a phone the board stays in view. @param {string} selector @param {string} inner */
+function scrollWithin(selector, inner) {
+  const box = document.querySelector(selector);
+  if (!box) return;
+  const { top } = box.getBoundingClientRect();
+  const y = (box.querySelector(inner)?.getBoundingClientRect().top ?? top - box.scrollTop) - top;
+  if (y < 30 || y > box.clientHeight - 50) box.scrollTop += y - box.clientHeight / 2;
+}
+
+/** @param {Open} open @param {Record<string, string>} fields */
+function showFields({ text, taken, unfinished, waiting }, fields) {
+  const onTheirWay = [unfinished, ...waiting].map((action) => action?.name || action?.do);
+  for (const element of find("#editor").querySelectorAll("[name]")) {
+    const field = /** @type {HTMLInputElement} */ (element);
+    const value = fields[field.name] ?? "";
+    if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value))
+      field.add(new Option(value, value));
+    if (!onTheirWay.includes(field.name) && field.value !== value) field.value = value;
+  }
+  const box = input("#move");
+  if (box.value !== text.slice(taken)) box.value = text.slice(taken);
+  box.setAttribute("rows", String(Math.min(5, box.value.trim().split("\n").length)));
+  for (const side of ["White", "Black"]) {
+    write(`.seat[data-side="${side.toLowerCase()}"] .name`, fields[side] || side);
+    write(`.seat[data-side="${side.toLowerCase()}"] .colour`, fields[side] ? side : "");
+  }
+}
+
+/** @param {Open} open */
+function showSaving(open) {
+  const { stored, trouble, conflict, file, isKept } = open;
+  let text = stored && !file?.gone ? `Saved in ${stored.file}` : "";
+  if (isUnsaved(open)) text = conflict ? "Not saved" : "Saving…";
+  if (trouble && isUnsaved(open))
+    text = `Not saved. ${trouble}.${isKept ? " Your changes are kept in this browser." : ""}`;
+  else if (trouble) text = `${trouble}.`;
+  write("#saved", text);
+  find("#saved").classList.toggle("unsaved", Boolean(trouble || conflict));
+}
+
+/** @param {Open} open */
+function showSheets({ file, against }) {
+  const names = file?.about?.sheets.map((sheet) => sheet.name) ?? [];
+  redraw("sheets", JSON.stringify(names), () => {
+    const options = names.map((name) => new Option(name, name));
+    find("#against").replaceChildren(new Option("Compare with a second sheet…", ""), ...options);
+  });
+  input("#against").value = names.includes(against) ? against : "";
+  reveal({ against: names.length });
+}

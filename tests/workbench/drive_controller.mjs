@@ -1,0 +1,100 @@
+// Drives the page's controller through seeded random sequences against a real server, without a browser.
+// After each it prints the game that the page shows and the text of its file, for test_controller.py to compare.
+import { readFileSync } from "node:fs";
+
+const [address, folder, script] = process.argv.slice(2);
+const source = readFileSync(script, "utf8");
+const { Controller, Refusal, isUnsaved } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+
+let seed = 1;
+const below = (limit) => {
+  seed = (seed * 48271) % 2147483647;
+  return seed % limit;
+};
+const anyOf = (items) => items[below(items.length)];
+let losses = 0;
+
+const service = {
+  async ask(name, message) {
+    const response = await fetch(`${address}api/${name}`, { method: "POST", body: JSON.stringify(message) });
+    const answer = await response.json();
+    if (response.status >= 500) throw new Error(`${name} failed`);
+    if (!response.ok) throw new Refusal(answer.error);
+    // Now and then an answer is lost on its way back.
+    if (losses && ["act", "save"].includes(name) && !below(losses)) throw new Refusal("No answer", true);
+    return answer;
+  },
+};
+const shelfOf = (kept) => ({
+  put: (key, value) => Boolean(value ? kept.set(key, JSON.stringify(value)) : kept.delete(key) || true),
+  all: () => Object.fromEntries([...kept].map(([key, text]) => [key, JSON.parse(text)])),
+});
+
+const CELLS = ["d4", "d5", "e4", "c3", "c4", "e3", "d3", "b2", "g1"];
+const TEXTS = ["d4 ", "e4 c3 ", "d5 x d4 ", "{so} ", "(c4 c3) ", "Black resigns ", "1-0", "hello ", "c4", "? ", "!? "];
+
+function someSteps(controller) {
+  const click = { do: "click", name: anyOf(CELLS) };
+  const act = (...actions) => actions.forEach((action) => controller.act(action));
+  const box = () => controller.state.open.text.slice(controller.state.open.taken);
+  anyOf([
+    () => act(click),
+    () => act(click),
+    () => act(click, click),
+    () => act(click, { do: "confirm" }),
+    () => [...anyOf(TEXTS)].forEach((key) => controller.type(box() + key)),
+    () => [...anyOf(TEXTS)].forEach((key) => controller.type(box() + key)),
+    () => controller.type(""),
+    () => act({ do: "go", value: anyOf(["first", "back", "forward", "last", "enter", "leave"]) }),
+    () => act({ do: "way", value: anyOf(["next", "change", "insert", "variation", "draw"]) }),
+    () => act({ do: anyOf(["delete", "promote"]) }),
+    () => act({ do: "undo" }),
+    () => act({ do: "undo" }, { do: "redo" }),
+    () => controller.fillIn({ do: "tag", name: "White", value: anyOf(["A", "B", ""]) }),
+    () => controller.fillIn({ do: "comment", value: anyOf(["x", "a {b}", ""]) }),
+  ])();
+}
+
+/** Load the page again in the midst of things. The old one goes on, without saving, to show what must come out. */
+async function reloaded(controller, kept) {
+  const { open } = controller.state;
+  const never = new Promise(() => {});
+  controller.service = { ask: (name, message) => (name === "save" ? never : service.ask(name, message)) };
+  controller.shelf = shelfOf(new Map());
+  const next = new Controller(service, shelfOf(kept), () => {});
+  const isDraft = kept.has(open.id);
+  await controller.act({ do: "show" });
+  await next.goTo(open.stored ? `file=${open.stored.file}&game=${open.stored.index}` : "new", open.id);
+  const [before, after] = [open, next.state.open].map(({ entry }) => JSON.stringify(entry.game));
+  if ((isDraft || open.stored) && before !== after) throw new Error(`a reload makes ${after} of ${before}`);
+  return next;
+}
+
+for (let run = 0; run < 12; run++) {
+  const kept = new Map();
+  let controller = new Controller(service, shelfOf(kept), () => {});
+  await controller.goTo(run % 3 ? "new" : `file=${run % 2 ? "shared.csv" : "shared.agn"}&game=2`);
+  const first = JSON.stringify(controller.state.open.entry.game);
+  const reloads = run % 4 === 1;
+  for (let sequence = 0; sequence < 8; sequence++) {
+    losses = run % 4 ? 0 : 6;
+    for (let count = 1 + below(6); count; count--) {
+      someSteps(controller);
+      if (!below(2)) await controller.state.open.acting;
+    }
+    if (reloads) controller = await reloaded(controller, kept);
+    const { open } = controller.state;
+    controller.act({ do: "show" });
+    await controller.settle(open);
+    losses = 0;
+    await controller.settle(open);
+    const { trouble, stored, entry } = open;
+    const text = stored && readFileSync(`${folder}/${stored.file}`, "utf8");
+    const unsaved = Boolean(isUnsaved(open) || kept.size);
+    console.log(JSON.stringify({ game: entry.game, stored, text, unsaved, trouble }));
+  }
+  const { open } = controller.state;
+  while (open.done.length) await controller.act({ do: "undo" });
+  await controller.settle(open);
+  if (!reloads && JSON.stringify(open.entry.game) !== first) throw new Error("undoing all misses the start");
+}

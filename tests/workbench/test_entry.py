@@ -1,0 +1,194 @@
+"""What each action makes of a game that is being entered, without a browser or a server."""
+
+import random
+
+import pytest
+
+import abandekit
+from abandekit.workbench.entry import Entry, act
+from abandekit.workbench.messages import Action, GameMessage, game_message
+from abandekit.workbench.view import view_of
+from tests.support import RECORDS, RULEBOOK, one, texts
+
+FOUR = "d4 d5 e4 c3"
+
+
+def done(start, *actions):
+    """The entry after actions such as `go back` and `click d4`, at first at the end of the game."""
+    entry = (
+        start
+        if isinstance(start, Entry)
+        else act(Entry(one(start) if start else abandekit.Record()), Action(do="open"))
+    )
+    for action in actions:
+        do, _, value = action.partition(" ")
+        name, _, rest = value.partition(" ")
+        fields = {"name": name, "value": rest} if do in ("click", "tag") else {"value": value}
+        entry = act(entry, Action(do=do, **fields))
+        view_of(entry)
+    return entry
+
+
+@pytest.mark.parametrize(
+    ("actions", "expected"),
+    [
+        (["go back", "finish c4"], "d4 d5 e4 c4"),
+        (["go ply-1", "click c4"], "d4 c4 e4 c3"),
+        (["go ply-1", "finish d5 e4 c3 b2"], "d4 d5 e4 c3 b2"),
+        (["go ply-2", "way change", "way change", "click c4"], "d4 c4 e4 c3"),
+        (["go ply-3", "way insert", "finish c4 e3"], "d4 d5 c4 e3 e4 c3"),
+        (["go ply-3", "way variation", "finish c4 -- b3"], "d4 d5 e4 (c4 -- b3) c3"),
+        (["go ply-3", "way variation", "finish c4 b3", "promote"], "d4 d5 c4 (e4 c3) b3"),
+        (["way variation", "click c4", "delete"], FOUR),
+        (["go ply-2", "delete last"], FOUR),
+        (["go ply-2", "delete"], "d4 e4 c3"),
+        (["click d4", "click b2"], "d4 d5 e4 c3 b2"),
+        (["click b2", "click b2", "click e3"], "d4 d5 e4 c3 b2 e3"),
+        (["click g1", "click d4", "click e4", "play pass"], FOUR),
+        (["click g1", "confirm"], "d4 d5 e4 c3 g1"),
+        (["click g1", "go back", "confirm"], FOUR),
+        (["click d4", "click e4", "confirm"], "d4 d5 e4 c3 d4-e4"),
+        (["finish g1", "click b2", "click b3"], "d4 d5 e4 c3 g1"),
+        (["finish g1 b2", "go back", "click c4"], "d4 d5 e4 c3 c4 b2"),
+        (["play ?"], "d4 d5 e4 c3 ?"),
+        (["finish d5 x d4"], "d4 d5 e4 c3 d5-d4"),
+        (["finish Black resigns"], "d4 d5 e4 c3 Black resigns"),
+        (["finish White wins 14:13."], '[Score "14:13"] d4 d5 e4 c3 1-0'),
+        (["finish 0.5-0.5"], "d4 d5 e4 c3 1/2-1/2"),
+        (["finish b2 3 e3"], "d4 d5 e4 c3 b2 e3"),
+        (["finish {a b} (c4 b3) b2"], "d4 d5 e4 c3 {a b} (c4 b3) b2"),
+        (["finish +- b2 !? e3"], "d4 d5 e4 c3 +- b2!? e3"),
+        (
+            ["way draw", "click d4", "click e4 R", "click c3", "click c3"],
+            "d4 d5 e4 c3 {[%csl Gc3] [%cal Rd4e4]}",
+        ),
+        (["comment Look", "way draw", "click d4", "click e4", "click d4", "click e4"], "d4 d5 e4 c3 {Look}"),
+    ],
+)
+def test_actions_change_only_what_was_meant(actions, expected):
+    assert done(FOUR, *actions).record == one(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "rest"),
+    [
+        ("b2 hello e3", ["b2"], "hello e3"),
+        ("b2 {open e3", ["b2"], "{open e3"),
+        ("b2 (c4 e3", ["b2"], "(c4 e3"),
+        ("b2 d5-d", ["b2"], "d5-d"),
+        ("b2 d44 e3", ["b2", "d44", "e3"], ""),
+        ("(1... c4)", [], "(1... c4)"),
+        ('[White "A"] d4', [], '[White "A"] d4'),
+    ],
+)
+def test_what_cannot_be_read_stays_in_the_box(text, moves, rest):
+    entry = done(FOUR, f"finish {text}")
+    assert (texts(entry.record.moves)[4:], entry.rest, entry.record.tags) == (moves, rest, {})
+
+
+def test_a_bracket_left_open_in_a_variation_keeps_only_itself_out():
+    assert done(FOUR, "way variation", "finish c4 (e3").rest == "(e3"
+
+
+def test_a_move_number_out_of_step_is_pointed_out():
+    assert "a move may be missing" in done("", "type d4 1. d5 2. e4 ").complaint
+
+
+@pytest.mark.parametrize("name", ["rulebook-game.agn", "annotated.agn", "rulebook-table.txt"])
+def test_a_whole_game_is_pasted_as_it_is_read(name):
+    assert done("", f"finish {(RECORDS / name).read_text()}").record == next(abandekit.read(RECORDS / name))
+
+
+def test_any_text_typed_key_by_key_gives_the_game_that_it_gives_pasted():
+    pieces = [
+        *RULEBOOK[:9],
+        "d5 x d4",
+        "-",
+        "1.",
+        "3",
+        "2...",
+        "{",
+        "}",
+        "{a b}",
+        "(",
+        ")",
+        "(c4)",
+        "!?",
+        "?",
+        "--",
+        ";",
+    ]
+    pieces += [
+        "White",
+        "wins",
+        "Black resigns",
+        "1-0",
+        "14:13",
+        "hello",
+        "\n",
+        "Result:",
+        '[Round "3"]',
+        "é😀",
+        "$14",
+    ]
+    for seed in range(120):
+        chance = random.Random(seed)
+        text = "".join(
+            chance.choice(pieces) + chance.choice(" " * 5 + "\n,") for _ in range(chance.randint(1, 7))
+        )
+        typed = start = done(
+            FOUR, *chance.choice([[], ["go ply-1"], ["way insert"], ["way variation"], ["go first"]])
+        )
+        for length in range(1, len(text) + 1):
+            typed = act(typed, Action(do="type", value=text[:length]))
+        typed, pasted = (act(entry, Action(do="finish", value=text)) for entry in (typed, start))
+        assert (typed.record, typed.at, typed.rest) == (pasted.record, pasted.at, pasted.rest), text
+
+
+def test_what_filled_itself_in_follows_the_moves_also_after_reopening():
+    whole = done("", f"finish {' '.join(RULEBOOK)}").record
+    assert whole.tags == {"Result": "1-0", "Score": "14:13"}
+    reopened = done(abandekit.dumps(whole), "go ply-5", "finish g1")
+    assert reopened.record.tags == {}
+    assert done(reopened, "go ply-5", f"finish {RULEBOOK[5]}").record == whole
+
+
+@pytest.mark.parametrize(
+    "claims", [["tag Result 1-0", "tag Score 14:13"], ["tag Result 0-1"], ["tag Score 15:13"]]
+)
+def test_a_claim_that_was_given_stays(claims):
+    given = done("", *claims)
+    finished = done(given, f"finish {' '.join(RULEBOOK)}")
+    assert finished.record.tags == done(finished, "delete").record.tags == given.record.tags
+
+
+def test_the_comment_box_has_the_words_alone():
+    entry = done("d4 {Good [%eval 2] [%cal Gd4d5]}")
+    assert view_of(entry)["fields"]["comment"] == "Good"
+    assert done(entry, "comment Fine").record.plies[0].comment == "Fine [%eval 2] [%cal Gd4d5]"
+
+
+def test_taking_a_game_that_lacks_the_selected_variation_goes_to_the_main_line():
+    entry = done("d4 d5 (c4 c3) e4", "go ply-2-v1-3")
+    assert act(entry, Action(do="take", game=GameMessage(**game_message(one("d4 d5 e4"))))).at == (1,)
+
+
+def test_the_page_says_what_a_click_will_do():
+    def advice(*actions):
+        return view_of(done(FOUR, *actions))["regions"]["advice"]
+
+    assert "replaces 1... e4" in advice("go ply-2")
+    assert "touches no other piece" in advice("click g1") and "The sheet has g1" in advice("click g1")
+    abeo = view_of(done('[Game "Abeo"] e5', "click a1"))
+    assert "a1 again for one token" in abeo["regions"]["advice"] and not abeo["controls"]["has_pass"]
+
+
+def test_a_variation_becomes_the_main_line_with_every_note():
+    record = one("d4 {a} d5! {b} ({c} c4 {d} (e4) c3) {e} (e3) {f} e4 {g}")
+    assert record.with_main_line(2) == one("d4 {a c} c4 {d} (d5! {b e f} e4 {g}) (e3) (e4) c3")
+    assert done("d4 d5 (c4 c3 (b3 b2)) e4", "go ply-2-v1-3-v1-4", "promote").record == one(
+        "d4 c4 (d5 e4) b3 (c3) b2"
+    )
+    for text, variation in (("d4 d5 (--)", 1), ("d4 d5 (c4)", 2), ("d4 d5 (c4)", 0)):
+        with pytest.raises(abandekit.AbandekitError):
+            one(text).with_main_line(2, variation)

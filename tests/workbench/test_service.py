@@ -1,0 +1,194 @@
+"""The service on a folder, without a server: saving, and changes of files that can be undone."""
+
+import base64
+import gzip
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import abandekit
+from abandekit.formats.catalog import FORMATS
+from abandekit.workbench.service import Service
+from tests.support import RECORDS, RULEBOOK, texts, zipped
+from tests.workbench.served import game_of, upload
+
+
+class Desk:
+    def __init__(self, folder):
+        self.folder, self.service = folder, Service(folder)
+
+    def ask(self, name, message=None):
+        return json.loads(json.dumps(self.service.answer(name, json.dumps(message or {}))))
+
+    def stored(self, file, index=1):
+        return self.ask("watch", {"stored": {"file": file, "index": index}})["stored"]
+
+    def contents(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir() if path.suffix != ".bak"}
+
+
+@pytest.fixture
+def desk(tmp_path):
+    (tmp_path / "event").mkdir()
+    return Desk(tmp_path / "event")
+
+
+def test_an_upload_replaces_nothing_and_stays_in_the_folder(desk):
+    names = ["a.agn", "a.agn", "../../.b<.agn", "", "c"]
+    contents = [b"d4", b"c3", b"d4", b"White,Black,Result\nA,B,1-0", gzip.compress(b"d4")]
+    namesakes = [desk.ask("add", upload(*file))["namesake"] for file in zip(names, contents, strict=True)]
+    assert sorted(desk.contents()) == ["a-2.agn", "a.agn", "b_.agn", "c.gz", "pasted.csv"]
+    assert (desk.contents()["a.agn"], namesakes) == (b"d4", ["", "a.agn", "", "", ""])
+
+
+@pytest.mark.parametrize("text", ["https://example.org/games", "See you on Friday", "12 High Street", ""])
+def test_text_that_is_no_game_is_not_added(desk, text):
+    with pytest.raises(abandekit.AbandekitError):
+        desk.ask("add", upload("", text.encode()))
+    assert desk.contents() == {}
+
+
+def test_a_game_is_found_again_when_another_is_put_above_it(desk):
+    (desk.folder / "a.agn").write_text("D4 *\n")
+    stored = desk.stored("a.agn")
+    (desk.folder / "a.agn").write_text("c3 *\nD4 *\n")
+    assert desk.ask("save", {"game": game_of(["d4", "d?"]), "stored": stored})["stored"]["index"] == 2
+    assert (desk.folder / "a.agn").read_text() == "c3 *\nD4 d? *\n"
+
+
+def test_a_new_game_has_one_file_with_short_lines_and_is_one_change(desk):
+    for plies in (2, 3, len(RULEBOOK)):
+        desk.ask("save", {"game": game_of(RULEBOOK[:plies]), "draft": "one"})
+    assert desk.contents() == {
+        "game-001.agn": abandekit.dumps(abandekit.Record.from_moves(RULEBOOK)).encode()
+    }
+    (change,) = desk.service.folder.history.changes
+    desk.ask("reverse", {"number": change.number})
+    assert desk.contents() == {}
+
+
+@pytest.mark.parametrize(
+    ("later", "is_found"),
+    [
+        ('[White "C"] c3 *\n[White "A"] d4 e4 *', True),
+        ('[White "Renamed"] d4 *', True),
+        ('[White "C"] c3 *', False),
+        ('[White "A"] c3 *\n[White "A"] c4 *', False),
+    ],
+)
+def test_a_conflict_offers_only_the_same_game_to_be_replaced(desk, later, is_found):
+    (desk.folder / "a.agn").write_text('[White "A"] d4 *\n[White "C"] c3 *')
+    stored = desk.stored("a.agn")
+    (desk.folder / "a.agn").write_text(later)
+    answer = desk.ask("save", {"game": game_of(["d4", "d5"], White="A"), "stored": stored})
+    assert bool(answer["theirs"]) == ("<td>d5</td>" in answer["conflict"]) == is_found
+    assert (desk.folder / "a.agn").read_text() == later
+
+
+def test_a_saving_whose_answer_was_lost_is_no_conflict(desk):
+    (desk.folder / "a.agn").write_text("d4")
+    stored, first = desk.stored("a.agn"), game_of(RULEBOOK[:2])
+    desk.ask("save", {"game": first, "stored": stored})
+    assert "stored" in desk.ask(
+        "save", {"game": game_of(RULEBOOK[:3]), "stored": stored, "unanswered": first}
+    )
+
+
+@pytest.mark.parametrize("name", ["round 1/a.agn", "round 1/b.zip/inner/a.agn"])
+def test_a_game_in_a_subfolder_is_opened_and_saved_under_its_listed_name(desk, name):
+    (desk.folder / "round 1").mkdir()
+    if ".zip" in name:
+        (desk.folder / "round 1" / "b.zip").write_bytes(zipped({"inner/a.agn": "d4"}))
+    else:
+        (desk.folder / name).write_text("d4")
+    ((file, _),) = [row.place for row in desk.service.overview().rows]
+    assert Path(file) == Path(name) and desk.stored(file)["file"] == file
+    desk.ask("save", {"game": game_of(["d4", "d5"]), "stored": desk.stored(file)})
+    assert [texts(record.moves) for record in abandekit.read(desk.folder)] == [["d4", "d5"]]
+
+
+@pytest.mark.parametrize("index", [1, 2, 3])
+@pytest.mark.parametrize("format", ["agn", "table", "json", "jsonl", "yaml", "csv", "xlsx", "abstractplay"])
+def test_a_game_is_taken_out_of_a_shared_file_and_put_back(desk, format, index):
+    name = "a" + (FORMATS[format].extensions or [".json"])[0]
+    abandekit.write(abandekit.read(RECORDS / "winter-cup" / "round1.agn"), desk.folder / name, format)
+    games, before = list(abandekit.read(desk.folder)), desk.contents()
+    change = desk.ask("remove_game", desk.stored(name, index))["change"]
+    assert list(abandekit.read(desk.folder)) == games[: index - 1] + games[index:]
+    assert (desk.folder / f"{name}.bak").read_bytes() == before[name]
+    desk.ask("reverse", {"number": change})
+    assert desk.contents() == before
+
+
+def test_notes_beside_a_removed_game_stay(desk):
+    (desk.folder / "a.csv").write_text("Winter Cup\n\nWhite,Black,Result\nA,B,1-0\nC,D,0-1\n")
+    desk.ask("remove_game", desk.stored("a.csv"))
+    assert (desk.folder / "a.csv").read_text() == "Winter Cup\n\nWhite,Black,Result\n,,\nC,D,0-1\n"
+
+
+@pytest.mark.parametrize(
+    ("call", "message", "files"),
+    [
+        ("remove_file", {"file": "a.agn"}, ["b.agn"]),
+        ("add", upload("new.agn", b"c3", replaces="a.agn"), ["a.agn", "b.agn"]),
+        ("add", upload("new.csv", b"White,Black,Result\nA,B,1-0", replaces="a.agn"), ["b.agn", "new.csv"]),
+        ("rename", {"old": "Club A", "new": "Club Z"}, ["a.agn", "b.agn"]),
+    ],
+)
+def test_every_change_of_files_is_undone_and_done_again(desk, call, message, files):
+    for name, round in (("a.agn", 1), ("b.agn", 2)):
+        shutil.copy(RECORDS / "winter-cup" / f"round{round}.agn", desk.folder / name)
+    before = desk.contents()
+    change = {"number": desk.ask(call, message)["change"]}
+    after = desk.contents()
+    assert sorted(after) == files and after != before
+    for expected in (before, after):
+        desk.ask("reverse", change)
+        assert desk.contents() == expected
+    (desk.folder / "a.agn").write_text("d4 {written by hand since}")
+    with pytest.raises(abandekit.AbandekitError, match="changed since"):
+        desk.ask("reverse", change)
+
+
+def test_a_files_text_cannot_be_saved_empty(desk):
+    (desk.folder / "a.agn").write_text("d4 {open")
+    with pytest.raises(abandekit.AbandekitError, match="empty"):
+        desk.ask("save_text", desk.ask("text", {"file": "a.agn"}) | {"text": " \n"})
+
+
+@pytest.mark.parametrize("format", ["json", "agn"])
+def test_repair_offers_no_moves_for_a_comment_left_open(desk, format):
+    (desk.folder / "a.agn").write_text(" ".join(RULEBOOK[:9]) + " {a note " + " ".join(RULEBOOK[9:]))
+    game = desk.ask("watch", {"stored": {"file": "a.agn", "index": 1}})["game"]
+    assert desk.ask("repair", {"game": game})["takings"] == []
+    copy = abandekit.Record.from_moves([ply["move"] for ply in game["moves"]])
+    assert abandekit.suggest_repairs(abandekit.parse(abandekit.dumps(copy, format))[0]) == []
+
+
+def test_downloads_have_names_of_their_own_and_say_what_they_lack(desk):
+    game = game_of(RULEBOOK[:2], White="Club A", Black="Club B", Round="3") | {"comment": "A note"}
+    kinds = [("record", "json"), ("record", "abstractplay"), ("record", "table"), ("game", "html")]
+    answers = [
+        desk.ask("download", {"entry": {"game": game, "at": [1]}, "what": what, "format": format})
+        for what, format in [*kinds, ("article", "html"), ("diagram", "svg")]
+    ]
+    assert len({answer["name"] for answer in answers}) == 6
+    assert answers[0]["name"] == "Club-A-Club-B-round-3.json" and b"A note" in base64.b64decode(
+        answers[0]["content"]
+    )
+    assert ["comments" in answer["said"] for answer in answers[:3]] == [False, True, True]
+
+
+def test_the_page_names_no_option_and_no_command(desk):
+    for path in sorted((RECORDS / "winter-cup").glob("round*.agn")):
+        shutil.copy(path, desk.folder)
+    desk.ask("remove_game", desk.stored("round1.agn"))
+    (desk.folder / "latin.agn").write_bytes('[White "Müller"] [Black "Jürgen"] d4'.encode("cp1252"))
+    (desk.folder / "stops.agn").write_text('[Score "14:13"] d4 d5 1-0')
+    shown = desk.ask("look")["regions"]["remarks"]
+    shown += desk.ask("repair", {"game": game_of(["d4", "d5"], Score="14:13", Result="1-0")})["markup"]
+    assert "Windows-1252" in shown and "sheet stops" in shown
+    assert not re.search(r"--\w|abandekit |encoding|system swiss", shown)
