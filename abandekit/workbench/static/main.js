@@ -32,6 +32,7 @@ const controller = new Controller(service, shelfOf(`abandekit ${folderId} `), ()
 const { state } = controller;
 const box = input("#move");
 let remembered = "";
+let beganOnBoard = false;
 
 /** The address names what is shown, and the history holds the draft that a reload would need. */
 function rememberPlace() {
@@ -129,7 +130,9 @@ function actionOf(event) {
 
 // Board and moves are drawn anew with each answer, which may come before the mouse button is up again.
 document.addEventListener("mousedown", (event) => {
-  const action = !event.button && pointedAt(event);
+  // The second half of a double click on a link must not land on the board that the first half opened.
+  if (event.detail < 2) beganOnBoard = Boolean(pointedAt(event));
+  const action = !event.button && beganOnBoard && pointedAt(event);
   // The focus stays, so that nothing moves under the pointer.
   if (action || closest(event, "#editor button")) event.preventDefault();
   if (!action) return;
