@@ -4,10 +4,10 @@ import io
 import json
 
 import pytest
-from abandekit.workbench.judging import judgement
 
 import abandekit
 from abandekit import Move, Ply, Record, Variation
+from abandekit.workbench.entry import Entry
 from abandekit.workbench.messages import GameMessage, game_message, record_of
 from tests.drawing.test_diagram import stacks
 from tests.support import RULEBOOK, after, codes, one, refusal, texts
@@ -94,7 +94,7 @@ def test_the_viewer_steps_through_it():
 
 def test_the_workbench_keeps_and_follows_it():
     record = record_of(GameMessage(**game_message(one(THREAT))))
-    judged = judgement(record, [6, 0, 0])
+    entry = Entry(record, (6, 0, 0))
     assert record == one(THREAT)
-    assert (judged["state"], judged["status"]) == ("valid", "White to move")
-    assert ["d5-d4", "d5", "d4"] in judged["legal"]
+    assert entry.scene.state == "White to move"
+    assert entry.moves_from("d5")["d4"].text == "d5-d4"

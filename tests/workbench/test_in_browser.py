@@ -361,7 +361,7 @@ def test_files_are_dropped_replaced_renamed_in_and_brought_back(tabs, empty):
     tab = tabs(empty.address)
     drop("a.csv", "White,Black,Result\nClub A,Other,0-1\n")
     expect(tab.locator(".game")).to_have_count(1)
-    drop("a.csv", corrected := "White,Black,Result\nClub A,Other,1-0\nThird,club a,0-1\n")
+    drop("a.csv", corrected := "Round,White,Black,Result\n1,Club A,Other,1-0\n2,Third,club a,0-1\n")
     tab.get_by_role("button", name="Replace a.csv instead").click()
     tab.get_by_role("button", name="Call both Club A", exact=True).click()
     expect(tab.locator("#standings tbody tr").first).to_contain_text("1Club A2")
@@ -376,7 +376,7 @@ def test_files_are_dropped_replaced_renamed_in_and_brought_back(tabs, empty):
     assert [path.read_text() for path in empty.folder.glob("*.csv")] == [corrected]
     tab.locator(".game").first.click()
     expect(tab.locator('[name="White"]')).to_have_value("Club A")
-    drop("second.csv", "White,Black,Result\nClub A,Other,0-1\n")
+    drop("second.csv", "Round,White,Black,Result\n1,Club A,Other,0-1\n")
     expect(tab.get_by_role("button", name="Compare", exact=True)).to_be_visible()
     expect(tab.locator("#uncounted")).to_contain_text("differ in their result")
 
