@@ -42,6 +42,7 @@ class Entry:
     offer: str = ""
     # The claims that the user gave, and which therefore do not follow the moves.
     given: tuple[str, ...] = ()
+    # While text is being typed, the entry from which all of it is read again.
     before_typing: "Entry | None" = None
     # These three tell of the last action alone: a message, and the typed text that did not go in, and why.
     said: str = ""
@@ -121,7 +122,8 @@ def act(entry: Entry, action: Action) -> Entry:
     chosen, offer = entry.chosen if name == "click" else "", entry.offer if name == "confirm" else ""
     entry = Entry(entry.record, entry.at, entry.way, chosen, offer, entry.given)
     after = _ACTIONS[name](entry, action)
-    if name != "adopt":
+    # A look at another board takes no result away, and the version in the file is adopted as it is.
+    if name != "adopt" and not (name == "tag" and _ending(entry.record)):
         after = _with_ending(entry.record, after)
     return replace(after, before_typing=entry) if name == "type" else after
 
@@ -141,14 +143,26 @@ def _with_ending(earlier: Record, entry: Entry) -> Entry:
     A claim that the board did not bear out is evidence, and nothing is filled in beside it.
     """
     record = entry.record
-    if record is earlier or record.closing or (was := _ending(earlier)) == (now := _ending(record)):
+    if record is earlier or record.closing:
         return entry
+    was, now = _ending(earlier), _ending(record)
+    if was == now:
+        return entry
+    following = []
     if was and record.tags.get("Score") == was["Score"]:
         following = [name for name in was if record.tags.get(name) == was[name] and name not in entry.given]
         record = record.with_tags(dict.fromkeys(following))
     if all(record.tags.get(name, "") in ("", "*", claim) for name, claim in now.items()):
         record = record.with_tags(now)
-    return replace(entry, record=record)
+    if not following:
+        return replace(entry, record=record)
+    code = (
+        "The game no longer ends {claims}, so that is changed."
+        if now
+        else "The game no longer ends {claims}, so that is taken off."
+    )
+    said = Message(code, claims=" ".join(was[name] for name in following))
+    return replace(entry, record=record, said=f"{entry.said} {said}".strip())
 
 
 def _select(entry: Entry, path: PlyPath) -> Entry:
@@ -209,7 +223,7 @@ def _enter(entry: Entry, ply: Ply) -> Entry:
         return replace(entry, record=tree.with_inserted(record, path, ply), at=path, way="next")
     old = plies[path[-1]]
     said = Message("{old} is replaced by {new}.", old=old.move.text, new=ply.move.text)
-    record = tree.with_ply(record, path, lambda old: _with_notes(replace(old, move=ply.move), ply))
+    record = tree.with_ply(record, path, lambda own: _with_notes(replace(own, move=ply.move), ply))
     return replace(
         entry, record=record, at=path, way="next", said=said if old.move != ply.move else entry.said
     )

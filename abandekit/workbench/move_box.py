@@ -81,7 +81,7 @@ def _read(text: str, game: Record, played: int, in_variation: bool) -> Typed | _
         for token in tokens
         if token.type in ("WORD", "STRAY") or (token.type in PROSE and token.start in reported)
     ]
-    code = "{text:quoted} is no move. Type ? for a move that cannot be read, and put remarks into {{braces}}"
+    code = "{text:quoted} is no move. Type ? for an unreadable one, a result as White wins, a remark in {{braces}}"
     faults = [_Fault(token.start, Message(code, text=token.text)) for token in words]
     faults += [_Fault(problem.location.start, problem.message) for problem in problems]
     if faults:

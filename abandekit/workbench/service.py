@@ -20,7 +20,7 @@ from abandekit.formats.catalog import FORMATS
 from abandekit.pages.publishing import publish
 from abandekit.pages.rendering import render
 from abandekit.pages.stepping import ply_id
-from abandekit.records.record import Record
+from abandekit.records.record import Record, pairing
 from abandekit.repair.suggestions import differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.storing.writing import write_to
@@ -81,9 +81,7 @@ class Service:
         except (NotInFolder, ReadError) as error:
             return {"stamp": overview.stamp, "gone": self.refusal(error)}
         about = overview.about(found.record, (found.stored.file, found.stored.index))
-        return {"stamp": overview.stamp, "game": game_message(found.record), "about": about} | _in_its_file(
-            found
-        )
+        return {"stamp": overview.stamp, "game": game_message(found.record)} | about | _in_its_file(found)
 
     def act(self, message: messages.Acting) -> Answer:
         before = entry_of(message.entry)
@@ -133,11 +131,15 @@ class Service:
 
     def add(self, message: messages.Upload) -> Answer:
         file, games, change, namesake = self.folder.add_file(message)
-        said = Message("Added {games} as {file}.", games=counted(games, "game"), file=file)
+        code = "{old} is replaced: {file} has {games}." if message.replaces else "Added {games} as {file}."
+        said = Message(code, old=message.replaces, games=counted(games, "game"), file=file)
         return {"said": said, "change": change, "namesake": namesake}
 
     def remove_game(self, stored: messages.Stored) -> Answer:
-        return {"said": "The game is out of the event.", "change": self.folder.remove_game(stored)}
+        said = Message(
+            "{game} is out of the event.", game=pairing(self.folder.find(stored).record) or "The game"
+        )
+        return {"said": said, "change": self.folder.remove_game(stored)}
 
     def remove_file(self, message: messages.FileName) -> Answer:
         said = Message("{file} is out of the event, and kept as a backup.", file=message.file)

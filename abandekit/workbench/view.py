@@ -138,6 +138,10 @@ def _clicks(entry: Entry, slot: int) -> str:
         return Message(code, cell=entry.chosen)
     if entry.legal in ([], [PASS]):
         return "The only move is a pass." if entry.legal else ""
+    if entry.scene.is_final:
+        return ""
+    if PASS in entry.legal:
+        return "Click a ringed stack and then its target to capture, or press Pass."
     if dialect.has_doubles:
         return "Click a dot to begin a move. A second click finishes it."
     return "Click a dot to place a piece, or a ringed stack and then its target to capture."

@@ -86,7 +86,7 @@ def test_an_input_that_is_written_anew_is_kept_first(command, workspace):
     assert run(*command, "in/a.csv", "-o", "in/a.csv").exit_code == 0
     assert [path.read_bytes() for path in sorted(Path("in").glob("*.bak"), reverse=True)] == originals
     result = run("validate", "in")
-    assert result.stderr == "" and result.stdout.startswith("in/a.csv: valid")
+    assert result.stderr == "" and result.stdout.startswith(f"{Path('in', 'a.csv')}: valid")
 
 
 def test_the_library_keeps_a_file_that_it_read_and_writes_anew(workspace):

@@ -65,6 +65,7 @@ async function reloaded(controller, kept) {
   const isDraft = kept.has(open.id);
   await controller.act({ do: "show" });
   await next.goTo(open.stored ? `file=${open.stored.file}&game=${open.stored.index}` : "new", open.id);
+  await next.act({ do: "show" });
   const [before, after] = [open, next.state.open].map(({ entry }) => JSON.stringify(entry.game));
   if ((isDraft || open.stored) && before !== after) throw new Error(`a reload makes ${after} of ${before}`);
   return next;
@@ -90,7 +91,7 @@ for (let run = 0; run < 12; run++) {
     await controller.settle(open);
     const { trouble, stored, entry } = open;
     const text = stored && readFileSync(`${folder}/${stored.file}`, "utf8");
-    const unsaved = Boolean(isUnsaved(open) || kept.size);
+    const unsaved = Boolean(isUnsaved(open) || (kept.size && !open.text.trim()));
     console.log(JSON.stringify({ game: entry.game, stored, text, unsaved, trouble }));
   }
   const { open } = controller.state;

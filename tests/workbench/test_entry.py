@@ -149,7 +149,8 @@ def test_what_filled_itself_in_follows_the_moves_also_after_reopening():
     whole = done("", f"finish {' '.join(RULEBOOK)}").record
     assert whole.tags == {"Result": "1-0", "Score": "14:13"}
     reopened = done(abandekit.dumps(whole), "go ply-5", "finish g1")
-    assert reopened.record.tags == {}
+    assert reopened.record.tags == {} and "no longer ends 1-0 14:13" in reopened.said
+    assert done(abandekit.dumps(whole), "tag variant Abeo hex", "tag variant Abande hex").record == whole
     assert done(reopened, "go ply-5", f"finish {RULEBOOK[5]}").record == whole
 
 

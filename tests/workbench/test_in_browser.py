@@ -212,6 +212,9 @@ def test_neither_a_reload_nor_a_stopped_server_loses_a_move(tabs, empty):
     tab = new_game(tabs, empty)
     tab.keyboard.type("d4 d5")
     tab.reload()
+    expect(tab.get_by_label("Move", exact=True)).to_have_value("d5")
+    expect(tab.get_by_label("Move", exact=True)).to_be_focused()
+    tab.keyboard.type(" ")
     expect(moves_shown(tab)).to_have_count(2)
     saved(tab, empty)
     empty.stop()
@@ -388,3 +391,20 @@ def test_what_an_earlier_release_kept_in_the_browser_is_saved(tabs, empty):
     tab.evaluate("([key, draft]) => localStorage.setItem(key, JSON.stringify(draft))", [key, draft])
     tab.locator("#drafts a").click()
     assert saved(tab, empty) == [one("d4 d5")]
+
+
+def test_moves_behind_a_stray_word_wait_in_the_box_also_after_leaving(tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.keyboard.type("d4 d5 oops e4 c3")
+    tab.get_by_role("link", name="All games").click()
+    tab.locator("#drafts a").click()
+    box = tab.get_by_label("Move", exact=True)
+    expect(box).to_have_value("oops e4 c3")
+    box.fill("e4 c3 ")
+    assert texts(saved(tab, empty)[0].moves) == RULEBOOK[:4]
+
+
+def test_two_quick_passes_end_the_game(tabs, empty):
+    tab = opened(tabs, empty, " ".join(RULEBOOK[:-2]))
+    tab.get_by_role("button", name="Pass").dblclick()
+    expect(tab.locator('[name="Score"]')).to_have_value("14:13")

@@ -1,8 +1,13 @@
 // The page's one state, and all that changes it. It knows nothing of the page, and leaves the game to the service.
+//
+// Actions wait in a queue. Each goes to the service with the game's entry, and comes back as a new entry and its view.
+// Typing is one action that grows: `type` has all the text since the last other action, and the service reads it from
+// the entry as it was before. `finish` ends that. Saving follows apart from the queue, so that it never delays a move.
 
 /** @typedef {import("./types.js").Open} Open */
 /** @typedef {import("./types.js").Action} Action */
 /** @typedef {import("./types.js").Draft} Draft */
+/** @typedef {import("./types.js").Entry} Entry */
 
 const PAUSE_BEFORE_SAVING = 300;
 const ONLY_LOOKING = ["show", "open", "go", "way"];
@@ -67,7 +72,7 @@ export class Controller {
   async goTo(address, draftId) {
     const [journey, names, last] = [++this.#journeys, new URLSearchParams(address), this.state.open];
     if (last) this.#finishInput(last);
-    Object.assign(this.state, { open: null, showsFolder: false });
+    Object.assign(this.state, { open: null, showsFolder: false, message: undefined });
     for (const name of ["repair", "analyse"]) this.cancel(name);
     if (last) await this.settle(last);
     const refusal = await this.look().catch(asRefusal);
@@ -158,8 +163,9 @@ export class Controller {
     }
     const { change, namesake } = (uploads.length === 1 && added[0]) || { change: 0, namesake: "" };
     const replace = async () => {
+      if (!(await this.add([{ ...uploads[0], replaces: namesake }]))) return;
       await this.service.ask("reverse", { number: change });
-      await this.add([{ ...uploads[0], replaces: namesake }]);
+      await this.#lookAgain();
     };
     const offer = namesake
       ? { label: `Replace ${namesake} instead`, run: replace }
@@ -178,9 +184,7 @@ export class Controller {
   /** Open a file's own text, with what was typed there and not saved. @param {string} [file] */
   async editText(file = this.state.open?.stored?.file) {
     if (this.state.open) await this.settle(this.state.open);
-    const read = await this.service.ask("text", { file });
-    const kept = this.shelf.all()[`text ${file}`];
-    this.state.textEditor = kept?.version === read.version ? kept : read;
+    this.state.textEditor = this.shelf.all()[`text ${file}`] ?? (await this.service.ask("text", { file }));
     this.onChange();
   }
 
@@ -257,7 +261,10 @@ export class Controller {
 
   /** @param {Draft} draft */
   async #openDraft({ id, title, waiting, ...kept }) {
-    const open = await this.#open(kept, [...waiting, { do: "show" }]);
+    const open = await this.#open(kept, [
+      ...waiting,
+      kept.isTyping ? { do: "type", value: kept.text } : { do: "show" },
+    ]);
     if (open.isKept !== false) this.shelf.put(id, null);
     await this.settle(open);
   }
@@ -325,7 +332,8 @@ export class Controller {
 
   /** @param {Open} open */
   #finishInput(open) {
-    open.waiting.push(...unfinishedOf(open));
+    if (open.isTyping) open.waiting.push({ do: "finish", value: open.text });
+    if (open.unfinished) open.waiting.push(open.unfinished);
     if (open.isTyping) Object.assign(open, { text: "", taken: 0 });
     Object.assign(open, { unfinished: undefined, isTyping: false });
   }
@@ -350,41 +358,67 @@ export class Controller {
 
   /** @param {Open} open @param {Action} action */
   async #perform(open, action) {
-    const [from, to] = { undo: [open.done, open.undone], redo: [open.undone, open.done] }[action.do] ?? [];
-    const earlier = from?.[from.length - 1];
-    const message = { entry: earlier ?? open.entry, action: from ? { do: "show" } : action };
-    const { entry, view, is_changed, said, rest } = await this.service.ask("act", message);
-    if (earlier || is_changed) {
-      from?.pop();
-      (to ?? open.done).push({ ...open.entry, before_typing: null });
-      Object.assign(open, { undone: from ? open.undone : [], isEdited: true, slips: undefined });
-      if (open === this.state.open) this.cancel("repair");
-      clearTimeout(open.timer);
-      open.timer = setTimeout(() => this.#save(open), PAUSE_BEFORE_SAVING);
-      // An earlier offer to undo would now undo something else.
-      if (said || this.state.message?.offer?.run === this.#undo)
-        this.tell(said, { offer: { label: "Undo", run: this.#undo } });
+    if (action.do === "undo") return this.#travel(open, open.done, open.undone);
+    if (action.do === "redo") return this.#travel(open, open.undone, open.done);
+    const answer = await this.service.ask("act", { entry: open.entry, action });
+    if (answer.is_changed) {
+      open.undone = [];
+      this.#noteEdit(open, open.done, answer.said);
     }
-    Object.assign(open, { entry, view, trouble: open.isEdited ? open.trouble : "" });
-    const text = action.value ?? "";
-    const taken = text.slice(0, text.length - rest.length);
-    if (action.do === "type" && open.isTyping && open.text.startsWith(taken)) open.taken = taken.length;
-    if (action.do !== "finish" || !rest.trim()) return;
-    // What could not be read goes back into the box, unless that is in use again.
-    if (!open.text && open === this.state.open) open.text = rest;
-    this.tell(`“${rest.trim()}” cannot be read, and is not in the game.`, { stays: open.text !== rest });
+    Object.assign(open, {
+      entry: answer.entry,
+      view: answer.view,
+      trouble: open.isEdited ? open.trouble : "",
+    });
+    this.#leaveInBox(open, action, answer.rest);
   }
 
-  #undo = () => this.act({ do: "undo" });
+  /** @param {Open} open @param {Entry[]} from @param {Entry[]} to */
+  async #travel(open, from, to) {
+    if (!from.length) return;
+    const { entry, view } = await this.service.ask("act", {
+      entry: from[from.length - 1],
+      action: { do: "show" },
+    });
+    from.pop();
+    this.#noteEdit(open, to, "");
+    Object.assign(open, { entry, view });
+  }
+
+  /** Remember the entry that is about to give way, and have the new one saved. @param {Open} open @param {Entry[]} history @param {string} said */
+  #noteEdit(open, history, said) {
+    history.push({ ...open.entry, before_typing: null });
+    Object.assign(open, { isEdited: true, slips: undefined });
+    clearTimeout(open.timer);
+    open.timer = setTimeout(() => this.#save(open), PAUSE_BEFORE_SAVING);
+    if (open !== this.state.open) return;
+    this.cancel("repair");
+    // An earlier offer to undo would now undo something else.
+    if (said || this.state.message?.offer === this.#undo) this.tell(said, { offer: this.#undo });
+  }
+
+  #undo = { label: "Undo", run: () => this.act({ do: "undo" }) };
+
+  /** Let the move box show the `rest` of a typed text, which has not gone into the game. @param {Open} open @param {Action} action @param {string} rest */
+  #leaveInBox(open, { do: name, value = "" }, rest) {
+    const taken = value.slice(0, value.length - rest.length);
+    if (name === "type" && open.isTyping && open.text.startsWith(taken)) open.taken = taken.length;
+    if (name !== "finish" || !rest.trim()) return;
+    if (open.text) return this.tell(`“${rest.trim()}” is not in the game.`, { stays: true });
+    open.text = rest;
+    if (open === this.state.open)
+      this.tell("What is left in the move box is not in the game. Mend it, or clear it with Esc.");
+  }
 
   /** Keep what is not saved on the shelf, and show the state. @param {Open} open */
   #changed(open) {
-    const { name, entry, stored, unanswered, isEdited, view } = open;
-    const waiting = [...open.waiting, ...unfinishedOf(open)];
+    const { name, entry, text, isTyping, unfinished, stored, unanswered, isEdited, view } = open;
+    const waiting = unfinished ? [...open.waiting, unfinished] : open.waiting;
     const title = `${view?.fields.White || "?"} – ${view?.fields.Black || "?"}`;
-    const hasNews =
-      isUnsaved(open) || open.unfinished || (open.isTyping && open.text.slice(open.taken).trim());
-    const draft = hasNews ? { title, name, entry, waiting, stored, unanswered, isEdited } : null;
+    const hasNews = isUnsaved(open) || unfinished || text.slice(open.taken).trim();
+    const draft = hasNews
+      ? { title, name, entry, waiting, text, isTyping, stored, unanswered, isEdited }
+      : null;
     // Unless it has changed, a draft that another tab has taken over must not come back.
     if (JSON.stringify(draft) !== (open.shelved ?? "null")) open.isKept = this.shelf.put(open.id, draft);
     open.shelved = JSON.stringify(draft);
@@ -422,7 +456,7 @@ export class Controller {
         const isEdited = JSON.stringify(game) !== JSON.stringify(open.entry.game);
         Object.assign(open, {
           stored: place,
-          file: { ...open.file, ...file, gone: "" },
+          file: { ...open.file, ...file, gone: "", uncounted: "" },
           isEdited,
           trouble: "",
           unanswered: undefined,
@@ -478,7 +512,7 @@ export class Controller {
     if (!open) return;
     open.against = against;
     await this.act({ do: "show" });
-    const sheet = open.file?.about?.sheets.find(({ name }) => name === against);
+    const sheet = open.file?.sheets?.find(({ name }) => name === against);
     // Any edit meanwhile cancels this.
     open.slips = (await this.#work("repair", { game: open.entry.game, against: sheet?.stored })) ?? undefined;
     this.onChange();
@@ -513,21 +547,15 @@ export class Controller {
 
   /** The analysed game would take the place of any notes written since, so it is taken only while there are none. */
   async annotate() {
-    await this.act({ do: "show" });
     const open = this.state.open;
+    if (open?.isTyping || open?.unfinished || open?.waiting.length) await this.act({ do: "show" });
     if (open?.analysis?.subject === JSON.stringify(open?.entry.game))
       await this.act({ do: "take", game: open.analysis.game });
   }
 }
 
-/** The actions that finish what is being typed. @param {Open} open @returns {Action[]} */
-const unfinishedOf = ({ text, isTyping, unfinished }) => [
-  ...(isTyping ? [{ do: "finish", value: text }] : []),
-  ...(unfinished ? [unfinished] : []),
-];
-
 /** The name of the other sheet of a game's pairing, or "". @param {Open} open */
-const twinOf = (open) => open.file?.about?.sheets.find((sheet) => sheet.is_twin)?.name ?? "";
+const twinOf = (open) => open.file?.sheets?.find((sheet) => sheet.is_twin)?.name ?? "";
 
 /** A draft from the shelf, which holds texts of files too. @param {string} id @param {any} kept @returns {Draft[]} */
 function asDraft(id, kept) {
@@ -537,7 +565,17 @@ function asDraft(id, kept) {
   const { game, stored, name = id, unanswered } = kept;
   const title = `${game.tags.White || "?"} – ${game.tags.Black || "?"}`;
   return [
-    { id, title, name, entry: { game }, waiting: [{ do: "open" }], stored, unanswered, isEdited: true },
+    {
+      id,
+      title,
+      name,
+      entry: { game },
+      waiting: [{ do: "open" }],
+      text: "",
+      stored,
+      unanswered,
+      isEdited: true,
+    },
   ];
 }
 

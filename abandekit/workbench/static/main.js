@@ -60,7 +60,9 @@ async function follow(address) {
 
 /** On a touch screen, focus would bring up the keyboard over the board. */
 function focusBox() {
+  const focused = document.activeElement;
   if (!matchMedia("(pointer: coarse)").matches) box.focus({ preventScroll: true });
+  else if (focused !== box && focused instanceof HTMLElement) focused.blur();
 }
 
 /** @param {Blob[]} files @param {string} [replaces] */
@@ -121,8 +123,8 @@ function actionOf(event) {
   const button = closest(event, "button");
   if (button?.matches(".controls *"))
     return ["undo", "redo"].includes(button.id) ? { do: button.id } : { do: "go", value: button.id };
-  // The second half of a double click would delete, or pass, once more.
-  if (!(button instanceof HTMLElement) || event.detail > 1) return undefined;
+  // The second half of a double click would do it once more. But a game ends with two passes.
+  if (!(button instanceof HTMLElement) || (event.detail > 1 && button.id !== "pass")) return undefined;
   const { way, act } = button.dataset;
   if (way) return { do: "way", value: way === state.open?.entry.way ? "next" : way };
   return act && JSON.parse(act);

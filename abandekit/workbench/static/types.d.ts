@@ -73,7 +73,10 @@ export interface Open {
   analysis?: { graph: string; mistakes: string; game: object; play: string; subject: string };
 }
 export interface Draft
-  extends Pick<Open, "id" | "name" | "entry" | "waiting" | "stored" | "unanswered" | "isEdited"> {
+  extends Pick<
+    Open,
+    "id" | "name" | "entry" | "waiting" | "text" | "isTyping" | "stored" | "unanswered" | "isEdited"
+  > {
   title: string;
 }
 
@@ -99,7 +102,8 @@ export interface InItsFile {
   gone?: string;
   faults?: string;
   is_broken?: boolean;
-  about?: { uncounted: string; sheets: { name: string; stored: Stored; is_twin: boolean }[] };
+  uncounted?: string;
+  sheets?: { name: string; stored: Stored; is_twin: boolean }[];
 }
 export interface Upload {
   name: string;

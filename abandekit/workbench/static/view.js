@@ -99,14 +99,14 @@ function showGame(state, open, view) {
     className: `state ${word}`,
     textContent: word[0].toUpperCase() + word.slice(1),
   });
-  write("#uncounted span", file?.about?.uncounted ?? "");
+  write("#uncounted span", file?.uncounted ?? "");
   reveal({
     previewing: preview,
     status: !preview,
     conflict: open.conflict,
     gone: file?.gone && !open.conflict,
     // A game that is still being entered has no result, and needs no word about it.
-    uncounted: file?.about?.uncounted && (fields.Result || !open.done.length) && !isUnsaved(open),
+    uncounted: file?.uncounted && (fields.Result || !open.done.length) && !isUnsaved(open),
     pass: controls.has_pass,
     promote: controls.in_variation,
     colour: entry.way === "draw",
@@ -189,7 +189,7 @@ function showSaving(open) {
 
 /** @param {Open} open */
 function showSheets({ file, against }) {
-  const names = file?.about?.sheets.map((sheet) => sheet.name) ?? [];
+  const names = file?.sheets?.map((sheet) => sheet.name) ?? [];
   redraw("sheets", JSON.stringify(names), () => {
     const options = names.map((name) => new Option(name, name));
     find("#against").replaceChildren(new Option("Compare with a second sheet…", ""), ...options);
