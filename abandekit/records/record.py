@@ -326,6 +326,11 @@ def open_problems(record: Record) -> list[Problem]:
     return list(filter(is_open, record.problems))
 
 
+def lost_text(record: Record) -> list[Problem]:
+    """The errors of reading by which the record lacks something. An unreadable move is kept as written."""
+    return [problem for problem in record.reading_errors if problem.move is None]
+
+
 def all_plies(plies: tuple[Ply, ...]) -> Iterator[Ply]:
     """The plies of a line and of all its variations."""
     for ply in plies:

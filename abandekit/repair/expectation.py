@@ -5,7 +5,7 @@ from typing import NamedTuple
 from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
 from abandekit.notation.results import Score, result_of
 from abandekit.records.problem import Problem
-from abandekit.records.record import Record
+from abandekit.records.record import Record, lost_text
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, variant_in
 from abandekit.rules.variants import start_of
@@ -79,7 +79,6 @@ class Expectation(NamedTuple):
 
 def obstacle(record: Record, report: Report) -> Problem | None:
     """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
-    lost_text = [problem for problem in record.reading_errors if problem.move is None]
     bad_tags = [problem for problem in report.problems if problem.code == "bad-tag"]
     # A comment that was left open stands as one unreadable move, also in a file converted from that one.
     open_comments = [
@@ -88,7 +87,7 @@ def obstacle(record: Record, report: Report) -> Problem | None:
         if ply.move.kind == "unreadable"
         and (ply.comment if ply.move.text == "?" else ply.move.text)[:1] == "{"
     ]
-    return next(iter(lost_text + bad_tags + open_comments), None)
+    return next(iter(lost_text(record) + bad_tags + open_comments), None)
 
 
 def stops_early(record: Record, end: Position) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from abandekit.formats.documents.mapping import MappingPlace, json_text, line_value
 from abandekit.formats.documents.outline import Document, Node
-from abandekit.records.record import Ply, Record
+from abandekit.records.record import Ply, Record, lost_text
 from abandekit.records.tags import standard_name
 from abandekit.storing.agn_editor import edit_text, foreign_spans
 from abandekit.storing.changes import (
@@ -32,10 +32,9 @@ _BARE = re.compile(r"(?!(?:null|true|false|yes|no|on|off|y|n)\Z)[^\W\d_](?:[\w -
 class DocumentEditor(TextFile):
     def _find(self, record: Record) -> tuple[MappingPlace, Document, int]:
         """A game's value and its text, and where that begins in the file's."""
-        for fault in record.reading_errors:
-            if fault.move is None:
-                # Its value does not hold all that its text says.
-                raise broken_game(record, fault)
+        if faults := lost_text(record):
+            # Its value does not hold all that its text says.
+            raise broken_game(record, faults[0])
         place = record.origin.place
         if not isinstance(place, MappingPlace) or not place.document or place.is_translated:
             raise ForeignRecord("Abstract Play's records have no room for notes and tags")

@@ -14,8 +14,7 @@ from abandekit.formats.packed import files_in, repacked
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
 from abandekit.notation.dates import parse_date
-from abandekit.records.problem import Problem
-from abandekit.records.record import Record
+from abandekit.records.record import Record, lost_text
 from abandekit.storing.changes import Change, Editor, Matter, broken_game
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
@@ -87,7 +86,7 @@ def _without(source: Source, game: Record) -> bytes:
         raise changed_meanwhile(source.name)
     result = replace(source, data=_editor_of(source).without(own, others))
     left = list(records_in(result))
-    if left != others or sum(map(len, map(_losses, left))) > sum(map(len, map(_losses, others))):
+    if left != others or sum(map(len, map(lost_text, left))) > sum(map(len, map(lost_text, others))):
         raise CannotEdit("its other games would then not read as they do")
     return result.data
 
@@ -116,7 +115,7 @@ def _check_games(changes: list[Change], result: Source) -> None:
     except ReadError as error:
         raise CannotEdit(f"it could then not be read: {error}") from None
     are_right = [
-        _is_same(record, new) and len(_losses(record)) <= len(_losses(old))
+        _is_same(record, new) and len(lost_text(record)) <= len(lost_text(old))
         for (old, new), record in zip(changes, records, strict=False)
     ]
     if len(records) == len(changes) and all(are_right):
@@ -125,17 +124,12 @@ def _check_games(changes: list[Change], result: Source) -> None:
     first_wrong = [*are_right, False].index(False)
     changed = [old for old, new in changes if old != new]
     game = next((old for old in reversed(changed) if old.origin.index <= first_wrong + 1), changed[0])
-    if faults := _losses(game):
+    if faults := lost_text(game):
         raise broken_game(game, faults[0])
     start = game.origin.locate(None)
     where = f"cell {start.cell} of the sheet {start.sheet}" if start.cell else f"line {start.line}"
     outcome = "no longer be a game" if len(records) < len(changes) else "not read back as wanted"
     raise CannotEdit(f"game {game.origin.index}, at {where}, would then {outcome}")
-
-
-def _losses(record: Record) -> list[Problem]:
-    """The errors of reading, other than moves that are kept as written."""
-    return [problem for problem in record.reading_errors if problem.move is None]
 
 
 def _is_same(record: Record, other: Record) -> bool:

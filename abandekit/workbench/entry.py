@@ -62,6 +62,11 @@ class Entry:
         """Whether a move entered now is played from the position before the selected one."""
         return self.way in ("change", "insert", "variation")
 
+    @property
+    def played(self) -> int:
+        """How many plies come before a move entered now."""
+        return len(tree.plies_to(self.record, self.at)) - (1 if self.replaces_selected else 0)
+
     def is_illegal(self, path: PlyPath) -> bool:
         return path in self.steps and bool(self.steps[path].why_illegal)
 
@@ -206,19 +211,23 @@ def _joined(comment: str, more: str) -> str:
     return comment if more in ("", comment) else f"{comment} {more}".strip()
 
 
+def _with_selected(entry: Entry, change: Callable[[Ply], Ply]) -> Entry:
+    return replace(entry, record=tree.with_ply(entry.record, entry.at, change))
+
+
 def _enter(entry: Entry, ply: Ply) -> Entry:
     """Put a ply into the game, in the entry's way."""
     record, at = entry.record, entry.at
     entry = replace(entry, chosen="", offer="")
     if entry.way == "insert":
         return replace(entry, record=tree.with_inserted(record, at, ply), at=tree.shifted(at, 1))
-    if entry.way == "variation":
-        record = tree.with_ply(
-            record, at, lambda old: replace(old, variations=(*old.variations, Variation((ply,))))
-        )
-        return replace(entry, record=record, at=(*at, len(entry.steps[at].variations), 0), way="next")
-    path = at if entry.way == "change" else tree.shifted(at, 1)
     plies = tree.line_at(record, at).plies
+    if entry.way == "variation":
+        entry = _with_selected(
+            entry, lambda old: replace(old, variations=(*old.variations, Variation((ply,))))
+        )
+        return replace(entry, at=(*at, len(plies[at[-1]].variations), 0), way="next")
+    path = at if entry.way == "change" else tree.shifted(at, 1)
     if path[-1] == len(plies):
         return replace(entry, record=tree.with_inserted(record, path, ply), at=path, way="next")
     old = plies[path[-1]]
@@ -269,8 +278,7 @@ def _with_comment(entry: Entry, change: Callable[[str], str]) -> Entry:
     """The entry with a change to the comment on the selected move, or to the one before the first."""
     if entry.at == tree.START:
         return replace(entry, record=entry.record.with_comment(0, change(entry.record.comment)))
-    record = tree.with_ply(entry.record, entry.at, lambda ply: replace(ply, comment=change(ply.comment)))
-    return replace(entry, record=record)
+    return _with_selected(entry, lambda ply: replace(ply, comment=change(ply.comment)))
 
 
 def _draw(entry: Entry, start: str, end: str, colour: str) -> Entry:
@@ -283,14 +291,11 @@ def _draw(entry: Entry, start: str, end: str, colour: str) -> Entry:
 
 def _type(entry: Entry, action: Action) -> Entry:
     """Enter the text `value`, which is all that was typed since the last other action."""
-    played = len(tree.plies_to(entry.record, entry.at)) - (1 if entry.replaces_selected else 0)
     text = finished(action.value) if action.do == "finish" else action.value
-    typed = read_typed(text, entry.record, played, len(entry.at) > 1 or entry.way == "variation")
+    typed = read_typed(text, entry.record, entry.played, len(entry.at) > 1 or entry.way == "variation")
     entry = _with_comment(entry, lambda comment: _joined(comment, typed.comment))
     if notes := typed.notes:
-        entry = replace(
-            entry, record=tree.with_ply(entry.record, entry.at, lambda ply: _with_notes(ply, notes))
-        )
+        entry = _with_selected(entry, lambda ply: _with_notes(ply, notes))
     for name, value in typed.tags:
         entry = _with_tag(entry, name, value)
     for ply in typed.plies:
@@ -343,9 +348,7 @@ def _promote(entry: Entry, action: Action) -> Entry:
 
 
 def _mark(entry: Entry, action: Action) -> Entry:
-    return replace(
-        entry, record=tree.with_ply(entry.record, entry.at, lambda ply: replace(ply, mark=action.value))
-    )
+    return _with_selected(entry, lambda ply: replace(ply, mark=action.value))
 
 
 def _take(entry: Entry, action: Action) -> Entry:

@@ -23,7 +23,7 @@ from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
 from abandekit.records.identity import identity_of
 from abandekit.records.origin import Options
-from abandekit.records.record import Record, pairing
+from abandekit.records.record import Record, contents_of, pairing
 from abandekit.storing.changes import Splice, TextFile
 from abandekit.storing.corrections import edit
 from abandekit.storing.editing import file_without
@@ -33,7 +33,7 @@ from abandekit.support import limits, manifest
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError, WriteError
 from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
 from abandekit.support.wording import Message
-from abandekit.workbench.history import Contents, History, contents_of
+from abandekit.workbench.history import Contents, History, bytes_of
 from abandekit.workbench.messages import Saving, Stored, Upload, record_of
 
 SITE = "site"
@@ -122,11 +122,15 @@ class Folder:
     def files(self) -> list[str]:
         """The paths of the files of games."""
         known, _ = find_files(str(self.root))
-        return [name for name in known if self._holds(name) and os.path.isfile(name)]  # noqa: PTH113
+        return self._plain_files(known)
+
+    def _plain_files(self, names: list[str]) -> list[str]:
+        return [name for name in names if self._holds(name) and os.path.isfile(name)]  # noqa: PTH113
 
     def records(self, remarks: Remarks) -> list[Record]:
         """Every game, named by its path in the folder."""
-        (known, others), files = find_files(str(self.root)), self.files()
+        known, others = find_files(str(self.root))
+        files = self._plain_files(known)
         for name in sorted(set(known) - set(files)):
             remarks.note(f"not read, as it is no plain file inside the folder: {name}")
         if others:
@@ -179,7 +183,7 @@ class Folder:
         if current.stored.version != stored.version and not is_own_change:
             raise Conflict(f"the game in {stored.file} was changed elsewhere", current)
         path = self._on_disk(stored.file)
-        before, notes = contents_of(path), []
+        before, notes = bytes_of(path), []
         if not current.record.problems and before[path] == dumps(current.record).encode():
             # It holds nothing but what we would write, so it can get its lines broken anew.
             with locked([path]):
@@ -188,11 +192,11 @@ class Folder:
             notes = [*map(self.relative, save(edited))]
         return self.find(Stored(file=stored.file, index=current.stored.index)), before, notes
 
-    def remove_game(self, stored: Stored) -> int:
-        """Take a game out of its file, of which a backup is kept. Returns the number of the change, as all below do."""
+    def remove_game(self, stored: Stored) -> tuple[int, Record]:
+        """Take a game out of its file, of which a backup is kept. Returns the change's number, and the game."""
         path = self._on_disk(stored.file)
         with locked([path]):
-            found, before = self.find(stored), contents_of(path)
+            found, before = self.find(stored), bytes_of(path)
             if found.stored.version != stored.version:
                 raise AbandekitError("the game was changed elsewhere; look at it again first")
             if sum(1 for _ in islice(read(path), 2)) == 1:
@@ -211,12 +215,13 @@ class Folder:
         text = Message(
             "Removal of {game} from {file}", game=pairing(found.record) or "a game", file=stored.file
         )
-        return self.history.note(text, before)
+        return self.history.note(text, before), found.record
 
     def remove_file(self, name: str) -> int:
+        """Set a file aside as a backup. Returns the change's number."""
         path = self._on_disk(name)
         with locked([path]):
-            before = contents_of(path)
+            before = bytes_of(path)
             set_aside(path)
         return self.history.note(Message("Removal of {file}", file=self.relative(str(path))), before)
 
@@ -226,7 +231,7 @@ class Folder:
         renamed = [edited for record in records if (edited := edit(record, rename={old: new})) != record]
         if not renamed:
             raise AbandekitError(Message("no game names {name:quoted}", name=old))
-        before = contents_of(*{Path(record.origin.disk_file.path) for record in renamed})
+        before = bytes_of(*{Path(record.origin.disk_file.path) for record in renamed})
         save(renamed)
         return self.history.note(Message("Renaming of {old} to {new}", old=old, new=new), before), len(
             renamed
@@ -243,7 +248,7 @@ class Folder:
         """Add a file that holds a game. It gets a free name, unless it replaces another, which is then backed up."""
         name, games = _checked_upload(upload)
         old = self._on_disk(upload.replaces) if upload.replaces else None
-        before = contents_of(old) if old else {}
+        before = bytes_of(old) if old else {}
         if old and old.suffix.lower() == PurePath(name).suffix.lower():
             with locked([old]):
                 back_up(old)
@@ -332,7 +337,8 @@ def _digest(value: object) -> str:
 
 def version_of(record: Record) -> str:
     """A digest that changes with the game, and not with the rest of its file."""
-    return _digest((sorted(record.tags.items()), [record.plies, record.comment, record.closing]))
+    tags, *others = contents_of(record)
+    return _digest((sorted(tags.items()), others))
 
 
 def _traits(record: Record) -> tuple[object, object]:

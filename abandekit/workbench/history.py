@@ -14,7 +14,7 @@ MOST_BYTES = 256 * MIB
 Contents = dict[Path, bytes | None]
 
 
-def contents_of(*paths: Path) -> Contents:
+def bytes_of(*paths: Path) -> Contents:
     return {path: path.read_bytes() if path.is_file() else None for path in paths}
 
 
@@ -44,7 +44,7 @@ class History:
         last = self.changes[-1] if self.changes else None
         if key and last and (last.key, last.after, last.is_undone) == (key, before, False):
             before = self.changes.pop().before
-        self.changes.append(Change(next(self._numbers), text, key, before, contents_of(*before)))
+        self.changes.append(Change(next(self._numbers), text, key, before, bytes_of(*before)))
         del self.changes[:-MOST_CHANGES]
         while len(self.changes) > 1 and sum(change.size for change in self.changes) > MOST_BYTES:
             del self.changes[0]
@@ -57,7 +57,7 @@ class History:
             raise AbandekitError("this change is too old to be undone")
         now, wanted = (change.before, change.after) if change.is_undone else (change.after, change.before)
         with locked(now):
-            if contents_of(*now) != now:
+            if bytes_of(*now) != now:
                 raise AbandekitError("its file has been changed since; undo the later changes first")
             replace_all(
                 [Replacement(path, now[path], new) for path, new in wanted.items() if new is not None]

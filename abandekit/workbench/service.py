@@ -136,10 +136,9 @@ class Service:
         return {"said": said, "change": change, "namesake": namesake}
 
     def remove_game(self, stored: messages.Stored) -> Answer:
-        said = Message(
-            "{game} is out of the event.", game=pairing(self.folder.find(stored).record) or "The game"
-        )
-        return {"said": said, "change": self.folder.remove_game(stored)}
+        change, record = self.folder.remove_game(stored)
+        said = Message("{game} is out of the event.", game=pairing(record) or "The game")
+        return {"said": said, "change": change}
 
     def remove_file(self, message: messages.FileName) -> Answer:
         said = Message("{file} is out of the event, and kept as a backup.", file=message.file)

@@ -50,9 +50,7 @@ def view_of(entry: Entry) -> dict[str, Any]:
     fields = {name: "" if value == "*" else value for name, value in record.tags.items()}
     fields |= {"variant": " ".join(variant_names(record.tags)), "mark": ply.mark if ply else ""}
     fields["comment"] = words_of(ply.comment if ply else record.comment)
-    slot = (
-        first_slot(record.tags) + len(tree.plies_to(record, entry.at)) - (1 if entry.replaces_selected else 0)
-    )
+    slot = first_slot(record.tags) + entry.played
     can_be_analysed = entry.line.start and record.plies and bitboards_of(variant)
     codes = {problem.code for problem in report.problems}
     is_open_to_a_ruling = not record.tags.get("Ruling")
