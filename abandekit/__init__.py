@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # ruff: noqa: F403, F405
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "LeftOut",
     "Mistake",
     "Move",
+    "Pairings",
     "Ply",
     "Position",
     "Problem",
@@ -31,8 +32,11 @@ __all__ = [
     "analyse",
     "dumps",
     "edit",
+    "event",
+    "final_report",
     "find",
     "match_sheets",
+    "pair",
     "parse",
     "publish",
     "read",

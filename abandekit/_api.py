@@ -12,11 +12,13 @@ from abandekit.formats.reading import parse as parse
 from abandekit.formats.reading import read as read
 from abandekit.notation.moves import Move as Move
 from abandekit.notation.results import Score as Score
+from abandekit.pages.final_report import final_report as final_report
 from abandekit.pages.publishing import publish as publish
 from abandekit.pages.rendering import notebook_svg
 from abandekit.pages.rendering import render as render
-from abandekit.pages.rendering import scoresheet as scoresheet
 from abandekit.pages.rendering import show as show
+from abandekit.pages.round_papers import pair as pair
+from abandekit.pages.round_papers import scoresheet as scoresheet
 from abandekit.records.problem import Problem as Problem
 from abandekit.records.record import Ply as Ply
 from abandekit.records.record import Record as Record
@@ -35,6 +37,8 @@ from abandekit.support.errors import AbandekitError as AbandekitError
 from abandekit.support.errors import IllegalMove as IllegalMove
 from abandekit.support.errors import ReadError as ReadError
 from abandekit.support.errors import WriteError as WriteError
+from abandekit.tournament.pairing import Pairings as Pairings
+from abandekit.tournament.plan_editing import event as event
 from abandekit.tournament.standings import LeftOut as LeftOut
 from abandekit.tournament.standings import Standing as Standing
 from abandekit.tournament.standings import Standings as Standings

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import abandekit
 from abandekit import Record
 from tests.players import played_record
 
@@ -61,3 +62,49 @@ def round_robin(players):
         for white in range(players)
         for black in range(white)
     ]
+
+
+def enter_results(folder, rng, round, scores=True):
+    """Give each open pairing of a round a result: in its own file, or in another. Some are forfeits."""
+    in_place, apart = [], []
+    for record in abandekit.read(folder):
+        if record.tags.get("Round") == str(round) and record.tags["Result"] == "*":
+            white, black = rng.randint(10, 16), rng.randint(10, 16)
+            tags = {"Result": "1-0" if white > black else "0-1" if black > white else "1/2-1/2"}
+            tags |= {"Score": f"{white}:{black}"} if scores else {}
+            if rng.random() < 0.08:
+                tags = {"Result": rng.choice(["1-0", "0-1", "1-0", "0-1", "0-0"]), "Termination": "forfeit"}
+            rng.choice([in_place, apart]).append(record.with_tags(tags))
+    abandekit.save(in_place)
+    if apart:
+        abandekit.write([record.with_tags(Table=None) for record in apart], folder / f"results-{round}.agn")
+
+
+def run_event(folder, seed, system, size, rounds=None, names=None):
+    """An event from its list to its last result, with absences, a withdrawal and, in a Swiss, late entries."""
+    rng = random.Random(seed)
+    names = names or [f"Player {number}" for number in range(1, size + 1)]
+    players = [
+        {
+            "name": name,
+            "rating": rng.choice([None, *range(1200, 2200, 50)]),
+            "club": rng.choice(PLACES),
+            "category": rng.choice([None, None, "Junior", "Senior"]),
+        }
+        for name in names[:size]
+    ]
+    late = players[-2:] if system == "swiss" else []
+    title = "Simulated Open"
+    abandekit.event(folder, players=players[: size - len(late)], title=title, system=system, rounds=rounds)
+    cycle = size - 1 + size % 2
+    for number in range(1, (rounds or cycle * (1 + ("double" in system))) + 1):
+        if number in (2, 3) and late:
+            abandekit.event(folder, players=[late.pop()])
+        if number == 3:
+            away, gone, resting = rng.sample(names[: size - 2], 3)
+            abandekit.event(folder, players=[{"name": away, "absent": [3]}, {"name": gone, "until": 3}])
+            if system == "swiss":
+                half = Record({"Round": "3", "White": resting, "Black": "bye", "Result": "1/2-1/2"})
+                abandekit.write(half, folder / "asked-for.agn")
+        assert abandekit.pair(folder).round == number
+        enter_results(folder, rng, number)

@@ -23,6 +23,8 @@ COMMANDS = (
     "show",
     "repair",
     "edit",
+    "event",
+    "pair",
     "standings",
     "publish",
     "scoresheet",

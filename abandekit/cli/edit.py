@@ -11,8 +11,9 @@ from abandekit.cli.output import FINE, note, remark, say
 from abandekit.cli.problems import problem_lines
 from abandekit.records.record import Record, game_name
 from abandekit.storing import corrections
-from abandekit.storing.saving import save
+from abandekit.storing.saving import save_with
 from abandekit.support.errors import AbandekitError
+from abandekit.support.files import Replacement
 from abandekit.support.names import look_alikes, plain_name
 from abandekit.support.wording import counted, listed, quoted
 from abandekit.validation.report import validate
@@ -43,14 +44,17 @@ def edit(
     if not (set_ or unset or rename):
         raise AbandekitError("say what to change: --set TAG=VALUE, --unset TAG or --rename OLD=NEW")
     tags, names = _pairs("--set", "TAG=VALUE", set_), _pairs("--rename", "OLD=NEW", rename)
-    records = Inputs(paths, from_, encoding, rules, board).all_records()
+    inputs = Inputs(paths, from_, encoding, rules, board)
+    records, listing = _with_listing(inputs, names) if names and game is None else (inputs.all_records(), [])
     if game is not None and not 1 <= game <= len(records):
         raise no_such_game(game, len(records))
     chosen = list(_readable(records if game is None else [records[game - 1]]))
-    _check_names(names, chosen)
+    if not listing or len(names) > 1:
+        _check_names(names, chosen)
     edits = [(old, corrections.edit(old, set=tags, unset=unset or [], rename=names)) for old in chosen]
     edits = [(old, new) for old, new in edits if old != new]
-    note(save([new for _, new in edits], dry_run=dry_run))
+    note(save_with([new for _, new in edits], listing, None, dry_run))
+    say(f"{entry.path}: the list of players follows" for entry in listing)
     for old, new in edits:
         say(f"{game_name(old)}: {'; '.join(_differences(old, new))}")
         known = {problem.message for problem in validate(old).problems}
@@ -62,10 +66,19 @@ def edit(
     files = counted(len({old.origin.file for old, _ in edits}), "file")
     say(
         f"{counted(len(edits), 'game')} in {files} {'would change' if dry_run else 'changed'}"
-        if edits
+        if edits or listing
         else "nothing to change"
     )
     return FINE
+
+
+def _with_listing(inputs: Inputs, names: dict[str, str]) -> tuple[list[Record], list[Replacement]]:
+    """The records, and the change of the list of players if the event's file is among the input."""
+    from abandekit.tournament.plan_editing import renaming
+
+    records, plan = inputs.event()
+    inputs.require_readable()
+    return records, renaming(plan, names) if inputs.reader.event_files else []
 
 
 def _pairs(option: str, form: str, texts: list[str] | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import typer
 
@@ -21,6 +21,9 @@ from abandekit.support.wording import counted
 from abandekit.validation.claims import starting_position
 from abandekit.validation.report import validate
 
+if TYPE_CHECKING:
+    from abandekit.tournament.plan import Plan
+
 Result = TypeVar("Result")
 
 
@@ -37,6 +40,7 @@ class Inputs(Listener):
         self.errors: list[dict[str, str]] = []
         self.paths = paths
         self.unread = 0
+        self.is_for_an_event = False
         self.progress = Progress()
         given = {"--from": format, "--board": board, "--rules": game, "--encoding": encoding}
         # The options that another command needs to read these files in the same way.
@@ -72,9 +76,20 @@ class Inputs(Listener):
         size = self.reader.size
         with progress(size, "B", long=size is None or size > BATCH_SIZE) as self.progress:
             yield
-        if not self.reader.games and not self.errors:
+        self._check_event_files()
+        if not (self.reader.games or self.errors or (self.is_for_an_event and self.reader.event_files)):
             others = f", only {counted(self.skipped, 'record')} of other games" if self.skipped else ""
             self.empty(shown_name(self.paths[0]), f"no game found{others}")
+
+    def _check_event_files(self) -> None:
+        """Commands that have no use for an event's file still say what is wrong in it."""
+        for source in () if self.is_for_an_event else self.reader.event_files:
+            from abandekit.tournament.plan import read_plan
+
+            try:
+                read_plan(source)
+            except ReadError as error:
+                self.note(worded(error))
 
     def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
         """The file and number of each record, with what `work` makes of it."""
@@ -106,6 +121,14 @@ class Inputs(Listener):
         records = list(self.records())
         self.require_readable()
         return records
+
+    def event(self) -> tuple[list[Record], "Plan"]:
+        """An event's records and its plan. With a plan, it need not have games yet."""
+        from abandekit.tournament.plan import plan_for
+
+        self.is_for_an_event = True
+        records = list(self.records())
+        return records, plan_for(records, self.reader.event_files)
 
     def require_readable(self) -> None:
         if self.errors:

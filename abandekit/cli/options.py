@@ -14,6 +14,7 @@ from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import abridged, listed
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")]
+EventFolder = Annotated[str, typer.Argument(metavar="FOLDER", help="The event's folder.")]
 OnePath = Annotated[str | None, typer.Argument(metavar="PATH", help="A file or folder; - is stdin.")]
 From = Annotated[
     str | None, typer.Option("--from", metavar="FORMAT", help=f"Read as {listed(list(FORMATS), 'or')}.")
@@ -59,7 +60,7 @@ Tiebreaks = Annotated[
 ]
 System = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="swiss or round-robin. Default: told from the pairings."),
+    typer.Option(metavar="NAME", help="swiss, round-robin or double-round-robin."),
 ]
 LastRound = Annotated[
     str | None,
@@ -68,7 +69,7 @@ LastRound = Annotated[
 
 
 # The commands' parameters that name one file or folder. Those to read may have wildcards.
-_READ = ("path", "against", "folder")
+_READ = ("path", "against", "folder", "players")
 _WRITTEN = "out"
 
 

@@ -9,8 +9,8 @@ from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import progress, remark
 from abandekit.cli.standings import report_doubts
-from abandekit.pages import publishing
-from abandekit.pages.site import INDEX
+from abandekit.pages.publishing import publish_event
+from abandekit.pages.site import INDEX, Edition
 from abandekit.support.wording import counted
 
 
@@ -34,18 +34,11 @@ def publish(
     Example: abandekit publish records/winter-cup -o site
     """
     inputs = Inputs(paths, from_, encoding, rules, board)
-    records = inputs.all_records()
+    records, plan = inputs.event()
+    inputs.require_readable()
+    edition = Edition(title, theme, None if tiebreaks is None else tiebreaks.split(","), system)
     with progress(None, "game") as bar:
-        table = publishing.publish(
-            records,
-            out,
-            title=title,
-            theme=theme,
-            tiebreaks=tiebreaks,
-            system=system,
-            round=round,
-            progress=bar.report,
-        )
+        table = publish_event(records, plan, Path(out), edition, round, bar.report)
     status = report_doubts(inputs, table)
     remark(
         f"wrote the site of {counted(len({row.player for row in table.rows}), 'player')}; open {Path(out, INDEX)}"

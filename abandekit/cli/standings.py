@@ -6,15 +6,25 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, remark, say_as, worded
+from abandekit.cli.output import FINE, INVALID, logged_as_notes, remark, say, say_as, worded
 from abandekit.records.record import game_name
-from abandekit.support.errors import choice
+from abandekit.support.errors import AbandekitError, choice
 from abandekit.tournament import standings as tournament
+from abandekit.tournament.ranking import rank
+from abandekit.tournament.trf import trf_text
 
 
 def standings(
     paths: options.Paths,
-    format: Annotated[str, typer.Option(metavar="text|json|csv", help="The form of the table.")] = "text",
+    format: Annotated[
+        str | None, typer.Option(metavar="text|json|csv|trf", help="The form of the table. Default: text.")
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="Write the report: a .pdf, .html, .xlsx, .csv or .trf file."
+        ),
+    ] = None,
     tiebreaks: options.Tiebreaks = None,
     system: options.System = None,
     round: options.LastRound = None,
@@ -23,14 +33,27 @@ def standings(
     rules: options.Rules = None,
     encoding: options.Encoding = None,
 ) -> int:
-    """Rank the players of a tournament.
+    """Rank the players of a tournament, or write its report.
 
     Example: abandekit standings records/winter-cup --tiebreaks direct,wins
     """
-    format = choice("--format", format, "text", "json", "csv")
+    if out and format and not out.lower().endswith(f".{format.lower()}"):
+        raise AbandekitError("the extension of -o gives the report's form, so leave out --format")
+    format = choice("--format", format or "text", "text", "json", "csv", "trf")
     inputs = Inputs(paths, from_, encoding, rules, board)
-    table = tournament.standings(inputs.records(), tiebreaks=tiebreaks, system=system, round=round)
-    if table.rows or format != "text":
+    ranking = rank(*inputs.event(), tiebreaks, system, round)
+    table = tournament.Standings(ranking)
+    if out:
+        # Only a report pays for loading what draws it.
+        from abandekit.pages.final_report import final_report
+
+        inputs.require_readable()
+        with logged_as_notes():
+            final_report(table, out)
+    elif format == "trf":
+        inputs.require_readable()
+        say(trf_text(ranking).splitlines())
+    elif table.rows or format != "text":
         say_as(format, table)
     return report_doubts(inputs, table)
 

@@ -1,5 +1,6 @@
 """A blank scoresheet to print, on A4."""
 
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
 from abandekit.drawing.board_view import BoardView
@@ -62,19 +63,26 @@ def _key_board(variant: Variant) -> Picture:
     return picture(content, view.width, view.height, "The board", "The name of each cell.", "#ffffff")
 
 
-def draw_blank_scoresheet(variant: Variant, event: str) -> Picture:
+def draw_blank_scoresheet(variant: Variant, filled: Mapping[str, str]) -> Picture:
+    """`filled` has the tags that are known before the game."""
     page = Element("g")
     title = f"{variant.rules.name} scoresheet"
     add_text(page, title, MARGIN, MARGIN + 12, 32, font_weight="bold")
     add_text(page, f"{variant.board_name} board", WIDTH - MARGIN, MARGIN + 16, 18, text_anchor="end")
     right, third = MARGIN + BLOCK + GUTTER, (BLOCK - GUTTER) / 3
-    _add_field(page, "Event", MARGIN, 128, BLOCK, event)
-    _add_field(page, "Date", right, 128, 2 * third)
-    _add_field(page, "Round", right + 2 * third + GUTTER, 128, third)
+    _add_field(page, "Event", MARGIN, 128, BLOCK, filled.get("Event", ""))
+    if table := filled.get("Table"):
+        narrow = (BLOCK - 2 * GUTTER) / 4
+        _add_field(page, "Date", right, 128, 2 * narrow, filled.get("Date", ""))
+        _add_field(page, "Round", right + 2 * narrow + GUTTER, 128, narrow, filled["Round"])
+        _add_field(page, "Table", right + BLOCK - narrow, 128, narrow, table)
+    else:
+        _add_field(page, "Date", right, 128, 2 * third, filled.get("Date", ""))
+        _add_field(page, "Round", right + 2 * third + GUTTER, 128, third, filled.get("Round", ""))
     tags = {"Game": variant.rules.name, "Board": variant.board_name}
     slot, sides = first_slot(tags), column_sides(tags)
     for index, (x, side) in enumerate(zip((MARGIN, right), sides, strict=True)):
-        _add_field(page, side, x, 192, BLOCK)
+        _add_field(page, side, x, 192, BLOCK, filled.get(side, ""))
         _add_block(page, x, 2 * (slot // 2 + ROWS) if index else slot, sides)
     top = TABLE_TOP + (ROWS + 1) * ROW_HEIGHT + 14
     key = _key_board(variant)

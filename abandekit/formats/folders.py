@@ -5,10 +5,18 @@ import re
 from pathlib import Path, PurePath
 
 from abandekit.formats.catalog import MAIL_EXTENSION, by_extension
-from abandekit.formats.source import STDIN, Note
+from abandekit.formats.source import STDIN, Note, Source
 from abandekit.support import manifest
 from abandekit.support.files import BACKUP_SUFFIX
 from abandekit.support.wording import abridged
+
+EVENT_FILE = "event.yaml"
+# Games stand in a list, or under one of these keys at the top.
+_HOLDS_GAMES = re.compile(
+    r"""\A(?:\s*+(?:#.*+|---))*+\s*+[-\[]|(?:^|\A\{\s*)["']?(?:games|tags|moves|header|stack|state)["']?\s*:"""
+    r"""|"(?:games|tags|moves)"\s*:""",
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 def natural(name: str) -> list[tuple[int, str]]:
@@ -23,6 +31,15 @@ def is_hidden(name: str) -> bool:
 
 def is_known(name: str) -> bool:
     return bool(by_extension(name)) or PurePath(name).suffix.lower() in (".zip", ".gz", MAIL_EXTENSION)
+
+
+def is_event_name(name: str) -> bool:
+    return PurePath(name).name.lower() in (EVENT_FILE, "event.yml")
+
+
+def is_event_file(source: Source) -> bool:
+    """Whether a file states an event. One of that name that holds games is games."""
+    return is_event_name(source.name) and not _HOLDS_GAMES.search(next(source.blocks(), ""))
 
 
 def unknown_files_note(names: list[str]) -> Note:

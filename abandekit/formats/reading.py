@@ -10,9 +10,21 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from abandekit.formats import workers
-from abandekit.formats.catalog import detect, is_mail, is_packed, named
-from abandekit.formats.folders import file_on_disk, find_files, unknown_files_note, usual_name
-from abandekit.formats.source import STDIN, Batch, Entry, Note, OtherGame, Source, drain, load, shown_name
+from abandekit.formats.catalog import Format, detect, is_mail, is_packed, named
+from abandekit.formats.folders import file_on_disk, find_files, is_event_file, unknown_files_note, usual_name
+from abandekit.formats.source import (
+    BATCH_SIZE,
+    STDIN,
+    Batch,
+    Companion,
+    Entry,
+    Note,
+    OtherGame,
+    Source,
+    drain,
+    load,
+    shown_name,
+)
 from abandekit.records.origin import DiskFile, Options, Origin
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
@@ -23,7 +35,8 @@ from abandekit.support.wording import Message
 
 PathOrStream = str | os.PathLike[str] | IO[Any]
 Result = TypeVar("Result")
-_NO_GAMES = (ReadError, Note, OtherGame)
+_NO_GAMES = (ReadError, Note, OtherGame, Companion)
+_MAY_LIST_PLAYERS = ("table", "csv", "tsv", "xlsx", "ods")
 
 
 @public
@@ -37,10 +50,32 @@ def make_options(format: str | None, encoding: str | None, game: str | None, boa
 
 
 def batches(source: Source) -> Iterator[Batch]:
+    if is_event_file(source):
+        yield _batch_of(Companion(source))
+        return
     format = detect(source)
     if format.is_text and (note := source.encoding_note()):
         yield _batch_of(note)
-    yield from format.reader()(source)
+    if format.name in _MAY_LIST_PLAYERS and len(source.data) < BATCH_SIZE:
+        yield Batch(partial(_games_or_players, source, format), len(source.data))
+    else:
+        yield from format.reader()(source)
+
+
+def _games_or_players(source: Source, format: Format) -> Iterator[Entry]:
+    """What a file holds. What comes before its first game is held back, in case it is a list of players."""
+    entries, held_back = (entry for batch in format.reader()(source) for entry in batch.read()), []
+    for entry in entries:
+        held_back.append(entry)
+        if isinstance(entry, Record) and (entry.tags or entry.plies):
+            break
+    else:
+        from abandekit.formats.player_list import lists_players
+
+        if lists_players(source):
+            held_back = [Companion(note=Message("{file} lists players, and no games", file=source.name))]
+    yield from held_back
+    yield from entries
 
 
 def records_in(source: Source) -> Iterator[Record]:
@@ -100,6 +135,7 @@ class FileReader:
         # Records of other games, in mixed downloads.
         self.skipped = 0
         self.output_is_input = False
+        self.event_files: list[Source] = []
         # The one whose records are being given.
         self.disk_file = DiskFile()
         for path in paths:
@@ -148,6 +184,7 @@ class FileReader:
         """The file and number of each record, with what `work` makes of it in up to `jobs` processes."""
         for file, done in groupby(workers.run(self._batches(), work, jobs), lambda task: task[0]):
             index, skipped, error, self.disk_file = 0, self.skipped, None, file.disk_file
+            is_companion = False
             for _, batch, outcomes in done:
                 for outcome in outcomes if error is None else ():
                     if not isinstance(outcome, _NO_GAMES):
@@ -157,19 +194,34 @@ class FileReader:
                         error = outcome
                     elif isinstance(outcome, Note):
                         self.listener.note(outcome.text)
+                    elif isinstance(outcome, Companion):
+                        is_companion = True
+                        self._meet(outcome)
                     else:
                         self.skipped += 1
                 self.listener.advanced(batch.size)
             self.games += index
             if error:
                 self.listener.refused(file.name, error)
-            elif file.name and not index and self.skipped == skipped:
+            elif file.name and not index and self.skipped == skipped and not is_companion:
                 self.listener.empty(file.name, "no game found")
+
+    def _meet(self, companion: Companion) -> None:
+        if companion.event_file:
+            self.event_files.append(companion.event_file)
+        else:
+            self.listener.note(companion.note)
 
     def records(self) -> Iterator[Record]:
         for name, index, record in self.results(_same):
             record.origin = Origin(
-                record.origin.place, name, index, self.options, contents_of(record), self.disk_file
+                record.origin.place,
+                name,
+                index,
+                self.options,
+                contents_of(record),
+                self.disk_file,
+                self.event_files,
             )
             yield record
 

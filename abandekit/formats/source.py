@@ -39,7 +39,14 @@ class Note(NamedTuple):
     text: str
 
 
-Entry = Record | OtherGame | Note
+class Companion(NamedTuple):
+    """A file that has its place among an event's games, though it holds none: event.yaml, or a list of players."""
+
+    event_file: "Source | None" = None
+    note: str = ""
+
+
+Entry = Record | OtherGame | Note | Companion
 
 
 class Batch(NamedTuple):

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from abandekit.formats.source import Batch, Note, OtherGame
+from abandekit.formats.source import Batch, Companion, Note, OtherGame
 from abandekit.notation.grammar import parser
 from abandekit.records.record import Record
 from abandekit.support.errors import AbandekitError, ReadError
@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 
 def _outcomes(
     batch: Batch, work: Callable[[Record], Result]
-) -> Iterator[Result | OtherGame | Note | ReadError]:
+) -> Iterator[Result | OtherGame | Note | Companion | ReadError]:
     try:
         for entry in batch.read():
             yield work(entry) if isinstance(entry, Record) else entry
@@ -38,13 +38,13 @@ def _outcomes(
 
 def _all_outcomes(
     work: Callable[[Record], Result], labelled: tuple[Label, Batch]
-) -> list[Result | OtherGame | Note | ReadError]:
+) -> list[Result | OtherGame | Note | Companion | ReadError]:
     return list(_outcomes(labelled[1], work))
 
 
 def run(
     batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
-) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | ReadError]]]:
+) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | Companion | ReadError]]]:
     """What `work` makes of each record of each batch. An error that ends a batch is its last outcome."""
     first: list[tuple[Label, Batch]] = []
     size = 0

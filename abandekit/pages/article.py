@@ -1,7 +1,6 @@
 """Games as a magazine prints them, in PDF, HTML or Markdown. Several make a bulletin."""
 
 import json
-import pkgutil
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,7 +20,7 @@ from abandekit.drawing.markup import legible
 from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
 from abandekit.drawing.scene import Style
 from abandekit.notation.notes import Notes
-from abandekit.pages.page import PAGE_THEME, fill_template
+from abandekit.pages.page import PAGE_THEME, fill_template, template_text
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, variant_of
 from abandekit.validation.report import validate
@@ -158,7 +157,6 @@ def _with_lettering(part: dict[str, Any]) -> dict[str, Any]:
 
 
 def article_pdf(values: dict[str, Any], style: Style, paper: str) -> bytes:
-    source = (pkgutil.get_data("abandekit.pages", "templates/article.typ") or b"").decode()
     page = {
         "paper": PAPERS[paper],
         "fill": style.theme.paper,
@@ -167,7 +165,7 @@ def article_pdf(values: dict[str, Any], style: Style, paper: str) -> bytes:
     }
     article = json.dumps(_with_lettering(values), ensure_ascii=False)
     note_missing_fonts(article, "pdf")
-    return typeset(source, {"article": article, **page}, "pdf")[0]
+    return typeset(template_text("article.typ"), {"article": article, **page}, "pdf")[0]
 
 
 def article_page(

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from abandekit.drawing.markup import legible
 from abandekit.drawing.themes import THEMES, PieceColours, Theme
+from abandekit.support.wording import Message
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -56,6 +57,10 @@ def static(name: str) -> Markup:
     return Markup((pkgutil.get_data("abandekit.pages", f"static/{name}") or b"").decode())
 
 
+def template_text(name: str) -> str:
+    return (pkgutil.get_data("abandekit.pages", f"templates/{name}") or b"").decode()
+
+
 @cache
 def _modules(*names: str) -> Markup:
     """Modules as one script, which needs no imports among them."""
@@ -85,7 +90,7 @@ def _environment(package: str) -> "Environment":
         finalize=_printable,
     )
     environment.globals.update(
-        static=static, modules=_modules, script_data=_script_data, theme_style=theme_style
+        static=static, modules=_modules, script_data=_script_data, theme_style=theme_style, _=Message
     )
     return environment
 

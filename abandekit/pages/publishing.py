@@ -1,30 +1,25 @@
-"""Publishing an event: writing its site into a folder, where old addresses lead on to their games' new pages."""
+"""Publishing an event: writing its site into a folder, in place of an earlier one."""
 
 import html
+import json
 import os
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
-from abandekit.drawing.headings import game_title
-from abandekit.drawing.scene import Style
-from abandekit.drawing.themes import find_theme
-from abandekit.pages.page import GENERATOR, fill_template
-from abandekit.pages.site import Site, moves_key
+from abandekit.pages.forwarding import Forwarding
+from abandekit.pages.page import GENERATOR
+from abandekit.pages.rendering import Progress
+from abandekit.pages.site import INDEX, Edition, Site, stamp_of
 from abandekit.records.record import Record
 from abandekit.support import manifest
 from abandekit.support.errors import AbandekitError, WriteError, public
 from abandekit.support.files import make_folder, write_file
-from abandekit.tournament.game import Game
+from abandekit.tournament.plan import Plan, parse_tiebreaks
 from abandekit.tournament.ranking import rank
-from abandekit.tournament.standings import Standings
+from abandekit.tournament.standings import Standings, with_plan
 
-_KEY = re.compile(r'<meta name="abandekit-game" content="([0-9a-f]+)">')
-_TARGET = re.compile(r'url=\.\./([^"]+)\.html"')
-# Version 0.1 numbered its pages. They name their players and round, and nothing else tells their game.
-_NUMBERED_PAGE = re.compile(r"<h1>(.*?)</h1><p>(?:[^<]*?\bround ([^<]*?)(?: · [^<]*)?|[^<]*)</p>", re.DOTALL)
-_NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\u00a0)?([^<!?]*)')
+_EDITION = re.compile(r'<meta name="abandekit-site" content="([^"]*)">')
 
 
 @public
@@ -37,66 +32,55 @@ def publish(
     tiebreaks: Iterable[str] | str | None = None,
     system: str | None = None,
     round: int | str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
+    event: str | os.PathLike[str] | None = None,
 ) -> Standings:
     """Write an event's site, which begins at `index.html` in the folder, and return the standings that it shows.
 
     Args:
         title: The heading. By default the event's name.
         theme: `colour` follows the visitor's dark mode; `print` and `dark` are the others.
-        tiebreaks, system, round: As for `standings`.
+        tiebreaks, system, round, event: As for `standings`.
         progress: Is told how many games are drawn, and of how many. Nothing is written before the last.
 
     Raises:
         AbandekitError: For no records, or a theme, tie-break, system or round that does not exist.
         WriteError: If a file cannot be written, or one that abandekit did not write is in the way.
     """
-    style = Style(find_theme(theme))
-    ranking = rank(records, tiebreaks, system, round)
-    if not ranking.event.games:
+    edition = Edition(title, theme, None if tiebreaks is None else [*parse_tiebreaks(tiebreaks)], system)
+    return publish_event(*with_plan(records, event), Path(folder), edition, round, progress)
+
+
+def publish_event(
+    records: list[Record],
+    plan: Plan,
+    folder: Path,
+    edition: Edition,
+    round: int | str | None,
+    progress: Progress | None,
+) -> Standings:
+    ranking = rank(records, plan, edition.tiebreaks, edition.system, round)
+    if not (ranking.event.games or ranking.tables):
         raise AbandekitError("there are no records to publish")
-    site = Site(ranking, title or " · ".join(ranking.event.names) or "Tournament", style)
+    site = Site(ranking, edition._replace(stamp=stamp_of(ranking.event)))
     files = site.event_files()
     for done, game_files in enumerate(site.game_files(), 1):
         files |= game_files
         if progress:
             progress(done, len(site.games))
-    write_site(Path(folder), files, Forwarding(site).page_for)
+    write_site(folder, files, site)
     return Standings(ranking)
 
 
-class Forwarding:
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        self.by_address = {address: game for game, address in site.addresses.items()}
-        self.by_key: dict[str, list[Game]] = defaultdict(list)
-        self.by_heading: dict[tuple[str, str], list[Game]] = defaultdict(list)
-        for game in site.games:
-            if not game.repeats:
-                self.by_key[moves_key(game)].append(game)
-                self.by_heading[game_title(game.record), game.record.tags.get("Round", "")].append(game)
-
-    def page_for(self, old_page: str) -> str | None:
-        """A page that leads on to the old one's game, if the site has exactly one such game."""
-        target = _TARGET.search(old_page)
-        if target and target[1] in self.by_address:
-            games = [self.by_address[target[1]]]
-        elif key := _KEY.search(old_page):
-            games = self.by_key[key[1]]
-        elif heading := _NUMBERED_PAGE.search(old_page):
-            opening = _NUMBERED_MOVE.findall(old_page)[:2]
-            games = self.by_heading[html.unescape(heading[1]), html.unescape(heading[2] or "")]
-            games = [
-                game for game in games if [move.text for move in game.record.moves[: len(opening)]] == opening
-            ]
-        else:
-            games = []
-        if len(games) != 1:
-            return None
-        address = f"../{self.site.addresses[games[0]]}.html"
-        return fill_template(
-            "moved.html", address=address, key=moves_key(games[0]), title=game_title(games[0].record)
+def edition_in(folder: Path) -> Edition | None:
+    """What the site in a folder was published with, if there is one."""
+    try:
+        page = (folder / INDEX).read_text(encoding="utf-8", errors="replace")
+        return (
+            Edition(*json.loads(html.unescape(found[1]))) if (found := _EDITION.search(page)) else Edition()
         )
+    except (OSError, ValueError, TypeError):
+        return None
 
 
 def _content(path: Path) -> bytes | None:
@@ -108,11 +92,8 @@ def _content(path: Path) -> bytes | None:
         raise WriteError(f"cannot write {path}: {error.strerror}") from error
 
 
-def write_site(folder: Path, texts: dict[str, str], forward: Callable[[str], str | None]) -> None:
-    """Replace only files of an earlier site, and remove only those that are unused and unchanged.
-
-    `forward` gives the page that takes the place of an unused one, if its game has moved.
-    """
+def write_site(folder: Path, texts: dict[str, str], site: Site) -> None:
+    """Replace only files of an earlier site, and remove only those that are unused, unchanged and lead nowhere."""
     files = {name: text.encode(errors="replace") for name, text in texts.items()}
     earlier = manifest.listed_in(folder)
     for name, content in files.items():
@@ -121,14 +102,15 @@ def write_site(folder: Path, texts: dict[str, str], forward: Callable[[str], str
             raise WriteError(
                 f"{folder / name} was not written by abandekit; move it, or publish to another folder"
             )
-    unused = []
-    for name, digest in earlier.items():
-        if name in files or (old := _content(folder / name)) is None or manifest.digest(old) != digest:
-            continue
-        if name.startswith("games/") and (page := forward(old.decode(errors="replace"))):
-            files[name] = page.encode(errors="replace")
-        else:
-            unused.append(name)
+    gone = {name: _content(folder / name) for name in earlier if name not in files}
+    unchanged = {
+        name: old for name, old in gone.items() if old is not None and manifest.digest(old) == earlier[name]
+    }
+    pages = Forwarding(
+        site, {name: old.decode(errors="replace") for name, old in unchanged.items()}, earlier
+    ).pages()
+    files |= {name: page.encode(errors="replace") for name, page in pages.items()}
+    unused = [name for name in unchanged if name not in pages]
     make_folder(folder)
     listed = {name: digest for name, digest in earlier.items() if name in files or name in unused}
     try:

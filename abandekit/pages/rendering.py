@@ -7,7 +7,6 @@ from inspect import signature
 from pathlib import Path
 from typing import IO
 
-from abandekit.drawing.blank_scoresheet import draw_blank_scoresheet
 from abandekit.drawing.diagram import check_size, draw, parse_arrows, parse_marks
 from abandekit.drawing.diagram_pages import draw_diagram_pages
 from abandekit.drawing.excerpts import as_main_line, as_puzzle, find_move
@@ -23,7 +22,7 @@ from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
 from abandekit.records.tree import START
 from abandekit.rules.position import Position
-from abandekit.rules.variants import find_variant, start_of
+from abandekit.rules.variants import start_of
 from abandekit.support.errors import AbandekitError, choice, public
 from abandekit.support.files import extension_of_open_file, make_folder, write_file, write_to_open_file
 from abandekit.support.wording import Message
@@ -285,25 +284,6 @@ def show(subject: Record | Position, ply: int | None = None, *, move: str | None
     """
     at = _chosen_path(record_from(subject), ply, move)
     return "\n".join(scene_lines(_shown(subject, at)[1][-1]))
-
-
-@public
-def scoresheet(
-    path: str | os.PathLike[str], *, event: str = "", board: str = "hex", game: str = "abande"
-) -> None:
-    """Write a blank scoresheet: an .xlsx workbook to type into, or an .svg, .pdf or .png page to print.
-
-    Raises AbandekitError for an extension, board or game that does not exist, and WriteError.
-    """
-    format = format_of(path, ("xlsx", "svg", "pdf", "png"))
-    variant = find_variant(game, board)
-    if format == "xlsx":
-        # Only a workbook pays for loading openpyxl.
-        from abandekit.formats.spreadsheets.xlsx_writer import blank_workbook
-
-        write_file(Path(path), blank_workbook(variant, event))
-    else:
-        write_file(Path(path), export([draw_blank_scoresheet(variant, event)], format, None, A4_PIXELS))
 
 
 def notebook_svg(subject: Record | Position) -> str | None:

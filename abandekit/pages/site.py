@@ -5,30 +5,44 @@ Each address comes from what its page is about, so it lasts while other pages co
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.scene import Style
+from abandekit.drawing.themes import find_theme
 from abandekit.pages.page import fill_template
 from abandekit.pages.viewer import heading_values, viewer_values
+from abandekit.records.record import contents_of
 from abandekit.records.rounds import name_key
 from abandekit.storing.writing import dumps
 from abandekit.support.errors import WriteError
 from abandekit.support.names import words
 from abandekit.support.wording import Message
+from abandekit.tournament.event import Event
 from abandekit.tournament.game import TELLING_PLIES, Game, by_round
+from abandekit.tournament.pairing import games_and_byes
 from abandekit.tournament.ranking import Placing, Ranking, Table
 from abandekit.tournament.standings import Standings
-from abandekit.tournament.tables import crosstable, figure, figures, result_sign, tiebreak_columns
+from abandekit.tournament.tables import (
+    MOST_COLUMNS,
+    best_of_categories,
+    crosstable,
+    figure,
+    figures,
+    missing,
+    reasons,
+    result_sign,
+    state_of_play,
+    system_name,
+    tiebreak_columns,
+)
 from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order
 
 _LONGEST_SLUG = 60
 INDEX = "index.html"
-# A ladder's crosstable has a column for each game of its busiest player. The players' pages say it better.
-_MOST_COLUMNS = 40
 
 
 def _digest(*facts: object) -> str:
@@ -50,31 +64,49 @@ def moves_key(game: Game) -> str:
     return _digest(*game.moves) if len(game.moves) >= TELLING_PLIES else ""
 
 
-def _by_pairing(game: Game) -> str:
-    """A game's address, from its round and players alone, so that mending a move or a result leaves it."""
+def by_pairing(game: Game, names: Mapping[str, str]) -> str:
+    """A game's address, from its round and players alone, so that mending a move or a result leaves it.
+
+    `names` are the new ones of players who were renamed.
+    """
     number, name, part = game.round_tag
     when = f"r{number}" if number is not None else name or game.record.tags.get("Date", "")
-    players = [game.players.get(side, "") for side in ("White", "Black")]
+    players = [names.get(own, own) for own in (game.players.get(side, "") for side in ("White", "Black"))]
     return "games/" + f"{_slug(when, part, *players)}-{_digest(name_key(when), part, *players)}".lstrip("-")
 
 
 def game_addresses(games: list[Game]) -> dict[Game, str]:
     """Each game's address, without an extension. Games of one pairing are told apart by their contents."""
-    by_pairing: dict[str, list[Game]] = defaultdict(list)
+    alike: dict[str, list[Game]] = defaultdict(list)
     for game in games:
         if not game.repeats:
-            by_pairing[_by_pairing(game)].append(game)
+            alike[by_pairing(game, {})].append(game)
 
     def by_contents(game: Game) -> str:
         return _digest(*game.moves, game.report.result, game.record.tags.get("Event"))
 
     addresses: dict[Game, str] = {}
-    for address, own in by_pairing.items():
+    for address, own in alike.items():
         addresses |= {game: f"{address}-{by_contents(game)}" if len(own) > 1 else address for game in own}
     for game in games:
         if game.repeats:
             addresses[game] = f"{addresses[game.repeats]}-copy-{by_contents(game)}"
     return addresses
+
+
+class Edition(NamedTuple):
+    """What a site was asked for, and a digest of the event as it then was. Its first page keeps this."""
+
+    title: str | None = None
+    theme: str = "colour"
+    tiebreaks: list[str] | None = None
+    system: str | None = None
+    stamp: str = ""
+
+
+def stamp_of(event: Event) -> str:
+    """A digest that changes with whatever a site shows of an event."""
+    return _digest(event.plan, [contents_of(game.record) for game in event.games + event.coming])
 
 
 class _Section(NamedTuple):
@@ -92,6 +124,7 @@ class _History(NamedTuple):
     placing: Placing
     rows: list[tuple[Outing, list[Term | None]]]
     notes: list[str]
+    reasons: list[str]
 
 
 def _why_not_counted(game: Game) -> str:
@@ -101,14 +134,20 @@ def _why_not_counted(game: Game) -> str:
     return Message("the record has an error: {why}", why=game.why) if game.left_out == "invalid" else game.why
 
 
-def _history(ranking: Ranking, table: Table, placing: Placing) -> _History:
+def _history(ranking: Ranking, table: Table, placing: Placing, why: list[str]) -> _History:
     terms = [{id(term.outing): term for term in placing.terms[name]} for name in ranking.tiebreaks]
-    # A round whose only game does not count is reckoned as one that the player missed.
-    uncounted = {outing.round: outing for outing in placing.uncounted}
+    # A round whose only game does not count, or has no result yet, is reckoned as one that the player missed.
+    coming = [
+        Outing(game.round, game.kind, game.opponent(side), side, game=game)
+        for game in ranking.event.pending
+        for side, name in game.players.items()
+        if name == placing.player
+    ]
+    uncounted = {outing.round: outing for outing in placing.uncounted + coming}
     missed = {outing.round for outing in placing.outings if outing.kind == "absent"}
     others = [
         outing
-        for outing in placing.uncounted
+        for outing in placing.uncounted + coming
         if outing.round not in missed or uncounted[outing.round] is not outing
     ]
     rows = [
@@ -119,14 +158,15 @@ def _history(ranking: Ranking, table: Table, placing: Placing) -> _History:
         for outing in in_order(placing.outings + others)
     ]
     notes = [term.note for _, own in rows for term in own if term and term.note]
-    return _History(table, placing, rows, list(dict.fromkeys(notes)))
+    return _History(table, placing, rows, list(dict.fromkeys(notes)), why)
 
 
 class Site:
-    def __init__(self, ranking: Ranking, title: str, style: Style) -> None:
+    def __init__(self, ranking: Ranking, edition: Edition) -> None:
         self.ranking = ranking
-        self.title = title
-        self.style = style
+        self.edition = edition
+        self.title = edition.title or ranking.event.title or "Tournament"
+        self.style = Style(find_theme(edition.theme))
         self.has_rounds = ranking.event.has_true_rounds
         self.games = by_round(ranking.event.games)
         self.addresses = game_addresses(self.games)
@@ -138,7 +178,7 @@ class Site:
         for game in self.games:
             # A record that lost text in reading is not offered as if it were whole.
             with suppress(WriteError):
-                self.texts[game] = dumps(game.record)
+                self.texts[game] = dumps(game.shown)
 
     def _section_of(self, game: Game) -> tuple[str, str]:
         if not self.has_rounds or not any(other.round for other in self.games[:1]):
@@ -171,7 +211,7 @@ class Site:
         following = dict(pairwise(firsts))
         preceding = {later: earlier for earlier, later in following.items()}
         for game in self.games:
-            record, address = game.record, self.addresses[game]
+            record, address = game.shown, self.addresses[game]
             page = self._page(
                 "game.html",
                 "../",
@@ -191,20 +231,33 @@ class Site:
     def event_files(self) -> dict[str, str]:
         histories: dict[str, list[_History]] = {}
         for table in self.ranking.tables:
+            why: dict[str, list[str]] = defaultdict(list)
+            for reason in reasons(table):
+                for name in reason.players:
+                    why[name].append(reason.text)
             for placing in table.placings:
-                histories.setdefault(placing.player, []).append(_history(self.ranking, table, placing))
+                history = _history(self.ranking, table, placing, why[placing.player])
+                histories.setdefault(placing.player, []).append(history)
         files = {
             f"{player_address(name)}.html": self._page("player.html", "../", name=name, histories=own)
             for name, own in histories.items()
         }
         tables = self.ranking.tables
-        grids = [(table, crosstable(table, self.ranking.system)) for table in tables]
+        grids = [(table, crosstable(table, self.ranking.system)) for table in tables if table.group.games]
+        event = self.ranking.event
+        coming = sorted({game.round for game in event.pending if game.round})
         files[INDEX] = self._page(
             "index.html",
             "",
             tables=tables,
-            grids=[(table, grid) for table, grid in grids if len(grid.headings) <= _MOST_COLUMNS],
+            grids=[(table, grid) for table, grid in grids if len(grid.headings) <= MOST_COLUMNS],
             columns=tiebreak_columns(self.ranking),
+            coming=[(round, *games_and_byes(event, round.number)) for round in coming],
+            missing=list(missing(self.ranking)),
+            state=state_of_play(self.ranking),
+            system=system_name(self.ranking.system),
+            reasons=reasons,
+            best_of=lambda table: best_of_categories(self.ranking, table),
             figures=lambda placing: figures(self.ranking, placing),
         )
         files["games.agn"] = "\n".join(text for game, text in self.texts.items() if not game.is_spare)

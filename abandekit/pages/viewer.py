@@ -84,6 +84,7 @@ def heading_values(record: Record, report: Report, title: str = "") -> dict[str,
         "title": title or game_title(record),
         "occasion": occasion(record, with_result=False),
         "outcome": str(outcome_of(record, report)),
+        "has_moves": bool(record.plies),
         "ruling": record.tags.get("Ruling", "").strip(),
         "players": {side: record.tags.get(side, "") for side in ("White", "Black")},
     }

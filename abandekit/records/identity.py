@@ -46,7 +46,11 @@ def identity_of(record: Record) -> Identity:
 def named_players(record: Record) -> dict[str, str]:
     """The name for White and for Black, where the tag holds a real one."""
     names = {side: " ".join(record.tags.get(side, "").split()) for side in ("White", "Black")}
-    return {side: name for side, name in names.items() if name.lower() not in _NOBODY}
+    return {side: name for side, name in names.items() if is_a_name(name)}
+
+
+def is_a_name(text: str) -> bool:
+    return text.lower() not in _NOBODY
 
 
 def is_bye(record: Record) -> bool:

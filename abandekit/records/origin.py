@@ -1,5 +1,6 @@
 """Where a record was read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -53,6 +54,8 @@ class Origin:
     options: Options = field(default=Options())
     contents: Any = None
     disk_file: DiskFile = field(default=DiskFile())
+    # The sources of the files event.yaml that the same reading has met so far.
+    event_files: Sequence[Any] = ()
 
     def locate(self, target: Target) -> Location:
         return self.place.locate(target)

@@ -160,8 +160,18 @@ class SplicedText(NamedTuple):
     splices: list[Splice]
 
 
-def patches(document: Document, old: Any, new: Any) -> list[Splice]:
-    splices = _Patcher(document).value(document.root, old, new)
+def patches(
+    document: Document,
+    old: Any,
+    new: Any,
+    write: Callable[[Any], str] = json_text,
+    identify: Callable[[Any], str] = json_text,
+) -> list[Splice]:
+    """What turns the text of the `old` value into that of the `new`.
+
+    `write` gives the text of what is added, and `identify` what a list's member is known by.
+    """
+    splices = _Patcher(document, write, identify).value(document.root, old, new)
     return [part for splice in splices for part in _round_comments(document, splice)]
 
 
@@ -176,8 +186,11 @@ def _round_comments(document: Document, splice: Splice) -> Iterator[Splice]:
 
 
 class _Patcher:
-    def __init__(self, document: Document) -> None:
+    def __init__(
+        self, document: Document, write: Callable[[Any], str], identify: Callable[[Any], str]
+    ) -> None:
         self.document = document
+        self.write, self.identify = write, identify
         self.text = document.passage.text
 
     def value(self, node: Node, old: Any, new: Any) -> Iterator[Splice]:
@@ -199,7 +212,7 @@ class _Patcher:
             # An empty YAML value ends right behind its colon, and a block list may be no deeper than its key.
             is_block_list = node.kind == "list" and not self._is_flow(node)
             gap = " " if node.start == node.end or is_block_list else ""
-            yield Splice(node.start, node.end, gap + (new if is_bare else json_text(new)))
+            yield Splice(node.start, node.end, gap + (new if is_bare else self.write(new)))
 
     def _mapping(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
         written = {str(key): child for key, child in node.children.items()}
@@ -211,10 +224,10 @@ class _Patcher:
                 yield from self.value(written[key], old[key], value)
             elif key not in old or value != old[key]:
                 is_bare = _BARE.fullmatch(key) and self.text[last.key_start] != '"'
-                yield self._addition(node, last, f"{key if is_bare else json_text(key)}: {json_text(value)}")
+                yield self._addition(node, last, f"{key if is_bare else json_text(key)}: {self.write(value)}")
 
     def _list(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[Splice]:
-        pairs = list(align([*map(json_text, old)], [*map(json_text, new)]))
+        pairs = list(align([*map(self.identify, old)], [*map(self.identify, new)]))
         yield from self._removals(
             node, {index for index, new_index in pairs if index is not None and new_index is None}
         )
@@ -226,11 +239,11 @@ class _Patcher:
                 previous = node.children[index]
                 yield from self.value(previous, old[index], new[new_index])
             elif previous:
-                yield self._addition(node, previous, json_text(new[new_index]))
+                yield self._addition(node, previous, self.write(new[new_index]))
             else:
                 first = node.children[0]
                 yield Splice(
-                    first.start, first.start, json_text(new[new_index]) + self._separator(node, first)
+                    first.start, first.start, self.write(new[new_index]) + self._separator(node, first)
                 )
 
     def _is_flow(self, node: Node) -> bool:

@@ -45,13 +45,23 @@ def save(
             from a file, has changed there since, or is given twice with different edits.
         ReadError: If its file is gone.
     """
+    return save_with(records, [], copy, dry_run)
+
+
+def save_with(
+    records: Record | Iterable[Record],
+    others: list[Replacement],
+    copy: str | os.PathLike[str] | None,
+    dry_run: bool,
+) -> list[str]:
+    """As `save`, with further files that are replaced together with the records' own."""
     by_file = _changes_by_file(records)
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
     is_copied = copy is not None and not any(is_same_file(file, os.fspath(copy)) for file in by_file)
     notes: list[str] = []
-    with locked(by_file):
-        replacements, converted = [], []
+    with locked([*by_file, *(other.path for other in others)]):
+        replacements, converted = list(others), []
         for file, changes in by_file.items():
             origin = changes[0].old.origin
             source = replace(load(file, origin.options), name=origin.disk_file.name)

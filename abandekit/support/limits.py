@@ -28,6 +28,8 @@ YAML = Limit(64 * MIB, "64 MiB for YAML, aliases expanded")
 WORKBOOK = Limit(64 * MIB, "64 MiB for a workbook once unpacked")
 MAIL = Limit(64 * MIB, "64 MiB for a saved mail")
 GAME = Limit(MIB, "1 MiB for one game")
+EVENT_FILE = Limit(MIB, "1 MiB for event.yaml")
+PLAYER_LIST = Limit(4 * MIB, "4 MiB for a list of players")
 DEPTH = Limit(64, "64 levels of nested variations")
 PACKING = Limit(4, "4 levels of files packed in files")
 

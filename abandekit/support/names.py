@@ -18,6 +18,19 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
+def nearest(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that is most like this name, in any order of their words."""
+    return max(names, key=lambda other: likeness(name, other), default=None)
+
+
+def likeness(name: str, other: str) -> float:
+    """How alike two names are, from 0 to 100."""
+    from rapidfuzz import fuzz
+
+    ours, theirs = " ".join(words(name)), " ".join(words(other))
+    return max(fuzz.ratio(ours, theirs), fuzz.token_sort_ratio(ours, theirs))
+
+
 def words(name: str) -> list[str]:
     """The name's words, without case, accents or punctuation."""
     if name.isascii():

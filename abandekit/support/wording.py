@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from string import Formatter
 from typing import Any, Self
 
+LANGUAGES = {"en": "English", "de": "Deutsch", "it": "Italiano"}
+
 
 class Message(str):
     """A whole sentence. As a string it is English, and `shown` puts it into words again.
 
     Its `code` is the English sentence with its arguments in braces, as gettext would have it; a sentence without
     arguments is its own code, and needs no Message. After a colon, an argument may be `quoted`, listed with
-    `and` or `or`, or abridged to `some`. A sentence with a `plural` is chosen by its argument `count`.
+    `and`, `or` or `commas`, or abridged to `some`. A sentence with a `plural` is chosen by its argument `count`.
     `{@nodes}` names the library's argument `nodes`, for which a command shows its option.
     """
 
@@ -43,8 +45,10 @@ class _Wording(Formatter):
         return self.name(str(key)[1:]) if str(key).startswith("@") else kwargs[key]
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec in ("and", "or", "some"):
+        if format_spec in ("and", "or", "some", "commas"):
             items = [self.format_field(item, "") for item in value]
+            if format_spec == "commas":
+                return ", ".join(items)
             return abridged(items) if format_spec == "some" else listed(items, format_spec)
         if isinstance(value, Exception) and len(value.args) == 1:
             value = value.args[0]

@@ -1,17 +1,23 @@
 """The games of an event: its rounds, its groups and its system."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from pathlib import Path
 
-from abandekit.records.record import Record, each_record
+from abandekit.formats.reading import FileReader, Listener
+from abandekit.records.origin import Options
+from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key, number_rounds
-from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import listed
+from abandekit.support.errors import AbandekitError, ReadError, WriteError
+from abandekit.support.files import is_same_file
+from abandekit.support.wording import Message, listed
 from abandekit.tournament.doubles import leave_out_doubles
-from abandekit.tournament.game import Game, game_of
+from abandekit.tournament.game import Game, by_round, game_of
+from abandekit.tournament.plan import Plan, plan_for
 
 _GROUP_TAGS = ("Group", "Division", "Section")
 # With more rounds than this, and most players missing from most of them, the rounds only number the games.
@@ -34,10 +40,12 @@ class Group:
 
     name: str
     games: list[Game]
+    # Its players, as far as they are known without their games.
+    entrants: list[str] = field(default_factory=list)
 
     @cached_property
     def opponents(self) -> dict[str, set[str]]:
-        return opponents_in(self.games)
+        return {name: set() for name in self.entrants} | opponents_in(self.games)
 
     @cached_property
     def numbered_rounds(self) -> list[Round]:
@@ -49,9 +57,15 @@ class Group:
     def has_true_rounds(self) -> bool:
         """Whether the players all sit down once a round. In a ladder they do not, nor if every round is 1."""
         players, rounds = len(self.opponents), len(self.numbered_rounds)
+        if self.entrants:
+            return True
         if rounds == 1 and all(game.round == self.numbered_rounds[0] for game in self.games):
             return 2 * sum(len(own) > 1 for own in self.opponents.values()) <= players
         return rounds <= _MOST_SWISS_ROUNDS or 2 * len(self.games) >= _LEAST_ATTENDANCE * players * rounds
+
+    @property
+    def are_finals(self) -> bool:
+        return bool(self.games) and all(game.is_in_named_round for game in self.games)
 
     def is_round_robin(self) -> bool:
         """Whether all have met, or so nearly all that the rest is likelier lost than never paired."""
@@ -71,8 +85,47 @@ class Group:
 
 @dataclass
 class Event:
+    """`coming` has the pairings that are still to be played, and the byes of a round that has not begun."""
+
     games: list[Game]
     groups: list[Group]
+    coming: list[Game]
+    plan: Plan
+    # Pairings whose game was played with the colours the other way round.
+    reversed_pairings: list[Game]
+    files: set[str]
+
+    @property
+    def pending(self) -> list[Game]:
+        return [game for game in self.coming if game.is_pairing]
+
+    @property
+    def everyone(self) -> list[str]:
+        """The names on the list in their seeding, and then the others as they appear."""
+        others = (name for game in by_round(self.games) + self.coming for name in game.players.values())
+        return list(dict.fromkeys([*(entrant.name for entrant in self.plan.seeded), *others]))
+
+    @property
+    def last_round(self) -> int:
+        """The number of the last numbered round that is paired, or 0."""
+        games = (game for game in self.games + self.pending if game.kind != "bye")
+        return max((game.round_tag.number or 0 for game in games), default=0)
+
+    @property
+    def title(self) -> str:
+        return self.plan.title or " · ".join(self.names)
+
+    def protect(self, output: str | os.PathLike[str]) -> None:
+        """Raises WriteError if writing this file would destroy games of the event."""
+        if any(is_same_file(file, os.fspath(output)) for file in self.files):
+            raise WriteError(
+                Message("{file} holds games of the event; name another file", file=os.fspath(output))
+            )
+
+    def of_round(self, number: int) -> list[Game]:
+        """Each game, pairing and bye of a round once, by table."""
+        games = (game for game in self.games + self.coming if game.round and game.round.number == number)
+        return by_round([game for game in games if not game.repeats])
 
     @property
     def counted(self) -> list[Game]:
@@ -94,12 +147,13 @@ class Event:
     @property
     def names(self) -> list[str]:
         """The values of the Event tag, the commonest first."""
-        names = Counter(game.record.tags.get("Event", "").strip() for game in self.games if not game.repeats)
+        games = self.games + self.coming
+        names = Counter(game.record.tags.get("Event", "").strip() for game in games if not game.repeats)
         return [name for name, _ in names.most_common() if name]
 
     def find_round(self, wanted: int | str) -> Round:
         """The round of this number or name. Raises AbandekitError, naming the rounds, if there is none."""
-        rounds = sorted({game.round for game in self.games if game.round})
+        rounds = sorted({game.round for game in self.games + self.coming if game.round})
         for round in rounds:
             if str(wanted).strip() == str(round.number) or (
                 round.name and name_key(str(wanted)) == name_key(round.name)
@@ -116,24 +170,77 @@ class Event:
         def played(games: list[Game]) -> list[Game]:
             return [game for game in games if game.round and game.round <= last]
 
-        groups = [Group(group.name, played(group.games)) for group in self.groups]
-        return Event(played(self.games), [group for group in groups if group.games])
+        def has_entered(name: str) -> bool:
+            entrant = self.plan.entrant(name)
+            return entrant is not None and entrant.first <= last.number
+
+        groups = [
+            Group(group.name, played(group.games), list(filter(has_entered, group.entrants)))
+            for group in self.groups
+        ]
+        groups = [group for group in groups if group.opponents]
+        return replace(self, games=played(self.games), groups=groups, coming=played(self.coming))
 
 
-def gather(records: Iterable[Record]) -> Event:
-    games = [game_of(record) for record in each_record(records)]
-    rounds = number_rounds(game.round_tag for game in games)
-    for game in games:
+class _Strict(Listener):
+    """It also stops at a file without games, which may be one whose games were lost."""
+
+    def empty(self, file: str, reason: str) -> None:
+        if not Path(file).is_dir():
+            self.refused(file, ReadError(reason))
+
+
+def read_folder(folder: str | os.PathLike[str]) -> tuple[list[Record], Plan]:
+    """The records and the plan of an event. Raises ReadError unless all of its files can be read."""
+    if not Path(folder).is_dir():
+        raise ReadError(Message("{path} is not a folder", path=os.fspath(folder)))
+    reader = FileReader([os.fspath(folder)], Options(), _Strict())
+    records = list(reader.records())
+    return records, plan_for(records, reader.event_files)
+
+
+def gather(records: Iterable[Record], plan: Plan) -> Event:
+    everything = [game_of(record, plan) for record in records]
+    rounds = number_rounds(game.round_tag for game in everything)
+    for game in everything:
         game.round = rounds[game.round_tag]
+    games = [game for game in everything if not game.is_pairing]
+    pending, reversed_pairings = _unfulfilled([game for game in everything if game.is_pairing], games)
     leave_out_doubles(games)
-    return Event(games, _groups(games))
+    # A bye's point comes with the first result of its round.
+    begun = max((game.round for game in games if game.round and game.kind != "bye"), default=Round(0))
+    byes = [game for game in games if game.kind == "bye" and game.round and not game.left_out]
+    early = [game for game in byes if game.round and game.round > begun] if pending or plan.players else []
+    games = [game for game in games if game not in early]
+    files = {game.record.origin.disk_file.path for game in everything} - {""}
+    event = Event(games, _groups(games, plan), by_round(pending + early), plan, reversed_pairings, files)
+    if len(event.groups) == 1 and (plan.players or pending):
+        event.groups[0].entrants = event.everyone
+    return event
 
 
-def _groups(games: list[Game]) -> list[Group]:
+def _unfulfilled(pairings: list[Game], games: list[Game]) -> tuple[list[Game], list[Game]]:
+    """The pairings that no game fulfils, and those that one fulfils with the other colours."""
+
+    def occasion(game: Game) -> tuple[frozenset[str], str]:
+        return frozenset(game.identity.players), game.identity.round
+
+    open_pairings = {occasion(pairing): pairing for pairing in reversed(pairings)}
+    fulfilled: dict[Game, bool] = {}
+    for game in games if pairings else ():
+        if pairing := open_pairings.get(occasion(game)):
+            game.table = game.table or pairing.table
+            fulfilled[pairing] = fulfilled.get(pairing) or game.identity.players == pairing.identity.players
+    pending = [pairing for pairing in reversed(open_pairings.values()) if pairing not in fulfilled]
+    return pending, [pairing for pairing, has_its_colours in fulfilled.items() if not has_its_colours]
+
+
+def _groups(games: list[Game], plan: Plan) -> list[Group]:
     """The groups of an event. Named rounds that bring them together, such as a final, make one more."""
     finals = [game for game in games if game.is_in_named_round]
     others = [game for game in games if not game.is_in_named_round]
-    group_of = _groups_by_tag(others) or _groups_by_pairings(others)
+    # Those on one list are one field, even if they have not all met yet.
+    group_of = _groups_by_tag(others) or ({} if plan.players else _groups_by_pairings(others))
     if len(set(group_of.values())) < 2:
         return [Group("", games)]
     by_name: dict[str, list[Game]] = {name: [] for name in group_of.values()}

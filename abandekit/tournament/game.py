@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from abandekit.formats.folders import natural
+from abandekit.notation.grammar import STANDARD_TAGS, which_word
 from abandekit.notation.results import Score
 from abandekit.records.identity import Identity, identity_of, is_bye, named_players
 from abandekit.records.record import Record, command_for
 from abandekit.records.rounds import Round, RoundTag, parse_round
 from abandekit.repair.expectation import may_have_a_slip
-from abandekit.support.names import plain_name
 from abandekit.support.wording import Message
+from abandekit.tournament.plan import Plan
 from abandekit.validation.claims import final_score
 from abandekit.validation.report import Report, first_error, validate
 
@@ -30,6 +32,8 @@ class Game:
     players: dict[str, str]
     round_tag: RoundTag
     round: Round | None = None
+    # Its own, or that of the pairing which it fulfils.
+    table: str = ""
     left_out: Reason | None = None
     # Why it is left out, for anyone; and how to make it count, for the director.
     why: str = ""
@@ -39,7 +43,20 @@ class Game:
 
     @cached_property
     def identity(self) -> Identity:
-        return identity_of(self.record)
+        white, black = (self.players.get(side, "").casefold() for side in ("White", "Black"))
+        return identity_of(self.record)._replace(white=white, black=black)
+
+    @cached_property
+    def shown(self) -> Record:
+        """The record with its players as the event spells them."""
+        is_same = named_players(self.record) == self.players
+        return self.record if is_same or self.repeats else self.record.with_tags(self.players)
+
+    @property
+    def is_pairing(self) -> bool:
+        """Whether it only says who is to play where."""
+        says_more = self.record.plies or any(map(self.record.tags.get, ("Score", "Termination")))
+        return self.left_out == "unfinished" and bool(self.table and self.round) and not says_more
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -82,14 +99,18 @@ class Game:
 
 
 def by_round(games: list[Game]) -> list[Game]:
-    """The games in the order of their rounds. Those without one come last."""
-    return sorted(games, key=lambda game: (game.round is None, game.round))
+    """The games in the order of their rounds and tables. Those without one come last."""
+    return sorted(
+        games, key=lambda game: (game.round is None, game.round, not game.table, natural(game.table))
+    )
 
 
-def game_of(record: Record) -> Game:
+def game_of(record: Record, plan: Plan) -> Game:
     report = validate(record)
-    players = {side: plain_name(name) for side, name in named_players(record).items()}
+    players = {side: plan.listed_name(name) for side, name in named_players(record).items()}
     game = Game(record, report, players, parse_round(record.tags.get("Round", "")))
+    others = (name for name in record.tags if name not in STANDARD_TAGS)
+    game.table = next((record.tags[name].strip() for name in others if which_word(name, "table")), "")
     if not report.valid:
         error = first_error(report)
         game.leave_out("invalid", error.message, _advice_on_errors(game))

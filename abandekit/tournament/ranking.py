@@ -1,18 +1,26 @@
 """Putting the players of an event in order."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round
-from abandekit.support.errors import choice
 from abandekit.support.wording import Message
-from abandekit.tournament.doubts import doubts, missing_games, upset_by_final
+from abandekit.tournament.doubts import (
+    Gap,
+    breaches_of_swiss,
+    doubts,
+    gap_warning,
+    gaps,
+    missing_games,
+    upset_by_final,
+)
 from abandekit.tournament.event import Event, Group, gather
+from abandekit.tournament.plan import Plan, parse_system, parse_tiebreaks
 from abandekit.tournament.tiebreaks import (
     TERMS,
-    TIEBREAKS,
     Outing,
     Scorecards,
     Term,
@@ -30,8 +38,19 @@ DEFAULT_TIEBREAKS = {
 }
 
 
+class Parting(NamedTuple):
+    """The tie-break that parted some tied players, and their values. Direct encounter can be applied again."""
+
+    tiebreak: str
+    values: dict[str, float]
+    is_repeated: bool
+
+
 class Placing(NamedTuple):
-    """One player's place in a table. `terms` are what each tie-break adds up."""
+    """One player's place in a table. `terms` are what each tie-break adds up.
+
+    `parting` is what put the player below the one above, if they have the same points but not the same rank.
+    """
 
     rank: int
     player: str
@@ -39,6 +58,7 @@ class Placing(NamedTuple):
     outings: list[Outing]
     uncounted: list[Outing]
     terms: dict[str, list[Term]]
+    parting: Parting | None
 
     @property
     def tiebreaks(self) -> dict[str, float]:
@@ -65,17 +85,39 @@ class Ranking:
     warnings: list[str]
     # The round after which this is the ranking, if one was asked for.
     after: Round | None
+    gaps: list[Gap]
+
+    @property
+    def is_swiss(self) -> bool:
+        return self.system == "swiss"
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds the event is to have, or 0 if that is not known."""
+        plan = self.event.plan
+        if plan.rounds or self.is_swiss or not plan.players:
+            return plan.rounds
+        cycle = len(plan.players) - 1 + len(plan.players) % 2
+        return 2 * cycle if self.system == "double-round-robin" else cycle
+
+    @property
+    def is_final(self) -> bool:
+        """Whether all the rounds that are stated have all their results."""
+        event = self.event
+        return 0 < self.rounds <= event.last_round and not (event.pending or event.lacking or self.gaps)
 
 
 def rank(
     records: Iterable[Record],
-    tiebreaks: Iterable[str] | str | None,
-    system: str | None,
-    round: int | str | None,
+    plan: Plan,
+    tiebreaks: Iterable[str] | str | None = None,
+    system: str | None = None,
+    round: int | str | None = None,
 ) -> Ranking:
-    order = None if tiebreaks is None else _parse_tiebreaks(tiebreaks)
-    system = system and choice("the system", system, *DEFAULT_TIEBREAKS)
-    whole = gather(records)
+    """The ranking by what is given here, or else stated in the plan, or else guessed."""
+    order = plan.tiebreaks if tiebreaks is None else parse_tiebreaks(tiebreaks)
+    system = parse_system(system) if system else plan.system
+    whole = gather(records, plan)
     after = None if round is None else whole.find_round(round)
     event = whole.up_to(after) if after else whole
     warnings = list(doubts(event))
@@ -84,50 +126,65 @@ def rank(
         warnings.append(Message(code, roundless=roundless, after=after))
     if not system:
         # A final among the groups' winners has no say in this.
-        groups = [group for group in whole.groups if not all(game.is_in_named_round for game in group.games)]
+        groups = [group for group in whole.groups if not group.are_finals]
         system = "round-robin" if all(group.is_round_robin() for group in groups or whole.groups) else "swiss"
-        if system == "round-robin" and not after:
+        if system == "round-robin" and not after and not whole.pending:
             warnings += [warning for group in groups for warning in missing_games(group)]
-    order = DEFAULT_TIEBREAKS[system] if order is None else order
-    tables = [
-        Table(group, _placings(group, order, system == "round-robin"))
-        for group in event.groups
-        if group.opponents
-    ]
-    for group, placings in tables:
-        warnings += upset_by_final(group, [placing.player for placing in placings if placing.rank == 1])
-    return Ranking(event, system, list(order), tables, warnings, after)
+    is_swiss = system == "swiss"
+    lost = list(gaps(event, is_swiss))
+    warnings += [gap_warning(gap, plan) for gap in lost]
+    names = DEFAULT_TIEBREAKS["swiss" if is_swiss else "round-robin"] if order is None else list(order)
+    tables = [Table(group, placings(group, names, is_swiss)) for group in event.groups if group.opponents]
+    for group, own in tables:
+        warnings += breaches_of_swiss(group) if is_swiss else []
+        warnings += upset_by_final(group, [placing.player for placing in own if placing.rank == 1])
+    return Ranking(event, system, list(names), tables, warnings, after, lost)
 
 
-def _parse_tiebreaks(names: Iterable[str] | str) -> list[str]:
-    stripped = (name.strip() for name in (names.split(",") if isinstance(names, str) else names))
-    return list(dict.fromkeys(choice("a tie-break", name, *TIEBREAKS) for name in stripped if name))
+class _Sorter:
+    """Parts tied players, and keeps the terms of each tie-break."""
 
+    def __init__(self, cards: Scorecards, tiebreaks: Sequence[str]) -> None:
+        self.cards = cards
+        self.terms: dict[str, dict[str, list[Term]]] = {
+            name: {player: TERMS[name](cards, player) for player in cards.points}
+            if name in TERMS
+            else defaultdict(list)
+            for name in tiebreaks
+        }
 
-def _placings(group: Group, tiebreaks: list[str], is_round_robin: bool) -> list[Placing]:
-    """A group's players in order. Those whom no tie-break parts share a rank."""
-    cards = Scorecards(
-        outings_in(group), is_round_robin, len(group.numbered_rounds) if group.has_true_rounds else 0
-    )
-    ties = grouped(sorted(cards.points), cards.points)
-    terms: dict[str, dict[str, list[Term]]] = {}
-    for name in tiebreaks:
-        if name == "direct":
-            terms[name] = {player: own for tied in ties for player, own in direct_terms(cards, tied).items()}
-            ties = [part for tied in ties for part in by_direct_encounter(cards, tied)]
-        else:
-            terms[name] = {player: TERMS[name](cards, player) for player in cards.points}
-            values = {player: total(own) for player, own in terms[name].items()}
-            ties = [part for tied in ties for part in grouped(tied, values)]
-    uncounted = uncounted_in(group)
-    placings: list[Placing] = []
-    for tied in ties:
-        place = len(placings) + 1
-        for player in tied:
-            own_terms = {name: terms[name][player] for name in tiebreaks}
-            placings.append(
-                Placing(
-                    place, player, cards.points[player], cards.outings[player], uncounted[player], own_terms
-                )
+    def ties(
+        self, tied: list[str], tiebreaks: Sequence[str], above: Parting | None, is_repeated: bool = False
+    ) -> Iterator[tuple[list[str], Parting | None]]:
+        """Those whom no tie-break parts, from the best, each with what parts them from those `above`."""
+        if len(tied) == 1 or not tiebreaks:
+            yield tied, above
+            return
+        name, is_direct = tiebreaks[0], tiebreaks[0] == "direct"
+        terms = direct_terms(self.cards, tied) if is_direct else self.terms[name]
+        if is_direct and not is_repeated:
+            self.terms[name] |= terms
+        parting = Parting(name, {player: total(terms[player]) for player in tied}, is_repeated)
+        parts = by_direct_encounter(self.cards, terms) if is_direct else grouped(tied, parting.values)
+        # Direct encounter is applied again among those who are still tied, for as long as it parts any.
+        again = is_direct and len(parts) > 1
+        for index, part in enumerate(parts):
+            yield from self.ties(
+                part, tiebreaks if again else tiebreaks[1:], parting if index else above, again
             )
-    return placings
+
+
+def placings(group: Group, tiebreaks: Sequence[str], is_swiss: bool) -> list[Placing]:
+    """A group's players in order. Those whom no tie-break parts share a rank."""
+    rounds = len(group.numbered_rounds) if group.has_true_rounds else 0
+    cards = Scorecards(outings_in(group), not is_swiss, rounds)
+    sorter, uncounted = _Sorter(cards, tiebreaks), uncounted_in(group)
+    level = grouped(list(cards.points) if group.entrants else sorted(cards.points), cards.points)
+    result: list[Placing] = []
+    for tied, parting in [tie for players in level for tie in sorter.ties(players, tiebreaks, None)]:
+        place = len(result) + 1
+        for player in tied:
+            terms = {name: sorter.terms[name][player] for name in tiebreaks}
+            own = cards.points[player], cards.outings[player], uncounted[player], terms
+            result.append(Placing(place, player, *own, parting if player == tied[0] else None))
+    return result

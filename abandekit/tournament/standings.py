@@ -1,13 +1,16 @@
 """The standings of an event, as programs get them."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from abandekit.formats.spreadsheets.delimited import csv_lines
-from abandekit.records.record import Record
+from abandekit.records.record import Record, each_record
 from abandekit.support.errors import public
 from abandekit.support.wording import Message
+from abandekit.tournament.game import Game
+from abandekit.tournament.plan import Plan, plan_at, plan_for
 from abandekit.tournament.ranking import Placing, Ranking, rank
 from abandekit.tournament.tables import ranking_text
 from abandekit.tournament.tiebreaks import Outing
@@ -91,7 +94,20 @@ class Standings:
             "standings": rows,
             "left_out": left_out,
             "warnings": self.warnings,
+            "to_be_played": [
+                {"round": game.round and game.round.number} | game_as_dict(game)
+                for game in self._ranking.event.pending
+            ],
         }
+
+
+def game_as_dict(game: Game) -> dict[str, Any]:
+    table = int(game.table) if game.table.isdecimal() and len(game.table) < 10 else game.table or None
+    return {"table": table, "white": game.players.get("White"), "black": game.players.get("Black")}
+
+
+def ranking_in(standings: Standings) -> Ranking:
+    return standings._ranking  # noqa: SLF001
 
 
 def _standing(placing: Placing, group: str) -> Standing:
@@ -119,15 +135,24 @@ def standings(
     tiebreaks: Iterable[str] | str | None = None,
     system: str | None = None,
     round: int | str | None = None,
+    event: str | os.PathLike[str] | None = None,
 ) -> Standings:
     """Rank the players of an event. Records that cannot count are listed in the result's `left_out`.
 
+    What is not given here is taken from the event's file, and what that does not state is guessed.
+
     Args:
         tiebreaks: Their names in order, such as `["direct", "wins"]`. By default those usual for the system.
-        system: `swiss` or `round-robin`. By default it is told from the pairings.
+        system: `swiss`, `round-robin` or `double-round-robin`. By default it is told from the pairings.
         round: The number or name of the last round that counts.
+        event: An event.yaml, or its folder. By default the one that was read with the records, or lies beside them.
 
     Raises:
-        AbandekitError: For a tie-break, system or round that does not exist.
+        AbandekitError: For a tie-break, system or round that does not exist, or a wrong entry in event.yaml.
     """
-    return Standings(rank(records, tiebreaks, system, round))
+    return Standings(rank(*with_plan(records, event), tiebreaks, system, round))
+
+
+def with_plan(records: Iterable[Record], event: str | os.PathLike[str] | None) -> tuple[list[Record], Plan]:
+    all_records = list(each_record(records))
+    return all_records, plan_at(event) if event else plan_for(all_records)

@@ -1,16 +1,24 @@
 """A ranking as tables: each player's figures, and the crosstable of results. Both also as plain text."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+from abandekit.records.record import pairing
+from abandekit.records.rounds import Round
 from abandekit.support.terminal import aligned, inert
-from abandekit.tournament.ranking import Placing, Ranking, Table
+from abandekit.support.wording import Message
+from abandekit.tournament.ranking import Parting, Placing, Ranking, Table
 from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, in_order
 
 # Beyond this, a square of all against all is too large to read, and the table goes by rounds.
 LARGEST_SQUARE = 40
+# A ladder's crosstable has a column for each game of its busiest player. Beyond this, a page leaves it out.
+MOST_COLUMNS = 40
 NOT_COUNTED = "?"
+PLACES_IN_A_CATEGORY = 3
 
 
 class Result(NamedTuple):
@@ -34,6 +42,13 @@ class Crosstable(NamedTuple):
     def has_matches(self) -> bool:
         """Whether some cell holds several results."""
         return any(len(results) > 1 for row in self.rows for results in row)
+
+    def texts(self, row: int, blank: str) -> list[str]:
+        """The cells of one player, with `blank` where there is no result."""
+        texts = [", ".join(map(str, results)) or blank for results in self.rows[row]]
+        if self.is_square:
+            texts[row] = "x"
+        return texts + [""] * (len(self.headings) - len(texts))
 
     def key(self) -> str:
         key = "+ and - are forfeits"
@@ -62,7 +77,7 @@ def crosstable(table: Table, system: str) -> Crosstable:
         [outing for outing in in_order(placing.outings + placing.uncounted) if outing.side]
         for placing in table.placings
     ]
-    if system == "round-robin" and len(numbers) <= LARGEST_SQUARE:
+    if system != "swiss" and len(numbers) <= LARGEST_SQUARE:
         by_opponent = [
             [(outing.opponent, Result("", result_sign(outing), outing)) for outing in own] for own in games
         ]
@@ -118,28 +133,127 @@ def figures(ranking: Ranking, placing: Placing) -> list[str]:
     ]
 
 
+class Reason(NamedTuple):
+    """Why two neighbours with equal points stand as they do. It `is_plain` if their printed figures say so."""
+
+    players: tuple[str, str]
+    text: str
+    is_plain: bool
+
+
+def reasons(table: Table) -> Iterator[Reason]:
+    for upper, lower in pairwise(table.placings):
+        if upper.points == lower.points:
+            differing = (name for name, value in upper.tiebreaks.items() if value != lower.tiebreaks[name])
+            first, parting = next(differing, None), lower.parting
+            text = _parted(upper.player, lower.player, parting)
+            is_plain = first == (parting and parting.tiebreak) and not (parting and parting.is_repeated)
+            if first == "direct" and not (parting and parting.tiebreak == first):
+                text = Message(
+                    "{reason} Direct encounter does not part them, as not all the tied have met.", reason=text
+                )
+            yield Reason((upper.player, lower.player), text, is_plain)
+
+
+def _parted(upper: str, lower: str, parting: Parting | None) -> str:
+    if not parting:
+        return Message(
+            "{upper} and {lower} share a rank, as no tie-break parts them.", upper=upper, lower=lower
+        )
+    values = {
+        "upper": upper,
+        "lower": lower,
+        "more": figure(parting.values[upper]),
+        "less": figure(parting.values[lower]),
+    }
+    if parting.is_repeated:
+        return Message(
+            "{upper} is above {lower} by direct encounter, applied again to {tied:and} alone: {more} to {less}.",
+            tied=list(parting.values),
+            **values,
+        )
+    title = TIEBREAKS[parting.tiebreak].title
+    return Message("{upper} is above {lower} by {tiebreak}: {more} to {less}.", tiebreak=title, **values)
+
+
+def best_of_categories(ranking: Ranking, table: Table) -> dict[str, list[tuple[int, Placing]]]:
+    """For each category, its first three with their places in it. Letter case does not part categories."""
+    members: dict[str, list[Placing]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for placing in table.placings if ranking.event.counted else ():
+        entrant = ranking.event.plan.entrant(placing.player)
+        for category in entrant.categories if entrant else ():
+            members[spellings.setdefault(category.casefold(), category)].append(placing)
+    best = {}
+    for category, own in sorted(members.items()):
+        ranks = [placing.rank for placing in own]
+        places = [(bisect_left(ranks, placing.rank) + 1, placing) for placing in own]
+        best[category] = [(place, placing) for place, placing in places if place <= PLACES_IN_A_CATEGORY]
+    return best
+
+
+def system_name(system: str) -> str:
+    names = {"swiss": Message("Swiss"), "round-robin": Message("Round robin")}
+    return names.get(system) or Message("Double round robin")
+
+
+def state_of_play(ranking: Ranking) -> str:
+    """How far the event is."""
+    event = ranking.event
+    last = max((game.round for game in event.counted if game.round), default=None)
+    if ranking.is_final:
+        return Message("Final standings")
+    if not event.counted:
+        return Message("Before the first result")
+    if not last or not event.has_true_rounds:
+        return Message("Standings")
+    if any(game.round == last for game in event.pending):
+        return Message("Standings during {round}", round=last)
+    return Message("Standings after {round}", round=last)
+
+
+def missing(ranking: Ranking) -> Iterator[str]:
+    """What the standings lack, in words for anyone. The games of a round that has not begun are not missed."""
+    event = ranking.event
+    begun = {game.round for game in event.games}
+    for round, count in Counter(game.round for game in event.pending if game.round in begun).items():
+        yield Message(
+            "{round} still lacks one result.",
+            "{round} still lacks {count} results.",
+            round=round,
+            count=count,
+        )
+    for gap in ranking.gaps:
+        yield Message("{round} has no result for {names:some}.", round=Round(gap.round), names=gap.names)
+    if count := len(event.lacking):
+        yield Message("{count} record does not count.", "{count} records do not count.", count=count)
+
+
 def _table_lines(ranking: Ranking, table: Table) -> list[str]:
     headings = [TIEBREAKS[name].heading for name in tiebreak_columns(ranking)]
     ranks = [["Rank", "Player", "Points", "Won", "Drawn", "Lost", *headings]]
     ranks += [[str(placing.rank), placing.player, *figures(ranking, placing)] for placing in table.placings]
     grid = crosstable(table, ranking.system)
     results = [["No.", "Player", *grid.headings]]
-    for index, (placing, columns) in enumerate(zip(table.placings, grid.rows, strict=True)):
-        texts = [", ".join(map(str, column)) or "." for column in columns]
-        if grid.is_square:
-            texts[index] = "x"
-        results.append([str(index + 1), placing.player, *texts])
+    results += [[str(row + 1), own.player, *grid.texts(row, ".")] for row, own in enumerate(table.placings)]
     names = ", ".join(f"{name} ({TIEBREAKS[name].heading})" for name in ranking.tiebreaks)
     key = f"{ranking.system.capitalize()}. Tie-breaks in order: {names or 'none'}."
-    return [*aligned(ranks, to_the_left=(1,)), key, "", *aligned(results, to_the_left=(1,)), grid.key()]
+    lines = [*aligned(ranks, to_the_left=(1,)), key]
+    lines += [reason.text for reason in reasons(table) if not reason.is_plain]
+    for category, best in best_of_categories(ranking, table).items():
+        lines.append(f"{category}: {', '.join(f'{place}. {placing.player}' for place, placing in best)}")
+    return [*lines, "", *aligned(results, to_the_left=(1,)), grid.key()] if table.group.games else lines
 
 
 def ranking_text(ranking: Ranking) -> str:
-    names = ranking.event.names
+    names = [ranking.event.plan.title] if ranking.event.plan.title else ranking.event.names
     title = ", ".join(
         filter(None, [names[0] if len(names) == 1 else "", ranking.after and f"after {ranking.after}"])
     )
     blocks = [[title]] if title else []
     for table in ranking.tables:
         blocks.append([*filter(None, [table.group.name]), *_table_lines(ranking, table)])
+    if pending := ranking.event.pending:
+        games = (f"{game.round}, table {game.table}: {pairing(game.shown)}" for game in pending)
+        blocks.append(["Still to be played", *games])
     return "\n\n".join("\n".join(map(inert, block)) for block in blocks)

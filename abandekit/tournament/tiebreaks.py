@@ -70,7 +70,9 @@ TIEBREAKS = {
     "wins": Tiebreak("Won", "Wins", "rounds won, played or not"),
     "buchholz": Tiebreak("BH", "Buchholz", "the sum of the opponents' points"),
     "buchholz-cut1": Tiebreak(
-        "BH-C1", "Buchholz cut 1", "the sum of the opponents' points, without the lowest"
+        "BH-C1",
+        "Buchholz cut 1",
+        "the sum of the opponents' points, without the lowest or, if the player missed a round, without that one",
     ),
     "sonneborn-berger": Tiebreak(
         "SB", "Sonneborn-Berger", "each opponent's points times the points won against them"
@@ -208,20 +210,15 @@ def direct_terms(cards: Scorecards, tied: list[str]) -> dict[str, list[Term]]:
     return terms
 
 
-def by_direct_encounter(cards: Scorecards, tied: list[str]) -> list[list[str]]:
-    """Rank by the games among the tied, again and again among those still tied."""
-    terms = direct_terms(cards, tied)
-    scored = {name: total(terms[name]) for name in tied}
+def by_direct_encounter(cards: Scorecards, terms: dict[str, list[Term]]) -> list[list[str]]:
+    """The tied players in order, as far as their `direct_terms` part them."""
+    tied, scored = list(terms), {name: total(own) for name, own in terms.items()}
     unmet = {name: len(tied) - 1 - len({term.outing.opponent for term in terms[name]}) for name in tied}
     if cards.round_robin or not any(unmet.values()):
-        groups = grouped(tied, scored)
-    else:
-        # Without all the games, a player is ranked only if no result of the missing ones could change it.
-        rest = sorted(tied, key=lambda name: -scored[name])
-        groups = []
-        while rest[1:] and scored[rest[0]] > max(scored[name] + unmet[name] for name in rest[1:]):
-            groups.append([rest.pop(0)])
-        groups.append(rest)
-    if len(groups) == 1:
-        return [tied]
-    return [part for group in groups for part in by_direct_encounter(cards, group)]
+        return grouped(tied, scored)
+    # Without all the games, a player is ranked only if no result of the missing ones could change it.
+    rest = sorted(tied, key=lambda name: -scored[name])
+    groups = []
+    while rest[1:] and scored[rest[0]] > max(scored[name] + unmet[name] for name in rest[1:]):
+        groups.append([rest.pop(0)])
+    return [*groups, [name for name in tied if name in rest]]

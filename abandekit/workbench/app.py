@@ -17,12 +17,13 @@ from starlette.staticfiles import StaticFiles
 from abandekit.drawing.themes import THEMES
 from abandekit.formats.catalog import WRITABLE
 from abandekit.pages.page import fill_template
+from abandekit.pages.rendering import Progress
 from abandekit.records.record import MARKS
 from abandekit.rules.variants import VARIANTS
 from abandekit.support.errors import AbandekitError
 from abandekit.workbench.folder import NotInFolder
 from abandekit.workbench.jobs import job_lines
-from abandekit.workbench.service import CALLS, Answer, Progress, Service
+from abandekit.workbench.service import CALLS, Answer, Service
 
 # The site's pages get an origin of their own, from which they cannot reach the workbench.
 _SITE_POLICY = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads"}

@@ -5,20 +5,24 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
 
 from abandekit.formats.catalog import GZIP_START, MAIL_EXTENSION, detect, is_mail, is_packed
 from abandekit.formats.folders import (
+    EVENT_FILE,
     file_on_disk,
     find_files,
+    is_event_file,
     is_hidden,
     is_known,
     unknown_files_note,
     usual_name,
 )
 from abandekit.formats.packed import files_in
+from abandekit.formats.player_list import lists_players
 from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
 from abandekit.records.identity import identity_of
@@ -27,12 +31,13 @@ from abandekit.records.record import Record, contents_of, pairing
 from abandekit.storing.changes import Splice, TextFile
 from abandekit.storing.corrections import edit
 from abandekit.storing.editing import file_without
-from abandekit.storing.saving import save
+from abandekit.storing.saving import save, save_with
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError, WriteError
 from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
 from abandekit.support.wording import Message
+from abandekit.tournament.plan import Plan, plan_for
 from abandekit.workbench.history import Contents, History, bytes_of
 from abandekit.workbench.messages import Saving, Stored, Upload, record_of
 
@@ -72,6 +77,13 @@ class Remarks(Listener):
 
     def __init__(self) -> None:
         self.said: list[tuple[str, str | ReadError]] = []
+
+    def require_readable(self) -> None:
+        for file, reason in self.said:
+            if file:
+                raise ReadError(
+                    Message("{file} must first be mended or removed: {reason}", file=file, reason=reason)
+                )
 
     def note(self, text: str) -> None:
         self.said.append(("", text))
@@ -127,18 +139,23 @@ class Folder:
     def _plain_files(self, names: list[str]) -> list[str]:
         return [name for name in names if self._holds(name) and os.path.isfile(name)]  # noqa: PTH113
 
-    def records(self, remarks: Remarks) -> list[Record]:
-        """Every game, named by its path in the folder."""
+    def contents(self, remarks: Remarks) -> tuple[list[Record], Plan]:
+        """Every game, named by its path in the folder, and the plan. A wrong one is a remark, and states nothing."""
         known, others = find_files(str(self.root))
         files = self._plain_files(known)
         for name in sorted(set(known) - set(files)):
             remarks.note(f"not read, as it is no plain file inside the folder: {name}")
         if others:
             remarks.note(unknown_files_note(others).text)
-        records = list(FileReader(files, Options(), remarks).records())
+        reader = FileReader(files, Options(), remarks)
+        records = list(reader.records())
         for record in records:
             record.origin.file = self.relative(record.origin.file)
-        return records
+        try:
+            return records, plan_for([], reader.event_files)
+        except ReadError as error:
+            remarks.refused(reader.event_files[-1].name, error)
+            return records, Plan()
 
     def find(self, stored: Stored) -> Found:
         """The game, wherever in its file it now is."""
@@ -225,17 +242,21 @@ class Folder:
             set_aside(path)
         return self.history.note(Message("Removal of {file}", file=self.relative(str(path))), before)
 
-    def rename(self, old: str, new: str) -> tuple[int, int]:
-        """Rename a player in all games, or in none. Returns the change's number, and that of the games."""
-        records = [record for name in self.files() for record in _readable(name)]
-        renamed = [edited for record in records if (edited := edit(record, rename={old: new})) != record]
-        if not renamed:
-            raise AbandekitError(Message("no game names {name:quoted}", name=old))
-        before = bytes_of(*{Path(record.origin.disk_file.path) for record in renamed})
-        save(renamed)
-        return self.history.note(Message("Renaming of {old} to {new}", old=old, new=new), before), len(
-            renamed
-        )
+    def change(self, text: str, records: list[Record], others: list[Replacement]) -> int:
+        """Save edited games together with other files: all, or none. Returns the change's number."""
+        paths = {Path(record.origin.disk_file.path) for record in records} | {other.path for other in others}
+        before = bytes_of(*paths)
+        # They are saved under the names by which they were read.
+        records = [
+            replace(own, origin=replace(own.origin, file=str(self.root / own.origin.file))) for own in records
+        ]
+        save_with(records, others, None, False)
+        return self.history.note(text, before)
+
+    def renamed(self, old: str, new: str) -> list[Record]:
+        """The games that name a player, with the new name."""
+        records = FileReader(self.files(), Options(), Remarks()).records()
+        return [edited for record in records if (edited := edit(record, rename={old: new})) != record]
 
     def _create(self, names: Iterator[str], content: bytes) -> Path:
         """Write a file under the first of the names that is free."""
@@ -247,7 +268,8 @@ class Folder:
     def add_file(self, upload: Upload) -> Added:
         """Add a file that holds a game. It gets a free name, unless it replaces another, which is then backed up."""
         name, games = _checked_upload(upload)
-        old = self._on_disk(upload.replaces) if upload.replaces else None
+        replaces = upload.replaces or (name if not games and (self.root / name).exists() else "")
+        old = self._on_disk(replaces) if replaces else None
         before = bytes_of(old) if old else {}
         if old and old.suffix.lower() == PurePath(name).suffix.lower():
             with locked([old]):
@@ -263,7 +285,7 @@ class Folder:
                 set_aside(old)
         file = self.relative(str(path))
         code = "Replacement of {old} by a new {file}" if old else "Addition of {file}"
-        change = self.history.note(Message(code, old=upload.replaces, file=file), before)
+        change = self.history.note(Message(code, old=replaces, file=file), before)
         return Added(file, games, change, name if upload.name and not old and name != file else "")
 
     def _text_file(self, name: str) -> tuple[TextFile, str]:
@@ -304,14 +326,6 @@ class Folder:
         return path
 
 
-def _readable(name: str) -> list[Record]:
-    """A file's games. One that cannot be read has none; the folder's page says so already."""
-    try:
-        return list(read(name))
-    except ReadError:
-        return []
-
-
 def _checked_upload(upload: Upload) -> tuple[str, int]:
     """A safe name with the right extension for an upload, and the number of its games."""
     name = (
@@ -320,6 +334,10 @@ def _checked_upload(upload: Upload) -> tuple[str, int]:
     )
     source = Source(name, upload.content, Options())
     records = [record for file in files_in(source) for record in records_in(file)]
+    if is_event_file(source):
+        return EVENT_FILE, 0
+    if not records and lists_players(source):
+        raise ReadError("it lists players; give it to the event under Set up the event")
     # Any text reads as a game with errors.
     if not any(record.tags or any(move.kind != "unreadable" for move in record.moves) for record in records):
         raise ReadError("it holds no game")

@@ -85,6 +85,8 @@ class Looking(Message):
     stamp: Text = ""
     search: Text = ""
     only_faulty: bool = False
+    # The round after which the standings are wanted.
+    after: Text = ""
 
 
 class Watching(Message):
@@ -135,6 +137,59 @@ class Upload(Message):
 class Renaming(Message):
     old: Text
     new: Text
+
+
+class FormName(Message):
+    """The form of the event, of the player of this `name`, or of the pairing at this place."""
+
+    kind: Literal["event", "player", "pairing"]
+    name: Text = ""
+    stored: Stored | None = None
+
+
+class EventForm(Message):
+    """`names` and the file `entries` each list players to add."""
+
+    title: Text = ""
+    system: Text = ""
+    rounds: Text = ""
+    tiebreaks: Text = ""
+    language: Text = ""
+    variant: Text = ""
+    names: Text = ""
+    entries: Upload | None = None
+
+
+class PlayerForm(Message):
+    """The entry of the player who is `listed` so, or else of a new one."""
+
+    listed: Text = ""
+    name: Text
+    rating: Text = ""
+    club: Text = ""
+    category: Text = ""
+    also: Text = ""
+    first: Text = ""
+    last: Text = ""
+    absent: Text = ""
+    remove: bool = False
+
+
+class ResultForm(Stored):
+    result: Text
+    score: Text = ""
+
+
+class Exchange(Message):
+    round: int
+    name: Text
+    other: Text
+
+
+class Paper(Message):
+    what: Literal["list", "scoresheets", "report"]
+    format: Literal["pdf", "html", "xlsx", "csv", "trf"]
+    round: Text = ""
 
 
 class ChangeNumber(Message):

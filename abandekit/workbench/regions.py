@@ -1,5 +1,7 @@
-"""The regions of the page that the service draws, by the macros of templates/regions.html."""
+"""The regions of the page that the service draws, by the macros of templates/regions.html and forms.html."""
 
+import base64
+import re
 from typing import Any
 
 from abandekit.pages.page import macros_of
@@ -8,8 +10,16 @@ from abandekit.support.wording import Message
 
 def region(name: str, **values: object) -> str:
     """The markup of one region."""
-    macro: Any = getattr(macros_of("regions.html", "abandekit.workbench"), name)
+    macro: Any = getattr(
+        macros_of("forms.html" if name.endswith("_form") else "regions.html", "abandekit.workbench"), name
+    )
     return str(macro(sentence, **values)).strip()
+
+
+def download(words: list[str], extension: str, content: bytes) -> dict[str, Any]:
+    """A file for the browser to save, named by these words."""
+    name = re.sub(r"\W+", "-", " ".join(words)).strip("-")[-120:] or "game"
+    return {"name": f"{name}.{extension}", "content": base64.b64encode(content).decode()}
 
 
 def sentence(text: str | Exception) -> str:

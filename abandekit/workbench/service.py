@@ -1,8 +1,6 @@
 """All that the page can ask for, as plain calls from JSON to JSON. How they reach it is no concern of this."""
 
-import base64
 import io
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import zip_longest
@@ -17,8 +15,9 @@ from abandekit.drawing.excerpts import as_main_line
 from abandekit.drawing.lines import main_line
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
-from abandekit.pages.publishing import publish
-from abandekit.pages.rendering import render
+from abandekit.pages.publishing import edition_in, publish_event
+from abandekit.pages.rendering import Progress, render
+from abandekit.pages.site import Edition
 from abandekit.pages.stepping import ply_id
 from abandekit.records.record import Record, pairing
 from abandekit.repair.suggestions import differences, suggest_repairs
@@ -26,17 +25,17 @@ from abandekit.rules.numbering import first_slot, number_label
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import Message, counted
-from abandekit.workbench import messages
+from abandekit.tournament.pairing import CannotPair
+from abandekit.workbench import directing, messages
 from abandekit.workbench.entry import act, entry_message, entry_of
-from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder, Remarks
+from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder
 from abandekit.workbench.messages import game_message, record_of
 from abandekit.workbench.overview import Overview
-from abandekit.workbench.regions import region, sentence
+from abandekit.workbench.regions import download, region, sentence
 from abandekit.workbench.view import graph_region, problems_region, view_of
 
 MOST_CANDIDATES = 5
 Answer = dict[str, Any] | None
-Progress = Callable[[int, int], None]
 
 
 class Service:
@@ -56,7 +55,8 @@ class Service:
         return CALLS[name].method(self, read)
 
     def refusal(self, error: AbandekitError) -> str:
-        return self.folder.relative(sentence(error))
+        lines = error.args if isinstance(error, CannotPair) else [error]
+        return self.folder.relative(".\n".join(map(sentence, lines)))
 
     def overview(self) -> Overview:
         """The folder as it is now. It is read again only if a file has changed."""
@@ -69,7 +69,7 @@ class Service:
         overview = self.overview()
         if overview.stamp == message.stamp:
             return None
-        return {"stamp": overview.stamp} | overview.view(message.search, message.only_faulty)
+        return {"stamp": overview.stamp} | overview.view(message)
 
     def watch(self, message: messages.Watching) -> Answer:
         """A game from its file with what the folder says of it, or None if nothing has changed."""
@@ -121,17 +121,13 @@ class Service:
         else:
             render(record, stream, format=format, article=what == "article")
             words += [what] if what == "article" else []
-        name = re.sub(r"\W+", "-", " ".join(words)).strip("-")[-120:] or "game"
         said = lost and Message("The download lacks what its format cannot hold: {lost:and}.", lost=lost)
-        return {
-            "name": f"{name}.{extension}",
-            "content": base64.b64encode(stream.getvalue()).decode(),
-            "said": said or "",
-        }
+        return download(words, extension, stream.getvalue()) | {"said": said or ""}
 
     def add(self, message: messages.Upload) -> Answer:
         file, games, change, namesake = self.folder.add_file(message)
         code = "{old} is replaced: {file} has {games}." if message.replaces else "Added {games} as {file}."
+        code = code if games else "{file} now states the event."
         said = Message(code, old=message.replaces, games=counted(games, "game"), file=file)
         return {"said": said, "change": change, "namesake": namesake}
 
@@ -143,13 +139,6 @@ class Service:
     def remove_file(self, message: messages.FileName) -> Answer:
         said = Message("{file} is out of the event, and kept as a backup.", file=message.file)
         return {"said": said, "change": self.folder.remove_file(message.file)}
-
-    def rename(self, message: messages.Renaming) -> Answer:
-        change, games = self.folder.rename(message.old, message.new)
-        said = Message(
-            "{old} is now {new} in {games}.", old=message.old, new=message.new, games=counted(games, "game")
-        )
-        return {"said": said, "change": change}
 
     def reverse(self, message: messages.ChangeNumber) -> Answer:
         change = self.folder.history.reverse(message.number)
@@ -197,9 +186,16 @@ class Service:
         }
 
     def publish(self, message: messages.Message) -> Answer:
-        left_out = publish(
-            self.folder.records(Remarks()), self.folder.site(), progress=self.progress
-        ).left_out
+        overview, site = self.overview(), self.folder.site()
+        overview.require_plan()
+        plan, last = overview.ranking.event.plan, edition_in(site) or Edition()
+        # What the event does not state stays as it was last published.
+        edition = last._replace(
+            title=None if plan.title else last.title,
+            tiebreaks=None if plan.tiebreaks is not None else last.tiebreaks,
+            system=None if plan.system else last.system,
+        )
+        left_out = publish_event(overview.records, plan, site, edition, None, self.progress).left_out
         said = 'The site is in the folder "site", ready to be copied to any web server.'
         uncounted = Message("It marks {records} as not counted.", records=counted(len(left_out), "record"))
         return {"said": f"{said} {uncounted}" if left_out else said}
@@ -214,6 +210,10 @@ class Call(NamedTuple):
     is_long: bool = False
 
 
+def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Service, Any], Answer]:
+    return lambda service, message: function(service.overview(), message)
+
+
 CALLS = {
     "look": Call(Service.look, messages.Looking),
     "watch": Call(Service.watch, messages.Watching),
@@ -224,7 +224,14 @@ CALLS = {
     "add": Call(Service.add, messages.Upload, writes=True),
     "remove_game": Call(Service.remove_game, messages.Stored, writes=True),
     "remove_file": Call(Service.remove_file, messages.FileName, writes=True),
-    "rename": Call(Service.rename, messages.Renaming, writes=True),
+    "rename": Call(_on_the_event(directing.rename), messages.Renaming, writes=True),
+    "form": Call(_on_the_event(directing.form), messages.FormName),
+    "paper": Call(_on_the_event(directing.paper), messages.Paper),
+    "set_event": Call(_on_the_event(directing.set_event), messages.EventForm, writes=True),
+    "set_player": Call(_on_the_event(directing.set_player), messages.PlayerForm, writes=True),
+    "set_result": Call(_on_the_event(directing.set_result), messages.ResultForm, writes=True),
+    "exchange": Call(_on_the_event(directing.exchange), messages.Exchange, writes=True),
+    "pair": Call(_on_the_event(directing.pair), messages.Message, writes=True),
     "reverse": Call(Service.reverse, messages.ChangeNumber, writes=True),
     "save_text": Call(Service.save_text, messages.FileText, writes=True),
     "repair": Call(Service.repair, messages.Mending, is_long=True),

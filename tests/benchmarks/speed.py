@@ -22,7 +22,7 @@ from playwright.sync_api import sync_playwright
 
 import abandekit
 from tests.conftest import QUIET
-from tests.events import swiss
+from tests.events import enter_results, swiss
 from tests.players import play_game, played_record
 from tests.support import RECORDS
 from tests.workbench.served import Served, game_of
@@ -220,6 +220,19 @@ def events(folder, repeats):
         print(f"{name}: {own.cpu:.1f} CPU-seconds, {own.megabytes:.0f} MB")
 
 
+def pairing(folder, repeats):
+    """Each round of a Swiss, as a whole process."""
+    for players in (100, 500):
+        shutil.rmtree(event := folder / f"swiss-{players}", ignore_errors=True)
+        rng, seconds = random.Random(players), []
+        entries = [{"name": f"Player {n}", "rating": rng.randint(1200, 2200)} for n in range(players)]
+        abandekit.event(event, players=entries, system="swiss", rounds=9)
+        for number in range(1, 10):
+            seconds.append(medians([[*ABANDEKIT, "pair", event]], 1)[0].clock)
+            enter_results(event, rng, number)
+        print(f"pairing {players} players: median {median(seconds):.1f} s, longest {max(seconds):.1f} s")
+
+
 def workbench(folder, repeats):
     """Through HTTP, with a new connection for each request. The folder is opened in Chromium."""
     games = list(islice(abandekit.read(folder / "plain.agn"), 1000))
@@ -264,7 +277,7 @@ def workbench(folder, repeats):
 def main():
     parts = {
         part.__name__: part
-        for part in (compare, beside_pgn_extract, in_parallel, start_up, growth, events, workbench)
+        for part in (compare, beside_pgn_extract, in_parallel, start_up, growth, events, pairing, workbench)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20_000)

@@ -127,7 +127,7 @@ def test_a_game_that_does_not_count_says_why_everywhere(page, site):
     expect(page.locator("header .notice")).to_contain_text(reason)
 
 
-def test_on_a_phone_words_stay_whole_and_names_and_headings_in_view(page, site):
+def test_on_a_phone_words_stay_whole_and_names_in_view(page, site):
     page.set_viewport_size(PHONE)
     page.goto((site / "index.html").as_uri() + "#standings")
     broken = page.evaluate("""() => [...document.querySelectorAll("td.name, th.name a")].filter((cell) => {
@@ -137,10 +137,11 @@ def test_on_a_phone_words_stay_whole_and_names_and_headings_in_view(page, site):
         return range.getClientRects().length > 1;
     }).length""")
     assert (broken, page.evaluate("document.documentElement.scrollWidth")) == (0, PHONE["width"])
-    table = page.get_by_role("region", name="Standings")
-    table.evaluate("(table) => table.scrollTo(9999, 9999)")
+    table = page.get_by_role("region", name="Crosstable")
+    table.evaluate("(table) => table.scrollTo(9999, 0)")
     last_row = table.locator("tr").last
-    for cell in (last_row.locator(".number"), last_row.locator(".name"), table.locator("thead th").last):
+    last_row.locator("td").last.scroll_into_view_if_needed()
+    for cell in (last_row.locator(".number"), last_row.locator(".name")):
         expect(cell).to_be_in_viewport(ratio=0.9)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -408,3 +409,60 @@ def test_two_quick_passes_end_the_game(tabs, empty):
     tab = opened(tabs, empty, " ".join(RULEBOOK[:-2]))
     tab.get_by_role("button", name="Pass").dblclick()
     expect(tab.locator('[name="Score"]')).to_have_value("14:13")
+
+
+def test_an_event_from_its_players_to_its_report(tabs, empty):
+    tab = tabs(empty.address)
+    button = partial(tab.get_by_role, "button", exact=True)
+    button(name="Begin with the players").click()
+    tab.get_by_label("Title").fill("Club Night")
+    tab.get_by_label("Rounds", exact=True).fill("two")
+    tab.locator('[name="entries"]').set_input_files(RECORDS / "autumn-open" / "entries.csv")
+    button(name="Save").click()
+    expect(tab.locator("#message")).to_contain_text("Rounds is a whole number")
+    tab.get_by_label("Rounds", exact=True).fill("2")
+    tab.get_by_text("Tie-breaks, if").click()
+    tab.get_by_label("Tie-break 1").select_option("buchholz")
+    button(name="Save").click()
+    button(name="Pair round 1").click()
+    tab.locator(".pairing").first.click()
+    tab.get_by_text("Change the pairing").click()
+    tab.get_by_label("Who comes").select_option("Player D")
+    button(name="Exchange them").click()
+    expect(tab.locator(".pairing").first).to_contain_text("Player D – Player A")
+    tab.locator(".pairing").first.click()
+    tab.get_by_role("link", name="Enter the sheet").click()
+    expect(tab.get_by_label("Move", exact=True)).to_be_focused()
+    tab.keyboard.type(f"{' '.join(RULEBOOK)}\n")
+    expect(tab.locator('[name="Score"]')).to_have_value("14:13")
+    tab.get_by_role("link", name="All games").click()
+    button(name="Pair round 2").click()
+    expect(tab.locator("#message")).to_contain_text("Table 2 of round 1 has no result")
+
+    def enter(*results):
+        for done, result in enumerate(results):
+            expect(tab.locator(".pairing")).to_have_count(len(results) - done)
+            tab.locator(".pairing").first.click()
+            button(name=result).click()
+        expect(tab.locator(".pairing")).to_have_count(0)
+
+    enter("Draw", "White did not come")
+    button(name="Publish").click()
+    expect(tab.locator("#open-site")).to_be_visible()
+    tab.get_by_text("Players: late entries").click()
+    tab.locator("#entrants li", has_text="Player G").get_by_role("button").click()
+    tab.get_by_label("Name", exact=True).fill("Player Z")
+    tab.get_by_label("Withdraws after round").fill("1")
+    button(name="Save").click()
+    expect(tab.locator("#site-state")).to_contain_text("out of date")
+    button(name="Pair round 2").click()
+    enter("White wins", "Black wins", "White wins")
+    tab.get_by_label("Standings after").select_option("1")
+    expect(tab.locator("#standings tbody .points")).to_have_text(["1", "1", "1", "0.5", "0.5", "0", "0"])
+    with tab.expect_download() as download:
+        button(name="TRF").click()
+    assert "212 PTS,BH\n" in download.value.path().read_text()
+    expect(button(name="Final report")).to_be_visible()
+    table = abandekit.standings(abandekit.read(empty.folder))
+    assert (table.warnings, table.left_out, sum(row.points for row in table.rows)) == ([], [], 7)
+    assert "Player Z" in [row.player for row in table.rows]

@@ -192,3 +192,16 @@ def test_the_page_names_no_option_and_no_command(desk):
     shown += desk.ask("repair", {"game": game_of(["d4", "d5"], Score="14:13", Result="1-0")})["markup"]
     assert "Windows-1252" in shown and "sheet stops" in shown
     assert not re.search(r"--\w|abandekit |encoding|system swiss", shown)
+
+
+def test_publishing_keeps_what_the_site_was_given_unless_the_event_states_it(desk):
+    shutil.copytree(RECORDS / "winter-cup", desk.folder, dirs_exist_ok=True)
+    abandekit.publish(abandekit.read(desk.folder), desk.folder / "site", title="Ours", tiebreaks="buchholz")
+    for title in ("Ours", "Stated"):
+        assert not desk.ask("look")["regions"]["site-state"] or title == "Stated"
+        desk.ask("publish")
+        index = (desk.folder / "site" / "index.html").read_text(encoding="utf-8")
+        assert f"<h1>{title}</h1>" in index and "Buchholz (BH)." in index
+        assert not desk.ask("look")["regions"]["site-state"]
+        abandekit.event(desk.folder, title="Stated", rounds=len(title))
+        assert "out of date" in desk.ask("look")["regions"]["site-state"]

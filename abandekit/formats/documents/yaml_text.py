@@ -175,6 +175,15 @@ def _merged(pairs: list[tuple[str, Any]]) -> Fields:
     return Fields([(key, value) for key, value in shared.items() if key not in names] + own)
 
 
+def whole_document(text: str) -> tuple[Any, Document]:
+    """The value of a text that is one document, None if it is empty, and its outline. Raises BrokenDocument."""
+    cursor = _Cursor(text)
+    value = cursor.take() if cursor.next_document() else None
+    if cursor.next_document():
+        raise BrokenDocument("a second document begins here; remove the line ---", cursor.here().locate())
+    return value, Document(Passage(text), _landmarks)
+
+
 def _read(source: Source) -> Iterator[Entry]:
     return entries(_Cursor(source.text()), source.options.defaults)
 

@@ -1,8 +1,8 @@
-"""Writing XLSX workbooks: a list of games, or a blank scoresheet to type one game into."""
+"""Writing XLSX workbooks: a list of games, the tables of a report, or scoresheets to type games into."""
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -86,16 +86,56 @@ def write(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[by
     yield saved(workbook)
 
 
-def blank_workbook(variant: Variant, event: str) -> bytes:
+def _empty_workbook() -> openpyxl.Workbook:
     workbook = openpyxl.Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title = "Game 1"
+    workbook.remove(workbook.worksheets[0])
+    return workbook
+
+
+def _new_sheet(workbook: openpyxl.Workbook, name: str) -> Any:
+    """A further sheet, with as much of this name as a sheet may have. openpyxl numbers one that is taken."""
+    return workbook.create_sheet(re.sub(r"[\\/*?:\[\]']", " ", stored_text(name))[:28].strip())
+
+
+def tables_workbook(tables: Iterable[tuple[str, Sequence[Sequence[str | float]], Sequence[str]]]) -> bytes:
+    """A sheet for each table, which is given as its name, its rows from the header on, and the notes below it."""
+    workbook = _empty_workbook()
+    for name, rows, notes in tables:
+        sheet = _new_sheet(workbook, name)
+        sheet.freeze_panes, sheet.print_title_rows = "A2", "1:1"
+        sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
+        for column, values in enumerate(zip(*rows, strict=True), 1):
+            longest = max(len(str(value)) for value in values)
+            sheet.column_dimensions[get_column_letter(column)].width = min(60, longest + 3)
+            is_text = any(isinstance(value, str) and sum(map(str.isalpha, value)) > 3 for value in values[1:])
+            for row, value in enumerate(values, 1):
+                cell = (
+                    as_text(sheet.cell(row, column), value)
+                    if isinstance(value, str)
+                    else sheet.cell(row, column, value)
+                )
+                cell.font, cell.border = Font(FONT, 11, bold=row == 1), Border(bottom=_LINE)
+                cell.alignment = Alignment(horizontal="left" if is_text else "center")
+        for row, note in enumerate(notes, len(rows) + 2):
+            as_text(sheet.cell(row, 1), note)
+    return saved(workbook)
+
+
+def blank_workbook(variant: Variant, games: list[dict[str, str]]) -> bytes:
+    """A scoresheet for each game, which is given by the tags that are filled in."""
+    workbook = _empty_workbook()
+    for number, tags in enumerate(games, 1):
+        name = f"Table {tags['Table']}" if tags.get("Table") else f"Game {number}"
+        _add_scoresheet(_new_sheet(workbook, name), variant, tags)
+    return saved(workbook)
+
+
+def _add_scoresheet(sheet: Any, variant: Variant, filled: dict[str, str]) -> None:
     for letter, width in zip("ABC", (16, 24, 24), strict=True):
         sheet.column_dimensions[letter].width = width
     as_text(sheet.cell(1, 1), f"{variant.rules.name} scoresheet").font = Font(FONT, 14, bold=True)
-    tags = {"Event": event} | dict.fromkeys(
-        ("Date", "Round", "White", "Black", "Result", "Score", "Termination", "Ruling"), ""
-    )
+    names = ("Event", "Date", "Round", *filled.keys() & {"Table"}, "White", "Black", "Result", "Score")
+    tags = {name: filled.get(name, "") for name in (*names, "Termination", "Ruling")}
     tags |= {"Game": variant.rules.name, "Board": variant.board_name}
     for row, (name, value) in enumerate(tags.items(), 3):
         as_text(sheet.cell(row, 1), name).font = Font(FONT, 11, bold=True)
@@ -122,4 +162,3 @@ def blank_workbook(variant: Variant, event: str) -> bytes:
             # Black's initiative has a row to itself.
             if row == header or (slot % 2 and row == header + 1 and column < 3):
                 cell.fill = _SHADE
-    return saved(workbook)

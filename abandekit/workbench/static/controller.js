@@ -32,6 +32,7 @@ export class Controller {
     showsFolder: false,
     search: "",
     only_faulty: false,
+    after: "",
     drafts: [],
     open: null,
     work: {},
@@ -72,7 +73,7 @@ export class Controller {
   async goTo(address, draftId) {
     const [journey, names, last] = [++this.#journeys, new URLSearchParams(address), this.state.open];
     if (last) this.#finishInput(last);
-    Object.assign(this.state, { open: null, showsFolder: false, message: undefined });
+    Object.assign(this.state, { open: null, showsFolder: false, message: undefined, form: undefined });
     for (const name of ["repair", "analyse"]) this.cancel(name);
     if (last) await this.settle(last);
     const refusal = await this.look().catch(asRefusal);
@@ -104,17 +105,17 @@ export class Controller {
   /** Read the folder again if a file has changed, or in any case `anew`. */
   look(anew = false) {
     const next = this.#looking.then(async () => {
-      const { folder, search, only_faulty } = this.state;
+      const { folder, search, only_faulty, after } = this.state;
       this.state.drafts = Object.entries(this.shelf.all()).flatMap(([id, kept]) => asDraft(id, kept));
       const stamp = (!anew && folder?.stamp) || "";
-      this.state.folder = (await this.service.ask("look", { stamp, search, only_faulty })) ?? folder;
+      this.state.folder = (await this.service.ask("look", { stamp, search, only_faulty, after })) ?? folder;
       this.onChange();
     });
     this.#looking = next.catch(() => {});
     return next;
   }
 
-  /** @param {{search: string, only_faulty: boolean}} filter */
+  /** @param {{search?: string, only_faulty?: boolean, after?: string}} filter */
   filter(filter) {
     Object.assign(this.state, filter);
     return this.look(true);
@@ -131,8 +132,9 @@ export class Controller {
 
   /** Change the folder's files, and offer to undo that. @param {string} name @param {object} message */
   async #changeFiles(name, message) {
-    const { said, change } = await this.service.ask(name, message);
-    this.tell(said, { offer: this.#offerToUndo(change) });
+    const { said, change, stays } = await this.service.ask(name, message);
+    this.state.form = undefined;
+    this.tell(said, { stays, offer: this.#offerToUndo(change) });
     await this.#lookAgain();
   }
 
@@ -147,6 +149,25 @@ export class Controller {
   reverse = (/** @type {number} */ number) => this.#changeFiles("reverse", { number });
   removeFile = (/** @type {string} */ file) => this.#changeFiles("remove_file", { file });
   rename = (/** @type {object} */ names) => this.#changeFiles("rename", names);
+
+  /** Show a form of the event, a player or a pairing. @param {object} which */
+  async openForm(which) {
+    this.state.form = await this.service.ask("form", which);
+    this.tell("");
+  }
+
+  closeForm() {
+    this.state.form = undefined;
+    this.onChange();
+  }
+
+  /** A form that is refused stays open. @param {string} call @param {object} fields */
+  submit = (call, fields) => this.#changeFiles(call, fields);
+
+  pair() {
+    this.tell("Pairing…", { stays: true });
+    return this.#changeFiles("pair", {});
+  }
 
   /** One that is refused does not stop the others. Returns whether all went in. @param {import("./types.js").Upload[]} uploads */
   async add(uploads) {

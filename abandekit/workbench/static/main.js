@@ -54,7 +54,7 @@ async function follow(address) {
   await controller.goTo(new URL(address).hash.slice(1), history.state?.draft);
   if (!state.open) return;
   scrollTo(0, 0);
-  if (state.open.view?.regions.moves) focusBox();
+  if (state.open.view?.regions.moves || state.open.stored) focusBox();
   else input('[name="White"]').focus();
 }
 
@@ -65,17 +65,26 @@ function focusBox() {
   else if (focused !== box && focused instanceof HTMLElement) focused.blur();
 }
 
+/** @param {Blob} file @returns {Promise<import("./types.js").Upload>} */
+const asUpload = (file, replaces = "") =>
+  new Promise((resolve, onerror) => {
+    const reader = new FileReader();
+    const name = file instanceof File ? file.name : "";
+    const onload = () =>
+      resolve({ name, replaces, content: String(reader.result).split("base64,")[1] ?? "" });
+    Object.assign(reader, { onload, onerror }).readAsDataURL(file);
+  });
+
 /** @param {Blob[]} files @param {string} [replaces] */
-async function addFiles(files, replaces = "") {
-  const read = (/** @type {Blob} */ file) =>
-    new Promise((resolve, onerror) => {
-      const reader = new FileReader();
-      const name = file instanceof File ? file.name : "";
-      const onload = () =>
-        resolve({ name, replaces, content: String(reader.result).split("base64,")[1] ?? "" });
-      Object.assign(reader, { onload, onerror }).readAsDataURL(file);
-    });
-  return controller.add(await Promise.all(files.map(read)));
+const addFiles = async (files, replaces = "") =>
+  controller.add(await Promise.all(files.map((file) => asUpload(file, replaces))));
+
+/** @param {{name: string, content: string}} file Its content is in base64. */
+function saveAs({ name, content }) {
+  const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Both need the result that the players handed in. Suggested words are selected, so that typing replaces them. @param {string[]} tag */
@@ -102,12 +111,9 @@ const commands = {
   },
   async download() {
     const [what, format] = input("#download select").value.split(" ");
-    const { name, content } = await controller.download(what, format);
-    const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
-    const href = URL.createObjectURL(new Blob([bytes]));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveAs(await controller.download(what, format));
   },
+  paper: async (which) => saveAs(await service.ask("paper", which)),
 };
 
 /** The action of a press on the board, a move or a graph. @param {MouseEvent} event @returns {Action | undefined} */
@@ -175,11 +181,26 @@ document.addEventListener("change", ({ target }) => {
   const field = /** @type {HTMLInputElement} */ (target);
   if (field.name && field instanceof HTMLSelectElement) controller.act({ do: "show" });
   else if (field.id === "against") controller.findSlip(field.value);
-  else if (field.files?.length) {
+  else if (field.id === "after") controller.filter({ after: field.value });
+  else if (field.files?.length && !field.name) {
     dialog("#adding").close();
     addFiles([...field.files], field.dataset.replaces);
     field.value = "";
   }
+});
+
+// Fields of one name make a list, parted by commas.
+document.addEventListener("submit", async (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!form.dataset.call) return;
+  event.preventDefault();
+  const data = new FormData(form, event.submitter);
+  /** @type {Record<string, unknown>} */ const fields = {};
+  for (const [name, value] of data) {
+    if (!(value instanceof File)) fields[name] = data.getAll(name).join(",");
+    else if (value.name) fields[name] = await asUpload(value);
+  }
+  await controller.submit(form.dataset.call, fields);
 });
 
 // A field is finished when it is left, but not when the whole window is.
@@ -259,6 +280,7 @@ document.addEventListener("drop", (event) => {
 });
 
 dialog("#text-editor").addEventListener("close", () => controller.closeText("keep"));
+dialog("#form").addEventListener("close", () => dialog("#form").open || controller.closeForm());
 dialog("#adding").addEventListener("close", () => show(state));
 addEventListener("beforeunload", (event) => {
   if (state.open && isUnsaved(state.open) && !state.open.isKept) event.preventDefault();

@@ -22,11 +22,14 @@ export interface State {
   showsFolder: boolean;
   search: string;
   only_faulty: boolean;
+  /** The round after which the standings are shown, or "". */
+  after: string;
   drafts: Draft[];
   open: Open | null;
   work: Record<string, { share: number; stopper: AbortController }>;
   message?: { text: string; stays?: boolean; offer?: { label: string; run: () => unknown } };
   textEditor?: TextEditor;
+  form?: { markup: string };
 }
 
 /** The game that is open. */
@@ -136,7 +139,7 @@ export interface View {
 export interface FolderView {
   stamp: string;
   title: string;
-  games: number;
+  is_empty: boolean;
   has_site: boolean;
   new_tags: Record<string, string>;
   regions: Record<string, string>;

@@ -39,7 +39,7 @@ function write(selector, text) {
 
 /** @param {State} state */
 export function show(state) {
-  const { folder, open, message, textEditor } = state;
+  const { folder, open, message, textEditor, form } = state;
   reveal({ folder: state.showsFolder, editor: open?.view, message, offer: message?.offer });
   write("#message span", message?.text ?? "");
   write("#offer", message?.offer?.label ?? "");
@@ -55,6 +55,11 @@ export function show(state) {
     input("#file-text").value = textEditor.text;
     dialog("#text-editor").showModal();
   });
+  redraw("form", form, () => {
+    if (!form) return dialog("#form").close();
+    find("#form-body").innerHTML = form.markup;
+    dialog("#form").showModal();
+  });
   // A dialog lies above all else, and would cover the message.
   const top = document.querySelector("dialog[open]") ?? document.body;
   if (find("#message").parentElement !== top) top.append(find("#message"));
@@ -63,12 +68,12 @@ export function show(state) {
 }
 
 /** @param {State} state @param {import("./types.js").FolderView} folder */
-function showFolder({ showsFolder, drafts }, { title, games, has_site, regions }) {
+function showFolder({ showsFolder, drafts }, { title, is_empty, has_site, regions }) {
   if (showsFolder) document.title = `${title} · abandekit`;
   write("#folder h1", title);
   fill(regions);
-  reveal({ empty: !games, glance: games, publish: games, "open-site": has_site });
-  reveal({ "all-files": regions.files, "all-changes": regions.changes });
+  reveal({ empty: is_empty, glance: !is_empty, publish: !is_empty, "open-site": has_site });
+  reveal({ "all-entrants": regions.entrants, "all-files": regions.files, "all-changes": regions.changes });
   redraw("drafts", JSON.stringify(drafts), () => {
     const notices = drafts.map(({ id, title }) => {
       const template = /** @type {HTMLTemplateElement} */ (find("#draft"));

@@ -1,0 +1,162 @@
+"""An event's report: the standings, the best of each category, and the crosstable."""
+
+import os
+from collections.abc import Iterator
+from math import inf
+from pathlib import Path
+
+from abandekit.formats.spreadsheets.delimited import csv_lines
+from abandekit.pages.printout import Cell, Grid, Printout, printout_file
+from abandekit.pages.rendering import format_of
+from abandekit.support.errors import WriteError, public
+from abandekit.support.files import write_file
+from abandekit.support.wording import Message
+from abandekit.tournament.plan import Entrant
+from abandekit.tournament.ranking import Placing, Ranking, Table
+from abandekit.tournament.standings import Standings, ranking_in
+from abandekit.tournament.tables import (
+    MOST_COLUMNS,
+    best_of_categories,
+    crosstable,
+    missing,
+    reasons,
+    state_of_play,
+    system_name,
+    tiebreak_columns,
+)
+from abandekit.tournament.tiebreaks import TIEBREAKS
+from abandekit.tournament.trf import trf_text
+
+FORMATS = ("pdf", "xlsx", "csv", "trf", "html")
+
+
+def _heading(what: str, table: Table) -> str:
+    return Message("{what}, {group}", what=what, group=table.group.name) if table.group.name else what
+
+
+def _details(ranking: Ranking, name: str) -> list[Cell]:
+    """A player's club, category and rating."""
+    entrant = ranking.event.plan.entrant(name) or Entrant(name)
+    return [entrant.club, ", ".join(entrant.categories), entrant.rating or ""]
+
+
+def _standings(ranking: Ranking, table: Table) -> Grid:
+    details = [_details(ranking, placing.player) for placing in table.placings]
+    stated = [index for index, cells in enumerate(zip(*details, strict=True)) if any(cells)]
+    headings = [Message("Club"), Message("Category"), Message("Rating")]
+    columns = [Message("Rank"), Message("Player"), *(headings[index] for index in stated)]
+    results = [Message("Points"), Message("Won"), Message("Drawn"), Message("Lost")]
+    names = tiebreak_columns(ranking)
+    rows: list[list[Cell]] = [
+        [own.rank, own.player, *(cells[index] for index in stated), own.points, *own.tally]
+        for own, cells in zip(table.placings, details, strict=True)
+    ]
+    for row, placing in zip(rows, table.placings, strict=True):
+        row += [placing.tiebreaks[name] for name in names]
+    order = [
+        Message("{title} ({heading})", title=TIEBREAKS[name].title, heading=TIEBREAKS[name].heading)
+        for name in ranking.tiebreaks
+    ]
+    key = Message(
+        "{system}. Tie-breaks in order: {order:commas}.",
+        system=system_name(ranking.system),
+        order=order or ["–"],
+    )
+    return Grid(
+        _heading(Message("Standings"), table),
+        [*columns, *results, *(TIEBREAKS[name].heading for name in names)],
+        rows,
+        text=[1, *(2 + place for place, index in enumerate(stated) if index < 2)],
+        strong=[1, len(columns)],
+        notes=[key, *(reason.text for reason in reasons(table) if not reason.is_plain), *missing(ranking)],
+    )
+
+
+def _results(ranking: Ranking, table: Table) -> tuple[list[str], list[list[str]], str]:
+    """The crosstable's headings, its cells for each player, and its key."""
+    grid = crosstable(table, ranking.system)
+    return grid.headings, [grid.texts(index, "") for index in range(len(grid.rows))], grid.key()
+
+
+def _grids(ranking: Ranking, table: Table, most_columns: float) -> Iterator[Grid]:
+    yield _standings(ranking, table)
+    rows: list[list[Cell]] = [
+        [category, place, placing.player, placing.points, placing.rank]
+        for category, best in best_of_categories(ranking, table).items()
+        for place, placing in best
+    ]
+    if rows:
+        columns = [
+            Message("Category"),
+            Message("Place"),
+            Message("Player"),
+            Message("Points"),
+            Message("Rank"),
+        ]
+        yield Grid(_heading(Message("Best of each category"), table), columns, rows, text=(0, 2), strong=(2,))
+    headings, cells, key = _results(ranking, table)
+    if table.group.games and len(headings) <= most_columns:
+        placings = enumerate(zip(table.placings, cells, strict=True), 1)
+        rows = [[number, own.player, *results, own.points] for number, (own, results) in placings]
+        names = [Message("No."), Message("Player"), *headings, Message("Points")]
+        yield Grid(_heading(Message("Crosstable"), table), names, rows, [1], [1, len(names) - 1], [key])
+
+
+def _csv_row(ranking: Ranking, placing: Placing) -> dict[str, Cell]:
+    names = [
+        "rank",
+        "player",
+        "points",
+        "won",
+        "drawn",
+        "lost",
+        *ranking.tiebreaks,
+        "club",
+        "category",
+        "rating",
+    ]
+    figures = [placing.points, *placing.tally, *placing.tiebreaks.values()]
+    cells = [placing.rank, placing.player, *figures, *_details(ranking, placing.player)]
+    return dict(zip(names, cells, strict=True))
+
+
+def _csv_text(ranking: Ranking) -> str:
+    """All of the report in one table, which begins with the columns of `standings --format csv`."""
+    rows = []
+    for table in ranking.tables:
+        headings, cells, _ = _results(ranking, table)
+        best = best_of_categories(ranking, table)
+        for number, (placing, results) in enumerate(zip(table.placings, cells, strict=True), 1):
+            firsts = [category for category, own in best.items() if (1, placing) in own]
+            row = _csv_row(ranking, placing) | {"best of": ", ".join(firsts)}
+            row |= {"group": table.group.name} if table.group.name else {}
+            rows.append(row | {"no.": number} | dict(zip(headings, results, strict=True)))
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return "".join(csv_lines([columns, *([row.get(name, "") for name in columns] for row in rows)]))
+
+
+def report_file(ranking: Ranking, format: str) -> bytes:
+    """The report in one of the FORMATS. Raises WriteError."""
+    if format == "trf":
+        return trf_text(ranking).encode()
+    if format == "csv":
+        return _csv_text(ranking).encode("utf-8-sig", errors="replace")
+    if not ranking.tables:
+        raise WriteError("there are no players to report")
+    most_columns = inf if format == "xlsx" else MOST_COLUMNS
+    grids = [grid for table in ranking.tables for grid in _grids(ranking, table, most_columns)]
+    return printout_file(
+        Printout(ranking.event.title or Message("Tournament"), state_of_play(ranking), grids), format
+    )
+
+
+@public
+def final_report(standings: Standings, path: str | os.PathLike[str]) -> None:
+    """Write standings with the crosstable and the best of each category, as .pdf, .html, .xlsx or .csv; or as FIDE's .trf.
+
+    Raises:
+        WriteError: If the file cannot be written or holds games of the event, or if TRF cannot hold the event.
+    """
+    ranking, format = ranking_in(standings), format_of(path, FORMATS)
+    ranking.event.protect(path)
+    write_file(Path(path), report_file(ranking, format))

@@ -1,0 +1,121 @@
+"""Keeping a site's old addresses good: each leads on to the new page of its player or game.
+
+The earlier site tells what its pages were about, as it has each game's record beside the game's page.
+"""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
+
+from abandekit.drawing.headings import game_title
+from abandekit.formats.reading import parse
+from abandekit.pages.page import fill_template
+from abandekit.pages.site import Site, by_pairing, moves_key, player_address
+from abandekit.support.names import likeness, nearest
+from abandekit.tournament.game import Game, game_of
+from abandekit.tournament.plan import Plan
+
+_KEY = re.compile(r'<meta name="abandekit-game" content="([0-9a-f]+)">')
+_TARGET = re.compile(r'url=\.\./([^"]+\.html)"')
+_HEADING = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
+# Version 0.1 numbered its pages. They name their players and round, and nothing else tells their game.
+_NUMBERED_PAGE = re.compile(r"<h1>(.*?)</h1><p>(?:[^<]*?\bround ([^<]*?)(?: · [^<]*)?|[^<]*)</p>", re.DOTALL)
+_NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\u00a0)?([^<!?]*)')
+_ALIKE = 65
+
+
+def _seats(game: Game) -> Iterator[tuple[object, str]]:
+    """Each player, with what tells their seat when their name is not known: the opponent, or the moves."""
+    for side, name in game.players.items():
+        if game.round_tag != (None, "", "") and (opponent := game.opponent(side)):
+            yield (game.round_tag, side, opponent), name
+        if key := moves_key(game):
+            yield (key, side), name
+
+
+class Forwarding:
+    """`old_files` are the texts of those files of the earlier site that the new one does not have.
+
+    `earlier` names all its files.
+    """
+
+    def __init__(self, site: Site, old_files: dict[str, str], earlier: Container[str]) -> None:
+        self.site, self.old_files = site, old_files
+        self.players = {placing.player for table in site.ranking.tables for placing in table.placings}
+        self.titles = {f"{player_address(name)}.html": name for name in self.players}
+        self.titles |= {f"{address}.html": game_title(game.shown) for game, address in site.addresses.items()}
+        self.games: dict[object, list[Game]] = defaultdict(list)
+        for game in (game for game in site.games if not game.repeats):
+            title = game_title(game.record), game.record.tags.get("Round", "")
+            for trait in (moves_key(game), by_pairing(game, {}), title):
+                self.games[trait].append(game)
+        self.old_games = {
+            name.replace(".agn", ".html"): game_of(record, Plan())
+            for name, text in old_files.items()
+            if name.endswith(".agn")
+            for record in parse(text, "agn")[:1]
+        }
+        self.old_players = {
+            name: html.unescape(heading[1])
+            for name, page in old_files.items()
+            if name.startswith("players/") and not _TARGET.search(page) and (heading := _HEADING.search(page))
+        }
+        self.new_names = self._new_names(
+            sorted(name for name in self.players if f"{player_address(name)}.html" not in earlier)
+        )
+
+    def _new_names(self, newcomers: list[str]) -> dict[str, str]:
+        """For each name that has gone: the one on the list, or whoever now has its seats, or one like it."""
+        event = self.site.ranking.event
+        seated = {seat: name for game in event.games for seat, name in _seats(game)}
+        heirs: dict[str, Counter[str]] = defaultdict(Counter)
+        for game in self.old_games.values():
+            for seat, name in _seats(game):
+                heirs[name].update([seated[seat]] if seat in seated else [])
+        names = {}
+        for old in self.old_players.values():
+            listed, alike = event.plan.listed_name(old), nearest(old, newcomers)
+            if listed in self.players:
+                names[old] = listed
+            elif heirs[old]:
+                names[old] = heirs[old].most_common(1)[0][0]
+            elif alike and likeness(old, alike) >= _ALIKE:
+                names[old] = alike
+        return names
+
+    def _games_for(self, name: str) -> list[Game]:
+        page, old = self.old_files[name], self.old_games.get(name)
+        if old and len(paired := self.games[by_pairing(old, self.new_names)]) == 1:
+            return paired
+        if key := _KEY.search(page):
+            return self.games[key[1]]
+        if heading := _NUMBERED_PAGE.search(page):
+            opening = tuple(_NUMBERED_MOVE.findall(page)[:2])
+            games = self.games[html.unescape(heading[1]), html.unescape(heading[2] or "")]
+            return [game for game in games if game.moves[: len(opening)] == opening]
+        return []
+
+    def _target(self, name: str) -> str | None:
+        """Where an old page's subject is now, if the site has exactly one such."""
+        if onward := _TARGET.search(self.old_files[name]):
+            if onward[1] in self.titles:
+                return onward[1]
+            name = onward[1] if onward[1] in self.old_files else name
+        if name.startswith("players/"):
+            new = self.new_names.get(self.old_players.get(name, ""))
+            return f"{player_address(new)}.html" if new in self.players and new else None
+        games = self._games_for(name)
+        return f"{self.site.addresses[games[0]]}.html" if len(games) == 1 else None
+
+    def pages(self) -> dict[str, str]:
+        """The page that takes the place of each old one whose subject has moved."""
+        targets = {name: self._target(name) for name in self.old_files if name.endswith(".html")}
+        keys = {f"{address}.html": moves_key(game) for game, address in self.site.addresses.items()}
+        return {
+            name: fill_template(
+                "moved.html", address=f"../{target}", key=keys.get(target), title=self.titles[target]
+            )
+            for name, target in targets.items()
+            if target
+        }

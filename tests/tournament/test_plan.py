@@ -1,0 +1,208 @@
+"""event.yaml: reading it, making it from entry lists, and what it changes in the standings."""
+
+import io
+import shutil
+
+import openpyxl
+import pytest
+import yaml
+
+import abandekit
+from tests.support import DATA, RECORDS, run, run_json, zipped
+
+FAULTS = DATA / "event"
+TYPED = """\
+# Our open
+Title: Spring Open   # as on the poster
+tie-breaks: wins, buchholz
+players:
+  - Player A   # the holder
+  - {name: Player B, rating: 1620, also: [Playr B]}
+  # the guests
+  - name: Player C
+    absent: 2
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "event").mkdir()
+    (tmp_path / "event" / "event.yaml").write_text(TYPED)
+    return tmp_path / "event"
+
+
+def stated(folder):
+    return yaml.safe_load((folder / "event.yaml").read_text(encoding="utf-8"))
+
+
+def test_the_file_states_what_an_option_overrides(folder, tmp_path):
+    (folder / "games.csv").write_text("Round,White,Black,Result\n1,player a,Playr B,0-1\n1,Player C,bye,\n")
+    (tmp_path / "event.zip").write_bytes(zipped({path.name: path.read_bytes() for path in folder.iterdir()}))
+    for path in (folder, folder / "games.csv", tmp_path / "event.zip"):
+        status, table = run_json("standings", path)
+        assert (status, table["tiebreaks"], table["warnings"]) == (0, ["wins", "buchholz"], [])
+        assert [row["player"] for row in table["standings"]] == ["Player C", "Player B", "Player A"]
+        assert abandekit.standings(abandekit.read(path)).as_dict() == table
+    assert run("standings", folder).stdout.startswith("Spring Open\n")
+    assert run_json("standings", folder, "--tiebreaks", "direct")[1]["tiebreaks"] == ["direct"]
+    assert run("validate", folder).exit_code == 0
+
+
+def test_a_file_of_that_name_that_holds_games_is_games(tmp_path):
+    run("convert", RECORDS / "rulebook-game.agn", "-o", tmp_path / "event.yaml")
+    before = (tmp_path / "event.yaml").read_bytes()
+    assert "52 legal plies" in run("validate", tmp_path).stdout
+    assert "holds games" in run("event", tmp_path, "--rounds", 3).stderr
+    assert (tmp_path / "event.yaml").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("title: A\nround: 5", "line 2: there is no key 'round'; the nearest is rounds"),
+        ("rounds: five", "line 1: rounds is a whole number from 1 to 99, not 'five'"),
+        ("rounds: 5\n\nrounds: 6", "line 1: rounds is given here and once more"),
+        ("\nsystem: knockout", "line 2: the system is swiss, round-robin or double-round-robin"),
+        ("tiebreaks: [wins, luck]", "line 1: a tie-break is direct"),
+        ("board: round", "line 1: "),
+        ("title: Cup: 2026", "line 1: this is not valid YAML"),
+        ("rounds 5", "line 1: each line is a key"),
+        ("players: A, B", "line 1: players is a list"),
+        ("players:\n- A\n- a", "line 3: 'a' is on the list already, for A"),
+        ("players:\n- A\n- {name: B, also: [A]}", "line 3: 'A' is on the list already"),
+        ("players:\n- {name: Doe, Jo}", "line 2: there is no key 'Jo'; if it is part of a name"),
+        ("players:\n- {rating: 5}", "line 2: a player needs a name"),
+        ("players:\n- name: A\n  absent: [1, x]", "line 3: absent is a whole number"),
+        ("players:\n- {name: A, from: 3, until: 2}", "line 2: A plays from round 3"),
+    ],
+)
+def test_a_wrong_entry_gets_its_line_and_cause(folder, text, message):
+    (folder / "event.yaml").write_text(text)
+    for command in (
+        ["standings"],
+        ["pair"],
+        ["publish", "-o", folder / "site"],
+        ["event", "--language", "de"],
+    ):
+        result = run(command[0], folder, *command[1:])
+        assert result.exit_code == 2 and f"event.yaml, {message}" in result.stderr
+    assert (folder / "event.yaml").read_text() == text
+
+
+def test_changes_are_made_in_place(folder):
+    (folder / "games.csv").write_text("Round,White,Black,Result\n1,Player A,Player B,0-1\n")
+    players = [
+        {"name": "player a", "rating": 1500},
+        {"name": "Player C", "absent": None, "until": 3},
+        "No, Dr.",
+    ]
+    assert abandekit.event(folder, title="Summer: 1", rounds=4, players=players) == [
+        "entered late, from round 2: No, Dr."
+    ]
+    run("edit", folder, "--rename", "Player B=Player Z")
+    assert (folder / "event.yaml").read_text() == (
+        TYPED.replace("Spring Open", '"Summer: 1"')
+        .replace("- Player A", "- {name: Player A, rating: 1500}")
+        .replace("Player B", "Player Z")
+        .replace("absent: 2\n", 'until: 3\n  - {name: "No, Dr.", from: 2}\nrounds: 4\n')
+    )
+    before = stated(folder)
+    assert (
+        "rounds is a whole number" in run("event", folder, "--rounds", 0).stderr and stated(folder) == before
+    )
+
+
+@pytest.mark.parametrize("start", ["", "# Ours", "title: X", "players:\nrounds: 3\n", "players: []\r\n"])
+def test_players_go_into_any_file(tmp_path, start):
+    (tmp_path / "event.yaml").write_bytes(start.encode())
+    names = ["Yes", "1860", "Łukasz #1", "- [x]"]
+    abandekit.event(tmp_path, players=names)
+    assert stated(tmp_path)["players"] == names
+
+
+def workbook(*rows):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+FULL = [{"name": "Jo Müller", "rating": 1620, "club": "Nord", "category": "U18"}, "Al Re"]
+RATED = [{"name": "Jo Müller", "rating": 1620}, "Al Re"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "players"),
+    [
+        ("a.csv", "No,Name,Rating,Club,Category\n1,Jo Müller,1620,Nord,U18\n\n2,Al Re,,,\n3,,,,", FULL),
+        ("a.csv", "Meldeliste\n\nName;Vorname;DWZ;Verein;Klasse\nMüller;Jo;1620-23;Nord;U18\nRe;Al;-", FULL),
+        ("a.txt", "COGNOME\tNOME\tELO\tCIRCOLO\tCAT.\nMüller\tJo\t1.620\tNord\tU18\nRe\tAl\nTotale: 2", FULL),
+        ("a.xlsx", workbook(["Players"], [], ["Spieler", "Elo", "Club", "Kategorie"], ["Jo Müller", 1620, "Nord", "U18"], ["Al Re", 0]), FULL),
+        ("a.txt", "Name        Elo\nJo Müller   1620\nAl Re       -", RATED),
+        ("a.txt", "Spring Open\n1. Jo Müller (1620)\n2) Al Re", RATED),
+        ("a.csv", "1,Jo Müller,1620\n2,Al Re,", RATED),
+        ("a.txt", "Teilnehmer:\nMüller, Jo\nRe, Al", ["Müller, Jo", "Re, Al"]),
+        ("a.csv", 'Name\n"Müller, Jo"\n"Re, Al"'.encode("utf-16"), ["Müller, Jo", "Re, Al"]),
+        ("a.txt", "Our Cup\n\nJo\nAl\nEd", ["Jo", "Al", "Ed"]),
+    ],
+    ids=range(10),
+)  # fmt: skip
+def test_entry_lists_as_clubs_keep_them(tmp_path, name, content, players):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert run("event", tmp_path / "event", "--players", tmp_path / name).exit_code == 0
+    assert stated(tmp_path / "event") == {"players": players}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Name,Rating\nA,good", "row 2 has 'good' for a rating"),
+        ("Name,Rating\n,1500", "row 2 has no name"),
+        ("Name,Club\nDoe, Jo,North", "row 2 has more cells than the header"),
+        ("A;North;Junior", "needs a header"),
+        ("Name\nA\na", "has 'a' twice"),
+        ("White,Black,Result\nA,B,1-0", "holds results"),
+        ("Name,Rating", "lists no player"),
+    ],
+)
+def test_a_list_that_is_unclear_is_refused(tmp_path, content, cause):
+    (tmp_path / "list.csv").write_text(content)
+    result = run("event", tmp_path / "event", "--players", tmp_path / "list.csv")
+    assert result.exit_code == 2 and cause in result.stderr and not (tmp_path / "event").exists()
+
+
+def test_an_entry_list_among_the_games_is_a_note(tmp_path):
+    folder = shutil.copytree(FAULTS / "entry-list", tmp_path / "event")
+    (folder / "names.txt").write_text("Player A\nPlayer B\nPlayer C\n")
+    result = run("publish", folder, "-o", tmp_path / "site")
+    assert result.exit_code == 0 and result.stderr.count("lists players, and no games") == 2
+
+
+def test_warnings_without_a_plan():
+    assert run_json("standings", FAULTS / "missing-sheet.csv")[1]["warnings"] == [
+        "Player A and Player C have no record in round 2, so a sheet may be missing"
+    ]
+    assert run_json("standings", FAULTS / "rematch.csv")[1]["warnings"] == [
+        "Player A and Player B meet in rounds 1 and 3, but a Swiss has no rematch",
+        "Player G has a bye in rounds 1 and 2, but a Swiss gives nobody a second bye",
+    ]
+
+
+def test_a_stated_absence_is_no_warning(tmp_path):
+    shutil.copy(FAULTS / "missing-sheet.csv", tmp_path)
+    abandekit.event(tmp_path, players=tmp_path, rounds=2)
+    abandekit.event(tmp_path, players=[{"name": "Player A", "absent": [2]}, {"name": "Player H", "until": 2}])
+    assert run_json("standings", tmp_path)[1]["warnings"] == [
+        "Player H has a game in round 3, but is listed as not playing then",
+        "there are games of round 3, but the event has 2 rounds",
+        "Player C has no record in round 2, so a sheet may be missing; if none is, state the absence with from, until or absent",
+    ]
+
+
+def test_a_rank_that_no_figure_explains_gets_a_sentence(tmp_path):
+    reason = "Club C is above Club A by direct encounter, applied again to Club A and Club C alone: 1 to 0."
+    assert reason in run("standings", FAULTS / "direct-encounter-twice.csv").stdout
+    run("publish", FAULTS / "direct-encounter-twice.csv", "-o", tmp_path)
+    for page in (tmp_path / "index.html", *tmp_path.glob("players/club-[ac]-*")):
+        assert reason in page.read_text(encoding="utf-8")
