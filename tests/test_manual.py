@@ -48,7 +48,7 @@ def test_each_help_has_an_example_that_runs(command, workspace):
     assert arguments[0] == command
     if command == "serve":
         with Served(*arguments[1:]) as served:
-            assert served.ask("api/look", {})[1]["games"] == 15
+            assert "15 games" in served.ask("api/look", {})[1]["regions"]["tally"]
     else:
         assert run(*arguments).exit_code < 2
 

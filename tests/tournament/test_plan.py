@@ -129,6 +129,7 @@ def workbook(*rows):
 
 
 FULL = [{"name": "Jo Müller", "rating": 1620, "club": "Nord", "category": "U18"}, "Al Re"]
+SHEET = [["Spieler", "Elo", "Club", "Kategorie"], ["Jo Müller", 1620, "Nord", "U18"], ["Al Re", 0]]
 RATED = [{"name": "Jo Müller", "rating": 1620}, "Al Re"]
 
 
@@ -138,7 +139,7 @@ RATED = [{"name": "Jo Müller", "rating": 1620}, "Al Re"]
         ("a.csv", "No,Name,Rating,Club,Category\n1,Jo Müller,1620,Nord,U18\n\n2,Al Re,,,\n3,,,,", FULL),
         ("a.csv", "Meldeliste\n\nName;Vorname;DWZ;Verein;Klasse\nMüller;Jo;1620-23;Nord;U18\nRe;Al;-", FULL),
         ("a.txt", "COGNOME\tNOME\tELO\tCIRCOLO\tCAT.\nMüller\tJo\t1.620\tNord\tU18\nRe\tAl\nTotale: 2", FULL),
-        ("a.xlsx", workbook(["Players"], [], ["Spieler", "Elo", "Club", "Kategorie"], ["Jo Müller", 1620, "Nord", "U18"], ["Al Re", 0]), FULL),
+        ("a.xlsx", workbook(["Players"], [], *SHEET), FULL),
         ("a.txt", "Name        Elo\nJo Müller   1620\nAl Re       -", RATED),
         ("a.txt", "Spring Open\n1. Jo Müller (1620)\n2) Al Re", RATED),
         ("a.csv", "1,Jo Müller,1620\n2,Al Re,", RATED),
@@ -196,7 +197,8 @@ def test_a_stated_absence_is_no_warning(tmp_path):
     assert run_json("standings", tmp_path)[1]["warnings"] == [
         "Player H has a game in round 3, but is listed as not playing then",
         "there are games of round 3, but the event has 2 rounds",
-        "Player C has no record in round 2, so a sheet may be missing; if none is, state the absence with from, until or absent",
+        "Player C has no record in round 2, so a sheet may be missing;"
+        " if none is, state the absence with from, until or absent",
     ]
 
 

@@ -141,4 +141,4 @@ def test_a_published_site_is_served_and_its_games_are_not_counted_again(cup):
     pages = [path.relative_to(cup.folder).as_posix() for path in cup.folder.glob("site/*/*.html")]
     with cup.open(pages[0]) as response:
         assert (response.status, response.headers.get_content_type()) == (200, "text/html")
-    assert cup.ask("api/look", {})[1]["games"] == 15
+    assert "15 games" in cup.ask("api/look", {})[1]["regions"]["tally"]
