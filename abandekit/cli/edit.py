@@ -51,6 +51,7 @@ def edit(
     chosen = list(_readable(records if game is None else [records[game - 1]]))
     if not listing or len(names) > 1:
         _check_names(names, chosen)
+    names |= corrections.in_any_case(chosen, names) if listing else {}
     edits = [(old, corrections.edit(old, set=tags, unset=unset or [], rename=names)) for old in chosen]
     edits = [(old, new) for old, new in edits if old != new]
     note(save_with([new for _, new in edits], listing, None, dry_run))

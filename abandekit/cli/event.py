@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, note, say
+from abandekit.cli.output import FINE, logged_as_notes, note, say
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import counted
 from abandekit.tournament import plan_editing
@@ -35,7 +35,8 @@ def event(
     Example: abandekit event open --players records/autumn-open/entries.csv --system swiss --rounds 4
     """
     stated = {"title": title, "system": system, "tiebreaks": tiebreaks, "language": language, "board": board}
-    notes = plan_editing.event(folder, players=players, rounds=rounds, game=rules, **stated)
+    with logged_as_notes():
+        notes = plan_editing.event(folder, players=players, rounds=rounds, game=rules, **stated)
     say(_lines(plan_at(folder)))
     note(notes)
     return FINE

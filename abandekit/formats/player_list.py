@@ -11,6 +11,7 @@ from abandekit.formats.spreadsheets.cells import Lost, Worksheets
 from abandekit.notation.grammar import which_word, words_in
 from abandekit.notation.prose import hidden_fact
 from abandekit.notation.results import parse_result
+from abandekit.records.identity import is_a_name
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.names import plain_name
@@ -107,7 +108,7 @@ def _first(row: Row) -> str:
 
 
 def _player(row: Row, name: str, rating: str = "", club: str = "", category: str = "") -> dict[str, Any]:
-    if not re.search(r"[^\W_]", name):
+    if not re.search(r"[^\W_]", name) or not is_a_name(name):
         raise ReadError(Message("row {row} has no name", row=row.number))
     if "\n" in name and re.search(r"[;,\t]", name):
         raise ReadError(Message("the name in row {row} holds further rows; close its quote", row=row.number))
@@ -124,53 +125,104 @@ def _player(row: Row, name: str, rating: str = "", club: str = "", category: str
     return player
 
 
+def _is_remark(row: Row, name: str) -> bool:
+    return name.startswith("#") or bool(
+        re.search(r":(?: |$)", name) or words_in(name, "remark") or which_word(_first(row), "total")
+    )
+
+
+def _entered(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows above a waiting list, and the others."""
+    waiting = (
+        index
+        for index, row in enumerate(rows)
+        if len(row.cells) == 1 and which_word(_first(row), "waiting_list")
+    )
+    end = next(waiting, len(rows))
+    return rows[:end], rows[end:]
+
+
+def _is_numbered(rows: list[Row]) -> bool:
+    return 2 * sum(bool(_NUMBERING.match(_first(row))) for row in rows) > len(rows)
+
+
+def _name_in(cell: dict[str, str]) -> str:
+    """`Name` is the surname beside a first name, and beside a surname the first name, unless it has both."""
+    first, last = cell["first_name"], cell["last_name"]
+    if first:
+        return f"{first} {last or cell['name']}".strip()
+    return (
+        cell["name"]
+        if f" {last} " in f" {cell['name']} " and " " in cell["name"]
+        else f"{cell['name']} {last}".strip()
+    )
+
+
 def _below_header(rows: list[Row], header: Row) -> PlayerList:
-    columns, players, passed_over = _columns(header), [], [row for row in rows if row.number < header.number]
-    for row in rows[len(passed_over) + 1 :]:
+    columns, players, passed_over = _columns(header), [], rows[: rows.index(header)]
+    below, waiting = _entered(rows[len(passed_over) + 1 :])
+    ratings = [column for column, text in header.cells.items() if which_word(text, "rating")]
+    for row in below:
         cell = {field: row.cells.get(columns.get(field, -1), "") for field in _FIELDS}
-        # Beside a first name, `Name` heads the surnames.
-        name = f"{cell['first_name']} {cell['last_name'] or cell['name']}".strip()
-        if cell["last_name"] and not cell["first_name"] and cell["name"]:
-            name = (
-                cell["name"] if cell["last_name"] in cell["name"] else f"{cell['name']} {cell['last_name']}"
-            )
-        is_remark = not name and len(row.cells) == 1 and not cell["rating"]
-        if row.cells == header.cells or is_remark or which_word(_first(row).partition(":")[0], "total"):
-            passed_over += [] if _NUMBERING.fullmatch(_first(row)) and is_remark else [row]
+        rated = (
+            text
+            for column in ratings
+            if not _UNRATED.fullmatch(text := row.cells.get(column, "")) or text == "#"
+        )
+        name, rating, is_alone = _name_in(cell), next(rated, ""), len(row.cells) == 1
+        if is_alone and not name and _NUMBERING.fullmatch(_first(row)):
+            continue
+        if row.cells == header.cells or (is_alone and not (name or rating)) or _is_remark(row, name):
+            passed_over.append(row)
         elif max(row.cells) > max(header.cells):
             code = "row {row} has more cells than the header; put a name that has a comma in quotes"
             raise ReadError(Message(code, row=row.number))
         else:
-            players.append(_player(row, name, cell["rating"], cell["club"], cell["category"]))
-    unused = [text for column, text in header.cells.items() if column not in columns.values()]
+            players.append(_player(row, name, rating, cell["club"], cell["category"]))
+    unused = [text for column, text in header.cells.items() if column not in (*columns.values(), *ratings)]
     notes: list[str] = [Message("these columns are not used: {names:and}", names=unused)] if unused else []
-    return PlayerList(players, notes + _passed_over(passed_over))
+    return PlayerList(players, notes + _passed_over(passed_over + waiting))
 
 
-def _bare_list(rows: list[Row]) -> PlayerList:
-    """A list without a header, whose rows may have a number before the name and a rating after it."""
-    is_numbered = 2 * sum(bool(_NUMBERING.match(_first(row))) for row in rows) > len(rows)
-    stands_apart = (
-        len(rows) > 2 and rows[1].number > rows[0].number + 1 and rows[2].number == rows[1].number + 1
+def _has_a_title(rows: list[Row]) -> bool:
+    """Whether the first row differs from the others: it stands apart, lacks their number, or alone has a year."""
+    if len(rows) < 3:
+        return False
+    stands_apart = rows[1].number > rows[0].number + 1 and rows[2].number == rows[1].number + 1
+    has_year = [bool(re.search(r"\b20[0-9]{2}\b", _first(row))) for row in rows]
+    has_other_figures = any(re.search(r"[0-9]{4}", _first(row)) for row in rows[1:])
+    return (
+        stands_apart
+        or (_is_numbered(rows) and not _NUMBERING.match(_first(rows[0])))
+        or (has_year[0] and not has_other_figures)
     )
+
+
+def _bare_list(all_rows: list[Row]) -> PlayerList:
+    """A list without a header, whose rows may have a number before the name and a rating after it."""
+    rows, waiting = _entered(all_rows)
+    is_numbered, title = _is_numbered(rows), rows[0] if _has_a_title(rows) else None
     players, passed_over = [], []
     for row in rows:
         first, *others = row.cells.values()
         numbering = _NUMBERING.match(first) if is_numbered else None
-        is_title = row is rows[0] and (stands_apart or (is_numbered and not numbering))
-        if is_title or first.endswith(":") or first.startswith("#") or words_in(first, "entry_list"):
-            passed_over.append(row)
-            continue
         texts = [text for text in (first[numbering.end() if numbering else 0 :], *others) if text]
-        if len(texts) > 2 or not all(
-            _RATING.fullmatch(text) or _UNRATED.fullmatch(text) for text in texts[1:]
-        ):
-            code = "row {row} has several columns, so the list needs a header such as Name, Rating, Club, Category"
+        are_ratings = all(_RATING.fullmatch(text) or _UNRATED.fullmatch(text) for text in texts[1:])
+        if row is title or _is_remark(row, "".join(texts[:1])):
+            passed_over.append(row)
+        elif len(texts) > 2 or not are_ratings or first.count(", ") > 1:
+            code = "row {row} has several parts; give each player a row, below a header such as Name, Rating, Club"
             raise ReadError(Message(code, row=row.number))
-        players += [_player(row, *texts)] if texts else []
-    notes = _passed_over(passed_over)
-    if 2 * sum(bool(re.search(r" [0-9]{4}$", player["name"])) for player in players) > len(players):
-        notes.append("the numbers were taken as part of the names; put a semicolon before a rating")
+        elif texts:
+            players.append(_player(row, *texts))
+    notes = _passed_over(passed_over + waiting)
+    if numbered := [player["name"] for player in players if re.search(r" [0-9]{4}$", player["name"])]:
+        notes.append(
+            Message(
+                "the number is part of the name in {names:some}; a rating needs a semicolon before it",
+                names=numbered,
+            )
+        )
     return PlayerList(players, notes)
 
 
@@ -203,6 +255,14 @@ def read_player_list(source: Source) -> PlayerList:
 
 def _holds_results(rows: list[Row]) -> bool:
     return any(parse_result(text) in ("1-0", "0-1") for row in rows for text in row.cells.values())
+
+
+def is_entry_list(source: Source) -> bool:
+    """Whether a file lists players, and has no column for their points."""
+    if not lists_players(source):
+        return False
+    headers = filter(None, map(_header, _sheets(source).values()))
+    return not any(which_word(text, "points_word") for header in headers for text in header.cells.values())
 
 
 def lists_players(source: Source) -> bool:

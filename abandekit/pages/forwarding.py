@@ -6,12 +6,13 @@ The earlier site tells what its pages were about, as it has each game's record b
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from abandekit.drawing.headings import game_title
 from abandekit.formats.reading import parse
 from abandekit.pages.page import fill_template
 from abandekit.pages.site import Site, by_pairing, moves_key, player_address
+from abandekit.records.rounds import RoundTag
 from abandekit.support.names import likeness, nearest
 from abandekit.tournament.game import Game, game_of
 from abandekit.tournament.plan import Plan
@@ -22,16 +23,26 @@ _HEADING = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
 # Version 0.1 numbered its pages. They name their players and round, and nothing else tells their game.
 _NUMBERED_PAGE = re.compile(r"<h1>(.*?)</h1><p>(?:[^<]*?\bround ([^<]*?)(?: · [^<]*)?|[^<]*)</p>", re.DOTALL)
 _NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\u00a0)?([^<!?]*)')
-_ALIKE = 65
+# How alike two names must be if nothing else speaks for them, and if they have the same results.
+_VERY_ALIKE, _SOMEWHAT_ALIKE = 88, 40
 
 
 def _seats(game: Game) -> Iterator[tuple[object, str]]:
     """Each player, with what tells their seat when their name is not known: the opponent, or the moves."""
     for side, name in game.players.items():
-        if game.round_tag != (None, "", "") and (opponent := game.opponent(side)):
+        if game.round_tag != RoundTag() and (opponent := game.opponent(side)):
             yield (game.round_tag, side, opponent), name
         if key := moves_key(game):
             yield (key, side), name
+
+
+def _cards(games: Iterable[Game]) -> dict[str, set[object]]:
+    """Each player's rounds, colours and results."""
+    cards: dict[str, set[object]] = defaultdict(set)
+    for game in games:
+        for side, name in game.players.items():
+            cards[name].add((game.round_tag, side, game.report.result))
+    return cards
 
 
 class Forwarding:
@@ -73,14 +84,14 @@ class Forwarding:
         for game in self.old_games.values():
             for seat, name in _seats(game):
                 heirs[name].update([seated[seat]] if seat in seated else [])
-        names = {}
+        names, old_cards, cards = {}, _cards(self.old_games.values()), _cards(event.games)
         for old in self.old_players.values():
-            listed, alike = event.plan.listed_name(old), nearest(old, newcomers)
-            if listed in self.players:
-                names[old] = listed
+            alike = nearest(old, (name for name in newcomers if old_cards[old] <= cards[name]))
+            if event.plan.listed_name(old) in self.players:
+                names[old] = event.plan.listed_name(old)
             elif heirs[old]:
                 names[old] = heirs[old].most_common(1)[0][0]
-            elif alike and likeness(old, alike) >= _ALIKE:
+            elif alike and likeness(old, alike) >= (_SOMEWHAT_ALIKE if old_cards[old] else _VERY_ALIKE):
                 names[old] = alike
         return names
 

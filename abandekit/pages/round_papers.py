@@ -1,5 +1,6 @@
 """The papers of a round: its list for the wall, and its scoresheets."""
 
+import logging
 import os
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from abandekit.support.errors import AbandekitError, public
 from abandekit.support.files import locked, write_file
 from abandekit.support.names import words
 from abandekit.support.wording import Message
-from abandekit.tournament.event import Event, gather, read_folder
+from abandekit.tournament.event import Event, read_folder
 from abandekit.tournament.pairing import (
     Pairings,
     event_of,
@@ -28,6 +29,7 @@ from abandekit.tournament.pairing import (
     pairings_of,
     save_round,
 )
+from abandekit.tournament.ranking import rank
 from abandekit.tournament.tables import figure
 
 _WALL_SIZE = 13
@@ -35,7 +37,7 @@ _WALL_SIZE = 13
 _MOST_ON_ONE_PAGE = 14
 
 
-def wall_list(event: Event, round: Round, format: str) -> bytes:
+def wall_list_file(event: Event, round: Round, format: str) -> bytes:
     """A round's pairings by table, with each player's points before it, and again by name."""
     games, byes = games_and_byes(event, round.number)
     points = dict.fromkeys(event.everyone, 0.0)
@@ -85,7 +87,8 @@ def _write_wall_list(pairings: Pairings, path: str | os.PathLike[str] | None) ->
     if path is not None:
         event = event_of(pairings)
         write_file(
-            Path(path), wall_list(event, event.find_round(pairings.round), format_of(path, ("pdf", "html")))
+            Path(path),
+            wall_list_file(event, event.find_round(pairings.round), format_of(path, ("pdf", "html"))),
         )
 
 
@@ -113,8 +116,8 @@ def pair(
         if round is None:
             pairings = next_round(records, plan)
         else:
-            event = gather(records, plan)
-            pairings = pairings_of(event, event.find_round(round).number, [])
+            ranking = rank(records, plan)
+            pairings = pairings_of(ranking.event, ranking.event.find_round(round).number, ranking.warnings)
         _write_wall_list(pairings, wall_list)
         if round is None and not dry_run:
             pairings.file = save_round(pairings, Path(folder))
@@ -179,7 +182,10 @@ def scoresheet(
     if folder is None:
         write_file(Path(path), scoresheets(variant, [{"Event": event}], format))
         return
-    whole = gather(*read_folder(folder))
+    ranking = rank(*read_folder(folder))
+    whole = ranking.event
+    for warning in ranking.warnings:
+        logging.getLogger("abandekit").warning("%s", warning)
     whole.protect(path)
     chosen = whole.find_round(whole.last_round or 1 if round is None else round)
     write_file(

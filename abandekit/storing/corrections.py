@@ -35,6 +35,13 @@ def _check_renaming(record: Record, edited: Record, sides: list[str]) -> None:
         raise AbandekitError(f"{game_name(record)}: these two met, so they cannot be one player")
 
 
+def in_any_case(records: Iterable[Record], names: Mapping[str, str]) -> dict[str, str]:
+    """A renaming that also reaches these names where the records have them in another letter case."""
+    new = {plain_name(old).casefold(): name for old, name in names.items()}
+    written = {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
+    return {name: new[name.casefold()] for name in written if name.casefold() in new}
+
+
 @public
 def edit(
     record: Record,

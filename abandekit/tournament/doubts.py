@@ -92,14 +92,13 @@ def gaps(event: Event, is_swiss: bool) -> Iterator[Gap]:
             continue
         has_free_rounds = not plan.players or (not is_swiss and len(group.opponents) % 2)
         for number in sorted(number for number in seated if number and number <= last):
-            # Without a list, someone who never plays again has withdrawn, unless there is no later round to tell.
-            due = [
-                name
-                for name in group.opponents
-                if (entrant.is_expected(number) if (entrant := plan.entrant(name)) else False)
-                or (not plan.players and latest.get(name, 0) >= min(number + 1, last - 1))
-            ]
-            names = [name for name in due if name not in seated[number] and name not in seated.get(None, ())]
+            if plan.players:
+                due = {entrant.name for entrant in plan.players if entrant.is_expected(number)}
+            else:
+                # Someone who never plays again has withdrawn, unless there is no later round to tell.
+                due = {name for name in latest if latest[name] >= min(number + 1, last - 1)}
+            due -= seated[number] | seated.get(None, set())
+            names = [name for name in group.opponents if name in due]
             names = [name for name in names if not alikes[name] & seated[number]]
             if len(names) > (1 if has_free_rounds else 0):
                 yield Gap(number, names)

@@ -8,7 +8,9 @@ from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
+from abandekit.formats.player_list import is_entry_list
 from abandekit.formats.reading import FileReader, Listener
+from abandekit.formats.source import load
 from abandekit.records.origin import Options
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key, number_rounds
@@ -116,11 +118,17 @@ class Event:
         return self.plan.title or " · ".join(self.names)
 
     def protect(self, output: str | os.PathLike[str]) -> None:
-        """Raises WriteError if writing this file would destroy games of the event."""
+        """Raises WriteError if writing this file would destroy games of the event, or an entry list."""
         if any(is_same_file(file, os.fspath(output)) for file in self.files):
             raise WriteError(
                 Message("{file} holds games of the event; name another file", file=os.fspath(output))
             )
+        if (
+            Path(output).suffix.lower() in (".csv", ".xlsx")
+            and Path(output).is_file()
+            and is_entry_list(load(os.fspath(output), Options()))
+        ):
+            raise WriteError(Message("{file} is an entry list; name another file", file=os.fspath(output)))
 
     def of_round(self, number: int) -> list[Game]:
         """Each game, pairing and bye of a round once, by table."""

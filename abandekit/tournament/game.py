@@ -34,6 +34,8 @@ class Game:
     round: Round | None = None
     # Its own, or that of the pairing which it fulfils.
     table: str = ""
+    # Whether it only says who is to play.
+    is_pairing: bool = False
     left_out: Reason | None = None
     # Why it is left out, for anyone; and how to make it count, for the director.
     why: str = ""
@@ -51,12 +53,6 @@ class Game:
         """The record with its players as the event spells them."""
         is_same = named_players(self.record) == self.players
         return self.record if is_same or self.repeats else self.record.with_tags(self.players)
-
-    @property
-    def is_pairing(self) -> bool:
-        """Whether it only says who is to play where."""
-        says_more = self.record.plies or any(map(self.record.tags.get, ("Score", "Termination")))
-        return self.left_out == "unfinished" and bool(self.table and self.round) and not says_more
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -119,6 +115,8 @@ def game_of(record: Record, plan: Plan) -> Game:
         message = Message("To make it count, name them, or one as bye: {naming}", naming=naming)
         game.leave_out("unnamed", "it does not name two players", message)
     elif game.kind != "bye" and report.result == "*":
+        is_bare = not (record.plies or record.tags.get("Score") or record.tags.get("Termination"))
+        game.is_pairing = is_bare and game.round_tag != RoundTag() and bool(game.table or plan.players)
         setting = game.command("edit", "--set", "Result=RESULT", "--set", "Termination=unrecorded")
         code = "To make it count, give its result: {setting}"
         game.leave_out("unfinished", "it has no result", Message(code, setting=setting))

@@ -76,8 +76,11 @@ def games_and_byes(event: Event, number: int) -> tuple[list[Game], list[tuple[st
             points = {1: Message("bye, 1 point"), 0.5: Message("bye, ½ point"), 0: Message("bye")}
             byes += [(name, points[game.points(side)]) for side, name in game.players.items()]
         elif game.kind == "forfeit" and not game.table:
-            winners = [name for side, name in game.players.items() if game.points(side)]
-            byes += [(name, Message("wins by forfeit")) for name in winners]
+            winners = [side for side in game.players if game.points(side)]
+            byes += [
+                (game.players[side], Message("wins by forfeit: {name} is away", name=game.opponent(side)))
+                for side in winners
+            ]
         elif len(game.players) == 2:
             games.append(game)
     return games, byes
@@ -87,9 +90,13 @@ def _obstacles(ranking: Ranking) -> Iterator[str]:
     """The results that are missing. Those of earlier rounds do not change the pairings of a round robin."""
     event = ranking.event
     first = 1 if ranking.is_swiss else event.last_round
-    for game in event.pending + [game for game in event.lacking if game.players]:
+    for game in event.pending + event.lacking:
         if game.is_pairing and (game.round_tag.number or first) >= first:
-            code = "table {table} of round {round} has no result: {game}"
+            code = (
+                "table {table} of round {round} has no result: {game}"
+                if game.table
+                else "{game} has no result"
+            )
             yield Message(code, table=game.table, round=game.round_tag.number, game=game_name(game.record))
         elif (game.round_tag.number or first) >= first:
             yield Message("{game} does not count: {why}", game=game_name(game.record), why=game.why)
@@ -141,22 +148,26 @@ def _round_robin(ranking: Ranking, number: int) -> list[Pair]:
     seats: list[Entrant | None] = [*players, None]
     table = bergertables(len(players))["pairing"]
     cycle, index = divmod(number - 1, len(table))
-    if cycle > (ranking.system == "double-round-robin"):
+    if cycle >= (2 if ranking.system == "double-round-robin" else 1):
         raise CannotPair(Message("all have met, so there is no round {round}", round=number))
+
+    def pairs_of(round: int) -> Iterator[Pair]:
+        for board in table[round].values():
+            both = [seats[board[side] - 1] for side in (("black", "white") if cycle else ("white", "black"))]
+            first, *second = filter(None, both)
+            yield first, second[0] if second else None
+
     earlier = (game for round in range(number - index, number) for game in event.of_round(round))
     met = {frozenset(game.players.values()) for game in earlier}
-    pairs: list[Pair] = []
-    for board in table[index + 1].values():
-        both = [seats[board[side] - 1] for side in (("black", "white") if cycle else ("white", "black"))]
-        first, *second = filter(None, both)
-        if second and frozenset([first.name, second[0].name]) in met:
+    # A rematch in any later round shows now, while the cause can still be taken back.
+    for first, second in (pair for round in range(index + 1, len(table) + 1) for pair in pairs_of(round)):
+        if second and frozenset([first.name, second.name]) in met:
             code = (
-                "there is no legal pairing for round {round}: by Berger's table {first} plays {second}, but they have"
-                " met. The players or their seeding have changed, or an earlier round did not follow the table"
+                "there is no legal pairing for round {round}: by Berger's table {first} is yet to play {second}, but they"
+                " have met. The players or their seeding have changed, or an earlier round did not follow the table"
             )
-            raise CannotPair(Message(code, round=number, first=first.name, second=second[0].name))
-        pairs.append((first, second[0] if second else None))
-    return pairs
+            raise CannotPair(Message(code, round=number, first=first.name, second=second.name))
+    return list(pairs_of(index + 1))
 
 
 def _records(ranking: Ranking, number: int, pairs: list[Pair], present: set[str]) -> list[Record]:
@@ -172,11 +183,12 @@ def _records(ranking: Ranking, number: int, pairs: list[Pair], present: set[str]
                 {"Table": str(next(tables)), "White": white.name, "Black": black.name, "Result": "*"}
             )
         elif white:
-            result = f"{white.name in present:d}-{black.name in present:d}"
+            result = "1-0" if white.name in present else "0-1" if black.name in present else "0-0"
             others.append(
                 {"White": white.name, "Black": black.name, "Result": result, "Termination": "forfeit"}
             )
         else:
+            # A bye is written as White's game, whichever seat the engine gave it.
             others.append(
                 {"White": black.name, "Black": "BYE", "Result": "1-0" if ranking.is_swiss else "0-0"}
             )
@@ -200,7 +212,9 @@ def next_round(records: list[Record], plan: Plan) -> Pairings:
         hints = [warning for warning in ranking.warnings if warning not in obstacles]
         raise CannotPair(Message("round {round} cannot be paired yet", round=number), *obstacles, *hints)
     if 0 < ranking.rounds < number:
-        raise CannotPair(Message("all {rounds} rounds have been played", rounds=ranking.rounds))
+        raise CannotPair(
+            Message("all {rounds} rounds have been played", rounds=ranking.rounds), *ranking.warnings
+        )
     check_rounds(ranking)
     # Who has asked for a bye has a record in the round already.
     excused = {name for game in ranking.event.of_round(number) for name in game.players.values()}
@@ -232,6 +246,12 @@ def save_round(pairings: Pairings, folder: Path) -> Path:
     return path
 
 
+def unseated(event: Event, number: int) -> list[str]:
+    """Those on the list who should play a round, and have no record in it."""
+    seated = {name for game in event.of_round(number) for name in game.players.values()}
+    return [own.name for own in event.plan.players if own.is_expected(number) and own.name not in seated]
+
+
 def exchange(event: Event, number: int, name: str, other: str) -> list[Record]:
     """The records of a round in which two players have changed places, before either has played."""
     places = {name: other, other: name}
@@ -240,6 +260,6 @@ def exchange(event: Event, number: int, name: str, other: str) -> list[Record]:
         game: {side: places[own] for side, own in game.players.items() if own in places}
         for game in open_games
     }
-    if name == other or sum(map(len, seats.values())) != 2:
+    if name == other or sum(map(len, seats.values())) + (other in unseated(event, number)) != 2:
         raise AbandekitError("only two players who have not played this round yet can change places")
     return [game.record.with_tags(tags) for game, tags in seats.items() if tags]

@@ -157,6 +157,19 @@ _PLAYER_KEYS: dict[str, tuple[str, Parser]] = {
 }
 
 
+def _no_such_key(written: str, value: Any, known: Iterable[str]) -> str:
+    """Between braces, a key without a value is what a stray comma or a missing space has made."""
+    if ":" in written:
+        code = "there is no key {key:quoted}; a colon needs a space after it"
+    elif value is None and written.isdecimal():
+        code = "there is no key {key:quoted}; several rounds need brackets, as in absent: [1, 2]"
+    elif value is None:
+        code = "there is no key {key:quoted}; if it is part of a name, put the name in quotes"
+    else:
+        code = "there is no key {key:quoted}; the nearest is {nearest}, of {keys:and}"
+    return Message(code, key=written, nearest=nearest(key_of(written), known), keys=list(known))
+
+
 class _Reader:
     def __init__(self, file: str, document: Document) -> None:
         self.file, self.document = file, document
@@ -176,14 +189,7 @@ class _Reader:
         for written, value in mapping.items():
             key = key_of(written)
             if key not in known:
-                code = (
-                    "there is no key {key:quoted}; if it is part of a name, put the name in quotes"
-                    if at and value is None
-                    else "there is no key {key:quoted}; the nearest is {nearest}, of {keys:and}"
-                )
-                raise self.wrong(
-                    (*at, written), Message(code, key=written, nearest=nearest(key, known), keys=known)
-                )
+                raise self.wrong((*at, written), _no_such_key(written, value, known))
             if key in seen:
                 raise self.wrong((*at, written), Message("{key} is given here and once more", key=key))
             seen.add(key)
@@ -198,6 +204,11 @@ class _Reader:
         fields = self.fields(value if isinstance(value, dict) else {"name": value}, at, _PLAYER_KEYS)
         if not is_a_name(fields.get("name", "")):
             raise self.wrong(at, "a player needs a name, and it cannot be a dash or a word for a bye")
+        node = self.document.node(at)
+        if node.kind == "scalar" and "\n" in self.document.passage.text[node.start : node.end]:
+            raise self.wrong(
+                at, "this name runs on into the next line; begin each player's line with the same spaces"
+            )
         entrant = Entrant(**fields)
         if "first" in fields and entrant.last < entrant.first:
             code = "{name} plays from round {first}, which is after until {last}"
@@ -237,7 +248,13 @@ def parsed(source: Source) -> tuple[Any, Document]:
         limits.EVENT_FILE.check(len(source.data))
         return whole_document(source.text())
     except BrokenDocument as error:
-        raise WrongEntry(source.name, error.args[1].line, error.args[0]) from None
+        cause, location = error.args
+        cause = (
+            "a line begins with a tab, and YAML takes only spaces"
+            if location.excerpt.startswith("\t")
+            else cause
+        )
+        raise WrongEntry(source.name, location.line, cause) from None
     except ReadError as error:
         raise ReadError(Message("{file}: {error}", file=source.name, error=error)) from None
 

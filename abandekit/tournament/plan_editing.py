@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from abandekit.formats.catalog import detect
 from abandekit.formats.documents.mapping import json_text
 from abandekit.formats.documents.outline import Document
 from abandekit.formats.folders import EVENT_FILE
@@ -52,22 +53,22 @@ def _yaml(value: Any) -> str:
 
 
 def _name_in(entry: Any) -> str:
-    names = (
-        (value for key, value in entry.items() if key_of(key) == "name")
-        if isinstance(entry, dict)
-        else [entry]
-    )
-    return plain_name(str(next(iter(names), "")))
+    return plain_name(str(entry.get(_written(entry, "name"), "") if isinstance(entry, dict) else entry))
 
 
 def _as_read(value: Any) -> Any:
     return [*map(str, value)] if isinstance(value, list) else str(value)
 
 
+def _written(mapping: dict[str, Any], key: str) -> str:
+    """A key as the file spells it."""
+    return next((written for written in mapping if key_of(written) == key), key)
+
+
 def _set(mapping: dict[str, Any], values: Mapping[str, Any]) -> None:
-    """Set keys as the file spells them. An empty value removes its key."""
+    """An empty value removes its key."""
     for key, value in values.items():
-        written = next((written for written in mapping if key_of(written) == key), key)
+        written = _written(mapping, key)
         if value in (None, "", []):
             mapping.pop(written, None)
         elif mapping.get(written) != _as_read(value):
@@ -86,18 +87,22 @@ class Revision:
         self.source = found or Source(str(self.path), b"", Options())
         self.old, self.document = parsed(self.source)
         if not isinstance(self.old or {}, dict):
-            read_plan(self.source)
+            self._refuse_old_faults()
         self.new: dict[str, Any] = deepcopy(dict(self.old or {}))
+
+    def _refuse_old_faults(self) -> None:
+        """Raise for a wrong entry that the file has already, which is then named with its line."""
+        read_plan(self.source)
 
     def set(self, **values: Any) -> None:
         _set(self.new, values)
 
     def _entries(self) -> list[Any]:
-        written = next((written for written in self.new if key_of(written) == "players"), "players")
+        written = _written(self.new, "players")
         if not self.new.get(written):
             self.new[written] = _Block()
         if not isinstance(self.new[written], list):
-            read_plan(self.source)
+            self._refuse_old_faults()
         entries: list[Any] = self.new[written]
         return entries
 
@@ -142,8 +147,7 @@ class Revision:
         try:
             result = read_plan(replace(self.source, data=data))
         except WrongEntry as error:
-            # A fault that the file has already is named with its line.
-            read_plan(self.source)
+            self._refuse_old_faults()
             raise AbandekitError(error.cause) from None
         if result != read_plan(replace(self.source, data=json_text(self.new).encode())):
             raise WriteError(
@@ -196,8 +200,8 @@ def players_in(source: Source, note: Callable[[str], None]) -> list[Player]:
         players, notes = read_player_list(source)
     except ReadError as error:
         raise ReadError(Message("{file}: {error}", file=source.name, error=error)) from None
-    for text in filter(None, [source.encoding_note() if source.data[:2] != b"PK" else None]):
-        note(text.text)
+    if detect(source).is_text and (encoding := source.encoding_note()):
+        note(encoding.text)
     for remark in notes:
         note(Message("{file}: {remark}", file=source.name, remark=remark))
     return list(players)
@@ -245,7 +249,9 @@ def event(
         if isinstance(players, str | os.PathLike):
             entered = _listed_at(os.fspath(players), notes.append)
             names = {so_far.plan.listed_name(player["name"]) for player in entered}
-            if kept := [own.name for own in so_far.plan.players if own.name not in names]:
+            kept = [own.name for own in so_far.plan.players if own.name not in names]
+            # A list of the newcomers alone is not meant to leave anyone out.
+            if 0 < len(kept) < len(so_far.plan.players):
                 code = "not on this list, but still in the event: {names:some}; in {file}, until: withdraws a player"
                 notes.append(Message(code, names=kept, file=EVENT_FILE))
         else:

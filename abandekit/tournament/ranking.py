@@ -97,8 +97,7 @@ class Ranking:
         plan = self.event.plan
         if plan.rounds or self.is_swiss or not plan.players:
             return plan.rounds
-        cycle = len(plan.players) - 1 + len(plan.players) % 2
-        return 2 * cycle if self.system == "double-round-robin" else cycle
+        return _rounds_of_all_against_all(plan, self.system)
 
     @property
     def is_final(self) -> bool:
@@ -138,7 +137,19 @@ def rank(
     for group, own in tables:
         warnings += breaches_of_swiss(group) if is_swiss else []
         warnings += upset_by_final(group, [placing.player for placing in own if placing.rank == 1])
+    if (
+        not is_swiss
+        and plan.players
+        and 0 < plan.rounds < (needed := _rounds_of_all_against_all(plan, system))
+    ):
+        code = "the event states {rounds} rounds, but its {players} players need {needed} to meet"
+        warnings.append(Message(code, rounds=plan.rounds, players=len(plan.players), needed=needed))
     return Ranking(event, system, list(names), tables, warnings, after, lost)
+
+
+def _rounds_of_all_against_all(plan: Plan, system: str) -> int:
+    cycle = len(plan.players) - 1 + len(plan.players) % 2
+    return 2 * cycle if system == "double-round-robin" else cycle
 
 
 class _Sorter:

@@ -254,6 +254,6 @@ def ranking_text(ranking: Ranking) -> str:
     for table in ranking.tables:
         blocks.append([*filter(None, [table.group.name]), *_table_lines(ranking, table)])
     if pending := ranking.event.pending:
-        games = (f"{game.round}, table {game.table}: {pairing(game.shown)}" for game in pending)
+        games = (f"{game.round}, table {game.table or '?'}: {pairing(game.shown)}" for game in pending)
         blocks.append(["Still to be played", *games])
     return "\n\n".join("\n".join(map(inert, block)) for block in blocks)

@@ -32,7 +32,7 @@ _NOT_PAIRED = "0000 - Z"
 # In a round robin the bye that the tables allot has no point, and so one with a point is of another kind.
 _FREE_ROUNDS = {"0000 - Z": "0000 - U", "0000 - U": "0000 - F"}
 _NAME_WIDTH = 33
-_MOST_PLAYERS = 9999
+_HIGHEST_NUMBER = 9999
 
 
 def in_starting_order(ranking: Ranking) -> list[Entrant]:
@@ -105,8 +105,8 @@ def trf_text(ranking: Ranking) -> str:
     """The rounds that have begun. The ranks are by the tie-breaks up to the first that FIDE does not have."""
     check_rounds(ranking)
     event, players = ranking.event, in_starting_order(ranking)
-    if len(players) > _MOST_PLAYERS:
-        raise WriteError(Message("TRF holds at most {most:,} players", most=_MOST_PLAYERS))
+    if len(players) > _HIGHEST_NUMBER:
+        raise WriteError(Message("TRF holds at most {most:,} players", most=_HIGHEST_NUMBER))
     last = max((game.round_tag.number or 0 for game in event.games), default=0)
     # If the number of rounds is not stated, no round was paired as the last.
     rounds = max(ranking.rounds, last) if ranking.rounds or not ranking.is_swiss else last + 1

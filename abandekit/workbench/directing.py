@@ -7,7 +7,7 @@ from typing import Any
 from abandekit.formats.source import Source
 from abandekit.notation.results import parse_forfeit
 from abandekit.pages.final_report import report_file
-from abandekit.pages.round_papers import round_scoresheets, wall_list
+from abandekit.pages.round_papers import round_scoresheets, wall_list_file
 from abandekit.records.origin import Options
 from abandekit.records.record import pairing
 from abandekit.rules.variants import DEFAULT, VARIANTS, find_variant
@@ -51,12 +51,18 @@ def form(overview: Overview, message: messages.FormName) -> Answer:
     plan = event.plan
     if message.kind == "pairing":
         game = _pending(overview, message.stored)
-        others = [own for own in event.of_round(game.round.number if game.round else 0) if own is not game]
+        number = game.round.number if game.round else 0
+        others = [own for own in event.of_round(number) if own is not game]
         free = [
             name for own in others if own.is_pairing or own.kind == "bye" for name in own.players.values()
         ]
         return {
-            "markup": region("pairing_form", game=game, stored=overview.place_of(game), others=sorted(free))
+            "markup": region(
+                "pairing_form",
+                game=game,
+                stored=overview.place_of(game),
+                others=sorted(free + engine.unseated(event, number)),
+            )
         }
     overview.require_plan()
     if message.kind == "player":
@@ -97,6 +103,7 @@ def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
     revision, event, name = Revision(overview.folder.root), overview.ranking.event, plain_name(message.name)
     categories = _several(message.category, ",")
     values = {
+        # Without a name the key would go, and the refusal would not name the cause.
         "name": name or "?",
         "rating": _number(message.rating),
         "club": plain_name(message.club),
@@ -178,7 +185,7 @@ def paper(overview: Overview, message: messages.Paper) -> Answer:
     if message.what == "report":
         content = report_file(overview.ranking_after(message.round), format)
     elif message.what == "list":
-        content = wall_list(
+        content = wall_list_file(
             event, event.find_round(message.round), choice("the format", format, "pdf", "html")
         )
     else:

@@ -29,7 +29,7 @@ from abandekit.records.identity import identity_of
 from abandekit.records.origin import Options
 from abandekit.records.record import Record, contents_of, pairing
 from abandekit.storing.changes import Splice, TextFile
-from abandekit.storing.corrections import edit
+from abandekit.storing.corrections import edit, in_any_case
 from abandekit.storing.editing import file_without
 from abandekit.storing.saving import save, save_with
 from abandekit.storing.writing import dumps
@@ -255,8 +255,9 @@ class Folder:
 
     def renamed(self, old: str, new: str) -> list[Record]:
         """The games that name a player, with the new name."""
-        records = FileReader(self.files(), Options(), Remarks()).records()
-        return [edited for record in records if (edited := edit(record, rename={old: new})) != record]
+        records = list(FileReader(self.files(), Options(), Remarks()).records())
+        names = in_any_case(records, {old: new})
+        return [edited for record in records if (edited := edit(record, rename=names)) != record]
 
     def _create(self, names: Iterator[str], content: bytes) -> Path:
         """Write a file under the first of the names that is free."""

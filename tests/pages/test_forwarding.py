@@ -57,3 +57,13 @@ def test_a_long_name_fits_a_phone_and_hides_no_figure(page, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert "Round 5" in page.locator("#coming h2").inner_text()
     assert page.locator(".ranks td").evaluate_all("cells => cells.every(cell => cell.offsetWidth)")
+
+
+def test_two_opponents_renamed_together_but_not_another_person(tmp_path):
+    for white, black, other in (("Ann Lee", "Dee Fox", "Eve Orr"), ("Ann Smith", "Dorothea Fox", "Ida Orr")):
+        pages = list(tmp_path.glob("site/*/*.html"))
+        abandekit.event(tmp_path / white, players=[white, black, other])
+        record = abandekit.Record({"Round": "1", "White": white, "Black": black, "Result": "1-0"})
+        abandekit.publish([record], tmp_path / "site", event=tmp_path / white)
+    headings = sorted(heading(destination(page)) for page in pages if page.exists())
+    assert headings == ["Ann Smith", "Ann Smith vs Dorothea Fox", "Dorothea Fox"]

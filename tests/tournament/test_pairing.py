@@ -200,3 +200,30 @@ def test_trf_refuses_what_it_cannot_hold():
     assert (
         "has no round" in run("standings", "-", "--format", "trf", stdin="White,Black,Result\nA,B,1-0").stderr
     )
+
+
+def test_results_that_cannot_be_read_stop_the_pairing(autumn):
+    file = autumn / "round-1.csv"
+    file.write_text(file.read_text().replace("White,Black", "Spieler 1,Spieler 2"))
+    assert run("pair", autumn).exit_code == 1
+
+
+def test_a_late_entry_that_spoils_a_round_robin_is_refused_at_once(tmp_path):
+    abandekit.event(tmp_path, players=list("ABCDEF"), system="round-robin", rounds=4)
+    assert "its 6 players need 5" in abandekit.pair(tmp_path).warnings[0]
+    enter_results(tmp_path, random.Random(1), 1)
+    abandekit.event(tmp_path, players=["G"])
+    assert "no legal pairing for round 2" in run("pair", tmp_path).stderr
+
+
+def test_a_report_does_not_replace_the_entry_list(autumn):
+    assert "is an entry list" in run("standings", autumn, "-o", autumn / "entries.csv").stderr
+    assert [run("standings", autumn, "-o", autumn / "report.csv").exit_code for _ in range(2)] == [0, 0]
+
+
+def test_a_changed_pairing_is_checked_when_it_is_shown_again(autumn):
+    first, second, *_ = abandekit.read(abandekit.pair(autumn).file)
+    abandekit.save(first.with_tags(White=second.tags["White"].lower()))
+    assert "has another record of" in run("pair", autumn, "--round", 2).stderr
+    run("edit", autumn, "--rename", f"{second.tags['White']}=New Name")
+    assert len(run_json("standings", autumn)[1]["standings"]) == 7

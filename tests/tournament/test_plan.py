@@ -71,6 +71,9 @@ def test_a_file_of_that_name_that_holds_games_is_games(tmp_path):
         ("players:\n- A\n- a", "line 3: 'a' is on the list already, for A"),
         ("players:\n- A\n- {name: B, also: [A]}", "line 3: 'A' is on the list already"),
         ("players:\n- {name: Doe, Jo}", "line 2: there is no key 'Jo'; if it is part of a name"),
+        ("players:\n- {name: A, rating:5}", "line 2: there is no key 'rating:5'; a colon needs a space"),
+        ("players:\n  - A\n   - B", "line 2: this name runs on into the next line"),
+        ("players:\n\t- A", "line 2: a line begins with a tab"),
         ("players:\n- {rating: 5}", "line 2: a player needs a name"),
         ("players:\n- name: A\n  absent: [1, x]", "line 3: absent is a whole number"),
         ("players:\n- {name: A, from: 3, until: 2}", "line 2: A plays from round 3"),
@@ -145,9 +148,12 @@ RATED = [{"name": "Jo Müller", "rating": 1620}, "Al Re"]
         ("a.csv", "1,Jo Müller,1620\n2,Al Re,", RATED),
         ("a.txt", "Teilnehmer:\nMüller, Jo\nRe, Al", ["Müller, Jo", "Re, Al"]),
         ("a.csv", 'Name\n"Müller, Jo"\n"Re, Al"'.encode("utf-16"), ["Müller, Jo", "Re, Al"]),
+        ("a.csv", "Name,Surname,Elo,DWZ\nJo,Müller,,1620\nAl,Re\nAverage,,1620\nWaiting list\nEd,Fox", RATED),
+        ("a.csv", "Name;Nachname\nMartina;Martin\nJo Re;Re", ["Martina Martin", "Jo Re"]),
+        ("a.txt", "Championship 2026\nJo\nAl\nStand: 3. Mai", ["Jo", "Al"]),
         ("a.txt", "Our Cup\n\nJo\nAl\nEd", ["Jo", "Al", "Ed"]),
     ],
-    ids=range(10),
+    ids=range(13),
 )  # fmt: skip
 def test_entry_lists_as_clubs_keep_them(tmp_path, name, content, players):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -161,7 +167,7 @@ def test_entry_lists_as_clubs_keep_them(tmp_path, name, content, players):
         ("Name,Rating\nA,good", "row 2 has 'good' for a rating"),
         ("Name,Rating\n,1500", "row 2 has no name"),
         ("Name,Club\nDoe, Jo,North", "row 2 has more cells than the header"),
-        ("A;North;Junior", "needs a header"),
+        ("A;North;Junior", "below a header"),
         ("Name\nA\na", "has 'a' twice"),
         ("White,Black,Result\nA,B,1-0", "holds results"),
         ("Name,Rating", "lists no player"),

@@ -14,7 +14,7 @@
 #show heading.where(level: 1): set text(22pt)
 #show heading.where(level: 2): set text(14pt)
 // A word that is longer than its column may break anywhere.
-#show regex("\S{20,}"): word => word.text.clusters().map(box).join()
+#show regex("[^\s-]{20,}"): word => word.text.clusters().map(box).join()
 
 #let title = {
   heading(level: 1, printout.title)
