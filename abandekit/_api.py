@@ -5,6 +5,8 @@ from abandekit.analysis.findings import Analysis as Analysis
 from abandekit.analysis.findings import Mistake as Mistake
 from abandekit.analysis.findings import Value as Value
 from abandekit.archive.query import find as find
+from abandekit.archive.review import Review as Review
+from abandekit.archive.review import review as review
 from abandekit.archive.statistics import Statistics as Statistics
 from abandekit.archive.statistics import stats as stats
 from abandekit.drawing.diagram import render_svg as render_svg

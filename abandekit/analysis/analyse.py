@@ -7,26 +7,28 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from abandekit.analysis.annotation import annotated
-from abandekit.analysis.engine import Budget, Engine
+from abandekit.analysis.engine import Budget, Engine, Finding
 from abandekit.analysis.findings import Analysis, MoveValues, value_of
-from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in, puzzles_in
+from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in
+from abandekit.analysis.puzzles import position_record, puzzles_in
 from abandekit.analysis.values import along_game, best_line, of_each_move
 from abandekit.formats.workers import in_processes
+from abandekit.records.computed import stored_better_line, stored_proofs, without_stale_notes
+from abandekit.records.excerpts import up_to
 from abandekit.records.record import Ply, Record, record_from
-from abandekit.rules.numbering import first_slot
 from abandekit.rules.position import Position
 from abandekit.rules.replay import flaw, variant_in
 from abandekit.support.errors import AbandekitError, public
 
 
 class _Shares(NamedTuple):
-    """How a budget is shared: so much for the values, so much of the rest for lines, and what is left for puzzles."""
+    """How a budget is shared: so much for the values, so much of the rest for mistakes or lines, and what is left for puzzles."""
 
     values: float
     lines: float
 
 
-_SHARES, _SHARES_BEFORE_PUZZLES = _Shares(0.97, 1), _Shares(0.7, 0.15)
+_OF_A_GAME, _OF_A_POSITION, _BEFORE_PUZZLES = _Shares(0.7, 1), _Shares(0.97, 1), _Shares(0.6, 0.35)
 
 
 @public
@@ -37,6 +39,8 @@ def analyse(
     nodes: int | None = None,
     puzzles: bool = False,
     progress: Callable[[int, int], None] | None = None,
+    ply: int | None = None,
+    move: str | None = None,
 ) -> Analysis:
     """Find White's lead under best play at each position of a game, up to its first illegal move, or for each move
     of a position. What cannot be proven within the budget is estimated.
@@ -46,6 +50,7 @@ def analyse(
         nodes: The budget in positions searched, with which the answer is the same on every machine.
         puzzles: Also look for the positions in which exactly one move is proven to win.
         progress: Is told now and then how much of the budget is used, and of how much.
+        ply, move: Analyse only the record's position after this ply, or after a move such as `12...`.
 
     Raises:
         AbandekitError: For Libre and Abeo, a position from which play cannot go on, tags that give no start,
@@ -54,22 +59,36 @@ def analyse(
     if not isinstance(subject, Record | Position):
         raise AbandekitError("analyse takes one record or one position; get them with read, parse or start")
     budget = Budget.of(seconds, nodes)
+    record = without_stale_notes(record_from(subject))
+    if ply is not None or move is not None:
+        line = up_to(record, ply, move)
+        *_, subject = line.positions()
+        record = position_record(record, len(line.plies), subject, "")
     start = subject if isinstance(subject, Position) else next(subject.positions())
     if reason := flaw(start):
         raise AbandekitError(reason)
     engine = Engine(variant_in(start), budget, progress=progress)
-    shares = _SHARES_BEFORE_PUZZLES if puzzles else _SHARES
     if isinstance(subject, Position):
-        return _of_position(engine, subject, shares, puzzles)
-    return _of_game(engine, subject, shares, puzzles)
+        return _of_position(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_POSITION, puzzles)
+    return _of_game(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_GAME, puzzles)
+
+
+def _known(record: Record, positions: list[Position]) -> dict[int, Finding]:
+    """The proofs that the record has, each with its best move if the record tells it."""
+    known = {}
+    for ply, lead in stored_proofs(record, positions).items():
+        better = stored_better_line(record.plies[ply]) if ply < len(record.plies) else []
+        move = better[0] if better and better[0] in positions[ply].legal_moves() else None
+        known[ply] = Finding(lead if positions[ply].turn == "white" else -lead, move, True)
+    return known
 
 
 def _of_game(engine: Engine, record: Record, shares: _Shares, wants_puzzles: bool) -> Analysis:
-    positions, moves = list(record.positions()), record.moves
-    findings = along_game(engine, positions, moves, engine.share(shares.values))
-    mistakes = mistakes_in(
-        engine, positions, moves, findings, first_slot(record.tags), engine.share(shares.lines)
+    positions = list(record.positions())
+    findings = along_game(
+        engine, positions, record.moves, _known(record, positions), engine.share(shares.values)
     )
+    mistakes = mistakes_in(engine, record, positions, findings, engine.share(shares.lines))
     puzzles = puzzles_in(engine, record, positions, findings, engine.end) if wants_puzzles else []
     values = [value_of(ply, position, findings[ply]) for ply, position in enumerate(positions)]
     return Analysis(
@@ -77,10 +96,10 @@ def _of_game(engine: Engine, record: Record, shares: _Shares, wants_puzzles: boo
     )
 
 
-def _of_position(engine: Engine, position: Position, shares: _Shares, wants_puzzle: bool) -> Analysis:
+def _of_position(engine: Engine, record: Record, shares: _Shares, wants_puzzle: bool) -> Analysis:
+    position = next(record.positions())
     found, after = of_each_move(engine, position, engine.share(shares.values))
     line = best_line(engine, position, found, BETTER_PLIES, engine.share(shares.lines))
-    record = record_from(position)
     puzzles = puzzles_in(engine, record, [position], [found], engine.end) if wants_puzzle else []
     values = [value_of(0, position, found)]
     moves = {move.text: value_of(1, position.play(move), own) for move, own in after.items()}

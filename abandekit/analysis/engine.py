@@ -23,6 +23,8 @@ MOST_NODES = 10**15
 # A table of 64 MB. A small budget gets a smaller one, which is quicker to set up.
 MOST_TABLE_BITS, LEAST_TABLE_BITS = 22, 10
 MOST_DEPTH = 64
+# More than a second's search stores.
+_NODES_A_SECOND = 2_000_000
 
 
 class Budget(NamedTuple):
@@ -70,6 +72,15 @@ class Finding(NamedTuple):
     exact: bool
 
 
+class Comparison(NamedTuple):
+    """The best move and the one played, both searched `depth` plies deep. The leads are the mover's after each."""
+
+    depth: int
+    best: Move
+    best_lead: float
+    played_lead: float
+
+
 @cache
 def tuned_weights() -> dict[str, Weights]:
     """The evaluation's weights for each board. `python -m tests.benchmarks.tune` writes them."""
@@ -102,7 +113,8 @@ class Engine:
         self.bitboards = bitboards
         self.root = State(bitboards.geometry())
         self.evaluation = Evaluation(weights or tuned_weights()[variant.board_name])
-        table_bits = max(LEAST_TABLE_BITS, min(MOST_TABLE_BITS, budget.nodes.bit_length()))
+        nodes = int(min(budget.nodes, budget.seconds * _NODES_A_SECOND))
+        table_bits = max(LEAST_TABLE_BITS, min(MOST_TABLE_BITS, nodes.bit_length()))
         self.search = Search(self.root, self.evaluation, table_bits)
 
     def share(self, fraction: float, of: Limit | None = None) -> Limit:
@@ -141,6 +153,27 @@ class Engine:
         return Finding(
             sum(values[-2:]) / len(values[-2:]) / POINT, self.bitboards.moves[self.search.best], False
         )
+
+    def at_depth(self, position: Position, depth: int, limit: Limit = _NO_LIMIT) -> Finding:
+        """The estimate of one search. Raises OutOfBudget."""
+        if position.over:
+            return final_finding(position)
+        load(position, self.root)
+        lead = self._run(depth, -BEYOND, BEYOND, limit) / POINT
+        return Finding(lead, self.bitboards.moves[self.search.best], False)
+
+    def compare(self, position: Position, played: Move, limit: Limit) -> list[Comparison]:
+        """A move against the best one, at each depth from 2 that the limit allows."""
+        self.search.forget_estimates()
+        comparisons = []
+        with suppress(OutOfBudget):
+            for depth in range(2, MOST_DEPTH):
+                lead, best, _ = self.at_depth(position, depth, limit)
+                own = lead if best == played else -self.at_depth(position.play(played), depth - 1, limit).lead
+                comparisons.append(
+                    Comparison(depth, best if best and lead > own else played, max(lead, own), own)
+                )
+        return comparisons
 
     def reaches(self, position: Position, lead: int, limit: Limit) -> bool | None:
         """Whether the side to move can force at least this lead. None if the limit comes first."""

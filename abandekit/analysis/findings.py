@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from abandekit.analysis.engine import Finding
 from abandekit.notation.moves import Move
@@ -12,10 +12,15 @@ from abandekit.rules.position import Position
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import Message
 
+Certainty = Literal["proven", "clear", "likely"]
+
 
 @dataclass(frozen=True)
 class Value:
-    """The `lead` after `ply` plies, proven if `exact` and else an estimate. `best` is None after the game's end."""
+    """The `lead` after `ply` plies, proven if `exact` and else an estimate.
+
+    `best` is None after the game's end, and where a proof was read from the record without its move.
+    """
 
     ply: int
     lead: float
@@ -27,18 +32,16 @@ class Value:
         return {"ply": self.ply, "lead": self.lead, "exact": self.exact, "best": self.best and self.best.text}
 
     def __str__(self) -> str:
-        leader = "White" if self.lead > 0 else "Black"
+        lead, is_white = abs(self.lead), self.lead > 0
+        if not lead:
+            return Message("a proven draw") if self.exact else Message("a game that seems level")
+        if self.exact and is_white:
+            return Message("a proven win for White by {lead}", lead=lead)
         if self.exact:
-            return (
-                Message("a proven win for {leader} by {lead}", leader=leader, lead=abs(self.lead))
-                if self.lead
-                else "a proven draw"
-            )
-        return (
-            Message("an estimated lead of {lead:.1f} for {leader}", lead=abs(self.lead), leader=leader)
-            if self.lead
-            else "a game that seems level"
-        )
+            return Message("a proven win for Black by {lead}", lead=lead)
+        if is_white:
+            return Message("an estimated lead of {lead:.1f} for White", lead=lead)
+        return Message("an estimated lead of {lead:.1f} for Black", lead=lead)
 
 
 def value_of(ply: int, position: Position, finding: Finding) -> Value:
@@ -51,7 +54,8 @@ def value_of(ply: int, position: Position, finding: Finding) -> Value:
 class Mistake:
     """A move that mattered, with the values `before` and `after` it, and a `better` line in its place.
 
-    `mark` is `??` if it is proven to change the result, and else `?`. `explanation` says it all in a sentence.
+    `mark` is `??` if it is proven to change the result, and else `?`. `explanation` says it all in words.
+    `certainty` is `proven`, or for an estimate `clear` or only `likely`.
     """
 
     ply: int
@@ -60,11 +64,18 @@ class Mistake:
     after: Value
     better: tuple[Move, ...]
     explanation: str
+    certainty: Certainty = "likely"
 
     def as_dict(self) -> dict[str, Any]:
         """What `abandekit analyse --format json` prints for a mistake."""
         better = [move.text for move in self.better]
-        return {"ply": self.ply, "mark": self.mark, "better": better, "explanation": self.explanation}
+        return {
+            "ply": self.ply,
+            "mark": self.mark,
+            "certainty": self.certainty,
+            "better": better,
+            "explanation": self.explanation,
+        }
 
 
 class MoveValues(dict[str, Value]):
@@ -104,13 +115,20 @@ class Analysis:
                 {"move": move, "lead": own.lead, "exact": own.exact} for move, own in self.moves.items()
             ],
             "puzzles": [
-                {"position": own.tags["Position"], "move": own.moves[0].text} for own in self.puzzles
+                {
+                    "position": own.tags["Position"],
+                    "move": own.moves[0].text,
+                    "difficulty": own.tags["Difficulty"],
+                }
+                for own in self.puzzles
             ],
             "nodes": self.nodes,
         }
 
 
-def _best_move(value: Value) -> Message:
+def _best_move(value: Value) -> str:
+    if not value.best:
+        return ""
     return Message(
         "The best move is {move}." if value.exact else "The best move seems to be {move}.", move=value.best
     )
@@ -118,8 +136,8 @@ def _best_move(value: Value) -> Message:
 
 def _extent_of_proof(analysis: Analysis) -> str:
     record = analysis.record
-    first = next((value.ply for value in analysis.positions if value.exact), None)
-    if first is None:
+    first = max((value.ply + 1 for value in analysis.positions if not value.exact), default=0)
+    if first == len(analysis.positions):
         return "All values are estimates."
     if first == 0:
         return "All values are proven."
@@ -158,7 +176,13 @@ def position_lines(analysis: Analysis) -> list[str]:
 
 
 def puzzle_lines(puzzles: list[Record]) -> list[str]:
-    names = (ply_name(next(own.positions()).turn, first_slot(own.tags), own.moves[0]) for own in puzzles)
-    return [Message("A puzzle: {name} is the only move that wins.", name=name) for name in names] or [
-        "No puzzle was found. A larger budget proves more of the game."
+    code = "A puzzle, {grade}: {name} is the only move that wins."
+    lines: list[str] = [
+        Message(
+            code,
+            grade=own.tags["Difficulty"],
+            name=ply_name(next(own.positions()).turn, first_slot(own.tags), own.moves[0]),
+        )
+        for own in puzzles
     ]
+    return lines or ["No new puzzle was found. A larger budget proves more of the game."]

@@ -3,7 +3,7 @@
 Openings that a symmetry of the board maps to each other are one.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -83,7 +83,7 @@ def standard_line(variant: Variant, moves: tuple[Move, ...]) -> tuple[str, ...]:
 
 @dataclass(slots=True)
 class Opening:
-    """White's results after a line, and the moves that go on from it."""
+    """One side's results after a line, and the moves that go on from it."""
 
     results: Results = field(default_factory=Results)
     next: dict[str, "Opening"] = field(default_factory=dict)
@@ -111,13 +111,12 @@ class Opening:
 
 @dataclass(slots=True)
 class BoardCounts:
-    white: Results = field(default_factory=Results)
-    lengths: Counter[int] = field(default_factory=Counter)
-    openings: Opening = field(default_factory=Opening)
+    """Results and openings are by side, and each is from that side's view."""
 
-    @property
-    def sides(self) -> dict[str, Results]:
-        return {"white": self.white, "black": Results(self.white.losses, self.white.draws, self.white.wins)}
+    sides: dict[str, Results] = field(default_factory=lambda: {"white": Results(), "black": Results()})
+    openings: dict[str, Opening] = field(default_factory=lambda: defaultdict(Opening))
+    lengths: Counter[int] = field(default_factory=Counter)
+    games: int = 0
 
     @property
     def plies(self) -> dict[str, float] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from abandekit.archive.counts import LENGTHS, BoardCounts, Results, standard_line
+from abandekit.archive.players import games_of, side_of
 from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.records.identity import is_bye, named_players
 from abandekit.records.record import Record, each_record
@@ -35,7 +36,8 @@ class Statistics:
     `str()` gives the text of `abandekit stats`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, player: str = "") -> None:
+        self._player = player
         self.games = 0
         self.left_out = dict.fromkeys(_REASONS, 0)
         self._boards: dict[Variant, BoardCounts] = defaultdict(BoardCounts)
@@ -51,20 +53,28 @@ class Statistics:
         self.games += 1
         variant = variant_of(record.tags)
         board = self._boards[variant]
-        board.white.add(points)
-        for side, name in named_players(record).items():
-            for column in ("all", side.lower()):
-                self._players[plain_name(name)][column].add(points if side == "White" else 1 - points)
+        board.games += 1
+        earned = {"White": points, "Black": 1 - points}
+        own_side = side_of(record, self._player) if self._player else None
+        for side in [own_side] if own_side else earned:
+            board.sides[side.lower()].add(earned[side])
+            for name in filter(None, [self._player or plain_name(named_players(record).get(side, ""))]):
+                self._players[name]["all"].add(earned[side])
+                self._players[name][side.lower()].add(earned[side])
         if record.tags.get("Position"):
             return
         if not ends_off_the_sheet(record):
             board.lengths[len(record.plies)] += 1
         # Under a ruling, a valid game may hold an illegal move.
         plies = min(depth, sum(1 for _ in record.positions()) - 1) if report.problems else depth
-        board.openings.add(standard_line(variant, tuple(ply.move for ply in record.plies[:plies])), points)
+        line, side = (
+            standard_line(variant, tuple(ply.move for ply in record.plies[:plies])),
+            own_side or "White",
+        )
+        board.openings[side.lower()].add(line, earned[side])
 
     def _commonest_boards(self) -> list[tuple[Variant, BoardCounts]]:
-        return sorted(self._boards.items(), key=lambda item: (-item[1].white.games, str(item[0])))
+        return sorted(self._boards.items(), key=lambda item: (-item[1].games, str(item[0])))
 
     def _busiest_players(self) -> list[tuple[str, dict[str, Results]]]:
         return sorted(
@@ -76,7 +86,8 @@ class Statistics:
         boards = [
             {"game": variant.rules.name, "board": variant.board_name}
             | {side: results.as_dict() for side, results in board.sides.items()}
-            | {"plies": board.plies, "openings": board.openings.as_list()}
+            | {"plies": board.plies, "openings": board.openings["white"].as_list()}
+            | ({"openings_as_black": board.openings["black"].as_list()} if self._player else {})
             for variant, board in self._commonest_boards()
         ]
         players = [
@@ -98,10 +109,11 @@ class Statistics:
                 ["board", *names, "", side, *own.as_dict().values(), *lengths]
                 for side, own in board.sides.items()
             ]
-            for line, results in board.openings.lines():
-                rows.append(
-                    ["opening", *names, " ".join(line), "white", *results.as_dict().values(), *no_lengths]
-                )
+            rows += [
+                ["opening", *names, " ".join(line), side, *results.as_dict().values(), *no_lengths]
+                for side in board.sides
+                for line, results in board.openings[side].lines()
+            ]
         for name, sides in self._busiest_players():
             rows += [
                 ["player", "", "", name, side, *own.as_dict().values(), *no_lengths]
@@ -112,19 +124,26 @@ class Statistics:
     def __str__(self) -> str:
         left_out = listed(f"{count:,} {_REASONS[reason]}" for reason, count in self.left_out.items() if count)
         summary = f"{counted(self.games, 'game')} counted" + (f"; left out: {left_out}" if left_out else "")
-        return "\n\n".join([summary, *tables(self._commonest_boards(), self._busiest_players())])
+        summary = f"{inert(self._player)}: {summary}" if self._player else summary
+        return "\n\n".join(
+            [summary, *tables(self._commonest_boards(), self._busiest_players(), self._player)]
+        )
 
 
 @public
-def stats(records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH) -> Statistics:
+def stats(
+    records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH, player: str | None = None
+) -> Statistics:
     """Count results, lengths, players and openings in one pass. Invalid, unplayed and undecided games are left out.
 
     Args:
         depth: The plies of the opening tree, from 0 to 12. Raises AbandekitError for any other.
+        player: Count only this player's games, from their side. Raises AbandekitError if it names no one player.
     """
     if depth not in range(MOST_DEPTH + 1):
         raise AbandekitError(Message("{@depth} is a number of plies, from 0 to {most}", most=MOST_DEPTH))
-    statistics = Statistics()
+    name, records = ("", records) if player is None else games_of(records, player)
+    statistics = Statistics(name)
     for record in each_record(records):
         statistics._add(record, int(depth))  # noqa: SLF001 (it is not for the library's users)
     return statistics
@@ -148,11 +167,12 @@ def _briefly(results: Results) -> str:
     return f"+{results.wins} ={results.draws} -{results.losses}"
 
 
-def _rows(boards: Boards, players: Players) -> Iterator[list[list[str]]]:
+def _rows(boards: Boards, players: Players, player: str) -> Iterator[list[list[str]]]:
     yield [["Results", *_HEADINGS]] + [
         [f"{variant}, {side.title()}", *_figures(results)]
         for variant, board in boards
         for side, results in board.sides.items()
+        if results.games
     ]
     yield [["Plies", *map(str.title, LENGTHS)]] + [
         [str(variant), *(f"{value:g}" for value in board.plies.values())]
@@ -164,13 +184,15 @@ def _rows(boards: Boards, players: Players) -> Iterator[list[list[str]]]:
         for name, sides in players
     ]
     for variant, board in boards:
-        yield [[f"Openings of {variant}, for White", *_HEADINGS]] + [
-            ["  " * (len(line) - 1) + line[-1], *_figures(results)]
-            for line, results in board.openings.lines()
-            if results.games >= max(2, RARE * board.white.games)
-        ]
+        for side in board.sides:
+            # One player has few games, so each first move is shown.
+            yield [[f"Openings of {variant}, {'as' if player else 'for'} {side.title()}", *_HEADINGS]] + [
+                ["  " * (len(line) - 1) + line[-1], *_figures(results)]
+                for line, results in board.openings[side].lines()
+                if results.games >= max(2, RARE * board.games) or (player and len(line) == 1)
+            ]
 
 
-def tables(boards: Boards, players: Players) -> list[str]:
-    filled = (rows for rows in _rows(boards, players) if len(rows) > 1)
+def tables(boards: Boards, players: Players, player: str) -> list[str]:
+    filled = (rows for rows in _rows(boards, players, player) if len(rows) > 1)
     return ["\n".join(map(inert, aligned(rows, to_the_left=(0,)))) for rows in filled]

@@ -49,6 +49,9 @@ PositionText = Annotated[
     str | None,
     typer.Option("--position", metavar="TEXT", help="A position string, such as 'd4:B d5:W black'."),
 ]
+Player = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only this player's games, from their side.")
+]
 TextOrJson = Annotated[str, typer.Option("--format", metavar="text|json", help="The form of the report.")]
 ThemeName = Annotated[str, typer.Option(metavar="NAME", help="colour, print or dark.")]
 Tiebreaks = Annotated[

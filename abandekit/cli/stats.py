@@ -18,6 +18,7 @@ def stats(
     depth: Annotated[
         int, typer.Option(metavar="N", help="The plies of the opening tree.")
     ] = statistics.USUAL_DEPTH,
+    player: options.Player = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
@@ -29,7 +30,7 @@ def stats(
     """
     format = choice("--format", format, "text", "json", "csv")
     inputs = Inputs(paths, from_, encoding, rules, board)
-    counts = statistics.stats(inputs.records(), depth=depth)
+    counts = statistics.stats(inputs.records(), depth=depth, player=player)
     say_as(format, counts)
     if invalid := counts.left_out["invalid"]:
         note(f"{counted(invalid, 'invalid game')} left out; abandekit validate says what is wrong")

@@ -6,6 +6,7 @@ from abandekit.drawing.scene import Scene
 from abandekit.notation.moves import landing_cells
 from abandekit.rules.position import Position
 from abandekit.rules.replay import variant_in
+from abandekit.rules.variants import DEFAULT
 from abandekit.support.terminal import inert
 
 
@@ -50,5 +51,7 @@ def scene_lines(scene: Scene) -> list[str]:
     if scene.is_final and position.sleeping():
         state.append(f"Asleep: {' '.join(position.sleeping())}.")
     below = [scene.caption.replace("\u00a0", " "), " ".join(state), scene.reason, f"Position: {position}"]
+    # A position string does not tell its board.
+    below += [] if variant_in(position) is DEFAULT else [f"Board: {position.board}"]
     board = board_lines(position, landing_cells(scene.last_move) if scene.last_move else ())
     return [*board, "", *(inert(line) for line in below if line)]

@@ -5,7 +5,7 @@ from abandekit.kernel.moves cimport State
 
 ctypedef unsigned long long Bits
 
-cdef int _POINT, _BEYOND, _TO_THE_END, _NO_MOVE, _MOST_MOVES, _NODES_BETWEEN_CHECKS
+cdef int _POINT, _BEYOND, _TO_THE_END, _NO_MOVE, _MOST_MOVES, _NODES_BETWEEN_CHECKS, _SEARCHED_FULLY, _SEARCHED_WELL
 cdef Bits _ALL, _STIR, _UPPER_AT, _MOVE_AT, _DEPTH_AT, _EFFORT_AT
 
 
@@ -15,6 +15,7 @@ cdef class Search:
     cdef Evaluation evaluation
     cdef Bits[::1] table
     cdef int bucket_shift
+    cdef Bits round
     cdef int[::1] ranks, history
     cdef readonly int best
     cdef readonly long long nodes
@@ -27,7 +28,7 @@ cdef class Search:
     @cython.locals(after_passing=int, lower=int, upper=int, first=int, known_depth=int, best=int, best_move=int)
     cdef int _value(self, State state, int ply, int depth, int alpha, int beta) except 9999
 
-    @cython.locals(child=State, best=int, best_move=int, index=int, window=int, value=int)
+    @cython.locals(child=State, best=int, best_move=int, index=int, window=int, value=int, reduced=int)
     cdef (int, int) _best_move(self, State state, int ply, int depth, int alpha, int beta, int first) except *
 
     @cython.locals(history=int, index=int, rank=int)
@@ -40,7 +41,7 @@ cdef class Search:
     cdef void _reward(self, State state, int move, int index) noexcept
 
     @cython.locals(key=Bits)
-    cdef Bits _key(self, State state) noexcept
+    cdef Bits _key(self, State state, Bits round) noexcept
     cdef inline Bits _bucket(self, State state, Bits key) noexcept
     cdef inline Bits _stirred(self, Bits value) noexcept
 

@@ -1,6 +1,7 @@
 """Alpha-beta search, to a depth for an estimate or to the game's end for a proof.
 
 Values are the lead of the side to move, in 64ths of a point. What is found is kept in a table for later searches.
+A proof tries every move. An estimate looks less deeply at those that seem poor, and never uses what a proof has found.
 """
 
 from array import array
@@ -24,6 +25,8 @@ _MOST_MOVES = MOST_MOVES
 _ALL = 2**64 - 1
 _STIR = 0x9E3779B97F4A7C15
 _NODES_BETWEEN_CHECKS = 1024
+# So many moves of an estimate get the full depth. The others get two plies less, and from the second number on four.
+_SEARCHED_FULLY, _SEARCHED_WELL = 3, 8
 
 
 class OutOfBudget(Exception):
@@ -43,6 +46,8 @@ class Search:
         self.history = array("i", [0]) * (2 * 4096)
         self.best = _NO_MOVE
         self.nodes = 0
+        # It goes into the key of each estimate.
+        self.round = 1
         self.limit(0, lambda: False)
 
     def limit(self, last_node: int, is_time_up: Callable[[], bool]) -> None:
@@ -50,6 +55,10 @@ class Search:
         self.last_node = last_node
         self.is_time_up = is_time_up
         self.next_check = self.nodes
+
+    def forget_estimates(self) -> None:
+        """Let the next estimates begin afresh, so that no move gains by having been searched before."""
+        self.round += 1
 
     def run(self, depth: int, alpha: int, beta: int) -> int:
         """The root's value if it lies between `alpha` and `beta`, and else a bound on it."""
@@ -79,7 +88,7 @@ class Search:
             # A look at the table would cost more than it saves.
             return self._best_move(state, ply, depth, alpha, beta, _NO_MOVE)[0]
 
-        key = self._key(state)
+        key = self._key(state, 0 if depth == _TO_THE_END else self.round)
         bucket = self._bucket(state, key)
         entry = self._look_up(bucket, key)
         lower, upper, first = -_BEYOND, _BEYOND, _NO_MOVE
@@ -93,6 +102,8 @@ class Search:
                 if upper <= alpha:
                     return upper
 
+        if not ply and depth != _TO_THE_END and first == _NO_MOVE:
+            first = self.best
         nodes_before = self.nodes
         best, best_move = self._best_move(state, ply, depth, alpha, beta, first)
         if not ply:
@@ -127,24 +138,36 @@ class Search:
             child.follow(state, move)
             # Showing that a move is no better than the best so far is cheaper than finding its value.
             window = beta if best_move == _NO_MOVE or not deeper else alpha + 1
-            value = -self._value(child, ply + 1, deeper, -window, -alpha)
+            value = _BEYOND
+            if 2 < depth < _TO_THE_END and index >= _SEARCHED_FULLY:
+                reduced = deeper - (4 if index >= _SEARCHED_WELL and deeper >= 4 else 2)
+                value = -self._value(child, ply + 1, reduced, -alpha - 1, -alpha)
+            if value > alpha:
+                value = -self._value(child, ply + 1, deeper, -window, -alpha)
             if window <= value < beta:
                 value = -self._value(child, ply + 1, deeper, -beta, -alpha)
             if value > best:
                 best, best_move = value, move
+                if not ply and first != _NO_MOVE:
+                    # It has beaten the best of the last depth, and so stands even if this one is not finished.
+                    self.best = move
             if best >= beta:
                 self._reward(state, move, index)
                 break
         return best, best_move
 
     def _rank_moves(self, state: State, child: State, ply: int, depth: int) -> int:
-        """List the moves, each with a rank: by the score just after it, and by its history."""
+        """List the moves, each with a rank: by its history, and by the score or the evaluation just after it."""
         count = state.list_moves()
         history = 4096 if state.is_black else 0
         for index in range(count):
             move = state.moves[index]
             rank = self.history[history + move]
-            if count > 1 and depth > 1:
+            if count > 1 and 2 < depth < _TO_THE_END:
+                self.nodes += 1
+                child.follow(state, move)
+                rank = (rank >> 4) - self.evaluation.of(child)
+            elif count > 1 and depth > 1:
                 child.follow(state, move)
                 rank -= child.lead() * _POINT
             self.ranks[ply * _MOST_MOVES + index] = rank
@@ -169,8 +192,8 @@ class Search:
         for tried in range(index):
             self.history[history + state.moves[tried]] -= self.history[history + state.moves[tried]] >> 3
 
-    def _key(self, state: State) -> int:
-        key = ((state.hand * 32 + state.other_hand) * 4 + state.passes) * 2 + state.is_black
+    def _key(self, state: State, round: int) -> int:
+        key = (((round * 32 + state.hand) * 32 + state.other_hand) * 4 + state.passes) * 2 + state.is_black
         key = self._stirred(self._stirred(key) ^ state.own)
         return self._stirred(self._stirred(self._stirred(key ^ state.other) ^ state.tall) ^ state.full)
 

@@ -9,6 +9,7 @@ from abandekit.notation.moves import cell_name
 
 _COMMAND = re.compile(r"\[%(\w+)([^\[\]]*)\]")
 _SPACED_COMMAND = re.compile(f" ?{_COMMAND.pattern}")
+_LEAD_COMMAND = re.compile(r" ?\[%(?:(?:eval|proven)\b[^\[\]]*|computed [0-9a-f]+)\]", re.IGNORECASE)
 _DIAGRAM = "[#]"
 _CELL = r"([a-z][0-9]{1,2}|-?[0-9]{1,2},-?[0-9]{1,2})"
 _SHAPES = {
@@ -73,12 +74,13 @@ class Notes:
     # The time that the move took.
     elapsed: str = ""
     lead: float | None = None
-    # The checksum after `%proven`, which may be empty.
-    proof: str | None = None
+    has_proof: bool = False
+    # That of the position for which the lead was computed, if it is given.
+    checksum: str = ""
 
     @property
     def is_proven(self) -> bool:
-        return self.lead is not None and self.proof is not None
+        return self.lead is not None and self.has_proof
 
     @property
     def cells(self) -> list[str]:
@@ -94,7 +96,7 @@ class Notes:
 def notes_in(comment: str, cells: Container[str], position: object = None) -> Notes:
     """A command that is unknown, or names what is not among the board's `cells`, stays in the text as words.
 
-    A lead that was proven for another `position` is dropped, as the moves have changed since.
+    A lead that was computed for another `position` is dropped, as the moves have changed since.
     """
     notes = Notes()
     if not comment:
@@ -115,7 +117,7 @@ def notes_in(comment: str, cells: Container[str], position: object = None) -> No
             notes.diagram_at = len(notes.paragraphs) + (1 if before.strip() else 0)
         if text := re.sub(r"[ \t\n]+", " ", before + after.replace(_DIAGRAM, "")).strip():
             notes.paragraphs.append(text)
-    if notes.proof and notes.proof != _checksum(position):
+    if notes.checksum and notes.checksum != checksum_of(position):
         notes.lead = None
     return notes
 
@@ -130,8 +132,11 @@ def _take_figure(notes: Notes, name: str, value: str) -> bool:
         # An estimate of 3.0 must not come to look like a count of 3.
         notes.lead = float(figure) if "." in figure else int(figure)
     elif name == "proven":
-        notes.proof = value
-    elif name != "computed":
+        notes.has_proof, notes.checksum = True, value
+    elif name == "computed":
+        # Before a better line, it has a mark in place of a checksum.
+        notes.checksum = value if value.isalnum() else notes.checksum
+    else:
         return False
     return True
 
@@ -150,7 +155,7 @@ def _take_shape(notes: Notes, shape: re.Match[str], cells: Container[str]) -> st
 
 
 def _is_figure_or_shape(command: re.Match[str]) -> bool:
-    return command[1].lower() in (*_COMMAND_WORDS, "proven")
+    return command[1].lower() in _COMMAND_WORDS or bool(_LEAD_COMMAND.fullmatch(command[0]))
 
 
 def words_of(comment: str) -> str:
@@ -191,15 +196,15 @@ def with_shape(comment: str, start: str, end: str, colour: str, cells: Container
     return " ".join(filter(None, [words, marks and f"[%csl {marks}]", arrows and f"[%cal {arrows}]"]))
 
 
-def _checksum(position: object) -> str:
+def checksum_of(position: object) -> str:
     return f"{zlib.crc32(str(position).encode()):08x}"[:5]
 
 
-def with_lead(comment: str, lead: float | None, proven_for: object = None) -> str:
-    """The comment with this lead in place of any other, or with none. A proof names its position by a checksum."""
-    rest = re.sub(r" ?\[%(?:eval|proven)\b[^\[\]]*\]", "", comment, flags=re.IGNORECASE).strip()
-    commands = [
-        "" if lead is None else f"[%eval {lead}]",
-        f"[%proven {_checksum(proven_for)}]" if proven_for else "",
-    ]
-    return " ".join(filter(None, [rest, *commands]))
+def without_lead(comment: str) -> str:
+    return _LEAD_COMMAND.sub("", comment).strip() if "[%" in comment else comment
+
+
+def with_lead(comment: str, lead: float, position: object, is_proven: bool) -> str:
+    """The comment with this lead in place of any other. It names its position by a checksum."""
+    kind = "proven" if is_proven else "computed"
+    return f"{without_lead(comment).strip()} [%eval {lead}] [%{kind} {checksum_of(position)}]".lstrip()

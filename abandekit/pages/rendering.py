@@ -9,7 +9,6 @@ from typing import IO
 
 from abandekit.drawing.diagram import check_size, draw, parse_arrows, parse_marks
 from abandekit.drawing.diagram_pages import draw_diagram_pages
-from abandekit.drawing.excerpts import as_main_line, as_puzzle, find_move
 from abandekit.drawing.export import A4_PIXELS, animate, export
 from abandekit.drawing.headings import game_title
 from abandekit.drawing.markup import Picture
@@ -18,6 +17,8 @@ from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
 from abandekit.pages.article import PAPERS, article_page, article_pdf, compose, markdown_files, plain_values
 from abandekit.pages.viewer import viewer_page
+from abandekit.records.computed import without_stale_notes
+from abandekit.records.excerpts import as_main_line, as_puzzle, chosen_path
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
 from abandekit.records.tree import START
@@ -62,19 +63,6 @@ class _Job:
         scenes = self.scenes(numbers)
         layout = shared_layout(scenes, self.style)
         return [draw(scene, self.style, layout) for scene in scenes]
-
-
-def _chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
-    """The path of the ply that `ply` or `move` names: (-1,) for the start, and None if neither is given."""
-    if ply is not None and move is not None:
-        raise AbandekitError(Message("give {@ply} or {@move}, not both"))
-    if ply is not None and not 0 <= ply <= len(record.plies):
-        raise AbandekitError(
-            f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
-        )
-    if move is not None:
-        return find_move(record, str(move))
-    return None if ply is None else (ply - 1,)
 
 
 def _puzzle(record: Record, at: PlyPath | None) -> Record:
@@ -171,12 +159,13 @@ def render(
         )
         raise AbandekitError(Message(code))
     position = subject if isinstance(subject, Position) else None
-    records = list(each_record(record_from(subject) if isinstance(subject, Position) else subject))
+    given_records = each_record(record_from(subject) if isinstance(subject, Position) else subject)
+    records = [without_stale_notes(record) for record in given_records]
     if not records or (len(records) > 1 and not (draw_files is _article and ply is None and move is None)):
         raise AbandekitError(f"this drawing is of one game, not of {len(records)}")
     if isinstance(numbers, tuple) and ply is None and move is None and not position:
         ply = numbers[1]
-    at = _chosen_path(records[0], ply, move)
+    at = chosen_path(records[0], ply, move)
     if puzzle:
         records, at = [_puzzle(record, at) for record in records], None
     files = draw_files(
@@ -282,7 +271,7 @@ def show(subject: Record | Position, ply: int | None = None, *, move: str | None
 
     Raises AbandekitError for a ply that the game does not have, or a record whose tags give no start.
     """
-    at = _chosen_path(record_from(subject), ply, move)
+    at = chosen_path(record_from(subject), ply, move)
     return "\n".join(scene_lines(_shown(subject, at)[1][-1]))
 
 

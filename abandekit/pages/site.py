@@ -40,6 +40,7 @@ from abandekit.tournament.tables import (
     tiebreak_columns,
 )
 from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order
+from abandekit.validation.report import validate
 
 _LONGEST_SLUG = 60
 INDEX = "index.html"
@@ -221,7 +222,11 @@ class Site:
                 previous=preceding.get(game.repeats or game),
                 next=following.get(game.repeats or game),
                 download=f"../{address}.agn" if game in self.texts else "",
-                moves=viewer_values(record, game.report, self.style) if record.plies else None,
+                moves=viewer_values(
+                    record, game.report if record.plies == game.record.plies else validate(record), self.style
+                )
+                if record.plies
+                else None,
                 **heading_values(record, game.report),
             )
             yield {f"{address}.html": page} | (

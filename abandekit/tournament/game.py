@@ -7,6 +7,7 @@ from typing import Literal
 from abandekit.formats.folders import natural
 from abandekit.notation.grammar import STANDARD_TAGS, which_word
 from abandekit.notation.results import Score
+from abandekit.records.computed import without_stale_notes
 from abandekit.records.identity import Identity, identity_of, is_bye, named_players
 from abandekit.records.record import Record, command_for
 from abandekit.records.rounds import Round, RoundTag, parse_round
@@ -50,9 +51,13 @@ class Game:
 
     @cached_property
     def shown(self) -> Record:
-        """The record with its players as the event spells them."""
-        is_same = named_players(self.record) == self.players
-        return self.record if is_same or self.repeats else self.record.with_tags(self.players)
+        """The record with its players as the event spells them, and without an analysis of other moves."""
+        record = without_stale_notes(self.record)
+        return (
+            record
+            if named_players(record) == self.players or self.repeats
+            else record.with_tags(self.players)
+        )
 
     @cached_property
     def moves(self) -> tuple[str, ...]:

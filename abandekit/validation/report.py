@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from abandekit.notation.moves import Move
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
+from abandekit.records.computed import is_computed
 from abandekit.records.identity import named_players
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem, in_file_order
@@ -93,7 +94,10 @@ def validate(record: Record, *, strict: bool = False) -> Report:
         end, faults = replay(start, record.plies)
         for fault in faults[:MOST_ILLEGAL_LINES]:
             is_replayed = is_replayed and len(fault.path) > 1
-            if fault.move.kind != "unreadable":
+            if len(fault.path) == 3 and is_computed(record.plies[fault.path[0]].variations[fault.path[1]]):
+                hint = "an analysis wrote this line before a move was changed; analyse the game again"
+                problems.append(replace(describe(record, fault), severity="warning", hint=hint))
+            elif fault.move.kind != "unreadable":
                 faults_of_play.append(describe(record, fault))
             elif not record.reading_errors:
                 # Otherwise the reader has reported it already.

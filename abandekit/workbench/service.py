@@ -11,7 +11,6 @@ from pydantic import ValidationError
 
 from abandekit.analysis.analyse import analyse
 from abandekit.analysis.findings import game_lines
-from abandekit.drawing.excerpts import as_main_line
 from abandekit.drawing.lines import main_line
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
@@ -19,6 +18,7 @@ from abandekit.pages.publishing import edition_in, publish_event
 from abandekit.pages.rendering import Progress, render
 from abandekit.pages.site import Edition
 from abandekit.pages.stepping import ply_id
+from abandekit.records.excerpts import as_main_line
 from abandekit.records.record import Record, pairing
 from abandekit.repair.suggestions import differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label

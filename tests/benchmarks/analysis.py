@@ -4,6 +4,7 @@ See docs/benchmarks.md.
 """
 
 import argparse
+import json
 import random
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -21,10 +22,18 @@ from abandekit.rules.replay import variant_in
 from tests.benchmarks.speed import ABANDEKIT, medians
 from tests.benchmarks.tune import BOARDS, plain_weights
 from tests.players import played_record
-from tests.support import RECORDS, conformance, copy_without_compiled_kernel
+from tests.support import DATA, RECORDS, conformance, copy_without_compiled_kernel
 
 NODES_A_MOVE = 100_000
 RANDOM_PLIES = 4
+SECONDS_A_MOVE = 0.1
+CLOSE_GAMES = DATA / "close-games.agn"
+MOVER = """
+import json, sys, abandekit
+for line in sys.stdin:
+    board, text, seconds = json.loads(line)
+    print(abandekit.analyse(abandekit.start(board, position=text), seconds=seconds).positions[0].best, flush=True)
+"""
 TIMED_ANALYSIS = """
 import sys, time, abandekit
 analyse, records = abandekit.analyse, list(abandekit.read(sys.argv[1]))
@@ -159,12 +168,73 @@ def estimates():
         )
 
 
+def marks_of(python, nodes):
+    """Each mark in the close games, by its game and ply."""
+    command = [
+        python,
+        "-I",
+        "-m",
+        "abandekit",
+        "analyse",
+        CLOSE_GAMES,
+        "--nodes",
+        str(nodes),
+        "--format",
+        "json",
+    ]
+    games = json.loads(subprocess.check_output(command))["games"]
+    return {(game["index"], mistake["ply"]): mistake for game in games for mistake in game["mistakes"]}
+
+
+def marks(other):
+    for name, python in [("this", sys.executable), *([("the other", other)] if other else [])]:
+        quick, deep = (marks_of(python, nodes) for nodes in (4_000_000, 32_000_000))
+        doubted = {place: own.get("certainty", "") for place, own in quick.items() if own["mark"] == "?"}
+        for certainty in sorted({"", *doubted.values()}):
+            places = [place for place in doubted if certainty in ("", doubted[place])]
+            print(
+                f"{name}, {certainty or 'all'}: {sum(place in deep for place in places)} of {len(places)} ? stay"
+            )
+
+
+def duel_game(other, number):
+    """This release's points against another. Each is a process of its own, asked for one move at a time."""
+    rng, side = random.Random(f"duel {number // 2}"), ("white", "black")[number % 2]
+    position = opening(rng, BOARDS[number // 2 % len(BOARDS)])
+    while not position.over:
+        mover = mover_in(sys.executable if position.turn == side else other)
+        print(json.dumps([position.board, str(position), SECONDS_A_MOVE]), file=mover.stdin, flush=True)
+        position = position.play(mover.stdout.readline().strip())
+    points = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}[position.result]
+    return points if side == "white" else 1 - points
+
+
+@cache
+def mover_in(python):
+    return subprocess.Popen(
+        [python, "-I", "-c", MOVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+
+
+def duel(other):
+    if not other:
+        return print("the duel needs --against")
+    with ProcessPoolExecutor() as pool:
+        points = list(pool.map(partial(duel_game, other), range(200)))
+    return print(
+        f"against the other: {mean(points):.1%}, +{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
+    )
+
+
 def main():
-    parts = {part.__name__: part for part in (rate, endgames, matches, estimates)}
+    alone, compared = (rate, endgames, matches, estimates), (marks, duel)
+    parts = {part.__name__: part for part in alone + compared}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=parts, default=parts)
-    for name in parser.parse_args().only:
-        parts[name]()
+    parser.add_argument("--against", metavar="PYTHON", help="the Python of an install of another release")
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        parts[name](*([arguments.against] if parts[name] in compared else []))
 
 
 if __name__ == "__main__":

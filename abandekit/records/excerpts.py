@@ -82,6 +82,28 @@ def find_move(record: Record, text: str) -> PlyPath:
     raise AbandekitError(f"the game has no move {quoted(text)}{extent}")
 
 
+def chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
+    """The path of the ply that `ply` or `move` names: (-1,) for the start, and None if neither is given."""
+    if ply is not None and move is not None:
+        raise AbandekitError(Message("give {@ply} or {@move}, not both"))
+    if ply is not None and not 0 <= ply <= len(record.plies):
+        raise AbandekitError(
+            f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
+        )
+    if move is not None:
+        return find_move(record, str(move))
+    return None if ply is None else (ply - 1,)
+
+
+def up_to(record: Record, ply: int | None, move: str | None) -> Record:
+    """The game up to the ply that `ply` or `move` names. Raises AbandekitError if play does not get there."""
+    path = chosen_path(record, ply, move)
+    line = record if path is None else as_main_line(record, path)
+    if len(list(line.positions())) <= len(line.plies):
+        raise AbandekitError("an illegal move comes before that position")
+    return line
+
+
 def as_puzzle(record: Record, ply: int | None) -> Record:
     """The game from the position after `ply`: by default its Position, or else its first diagram."""
     if ply is None:

@@ -1,0 +1,104 @@
+"""The notes that an analysis wrote into a record. They belong to their position, and go when that changes."""
+
+from dataclasses import replace
+
+from abandekit.notation.moves import Move
+from abandekit.notation.notes import checksum_of, notes_in, without_lead
+from abandekit.records.record import MARKS, Ply, Record, Variation, whole_comment, without_variation
+from abandekit.rules.position import Position
+from abandekit.rules.replay import advance
+from abandekit.support.errors import AbandekitError
+
+
+def heading(mark: str) -> str:
+    """The comment before a better line. It tells a later analysis that the line and the mark are computed."""
+    return f"Better was [%computed {mark}]".replace(" ]", "]")
+
+
+_MARKS_BY_HEADING = {heading(mark): mark for mark in ("", *MARKS)}
+
+
+def is_computed(line: Variation) -> bool:
+    """Whether an analysis wrote this line. One that someone has added notes to is theirs."""
+    return line.comment in _MARKS_BY_HEADING and not any(
+        ply.mark or ply.glyphs or ply.variations or without_lead(ply.comment) for ply in line.plies
+    )
+
+
+def stored_better_line(ply: Ply) -> list[Move]:
+    return next(([own.move for own in line.plies] for line in ply.variations if is_computed(line)), [])
+
+
+def without_computed_mark(ply: Ply) -> Ply:
+    marks = [_MARKS_BY_HEADING[line.comment] for line in ply.variations if is_computed(line)]
+    return replace(ply, mark="") if ply.mark in marks else ply
+
+
+def without_leads(ply: Ply) -> Ply:
+    """The ply without a lead, in its comment or after one of its variations."""
+    lines = (replace(line, comment_after=without_lead(line.comment_after)) for line in ply.variations)
+    return replace(ply, comment=without_lead(ply.comment), variations=tuple(lines))
+
+
+def without_verdict(ply: Ply) -> Ply:
+    """The ply without its computed mark and better line."""
+    ply = without_computed_mark(ply)
+    for index in reversed(range(len(ply.variations))):
+        ply = without_variation(ply, index) if is_computed(ply.variations[index]) else ply
+    return ply
+
+
+def _comments(record: Record) -> list[str]:
+    """What is said of each position of the main line, from the start."""
+    return [record.comment, *map(whole_comment, record.plies)]
+
+
+def stored_proofs(record: Record, positions: list[Position]) -> dict[int, int]:
+    """White's lead after each number of plies for which the record has a proof of that very position."""
+    notes = (notes_in(comment, (), own) for comment, own in zip(_comments(record), positions, strict=False))
+    leads = {ply: own.lead for ply, own in enumerate(notes) if own.is_proven and own.checksum}
+    return {ply: lead for ply, lead in leads.items() if isinstance(lead, int)}
+
+
+def _corrected_ply(positions: list[Position], moves: list[Move], checksum: str) -> int:
+    """The ply in which another move leads from `moves` to the position with this checksum, or else 0."""
+    for index, position in reversed(list(enumerate(positions[: len(moves)]))):
+        for move in position.legal_moves():
+            end, _, is_stopped = advance(position, [move, *moves[index + 1 :]])
+            if not is_stopped and checksum_of(end) == checksum:
+                return index + 1
+    return 0
+
+
+def without_stale_notes(record: Record, changed_ply: int | None = None) -> Record:
+    """The record without the leads, marks and better lines that were computed for other positions.
+
+    Up to version 0.4 only proofs named their position. Older estimates go from the ply that was changed, which,
+    unless it is given, is told from the first stale proof.
+    """
+    comments = _comments(record)
+    if not any("[%proven" in comment or "[%computed" in comment for comment in comments):
+        return record
+    try:
+        positions = list(record.positions())
+    except AbandekitError:
+        return record
+    checksums = {
+        ply: checksum for ply, own in enumerate(comments) if (checksum := notes_in(own, ()).checksum)
+    }
+    stale = [
+        ply for ply in checksums if ply >= len(positions) or checksums[ply] != checksum_of(positions[ply])
+    ]
+    unnamed = [ply for ply, comment in enumerate(comments) if ply not in checksums and "[%eval" in comment]
+    if changed_ply is None and stale and unnamed and unnamed[0] < stale[0]:
+        changed_ply = _corrected_ply(positions, record.moves[: stale[0]], checksums[stale[0]])
+    if changed_ply is not None:
+        stale += [ply for ply in unnamed if ply >= changed_ply]
+    # A verdict speaks of the positions before and after its move.
+    plies = [
+        without_verdict(ply) if {number - 1, number} & {*stale} else ply
+        for number, ply in enumerate(record.plies, 1)
+    ]
+    plies = [without_leads(ply) if number in stale else ply for number, ply in enumerate(plies, 1)]
+    comment = without_lead(record.comment) if 0 in stale else record.comment
+    return replace(record, plies=tuple(plies), comment=comment) if stale else record
