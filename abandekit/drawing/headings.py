@@ -6,9 +6,11 @@ from abandekit.notation.results import typeset_result
 from abandekit.records.identity import is_bye
 from abandekit.records.record import Record, pairing
 from abandekit.rules.variants import variant_of
+from abandekit.support.wording import Message
 from abandekit.validation.claims import ended_early, final_score, is_ruled
 from abandekit.validation.report import Report
 
+_GRADES = {"easy": Message("easy"), "medium": Message("medium"), "hard": Message("hard")}
 _CAUSES = {"time": "on time", "unrecorded": "sheet incomplete"}
 
 
@@ -26,6 +28,7 @@ def occasion(record: Record, with_result: bool = True) -> str:
         tags.get("Site"),
         f"round {tags['Round']}" if tags.get("Round", "")[:1].isdigit() else tags.get("Round"),
         tags.get("Date"),
+        _GRADES.get(tags.get("Difficulty", "")),
         tags.get("Annotator") and f"notes by {tags['Annotator']}",
     ]
     return " · ".join(filter(None, [*parts, result if with_result else ""]))

@@ -44,6 +44,25 @@ def _status(scene: Scene) -> str:
     return " · ".join(filter(None, [scene.caption, scene.state, asleep]))
 
 
+def _questions(line: Line, indices: dict[PlyPath, int]) -> dict[int, list[dict[str, Any]]]:
+    """Where a puzzle asks for a move: at its start, and at each later move of that side which is marked as good.
+
+    Each legal move has its cells, and the node to which it leads if the solution or a variation has it.
+    """
+    questions = {}
+    scenes = [line.start, *(step.scene for step in line.steps)]
+    for index, (scene, step) in enumerate(zip(scenes, line.steps, strict=False)):
+        is_asked = index == 0 or (index % 2 == 0 and step.ply.mark in ("!", "!!"))
+        if is_asked and scene and step.scene and not step.why_illegal:
+            answers = [step, *(variation.steps[0] for variation in step.variations if variation.steps)]
+            nodes = {own.ply.move: indices.get(own.path) for own in reversed(answers)}
+            legal = scene.position.legal_moves()
+            questions[indices[(index - 1,)]] = [
+                {"cells": move.cells, "node": nodes.get(move)} for move in legal
+            ]
+    return questions
+
+
 def viewer_values(
     record: Record, report: Report, style: Style, at: PlyPath = START, is_puzzle: bool = False
 ) -> dict[str, Any] | None:
@@ -65,7 +84,8 @@ def viewer_values(
     # Without scripts, one position has to stand for the game.
     still = scenes[opening if opening != START or is_puzzle else last]
     return {
-        "data": {"opening": indices[opening], "kit": kit.as_dict(), "nodes": nodes},
+        "data": {"opening": indices[opening], "kit": kit.as_dict(), "nodes": nodes}
+        | ({"questions": _questions(line, indices)} if is_puzzle else {}),
         "still": Markup(kit.still(still)),
         "still_description": still.description(),
         "still_position": still.position,

@@ -57,7 +57,7 @@ def stored_proofs(record: Record, positions: list[Position]) -> dict[int, int]:
     """White's lead after each number of plies for which the record has a proof of that very position."""
     notes = (notes_in(comment, (), own) for comment, own in zip(_comments(record), positions, strict=False))
     leads = {ply: own.lead for ply, own in enumerate(notes) if own.is_proven and own.checksum}
-    return {ply: lead for ply, lead in leads.items() if isinstance(lead, int)}
+    return {ply: int(lead) for ply, lead in leads.items() if lead is not None and lead == int(lead)}
 
 
 def _corrected_ply(positions: list[Position], moves: list[Move], checksum: str) -> int:

@@ -11,18 +11,20 @@ from abandekit.notation.moves import Move, parse_move
 from abandekit.notation.notes import with_shape, with_words
 from abandekit.pages.stepping import STEPS, ply_id, step_targets
 from abandekit.records import tree
+from abandekit.records.computed import without_stale_notes
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
-from abandekit.records.record import Ply, Record, Variation
+from abandekit.records.record import Ply, Record, Variation, all_plies
 from abandekit.rules.replay import advance
 from abandekit.rules.variants import DEFAULT, is_number, variant_of
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.wording import Message
 from abandekit.validation.claims import starting_position
 from abandekit.workbench.messages import Action, EntryMessage, GameMessage, Way, game_message, record_of
-from abandekit.workbench.move_box import finished, read_typed
+from abandekit.workbench.move_box import Typed, finished, read_typed
 
 _CLAIMS = ("Result", "Score")
+_TRYING = ("try", "explore")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Entry:
 
     The `way` says what a move entered now does: it follows the selected one, in place of any that is there, or
     changes it, goes in before it, or begins a variation to it. In the way `draw`, clicks draw on the board.
+    In the ways `try` and `explore` moves go into the `trial`, not the game, and in the first each is to be answered.
     """
 
     record: Record
@@ -42,6 +45,8 @@ class Entry:
     offer: str = ""
     # The claims that the user gave, and which therefore do not follow the moves.
     given: tuple[str, ...] = ()
+    # Legal moves that follow the ply which is shown.
+    trial: tuple[Move, ...] = ()
     # While text is being typed, the entry from which all of it is read again.
     before_typing: "Entry | None" = None
     # These three tell of the last action alone: a message, and the typed text that did not go in, and why.
@@ -63,9 +68,15 @@ class Entry:
         return self.way in ("change", "insert", "variation")
 
     @property
+    def is_trying(self) -> bool:
+        return self.way in _TRYING
+
+    @property
     def played(self) -> int:
         """How many plies come before a move entered now."""
-        return len(tree.plies_to(self.record, self.at)) - (1 if self.replaces_selected else 0)
+        return (
+            len(tree.plies_to(self.record, self.at)) + len(self.trial) - (1 if self.replaces_selected else 0)
+        )
 
     def is_illegal(self, path: PlyPath) -> bool:
         return path in self.steps and bool(self.steps[path].why_illegal)
@@ -78,10 +89,13 @@ class Entry:
             path = tree.before(path)
         return path
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         scene = self.line.start if self.shown == tree.START else self.steps[self.shown].scene
-        return scene or Scene(variant_of(self.record.tags).start)
+        scene = scene or Scene(variant_of(self.record.tags).start)
+        for move in self.trial:
+            scene = Scene(scene.position.play(move), last_move=move)
+        return scene
 
     @property
     def is_stopped(self) -> bool:
@@ -107,16 +121,21 @@ class Entry:
 def entry_of(message: EntryMessage) -> Entry:
     record, at = record_of(message.game), tuple(message.at)
     earlier = entry_of(message.before_typing) if message.before_typing else None
-    way = message.way if tree.ply_at(record, at) or message.way == "draw" else "next"
+    way = message.way if tree.ply_at(record, at) or message.way in ("draw", *_TRYING) else "next"
     if len(at) > 1 and at[-1] < 0:
         raise AbandekitError("the game has no such move")
-    return Entry(record, at, way, message.chosen, message.offer, tuple(message.given), earlier)
+    trial = tuple(parse_move(text, variant_of(record.tags).rules.dialect) for text in message.trial)
+    return Entry(record, at, way, message.chosen, message.offer, tuple(message.given), trial, earlier)
 
 
 def entry_message(entry: Entry) -> dict[str, object]:
     plain = {name: getattr(entry, name) for name in ("at", "way", "chosen", "offer", "given")}
     earlier = entry.before_typing and entry_message(entry.before_typing)
-    return plain | {"game": game_message(entry.record), "before_typing": earlier}
+    return plain | {
+        "game": game_message(entry.record),
+        "trial": [*map(str, entry.trial)],
+        "before_typing": earlier,
+    }
 
 
 def act(entry: Entry, action: Action) -> Entry:
@@ -125,12 +144,32 @@ def act(entry: Entry, action: Action) -> Entry:
     if name in ("type", "finish"):
         entry = entry.before_typing or entry
     chosen, offer = entry.chosen if name == "click" else "", entry.offer if name == "confirm" else ""
-    entry = Entry(entry.record, entry.at, entry.way, chosen, offer, entry.given)
+    entry = Entry(entry.record, entry.at, entry.way, chosen, offer, entry.given, entry.trial)
     after = _ACTIONS[name](entry, action)
+    if after.record is not entry.record and name != "adopt":
+        after = _without_stale_analysis(entry.record, after)
+    # The tried moves follow one position, which a change of the game may have taken away.
+    if after.trial and after.record is not entry.record and _play_of(after.record) != _play_of(entry.record):
+        after = replace(after, trial=())
     # A look at another board takes no result away, and the version in the file is adopted as it is.
     if name != "adopt" and not (name == "tag" and _ending(entry.record)):
         after = _with_ending(entry.record, after)
     return replace(after, before_typing=entry) if name == "type" else after
+
+
+def _play_of(record: Record) -> tuple[object, ...]:
+    return starting_position(record), [ply.move for ply in all_plies(record.plies)]
+
+
+def _without_stale_analysis(earlier: Record, entry: Entry) -> Entry:
+    """Let an analysis go from the first move that has changed."""
+    pairs = enumerate(zip(earlier.moves, entry.record.moves, strict=False), 1)
+    changed = next((ply for ply, (old, new) in pairs if old != new), None)
+    if changed is None or (record := without_stale_notes(entry.record, changed)) is entry.record:
+        return entry
+    said = Message("{said} The analysis of the later positions is taken off.", said=entry.said)
+    # A line that has gone may have held the selected move.
+    return replace(entry, record=record, at=entry.at[:1], said=said.strip())
 
 
 def _ending(record: Record) -> dict[str, str]:
@@ -172,8 +211,8 @@ def _with_ending(earlier: Record, entry: Entry) -> Entry:
 
 def _select(entry: Entry, path: PlyPath) -> Entry:
     """Go to a ply. At an illegal one, the move entered next corrects it."""
-    way: Way = "draw" if entry.way == "draw" else "change" if entry.is_illegal(path) else "next"
-    return replace(entry, at=path, way=way)
+    way: Way = "change" if entry.is_illegal(path) else "next"
+    return replace(entry, at=path, way=entry.way if entry.way == "draw" or entry.is_trying else way, trial=())
 
 
 def _open(entry: Entry, action: Action) -> Entry:
@@ -185,6 +224,8 @@ def _open(entry: Entry, action: Action) -> Entry:
 
 def _go(entry: Entry, action: Action) -> Entry:
     """Go to the ply with the id `value`, or take the step of that name."""
+    if entry.trial and action.value == "back":
+        return _take_back(entry)
     targets = step_targets(entry.line, past_faults=True)
     if action.value in STEPS:
         return _select(entry, targets[entry.at][action.value])
@@ -193,7 +234,29 @@ def _go(entry: Entry, action: Action) -> Entry:
 
 def _set_way(entry: Entry, action: Action) -> Entry:
     after = replace(entry, way=cast(Way, choice("a way", action.value, *get_args(Way))))
+    after = after if after.is_trying else replace(after, trial=())
     return entry if after.replaces_selected and entry.at == tree.START else after
+
+
+def _take_back(entry: Entry) -> Entry:
+    """Take back the last move that the user tried, with its answer."""
+    has_answer = entry.way == "try" and len(entry.trial) % 2 == 0
+    return replace(entry, trial=entry.trial[: -2 if has_answer else -1])
+
+
+def _keep_trial(entry: Entry, action: Action) -> Entry:
+    """Put the tried moves into the game: as a variation or, at the end of a variation, as its further moves."""
+    if not entry.trial:
+        return entry
+    kept, following = replace(entry, trial=(), way="next"), tree.shifted(entry.at, 1)
+    if following in entry.steps:
+        kept = replace(kept, at=following, way="variation")
+    elif len(entry.at) == 1 and entry.at != tree.START:
+        # The game did not go on, so the variation begins with its last move.
+        kept = _enter(replace(kept, way="variation"), Ply(entry.steps[entry.at].ply.move))
+    for move in entry.trial:
+        kept = _enter(kept, Ply(move))
+    return replace(kept, said="The moves are now in the game.")
 
 
 def _with_notes(ply: Ply, notes: Ply) -> Ply:
@@ -219,6 +282,13 @@ def _enter(entry: Entry, ply: Ply) -> Entry:
     """Put a ply into the game, in the entry's way."""
     record, at = entry.record, entry.at
     entry = replace(entry, chosen="", offer="")
+    if entry.is_trying:
+        is_legal = ply.move in entry.legal
+        return (
+            replace(entry, trial=(*entry.trial, ply.move))
+            if is_legal
+            else replace(entry, offer=ply.move.text)
+        )
     if entry.way == "insert":
         return replace(entry, record=tree.with_inserted(record, at, ply), at=tree.shifted(at, 1))
     plies = tree.line_at(record, at).plies
@@ -293,13 +363,15 @@ def _type(entry: Entry, action: Action) -> Entry:
     """Enter the text `value`, which is all that was typed since the last other action."""
     text = finished(action.value) if action.do == "finish" else action.value
     typed = read_typed(text, entry.record, entry.played, len(entry.at) > 1 or entry.way == "variation")
+    if entry.is_trying:
+        typed = Typed(typed.length, typed.plies, complaint=typed.complaint)
     entry = _with_comment(entry, lambda comment: _joined(comment, typed.comment))
     if notes := typed.notes:
         entry = _with_selected(entry, lambda ply: _with_notes(ply, notes))
     for name, value in typed.tags:
         entry = _with_tag(entry, name, value)
     for ply in typed.plies:
-        entry = _enter(entry, ply)
+        entry = entry if entry.offer else _enter(entry, ply)
     return replace(entry, rest=action.value[typed.length :], complaint=typed.complaint)
 
 
@@ -330,6 +402,8 @@ def _with_tag(entry: Entry, name: str, value: str) -> Entry:
 
 def _delete(entry: Entry, action: Action) -> Entry:
     """Delete the selected move. With the `value` last, only if it ends its line."""
+    if entry.is_trying:
+        return _take_back(entry)
     ply, at = tree.ply_at(entry.record, entry.at), entry.at
     if not ply or (action.value == "last" and tree.shifted(at, 1) in entry.steps):
         return entry
@@ -372,6 +446,7 @@ _ACTIONS: dict[str, Callable[[Entry, Action], Entry]] = {
     "mark": _mark,
     "delete": _delete,
     "promote": _promote,
+    "keep": _keep_trial,
     "take": _take,
     # The same for the version in the file, in which nothing is filled in.
     "adopt": _take,

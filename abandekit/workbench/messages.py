@@ -50,7 +50,7 @@ class Stored(Message):
     moves: Text = ""
 
 
-Way = Literal["next", "change", "insert", "variation", "draw"]
+Way = Literal["next", "change", "insert", "variation", "draw", "try", "explore"]
 
 
 class EntryMessage(Message):
@@ -62,6 +62,7 @@ class EntryMessage(Message):
     chosen: Text = ""
     offer: Text = ""
     given: list[Text] = []
+    trial: list[MoveText] = []
     before_typing: "EntryMessage | None" = None
 
 
@@ -109,6 +110,11 @@ class Saving(Message):
 class Mending(Message):
     game: GameMessage
     against: Stored | None = None
+
+
+class Pondering(Message):
+    board: Text
+    position: Text
 
 
 class Download(Message):

@@ -12,8 +12,10 @@ from pydantic import ValidationError
 from abandekit.analysis.analyse import analyse
 from abandekit.analysis.findings import game_lines
 from abandekit.drawing.lines import main_line
+from abandekit.drawing.scene import Scene, Style
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
+from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.publishing import edition_in, publish_event
 from abandekit.pages.rendering import Progress, render
 from abandekit.pages.site import Edition
@@ -22,6 +24,7 @@ from abandekit.records.excerpts import as_main_line
 from abandekit.records.record import Record, pairing
 from abandekit.repair.suggestions import differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
+from abandekit.rules.variants import start
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import Message, counted
@@ -35,6 +38,8 @@ from abandekit.workbench.regions import download, region, sentence
 from abandekit.workbench.view import graph_region, problems_region, view_of
 
 MOST_CANDIDATES = 5
+BEST_MOVES_SHOWN = 3
+SECONDS_TO_PONDER = 1
 Answer = dict[str, Any] | None
 
 
@@ -185,6 +190,23 @@ class Service:
             "game": game_message(analysis.record),
         }
 
+    def ponder(self, message: messages.Pondering) -> Answer:
+        """The value and the best moves of a position, in words and on the board."""
+        position = start(message.board, position=message.position)
+        analysis = analyse(position, seconds=SECONDS_TO_PONDER, progress=self.progress)
+        best, at = (
+            list(analysis.moves.items())[:BEST_MOVES_SHOWN],
+            BoardKit([Scene(position)], Style()).view.at,
+        )
+        cells = [position.parse_move(move).cells for move, _ in best]
+        # A pass has no place on the board, but keeps its number.
+        places = [(at[own[0]], at[own[-1]]) if own else None for own in cells]
+        return {
+            "best": best[0][0] if best else "",
+            "markup": region("best_moves", value=analysis.positions[0], moves=best),
+            "drawing": region("best_on_board", moves=places),
+        }
+
     def publish(self, message: messages.Message) -> Answer:
         overview, site = self.overview(), self.folder.site()
         overview.require_plan()
@@ -236,6 +258,7 @@ CALLS = {
     "save_text": Call(Service.save_text, messages.FileText, writes=True),
     "repair": Call(Service.repair, messages.Mending, is_long=True),
     "analyse": Call(Service.analyse, messages.GameMessage, is_long=True),
+    "ponder": Call(Service.ponder, messages.Pondering, is_long=True),
     "publish": Call(Service.publish, messages.Message, writes=True, is_long=True),
 }
 

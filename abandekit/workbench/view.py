@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from abandekit.analysis.mistakes import line_text
 from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.lines import Line
 from abandekit.drawing.scene import Style
@@ -69,8 +70,14 @@ def view_of(entry: Entry) -> dict[str, Any]:
         )
         if can_be_analysed
         else "",
+        # The position to think about, and whether its best move is then to be played.
+        "question": {"board": variant.board_name, "position": str(scene.position)}
+        if entry.is_trying and entry.legal
+        else None,
+        "wants_answer": entry.way == "try" and len(entry.trial) % 2 == 1,
         "controls": {
-            "selected": bool(ply),
+            "can_try": bool(entry.line.start and bitboards_of(variant)),
+            "selected": bool(ply) and not entry.is_trying,
             "in_variation": len(entry.at) > 1,
             "has_pass": not variant.rules.dialect.has_doubles,
             "may_stop_early": is_open_to_a_ruling
@@ -81,6 +88,7 @@ def view_of(entry: Entry) -> dict[str, Any]:
         "regions": {
             "status": region("status", text=_status(entry, report), is_wrong=bool(scene.reason)),
             "advice": region("advice", entry=entry, effect=_effect(entry), clicks=_clicks(entry, slot)),
+            "trial": region("trial", entry=entry, line=line_text(list(entry.trial), slot - len(entry.trial))),
             "prompt": number_label(slot, resuming=True),
             "moves": region("moves", line=entry.line, ply_id=ply_id),
             "graph": graph_region(entry.line),
@@ -93,7 +101,7 @@ def _status(entry: Entry, report: Report) -> str:
     scene = entry.scene
     if scene.position.over and not scene.reason:
         return f"{scene.state} {scene.position.score}"
-    outcome = "" if entry.record.plies else str(outcome_of(entry.record, report))
+    outcome = "" if entry.record.plies or entry.trial else str(outcome_of(entry.record, report))
     return scene.reason or outcome or scene.state
 
 
@@ -111,6 +119,8 @@ def _targets(entry: Entry) -> dict[str, list[str]]:
 def _effect(entry: Entry) -> str:
     """What a move entered now does to those that are there."""
     step = entry.steps.get(entry.at if entry.replaces_selected else tree.shifted(entry.at, 1))
+    if entry.is_trying:
+        return "You are trying moves. The game stays as it is."
     if not step or entry.way == "draw":
         return ""
     return Message(
@@ -123,6 +133,8 @@ def _clicks(entry: Entry, slot: int) -> str:
     dialect = variant_of(entry.record.tags).rules.dialect
     if entry.way == "draw":
         return "Click two cells for an arrow, or one twice for a mark. Draw it again to remove it."
+    if entry.is_stopped and entry.is_trying:
+        return "The board cannot follow from here. Step back to before the red move."
     if entry.is_stopped:
         return "The board cannot follow from here. Type the rest, or select the red move and correct it."
     if entry.offer:

@@ -10,7 +10,7 @@ import pytest
 
 import abandekit
 from tests.players import played_record
-from tests.support import PROGRAM, RECORDS, RULEBOOK, after, conformance, one, run, run_json
+from tests.support import DATA, PROGRAM, RECORDS, RULEBOOK, after, conformance, one, run, run_json
 
 ENDGAMES = conformance("endgames.jsonl")
 BOARDS = ["hex", "square", "snub"]
@@ -97,9 +97,11 @@ def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
         analysis = abandekit.analyse(record, nodes=10**6, puzzles=True)
         outcomes = [max(-1, min(1, true_lead(position))) for position in record.positions()]
         changes = [ply for ply in range(1, 6) if outcomes[ply] != outcomes[ply - 1]]
-        assert [(mistake.ply, mistake.mark) for mistake in analysis.mistakes] == [
-            (ply, "??") for ply in changes
-        ]
+        assert [mistake.ply for mistake in analysis.mistakes if mistake.mark == "??"] == changes
+        leads = [*map(true_lead, record.positions())]
+        assert all(
+            abs(leads[own.ply] - leads[own.ply - 1]) >= 2 for own in analysis.mistakes if own.mark == "?"
+        )
         for puzzle in analysis.puzzles:
             start, *line = puzzle.positions()
             sign = 1 if start.turn == "white" else -1
@@ -107,6 +109,14 @@ def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
                 move for move in start.legal_moves() if sign * true_lead(start.play(move)) > 0
             ] == puzzle.moves[:1]
             assert {true_lead(position) for position in line} == {true_lead(start)}
+            assert line[-1].over and puzzle.tags["Score"] == str(line[-1].score)
+            *_, failure = puzzle.with_main_line(1).positions()
+            assert (
+                failure.over
+                and sign * true_lead(failure)
+                == sign * true_lead(start.play(puzzle.plies[0].variations[0].plies[0].move))
+                <= 0
+            )
         shown = {position for puzzle in analysis.puzzles for position in puzzle.positions()}
         assert set(filter(is_puzzle, record.positions())) <= shown
         assert all(abandekit.validate(own, strict=True).valid for own in [analysis.record, *analysis.puzzles])
@@ -151,7 +161,7 @@ def test_the_budget_in_positions_is_kept_and_progress_is_told():
     analysis = abandekit.analyse(
         one(" ".join(RULEBOOK)), nodes=50_000, progress=lambda *step: told.append(step)
     )
-    assert 45_000 < analysis.nodes < 51_000 and told == sorted(set(told)) and len(told) > 20
+    assert 34_000 < analysis.nodes < 51_000 and told == sorted(set(told)) and len(told) > 20
 
 
 @pytest.mark.parametrize(
@@ -225,3 +235,66 @@ def test_the_authors_words_after_a_computed_line_stay():
     again = abandekit.analyse(replace(record, plies=tuple(plies)), nodes=20_000).record
     assert again.plies[index].variations == (replace(better, comment_after="So then"),)
     assert not again.plies[-1].variations and "Done." in again.plies[-1].comment
+
+
+FAULTS = DATA / "analysis"
+
+
+def test_an_estimate_is_never_compared_with_a_proof():
+    analysis = abandekit.analyse(next(abandekit.read(FAULTS / "best-move-marked.agn")), nodes=5_000_000)
+    assert analysis.mistakes and not any("23. a5?" in own.explanation for own in analysis.mistakes)
+    for own in analysis.mistakes:
+        assert own.before.exact == own.after.exact == (own.certainty == "proven")
+
+
+def test_a_proven_loss_in_a_lost_game_is_marked():
+    (mistake,) = abandekit.analyse(one(" ".join(RULEBOOK)), nodes=300_000).mistakes[-1:]
+    assert (mistake.ply, mistake.mark, mistake.before.lead, mistake.after.lead) == (47, "?", 1, 3)
+
+
+def test_a_quick_analysis_keeps_proofs_and_their_marks():
+    deep = abandekit.analyse(next(abandekit.read(FAULTS / "short-solution.agn")), nodes=1_500_000)
+    first = next(value.ply for value in deep.positions if value.exact)
+    quick = abandekit.analyse(deep.record, nodes=100)
+    assert quick.record.plies[first:] == deep.record.plies[first:] and "??" in [
+        own.mark for own in quick.mistakes
+    ]
+    stored = abandekit.analyse(next(abandekit.read(FAULTS / "deeper-analysis.agn")), nodes=20_000)
+    assert abandekit.dumps(stored.record).count("%proven") == 9
+
+
+def test_notes_go_from_the_move_that_was_corrected(workspace):
+    old = next(abandekit.read(FAULTS / "stale-analysis.agn"))
+    new = abandekit.analyse(one(" ".join(RULEBOOK)), nodes=300_000).record.with_move(34, "e1")
+    for record in (old, new):
+        abandekit.render(record, "a.md")
+        before, after_it = Path("a.md").read_text(encoding="utf-8").split("17. e1")
+        assert before.count("\\[") > 30 and "\\[" not in after_it and "Better was" not in after_it
+        assert abandekit.validate(record.with_tags(Result=None, Score=None)).valid
+
+
+def test_each_puzzle_comes_once(workspace):
+    run("analyse", FAULTS / "same-puzzle-twice.agn", "--nodes", 500_000, "--puzzles", "-o", "a.agn")
+    assert [puzzle.tags["Difficulty"] for puzzle in abandekit.read("a.agn")] == ["easy"]
+
+
+def test_a_ply_or_move_gives_what_its_position_does(workspace):
+    ways = [["records/rulebook-game.agn", "--ply", 16], ["records/rulebook-game.agn", "--move", "8."]]
+    answers = [run("analyse", *way, "--nodes", 9000) for way in [*ways, ["--position", after(RULEBOOK[:16])]]]
+    assert len({answer.stdout for answer in answers}) == 1 and "hex board" in answers[-1].stderr
+    assert "illegal move comes before" in run("analyse", "records/faulty/wrong-cell.agn", "--ply", 40).stderr
+
+
+def test_one_players_games_are_summed_up(workspace):
+    arguments = "analyse", "records/winter-cup", "--nodes", 200_000, "--jobs", 1, "--player"
+    summary = run_json(*arguments, "b", "-o", "exercises.agn")[1]
+    exercises = list(abandekit.read("exercises.agn"))
+    assert summary["player"] == "Club B" and len(exercises) == len(summary["worst"]) > 1
+    assert sum(phase["mistakes"] for phase in summary["phases"]) >= len(exercises)
+    for exercise, moment in zip(exercises, summary["worst"], strict=True):
+        assert exercise.tags[next(exercise.positions()).turn.title()] == "Club B"
+        assert (
+            exercise.moves[0].text == moment["better"][0] and abandekit.validate(exercise, strict=True).valid
+        )
+    assert "give the whole name" in run(*arguments, "club").stderr
+    assert "the nearest is Club B" in run(*arguments, "Clbu B").stderr

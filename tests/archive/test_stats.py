@@ -70,3 +70,25 @@ def test_lines_are_merged_exactly_if_a_symmetry_maps_them_and_stay_playable(game
         assert line_shape(variant.board, standard.moves) == line_shape(variant.board, moves)
         for length, line in enumerate(lines, 1):
             assert names.setdefault(line_shape(variant.board, moves[:length]), line) == line
+
+
+def test_one_players_results_and_openings_are_from_their_side():
+    games = [("A", "B", "1-0"), ("b", "C", "1-0"), ("C", "B", "0-1"), ("A", "C", "1-0")]
+    records = [
+        abandekit.Record.from_moves(
+            "d4 d5", {"White": white, "Black": black, "Result": result, "Termination": "time"}
+        )
+        for white, black, result in games
+    ]
+    counts = abandekit.stats(records, player="B").as_dict()
+    (board,), (player,) = counts["boards"], counts["players"]
+    assert (counts["games"], player["all"]["wins"], board["white"]["wins"], board["black"]["losses"]) == (
+        3,
+        2,
+        1,
+        1,
+    )
+    assert [(own["games"], own["wins"]) for own in board["openings"] + board["openings_as_black"]] == [
+        (1, 1),
+        (2, 1),
+    ]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import abandekit
 from tests.pages.notes import LONG_NOTES, missing_from
 from tests.players import VARIANTS, played_record
-from tests.support import RULEBOOK, after, run
+from tests.support import DATA, RULEBOOK, after, run
 
 PHONE = {"width": 360, "height": 700}
 
@@ -217,3 +217,23 @@ def test_a_puzzle_without_words_asks_its_question(page):
     run("render", "records/rulebook-game.agn", "--puzzle", "--move", "21...", "-o", "game.html")
     page.goto(Path("game.html").resolve().as_uri())
     expect(page.locator(".text")).to_contain_text("White to move. What is the best move?")
+
+
+def test_a_puzzle_is_solved_by_moving_on_the_board(page):
+    run("analyse", DATA / "analysis" / "short-solution.agn", "--nodes", 2_000_000, "--puzzles", "-o", "p.agn")
+    run("render", "p.agn", "--puzzle", "-o", "game.html")
+    page.goto(Path("game.html").resolve().as_uri())
+
+    def move(cells, verdict):
+        for cell in cells.split():
+            page.locator(f'[data-target="{cell}"]').click()
+        expect(page.locator("#verdict > :visible")).to_contain_text(verdict)
+
+    move("c2", "not the move")
+    move("f4", "not the move")
+    expect(page.locator("#why")).to_contain_text("It only draws")
+    page.get_by_text("Try again").click()
+    move("g3", "Go on")
+    move("g2", "Go on")
+    move("g2 g1", "solved")
+    expect(page.locator("#status")).to_contain_text("Black wins", timeout=10_000)

@@ -466,3 +466,30 @@ def test_an_event_from_its_players_to_its_report(tabs, empty):
     table = abandekit.standings(abandekit.read(empty.folder))
     assert (table.warnings, table.left_out, sum(row.points for row in table.rows)) == ([], [], 7)
     assert "Player Z" in [row.player for row in table.rows]
+
+
+def test_moves_are_tried_and_answered_to_the_end_and_the_file_changes_only_when_asked(tabs, empty):
+    file = shutil.copy(RECORDS / "rulebook-game.agn", empty.folder / "game.agn")
+    before, tab = file.read_bytes(), tabs(empty.address + "#file=game.agn&game=1")
+    tab.locator('#moves a[data-of="ply-46"]').click()
+    tab.get_by_role("button", name="What if?").click()
+    expect(tab.locator("#best")).to_contain_text("a proven win for White by 1")
+    expect(tab.locator("#board .best")).to_have_count(3)
+    tap(tab, "c1")
+    expect(tab.locator("#trial b")).to_have_text(re.compile(r"^23\.\.\. c1 24\. \S+$"))
+    expect(tab.locator("#best p")).to_contain_text("a proven win for White by 8")
+    tab.keyboard.press("Backspace")
+    expect(tab.locator("#trial b")).to_have_count(0)
+    while "wins" not in tab.locator("#status").inner_text():
+        line = tab.locator("#trial").inner_text()
+        tab.locator("#best button").first.click()
+        expect(tab.locator("#trial")).not_to_have_text(line, use_inner_text=True)
+        tab.wait_for_selector('#status:has-text("wins"), #status:has-text("Black to move")')
+    assert file.read_bytes() == before
+    tab.get_by_role("button", name="Keep as a variation").click()
+    expect(tab.locator("#moves .variation")).to_contain_text("23... b3")
+    (record,) = saved(tab, empty, "game.agn")
+    assert (
+        texts(record.moves) == RULEBOOK
+        and after([*RULEBOOK[:46], *(p.move for p in record.plies[46].variations[0].plies)]).over
+    )

@@ -11,6 +11,7 @@ import pytest
 
 import abandekit
 from abandekit.formats.catalog import FORMATS
+from abandekit.workbench.messages import game_message
 from abandekit.workbench.service import Service
 from tests.support import RECORDS, RULEBOOK, texts, zipped
 from tests.workbench.served import game_of, upload
@@ -205,3 +206,17 @@ def test_publishing_keeps_what_the_site_was_given_unless_the_event_states_it(des
         assert not desk.ask("look")["regions"]["site-state"]
         abandekit.event(desk.folder, title="Stated", rounds=len(title))
         assert "out of date" in desk.ask("look")["regions"]["site-state"]
+
+
+def test_an_analysis_goes_from_the_move_that_is_changed(desk):
+    noted = abandekit.analyse(abandekit.Record.from_moves(RULEBOOK), nodes=300_000).record.with_comment(
+        40, "Mine"
+    )
+    entry = {"game": game_message(noted), "at": [33], "way": "change"}
+    answer = desk.ask("act", {"entry": entry, "action": {"do": "play", "value": "e1"}})
+    plies = answer["entry"]["game"]["moves"]
+    assert all("%eval" in ply["comment"] for ply in plies[:33]) and "analysis" in answer["said"]
+    assert {(ply["comment"], ply["mark"], len(ply["variations"])) for ply in plies[33:]} == {
+        ("", "", 0),
+        ("Mine", "", 0),
+    }

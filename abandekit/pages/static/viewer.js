@@ -1,5 +1,6 @@
 // Stepping through a game.
 import { clickedPly, closest, find, markPly, STEP_KEYS, showFrame } from "./board.js";
+import { puzzleOf } from "./puzzle.js";
 
 /**
  * A position in the main line or a variation, with the index of the one to which each step leads.
@@ -7,8 +8,8 @@ import { clickedPly, closest, find, markPly, STEP_KEYS, showFrame } from "./boar
  * @typedef {"first" | "back" | "forward" | "last" | "enter" | "leave"} Step
  */
 
-/** @type {{opening: number, kit: import("./board.js").Kit, nodes: Node[]}} */
-const { opening, kit, nodes } = JSON.parse(find("#game").textContent ?? "");
+/** @type {{opening: number, kit: import("./board.js").Kit, nodes: Node[], questions?: Record<number, import("./puzzle.js").Choice[]>}} */
+const { opening, kit, nodes, questions } = JSON.parse(find("#game").textContent ?? "");
 const moves = find("#moves");
 const MILLISECONDS_PER_PLY = 1000;
 const PLAY_FACES = {
@@ -20,18 +21,23 @@ const [MARGIN_ABOVE, MARGIN_BELOW] = [8, 72];
 const solution = document.querySelector("details");
 let current = opening;
 let timer = 0;
+const puzzle =
+  questions &&
+  puzzleOf(questions, nodes, kit.cells, (index, extra) =>
+    show(index, { remembers: false, scrolls: false, extra }),
+  );
 
 /** @param {string} id */
 const indexOf = (id) => nodes.findIndex((node) => node.id === id);
-/** A puzzle stays at its question until the solution is opened. @param {Step} step */
+/** No step gives a puzzle away until its solution is opened. @param {Step} step */
 const after = (step) => (solution?.open === false ? current : nodes[current][step]);
 const isAtEnd = () => after("forward") === current;
 
 /** @param {number} index */
-function show(index, { remembers = true, scrolls = true } = {}) {
+function show(index, { remembers = true, scrolls = true, extra = "" } = {}) {
   current = index;
   const node = nodes[index];
-  showFrame(kit, node.frame);
+  showFrame(kit, node.frame, extra);
   find("#status").textContent = node.status;
   find("#missing").hidden = true;
   for (const id of ["#first", "#back"]) find(id).ariaDisabled = String(index === 0);
@@ -79,10 +85,18 @@ function playOn() {
 function go(index, scrolls = true) {
   setPlaying(false);
   show(index, { scrolls });
+  followSolution();
+}
+
+/** While its solution is closed, a puzzle is solved from its start. */
+function followSolution() {
+  if (solution?.open) puzzle?.end();
+  else puzzle?.begin();
 }
 
 /** @param {string} name A step, or "play". */
 function act(name) {
+  if (solution?.open === false) return ["first", "back"].includes(name) && go(0);
   if (name !== "play") return go(after(/** @type {Step} */ (name)));
   if (!timer && isAtEnd()) show(0);
   setPlaying(!timer && !isAtEnd());
@@ -97,6 +111,7 @@ function followAddress() {
   if (solution && index > 0) solution.open = true;
   setPlaying(false);
   show(index < 0 ? opening : index, { remembers: false });
+  followSolution();
   if (index >= 0 || !/^ply-\d/.test(id)) return;
   const textContent = `The link leads to ${id.replace("-", " ")}, which this game does not reach.`;
   Object.assign(find("#missing"), { textContent, hidden: false });
@@ -122,7 +137,7 @@ addEventListener("beforeprint", () => {
   showFrame(kit, nodes[nodes[0].last].frame);
   find("#status").textContent = nodes[nodes[0].last].status;
 });
-addEventListener("afterprint", () => show(current, { remembers: false, scrolls: false }));
+addEventListener("afterprint", () => solution || show(current, { remembers: false, scrolls: false }));
 solution?.addEventListener("toggle", () => go(solution.open ? current : 0, false));
 document.addEventListener("keydown", (event) => {
   const pressesButton = event.key === " " && closest(event, "button, summary");

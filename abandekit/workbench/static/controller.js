@@ -74,7 +74,7 @@ export class Controller {
     const [journey, names, last] = [++this.#journeys, new URLSearchParams(address), this.state.open];
     if (last) this.#finishInput(last);
     Object.assign(this.state, { open: null, showsFolder: false, message: undefined, form: undefined });
-    for (const name of ["repair", "analyse"]) this.cancel(name);
+    for (const name of ["repair", "analyse", "ponder"]) this.cancel(name);
     if (last) await this.settle(last);
     const refusal = await this.look().catch(asRefusal);
     if (journey !== this.#journeys) return;
@@ -373,6 +373,7 @@ export class Controller {
         if (refusal?.isSilence) return;
         if (refusal) this.tell(refusal.message, { stays: true });
       }
+      this.#ponder(open);
     });
     return open.acting;
   }
@@ -563,6 +564,21 @@ export class Controller {
     const subject = { play: open.view?.play, subject: JSON.stringify(open.entry.game) };
     const result = await this.#work("analyse", open.entry.game);
     if (result) open.analysis = { ...result, ...subject };
+    this.onChange();
+  }
+
+  /** Have the position thought about while moves are tried, and a tried move answered. @param {Open} open */
+  async #ponder(open) {
+    const question = open === this.state.open && open.view?.question;
+    const subject = question ? JSON.stringify([question, open.view?.wants_answer]) : "";
+    if (open !== this.state.open || subject === (open.pondered?.subject ?? "")) return;
+    /** @type {Open["pondered"]} */ const pondered = { subject };
+    open.pondered = pondered;
+    if (!question) return this.cancel("ponder");
+    Object.assign(pondered, await this.#work("ponder", question));
+    const isStillAsked = open.pondered === pondered && !open.waiting.length;
+    if (isStillAsked && pondered.best && open.view?.wants_answer)
+      await this.act({ do: "play", value: pondered.best });
     this.onChange();
   }
 

@@ -74,6 +74,8 @@ export interface Open {
   preview?: { index: number; view: View };
   /** It holds for the moves `play`, and its `game` is the `subject` with notes. */
   analysis?: { graph: string; mistakes: string; game: object; play: string; subject: string };
+  /** What is known of the position in which moves are tried. */
+  pondered?: { subject: string; best?: string; markup?: string; drawing?: string };
 }
 export interface Draft
   extends Pick<
@@ -132,7 +134,12 @@ export interface View {
   state: string;
   may_have_a_slip: boolean;
   play: string;
-  controls: Record<"selected" | "in_variation" | "has_pass" | "may_stop_early" | "may_stand", boolean>;
+  question: object | null;
+  wants_answer: boolean;
+  controls: Record<
+    "can_try" | "selected" | "in_variation" | "has_pass" | "may_stop_early" | "may_stand",
+    boolean
+  >;
   /** Markup by the id of its element. */
   regions: Record<string, string>;
 }

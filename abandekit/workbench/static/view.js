@@ -43,7 +43,7 @@ export function show(state) {
   reveal({ folder: state.showsFolder, editor: open?.view, message, offer: message?.offer });
   write("#message span", message?.text ?? "");
   write("#offer", message?.offer?.label ?? "");
-  for (const name of ["publish", "repair", "analyse"]) {
+  for (const name of ["publish", "repair", "analyse", "ponder"]) {
     const [job, bar] = [state.work[name], find(`#${name}-work progress`)];
     reveal({ [`${name}-work`]: job });
     if (job?.share) bar.setAttribute("value", String(job.share));
@@ -95,6 +95,7 @@ function showGame(state, open, view) {
   document.title = `${fields.White || "?"} – ${fields.Black || "?"} · abandekit`;
   fill({ ...regions, graph: analysis?.graph ?? regions.graph, mistakes: analysis?.mistakes });
   fill({ faults: file?.faults, candidates: open.slips?.markup, conflict: open.conflict?.conflict });
+  fill({ best: open.pondered?.markup });
   showBoard(open, view);
   showFields(open, fields);
   showSaving(open);
@@ -120,8 +121,9 @@ function showGame(state, open, view) {
     stops: controls.may_stop_early,
     stands: controls.may_stand && !file?.is_broken,
     "edit-text": file?.faults,
-    analysis: view.play,
-    analyse: !isAnalysed && !state.work.analyse,
+    analysis: controls.can_try,
+    trying: entry.way === "try" || entry.way === "explore",
+    analyse: view.play && !isAnalysed && !state.work.analyse,
     annotate: isAnalysed,
     remove: open.stored && !file?.gone,
   });
@@ -137,8 +139,9 @@ function showGame(state, open, view) {
 }
 
 /** @param {Open} open @param {View} view */
-function showBoard({ preview, waiting }, view) {
-  const { kit, frame, targets } = preview?.view ?? view;
+function showBoard({ preview, waiting, pondered }, view) {
+  const { kit, frame } = preview?.view ?? view;
+  const targets = view.targets + (waiting.length ? "" : (pondered?.drawing ?? ""));
   redraw("board", JSON.stringify([kit, frame, targets, !preview]), () =>
     showFrame(kit, frame, preview ? "" : targets),
   );
