@@ -12,6 +12,7 @@ from abandekit.analysis.findings import Analysis, MoveValues, value_of
 from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in
 from abandekit.analysis.puzzles import position_record, puzzles_in
 from abandekit.analysis.values import along_game, best_line, of_each_move
+from abandekit.formats.plan import language_for
 from abandekit.formats.workers import in_processes
 from abandekit.records.computed import stored_better_line, stored_proofs, without_stale_notes
 from abandekit.records.excerpts import up_to
@@ -19,6 +20,7 @@ from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.replay import flaw, variant_in
 from abandekit.support.errors import AbandekitError, public
+from abandekit.support.languages import in_language
 
 
 class _Shares(NamedTuple):
@@ -41,6 +43,7 @@ def analyse(
     progress: Callable[[int, int], None] | None = None,
     ply: int | None = None,
     move: str | None = None,
+    language: str | None = None,
 ) -> Analysis:
     """Find White's lead under best play at each position of a game, up to its first illegal move, or for each move
     of a position. What cannot be proven within the budget is estimated.
@@ -51,6 +54,7 @@ def analyse(
         puzzles: Also look for the positions in which exactly one move is proven to win.
         progress: Is told now and then how much of the budget is used, and of how much.
         ply, move: Analyse only the record's position after this ply, or after a move such as `12...`.
+        language: That of the notes which it writes. By default that of the record's event, or else English.
 
     Raises:
         AbandekitError: For Libre and Abeo, a position from which play cannot go on, tags that give no start,
@@ -60,6 +64,7 @@ def analyse(
         raise AbandekitError("analyse takes one record or one position; get them with read, parse or start")
     budget = Budget.of(seconds, nodes)
     record = without_stale_notes(record_from(subject))
+    language = language_for([record], language)
     if ply is not None or move is not None:
         line = up_to(record, ply, move)
         *_, subject = line.positions()
@@ -68,9 +73,10 @@ def analyse(
     if reason := flaw(start):
         raise AbandekitError(reason)
     engine = Engine(variant_in(start), budget, progress=progress)
-    if isinstance(subject, Position):
-        return _of_position(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_POSITION, puzzles)
-    return _of_game(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_GAME, puzzles)
+    with in_language(language):
+        if isinstance(subject, Position):
+            return _of_position(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_POSITION, puzzles)
+        return _of_game(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_GAME, puzzles)
 
 
 def _known(record: Record, positions: list[Position]) -> dict[int, Finding]:

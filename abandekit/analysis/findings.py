@@ -10,7 +10,7 @@ from abandekit.records.record import Record
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
 from abandekit.support.terminal import aligned
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase
 
 Certainty = Literal["proven", "clear", "likely"]
 
@@ -34,14 +34,14 @@ class Value:
     def __str__(self) -> str:
         lead, is_white = abs(self.lead), self.lead > 0
         if not lead:
-            return Message("a proven draw") if self.exact else Message("a game that seems level")
+            return Phrase("a proven draw") if self.exact else Phrase("a game that seems level")
         if self.exact and is_white:
-            return Message("a proven win for White by {lead}", lead=lead)
+            return Phrase("a proven win for White by {lead}", lead=lead)
         if self.exact:
-            return Message("a proven win for Black by {lead}", lead=lead)
+            return Phrase("a proven win for Black by {lead}", lead=lead)
         if is_white:
-            return Message("an estimated lead of {lead:.1f} for White", lead=lead)
-        return Message("an estimated lead of {lead:.1f} for Black", lead=lead)
+            return Phrase("an estimated lead of {lead:.1f} for White", lead=lead)
+        return Phrase("an estimated lead of {lead:.1f} for Black", lead=lead)
 
 
 def value_of(ply: int, position: Position, finding: Finding) -> Value:

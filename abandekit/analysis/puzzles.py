@@ -10,7 +10,7 @@ from abandekit.notation.moves import Move
 from abandekit.records.record import Ply, Record, Variation
 from abandekit.rules.numbering import tags_from
 from abandekit.rules.position import Position
-from abandekit.support.wording import Message
+from abandekit.support.wording import Phrase, plural
 
 LEAST_CHOICES = 3
 _KEPT_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Game", "Board")
@@ -58,14 +58,14 @@ def _played_out(
 
 def _refutation(line: list[Move], end: Position, was_played: bool) -> Variation:
     lead = abs(end.score.white - end.score.black)
-    opening = Message("The game went this way.") if was_played else Message("This is tempting.")
+    opening = Phrase("The game went this way.") if was_played else Phrase("This is tempting.")
     if lead:
-        verdict = Message("It loses by {count} point.", "It loses by {count} points.", count=lead)
+        verdict = plural("It loses by {count} point.", "It loses by {count} points.", count=lead)
     else:
-        verdict = Message("It only draws.")
+        verdict = Phrase("It only draws.")
     first, *later = line
     plies = [Ply(first, "?", f"{opening} {verdict}"), *map(Ply, later)]
-    ending = Message("The game ends {score}.", score=end.score)
+    ending = Phrase("The game ends {score}.", score=end.score)
     plies[-1] = Ply(plies[-1].move, plies[-1].mark, f"{plies[-1].comment} {ending}".strip())
     return Variation(tuple(plies))
 
@@ -87,16 +87,14 @@ def _puzzle(
     failure, bad_end = _played_out(engine, position, wrong, 0, limit)
     if not (end.over and bad_end.over):
         return None
-    task = (
-        Message("White to move and win.") if position.turn == "white" else Message("Black to move and win.")
-    )
+    task = Phrase("White to move and win.") if position.turn == "white" else Phrase("Black to move and win.")
     puzzle = position_record(record, ply, position, task)
     for move in solution:
         puzzle = puzzle.play(move)
     for index, own in list(enumerate(puzzle.positions()))[:-1:2]:
         if not index or _is_the_only_win(engine, own, solution[index], limit):
             puzzle = puzzle.with_mark(index + 1, "!")
-    verdict = Message("The only move that wins, by {lead} with best play.", lead=found.lead)
+    verdict = Phrase("The only move that wins, by {lead} with best play.", lead=found.lead)
     first = Ply(found.move, "!", verdict, (_refutation(failure, bad_end, bool(played)),))
     return replace(puzzle, plies=(first, *puzzle.plies[1:])).with_tags(
         Difficulty=_grade(engine, position, found.move)

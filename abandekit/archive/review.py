@@ -12,11 +12,13 @@ from abandekit.analysis.mistakes import weight_of
 from abandekit.analysis.puzzles import position_record
 from abandekit.archive.players import games_of, side_of
 from abandekit.archive.statistics import stats
+from abandekit.formats.plan import language_for
 from abandekit.records.record import Ply, Record, Variation, game_name
 from abandekit.rules.position import Position
 from abandekit.support.errors import public
+from abandekit.support.languages import in_language
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import Message, counted
+from abandekit.support.wording import Message, Phrase, counted
 
 MOST_EXERCISES = 6
 # Each phase of a game, with the fewest pieces that the two hands then hold.
@@ -48,15 +50,15 @@ class _Moment(NamedTuple):
         mistake, index = self.mistake, self.mistake.ply - 1
         is_white = self.position.turn == "white"
         task = (
-            Message("White to move. Find the better move.")
+            Phrase("White to move. Find the better move.")
             if is_white
-            else Message("Black to move. Find the better move.")
+            else Phrase("Black to move. Find the better move.")
         )
-        note = Message("The game went this way. That leaves {value}.", value=mistake.after)
+        note = Phrase("The game went this way. That leaves {value}.", value=mistake.after)
         played = Variation((Ply(self.record.moves[index], mistake.mark, note),))
         first, *later = mistake.better
         plies = (
-            Ply(first, "!", Message("This keeps {value}.", value=mistake.before), (played,)),
+            Ply(first, "!", Phrase("This keeps {value}.", value=mistake.before), (played,)),
             *map(Ply, later),
         )
         return replace(position_record(self.record, index, self.position, task), plies=plies)
@@ -144,13 +146,14 @@ def review(
     seconds: float | None = None,
     nodes: int | None = None,
     jobs: int = 1,
+    language: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
     """Analyse one player's games, and sum up their mistakes and their results by opening.
 
     Args:
         player: The name, or a part of it that only one player has.
-        seconds, nodes: The budget for each game, as for `analyse`.
+        seconds, nodes, language: As for `analyse`. The budget is that of each game.
         jobs: How many games are analysed at a time, each in a process of its own.
         progress: Is told how many games are done, and of how many.
 
@@ -160,7 +163,8 @@ def review(
     Budget.of(seconds, nodes)
     name, games = games_of(records, player)
     played, analyses, left_out = [game for game in games if game.plies], [], list[str]()
-    work = partial(analyse, seconds=seconds, nodes=nodes)
+    language = language_for(games[:1], language)
+    work = partial(analyse, seconds=seconds, nodes=nodes, language=language)
     for game, attempt in zip(played, attempts(played, work, jobs, lambda percent: None), strict=True):
         if attempt.analysis:
             analyses.append(attempt.analysis)
@@ -168,4 +172,5 @@ def review(
             left_out.append(Message("{game}: {reason}", game=game_name(game), reason=attempt.refusal))
         if progress:
             progress(len(analyses) + len(left_out), len(played))
-    return Review(name, games, analyses, left_out)
+    with in_language(language):
+        return Review(name, games, analyses, left_out)

@@ -21,6 +21,7 @@ from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import GameCheck, Inputs
 from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, say, status_line
 from abandekit.formats.folders import file_on_disk
+from abandekit.formats.plan import parse_language
 from abandekit.formats.workers import usable_jobs
 from abandekit.kernel import is_compiled
 from abandekit.records.computed import without_stale_notes
@@ -61,6 +62,7 @@ def analyse(
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Games at a time. Default: one a core.")
     ] = None,
+    language: options.Language = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
@@ -72,6 +74,7 @@ def analyse(
     """
     is_json = choice("--format", format, "text", "json") == "json"
     Budget.of(seconds, nodes)
+    language = language and parse_language(language)
     if bool(paths) == (position is not None) or (game is not None and not paths):
         raise AbandekitError("give either a PATH, with --game if you like, or a --position")
     if out == "-":
@@ -86,7 +89,9 @@ def analyse(
     inputs = Inputs(paths or [], from_, encoding, rules, board, out)
     if not is_compiled():
         note("the kernel is not compiled, so the search is far slower; install again with a C compiler")
-    work = partial(library.analyse, seconds=seconds, nodes=nodes, puzzles=puzzles, ply=ply, move=move)
+    work = partial(
+        library.analyse, seconds=seconds, nodes=nodes, puzzles=puzzles, ply=ply, move=move, language=language
+    )
     is_in_place = bool(
         out and paths and len(paths) == 1 and is_same_file(file_on_disk(paths[0]), file_on_disk(out))
     )
@@ -98,7 +103,13 @@ def analyse(
         )
     if player is not None:
         summing_up = partial(
-            review, inputs.records(), player, seconds=seconds, nodes=nodes, jobs=usable_jobs(jobs)
+            review,
+            inputs.records(),
+            player,
+            seconds=seconds,
+            nodes=nodes,
+            jobs=usable_jobs(jobs),
+            language=language,
         )
         return _of_player(summing_up, is_json, out, to) or inputs.status
     subjects: Iterator[Subject]

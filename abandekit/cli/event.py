@@ -7,10 +7,10 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.output import FINE, logged_as_notes, note, say
+from abandekit.formats.plan import Plan, plan_at
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import counted
 from abandekit.tournament import plan_editing
-from abandekit.tournament.plan import Plan, plan_at
 
 
 def event(
@@ -26,7 +26,7 @@ def event(
     system: options.System = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="The number of rounds.")] = None,
     tiebreaks: options.Tiebreaks = None,
-    language: Annotated[str | None, typer.Option(metavar="CODE", help="That of its papers and site.")] = None,
+    language: options.Language = None,
     board: Annotated[str | None, typer.Option(metavar="NAME", help="The board that it is played on.")] = None,
     rules: Annotated[str | None, typer.Option(metavar="GAME", help="The game that is played.")] = None,
 ) -> int:

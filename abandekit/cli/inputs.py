@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import typer
 
 from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, remark, worded
 from abandekit.cli.problems import problem_lines
 from abandekit.formats.catalog import NOT_KEPT
+from abandekit.formats.plan import Plan, plan_for, read_plan
 from abandekit.formats.reading import FileReader, Listener, make_options
 from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
 from abandekit.records.problem import Problem
@@ -20,9 +21,6 @@ from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import counted
 from abandekit.validation.claims import starting_position
 from abandekit.validation.report import validate
-
-if TYPE_CHECKING:
-    from abandekit.tournament.plan import Plan
 
 Result = TypeVar("Result")
 
@@ -84,8 +82,6 @@ class Inputs(Listener):
     def _check_event_files(self) -> None:
         """Commands that have no use for an event's file still say what is wrong in it."""
         for source in () if self.is_for_an_event else self.reader.event_files:
-            from abandekit.tournament.plan import read_plan
-
             try:
                 read_plan(source)
             except ReadError as error:
@@ -122,10 +118,8 @@ class Inputs(Listener):
         self.require_readable()
         return records
 
-    def event(self) -> tuple[list[Record], "Plan"]:
+    def event(self) -> tuple[list[Record], Plan]:
         """An event's records and its plan. With a plan, it need not have games yet."""
-        from abandekit.tournament.plan import plan_for
-
         self.is_for_an_event = True
         records = list(self.records())
         return records, plan_for(records, self.reader.event_files)

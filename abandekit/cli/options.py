@@ -52,6 +52,12 @@ PositionText = Annotated[
 Player = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only this player's games, from their side.")
 ]
+Language = Annotated[
+    str | None,
+    typer.Option(
+        metavar="en|de|it", help="That of what is printed or published. Default: the event's, or English."
+    ),
+]
 TextOrJson = Annotated[str, typer.Option("--format", metavar="text|json", help="The form of the report.")]
 ThemeName = Annotated[str, typer.Option(metavar="NAME", help="colour, print or dark.")]
 Tiebreaks = Annotated[

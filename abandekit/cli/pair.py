@@ -25,6 +25,7 @@ def pair(
     round: Annotated[
         int | None, typer.Option(metavar="N", help="Pair nothing, and show this round as it stands.")
     ] = None,
+    language: options.Language = None,
 ) -> int:
     """Pair the next round, and write it into the event's folder.
 
@@ -33,7 +34,9 @@ def pair(
     format = choice("--format", format, "text", "json")
     try:
         with logged_as_notes():
-            pairings = round_papers.pair(folder, dry_run=dry_run, round=round, wall_list=out)
+            pairings = round_papers.pair(
+                folder, dry_run=dry_run, round=round, wall_list=out, language=language
+            )
     except CannotPair as refusal:
         complain(refusal.args[0])
         remark(f"  {worded(line)}" for line in refusal.args[1:])

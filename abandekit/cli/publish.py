@@ -24,6 +24,7 @@ def publish(
     tiebreaks: options.Tiebreaks = None,
     system: options.System = None,
     round: options.LastRound = None,
+    language: options.Language = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
@@ -36,7 +37,9 @@ def publish(
     inputs = Inputs(paths, from_, encoding, rules, board)
     records, plan = inputs.event()
     inputs.require_readable()
-    edition = Edition(title, theme, None if tiebreaks is None else tiebreaks.split(","), system)
+    edition = Edition(
+        title, theme, None if tiebreaks is None else tiebreaks.split(","), system, language=language
+    )
     with progress(None, "game") as bar:
         table = publish_event(records, plan, Path(out), edition, round, bar.report)
     status = report_doubts(inputs, table)

@@ -74,9 +74,13 @@ def render(
         bool, typer.Option("--puzzle", help="Hide the moves as a solution, in an article or the viewer.")
     ] = False,
     paper: Annotated[
-        str | None, typer.Option(metavar="a4|letter", help="An article's paper. Default: a4.")
+        str | None, typer.Option(metavar="a4|a5|letter", help="An article's paper. Default: a4.")
     ] = None,
+    number_diagrams: Annotated[
+        bool, typer.Option("--number-diagrams", help="Number an article's diagrams.")
+    ] = False,
     dpi: Annotated[int | None, typer.Option(metavar="N", help="A PNG's resolution.")] = None,
+    language: options.Language = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
@@ -131,6 +135,8 @@ def render(
             puzzle=puzzle,
             paper=paper,
             dpi=dpi,
+            language=language,
+            number_diagrams=number_diagrams,
         )
     if each_ply:
         remark(f"wrote {counted(len(files), 'file')}, {files[0]} to {files[-1]}")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from abandekit.cli import options
 from abandekit.cli.output import FINE, logged_as_notes
 from abandekit.pages import round_papers
 
@@ -22,11 +23,14 @@ def scoresheet(
         str | None, typer.Option(metavar="NAME", help="The board that the sheet is for.")
     ] = None,
     rules: Annotated[str | None, typer.Option(metavar="GAME", help="The game that the sheet is for.")] = None,
+    language: options.Language = None,
 ) -> int:
     """Make scoresheets to print or to type into: a blank one, or those of a round.
 
     Example: abandekit scoresheet --event "Winter Cup" -o sheet.xlsx
     """
     with logged_as_notes():
-        round_papers.scoresheet(out, event=event, board=board, game=rules, folder=folder, round=round)
+        round_papers.scoresheet(
+            out, event=event, board=board, game=rules, folder=folder, round=round, language=language
+        )
     return FINE

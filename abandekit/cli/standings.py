@@ -28,6 +28,7 @@ def standings(
     tiebreaks: options.Tiebreaks = None,
     system: options.System = None,
     round: options.LastRound = None,
+    language: options.Language = None,
     from_: options.From = None,
     board: options.Board = None,
     rules: options.Rules = None,
@@ -49,7 +50,7 @@ def standings(
 
         inputs.require_readable()
         with logged_as_notes():
-            final_report(table, out)
+            final_report(table, out, language=language)
     elif format == "trf":
         inputs.require_readable()
         say(trf_text(ranking).splitlines())

@@ -8,18 +8,20 @@ from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.markup import Picture, add, add_text, number, picture, text_width, wrap
 from abandekit.drawing.scene import Scene, Style, shared_layout
 from abandekit.drawing.themes import find_theme
+from abandekit.formats.plan import language_for
 from abandekit.notation.moves import Dialect, Move, capture, parse_move
 from abandekit.notation.notes import signed
 from abandekit.rules.boards import Layout
 from abandekit.rules.position import Position
 from abandekit.rules.replay import variant_in
 from abandekit.support.errors import AbandekitError, public
-from abandekit.support.wording import quoted
+from abandekit.support.languages import in_language
+from abandekit.support.wording import Phrase, marked, quoted
 
 TEXT_SIZE = 20
 LEADING = 26
 SIZES = range(50, 8001)
-_BADGE_WORDS = {"sleeping": "asleep, does not score", "bound": "bound by the band"}
+_BADGE_WORDS = {"sleeping": marked("asleep, does not score"), "bound": marked("bound by the band")}
 _ANY_TWO_CELLS = Dialect(capture, has_doubles=False)
 
 
@@ -59,13 +61,13 @@ class _Footer:
             )
             shapes.draw_stack(icon, (0, 0), letter, self.view.shape, self.theme)
             if hands:
-                words, anchor = f"{hands[index]} in hand", "start" if side > 0 else "end"
+                words, anchor = Phrase("{count} in hand", count=hands[index]), "start" if side > 0 else "end"
                 add_text(self.parent, words, x + side * 23, y, TEXT_SIZE, fill=ink, text_anchor=anchor)
 
     def legend(self) -> None:
         for kind, cells in self.view.badges.items():
             if cells and self.view.style.legend:
-                y, words = self._next_line(), _BADGE_WORDS[kind]
+                y, words = self._next_line(), Phrase(_BADGE_WORDS[kind])
                 x = self.centre - text_width(words, 18) * 0.42
                 shapes.draw_badge(self.parent, (x - 4, y), kind, self.theme)
                 add_text(self.parent, words, x + 11, y, 18, fill=self.theme.ink)
@@ -73,16 +75,21 @@ class _Footer:
 
 def _figures(scene: Scene) -> str:
     """The times and the lead that the comments give."""
+    clocks = {"white": marked("White's clock {time}"), "black": marked("Black's clock {time}")}
     parts = [
-        f"{side.title()}'s clock {scene.clocks[side]}"
-        for side in ("white", "black")
+        Phrase(code, time=scene.clocks[side])
+        for side, code in clocks.items()
         if scene.notes.clock and side in scene.clocks
     ]
     if scene.notes.elapsed:
-        parts.append(f"The move took {scene.notes.elapsed}")
+        parts.append(Phrase("The move took {time}", time=scene.notes.elapsed))
     if scene.notes.lead is not None and not scene.position.over:
-        kind = "proven" if scene.notes.is_proven else "estimated"
-        parts.append(f"White's {kind} lead {signed(scene.notes.lead)}")
+        code = (
+            marked("White's proven lead {lead}")
+            if scene.notes.is_proven
+            else marked("White's estimated lead {lead}")
+        )
+        parts.append(Phrase(code, lead=signed(scene.notes.lead)))
     return " · ".join(part.replace(" ", "\u00a0") for part in parts)
 
 
@@ -151,6 +158,7 @@ def render_svg(
     hands: bool = True,
     turn: bool = True,
     score: bool = True,
+    language: str | None = None,
 ) -> str:
     """A self-contained SVG of the position, `size` pixels wide. The options are those of `abandekit render`.
 
@@ -167,4 +175,5 @@ def render_svg(
         find_theme(theme), hands, turn, score, placements=placements, captures=captures, bound=bound
     )
     style = style._replace(marks=parse_marks(marks), arrows=parse_arrows(arrows))
-    return draw(Scene(position, title, move), style).svg(size)
+    with in_language(language_for([], language)):
+        return draw(Scene(position, title, move), style).svg(size)

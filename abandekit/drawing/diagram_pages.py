@@ -13,6 +13,7 @@ from abandekit.drawing.markup import Picture, add, add_text, picture, wrap
 from abandekit.drawing.prose import note_paragraphs
 from abandekit.drawing.scene import Style, game_scenes, shared_layout, with_numbers
 from abandekit.records.record import Record
+from abandekit.support.wording import Phrase
 
 # A4, in units that make the diagrams' text about 7 points.
 PAGE_WIDTH, PAGE_HEIGHT = 1680, 2376
@@ -35,7 +36,11 @@ def _glued(word: str) -> str:
 def _notes(step: Step) -> list[str]:
     """The paragraphs on a ply, the first of which names it. A number stays with its move."""
     paragraphs = [re.sub(r"(?<=[0-9])(\.+) ", "\\1\u00a0", text) for text in note_paragraphs(step)]
-    return [f"On {step.text(resuming=True)}: {paragraphs[0]}", *paragraphs[1:]] if paragraphs else []
+    return (
+        [Phrase("On {move}: {note}", move=step.text(resuming=True), note=paragraphs[0]), *paragraphs[1:]]
+        if paragraphs
+        else []
+    )
 
 
 def _with_figures(step: Step, resuming: bool) -> str:
@@ -117,7 +122,7 @@ def draw_diagram_pages(
     pages.heading(title, occasion(record))
     for first in range(0, len(panels), COLUMNS):
         pages.row(panels[first : first + COLUMNS])
-    description = f"A diagram every {every} plies, each under the moves that lead to it."
+    description = Phrase("A diagram every {every} plies, each under the moves that lead to it.", every=every)
     height = PAGE_HEIGHT if paged else pages.bottom + MARGIN / 4
     return [
         picture(content, PAGE_WIDTH, height, title, description, style.theme.paper)

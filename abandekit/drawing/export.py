@@ -10,6 +10,7 @@ from typing import Any
 from abandekit.drawing.lettering import TYPST_FUNCTION, UNUSUAL, lettered
 from abandekit.drawing.markup import Picture
 from abandekit.support.errors import WriteError
+from abandekit.support.languages import current_language
 from abandekit.support.wording import Message, abridged, quoted
 
 PIXELS_PER_INCH = 96
@@ -42,7 +43,9 @@ def typeset(source: str, inputs: dict[str, str], kind: str) -> list[bytes]:
         {"format": "pdf", "pdf_tags": False} if kind == "pdf" else {"format": "png", "ppi": PIXELS_PER_INCH}
     )
     typst = _from_print_extra("typst", kind)
-    content = typst.compile((TYPST_FUNCTION + source).encode(), sys_inputs=inputs, **options)
+    preamble = f"#set text(lang: sys.inputs.language){TYPST_FUNCTION}"
+    inputs = inputs | {"language": current_language().partition("_")[0]}
+    content = typst.compile((preamble + source).encode(), sys_inputs=inputs, **options)
     return content if isinstance(content, list) else [content]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from abandekit.drawing.scene import Scene, game_scenes, line_scenes, move_with_signs
 from abandekit.notation.notes import Notes, notes_in
+from abandekit.records.computed import in_current_language
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, whole_comment
@@ -78,7 +79,7 @@ def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cell
             notes = replace(notes, paragraphs=own.paragraphs, diagram_at=own.diagram_at)
             notes = replace(notes, arrows=own.arrows, marks=own.marks)
         variations = []
-        for number, line in enumerate(ply.variations):
+        for number, line in enumerate(map(in_current_language, ply.variations)):
             reached = line_scenes(before[index].position, line, slot + index) if is_reached else []
             variations.append(_line(line, reached, (*way, index, number), slot + index, cells))
         steps.append(Step(ply, (*way, index), slot + index, notes, scene, variations))

@@ -5,6 +5,8 @@ import unicodedata
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from abandekit.support.languages import ENGLISH, current_language
+
 # The first comes with the print extra, and the others have the same proportions.
 FONTS = "'Libertinus Serif', 'Times New Roman', 'Liberation Serif', Times, serif"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -87,6 +89,8 @@ def picture(
     root = Element(
         "svg", {"viewBox": f"0 0 {number(width)} {number(height)}", "role": "img", "font-family": FONTS}
     )
+    if current_language() != ENGLISH:
+        root.set("lang", current_language())
     add(root, "title", title)
     add(root, "desc", description)
     add(root, "rect", width=width, height=height, fill=paper)

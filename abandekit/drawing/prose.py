@@ -2,18 +2,18 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from abandekit.drawing.lines import Line, Step
 from abandekit.drawing.scene import Scene
-from abandekit.notation.notes import Notes
+from abandekit.notation.notes import Notes, Paragraph
 from abandekit.records.origin import PlyPath
 
 PLIES_PER_DIAGRAM = 18
 # How far a diagram may lie from its even place, for the sake of a move that is worth one.
 _LEEWAY = 4
 
-RunKind = Literal["move", "text", "figures", "fault"]
+RunKind = Literal["move", "text", "figures", "fault", "em", "strong"]
 
 
 class Run(NamedTuple):
@@ -26,9 +26,9 @@ class Run(NamedTuple):
 
 @dataclass
 class Block:
-    """A paragraph of the main line's `moves` or of `text`, a `diagram`, or a `variation` with blocks of its own."""
+    """A paragraph of the main line's `moves` or of `text`, a `heading`, a `diagram`, or a `variation` with blocks of its own."""
 
-    kind: Literal["moves", "text", "diagram", "variation"]
+    kind: Literal["moves", "text", "heading", "diagram", "variation"]
     runs: list[Run] = field(default_factory=list)
     scene: Scene | None = None
     blocks: list["Block"] = field(default_factory=list)
@@ -113,7 +113,15 @@ class _Writer:
                 self.set_apart(Block("diagram", scene=scene))
             if index < len(notes.paragraphs):
                 self.paragraph = None if index else self.paragraph
-                self.add("text", notes.paragraphs[index])
+                self.words(notes.paragraphs[index])
+
+    def words(self, paragraph: Paragraph) -> None:
+        if paragraph.is_heading:
+            self.set_apart(Block("heading", [Run("text", paragraph, "")]))
+            return
+        (style, first), *others = paragraph.parts
+        self.add(cast(RunKind, style), first)
+        self.blocks[-1].runs += [Run(cast(RunKind, style), words, "") for style, words in others]
 
 
 def _diagram_places(comments: list[Notes], has_diagram: bool) -> list[int | None]:

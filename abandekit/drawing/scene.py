@@ -7,7 +7,7 @@ from typing import NamedTuple
 from abandekit.drawing.themes import THEMES, Theme
 from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.notation.notes import Notes, notes_in, symbol_of
-from abandekit.notation.results import RESULT_WORDS, result_of
+from abandekit.notation.results import RESULT_WORDS, cause_name, result_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, pairing, whole_comment
 from abandekit.rules.boards import Layout
@@ -15,6 +15,7 @@ from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
 from abandekit.rules.replay import explain, positions_along, variant_in
 from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import Message, Phrase, marked, side_name
 from abandekit.validation.claims import (
     claimed_result,
     ended_early,
@@ -66,22 +67,25 @@ class Scene:
         """The words for who is to move, or for how the game ended."""
         if self.outcome:
             return self.outcome
-        return (
-            RESULT_WORDS[self.position.result]
-            if self.position.over
-            else f"{self.position.turn.title()} to move"
-        )
+        if self.position.over:
+            return Phrase(RESULT_WORDS[self.position.result])
+        return Phrase("White to move") if self.position.turn == "white" else Phrase("Black to move")
 
     def description(self) -> str:
         position = self.position
-        parts = [f"{variant_in(position)}.", f"{self.state}.", f"Score {position.score}, White first."]
+        parts = [
+            f"{variant_in(position)}.",
+            f"{self.state}.",
+            Phrase("Score {score}, White first.", score=position.score),
+        ]
         for letter, side in (("W", "White"), ("B", "Black")):
             stacks = [
-                f"{cell} ({len(stack)} high)" if len(stack) > 1 else cell
+                Phrase("{cell} ({height} high)", cell=cell, height=len(stack)) if len(stack) > 1 else cell
                 for cell, stack in position.stacks.items()
                 if stack[-1] == letter
             ]
-            parts.append(f"{side} owns {', '.join(stacks) or 'nothing'}.")
+            code = marked("{side} owns {stacks:commas}.") if stacks else marked("{side} owns nothing.")
+            parts.append(Phrase(code, side=side_name(side), stacks=stacks))
         return " ".join([*parts, self.reason]).strip()
 
 
@@ -91,7 +95,11 @@ def shared_layout(scenes: list[Scene], style: Style) -> Layout:
     wanted = [cell for cell, _ in style.marks] + [cell for ends in style.arrows for cell in ends]
     for cell in wanted:
         if cell not in board.places:
-            raise AbandekitError(f"{cell} is not a cell of {variant_in(scenes[0].position)}")
+            raise AbandekitError(
+                Message(
+                    "{cell} is not a cell of {variant}", cell=cell, variant=variant_in(scenes[0].position)
+                )
+            )
     for scene in scenes:
         wanted += [*scene.position.stacks, *scene.notes.cells]
         wanted += (cell for move in (scene.last_move, scene.illegal) if move for cell in move.cells)
@@ -111,13 +119,15 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
     """The start and each legal ply of a line whose first ply has `slot`. The last shows an illegal ply."""
     plies, cells = line.plies, variant_in(start).board.places
     reached = list(positions_along(start, (ply.move for ply in plies)))
-    lead = f"{title}, after" if title else "After"
+    code = marked("{title}, after {move}") if title else marked("After {move}")
     scenes = [Scene(start, title, notes=notes_in(line.comment, cells, start))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
         notes, before = notes_in(whole_comment(ply), cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
-        scenes.append(Scene(position, f"{lead} {name}", ply.move, notes=notes, clocks=clocks))
+        scenes.append(
+            Scene(position, Phrase(code, title=title, move=name), ply.move, notes=notes, clocks=clocks)
+        )
     if len(scenes) <= len(plies):
         played = len(scenes) - 1
         scenes[-1] = with_illegal(scenes[-1], plies[played].move, slot + played)
@@ -135,9 +145,11 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
     cause = record.tags["Termination"] if ended_early(record) and not end.over else ""
     cause = "ruling" if is_ruled(record) else cause
     if cause and claimed_result(record) != "*" and not scenes[-1].illegal:
-        scenes[-1] = replace(scenes[-1], outcome=f"{RESULT_WORDS[claimed_result(record)]} ({cause})")
+        scenes[-1] = replace(
+            scenes[-1], outcome=f"{Phrase(RESULT_WORDS[claimed_result(record)])} ({cause_name(cause)})"
+        )
     elif not scenes[-1].illegal and not end.over and is_played_out(record, end):
-        scenes[-1] = replace(scenes[-1], outcome=RESULT_WORDS[result_of(end.score)])
+        scenes[-1] = replace(scenes[-1], outcome=Phrase(RESULT_WORDS[result_of(end.score)]))
     return scenes
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from abandekit.notation.grammar import parts, terminal
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase
 
 MoveKind = Literal["place", "capture", "pass", "double", "convert", "null", "unreadable"]
 _CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "null": 0, "unreadable": 0}
@@ -125,7 +125,7 @@ def parse_move(text: str, dialect: Dialect) -> Move:
 
 
 def misplaced_null(name: str) -> Message:
-    return Message("{move} is a null move, which can stand only in a variation", move=name)
+    return Phrase("{move} is a null move, which can stand only in a variation", move=name)
 
 
 def spells_null(text: str) -> bool:

@@ -4,8 +4,10 @@ import re
 import zlib
 from collections.abc import Container
 from dataclasses import dataclass, field
+from typing import Self
 
 from abandekit.notation.moves import cell_name
+from abandekit.support.wording import Phrase, marked, with_decimal_sign
 
 _COMMAND = re.compile(r"\[%(\w+)([^\[\]]*)\]")
 _SPACED_COMMAND = re.compile(f" ?{_COMMAND.pattern}")
@@ -19,8 +21,20 @@ _SHAPES = {
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-9]{2}){1,2}(?:\.[0-9]{1,3})?")
 # After a comma comes the depth of the search, as in PGN. But -0 is no value, so in -0,75 the comma is a decimal one.
 _LEAD = re.compile(r"(-0,[0-9]{1,9}|[-+]?[0-9]{1,3}(?:\.[0-9]{1,9})?)(?:, ?[0-9]+)?")
-_SPACE_BEFORE_PUNCTUATION = re.compile(r"(?<!\s)\s++(?=(?:\[[%#][^\[\]]*+\]\s?){1,9}[,.;:!?)])")
-_COMMAND_WORDS = {"cal": "arrow", "csl": "mark", "clk": "clock", "emt": "took", "eval": "lead"}
+_SPACE_BEFORE_PUNCTUATION = re.compile(
+    r"(?<!\s)\s++(?=(?:\[(?!%em\b|%strong\b)[%#][^\[\]]*+\]\s?){1,9}[,.;:!?)])"
+)
+_COMMAND_WORDS = {
+    "cal": marked("arrow"),
+    "csl": marked("mark"),
+    "clk": marked("clock"),
+    "emt": marked("took"),
+    "eval": marked("lead"),
+}
+# While a comment is taken apart, styled words stand between their style's sign and the first of these.
+_STYLES = {"text": "\x00", "em": "\x01", "strong": "\x02", "heading": "\x03"}
+_STYLED = re.compile("([\x01-\x03])([^\x00]*)\x00")
+_QUOTATION = re.compile(r'(?<!\w)"(\S(?:[^"]*\S)?)"(?!\w)')
 
 _GLYPHS_BY_SYMBOL = {
     "!": "$1",
@@ -59,14 +73,35 @@ def symbol_of(glyph: str) -> str:
 
 def signed(lead: float) -> str:
     """A lead as text, with a plus or a true minus sign unless it is 0."""
-    return f"{lead:+}".replace("-", "−") if lead else str(abs(lead))
+    return with_decimal_sign(f"{lead:+}".replace("-", "−") if lead else str(abs(lead)))
+
+
+class Paragraph(str):
+    """A paragraph of a comment. As a string it is its plain words, and its `parts` have each with their style."""
+
+    parts: list[tuple[str, str]]
+
+    def __new__(cls, text: str) -> Self:
+        text = _QUOTATION.sub(lambda quotation: Phrase('"{text}"', text=quotation[1]), text)
+        first, *others = _STYLED.split(text)
+        styles = {sign: style for style, sign in _STYLES.items()}
+        parts = [("text", first)]
+        for sign, styled, after in zip(others[::3], others[1::3], others[2::3], strict=True):
+            parts += [(styles[sign], styled), ("text", after)]
+        paragraph = super().__new__(cls, "".join(words for _, words in parts))
+        paragraph.parts = [(style, words) for style, words in parts if words]
+        return paragraph
+
+    @property
+    def is_heading(self) -> bool:
+        return self.parts[0][0] == "heading"
 
 
 @dataclass
 class Notes:
     """What a comment holds. A colour is G, R, B or Y. A diagram is wanted after `diagram_at` paragraphs."""
 
-    paragraphs: list[str] = field(default_factory=list)
+    paragraphs: list[Paragraph] = field(default_factory=list)
     diagram_at: int | None = None
     arrows: dict[tuple[str, str], str] = field(default_factory=dict)
     marks: dict[str, str] = field(default_factory=dict)
@@ -90,7 +125,9 @@ class Notes:
     def figures(self) -> str:
         """The lead and the times, as they follow a move."""
         lead = "" if self.lead is None else signed(self.lead)
-        return ", ".join(filter(None, [lead, self.clock, self.elapsed and f"took {self.elapsed}"]))
+        return ", ".join(
+            filter(None, [lead, self.clock, self.elapsed and Phrase("took {time}", time=self.elapsed)])
+        )
 
 
 def notes_in(comment: str, cells: Container[str], position: object = None) -> Notes:
@@ -105,18 +142,24 @@ def notes_in(comment: str, cells: Container[str], position: object = None) -> No
     def take(command: re.Match[str]) -> str:
         name = command[1].lower()
         value = command[2].strip()
+        if name in ("em", "strong", "heading"):
+            return value and f"{_STYLES[name]}{value}{_STYLES['text']}"
         if name in _SHAPES:
             value = _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), value).strip(", ")
         is_taken = not value if name in _SHAPES else _take_figure(notes, name, value)
-        return "" if is_taken else f" ({_COMMAND_WORDS.get(name, name)} {value}".rstrip() + ")"
+        word = Phrase(_COMMAND_WORDS[name]) if name in _COMMAND_WORDS else name
+        return "" if is_taken else f" ({word} {value}".rstrip() + ")"
 
-    for paragraph in re.split(r"\n\s*\n|\u2029", "\n".join(comment.splitlines())):
+    text = re.sub("[\x00-\x03]", "\ufffd", "\n".join(comment.splitlines()))
+    # A subheading is a paragraph of its own.
+    text = re.sub(r"(?i)\[%heading\b[^\[\]]*\]", "\n\n\\g<0>\n\n", text)
+    for paragraph in re.split(r"\n\s*\n|\u2029", text):
         paragraph = _SPACE_BEFORE_PUNCTUATION.sub("", paragraph)
         before, diagram, after = _COMMAND.sub(take, paragraph).partition(_DIAGRAM)
         if diagram and notes.diagram_at is None:
             notes.diagram_at = len(notes.paragraphs) + (1 if before.strip() else 0)
         if text := re.sub(r"[ \t\n]+", " ", before + after.replace(_DIAGRAM, "")).strip():
-            notes.paragraphs.append(text)
+            notes.paragraphs.append(Paragraph(text))
     if notes.checksum and notes.checksum != checksum_of(position):
         notes.lead = None
     return notes

@@ -5,19 +5,25 @@ from typing import NamedTuple
 
 from abandekit.notation.grammar import parts, terminal, words_in
 from abandekit.notation.tokens import DASHES
+from abandekit.support.wording import Phrase, marked
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0", "*")
-RESULT_WORDS = {"1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "Draw", "0-0": "Both lose"}
+RESULT_WORDS = {
+    "1-0": marked("White wins"),
+    "0-1": marked("Black wins"),
+    "1/2-1/2": marked("Draw"),
+    "0-0": marked("Both lose"),
+}
 TERMINATIONS = (
-    "normal",
-    "resignation",
-    "time",
-    "agreement",
-    "adjudication",
-    "abandoned",
-    "forfeit",
-    "bye",
-    "unrecorded",
+    marked("normal"),
+    marked("resignation"),
+    marked("time"),
+    marked("agreement"),
+    marked("adjudication"),
+    marked("abandoned"),
+    marked("forfeit"),
+    marked("bye"),
+    marked("unrecorded"),
 )
 
 _FORFEITS = {"+/-": "1-0", "-/+": "0-1", "-/-": "0-0"}
@@ -32,6 +38,11 @@ class Score(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.white}:{self.black}"
+
+
+def cause_name(cause: str) -> Phrase:
+    """The word for one of the TERMINATIONS, or for a `ruling`."""
+    return Phrase("ruling") if cause == "ruling" else Phrase(cause)
 
 
 def result_of(score: Score) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -21,11 +21,13 @@ from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
 from abandekit.drawing.scene import Style
 from abandekit.notation.notes import Notes
 from abandekit.pages.page import PAGE_THEME, fill_template, template_text
+from abandekit.records.problem import for_readers
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, variant_of
+from abandekit.support.wording import Phrase, side_name
 from abandekit.validation.report import validate
 
-PAPERS = {"a4": "a4", "letter": "us-letter"}
+PAPERS = {"a4": "a4", "a5": "a5", "letter": "us-letter"}
 # What is markup anywhere, what makes a link of an address, and what is markup at the start of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@^]|:(?=//)|(?<=www)\.")
 _LINE_START = re.compile(r"\A([0-9]*)((?<=[0-9])[.)](?!\S)|\A[-+=:])")
@@ -53,7 +55,7 @@ def _paragraph(kind: RunKind, text: str) -> Block:
 def _details(record: Record, without_event: bool) -> list[str]:
     """The lines below a game's heading."""
     tags, variant = record.tags, variant_of(record.tags)
-    players = [f"{side}: {tags[side]}" for side in ("White", "Black") if tags.get(side)]
+    players = [f"{side_name(side)}: {tags[side]}" for side in ("White", "Black") if tags.get(side)]
     where = occasion(record.with_tags(Event=None) if without_event else record, with_result=False)
     rules = variant.title or str(variant)
     lines = [" · ".join(players), where, rules if variant is not DEFAULT and players else ""]
@@ -66,23 +68,28 @@ def _ending(record: Record) -> list[Block]:
     outcome, ruling = str(outcome_of(record, report)), record.tags.get("Ruling", "").strip()
     blocks = [_paragraph("move", outcome)] if outcome else []
     if ruling:
-        blocks.append(_paragraph("text", f"Ruling: {ruling}"))
+        blocks.append(_paragraph("text", Phrase("Ruling:") + f" {ruling}"))
     errors = [problem for problem in report.problems if problem.severity == "error" and not problem.move]
-    return blocks + [_paragraph("fault", f"Error: {problem.message}.") for problem in errors]
+    return blocks + [
+        _paragraph("fault", Phrase("Error: {problem}", problem=for_readers(problem)) + ".")
+        for problem in errors
+    ]
 
 
 def _game(record: Record, without_event: bool) -> Section:
     line = main_line(record)
     blocks = game_blocks(line, shows_start=bool(record.tags.get("Position"))) + _ending(record)
     if any(step.notes.is_proven for step in line.steps):
-        key = "In square brackets, White's lead under best play: a whole number is proven, and any other an estimate."
+        key = Phrase(
+            "In square brackets, White's lead under best play: a whole number is proven, and any other an estimate."
+        )
         blocks.append(_paragraph("text", key))
     return Section(game_title(record), _details(record, without_event), blocks)
 
 
 def _puzzle(record: Record, number: int, without_event: bool) -> tuple[Section, Section]:
     """The position with the opening comment, and apart from it the moves."""
-    line, heading = main_line(record), f"Puzzle {number}"
+    line, heading = main_line(record), Phrase("Puzzle {number}", number=number)
     # The lead would give the answer away.
     start = line.start and replace(line.start, notes=replace(line.notes, lead=None))
     question = game_blocks(line._replace(start=start, steps=[]), shows_start=True)
@@ -99,14 +106,32 @@ def compose(records: list[Record], title: str | None, as_puzzles: bool) -> Artic
     if as_puzzles:
         pairs = [_puzzle(record, number, bool(event)) for number, record in enumerate(records, 1)]
         return Article(
-            title or event or "Puzzles", [], [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+            title or event or Phrase("Puzzles"), [], [pair[0] for pair in pairs], [pair[1] for pair in pairs]
         )
     games = [_game(record, bool(event)) for record in records]
     if len(games) > 1:
-        return Article(title or event or "Games", [], games, [])
+        return Article(title or event or Phrase("Games"), [], games, [])
     return Article(
         title or games[0].heading, games[0].details, [games[0]._replace(heading="", details=[])], []
     )
+
+
+def with_numbered_diagrams(article: Article) -> Article:
+    numbers = count(1)
+
+    def numbered(block: Block) -> Block:
+        if not (scene := block.scene):
+            return replace(block, blocks=[*map(numbered, block.blocks)])
+        name = Phrase("Diagram {number}", number=next(numbers))
+        return replace(
+            block, scene=replace(scene, caption=f"{name}: {scene.caption}" if scene.caption else name)
+        )
+
+    sections, solutions = (
+        [section._replace(blocks=[*map(numbered, section.blocks)]) for section in part]
+        for part in (article.sections, article.solutions)
+    )
+    return article._replace(sections=sections, solutions=solutions)
 
 
 def plain_values(
@@ -144,6 +169,7 @@ def plain_values(
         "title": line(article.title),
         "details": [*map(line, article.details)],
         "sections": written[: len(article.sections)],
+        "solutions_heading": Phrase("Solutions"),
         "solutions": written[len(article.sections) :],
     }
 
@@ -188,7 +214,12 @@ def _markdown_paragraph(block: dict[str, Any]) -> str:
     for kind, group in groupby(block["runs"], lambda run: run["kind"]):
         first, *others = group
         text = _escaped(first["text"] + "".join(run["space"] + run["text"] for run in others))
-        emphasis = {"move": "**" if block["kind"] == "moves" else "*", "fault": "**"}.get(kind, "")
+        emphasis = {
+            "move": "**" if block["kind"] == "moves" else "*",
+            "fault": "**",
+            "em": "*",
+            "strong": "**",
+        }.get(kind, "")
         pieces.append(f"{first['space']}{emphasis}{text}{emphasis}")
     return _line("".join(pieces))
 
@@ -201,6 +232,8 @@ class _Writer:
     def block(self, block: dict[str, Any]) -> str:
         if block["kind"] == "variation":
             return "\n>\n".join(f"> {self.block(inner)}" for inner in block["blocks"])
+        if block["kind"] == "heading":
+            return f"### {_escaped(block['runs'][0]['text'])}"
         if block["kind"] != "diagram":
             return _markdown_paragraph(block)
         file = self.path.with_name(f"{self.path.stem}-diagram-{len(self.files) + 1:02}.svg")
@@ -222,7 +255,7 @@ def markdown_files(article: dict[str, Any], path: Path) -> dict[Path, str]:
     for section in article["sections"]:
         parts += writer.section(section, "##")
     if article["solutions"]:
-        parts.append("## Solutions")
+        parts.append(f"## {article['solutions_heading']}")
     for section in article["solutions"]:
         parts += writer.section(section, "###")
     return writer.files | {path: "\n\n".join(parts) + "\n"}

@@ -9,6 +9,7 @@ from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.markup import FONTS, number
 from abandekit.drawing.scene import Scene, Style, shared_layout
 from abandekit.pages.page import PAGE_THEME
+from abandekit.support.wording import Phrase
 
 
 def _markup(draw: Callable[[Element], None]) -> str:
@@ -50,7 +51,7 @@ class BoardKit:
             "over": self._index(_markup(view.draw_over_stacks)),
             "turn": None if position.over else position.turn,
             "score": position.score,
-            "hands": position.hands,
+            "hands": position.hands and [Phrase("{count} in hand", count=count) for count in position.hands],
         } | ({"clocks": scene.clocks} if scene.clocks else {})
 
     def as_dict(self) -> dict[str, Any]:
@@ -58,6 +59,7 @@ class BoardKit:
         return {
             "box": f"0 0 {self.view.width} {self.view.height}",
             "font": FONTS,
+            "empty": Phrase("The empty board"),
             "grid": _markup(self.view.draw_grid),
             "cells": {cell: f"{number(x)} {number(y)}" for cell, (x, y) in self.view.at.items()},
             "shapes": list(self.shapes),

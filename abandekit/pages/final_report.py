@@ -1,17 +1,18 @@
 """An event's report: the standings, the best of each category, and the crosstable."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from pathlib import Path
 
+from abandekit.formats.plan import Entrant
 from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.pages.printout import Cell, Grid, Printout, printout_file
 from abandekit.pages.rendering import format_of
 from abandekit.support.errors import WriteError, public
 from abandekit.support.files import write_file
-from abandekit.support.wording import Message
-from abandekit.tournament.plan import Entrant
+from abandekit.support.languages import in_language
+from abandekit.support.wording import Phrase, translated, with_decimal_sign
 from abandekit.tournament.ranking import Placing, Ranking, Table
 from abandekit.tournament.standings import Standings, ranking_in
 from abandekit.tournament.tables import (
@@ -23,6 +24,7 @@ from abandekit.tournament.tables import (
     state_of_play,
     system_name,
     tiebreak_columns,
+    tiebreak_order,
 )
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.tournament.trf import trf_text
@@ -31,7 +33,7 @@ FORMATS = ("pdf", "xlsx", "csv", "trf", "html")
 
 
 def _heading(what: str, table: Table) -> str:
-    return Message("{what}, {group}", what=what, group=table.group.name) if table.group.name else what
+    return Phrase("{what}, {group}", what=what, group=table.group.name) if table.group.name else what
 
 
 def _details(ranking: Ranking, name: str) -> list[Cell]:
@@ -43,9 +45,9 @@ def _details(ranking: Ranking, name: str) -> list[Cell]:
 def _standings(ranking: Ranking, table: Table) -> Grid:
     details = [_details(ranking, placing.player) for placing in table.placings]
     stated = [index for index, cells in enumerate(zip(*details, strict=True)) if any(cells)]
-    headings = [Message("Club"), Message("Category"), Message("Rating")]
-    columns = [Message("Rank"), Message("Player"), *(headings[index] for index in stated)]
-    results = [Message("Points"), Message("Won"), Message("Drawn"), Message("Lost")]
+    headings = [Phrase("Club"), Phrase("Category"), Phrase("Rating")]
+    columns = [Phrase("Rank"), Phrase("Player"), *(headings[index] for index in stated)]
+    results = [Phrase("Points"), Phrase("Won"), Phrase("Drawn"), Phrase("Lost")]
     names = tiebreak_columns(ranking)
     rows: list[list[Cell]] = [
         [own.rank, own.player, *(cells[index] for index in stated), own.points, *own.tally]
@@ -53,17 +55,9 @@ def _standings(ranking: Ranking, table: Table) -> Grid:
     ]
     for row, placing in zip(rows, table.placings, strict=True):
         row += [placing.tiebreaks[name] for name in names]
-    order = [
-        Message("{title} ({heading})", title=TIEBREAKS[name].title, heading=TIEBREAKS[name].heading)
-        for name in ranking.tiebreaks
-    ]
-    key = Message(
-        "{system}. Tie-breaks in order: {order:commas}.",
-        system=system_name(ranking.system),
-        order=order or ["–"],
-    )
+    key = f"{system_name(ranking.system)}. {tiebreak_order(ranking)}"
     return Grid(
-        _heading(Message("Standings"), table),
+        _heading(Phrase("Standings"), table),
         [*columns, *results, *(TIEBREAKS[name].heading for name in names)],
         rows,
         text=[1, *(2 + place for place, index in enumerate(stated) if index < 2)],
@@ -87,34 +81,31 @@ def _grids(ranking: Ranking, table: Table, most_columns: float) -> Iterator[Grid
     ]
     if rows:
         columns = [
-            Message("Category"),
-            Message("Place"),
-            Message("Player"),
-            Message("Points"),
-            Message("Rank"),
+            Phrase("Category"),
+            Phrase("Place"),
+            Phrase("Player"),
+            Phrase("Points"),
+            Phrase("Rank"),
         ]
-        yield Grid(_heading(Message("Best of each category"), table), columns, rows, text=(0, 2), strong=(2,))
+        yield Grid(_heading(Phrase("Best of each category"), table), columns, rows, text=(0, 2), strong=(2,))
     headings, cells, key = _results(ranking, table)
     if table.group.games and len(headings) <= most_columns:
         placings = enumerate(zip(table.placings, cells, strict=True), 1)
         rows = [[number, own.player, *results, own.points] for number, (own, results) in placings]
-        names = [Message("No."), Message("Player"), *headings, Message("Points")]
-        yield Grid(_heading(Message("Crosstable"), table), names, rows, [1], [1, len(names) - 1], [key])
+        names = [Phrase("No."), Phrase("Player"), *headings, Phrase("Points")]
+        yield Grid(_heading(Phrase("Crosstable"), table), names, rows, [1], [1, len(names) - 1], [key])
 
 
 def _csv_row(ranking: Ranking, placing: Placing) -> dict[str, Cell]:
-    names = [
-        "rank",
-        "player",
-        "points",
-        "won",
-        "drawn",
-        "lost",
-        *ranking.tiebreaks,
-        "club",
-        "category",
-        "rating",
+    results = [
+        Phrase("rank"),
+        Phrase("player"),
+        Phrase("points"),
+        Phrase("won"),
+        Phrase("drawn"),
+        Phrase("lost"),
     ]
+    names = [*results, *ranking.tiebreaks, Phrase("club"), Phrase("category"), Phrase("rating")]
     figures = [placing.points, *placing.tally, *placing.tiebreaks.values()]
     cells = [placing.rank, placing.player, *figures, *_details(ranking, placing.player)]
     return dict(zip(names, cells, strict=True))
@@ -128,11 +119,13 @@ def _csv_text(ranking: Ranking) -> str:
         best = best_of_categories(ranking, table)
         for number, (placing, results) in enumerate(zip(table.placings, cells, strict=True), 1):
             firsts = [category for category, own in best.items() if (1, placing) in own]
-            row = _csv_row(ranking, placing) | {"best of": ", ".join(firsts)}
-            row |= {"group": table.group.name} if table.group.name else {}
-            rows.append(row | {"no.": number} | dict(zip(headings, results, strict=True)))
+            row = _csv_row(ranking, placing) | {Phrase("best of"): ", ".join(firsts)}
+            row |= {Phrase("group"): translated(table.group.name)} if table.group.name else {}
+            rows.append(row | {Phrase("no."): number} | dict(zip(headings, results, strict=True)))
     columns = list(dict.fromkeys(name for row in rows for name in row))
-    return "".join(csv_lines([columns, *([row.get(name, "") for name in columns] for row in rows)]))
+    lines: list[Sequence[Cell]] = [columns, *([row.get(name, "") for name in columns] for row in rows)]
+    # Where a comma is the decimal sign, spreadsheets part their cells by semicolons.
+    return "".join(csv_lines(lines, ";" if "," in with_decimal_sign("0.5") else ",", with_decimal_sign))
 
 
 def report_file(ranking: Ranking, format: str) -> bytes:
@@ -146,17 +139,21 @@ def report_file(ranking: Ranking, format: str) -> bytes:
     most_columns = inf if format == "xlsx" else MOST_COLUMNS
     grids = [grid for table in ranking.tables for grid in _grids(ranking, table, most_columns)]
     return printout_file(
-        Printout(ranking.event.title or Message("Tournament"), state_of_play(ranking), grids), format
+        Printout(ranking.event.title or Phrase("Tournament"), state_of_play(ranking), grids), format
     )
 
 
 @public
-def final_report(standings: Standings, path: str | os.PathLike[str]) -> None:
+def final_report(standings: Standings, path: str | os.PathLike[str], *, language: str | None = None) -> None:
     """Write standings with the crosstable and the best of each category, as .pdf, .html, .xlsx or .csv; or as FIDE's .trf.
+
+    Args:
+        language: By default the event's, or else English.
 
     Raises:
         WriteError: If the file cannot be written or holds games of the event, or if TRF cannot hold the event.
     """
     ranking, format = ranking_in(standings), format_of(path, FORMATS)
     ranking.event.protect(path)
-    write_file(Path(path), report_file(ranking, format))
+    with in_language(ranking.event.plan.language_or(language)):
+        write_file(Path(path), report_file(ranking, format))

@@ -9,13 +9,13 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 
 from abandekit.drawing.headings import game_title
+from abandekit.formats.plan import Plan
 from abandekit.formats.reading import parse
 from abandekit.pages.page import fill_template
 from abandekit.pages.site import Site, by_pairing, moves_key, player_address
 from abandekit.records.rounds import RoundTag
 from abandekit.support.names import likeness, nearest
 from abandekit.tournament.game import Game, game_of
-from abandekit.tournament.plan import Plan
 
 _KEY = re.compile(r'<meta name="abandekit-game" content="([0-9a-f]+)">')
 _TARGET = re.compile(r'url=\.\./([^"]+\.html)"')

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from abandekit.drawing.lines import Line
 from abandekit.notation.notes import signed
 from abandekit.rules.position import Position
+from abandekit.support.wording import Phrase
 
 
 class Graph(NamedTuple):
@@ -22,7 +23,8 @@ class Graph(NamedTuple):
     @property
     def labels(self) -> list[str]:
         return [
-            signed(lead) + (", proven" if ply in self.proven else "") for ply, lead in enumerate(self.leads)
+            Phrase("{lead}, proven", lead=signed(lead)) if ply in self.proven else signed(lead)
+            for ply, lead in enumerate(self.leads)
         ]
 
 
@@ -53,10 +55,14 @@ def graph_of(line: Line) -> Graph:
     ]
     given = [scene.notes.lead for scene in scenes]
     if 2 * given.count(None) >= len(given):
-        meaning = "Points and pieces in hand" if scenes[0].position.hands else "Points, over two plies"
+        meaning = (
+            Phrase("Points and pieces in hand")
+            if scenes[0].position.hands
+            else Phrase("Points, over two plies")
+        )
         return Graph(_counted_leads([scene.position for scene in scenes]), meaning, marks)
     leads: list[float] = []
     for lead in given:
         leads.append(lead if lead is not None else leads[-1] if leads else 0)
     proven = (ply for ply, scene in enumerate(scenes) if scene.notes.is_proven)
-    return Graph(leads, "Estimated lead", marks, frozenset(proven))
+    return Graph(leads, Phrase("Estimated lead"), marks, frozenset(proven))

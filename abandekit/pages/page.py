@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from abandekit.drawing.markup import legible
 from abandekit.drawing.themes import THEMES, PieceColours, Theme
-from abandekit.support.wording import Message
+from abandekit.support.languages import current_language
+from abandekit.support.wording import Phrase, plural, side_name, translated
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -73,7 +74,7 @@ def _script_data(value: object) -> Markup:
 
 
 def _printable(value: object) -> object:
-    return legible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return legible(translated(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache
@@ -90,7 +91,14 @@ def _environment(package: str) -> "Environment":
         finalize=_printable,
     )
     environment.globals.update(
-        static=static, modules=_modules, script_data=_script_data, theme_style=theme_style, _=Message
+        static=static,
+        modules=_modules,
+        script_data=_script_data,
+        theme_style=theme_style,
+        _=Phrase,
+        ngettext=plural,
+        side_name=side_name,
+        language=current_language,
     )
     return environment
 

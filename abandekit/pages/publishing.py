@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from abandekit.formats.plan import Plan, parse_tiebreaks
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.page import GENERATOR
 from abandekit.pages.rendering import Progress
@@ -15,7 +16,7 @@ from abandekit.records.record import Record
 from abandekit.support import manifest
 from abandekit.support.errors import AbandekitError, WriteError, public
 from abandekit.support.files import make_folder, write_file
-from abandekit.tournament.plan import Plan, parse_tiebreaks
+from abandekit.support.languages import in_language
 from abandekit.tournament.ranking import rank
 from abandekit.tournament.standings import Standings, with_plan
 
@@ -34,6 +35,7 @@ def publish(
     round: int | str | None = None,
     progress: Progress | None = None,
     event: str | os.PathLike[str] | None = None,
+    language: str | None = None,
 ) -> Standings:
     """Write an event's site, which begins at `index.html` in the folder, and return the standings that it shows.
 
@@ -41,13 +43,16 @@ def publish(
         title: The heading. By default the event's name.
         theme: `colour` follows the visitor's dark mode; `print` and `dark` are the others.
         tiebreaks, system, round, event: As for `standings`.
+        language: `en`, `de` or `it`. By default the event's, or else English.
         progress: Is told how many games are drawn, and of how many. Nothing is written before the last.
 
     Raises:
         AbandekitError: For no records, or a theme, tie-break, system or round that does not exist.
         WriteError: If a file cannot be written, or one that abandekit did not write is in the way.
     """
-    edition = Edition(title, theme, None if tiebreaks is None else [*parse_tiebreaks(tiebreaks)], system)
+    edition = Edition(
+        title, theme, None if tiebreaks is None else [*parse_tiebreaks(tiebreaks)], system, language=language
+    )
     return publish_event(*with_plan(records, event), Path(folder), edition, round, progress)
 
 
@@ -62,13 +67,14 @@ def publish_event(
     ranking = rank(records, plan, edition.tiebreaks, edition.system, round)
     if not (ranking.event.games or ranking.tables):
         raise AbandekitError("there are no records to publish")
-    site = Site(ranking, edition._replace(stamp=stamp_of(ranking.event)))
-    files = site.event_files()
-    for done, game_files in enumerate(site.game_files(), 1):
-        files |= game_files
-        if progress:
-            progress(done, len(site.games))
-    write_site(folder, files, site)
+    with in_language(plan.language_or(edition.language)):
+        site = Site(ranking, edition._replace(stamp=stamp_of(ranking.event)))
+        files = site.event_files()
+        for done, game_files in enumerate(site.game_files(), 1):
+            files |= game_files
+            if progress:
+                progress(done, len(site.games))
+        write_site(folder, files, site)
     return Standings(ranking)
 
 

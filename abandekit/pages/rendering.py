@@ -15,7 +15,16 @@ from abandekit.drawing.markup import Picture
 from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_numbers
 from abandekit.drawing.terminal import scene_lines
 from abandekit.drawing.themes import find_theme
-from abandekit.pages.article import PAPERS, article_page, article_pdf, compose, markdown_files, plain_values
+from abandekit.formats.plan import language_for
+from abandekit.pages.article import (
+    PAPERS,
+    article_page,
+    article_pdf,
+    compose,
+    markdown_files,
+    plain_values,
+    with_numbered_diagrams,
+)
 from abandekit.pages.viewer import viewer_page
 from abandekit.records.computed import without_stale_notes
 from abandekit.records.excerpts import as_main_line, as_puzzle, chosen_path
@@ -26,6 +35,7 @@ from abandekit.rules.position import Position
 from abandekit.rules.variants import start_of
 from abandekit.support.errors import AbandekitError, choice, public
 from abandekit.support.files import extension_of_open_file, make_folder, write_file, write_to_open_file
+from abandekit.support.languages import in_language
 from abandekit.support.wording import Message
 
 FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
@@ -113,6 +123,8 @@ def render(
     puzzle: bool = False,
     paper: str | None = None,
     dpi: int | None = None,
+    language: str | None = None,
+    number_diagrams: bool = False,
 ) -> list[Path]:
     """Draw a position, or a game up to `ply`, as `abandekit render` does with the options of the same names.
 
@@ -123,6 +135,7 @@ def render(
         numbers: The first and last ply whose pieces show their move number, or True for all.
         progress: Is told how many files of `each_ply` or games of an article are drawn, and of how many.
         move: In place of `ply`: `12.`, `12...`, or `12... c4` for a move of any line.
+        language: `en`, `de` or `it`. By default that of the records' event, or else English.
 
     Returns:
         The files that were written.
@@ -148,6 +161,7 @@ def render(
         "size": size,
         "puzzle": puzzle,
         "paper": paper,
+        "number_diagrams": number_diagrams,
     }
     given = {name: value for name, value in options.items() if value}
     # Each kind of output takes just the options that it has a use for.
@@ -168,9 +182,10 @@ def render(
     at = chosen_path(records[0], ply, move)
     if puzzle:
         records, at = [_puzzle(record, at) for record in records], None
-    files = draw_files(
-        _Job(records, position, at, path or Path(), format, style, title, dpi, progress), **given
-    )
+    with in_language(language_for(records, language)):
+        files = draw_files(
+            _Job(records, position, at, path or Path(), format, style, title, dpi, progress), **given
+        )
     if not isinstance(target, str | os.PathLike):
         write_to_open_file(target, files[Path()])
         return []
@@ -194,7 +209,7 @@ def _kind_of_output(format: str, article: bool, every: int | None) -> tuple[str,
 def _refuse(kind: str, options: list[str]) -> None:
     if options:
         names = [Message(f"{{@{option}}}") for option in options]
-        is_for_article = options[0] in ("puzzle", "paper")
+        is_for_article = options[0] in ("puzzle", "paper", "number_diagrams")
         code = (
             "{kind} takes no {options:or}; that is for an {@article}"
             if is_for_article
@@ -252,11 +267,12 @@ def _viewer(job: _Job, puzzle: bool = False) -> Files:
     }
 
 
-def _article(job: _Job, puzzle: bool = False, paper: str = "a4") -> Files:
+def _article(job: _Job, puzzle: bool = False, paper: str = "a4", number_diagrams: bool = False) -> Files:
     _refuse("an article", [name for name in ("marks", "arrows") if getattr(job.style, name)])
     if job.at:
         raise AbandekitError("an article has the whole game; put [#] into a comment to choose a diagram")
     article, paper = compose(job.records, job.title, puzzle), choice("the paper", paper, *PAPERS)
+    article = with_numbered_diagrams(article) if number_diagrams else article
     if job.format == "html":
         return {job.path: article_page(article, job.style, paper, job.progress).encode()}
     values = plain_values(article, job.style, job.progress)

@@ -10,6 +10,7 @@ from abandekit.drawing.blank_scoresheet import draw_blank_scoresheet
 from abandekit.drawing.export import A4_PIXELS, export
 from abandekit.drawing.themes import THEMES
 from abandekit.formats.folders import natural
+from abandekit.formats.plan import Plan
 from abandekit.pages.page import fill_template
 from abandekit.pages.printout import Cell, Grid, Printout, printout_file
 from abandekit.pages.rendering import format_of
@@ -18,8 +19,9 @@ from abandekit.rules.position import Variant
 from abandekit.rules.variants import find_variant, variant_of
 from abandekit.support.errors import AbandekitError, public
 from abandekit.support.files import locked, write_file
+from abandekit.support.languages import in_language
 from abandekit.support.names import words
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase
 from abandekit.tournament.event import Event, read_folder
 from abandekit.tournament.pairing import (
     Pairings,
@@ -52,7 +54,7 @@ def wall_list_file(event: Event, round: Round, format: str) -> bytes:
         [game.table, named(game.players["White"]), named(game.players["Black"]), ""] for game in games
     ]
     by_table += [["", named(name), what, ""] for name, what in byes]
-    colours = {"White": Message("White"), "Black": Message("Black")}
+    colours = {"White": Phrase("White"), "Black": Phrase("Black")}
     by_name = [
         [name, game.table, colours[side], game.opponent(side) or ""]
         for game in games
@@ -65,22 +67,22 @@ def wall_list_file(event: Event, round: Round, format: str) -> bytes:
         for own in event.plan.players
         if own.name not in seated and own.first <= round.number <= own.last
     ]
-    by_name += [[name, "", "", Message("not paired")] for name in away]
+    by_name += [[name, "", "", Phrase("not paired")] for name in away]
     by_name.sort(key=lambda row: natural(" ".join(words(row[0]))))
-    table, key = Message("Table"), [Message("Black moves first.")]
-    key += [Message("In brackets, the points before this round.")] if any(points.values()) else []
+    table, key = Phrase("Table"), [Phrase("Black moves first.")]
+    key += [Phrase("In brackets, the points before this round.")] if any(points.values()) else []
     grids = [
-        Grid(Message("By table"), [table, *colours.values(), Message("Result")], by_table, (1, 2), (0,), key),
+        Grid(Phrase("By table"), [table, *colours.values(), Phrase("Result")], by_table, (1, 2), (0,), key),
         Grid(
-            Message("By name"),
-            [Message("Player"), table, Message("Colour"), Message("Opponent")],
+            Phrase("By name"),
+            [Phrase("Player"), table, Phrase("Colour"), Phrase("Opponent")],
             by_name,
             text=(0, 3),
             strong=(0, 1),
             begins_page=len(by_name) > _MOST_ON_ONE_PAGE,
         ),
     ]
-    return printout_file(Printout(event.title or Message("Pairings"), str(round), grids, _WALL_SIZE), format)
+    return printout_file(Printout(event.title or Phrase("Pairings"), str(round), grids, _WALL_SIZE), format)
 
 
 def _write_wall_list(pairings: Pairings, path: str | os.PathLike[str] | None) -> None:
@@ -99,6 +101,7 @@ def pair(
     dry_run: bool = False,
     round: int | None = None,
     wall_list: str | os.PathLike[str] | None = None,
+    language: str | None = None,
 ) -> Pairings:
     """Pair an event's next round, and write it into the folder as a list for its results.
 
@@ -106,6 +109,7 @@ def pair(
         dry_run: Leave the folder as it is.
         round: Pair nothing, and give this round as it stands.
         wall_list: A .pdf or .html file for the round's list, by table and by name.
+        language: That of the list. By default the event's, or else English.
 
     Raises:
         AbandekitError: With nothing written, while a result is missing, if there is no legal pairing, or if a
@@ -118,7 +122,8 @@ def pair(
         else:
             ranking = rank(records, plan)
             pairings = pairings_of(ranking.event, ranking.event.find_round(round).number, ranking.warnings)
-        _write_wall_list(pairings, wall_list)
+        with in_language(plan.language_or(language)):
+            _write_wall_list(pairings, wall_list)
         if round is None and not dry_run:
             pairings.file = save_round(pairings, Path(folder))
     return pairings
@@ -162,6 +167,7 @@ def scoresheet(
     game: str | None = None,
     folder: str | os.PathLike[str] | None = None,
     round: int | str | None = None,
+    language: str | None = None,
 ) -> None:
     """Write a blank scoresheet: an .xlsx workbook to type into, or an .svg, .pdf, .png or .html page to print.
 
@@ -170,6 +176,7 @@ def scoresheet(
         board, game: By default Abande on the hex board, or what the folder's event is played on.
         folder: An event. Each game of a round then gets a sheet with its names filled in.
         round: By default the last that is paired.
+        language: By default the event's, or else English.
 
     Raises:
         AbandekitError: For an extension, board, game or round that does not exist.
@@ -180,7 +187,8 @@ def scoresheet(
     if folder is None and round is not None:
         raise AbandekitError(Message("{@round} needs the event's folder"))
     if folder is None:
-        write_file(Path(path), scoresheets(variant, [{"Event": event}], format))
+        with in_language(Plan().language_or(language)):
+            write_file(Path(path), scoresheets(variant, [{"Event": event}], format))
         return
     ranking = rank(*read_folder(folder))
     whole = ranking.event
@@ -188,6 +196,7 @@ def scoresheet(
         logging.getLogger("abandekit").warning("%s", warning)
     whole.protect(path)
     chosen = whole.find_round(whole.last_round or 1 if round is None else round)
-    write_file(
-        Path(path), round_scoresheets(whole, chosen, format, variant if board or game else None, event)
-    )
+    with in_language(whole.plan.language_or(language)):
+        write_file(
+            Path(path), round_scoresheets(whole, chosen, format, variant if board or game else None, event)
+        )

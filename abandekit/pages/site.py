@@ -15,12 +15,13 @@ from abandekit.drawing.scene import Style
 from abandekit.drawing.themes import find_theme
 from abandekit.pages.page import fill_template
 from abandekit.pages.viewer import heading_values, viewer_values
+from abandekit.records.problem import for_readers
 from abandekit.records.record import contents_of
 from abandekit.records.rounds import name_key
 from abandekit.storing.writing import dumps
 from abandekit.support.errors import WriteError
 from abandekit.support.names import words
-from abandekit.support.wording import Message
+from abandekit.support.wording import Phrase
 from abandekit.tournament.event import Event
 from abandekit.tournament.game import TELLING_PLIES, Game, by_round
 from abandekit.tournament.pairing import games_and_byes
@@ -38,9 +39,10 @@ from abandekit.tournament.tables import (
     state_of_play,
     system_name,
     tiebreak_columns,
+    tiebreak_order,
 )
 from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order
-from abandekit.validation.report import validate
+from abandekit.validation.report import first_error, validate
 
 _LONGEST_SLUG = 60
 INDEX = "index.html"
@@ -103,6 +105,7 @@ class Edition(NamedTuple):
     tiebreaks: list[str] | None = None
     system: str | None = None
     stamp: str = ""
+    language: str | None = None
 
 
 def stamp_of(event: Event) -> str:
@@ -131,8 +134,10 @@ class _History(NamedTuple):
 def _why_not_counted(game: Game) -> str:
     """Why a game does not count, in words for visitors, who know nothing of the director's files."""
     if game.is_spare:
-        return "it is a second record of a game that counts"
-    return Message("the record has an error: {why}", why=game.why) if game.left_out == "invalid" else game.why
+        return Phrase("it is a second record of a game that counts")
+    if game.left_out == "invalid":
+        return Phrase("the record has an error: {why}", why=for_readers(first_error(game.report)))
+    return game.why
 
 
 def _history(ranking: Ranking, table: Table, placing: Placing, why: list[str]) -> _History:
@@ -166,7 +171,7 @@ class Site:
     def __init__(self, ranking: Ranking, edition: Edition) -> None:
         self.ranking = ranking
         self.edition = edition
-        self.title = edition.title or ranking.event.title or "Tournament"
+        self.title = edition.title or ranking.event.title or Phrase("Tournament")
         self.style = Style(find_theme(edition.theme))
         self.has_rounds = ranking.event.has_true_rounds
         self.games = by_round(ranking.event.games)
@@ -183,9 +188,11 @@ class Site:
 
     def _section_of(self, game: Game) -> tuple[str, str]:
         if not self.has_rounds or not any(other.round for other in self.games[:1]):
-            return "games", "All games"
+            return "games", Phrase("All games")
         return (
-            (f"round-{game.round.number}", str(game.round)) if game.round else ("no-round", "Without a round")
+            (f"round-{game.round.number}", str(game.round))
+            if game.round
+            else ("no-round", Phrase("Without a round"))
         )
 
     def _page(self, template: str, root: str, **values: Any) -> str:
@@ -262,6 +269,7 @@ class Site:
             state=state_of_play(self.ranking),
             system=system_name(self.ranking.system),
             reasons=reasons,
+            order=tiebreak_order(self.ranking),
             best_of=lambda table: best_of_categories(self.ranking, table),
             figures=lambda placing: figures(self.ranking, placing),
         )

@@ -14,8 +14,10 @@ from abandekit.pages.graph import graph_of
 from abandekit.pages.page import fill_template
 from abandekit.pages.stepping import ply_id, step_targets
 from abandekit.records.origin import PlyPath
+from abandekit.records.problem import for_readers
 from abandekit.records.record import Record
 from abandekit.records.tree import START
+from abandekit.support.wording import Phrase
 from abandekit.validation.report import Report, validate
 
 
@@ -39,8 +41,8 @@ def _scenes(line: Line) -> Iterator[tuple[PlyPath, Scene]]:
 
 def _status(scene: Scene) -> str:
     if scene.illegal:
-        return f"{scene.illegal} is not legal here"
-    asleep = "Z: asleep" if scene.is_final and scene.position.sleeping() else ""
+        return Phrase("{move} is not legal here", move=scene.illegal)
+    asleep = Phrase("Z: asleep") if scene.is_final and scene.position.sleeping() else ""
     return " · ".join(filter(None, [scene.caption, scene.state, asleep]))
 
 
@@ -79,12 +81,16 @@ def viewer_values(
         | {name: indices[target] for name, target in targets[path].items()}
         for path, scene in scenes.items()
     ]
+    words = {
+        "pause": Phrase("Pause (space)"),
+        "missing": Phrase("The link leads to ply {ply}, which this game does not reach.", ply="{ply}"),
+    }
     last = targets[START]["last"]
     opening = at if at in scenes else last
     # Without scripts, one position has to stand for the game.
     still = scenes[opening if opening != START or is_puzzle else last]
     return {
-        "data": {"opening": indices[opening], "kit": kit.as_dict(), "nodes": nodes}
+        "data": {"opening": indices[opening], "kit": kit.as_dict(), "nodes": nodes, "words": words}
         | ({"questions": _questions(line, indices)} if is_puzzle else {}),
         "still": Markup(kit.still(still)),
         "still_description": still.description(),
@@ -93,7 +99,7 @@ def viewer_values(
         "line": line,
         "ply_id": ply_id,
         "graph": graph_of(line),
-        "problems": report.problems,
+        "problems": [(problem.severity, for_readers(problem)) for problem in report.problems],
         "style": style,
         "is_puzzle": is_puzzle,
     }

@@ -1,5 +1,6 @@
 """The notes that an analysis wrote into a record. They belong to their position, and go when that changes."""
 
+import re
 from dataclasses import replace
 
 from abandekit.notation.moves import Move
@@ -8,19 +9,33 @@ from abandekit.records.record import MARKS, Ply, Record, Variation, whole_commen
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance
 from abandekit.support.errors import AbandekitError
+from abandekit.support.languages import catalogue, languages
+from abandekit.support.wording import Phrase
+
+_HEADING = re.compile(r"(.*) \[%computed ?(.*)\]")
 
 
 def heading(mark: str) -> str:
     """The comment before a better line. It tells a later analysis that the line and the mark are computed."""
-    return f"Better was [%computed {mark}]".replace(" ]", "]")
+    return " ".join([Phrase("Better was"), f"[%computed {mark}]" if mark else "[%computed]"])
 
 
-_MARKS_BY_HEADING = {heading(mark): mark for mark in ("", *MARKS)}
+def _computed_mark(line: Variation) -> str | None:
+    """The mark that a line's heading names, if that is as an analysis wrote it, in any language."""
+    match = _HEADING.fullmatch(line.comment)
+    is_ours = match and any(match[1] == catalogue(code).gettext("Better was") for code in languages())
+    return match[2] if match and is_ours and match[2] in ("", *MARKS) else None
+
+
+def in_current_language(line: Variation) -> Variation:
+    """The line with its heading translated, if an analysis wrote that."""
+    mark = _computed_mark(line)
+    return line if mark is None else replace(line, comment=heading(mark))
 
 
 def is_computed(line: Variation) -> bool:
     """Whether an analysis wrote this line. One that someone has added notes to is theirs."""
-    return line.comment in _MARKS_BY_HEADING and not any(
+    return _computed_mark(line) is not None and not any(
         ply.mark or ply.glyphs or ply.variations or without_lead(ply.comment) for ply in line.plies
     )
 
@@ -30,7 +45,7 @@ def stored_better_line(ply: Ply) -> list[Move]:
 
 
 def without_computed_mark(ply: Ply) -> Ply:
-    marks = [_MARKS_BY_HEADING[line.comment] for line in ply.variations if is_computed(line)]
+    marks = [_computed_mark(line) for line in ply.variations if is_computed(line)]
     return replace(ply, mark="") if ply.mark in marks else ply
 
 

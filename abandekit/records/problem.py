@@ -6,10 +6,21 @@ from math import inf
 from typing import Any, Literal, NamedTuple
 
 from abandekit.rules.position import Position
+from abandekit.support.languages import ENGLISH, current_language
+from abandekit.support.wording import Phrase, marked, translated
 
 EXCERPT_REACH = 48
 # A game reports about this many faults of reading.
 MOST_OF_A_KIND = 10
+_KINDS = {
+    "syntax": marked("the record cannot be read at {text:quoted}"),
+    "bad-tag": marked("the detail {text:quoted} cannot be right"),
+    "move-number": marked("the move number {text:quoted} is out of step"),
+    "ignored-text": marked("the words {text:quoted} are no part of the game"),
+    "moves-in-comment": marked("a comment seems to hold moves of the game"),
+    "no-initiative": marked("Black's first move may be missing"),
+    "unknown-termination": marked("it is not clear how the game ended"),
+}
 
 
 class Location(NamedTuple):
@@ -22,6 +33,10 @@ class Location(NamedTuple):
     excerpt: str = ""
     start: int = 0
     length: int = 0
+
+    @property
+    def meant(self) -> str:
+        return self.excerpt[self.start : self.start + self.length]
 
 
 class Passage(NamedTuple):
@@ -95,6 +110,15 @@ class Problem:
         else:
             fields |= {"line": self.line, "column": self.column}
         return fields | {"hint": self.hint} if self.hint else fields
+
+
+def for_readers(problem: Problem) -> str:
+    """What is wrong, in the current language. The details of a fault in a file's text exist only in English."""
+    if isinstance(problem.message, Phrase) or current_language() == ENGLISH:
+        return translated(problem.message)
+    return Phrase(
+        _KINDS.get(problem.code, _KINDS["syntax"]), text=problem.move or problem.location.meant or "…"
+    )
 
 
 def in_file_order(problems: Iterable[Problem]) -> list[Problem]:

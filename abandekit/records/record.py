@@ -19,7 +19,7 @@ from abandekit.rules.replay import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
 from abandekit.support.errors import AbandekitError, WrongType, choice, public
 from abandekit.support.terminal import command_line
-from abandekit.support.wording import counted, listed, quoted
+from abandekit.support.wording import Phrase, counted, listed, quoted
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 
@@ -368,7 +368,7 @@ def broken_record(message: str, location: Location, hint: str = "") -> Record:
 def pairing(record: Record) -> str:
     """The players as `Club B vs Club A`, White first, or '' if the record names nobody."""
     white, black = record.tags.get("White"), record.tags.get("Black")
-    return f"{white or '?'} vs {black or '?'}" if white or black else ""
+    return Phrase("{white} vs {black}", white=white or "?", black=black or "?") if white or black else ""
 
 
 def game_name(record: Record) -> str:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from abandekit.support.wording import Phrase
+
 _FINAL = "final"
 # The stages of a knockout in their order, in English, German and Italian.
 _STAGES = (
@@ -33,7 +35,7 @@ class Round(NamedTuple):
     name: str = ""
 
     def __str__(self) -> str:
-        return self.name or f"Round {self.number}"
+        return self.name or Phrase("Round {number}", number=self.number)
 
 
 def _stage(name: str) -> int | None:

@@ -10,7 +10,7 @@ from abandekit.notation.results import Score
 from abandekit.rules.boards import Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message, listed
+from abandekit.support.wording import Message, Phrase, listed, marked, plural, side_name
 
 PIECES = 18
 TALLEST = 3
@@ -21,18 +21,18 @@ ABANDE = Ruleset(
 )
 
 _REASONS = {
-    "occupied": "{move} enters a piece on a cell that is already taken",
-    "hand-empty": "{move} enters a piece, but {player} has none left in hand",
-    "not-touching": "{move} touches no other piece; a new piece must join the band",
-    "weak-connection": "{move} must touch two stacks, or one stack that itself touches two",
-    "source-empty": "{move} starts from {source}, where there is no piece",
-    "not-your-stack": "{move} starts from {source}, which belongs to {opponent}",
-    "not-adjacent": "{move} must go one step along a line, but {target} is not next to {source}",
-    "target-empty": "{move} goes to {target}, which is empty; a stack moves only to capture",
-    "target-own": "{move} goes to {target}, which already belongs to {player}",
-    "too-high": "{move} would make a stack of {height}, and 3 is the most",
-    "too-early": "{move} captures before Black has entered a second piece",
-    "breaks-band": "{move} would cut {cut_off:and} off from the band",
+    "occupied": marked("{move} enters a piece on a cell that is already taken"),
+    "hand-empty": marked("{move} enters a piece, but {player} has none left in hand"),
+    "not-touching": marked("{move} touches no other piece; a new piece must join the band"),
+    "weak-connection": marked("{move} must touch two stacks, or one stack that itself touches two"),
+    "source-empty": marked("{move} starts from {source}, where there is no piece"),
+    "not-your-stack": marked("{move} starts from {source}, which belongs to {opponent}"),
+    "not-adjacent": marked("{move} must go one step along a line, but {target} is not next to {source}"),
+    "target-empty": marked("{move} goes to {target}, which is empty; a stack moves only to capture"),
+    "target-own": marked("{move} goes to {target}, which already belongs to {player}"),
+    "too-high": marked("{move} would make a stack of {height}, and 3 is the most"),
+    "too-early": marked("{move} captures before Black has entered a second piece"),
+    "breaks-band": marked("{move} would cut {cut_off:and} off from the band"),
 }
 
 _place = cache(notation.place)
@@ -205,11 +205,10 @@ class Abande(Position):
         return type(self)(self._variant, stacks, OPPONENT[self._turn], self._other_hand, hand, passes)
 
     def _reason(self, rule: str, move: Move, name: str) -> Message:
-        facts = {"move": name, "player": self.turn.title(), "opponent": OPPONENT[self.turn].title()}
+        facts = {"move": name, "player": side_name(self.turn), "opponent": side_name(OPPONENT[self.turn])}
         if rule == "pass-with-pieces":
-            one = "{move} is not allowed while {player} has 1 piece in hand"
-            return Message(
-                one,
+            return plural(
+                "{move} is not allowed while {player} has {count} piece in hand",
                 "{move} is not allowed while {player} has {count} pieces in hand",
                 count=self._hand,
                 **facts,
@@ -217,7 +216,7 @@ class Abande(Position):
         source, target = move.cells[0], move.cells[-1]
         height = len(self._stacks.get(source, "") + self._stacks.get(target, ""))
         cut_off = self._cut_off(self._stacks.keys() - {source}) if rule == "breaks-band" else []
-        return Message(_REASONS[rule], source=source, target=target, height=height, cut_off=cut_off, **facts)
+        return Phrase(_REASONS[rule], source=source, target=target, height=height, cut_off=cut_off, **facts)
 
 
 class Libre(Abande):
@@ -242,5 +241,5 @@ class Libre(Abande):
 
     def _reason(self, rule: str, move: Move, name: str) -> Message:
         if rule in ("not-touching", "weak-connection") and self._entered < len(LIBRE_SETUP):
-            return Message("{move} is not the set-up, which is {setup:and}", move=name, setup=LIBRE_SETUP)
+            return Phrase("{move} is not the set-up, which is {setup:and}", move=name, setup=LIBRE_SETUP)
         return super()._reason(rule, move, name)

@@ -11,7 +11,7 @@ from abandekit.notation.results import Score
 from abandekit.rules.boards import DIRECTIONS, Board, Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase, marked
 
 ABEO = Ruleset("Abeo", Dialect(notation.convert, has_doubles=True), has_initiative=False, tallest_stack=1)
 
@@ -111,17 +111,21 @@ class Abeo(Position):
 
     def _reason(self, rule: str, move: Move, name: str) -> Message:
         if rule == "no-pass":
-            return Message("{move} is not allowed: in Abeo every turn places a token", move=name)
+            return Phrase("{move} is not allowed: in Abeo every turn places a token", move=name)
         taken = [cell for cell in notation.landing_cells(move) if cell in self._tokens]
         if taken:
-            return Message("{move} needs an empty cell, but {cell} is taken", move=name, cell=taken[0])
+            return Phrase("{move} needs an empty cell, but {cell} is taken", move=name, cell=taken[0])
         if rule == "occupied":
-            return Message("{move} places twice on one cell", move=name)
+            return Phrase("{move} places twice on one cell", move=name)
         cell, nearest = move.cells
         starts = self._variant.board.in_order(self._lines(cell))
         code = (
-            "{move} needs an opposing line that starts at {nearest}, but seen from {cell} lines start at {starts:and}"
+            marked(
+                "{move} needs an opposing line that starts at {nearest}, but seen from {cell} lines start at {starts:and}"
+            )
             if starts
-            else "{move} needs an opposing line that starts at {nearest}, but seen from {cell} there is none"
+            else marked(
+                "{move} needs an opposing line that starts at {nearest}, but seen from {cell} there is none"
+            )
         )
-        return Message(code, move=name, nearest=nearest, cell=cell, starts=starts)
+        return Phrase(code, move=name, nearest=nearest, cell=cell, starts=starts)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from abandekit.rules.position import Position, Side
 from abandekit.rules.variants import named_side, variant_of
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase, marked
 
 
 def first_slot(tags: Mapping[str, str]) -> int:
@@ -46,4 +46,6 @@ def numbered(slot: int, move: object) -> str:
 
 def ply_name(side: Side, slot: int, move: object) -> Message:
     """What a sentence calls a ply: `White's 7. d4-c4`."""
-    return Message("White's {move}" if side == "white" else "Black's {move}", move=numbered(slot, move))
+    return Phrase(
+        marked("White's {move}") if side == "white" else marked("Black's {move}"), move=numbered(slot, move)
+    )

@@ -12,10 +12,16 @@ from abandekit.notation.moves import Dialect, Move, MoveList, misplaced_null, pa
 from abandekit.notation.results import Score, result_of
 from abandekit.rules.boards import Board, Stacks
 from abandekit.support.errors import IllegalMove, public
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase, marked
 
 Side = Literal["black", "white"]
 OPPONENT: dict[Side, Side] = {"black": "white", "white": "black"}
+_BOARD_TITLES = {
+    "hex": marked("hex board"),
+    "square": marked("square board"),
+    "snub": marked("snub board"),
+    "libre": marked("libre board"),
+}
 PIECE: dict[Side, str] = {"black": "B", "white": "W"}
 
 
@@ -50,7 +56,11 @@ class Variant:
         return self.position_class._from_stacks(self, {}, "black", 0)
 
     def __str__(self) -> str:
-        return f"{self.rules.name} on the {self.board_name} board"
+        return Phrase("{game} on the {board}", game=self.rules.name, board=self.board_title)
+
+    @property
+    def board_title(self) -> Phrase:
+        return Phrase(_BOARD_TITLES[self.board_name])
 
 
 class Position(ABC):
@@ -172,18 +182,18 @@ class Position(ABC):
         """The sentence that says why a move, which it calls by `name`, cannot be played."""
         rule, variant = self._broken_rule(move), self._variant
         if rule == "game-over":
-            return Message("{move} comes after the end of the game", move=name)
+            return Phrase("{move} comes after the end of the game", move=name)
         if spells_null(move.text):
             return misplaced_null(name)
         if rule == "syntax":
-            return Message("{move} is not a move in {game}", move=name, game=self.game)
+            return Phrase("{move} is not a move in {game}", move=name, game=self.game)
         if rule != "no-such-cell":
             return self._reason(rule, move, name)
         cell = next(cell for cell in move.cells if not variant.board.has(cell))
         if cell == move.text:
-            return Message("{move} is not a cell of {variant}", move=name, variant=variant)
-        code = "{move} names {cell}, which is not a cell of {variant}"
-        return Message(code, move=name, cell=cell, variant=variant)
+            return Phrase("{move} is not a cell of {variant}", move=name, variant=variant)
+        code = marked("{move} names {cell}, which is not a cell of {variant}")
+        return Phrase(code, move=name, cell=cell, variant=variant)
 
     def _refusal(self, move: Move) -> IllegalMove:
         return IllegalMove(self._broken_rule(move), move.text, self._explain(move, "").lstrip())

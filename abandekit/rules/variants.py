@@ -11,7 +11,7 @@ from abandekit.rules.abeo import ABEO, Abeo
 from abandekit.rules.boards import HexBoard, Plane, SnubBoard, SquareBoard
 from abandekit.rules.position import Position, Side, Variant
 from abandekit.support.errors import AbandekitError, public
-from abandekit.support.wording import listed
+from abandekit.support.wording import Message, listed
 
 VARIANTS = {
     (variant.rules.name, variant.board_name): variant
@@ -92,7 +92,9 @@ def parse_position(variant: Variant, text: str) -> Position:
         if not stack or stack.strip("bw"):
             raise AbandekitError(f"'{word[:40]}' is not a stack such as e3:WB, a side or a pass")
         if cell not in variant.board.places:
-            raise AbandekitError(f"{cell[:40]} is not a cell of {variant}")
+            raise AbandekitError(
+                Message("{cell} is not a cell of {variant}", cell=cell[:40], variant=variant)
+            )
         if cell in stacks:
             raise AbandekitError(f"{cell} is given twice")
         if len(stack) > (tallest := variant.rules.tallest_stack):

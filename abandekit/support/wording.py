@@ -1,14 +1,18 @@
-"""Messages, which stay a code with arguments until they are shown, and small pieces of English for them."""
+"""Sentences that stay a code with arguments until they are shown, and small pieces of language for them."""
 
 from collections.abc import Callable, Iterable
 from string import Formatter
 from typing import Any, Self
 
-LANGUAGES = {"en": "English", "de": "Deutsch", "it": "Italiano"}
+from abandekit.support.languages import ENGLISH, catalogue, current_language
+
+# What parts a context from its message in a catalogue.
+_CONTEXT = "\x04"
+_MOST_LISTED = 5
 
 
 class Message(str):
-    """A whole sentence. As a string it is English, and `shown` puts it into words again.
+    """A whole sentence for whoever runs the program. As a string it is English, and `shown` puts it into words again.
 
     Its `code` is the English sentence with its arguments in braces, as gettext would have it; a sentence without
     arguments is its own code, and needs no Message. After a colon, an argument may be `quoted`, listed with
@@ -21,7 +25,9 @@ class Message(str):
     arguments: dict[str, Any]
 
     def __new__(cls, code: str, plural: str = "", /, **arguments: Any) -> Self:
-        message = super().__new__(cls, _Wording(str).sentence(code, plural, arguments))
+        is_phrase = issubclass(cls, Phrase)
+        wording = _Wording(str, current_language() if is_phrase else ENGLISH)
+        message = super().__new__(cls, wording.sentence(code, plural, arguments, is_phrase))
         message.code, message.plural, message.arguments = code, plural, arguments
         return message
 
@@ -29,44 +35,98 @@ class Message(str):
         return (self.code, self.plural), self.arguments
 
 
+class Phrase(Message):
+    """Words for a player or a reader, which the catalogues translate. As a string it is in the current language.
+
+    Its code must be written out in the call, or be `marked` elsewhere, so that the catalogues' tools find it.
+    """
+
+
+def plural(one: str, several: str, /, *, count: int, **arguments: Any) -> Phrase:
+    return Phrase(one, several, count=count, **arguments)
+
+
+def in_context(context: str, code: str, /, **arguments: Any) -> Phrase:
+    """A phrase whose English stands for different words elsewhere."""
+    with_context = context + _CONTEXT + code
+    return Phrase(with_context, **arguments)
+
+
+def marked(code: str) -> str:
+    """The code of a phrase that is made later, as one in a table is."""
+    return code
+
+
+def translated(text: str) -> str:
+    """A phrase in the current language, whatever that was when it was made. Other text stays as it is."""
+    return Phrase(text.code, text.plural, **text.arguments) if isinstance(text, Phrase) else text
+
+
 def shown(text: str | Exception, name: Callable[[str], str]) -> str:
-    """Put a message into words for one audience. `name` gives its word for an argument, such as a command's option."""
-    return _Wording(name).format_field(text, "")
+    """Put a message into English for one audience. `name` gives its word for an argument, such as a command's option."""
+    return _Wording(name, ENGLISH).format_field(text, "")
+
+
+def side_name(side: str) -> Phrase:
+    return Phrase("White") if side.lower() == "white" else Phrase("Black")
+
+
+def with_decimal_sign(number: str) -> str:
+    """A number that is written with a point, as the current language writes it."""
+    return _Wording(str, current_language()).with_decimal_sign(number)
 
 
 class _Wording(Formatter):
-    def __init__(self, name: Callable[[str], str]) -> None:
-        self.name = name
+    def __init__(self, name: Callable[[str], str], language: str) -> None:
+        self.name, self.catalogue = name, catalogue(language)
 
-    def sentence(self, code: str, plural: str, arguments: dict[str, Any]) -> str:
-        return self.vformat(plural if plural and arguments["count"] != 1 else code, (), arguments)
+    def sentence(self, code: str, plural: str, arguments: dict[str, Any], is_phrase: bool = True) -> str:
+        context, _, code = code.rpartition(_CONTEXT)
+        words = self.catalogue if is_phrase else catalogue(ENGLISH)
+        if plural:
+            code = words.ngettext(code, plural, arguments["count"])
+        else:
+            code = words.pgettext(context, code) if context else words.gettext(code)
+        return self.vformat(code, (), arguments)
+
+    def with_decimal_sign(self, number: str) -> str:
+        return number.replace(".", self.catalogue.pgettext("decimal sign", "."))
+
+    def listing(self, items: list[str], kind: str) -> str:
+        if kind == "some" and len(items) > _MOST_LISTED:
+            more = self.sentence(marked("{count:,} more"), "", {"count": len(items) - _MOST_LISTED})
+            items = [*items[:_MOST_LISTED], more]
+        if kind == "commas" or len(items) < 2:
+            return ", ".join(items)
+        code = marked("{others} or {last}") if kind == "or" else marked("{others} and {last}")
+        return self.sentence(code, "", {"others": ", ".join(items[:-1]), "last": items[-1]})
 
     def get_value(self, key: int | str, args: Any, kwargs: Any) -> Any:
         return self.name(str(key)[1:]) if str(key).startswith("@") else kwargs[key]
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or", "some", "commas"):
-            items = [self.format_field(item, "") for item in value]
-            if format_spec == "commas":
-                return ", ".join(items)
-            return abridged(items) if format_spec == "some" else listed(items, format_spec)
+            return self.listing([self.format_field(item, "") for item in value], format_spec)
         if isinstance(value, Exception) and len(value.args) == 1:
             value = value.args[0]
+        if isinstance(value, float):
+            return self.with_decimal_sign(format(value, format_spec))
+        # A round, a variant or a value gives a phrase as its text.
+        value = value if isinstance(value, str | int) else str(value)
         if isinstance(value, Message):
-            value = self.sentence(value.code, value.plural, value.arguments)
-        return quoted(value) if format_spec == "quoted" else format(value, format_spec)
+            value = self.sentence(value.code, value.plural, value.arguments, isinstance(value, Phrase))
+        if format_spec == "quoted":
+            return self.sentence(marked("'{text}'"), "", {"text": quoted(value)[1:-1]})
+        return format(value, format_spec)
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:
-    """Names as a phrase: `a, b and c`."""
-    names = list(names)
-    if len(names) < 2:
-        return "".join(names)
-    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
+    """Names as English: `a, b and c`."""
+    return _Wording(str, ENGLISH).listing(list(names), conjunction)
 
 
-def abridged(names: list[str], most: int = 5) -> str:
-    """The first few names as a phrase: `a, b and 7 more`."""
+def abridged(names: list[str], most: int = _MOST_LISTED) -> str:
+    """The first few names as English: `a, b and 7 more`."""
     if len(names) <= most:
         return listed(names)
     return listed([*names[:most], f"{len(names) - most:,} more"])

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from abandekit.records.record import game_name
 from abandekit.support.names import words
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase
 from abandekit.tournament.game import TELLING_PLIES, Game
 
 _ALIKE_PERCENT = 75
@@ -91,7 +91,7 @@ def leave_out_doubles(games: list[Game]) -> None:
                 correcting = game.command("edit", "--set", "Result=RESULT")
                 code = "To make it count, delete the wrong record, or correct it: {correcting}"
                 advice = Message(code, correcting=correcting)
-                game.leave_out("doubled", "the records of this game differ in their result", advice)
+                game.leave_out("doubled", Phrase("the records of this game differ in their result"), advice)
     for game in games:
         if game.repeats and not game.repeats.left_out:
             why = game.why or Message("it repeats {game}, which counts", game=game_name(game.repeats.record))

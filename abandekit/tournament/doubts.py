@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from abandekit.formats.plan import Plan
 from abandekit.records.record import game_name
 from abandekit.records.rounds import Round, is_final
 from abandekit.support.names import look_alikes, nearest
@@ -12,7 +13,6 @@ from abandekit.support.wording import Message, listed
 from abandekit.tournament.doubles import possible_doubles
 from abandekit.tournament.event import Event, Group, opponents_in, tagged_groups
 from abandekit.tournament.game import Game
-from abandekit.tournament.plan import Plan
 
 _MOST_STRANGERS = 20
 

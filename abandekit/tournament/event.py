@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
+from abandekit.formats.plan import Plan, plan_for
 from abandekit.formats.player_list import is_entry_list
 from abandekit.formats.reading import FileReader, Listener
 from abandekit.formats.source import load
@@ -16,12 +17,15 @@ from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key, number_rounds
 from abandekit.support.errors import AbandekitError, ReadError, WriteError
 from abandekit.support.files import is_same_file
-from abandekit.support.wording import Message, listed
+from abandekit.support.wording import Message, Phrase, listed, marked
 from abandekit.tournament.doubles import leave_out_doubles
 from abandekit.tournament.game import Game, by_round, game_of
-from abandekit.tournament.plan import Plan, plan_for
 
-_GROUP_TAGS = ("Group", "Division", "Section")
+_GROUP_TAGS = {
+    "Group": marked("Group {name}"),
+    "Division": marked("Division {name}"),
+    "Section": marked("Section {name}"),
+}
 # With more rounds than this, and most players missing from most of them, the rounds only number the games.
 _MOST_SWISS_ROUNDS = 20
 _LEAST_ATTENDANCE = 0.25
@@ -256,7 +260,9 @@ def _groups(games: list[Game], plan: Plan) -> list[Group]:
         # A game without names has no group of its own, and is only listed.
         names = [group_of[player] for player in game.players.values()] or list(by_name)
         by_name[names[0]].append(game)
-    return [Group(name, own) for name, own in by_name.items()] + ([Group("Finals", finals)] if finals else [])
+    return [Group(name, own) for name, own in by_name.items()] + (
+        [Group(Phrase("Finals"), finals)] if finals else []
+    )
 
 
 def tagged_groups(games: list[Game]) -> Iterator[dict[str, set[str]]]:
@@ -269,7 +275,7 @@ def tagged_groups(games: list[Game]) -> Iterator[dict[str, set[str]]]:
                 (value.strip() for name, value in game.record.tags.items() if name.title() == tag), ""
             )
             name = spellings.setdefault(
-                name_key(value), f"{tag} {value.upper()}" if len(value) < 3 else value
+                name_key(value), Phrase(_GROUP_TAGS[tag], name=value.upper()) if len(value) < 3 else value
             )
             for player in game.players.values():
                 groups[player].update([name] if value else [])
@@ -299,7 +305,7 @@ def _groups_by_pairings(games: list[Game]) -> dict[str, str]:
             continue
         count += 1
         members = [first]
-        group_of[first] = f"Group {count}"
+        group_of[first] = Phrase("Group {name}", name=count)
         for player in members:
             newcomers = opponents[player].difference(group_of)
             members += newcomers
@@ -309,4 +315,6 @@ def _groups_by_pairings(games: list[Game]) -> dict[str, str]:
             len(opponents[player]) == len(members) - 1 > 1 for player in members
         ):
             return {}
-    return group_of | {player: "Group 1" for player in opponents if player not in group_of}
+    return group_of | {
+        player: Phrase("Group {name}", name=1) for player in opponents if player not in group_of
+    }

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from abandekit.formats.folders import natural
+from abandekit.formats.plan import Plan
 from abandekit.notation.grammar import STANDARD_TAGS, which_word
 from abandekit.notation.results import Score
 from abandekit.records.computed import without_stale_notes
@@ -12,8 +13,7 @@ from abandekit.records.identity import Identity, identity_of, is_bye, named_play
 from abandekit.records.record import Record, command_for
 from abandekit.records.rounds import Round, RoundTag, parse_round
 from abandekit.repair.expectation import may_have_a_slip
-from abandekit.support.wording import Message
-from abandekit.tournament.plan import Plan
+from abandekit.support.wording import Message, Phrase
 from abandekit.validation.claims import final_score
 from abandekit.validation.report import Report, first_error, validate
 
@@ -118,13 +118,13 @@ def game_of(record: Record, plan: Plan) -> Game:
     elif game.kind != "bye" and len(set(players.values())) < 2:
         naming = game.command("edit", "--set", "White=NAME", "--set", "Black=NAME")
         message = Message("To make it count, name them, or one as bye: {naming}", naming=naming)
-        game.leave_out("unnamed", "it does not name two players", message)
+        game.leave_out("unnamed", Phrase("it does not name two players"), message)
     elif game.kind != "bye" and report.result == "*":
         is_bare = not (record.plies or record.tags.get("Score") or record.tags.get("Termination"))
         game.is_pairing = is_bare and game.round_tag != RoundTag() and bool(game.table or plan.players)
         setting = game.command("edit", "--set", "Result=RESULT", "--set", "Termination=unrecorded")
         code = "To make it count, give its result: {setting}"
-        game.leave_out("unfinished", "it has no result", Message(code, setting=setting))
+        game.leave_out("unfinished", Phrase("it has no result"), Message(code, setting=setting))
     return game
 
 

@@ -7,17 +7,17 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from abandekit.formats.plan import Entrant, Plan
 from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.records.record import Record, game_name
 from abandekit.rules.variants import DEFAULT, find_variant
 from abandekit.support.errors import AbandekitError
 from abandekit.support.files import Replacement, replace_all
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase
 from abandekit.tournament.doubts import gap_warning, strangers
 from abandekit.tournament.event import Event, gather
 from abandekit.tournament.game import Game
-from abandekit.tournament.plan import Entrant, Plan
 from abandekit.tournament.ranking import Ranking, rank
 from abandekit.tournament.standings import game_as_dict
 from abandekit.tournament.trf import check_rounds, in_starting_order, trf_text
@@ -73,12 +73,12 @@ def games_and_byes(event: Event, number: int) -> tuple[list[Game], list[tuple[st
     games, byes = [], list[tuple[str, str]]()
     for game in event.of_round(number):
         if game.kind == "bye":
-            points = {1: Message("bye, 1 point"), 0.5: Message("bye, ½ point"), 0: Message("bye")}
+            points = {1: Phrase("bye, 1 point"), 0.5: Phrase("bye, ½ point"), 0: Phrase("bye")}
             byes += [(name, points[game.points(side)]) for side, name in game.players.items()]
         elif game.kind == "forfeit" and not game.table:
             winners = [side for side in game.players if game.points(side)]
             byes += [
-                (game.players[side], Message("wins by forfeit: {name} is away", name=game.opponent(side)))
+                (game.players[side], Phrase("wins by forfeit: {name} is away", name=game.opponent(side)))
                 for side in winners
             ]
         elif len(game.players) == 2:

@@ -12,6 +12,16 @@ from abandekit.formats.catalog import detect
 from abandekit.formats.documents.mapping import json_text
 from abandekit.formats.documents.outline import Document
 from abandekit.formats.folders import EVENT_FILE
+from abandekit.formats.plan import (
+    Plan,
+    WrongEntry,
+    event_file_in,
+    key_of,
+    parse_system,
+    parse_tiebreaks,
+    parsed,
+    read_plan,
+)
 from abandekit.formats.player_list import read_player_list
 from abandekit.formats.source import Source, load
 from abandekit.records.origin import Options
@@ -22,16 +32,6 @@ from abandekit.support.files import Replacement, locked, make_folder, replace_al
 from abandekit.support.names import look_alikes, plain_name
 from abandekit.support.wording import Message
 from abandekit.tournament.event import Event, gather, read_folder
-from abandekit.tournament.plan import (
-    Plan,
-    WrongEntry,
-    event_file_in,
-    key_of,
-    parse_system,
-    parse_tiebreaks,
-    parsed,
-    read_plan,
-)
 
 Player = Mapping[str, Any]
 # Text that needs no quotes, even between brackets, and that no version of YAML takes for anything else.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from abandekit.formats.plan import Plan, parse_system, parse_tiebreaks
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round
 from abandekit.support.wording import Message
@@ -18,7 +19,6 @@ from abandekit.tournament.doubts import (
     upset_by_final,
 )
 from abandekit.tournament.event import Event, Group, gather
-from abandekit.tournament.plan import Plan, parse_system, parse_tiebreaks
 from abandekit.tournament.tiebreaks import (
     TERMS,
     Outing,

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from abandekit.formats.plan import Plan, plan_at, plan_for
 from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.records.record import Record, each_record
 from abandekit.support.errors import public
 from abandekit.support.wording import Message
 from abandekit.tournament.game import Game
-from abandekit.tournament.plan import Plan, plan_at, plan_for
 from abandekit.tournament.ranking import Placing, Ranking, rank
 from abandekit.tournament.tables import ranking_text
 from abandekit.tournament.tiebreaks import Outing

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from abandekit.records.record import pairing
 from abandekit.records.rounds import Round
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import Message
+from abandekit.support.wording import Phrase, in_context, plural, with_decimal_sign
 from abandekit.tournament.ranking import Parting, Placing, Ranking, Table
 from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, in_order
 
@@ -51,13 +51,13 @@ class Crosstable(NamedTuple):
         return texts + [""] * (len(self.headings) - len(texts))
 
     def key(self) -> str:
-        key = "+ and - are forfeits"
+        signs = Phrase("+ and - are forfeits")
         if any(result.sign == NOT_COUNTED for row in self.rows for results in row for result in results):
-            key += f", and {NOT_COUNTED} is a game that does not count"
-        return (
-            f"{key}."
-            if self.is_square
-            else f"A round shows the opponent's number, the player's colour and the result; {key}."
+            signs = Phrase("+ and - are forfeits, and ? is a game that does not count")
+        if self.is_square:
+            return f"{signs}."
+        return Phrase(
+            "A round shows the opponent's number, the player's colour and the result; {signs}.", signs=signs
         )
 
 
@@ -86,15 +86,27 @@ def crosstable(table: Table, system: str) -> Crosstable:
         )
 
     def result(outing: Outing) -> Result:
-        against = f"{numbers[outing.opponent]}{str(outing.side)[0].lower()}" if outing.opponent else "bye"
+        colour = (
+            in_context("short for White", "w")
+            if outing.side == "White"
+            else in_context("short for Black", "b")
+        )
+        against = (
+            f"{numbers[outing.opponent]}{colour}" if outing.opponent else in_context("in a crosstable", "bye")
+        )
         return Result(against if outing.opponent or outing.kind == "bye" else "", result_sign(outing), outing)
 
     if not table.group.has_true_rounds:
-        headings = [f"G{number}" for number in range(1, max(map(len, games), default=0) + 1)]
+        headings: list[str] = [
+            Phrase("G{number}", number=number) for number in range(1, max(map(len, games), default=0) + 1)
+        ]
         return Crosstable(False, headings, [[[result(outing)] for outing in own] for own in games])
     played = {outing.round for own in games for outing in own}
     rounds = [*sorted(filter(None, played)), *([None] if None in played else [])]
-    headings = [(round.name or f"R{round.number}") if round else "Games" for round in rounds]
+    headings = [
+        (round.name or Phrase("R{number}", number=round.number)) if round else Phrase("Games")
+        for round in rounds
+    ]
     return Crosstable(
         False,
         headings,
@@ -112,7 +124,7 @@ def _in_columns(
 
 
 def figure(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    return with_decimal_sign(f"{value:.2f}".rstrip("0").rstrip("."))
 
 
 def tiebreak_columns(ranking: Ranking) -> list[str]:
@@ -149,7 +161,7 @@ def reasons(table: Table) -> Iterator[Reason]:
             text = _parted(upper.player, lower.player, parting)
             is_plain = first == (parting and parting.tiebreak) and not (parting and parting.is_repeated)
             if first == "direct" and not (parting and parting.tiebreak == first):
-                text = Message(
+                text = Phrase(
                     "{reason} Direct encounter does not part them, as not all the tied have met.", reason=text
                 )
             yield Reason((upper.player, lower.player), text, is_plain)
@@ -157,7 +169,7 @@ def reasons(table: Table) -> Iterator[Reason]:
 
 def _parted(upper: str, lower: str, parting: Parting | None) -> str:
     if not parting:
-        return Message(
+        return Phrase(
             "{upper} and {lower} share a rank, as no tie-break parts them.", upper=upper, lower=lower
         )
     values = {
@@ -167,13 +179,13 @@ def _parted(upper: str, lower: str, parting: Parting | None) -> str:
         "less": figure(parting.values[lower]),
     }
     if parting.is_repeated:
-        return Message(
+        return Phrase(
             "{upper} is above {lower} by direct encounter, applied again to {tied:and} alone: {more} to {less}.",
             tied=list(parting.values),
             **values,
         )
     title = TIEBREAKS[parting.tiebreak].title
-    return Message("{upper} is above {lower} by {tiebreak}: {more} to {less}.", tiebreak=title, **values)
+    return Phrase("{upper} is above {lower} by {tiebreak}: {more} to {less}.", tiebreak=title, **values)
 
 
 def best_of_categories(ranking: Ranking, table: Table) -> dict[str, list[tuple[int, Placing]]]:
@@ -193,8 +205,17 @@ def best_of_categories(ranking: Ranking, table: Table) -> dict[str, list[tuple[i
 
 
 def system_name(system: str) -> str:
-    names = {"swiss": Message("Swiss"), "round-robin": Message("Round robin")}
-    return names.get(system) or Message("Double round robin")
+    names = {"swiss": Phrase("Swiss"), "round-robin": Phrase("Round robin")}
+    return names.get(system) or Phrase("Double round robin")
+
+
+def tiebreak_order(ranking: Ranking) -> str:
+    names = [f"{TIEBREAKS[name].title} ({TIEBREAKS[name].heading})" for name in ranking.tiebreaks]
+    return (
+        Phrase("Tie-breaks in order: {names:commas}.", names=names)
+        if names
+        else Phrase("Tie-breaks in order: none.")
+    )
 
 
 def state_of_play(ranking: Ranking) -> str:
@@ -202,14 +223,14 @@ def state_of_play(ranking: Ranking) -> str:
     event = ranking.event
     last = max((game.round for game in event.counted if game.round), default=None)
     if ranking.is_final:
-        return Message("Final standings")
+        return Phrase("Final standings")
     if not event.counted:
-        return Message("Before the first result")
+        return Phrase("Before the first result")
     if not last or not event.has_true_rounds:
-        return Message("Standings")
+        return Phrase("Standings")
     if any(game.round == last for game in event.pending):
-        return Message("Standings during {round}", round=last)
-    return Message("Standings after {round}", round=last)
+        return Phrase("Standings during {round}", round=last)
+    return Phrase("Standings after {round}", round=last)
 
 
 def missing(ranking: Ranking) -> Iterator[str]:
@@ -217,16 +238,16 @@ def missing(ranking: Ranking) -> Iterator[str]:
     event = ranking.event
     begun = {game.round for game in event.games}
     for round, count in Counter(game.round for game in event.pending if game.round in begun).items():
-        yield Message(
+        yield plural(
             "{round} still lacks one result.",
             "{round} still lacks {count} results.",
             round=round,
             count=count,
         )
     for gap in ranking.gaps:
-        yield Message("{round} has no result for {names:some}.", round=Round(gap.round), names=gap.names)
+        yield Phrase("{round} has no result for {names:some}.", round=Round(gap.round), names=gap.names)
     if count := len(event.lacking):
-        yield Message("{count} record does not count.", "{count} records do not count.", count=count)
+        yield plural("{count} record does not count.", "{count} records do not count.", count=count)
 
 
 def _table_lines(ranking: Ranking, table: Table) -> list[str]:

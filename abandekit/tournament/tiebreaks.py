@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from abandekit.records.rounds import Round
+from abandekit.support.wording import Phrase, marked
 from abandekit.tournament.event import Group
 from abandekit.tournament.game import Game
 
@@ -60,39 +61,59 @@ def uncounted_in(group: Group) -> dict[str, list[Outing]]:
 
 
 class Tiebreak(NamedTuple):
-    heading: str
-    title: str
-    meaning: str
+    """The codes of the phrases that name and explain a tie-break."""
+
+    heading_code: str
+    title_code: str
+    meaning_code: str
+
+    @property
+    def heading(self) -> str:
+        return Phrase(self.heading_code)
+
+    @property
+    def title(self) -> str:
+        return Phrase(self.title_code)
+
+    @property
+    def meaning(self) -> str:
+        return Phrase(self.meaning_code)
 
 
 TIEBREAKS = {
-    "direct": Tiebreak("DE", "Direct encounter", "points against those who are tied with the player"),
-    "wins": Tiebreak("Won", "Wins", "rounds won, played or not"),
-    "buchholz": Tiebreak("BH", "Buchholz", "the sum of the opponents' points"),
+    "direct": Tiebreak(
+        marked("DE"), marked("Direct encounter"), marked("points against those who are tied with the player")
+    ),
+    "wins": Tiebreak(marked("Won"), marked("Wins"), marked("rounds won, played or not")),
+    "buchholz": Tiebreak(marked("BH"), marked("Buchholz"), marked("the sum of the opponents' points")),
     "buchholz-cut1": Tiebreak(
-        "BH-C1",
-        "Buchholz cut 1",
-        "the sum of the opponents' points, without the lowest or, if the player missed a round, without that one",
+        marked("BH-C1"),
+        marked("Buchholz cut 1"),
+        marked(
+            "the sum of the opponents' points, without the lowest or, if the player missed a round, without that one"
+        ),
     ),
     "sonneborn-berger": Tiebreak(
-        "SB", "Sonneborn-Berger", "each opponent's points times the points won against them"
+        marked("SB"),
+        marked("Sonneborn-Berger"),
+        marked("each opponent's points times the points won against them"),
     ),
     "score-difference": Tiebreak(
-        "Diff", "Score difference", "own score less the opponent's, where a final score is known"
+        marked("Diff"),
+        marked("Score difference"),
+        marked("own score less the opponent's, where a final score is known"),
     ),
 }
-
-
-_FORFEIT_NOTE = (
+_FORFEIT_NOTE = marked(
     "An unplayed round counts as against someone with the player's own points, but at most the opponent's."
 )
-_BYE_NOTE = (
+_BYE_NOTE = marked(
     "An unplayed round counts as against someone with the player's own points, but at most half the rounds."
 )
 
 
 class Term(NamedTuple):
-    """What one round adds to a tie-break. `note` says why, where that is not plain."""
+    """What one round adds to a tie-break. `note` is the code of a phrase that says why, where that is not plain."""
 
     outing: Outing
     value: float
@@ -139,7 +160,9 @@ def _buchholz(cards: Scorecards, name: str) -> list[Term]:
         opponent = outing.opponent
         if opponent and cards.is_encounter(outing):
             has_withdrawn = cards.worth[opponent] != cards.points[opponent]
-            note = "The rounds after this opponent's last game count as draws." if has_withdrawn else ""
+            note = (
+                marked("The rounds after this opponent's last game count as draws.") if has_withdrawn else ""
+            )
             terms.append(Term(outing, cards.worth[opponent], note))
         elif not cards.round_robin:
             most, note = (cards.worth[opponent], _FORFEIT_NOTE) if opponent else (cards.rounds / 2, _BYE_NOTE)
@@ -198,7 +221,7 @@ def direct_terms(cards: Scorecards, tied: list[str]) -> dict[str, list[Term]]:
             if outing.opponent in members and cards.is_encounter(outing)
         ]
         meetings = Counter(outing.opponent for outing in encounters)
-        note = "Several games against one opponent count as their average."
+        note = marked("Several games against one opponent count as their average.")
         terms[name] = [
             Term(
                 outing,

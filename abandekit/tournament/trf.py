@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
+from abandekit.formats.plan import MOST_ROUNDS, Entrant
 from abandekit.records.record import game_name
 from abandekit.support.errors import WriteError
 from abandekit.support.wording import Message
 from abandekit.tournament.game import Game
-from abandekit.tournament.plan import MOST_ROUNDS, Entrant
 from abandekit.tournament.ranking import Ranking, placings
 
 _FIDE_NAMES = {

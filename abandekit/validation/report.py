@@ -25,7 +25,7 @@ from abandekit.rules.replay import (
 )
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import public
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, Phrase, marked
 from abandekit.validation.claims import (
     bad_tag,
     claimed_result,
@@ -187,7 +187,7 @@ def check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Pro
 
 def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Iterator[Problem]:
     if "Result" in record.closing:
-        message = Message(
+        message = Phrase(
             "the Result tag says {result}, but the moves close with {other}",
             result=claimed_result(record),
             other=record.closing["Result"],
@@ -199,8 +199,8 @@ def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Itera
         )
         yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=hint)
     if "Score" in record.closing:
-        code = "the Score tag says {score}, but the moves close with {other}"
-        message = Message(code, score=record.tags.get("Score"), other=record.closing["Score"])
+        code = marked("the Score tag says {score}, but the moves close with {other}")
+        message = Phrase(code, score=record.tags.get("Score"), other=record.closing["Score"])
         hint = Message("the board has {score}", score=end.score) if knows_the_end else ""
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
 
@@ -210,8 +210,8 @@ def _result_against_score(record: Record) -> Iterator[Problem]:
     result, claimed = claimed_result(record), claimed_score(record)
     went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
     if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):
-        code = "the record says {result}, but its score {claimed} means {computed}"
-        message = Message(code, result=result, claimed=claimed, computed=result_of(claimed))
+        code = marked("the record says {result}, but its score {claimed} means {computed}")
+        message = Phrase(code, result=result, claimed=claimed, computed=result_of(claimed))
         yield Problem(
             "result-mismatch", message, record.origin.locate("Result"), hint="a score names White first"
         )
@@ -223,7 +223,7 @@ def _result_against_board(record: Record, report: Report) -> Iterator[Problem]:
     if "Result" in record.closing:
         return
     if report.finished:
-        message = Message(
+        message = Phrase(
             "the record says {result}, but the game ends {computed} at {score}",
             result=result,
             computed=result_of(score),
@@ -231,7 +231,7 @@ def _result_against_board(record: Record, report: Report) -> Iterator[Problem]:
         )
         yield Problem("result-mismatch", message, location("Result"))
     elif not (ended_early(record) or is_ruled(record) or _has_other_termination(record)):
-        message = Message("the record says {result}, but the game has not ended", result=result)
+        message = Phrase("the record says {result}, but the game has not ended", result=result)
         code = "say why, as in {tag}, or {other} if the sheet stops"
         hint = Message(code, tag='[Termination "resignation"]', other=_UNRECORDED)
         yield Problem("unfinished", message, location("Result"), "warning", hint=hint)
@@ -245,8 +245,8 @@ def _score_against_board(record: Record, report: Report) -> Iterator[Problem]:
             hint = "a score names White first"
         elif not report.position.over and not ended_early(record):
             hint = Message("if the game went on after the last move written, add {tag}", tag=_UNRECORDED)
-        code = "the record says {claimed}, but the board has {score}"
-        message = Message(code, claimed=claimed, score=score)
+        code = marked("the record says {claimed}, but the board has {score}")
+        message = Phrase(code, claimed=claimed, score=score)
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
 
 
@@ -283,7 +283,7 @@ def describe(record: Record, fault: Fault) -> Problem:
     position, move = fault.position, fault.move
     message = explain(position, move, first_slot(record.tags) + fault.ply - 1)
     if len(fault.path) > 1:
-        message = Message("in a variation, {message}", message=message)
+        message = Phrase("in a variation, {message}", message=message)
     location = record.origin.locate(fault.path)
     hint = _nearest_legal(position, move)
     return Problem(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from abandekit.formats.plan import MOST_ROUNDS, SYSTEMS, Entrant, parse_tiebreaks
 from abandekit.formats.source import Source
 from abandekit.notation.results import parse_forfeit
 from abandekit.pages.final_report import report_file
@@ -14,11 +15,11 @@ from abandekit.rules.variants import DEFAULT, VARIANTS, find_variant
 from abandekit.storing.corrections import edit
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import locked
+from abandekit.support.languages import catalogue, in_language, languages
 from abandekit.support.names import plain_name
-from abandekit.support.wording import LANGUAGES, Message, counted
+from abandekit.support.wording import Message, counted
 from abandekit.tournament import pairing as engine
 from abandekit.tournament.game import Game
-from abandekit.tournament.plan import MOST_ROUNDS, SYSTEMS, Entrant, parse_tiebreaks
 from abandekit.tournament.plan_editing import Revision, enter_players, players_in, renaming
 from abandekit.tournament.tables import system_name
 from abandekit.tournament.tiebreaks import TIEBREAKS
@@ -71,7 +72,9 @@ def form(overview: Overview, message: messages.FormName) -> Answer:
     choices = {
         "systems": {name: system_name(name) for name in SYSTEMS},
         "tiebreaks": {name: own.title for name, own in TIEBREAKS.items()},
-        "languages": LANGUAGES,
+        "languages": {
+            code: catalogue(code).pgettext("the name of this language", "English") for code in languages()
+        },
         "variants": VARIANTS.values(),
     }
     names, variant = [] if plan.players else event.everyone, find_variant(plan.game, plan.board)
@@ -182,13 +185,14 @@ def paper(overview: Overview, message: messages.Paper) -> Answer:
     """A round's list or scoresheets, or the report after a round."""
     overview.require_plan()
     event, format = overview.ranking.event, str(message.format)
-    if message.what == "report":
-        content = report_file(overview.ranking_after(message.round), format)
-    elif message.what == "list":
-        content = wall_list_file(
-            event, event.find_round(message.round), choice("the format", format, "pdf", "html")
-        )
-    else:
-        format = choice("the format", format, "pdf", "html", "xlsx")
-        content = round_scoresheets(event, event.find_round(message.round), format)
+    with in_language(event.plan.language_or(None)):
+        if message.what == "report":
+            content = report_file(overview.ranking_after(message.round), format)
+        elif message.what == "list":
+            content = wall_list_file(
+                event, event.find_round(message.round), choice("the format", format, "pdf", "html")
+            )
+        else:
+            format = choice("the format", format, "pdf", "html", "xlsx")
+            content = round_scoresheets(event, event.find_round(message.round), format)
     return download([event.title, message.round and f"round {message.round}", message.what], format, content)

@@ -22,6 +22,7 @@ from abandekit.formats.folders import (
     usual_name,
 )
 from abandekit.formats.packed import files_in
+from abandekit.formats.plan import Plan, plan_for
 from abandekit.formats.player_list import lists_players
 from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
@@ -37,7 +38,6 @@ from abandekit.support import limits, manifest
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError, WriteError
 from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
 from abandekit.support.wording import Message
-from abandekit.tournament.plan import Plan, plan_for
 from abandekit.workbench.history import Contents, History, bytes_of
 from abandekit.workbench.messages import Saving, Stored, Upload, record_of
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -15,6 +16,7 @@ from abandekit.drawing.lines import main_line
 from abandekit.drawing.scene import Scene, Style
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
+from abandekit.formats.plan import plan_at
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.publishing import edition_in, publish_event
 from abandekit.pages.rendering import Progress, render
@@ -69,6 +71,12 @@ class Service:
             self._overview = Overview(self.folder)
         return self._overview
 
+    def _language(self) -> str | None:
+        """The event's, for what leaves the page. A wrong event file has its remark on the folder's page."""
+        with suppress(ReadError):
+            return plan_at(self.folder.root).language or None
+        return None
+
     def look(self, message: messages.Looking) -> Answer:
         """The folder's page, or None if nothing has changed."""
         overview = self.overview()
@@ -114,17 +122,22 @@ class Service:
         record, stream, lost = entry.record, io.BytesIO(), []
         words = [record.tags.get(name, "") for name in ("White", "Black")]
         words += [f"round {record.tags['Round']}"] if record.tags.get("Round") else []
-        extension = format
+        extension, language = format, self._language()
         if what == "record":
             lost = write_to(stream, record, format)
             extension = (FORMATS[format].extensions or (".json",))[0][1:]
             words += [format] if format != extension else []
         elif what == "diagram":
             is_the_end = entry.shown == (len(record.plies) - 1,)
-            render(record if is_the_end else as_main_line(record, entry.shown), stream, format=format)
+            render(
+                record if is_the_end else as_main_line(record, entry.shown),
+                stream,
+                format=format,
+                language=language,
+            )
             words += [ply_id(entry.shown)]
         else:
-            render(record, stream, format=format, article=what == "article")
+            render(record, stream, format=format, article=what == "article", language=language)
             words += [what] if what == "article" else []
         said = lost and Message("The download lacks what its format cannot hold: {lost:and}.", lost=lost)
         return download(words, extension, stream.getvalue()) | {"said": said or ""}
@@ -182,7 +195,7 @@ class Service:
         }
 
     def analyse(self, game: messages.GameMessage) -> Answer:
-        analysis = analyse(record_of(game), progress=self.progress)
+        analysis = analyse(record_of(game), progress=self.progress, language=self._language())
         lines = zip_longest(game_lines(analysis), [mistake.ply for mistake in analysis.mistakes])
         return {
             "graph": graph_region(main_line(analysis.record)),
@@ -216,6 +229,7 @@ class Service:
             title=None if plan.title else last.title,
             tiebreaks=None if plan.tiebreaks is not None else last.tiebreaks,
             system=None if plan.system else last.system,
+            language=None if plan.language else last.language,
         )
         left_out = publish_event(overview.records, plan, site, edition, None, self.progress).left_out
         said = 'The site is in the folder "site", ready to be copied to any web server.'

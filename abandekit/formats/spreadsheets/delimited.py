@@ -28,13 +28,16 @@ def _as_typed(text: str) -> str:
     return text[1:] if text.startswith("'") and formula_proof(text) != text else text
 
 
-def csv_lines(rows: Iterable[Iterable[object]], delimiter: str = ",") -> Iterator[str]:
+def csv_lines(
+    rows: Iterable[Iterable[object]], delimiter: str = ",", write_fraction: Callable[[str], str] = str
+) -> Iterator[str]:
+    def written(cell: object) -> object:
+        if isinstance(cell, str):
+            return formula_proof(NOT_IN_A_CELL.sub("\ufffd", cell))
+        return write_fraction(str(cell)) if isinstance(cell, float) else cell
+
     for row in rows:
-        line = io.StringIO()
-        cells = [
-            formula_proof(NOT_IN_A_CELL.sub("\ufffd", cell)) if isinstance(cell, str) else cell
-            for cell in row
-        ]
+        line, cells = io.StringIO(), [*map(written, row)]
         # With both in the line end, the csv module quotes any cell that holds either.
         csv.writer(line, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
         yield line.getvalue()

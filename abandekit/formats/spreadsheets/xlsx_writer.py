@@ -16,17 +16,20 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from abandekit.formats.spreadsheets.game_list import NOT_IN_A_CELL, game_table
 from abandekit.formats.zips import unpacked_size
+from abandekit.notation.grammar import which_word
 from abandekit.notation.results import RESULTS, TERMINATIONS
 from abandekit.records.record import Record
 from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.rules.position import Variant
 from abandekit.support import limits
 from abandekit.support.errors import WriteError
+from abandekit.support.wording import Phrase, in_context, marked
 
 LONGEST_CELL = 32_767
 TEXT_FORMAT = "@"
 FONT = "Calibri"
 MOVES = 61
+_FILLED_IN_LATER = (marked("Result"), marked("Score"), marked("Termination"), marked("Ruling"))
 _LINE = BorderLine(style="thin", color="999999")
 _BOX = Border(_LINE, _LINE, _LINE, _LINE)
 _SHADE = PatternFill("solid", fgColor="E6E6E6")
@@ -125,31 +128,43 @@ def blank_workbook(variant: Variant, games: list[dict[str, str]]) -> bytes:
     """A scoresheet for each game, which is given by the tags that are filled in."""
     workbook = _empty_workbook()
     for number, tags in enumerate(games, 1):
-        name = f"Table {tags['Table']}" if tags.get("Table") else f"Game {number}"
+        name = (
+            Phrase("Table {number}", number=tags["Table"])
+            if tags.get("Table")
+            else Phrase("Game {number}", number=number)
+        )
         _add_scoresheet(_new_sheet(workbook, name), variant, tags)
     return saved(workbook)
 
 
+def _label(name: str) -> str:
+    """A tag's name or a cause in the current language, if reading knows that word for it."""
+    word = in_context("tag", "Game") if name == "Game" else Phrase(name)
+    return word if which_word(word, name) else name
+
+
 def _add_scoresheet(sheet: Any, variant: Variant, filled: dict[str, str]) -> None:
-    for letter, width in zip("ABC", (16, 24, 24), strict=True):
+    for letter, width in zip("ABC", (20, 24, 24), strict=True):
         sheet.column_dimensions[letter].width = width
-    as_text(sheet.cell(1, 1), f"{variant.rules.name} scoresheet").font = Font(FONT, 14, bold=True)
-    names = ("Event", "Date", "Round", *filled.keys() & {"Table"}, "White", "Black", "Result", "Score")
-    tags = {name: filled.get(name, "") for name in (*names, "Termination", "Ruling")}
-    tags |= {"Game": variant.rules.name, "Board": variant.board_name}
+    as_text(sheet.cell(1, 1), Phrase("{game} scoresheet", game=variant.rules.name)).font = Font(
+        FONT, 14, bold=True
+    )
+    names = ("Event", "Date", "Round", *filled.keys() & {"Table"}, "White", "Black")
+    tags = {name: filled.get(name, "") for name in (*names, *_FILLED_IN_LATER)}
+    tags |= {"Game": variant.rules.name, marked("Board"): variant.board_name}
     for row, (name, value) in enumerate(tags.items(), 3):
-        as_text(sheet.cell(row, 1), name).font = Font(FONT, 11, bold=True)
+        as_text(sheet.cell(row, 1), _label(name)).font = Font(FONT, 11, bold=True)
         as_text(sheet.cell(row, 2), value).border = _BOX
-        if choices := {"Result": RESULTS, "Termination": TERMINATIONS}.get(name):
+        if choices := {"Result": RESULTS, "Termination": tuple(map(_label, TERMINATIONS))}.get(name):
             menu = DataValidation(type="list", formula1=f'"{",".join(choices)}"', allow_blank=True)
             menu.add(f"B{row}")
             sheet.add_data_validation(menu)
     slot = first_slot(tags)
-    rows = [("No.", *column_sides(tags))] + [
+    rows = [(Phrase("No."), *map(_label, column_sides(tags)))] + [
         (f"{number or ''}", "", "") for number in range(slot // 2, MOVES + 1)
     ]
     if slot % 2:
-        rows[1] = ("Black begins →", "–", "")
+        rows[1] = (Phrase("Black begins") + " →", "–", "")
     header = len(tags) + 4
     for row, texts in enumerate(rows, header):
         for column, text in enumerate(texts, 1):

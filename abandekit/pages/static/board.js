@@ -2,14 +2,14 @@
 // pages/board_kit.py and moves are listed by templates/moves.html; here they are only put together and marked.
 
 /**
- * @typedef {{box: string, font: string, grid: string, cells: Record<string, string>, shapes: string[]}} Kit
+ * @typedef {{box: string, font: string, empty: string, grid: string, cells: Record<string, string>, shapes: string[]}} Kit
  * @typedef {object} Frame
  * @property {number} under
  * @property {string} stacks
  * @property {number} over
  * @property {"white" | "black" | null} turn
  * @property {number[]} score White's, then Black's
- * @property {number[] | null} hands
+ * @property {string[] | null} hands In words.
  * @property {Record<string, string>} [clocks] By side.
  */
 
@@ -54,14 +54,14 @@ export function showFrame(kit, frame, extra = "") {
   svg.setAttribute("font-family", kit.font);
   svg.setAttribute(
     "aria-label",
-    stacks.map(([cell, stack]) => `${cell} ${stack}`).join(", ") || "The empty board",
+    stacks.map(([cell, stack]) => `${cell} ${stack}`).join(", ") || kit.empty,
   );
   svg.innerHTML = [kit.grid, kit.shapes[frame.under], ...pieces, kit.shapes[frame.over], extra].join("");
   for (const [index, side] of ["white", "black"].entries()) {
     const seat = find(`.seat[data-side="${side}"]`);
     seat.classList.toggle("to-move", frame.turn === side);
     seat.querySelector(".score")?.replaceChildren(String(frame.score[index]));
-    seat.querySelector(".hand")?.replaceChildren(frame.hands ? `${frame.hands[index]} in hand` : "");
+    seat.querySelector(".hand")?.replaceChildren(frame.hands?.[index] ?? "");
     seat.querySelector(".clock")?.replaceChildren(frame.clocks?.[side] ?? "");
   }
 }

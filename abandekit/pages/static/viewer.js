@@ -8,14 +8,12 @@ import { puzzleOf } from "./puzzle.js";
  * @typedef {"first" | "back" | "forward" | "last" | "enter" | "leave"} Step
  */
 
-/** @type {{opening: number, kit: import("./board.js").Kit, nodes: Node[], questions?: Record<number, import("./puzzle.js").Choice[]>}} */
-const { opening, kit, nodes, questions } = JSON.parse(find("#game").textContent ?? "");
+/** @type {{opening: number, kit: import("./board.js").Kit, nodes: Node[], words: Record<string, string>, questions?: Record<number, import("./puzzle.js").Choice[]>}} */
+const { opening, kit, nodes, words, questions } = JSON.parse(find("#game").textContent ?? "");
 const moves = find("#moves");
 const MILLISECONDS_PER_PLY = 1000;
-const PLAY_FACES = {
-  Play: find("#play path").getAttribute("d"),
-  Pause: "M12 2a10 10 0 1 0 .01 0zM8 7h3v10H8zM13 7h3v10h-3z",
-};
+const PLAY = { label: find("#play").title, path: find("#play path").getAttribute("d") ?? "" };
+const PAUSE = { label: words.pause, path: "M12 2a10 10 0 1 0 .01 0zM8 7h3v10H8zM13 7h3v10h-3z" };
 // In pixels. Where there is room, the moves that come next are in view too.
 const [MARGIN_ABOVE, MARGIN_BELOW] = [8, 72];
 const solution = document.querySelector("details");
@@ -71,9 +69,9 @@ function bringIntoView(parts) {
 function setPlaying(playing) {
   clearInterval(timer);
   timer = playing ? setInterval(playOn, MILLISECONDS_PER_PLY) : 0;
-  const face = playing ? "Pause" : "Play";
-  Object.assign(find("#play"), { ariaLabel: `${face} (space)`, title: `${face} (space)` });
-  find("#play path").setAttribute("d", PLAY_FACES[face] ?? "");
+  const { label, path } = playing ? PAUSE : PLAY;
+  Object.assign(find("#play"), { ariaLabel: label, title: label });
+  find("#play path").setAttribute("d", path);
 }
 
 function playOn() {
@@ -113,7 +111,7 @@ function followAddress() {
   show(index < 0 ? opening : index, { remembers: false });
   followSolution();
   if (index >= 0 || !/^ply-\d/.test(id)) return;
-  const textContent = `The link leads to ${id.replace("-", " ")}, which this game does not reach.`;
+  const textContent = words.missing.replace("{ply}", id.slice("ply-".length));
   Object.assign(find("#missing"), { textContent, hidden: false });
   scrollTo(0, 0);
 }

@@ -1,5 +1,6 @@
 // An article in two columns. Its words come as JSON strings, which Typst never reads as markup.
 #let article = json(bytes(sys.inputs.article))
+#let is-small = sys.inputs.paper == "a5"
 #let ink = rgb(sys.inputs.ink)
 #let soft = color.mix((ink, 70%), (rgb(sys.inputs.fill), 30%), space: rgb)
 
@@ -7,18 +8,19 @@
 #set page(
   paper: sys.inputs.paper,
   fill: rgb(sys.inputs.fill),
-  margin: (x: 18mm, top: 18mm, bottom: 20mm),
-  columns: 2,
+  margin: if is-small { (x: 16mm, top: 14mm, bottom: 17mm) } else { (x: 18mm, top: 18mm, bottom: 20mm) },
+  columns: if is-small { 1 } else { 2 },
   footer: context if counter(page).final().first() > 1 {
     align(center, text(9pt, soft, counter(page).display()))
   },
 )
 #set columns(gutter: 8mm)
-// The notes may be in any language, so no word is hyphenated.
-#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 10.5pt, fill: ink, hyphenate: false)
+// Unless a language is stated, the notes may be in any, and then no word is hyphenated.
+#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 10.5pt, fill: ink, hyphenate: sys.inputs.language != "en")
 #set par(justify: true, leading: 0.55em, spacing: 0.8em)
 #show heading: set par(justify: false)
-#show heading.where(level: 1): set text(22pt)
+#show heading: set text(hyphenate: false)
+#show heading.where(level: 1): set text(if is-small { 18pt } else { 22pt })
 #show heading.where(level: 2): set text(13pt)
 #show heading.where(level: 3): set text(11pt)
 // A word that is longer than a line may break anywhere.
@@ -31,6 +33,10 @@
     box(if is-main { strong(run.text) } else { text(weight: "semibold", style: "italic", run.text) })
   } else if run.kind == "figures" {
     box(text(0.85em, soft, run.text))
+  } else if run.kind == "em" {
+    emph(run.text)
+  } else if run.kind == "strong" {
+    strong(run.text)
   } else if run.kind == "fault" {
     text(rgb(sys.inputs.wrong), strong(run.text))
   } else {
@@ -43,6 +49,8 @@
   if part.kind == "variation" {
     set text(9.8pt)
     block(inset: (left: 3mm), outset: (y: 0.4mm), spacing: 1.1em, stroke: (left: 0.6pt + soft), width: 100%, blocks(part.blocks, diagram-width: 54mm))
+  } else if part.kind == "heading" {
+    heading(level: 3, part.runs.first().text)
   } else if part.kind == "diagram" {
     block(width: 100%, align(center, lettered(part, diagram-width, alt: part.label)))
   } else {
@@ -56,7 +64,7 @@
 }
 
 #let details(lines) = if lines.len() > 0 {
-  block(sticky: true, above: 0.7em, below: 1em, par(justify: false, text(soft, lines.join(linebreak()))))
+  block(sticky: true, above: 0.7em, below: 1em, par(justify: false, text(soft, hyphenate: false, lines.join(linebreak()))))
 }
 
 #let section(section, level) = {
@@ -73,6 +81,6 @@
 #for each in article.sections { section(each, 2) }
 #if article.solutions.len() > 0 {
   pagebreak(weak: true)
-  heading(level: 2, "Solutions")
+  heading(level: 2, article.solutions_heading)
   for each in article.solutions { section(each, 3) }
 }

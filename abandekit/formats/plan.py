@@ -1,5 +1,6 @@
 """The plan of an event: what its file event.yaml states, so that it need not be guessed from the games."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from abandekit.formats.documents.outline import Document, Keys
-from abandekit.formats.documents.walk import BrokenDocument
 from abandekit.formats.folders import EVENT_FILE, is_event_file, is_event_name
 from abandekit.formats.source import Source, load
 from abandekit.records.identity import is_a_name
@@ -18,8 +18,9 @@ from abandekit.records.record import Record
 from abandekit.rules.variants import find_variant
 from abandekit.support import limits
 from abandekit.support.errors import AbandekitError, ReadError, choice
+from abandekit.support.languages import ENGLISH, languages
 from abandekit.support.names import nearest, plain_name
-from abandekit.support.wording import LANGUAGES, Message, listed
+from abandekit.support.wording import Message, listed
 
 SYSTEMS = ("swiss", "round-robin", "double-round-robin")
 TIEBREAK_NAMES = ("direct", "wins", "buchholz", "buchholz-cut1", "sonneborn-berger", "score-difference")
@@ -78,6 +79,9 @@ class Plan:
         """The player whom a name means, in any letter case or by another spelling."""
         return self._by_spelling.get(plain_name(name).casefold())
 
+    def language_or(self, given: str | None) -> str:
+        return (self.language or ENGLISH) if given is None else parse_language(given)
+
     def listed_name(self, name: str) -> str:
         return entrant.name if (entrant := self.entrant(name)) else plain_name(name)
 
@@ -124,6 +128,10 @@ def _dashed(text: str) -> str:
     return re.sub(r"[\s_]+", "-", text.strip())
 
 
+def parse_language(code: str) -> str:
+    return choice("the language", code.strip(), *languages())
+
+
 def parse_system(name: str) -> str:
     return choice("the system", _dashed(name), *SYSTEMS)
 
@@ -140,7 +148,7 @@ _EVENT_KEYS: dict[str, tuple[str, Parser]] = {
     "system": ("system", lambda key, value: parse_system(_text(key, value))),
     "rounds": ("rounds", _number),
     "tiebreaks": ("tiebreaks", lambda key, value: parse_tiebreaks(_items(key, value))),
-    "language": ("language", lambda key, value: choice("the language", _text(key, value), *LANGUAGES)),
+    "language": ("language", lambda key, value: parse_language(_text(key, value))),
     "game": ("game", _text),
     "board": ("board", _text),
     "players": ("players", lambda key, value: value),
@@ -242,6 +250,7 @@ class _Reader:
 def parsed(source: Source) -> tuple[Any, Document]:
     """The file's value with every scalar as text, and its outline. Raises ReadError."""
     # Only an event that has the file pays for loading YAML.
+    from abandekit.formats.documents.walk import BrokenDocument
     from abandekit.formats.documents.yaml_text import whole_document
 
     try:
@@ -293,3 +302,14 @@ def plan_for(records: Sequence[Record], event_files: Iterable[Source] = ()) -> P
     }
     source = next(iter(sources.values()), None) or (event_file_in(*folders) if len(folders) == 1 else None)
     return read_plan(source) if source else Plan()
+
+
+def language_for(records: Sequence[Record], given: str | None) -> str:
+    """The language that is given, or else that of the records' event. A wrong event file is only noted here."""
+    if given is not None:
+        return parse_language(given)
+    try:
+        return plan_for(records).language or ENGLISH
+    except ReadError as error:
+        logging.getLogger("abandekit").warning("%s", error)
+        return ENGLISH
