@@ -9,13 +9,13 @@ from typing import NamedTuple
 from abandekit.analysis.annotation import annotated
 from abandekit.analysis.engine import Budget, Engine, Finding
 from abandekit.analysis.findings import Analysis, MoveValues, value_of
-from abandekit.analysis.mistakes import BETTER_PLIES, mistakes_in
-from abandekit.analysis.puzzles import position_record, puzzles_in
+from abandekit.analysis.mistakes import mistakes_in
+from abandekit.analysis.puzzles import puzzles_in
 from abandekit.analysis.values import along_game, best_line, of_each_move
 from abandekit.formats.plan import language_for
 from abandekit.formats.workers import in_processes
-from abandekit.records.computed import stored_better_line, stored_proofs, without_stale_notes
-from abandekit.records.excerpts import up_to
+from abandekit.records.computed import BETTER_PLIES, stored_better_line, stored_proofs, without_stale_notes
+from abandekit.records.excerpts import position_record, up_to
 from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.replay import flaw, variant_in
@@ -24,13 +24,15 @@ from abandekit.support.languages import in_language
 
 
 class _Shares(NamedTuple):
-    """How a budget is shared: so much for the values, so much of the rest for mistakes or lines, and what is left for puzzles."""
+    """How a budget is shared: so much for the values, most of the rest for mistakes or lines, and the last for puzzles."""
 
     values: float
     lines: float
 
 
-_OF_A_GAME, _OF_A_POSITION, _BEFORE_PUZZLES = _Shares(0.7, 1), _Shares(0.97, 1), _Shares(0.6, 0.35)
+_OF_A_GAME = _Shares(0.7, 1)
+_OF_A_POSITION = _Shares(0.97, 1)
+_BEFORE_PUZZLES = _Shares(0.6, 0.35)
 
 
 @public
@@ -83,8 +85,8 @@ def _known(record: Record, positions: list[Position]) -> dict[int, Finding]:
     """The proofs that the record has, each with its best move if the record tells it."""
     known = {}
     for ply, lead in stored_proofs(record, positions).items():
-        better = stored_better_line(record.plies[ply]) if ply < len(record.plies) else []
-        move = better[0] if better and better[0] in positions[ply].legal_moves() else None
+        better = stored_better_line(record.plies[ply], positions[ply]) if ply < len(record.plies) else []
+        move = better[0] if better else None
         known[ply] = Finding(lead if positions[ply].turn == "white" else -lead, move, True)
     return known
 

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
 from abandekit.notation.notes import with_lead
-from abandekit.records.computed import heading, is_computed, without_computed_mark, without_leads
+from abandekit.records.computed import (
+    has_computed_heading,
+    heading,
+    is_computed,
+    without_computed_mark,
+    without_leads,
+)
 from abandekit.records.record import Ply, Record, Variation, without_variation
 from abandekit.rules.position import Position
 
@@ -28,7 +34,10 @@ def _with_verdict(ply: Ply, mistake: Mistake | None, before: Position) -> Ply:
         if earlier:
             index = earlier.pop()
             lines[index] = replace(better, comment_after=lines[index].comment_after)
-        else:
+        elif not any(
+            has_computed_heading(line) and line.plies[0].move == first for line in lines if line.plies
+        ):
+            # Otherwise the author has made this very line their own.
             lines.append(better)
         ply = replace(ply, mark=ply.mark or mistake.mark, variations=tuple(lines))
     for index in reversed(earlier):

@@ -137,6 +137,8 @@ def _best_move(value: Value) -> str:
 def _extent_of_proof(analysis: Analysis) -> str:
     record = analysis.record
     first = max((value.ply + 1 for value in analysis.positions if not value.exact), default=0)
+    if any(value.exact for value in analysis.positions[:first]):
+        return "Some values are proven, as the record had their proofs, and the others are estimates."
     if first == len(analysis.positions):
         return "All values are estimates."
     if first == 0:

@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from abandekit.analysis.engine import Engine, Finding, Limit
 from abandekit.analysis.findings import Certainty, Mistake, value_of
-from abandekit.analysis.values import best_line
-from abandekit.formats.agn.writer import line_words
+from abandekit.analysis.values import best_line, in_hand
+from abandekit.formats.agn.writer import line_text
 from abandekit.notation.moves import Move
-from abandekit.records.computed import stored_better_line
-from abandekit.records.record import Ply, Record
+from abandekit.records.computed import BETTER_PLIES, stored_better_line
+from abandekit.records.record import Record
 from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
 from abandekit.support.wording import Message
 
 MOST_MISTAKES = 5
-BETTER_PLIES = 5
 # Beyond about so many points, a lead's size hardly matters to the result.
 _DECISIVE_LEAD = 4
 # In a level game, a point lost has a weight of 0.25. A mistake must keep this much of that.
@@ -29,7 +28,8 @@ _DEPTHS_AVERAGED, _SHARE_AT_EACH_DEPTH = 4, 0.6
 _LEAST_DEPTH = 5
 _CLEAR_MARGIN = 0.7
 # Estimates say least while the two hands hold this many pieces, so the loss must then be larger.
-_IN_HAND_IN_THE_OPENING, _MARGIN_IN_THE_OPENING = 25, 1.0
+IN_HAND_IN_THE_OPENING = 25
+_MARGIN_IN_THE_OPENING = 1.0
 _FOR_SECOND_LOOKS = 0.93
 
 
@@ -88,7 +88,7 @@ def _second_look(
     nodes_before = engine.search.nodes
     last = engine.compare(position, played, limit)[-_DEPTHS_AVERAGED:]
     least = _least_loss(engine.search.nodes - nodes_before)
-    least += _MARGIN_IN_THE_OPENING if sum(position.hands or ()) >= _IN_HAND_IN_THE_OPENING else 0
+    least += _MARGIN_IN_THE_OPENING if in_hand(position) >= IN_HAND_IN_THE_OPENING else 0
     if not last or last[-1].depth < _LEAST_DEPTH:
         return None
     if any(own.best_lead - own.played_lead < _SHARE_AT_EACH_DEPTH * least for own in last):
@@ -128,10 +128,6 @@ def _heaviest(losses: list[_Loss]) -> list[_Loss]:
     return sorted(ranked[-MOST_MISTAKES:], key=lambda loss: loss.at)
 
 
-def line_text(moves: list[Move], slot: int) -> str:
-    return " ".join(line_words(tuple(map(Ply, moves)), "", slot))
-
-
 def _mistake(record: Record, positions: list[Position], loss: _Loss, better: list[Move]) -> Mistake:
     index, slot = loss.at, first_slot(record.tags) + loss.at
     before, after = (
@@ -160,9 +156,9 @@ def mistakes_in(
     for done, loss in enumerate(heaviest):
         index, share = loss.at, engine.share(1 / (len(heaviest) - done), limit)
         better = best_line(engine, positions[index], loss.before, BETTER_PLIES, share)
-        stored = stored_better_line(record.plies[index])
+        stored = stored_better_line(record.plies[index], positions[index])
         # A proof that was only read from the record cannot be followed again on a small budget.
-        is_cut_short = loss.before.exact and stored[: len(better)] == better
+        is_cut_short = loss.before.exact and len(better) < len(stored) and stored[: len(better)] == better
         mistakes.append(_mistake(record, positions, loss, stored if is_cut_short else better))
         findings[index] = loss.before
         if not findings[index + 1].exact:

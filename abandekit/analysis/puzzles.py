@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import takewhile
 
 from abandekit.analysis.engine import Engine, Finding, Limit
 from abandekit.analysis.values import best_line
 from abandekit.notation.moves import Move
+from abandekit.records.excerpts import position_record
 from abandekit.records.record import Ply, Record, Variation
-from abandekit.rules.numbering import tags_from
 from abandekit.rules.position import Position
 from abandekit.support.wording import Phrase, plural
 
 LEAST_CHOICES = 3
-_KEPT_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Game", "Board")
+# Shares of what is left of the budget.
 _FOR_FINDING_THEM = 0.7
+_FOR_ONE = 0.75
 # No game lasts as long.
 _TO_THE_END = 200
 # The grade of a puzzle whose move a search finds from this depth on. Any other is hard.
@@ -32,9 +32,10 @@ def _is_the_only_win(engine: Engine, position: Position, move: Move, limit: Limi
 
 def _grade(engine: Engine, position: Position, solution: Move) -> str:
     engine.search.forget_estimates()
-    choices = [engine.at_depth(position, depth).move for depth in range(1, _DEEPEST_GRADED + 1)]
-    depth = _DEEPEST_GRADED + 1 - len(list(takewhile(solution.__eq__, reversed(choices))))
-    return next((grade for grade, deepest in _GRADES.items() if depth <= deepest), "hard")
+    missed = [
+        depth for depth in range(1, _DEEPEST_GRADED + 1) if engine.at_depth(position, depth).move != solution
+    ]
+    return next((grade for grade, depth in _GRADES.items() if max(missed, default=0) < depth), "hard")
 
 
 def _tempting(engine: Engine, position: Position, solution: Move) -> Move:
@@ -64,16 +65,10 @@ def _refutation(line: list[Move], end: Position, was_played: bool) -> Variation:
     else:
         verdict = Phrase("It only draws.")
     first, *later = line
-    plies = [Ply(first, "?", f"{opening} {verdict}"), *map(Ply, later)]
+    plies = [Ply(first, "??", f"{opening} {verdict}"), *map(Ply, later)]
     ending = Phrase("The game ends {score}.", score=end.score)
     plies[-1] = Ply(plies[-1].move, plies[-1].mark, f"{plies[-1].comment} {ending}".strip())
     return Variation(tuple(plies))
-
-
-def position_record(record: Record, ply: int, position: Position, task: str) -> Record:
-    """A record without moves that begins at a game's position, and names that game."""
-    tags = {name: value for name, value in record.tags.items() if name in _KEPT_TAGS}
-    return Record(tags, comment=task).with_tags(tags_from(record.tags, ply, position))
 
 
 def _puzzle(
@@ -111,12 +106,14 @@ def puzzles_in(
         ply
         for ply, found in reversed(list(enumerate(findings)))
         if found.exact and found.lead > 0 and found.move
-        if _is_the_only_win(engine, positions[ply], found.move, engine.share(0.7, for_finding))
+        if _is_the_only_win(engine, positions[ply], found.move, engine.share(_FOR_ONE, for_finding))
     ]
     puzzles: list[Record] = []
     for ply in reversed(plies):
         if not any(positions[ply] in puzzle.positions() for puzzle in puzzles):
-            puzzle = _puzzle(engine, record, ply, positions[ply], findings[ply], engine.share(0.8, limit))
+            puzzle = _puzzle(
+                engine, record, ply, positions[ply], findings[ply], engine.share(_FOR_ONE, limit)
+            )
             puzzles += [puzzle] if puzzle else []
     return puzzles
 

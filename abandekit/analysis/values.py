@@ -14,7 +14,7 @@ FOR_A_LIKELY_PROOF, FOR_AN_UNLIKELY_PROOF, FOR_FIRST_ESTIMATES = 0.95, 0.3, 0.15
 FOR_THE_BEST_MOVE = 0.8
 
 
-def _in_hand(position: Position) -> int:
+def in_hand(position: Position) -> int:
     return sum(position.hands or ())
 
 
@@ -38,7 +38,7 @@ def along_game(
     for_proofs = engine.share(FOR_PROOFS_IN_A_GAME, limit)
     for ply in reversed(range(len(positions))):
         position, found = positions[ply], None
-        if _in_hand(position) <= MOST_IN_HAND and (not findings or findings[-1].exact):
+        if in_hand(position) <= MOST_IN_HAND and (not findings or findings[-1].exact):
             guess = (
                 -findings[-1].lead
                 if findings
@@ -53,8 +53,8 @@ def along_game(
 def of_each_move(engine: Engine, position: Position, limit: Limit) -> tuple[Finding, dict[Move, Finding]]:
     """The position's own finding, and that after each move, best first. The best move is found before all else."""
     own = engine.estimate(position, engine.share(FOR_A_GUESS, limit))
-    if _in_hand(position) <= MOST_IN_HAND:
-        share = FOR_A_LIKELY_PROOF if _in_hand(position) <= FEW_IN_HAND else FOR_AN_UNLIKELY_PROOF
+    if in_hand(position) <= MOST_IN_HAND:
+        share = FOR_A_LIKELY_PROOF if in_hand(position) <= FEW_IN_HAND else FOR_AN_UNLIKELY_PROOF
         own = engine.prove(position, own.lead, engine.share(share, limit)) or own
     if not own.exact:
         own = engine.estimate(position, engine.share(FOR_THE_BEST_MOVE, limit))

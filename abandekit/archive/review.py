@@ -1,6 +1,6 @@
 """One player's games, analysed and summed up: where the points go, and the worst moments as exercises."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from abandekit.analysis.analyse import analyse, attempts
 from abandekit.analysis.engine import Budget
 from abandekit.analysis.findings import Analysis, Mistake
-from abandekit.analysis.mistakes import weight_of
-from abandekit.analysis.puzzles import position_record
+from abandekit.analysis.mistakes import IN_HAND_IN_THE_OPENING, weight_of
+from abandekit.analysis.values import in_hand
 from abandekit.archive.players import games_of, side_of
 from abandekit.archive.statistics import stats
 from abandekit.formats.plan import language_for
+from abandekit.records.excerpts import position_record
 from abandekit.records.record import Ply, Record, Variation, game_name
 from abandekit.rules.position import Position
 from abandekit.support.errors import public
@@ -22,12 +23,16 @@ from abandekit.support.wording import Message, Phrase, counted
 
 MOST_EXERCISES = 6
 # Each phase of a game, with the fewest pieces that the two hands then hold.
-_PHASES = {"opening": 25, "middle game": 13, "late game": 5, "endgame": 0}
+_PHASES = {"opening": IN_HAND_IN_THE_OPENING, "middle game": 13, "late game": 5, "endgame": 0}
 _OPENING_PLIES = 2
+# Estimates that differ by no more than this are taken for equal.
+_AS_GOOD = 0.3
+# An exercise gets this share of a game's budget.
+_FOR_AN_EXERCISE = 0.25
 
 
 def _phase(position: Position) -> str:
-    return next(name for name, least in _PHASES.items() if sum(position.hands or ()) >= least)
+    return next(name for name, least in _PHASES.items() if in_hand(position) >= least)
 
 
 class _Moment(NamedTuple):
@@ -45,8 +50,17 @@ class _Moment(NamedTuple):
     def gravity(self) -> tuple[bool, float]:
         return self.mistake.mark == "??", abs(weight_of(self.mistake.before.lead, self.mistake.after.lead))
 
-    def exercise(self) -> Record:
-        """The position, with the better line as its solution and the move that was played as a variation."""
+    def _equals(self, work: Callable[[Position], Analysis]) -> Iterator[Variation]:
+        """The other moves that are as good as the better one."""
+        values, better = work(self.position).moves, self.mistake.better[0]
+        sign, played = 1 if self.position.turn == "white" else -1, self.record.moves[self.mistake.ply - 1]
+        for move, value in values.items():
+            is_as_good = sign * (value.lead - values[better].lead) >= (0 if value.exact else -_AS_GOOD)
+            if is_as_good and move not in (better.text, played.text):
+                yield Variation((Ply(self.position.parse_move(move), "!", Phrase("This is as good.")),))
+
+    def exercise(self, work: Callable[[Position], Analysis]) -> Record:
+        """The position with the better line. The move that was played, and those as good, are variations."""
         mistake, index = self.mistake, self.mistake.ply - 1
         is_white = self.position.turn == "white"
         task = (
@@ -58,7 +72,9 @@ class _Moment(NamedTuple):
         played = Variation((Ply(self.record.moves[index], mistake.mark, note),))
         first, *later = mistake.better
         plies = (
-            Ply(first, "!", Phrase("This keeps {value}.", value=mistake.before), (played,)),
+            Ply(
+                first, "!", Phrase("This keeps {value}.", value=mistake.before), (played, *self._equals(work))
+            ),
             *map(Ply, later),
         )
         return replace(position_record(self.record, index, self.position, task), plies=plies)
@@ -71,7 +87,12 @@ class Review:
     """
 
     def __init__(
-        self, player: str, games: list[Record], analyses: list[Analysis], left_out: list[str]
+        self,
+        player: str,
+        games: list[Record],
+        analyses: list[Analysis],
+        left_out: list[str],
+        work: Callable[[Position], Analysis],
     ) -> None:
         self.player, self.analyses, self.left_out = player, analyses, left_out
         self._statistics = stats(games, depth=_OPENING_PLIES, player=player)
@@ -92,7 +113,7 @@ class Review:
         # A second sheet of a game has the same moments.
         distinct = {moment.position: moment for moment in sorted(self._moments, key=lambda own: own.gravity)}
         self._worst = sorted(distinct.values(), key=lambda own: own.gravity, reverse=True)[:MOST_EXERCISES]
-        self.exercises = [moment.exercise() for moment in self._worst]
+        self.exercises = [moment.exercise(work) for moment in self._worst]
 
     def _phases(self) -> list[dict[str, Any]]:
         lost = {
@@ -126,14 +147,17 @@ class Review:
         }
 
     def __str__(self) -> str:
-        found = f"{counted(len(self._moments), 'mistake')} in {counted(len(self.analyses), 'game')}"
+        found = f"{counted(len(self._moments), 'mistake')} in {counted(len(self.analyses), 'analysed game')}"
         rows = [
             ["Phase", "Moves", "Mistakes", "Points lost"],
             *([*map(str, own.values())] for own in self._phases()),
         ]
         lines = [f"{self.player}: {found}", "", *aligned(rows, to_the_left=(0,))]
+        lines += [
+            "",
+            "The worst moments" if self._worst else "A larger budget may find mistakes that this one cannot.",
+        ]
         for number, moment in enumerate(self._worst, 1):
-            lines += ["", "The worst moments"] if number == 1 else []
             lines += [f"{number}. {game_name(moment.record)}", f"   {moment.mistake.explanation}"]
         return "\n".join([*map(inert, lines), "", str(self._statistics)])
 
@@ -160,7 +184,7 @@ def review(
     Raises:
         AbandekitError: If no one player is meant, or for both budgets.
     """
-    Budget.of(seconds, nodes)
+    budget = Budget.of(seconds, nodes)
     name, games = games_of(records, player)
     played, analyses, left_out = [game for game in games if game.plies], [], list[str]()
     language = language_for(games[:1], language)
@@ -172,5 +196,9 @@ def review(
             left_out.append(Message("{game}: {reason}", game=game_name(game), reason=attempt.refusal))
         if progress:
             progress(len(analyses) + len(left_out), len(played))
+    if nodes:
+        brief = partial(analyse, nodes=max(1, int(_FOR_AN_EXERCISE * nodes)))
+    else:
+        brief = partial(analyse, seconds=_FOR_AN_EXERCISE * budget.seconds)
     with in_language(language):
-        return Review(name, games, analyses, left_out)
+        return Review(name, games, analyses, left_out, brief)

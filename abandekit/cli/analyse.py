@@ -99,7 +99,7 @@ def analyse(
         puzzles or to or is_one_position or player is not None or (game is not None and not is_in_place)
     ):
         raise AbandekitError(
-            f"this would leave out games that {out} holds, or change its format; name another file"
+            f"this would leave out games or moves that {out} holds, or change its format; name another file"
         )
     if player is not None:
         summing_up = partial(

@@ -26,7 +26,7 @@ class Run(NamedTuple):
 
 @dataclass
 class Block:
-    """A paragraph of the main line's `moves` or of `text`, a `heading`, a `diagram`, or a `variation` with blocks of its own."""
+    """A paragraph of `moves` or of `text`, a `heading`, a `diagram`, or a `variation` with blocks of its own."""
 
     kind: Literal["moves", "text", "heading", "diagram", "variation"]
     runs: list[Run] = field(default_factory=list)

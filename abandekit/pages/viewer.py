@@ -20,6 +20,8 @@ from abandekit.records.tree import START
 from abandekit.support.wording import Phrase
 from abandekit.validation.report import Report, validate
 
+_GOOD = ("!", "!!")
+
 
 def _with_opening_notes(scene: Scene, line: Line) -> Scene:
     """A variation's first scene, with the arrows and marks that come before its first move."""
@@ -54,13 +56,14 @@ def _questions(line: Line, indices: dict[PlyPath, int]) -> dict[int, list[dict[s
     questions = {}
     scenes = [line.start, *(step.scene for step in line.steps)]
     for index, (scene, step) in enumerate(zip(scenes, line.steps, strict=False)):
-        is_asked = index == 0 or (index % 2 == 0 and step.ply.mark in ("!", "!!"))
+        is_asked = index == 0 or (index % 2 == 0 and step.ply.mark in _GOOD)
         if is_asked and scene and step.scene and not step.why_illegal:
             answers = [step, *(variation.steps[0] for variation in step.variations if variation.steps)]
             nodes = {own.ply.move: indices.get(own.path) for own in reversed(answers)}
+            right = {own.ply.move for own in answers if own is step or own.ply.mark in _GOOD}
             legal = scene.position.legal_moves()
             questions[indices[(index - 1,)]] = [
-                {"cells": move.cells, "node": nodes.get(move)} for move in legal
+                {"cells": move.cells, "node": nodes.get(move), "is_right": move in right} for move in legal
             ]
     return questions
 

@@ -12,6 +12,7 @@ from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import catalogue, languages
 from abandekit.support.wording import Phrase
 
+BETTER_PLIES = 5
 _HEADING = re.compile(r"(.*) \[%computed ?(.*)\]")
 
 
@@ -33,15 +34,32 @@ def in_current_language(line: Variation) -> Variation:
     return line if mark is None else replace(line, comment=heading(mark))
 
 
+def has_computed_heading(line: Variation) -> bool:
+    return _computed_mark(line) is not None
+
+
 def is_computed(line: Variation) -> bool:
-    """Whether an analysis wrote this line. One that someone has added notes to is theirs."""
-    return _computed_mark(line) is not None and not any(
-        ply.mark or ply.glyphs or ply.variations or without_lead(ply.comment) for ply in line.plies
+    """Whether an analysis wrote this line. One that someone has added notes or moves to is theirs."""
+    return (
+        has_computed_heading(line)
+        and len(line.plies) <= BETTER_PLIES
+        and not any(
+            ply.mark or ply.glyphs or ply.variations or without_lead(ply.comment) for ply in line.plies
+        )
     )
 
 
-def stored_better_line(ply: Ply) -> list[Move]:
-    return next(([own.move for own in line.plies] for line in ply.variations if is_computed(line)), [])
+def stored_better_line(ply: Ply, before: Position) -> list[Move]:
+    """The moves of a ply's computed line, if they are legal and the first has a proof for its own position."""
+    for line in filter(is_computed, ply.variations):
+        moves = [own.move for own in line.plies]
+        if (
+            moves
+            and not advance(before, moves).is_stopped
+            and notes_in(line.plies[0].comment, (), before.play(moves[0])).is_proven
+        ):
+            return moves
+    return []
 
 
 def without_computed_mark(ply: Ply) -> Ply:

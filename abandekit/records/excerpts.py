@@ -11,10 +11,12 @@ from abandekit.records.origin import PlyPath
 from abandekit.records.record import Ply, Record, game_name, whole_comment
 from abandekit.records.tree import plies_to
 from abandekit.rules.numbering import first_slot, number_label, numbered, tags_from
+from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import Message, abridged, quoted
 
+_KEPT_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Game", "Board")
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
 
 
@@ -102,6 +104,12 @@ def up_to(record: Record, ply: int | None, move: str | None) -> Record:
     if len(list(line.positions())) <= len(line.plies):
         raise AbandekitError("an illegal move comes before that position")
     return line
+
+
+def position_record(record: Record, ply: int, position: Position, task: str) -> Record:
+    """A record without moves that begins at a game's position, and names that game."""
+    tags = {name: value for name, value in record.tags.items() if name in _KEPT_TAGS}
+    return Record(tags, comment=task).with_tags(tags_from(record.tags, ply, position))
 
 
 def as_puzzle(record: Record, ply: int | None) -> Record:

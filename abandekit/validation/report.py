@@ -95,7 +95,7 @@ def validate(record: Record, *, strict: bool = False) -> Report:
         for fault in faults[:MOST_ILLEGAL_LINES]:
             is_replayed = is_replayed and len(fault.path) > 1
             if len(fault.path) == 3 and is_computed(record.plies[fault.path[0]].variations[fault.path[1]]):
-                hint = "an analysis wrote this line before a move was changed; analyse the game again"
+                hint = "an analysis wrote this line, and it or the game has changed since; analyse the game again"
                 problems.append(replace(describe(record, fault), severity="warning", hint=hint))
             elif fault.move.kind != "unreadable":
                 faults_of_play.append(describe(record, fault))

@@ -11,7 +11,7 @@ from abandekit.notation.moves import Move, parse_move
 from abandekit.notation.notes import with_shape, with_words
 from abandekit.pages.stepping import STEPS, ply_id, step_targets
 from abandekit.records import tree
-from abandekit.records.computed import without_stale_notes
+from abandekit.records.computed import has_computed_heading, without_stale_notes
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, all_plies
@@ -70,6 +70,10 @@ class Entry:
     @property
     def is_trying(self) -> bool:
         return self.way in _TRYING
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.way == "try" and len(self.trial) % 2 == 1
 
     @property
     def played(self) -> int:
@@ -240,21 +244,24 @@ def _set_way(entry: Entry, action: Action) -> Entry:
 
 def _take_back(entry: Entry) -> Entry:
     """Take back the last move that the user tried, with its answer."""
-    has_answer = entry.way == "try" and len(entry.trial) % 2 == 0
+    has_answer = entry.way == "try" and not entry.awaits_answer
     return replace(entry, trial=entry.trial[: -2 if has_answer else -1])
 
 
 def _keep_trial(entry: Entry, action: Action) -> Entry:
     """Put the tried moves into the game: as a variation or, at the end of a variation, as its further moves."""
-    if not entry.trial:
-        return entry
-    kept, following = replace(entry, trial=(), way="next"), tree.shifted(entry.at, 1)
+    kept, moves = replace(entry, trial=(), way="next"), list(entry.trial)
+    while moves and (step := kept.steps.get(tree.shifted(kept.at, 1))) and step.ply.move == moves[0]:
+        kept, moves = replace(kept, at=step.path), moves[1:]
+    if not moves:
+        return replace(kept, said="The game has these moves already.")
+    following = tree.shifted(kept.at, 1)
     if following in entry.steps:
         kept = replace(kept, at=following, way="variation")
-    elif len(entry.at) == 1 and entry.at != tree.START:
+    elif len(kept.at) == 1 and kept.at != tree.START:
         # The game did not go on, so the variation begins with its last move.
-        kept = _enter(replace(kept, way="variation"), Ply(entry.steps[entry.at].ply.move))
-    for move in entry.trial:
+        kept = _enter(replace(kept, way="variation"), Ply(entry.steps[kept.at].ply.move))
+    for move in moves:
         kept = _enter(kept, Ply(move))
     return replace(kept, said="The moves are now in the game.")
 
@@ -364,7 +371,13 @@ def _type(entry: Entry, action: Action) -> Entry:
     text = finished(action.value) if action.do == "finish" else action.value
     typed = read_typed(text, entry.record, entry.played, len(entry.at) > 1 or entry.way == "variation")
     if entry.is_trying:
-        typed = Typed(typed.length, typed.plies, complaint=typed.complaint)
+        has_notes = (
+            typed.comment or typed.notes or typed.tags or any(ply != Ply(ply.move) for ply in typed.plies)
+        )
+        complaint = (
+            "notes are not kept while moves are tried; keep the line first" if has_notes else typed.complaint
+        )
+        typed = Typed(typed.length, typed.plies, complaint=complaint)
     entry = _with_comment(entry, lambda comment: _joined(comment, typed.comment))
     if notes := typed.notes:
         entry = _with_selected(entry, lambda ply: _with_notes(ply, notes))
@@ -417,7 +430,10 @@ def _delete(entry: Entry, action: Action) -> Entry:
 
 
 def _promote(entry: Entry, action: Action) -> Entry:
-    record, at = tree.with_promoted(entry.record, entry.at)
+    record, line = entry.record, tree.line_at(entry.record, entry.at)
+    if has_computed_heading(line):
+        record = tree.with_line(record, entry.at, replace(line, comment=""))
+    record, at = tree.with_promoted(record, entry.at)
     return replace(entry, record=record, at=at, way="next")
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any, Literal
 
-from abandekit.analysis.mistakes import line_text
 from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.lines import Line
 from abandekit.drawing.scene import Style
+from abandekit.formats.agn.writer import line_text
 from abandekit.notation.moves import PASS, parse_move
 from abandekit.notation.notes import words_of
 from abandekit.pages.board_kit import BoardKit
@@ -74,7 +74,7 @@ def view_of(entry: Entry) -> dict[str, Any]:
         "question": {"board": variant.board_name, "position": str(scene.position)}
         if entry.is_trying and entry.legal
         else None,
-        "wants_answer": entry.way == "try" and len(entry.trial) % 2 == 1,
+        "wants_answer": entry.awaits_answer,
         "controls": {
             "can_try": bool(entry.line.start and bitboards_of(variant)),
             "selected": bool(ply) and not entry.is_trying,
@@ -88,7 +88,7 @@ def view_of(entry: Entry) -> dict[str, Any]:
         "regions": {
             "status": region("status", text=_status(entry, report), is_wrong=bool(scene.reason)),
             "advice": region("advice", entry=entry, effect=_effect(entry), clicks=_clicks(entry, slot)),
-            "trial": region("trial", entry=entry, line=line_text(list(entry.trial), slot - len(entry.trial))),
+            "trial": region("trial", entry=entry, line=line_text(entry.trial, slot - len(entry.trial))),
             "prompt": number_label(slot, resuming=True),
             "moves": region("moves", line=entry.line, ply_id=ply_id),
             "graph": graph_region(entry.line),
@@ -120,7 +120,11 @@ def _effect(entry: Entry) -> str:
     """What a move entered now does to those that are there."""
     step = entry.steps.get(entry.at if entry.replaces_selected else tree.shifted(entry.at, 1))
     if entry.is_trying:
-        return "You are trying moves. The game stays as it is."
+        return (
+            "Each move that you try is answered."
+            if entry.way == "try"
+            else "You try the moves of both sides."
+        )
     if not step or entry.way == "draw":
         return ""
     return Message(

@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 from dataclasses import replace
@@ -298,3 +299,12 @@ def test_one_players_games_are_summed_up(workspace):
         )
     assert "give the whole name" in run(*arguments, "club").stderr
     assert "the nearest is Club B" in run(*arguments, "Clbu B").stderr
+
+
+def test_a_better_line_that_the_author_has_changed_is_neither_lost_nor_believed():
+    text = abandekit.dumps(abandekit.analyse(one(" ".join(RULEBOOK)), nodes=300_000).record)
+    line = re.search(r"(?s)23\.\.\. b3(\s+\{.*?\})([^()]*)\)", text)
+    longer = abandekit.analyse(one(text.replace(line[0], f"{line[0][:-1]} pass)")), nodes=300_000).record
+    assert [len(own.plies) for own in longer.plies[46].variations] == [6]
+    wrong = abandekit.analyse(one(text.replace(line[0], f"23... a1{line[1]})")), nodes=100)
+    assert "a1" not in [own.better[0].text for own in wrong.mistakes]

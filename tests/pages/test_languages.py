@@ -20,7 +20,8 @@ from tests.support import DATA, PROGRAM, RULEBOOK, one, run, run_json
 OTHERS = languages()[1:]
 # Words that none of the inputs has, and that any English sentence of ours would give away.
 ENGLISH = re.compile(
-    r"(?<![\w-])(?:the|and|to|of|in hand|White|Black|wins|Round|round|Player|Points|Table|After|Better|bye|not|vs|board|Game)(?![\w-])"
+    r"(?<![\w-])(?:the|and|to|of|in hand|White|Black|wins|[Rr]ound|"
+    r"Player|Points|Table|After|Better|bye|not|vs|board|Game)(?![\w-])"
 )
 
 

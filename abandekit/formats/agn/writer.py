@@ -159,3 +159,8 @@ def write_table(records: Iterable[Record], lose: Callable[[str], None]) -> Itera
     for index, record in enumerate(records):
         name_lost_notes(record, lose)
         yield ("\n" if index else "") + _table(record)
+
+
+def line_text(moves: Iterable[Move], slot: int) -> str:
+    """Moves without notes, numbered from this slot."""
+    return " ".join(line_words(tuple(map(Ply, moves)), "", slot))

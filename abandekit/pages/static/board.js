@@ -52,10 +52,7 @@ export function showFrame(kit, frame, extra = "") {
   const svg = find("#board svg");
   svg.setAttribute("viewBox", kit.box);
   svg.setAttribute("font-family", kit.font);
-  svg.setAttribute(
-    "aria-label",
-    stacks.map(([cell, stack]) => `${cell} ${stack}`).join(", ") || kit.empty,
-  );
+  svg.setAttribute("aria-label", stacks.map(([cell, stack]) => `${cell} ${stack}`).join(", ") || kit.empty);
   svg.innerHTML = [kit.grid, kit.shapes[frame.under], ...pieces, kit.shapes[frame.over], extra].join("");
   for (const [index, side] of ["white", "black"].entries()) {
     const seat = find(`.seat[data-side="${side}"]`);

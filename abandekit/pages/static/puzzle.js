@@ -1,7 +1,7 @@
 // Solving a puzzle by moving on the board. The page is given each legal move, and knows no rules.
 import { closest, find } from "./board.js";
 
-/** @typedef {{cells: string[], node: number | null}} Choice */
+/** @typedef {{cells: string[], node: number | null, is_right: boolean}} Choice */
 
 const MILLISECONDS_TO_A_REPLY = 700;
 
@@ -49,14 +49,15 @@ export function puzzleOf(questions, nodes, cells, show) {
   }
 
   /** @param {Choice} choice */
-  function answer({ node }) {
+  function answer({ node, is_right }) {
     const question = asked;
     chosen = "";
     if (node === null) return ask(question, "wrong");
     stop();
     const words = [...document.querySelectorAll(`.comment[data-of="${nodes[node].id}"]`)];
-    const isLast = !Object.keys(questions).some((index) => Number(index) > question);
-    const verdict = node !== nodes[question].forward ? "wrong" : isLast ? "solved" : "right";
+    const isLast =
+      node !== nodes[question].forward || !Object.keys(questions).some((index) => Number(index) > question);
+    const verdict = !is_right ? "wrong" : isLast ? "solved" : "right";
     find("#again").onclick = () => ask(question, "move");
     say(verdict, words.map((part) => part.textContent).join(" "));
     playOn(node);

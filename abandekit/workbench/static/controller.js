@@ -380,6 +380,7 @@ export class Controller {
 
   /** @param {Open} open @param {Action} action */
   async #perform(open, action) {
+    if (action.do === "undo" && open.entry.trial?.length) action = { do: "go", value: "back" };
     if (action.do === "undo") return this.#travel(open, open.done, open.undone);
     if (action.do === "redo") return this.#travel(open, open.undone, open.done);
     const answer = await this.service.ask("act", { entry: open.entry, action });

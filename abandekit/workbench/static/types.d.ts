@@ -89,6 +89,7 @@ export interface Draft
 export interface Entry {
   game: object;
   way?: string;
+  trial?: string[];
   before_typing?: Entry | null;
 }
 export interface Action {

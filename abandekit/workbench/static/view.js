@@ -91,6 +91,7 @@ function showGame(state, open, view) {
   const { file, preview, entry } = open;
   const { controls, regions, fields } = view;
   const analysis = open.analysis?.play === view.play ? open.analysis : undefined;
+  const isTrying = entry.way === "try" || entry.way === "explore";
   const isAnalysed = analysis?.subject === JSON.stringify(entry.game);
   document.title = `${fields.White || "?"} – ${fields.Black || "?"} · abandekit`;
   fill({ ...regions, graph: analysis?.graph ?? regions.graph, mistakes: analysis?.mistakes });
@@ -122,7 +123,9 @@ function showGame(state, open, view) {
     stands: controls.may_stand && !file?.is_broken,
     "edit-text": file?.faults,
     analysis: controls.can_try,
-    trying: entry.way === "try" || entry.way === "explore",
+    trying: isTrying,
+    notes: !isTrying,
+    unreadable: !isTrying,
     analyse: view.play && !isAnalysed && !state.work.analyse,
     annotate: isAnalysed,
     remove: open.stored && !file?.gone,
@@ -131,10 +134,11 @@ function showGame(state, open, view) {
     button.setAttribute("aria-pressed", String(button.getAttribute("data-way") === entry.way));
   for (const id of ["#change", "#insert", "#delete", "#variation", '[name="mark"]'])
     input(id).disabled = !controls.selected;
-  input("#undo").disabled = !open.done.length;
+  input("#undo").disabled = !open.done.length && !entry.trial?.length;
   input("#redo").disabled = !open.undone.length;
   for (const [index, candidate] of [...find("#candidates").querySelectorAll(".candidate")].entries())
     candidate.classList.toggle("shown", index === preview?.index);
+  redraw("trying", isTrying, () => isTrying && find("#board").scrollIntoView({ block: "nearest" }));
   redraw("comparison", open.slips, () => scrollWithin("#candidates .versions", ".differs"));
 }
 
