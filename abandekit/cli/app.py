@@ -17,6 +17,7 @@ from abandekit.support.errors import AbandekitError
 
 COMMANDS = (
     "serve",
+    "bundle",
     "validate",
     "convert",
     "render",
@@ -72,7 +73,7 @@ def _ending_cleanly(command: Callable[..., int]) -> Callable[..., None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             status = PIPE_CLOSED if is_closed_pipe(error) else FAILED
             if status == FAILED:
-                complain(f"cannot write the output: {error.strerror}")
+                complain(f"cannot write the output: {error.strerror or error}")
         raise typer.Exit(status)
 
     return run

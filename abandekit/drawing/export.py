@@ -28,7 +28,7 @@ MILLISECONDS_PER_FRAME, MILLISECONDS_AT_THE_END = 900, 4000
 def _from_print_extra(module: str, kind: str) -> Any:
     try:
         return import_module(module)
-    except ImportError:
+    except ModuleNotFoundError:
         raise WriteError(
             f'{kind.upper()} needs the extra abandekit[print]; in the source folder: pip install ".[print]"'
         ) from None

@@ -14,7 +14,7 @@ from abandekit.formats.mail import files_in_mail, mail_with
 from abandekit.formats.source import Note, Source, drain
 from abandekit.formats.zips import unpacking, with_parts_replaced
 from abandekit.records.record import Record
-from abandekit.support import limits
+from abandekit.support import limits, manifest
 from abandekit.support.errors import ReadError
 
 
@@ -66,10 +66,13 @@ class Unpacker:
 
     def _members(self, source: Source, depth: int) -> Iterator[Source | Note | Refused]:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
+        published = _published_in(archive)
         members = [
             member
             for member in sorted(archive.infolist(), key=lambda member: natural(member.filename))
-            if not member.is_dir() and not any(map(is_hidden, _parts(member.filename)))
+            if not member.is_dir()
+            and member.filename not in published
+            and not any(map(is_hidden, _parts(member.filename)))
         ]
         known = [member for member in members if is_known(member.filename)]
         # The zip module reads no more of a member than the size that it states.
@@ -88,6 +91,17 @@ class Unpacker:
                 yield Refused(name, error)
             else:
                 yield from self.contents(Source(name, data, source.options), depth + 1)
+
+
+def _published_in(archive: zipfile.ZipFile) -> set[str]:
+    """The files of published sites, whose games are not to be counted again."""
+    published: set[str] = set()
+    for member in archive.infolist():
+        if PurePosixPath(member.filename).name == manifest.NAME and member.file_size <= limits.YAML.most:
+            with unpacking("part of a zip"):
+                listed = manifest.listed(archive.read(member))
+            published.update(member.filename.removesuffix(manifest.NAME) + name for name in listed)
+    return published
 
 
 def _parts(name: str) -> list[str]:

@@ -18,7 +18,7 @@ from abandekit.support.errors import WriteError
 from abandekit.support.files import write_file
 
 PACKAGE = "abandekit_grammar"
-_START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
+START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
 STANDARD_TAGS = (
     *("Event", "Site", "Date", "Round", "White", "Black"),
     *("Game", "Board", "Position", "Result", "Score", "Termination", "Ruling"),
@@ -50,7 +50,7 @@ def _built(grammar: str) -> Lark:
         f"{grammar}.lark",
         parser="lalr",
         lexer="basic",
-        start=_START_RULES[grammar],
+        start=START_RULES[grammar],
         maybe_placeholders=False,
         import_paths=[FromPackageLoader(PACKAGE)],
     )
@@ -58,8 +58,8 @@ def _built(grammar: str) -> Lark:
 
 def _seal(tables: bytes) -> bytes:
     """A checksum that changes if the tables are damaged, or were built from anything else."""
-    sources = [pkgutil.get_data(PACKAGE, f"{grammar}.lark") for grammar in _START_RULES]
-    made_from = repr((sources, _START_RULES, lark.__version__, sys.version))
+    sources = [pkgutil.get_data(PACKAGE, f"{grammar}.lark") for grammar in START_RULES]
+    made_from = repr((sources, START_RULES, lark.__version__, sys.version))
     return hashlib.sha256(made_from.encode() + tables).digest()
 
 

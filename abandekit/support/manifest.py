@@ -7,7 +7,7 @@ from pathlib import Path
 
 NAME = ".abandekit-pages"
 # A line for each file: its SHA-256 and its path.
-_LINE = re.compile(r"(?m)^([0-9a-f]{64})  ((?:games/|players/)?[a-z0-9-]+\.(?:html|agn|csv))$")
+_LINE = re.compile(r"(?m)^([0-9a-f]{64})  ((?:games/|players/)?[a-z0-9-]+\.(?:html|agn|csv))\r?$")
 
 
 def digest(content: bytes) -> str:
@@ -17,10 +17,13 @@ def digest(content: bytes) -> str:
 def listed_in(folder: Path) -> dict[str, str]:
     """The digest of each file that the last publishing wrote into a folder, by its path there."""
     try:
-        text = (folder / NAME).read_text(encoding="ascii", errors="replace")
+        return listed((folder / NAME).read_bytes())
     except OSError:
         return {}
-    return {path: digest for digest, path in _LINE.findall(text)}
+
+
+def listed(content: bytes) -> dict[str, str]:
+    return {path: digest for digest, path in _LINE.findall(content.decode("ascii", errors="replace"))}
 
 
 def text_of(digests: Mapping[str, str]) -> str:

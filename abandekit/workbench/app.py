@@ -14,15 +14,11 @@ from starlette.responses import FileResponse, HTMLResponse, Response, StreamingR
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from abandekit.drawing.themes import THEMES
-from abandekit.formats.catalog import WRITABLE
-from abandekit.pages.page import fill_template
 from abandekit.pages.rendering import Progress
-from abandekit.records.record import MARKS
-from abandekit.rules.variants import VARIANTS
 from abandekit.support.errors import AbandekitError
 from abandekit.workbench.folder import NotInFolder
 from abandekit.workbench.jobs import job_lines
+from abandekit.workbench.regions import whole_page
 from abandekit.workbench.service import CALLS, Answer, Service
 
 # The site's pages get an origin of their own, from which they cannot reach the workbench.
@@ -50,16 +46,8 @@ def build_app(service: Service) -> Starlette:
     root, writing = service.folder.root, Lock()
 
     def page(request: Request) -> Response:
-        values = {
-            "theme": THEMES["colour"],
-            "marks": MARKS,
-            "variants": VARIANTS.values(),
-            "formats": WRITABLE,
-        }
         folder_id = hashlib.sha256(bytes(root)).hexdigest()[:16]
-        return HTMLResponse(
-            fill_template("workbench.html", "abandekit.workbench", folder_id=folder_id, **values)
-        )
+        return HTMLResponse(whole_page("workbench.html", base="", folder_id=folder_id))
 
     def site(request: Request) -> Response:
         return FileResponse(service.folder.site_file(request.path_params["name"]), headers=_SITE_POLICY)

@@ -56,10 +56,10 @@ class Found(NamedTuple):
 
 
 class Added(NamedTuple):
-    """An added file, how many games it has, the change's number, and the file that already had its name, if any."""
+    """An added file, its games, the change's number, and the file that already had its name, if any."""
 
     file: str
-    games: int
+    games: list[Record]
     change: int
     namesake: str
 
@@ -327,8 +327,8 @@ class Folder:
         return path
 
 
-def _checked_upload(upload: Upload) -> tuple[str, int]:
-    """A safe name with the right extension for an upload, and the number of its games."""
+def _checked_upload(upload: Upload) -> tuple[str, list[Record]]:
+    """A safe name with the right extension for an upload, and its games."""
     name = (
         re.sub(r"[^\w .,()+-]", "_", PureWindowsPath(upload.name).name).strip(" .")[-100:].lstrip(" ._")
         or "pasted"
@@ -336,7 +336,7 @@ def _checked_upload(upload: Upload) -> tuple[str, int]:
     source = Source(name, upload.content, Options())
     records = [record for file in files_in(source) for record in records_in(file)]
     if is_event_file(source):
-        return EVENT_FILE, 0
+        return EVENT_FILE, []
     if not records and lists_players(source):
         raise ReadError("it lists players; give it to the event under Set up the event")
     # Any text reads as a game with errors.
@@ -347,7 +347,7 @@ def _checked_upload(upload: Upload) -> tuple[str, int]:
             ".gz" if upload.content.startswith(GZIP_START) else MAIL_EXTENSION if is_mail(source) else ".zip"
         )
         name += packing if is_packed(source) else detect(source).extensions[0]
-    return name, len(records)
+    return name, records
 
 
 def _digest(value: object) -> str:

@@ -63,6 +63,11 @@ class Overview:
         listed = event.games + [game for game in event.coming if not game.is_pairing]
         self.rows = [_row(game, event.has_true_rounds) for game in by_round(listed)]
 
+    @property
+    def title(self) -> str:
+        event = self.ranking.event
+        return event.plan.title or " · ".join(event.names[:3]) or self.folder.root.name
+
     def require_plan(self) -> None:
         """Raises ReadError if the event's file has a wrong entry."""
         for file, error in self.remarks.said:
@@ -94,7 +99,7 @@ class Overview:
         after, site = wanted.after if wanted.after in rounds else "", edition_in(folder.root / SITE)
         states = Counter(row.state for row in self.rows)
         return {
-            "title": event.plan.title or " · ".join(event.names[:3]) or folder.root.name,
+            "title": self.title,
             "is_empty": not (self.rows or event.coming or event.plan.players),
             "has_site": bool(site),
             "new_tags": self._new_tags(),

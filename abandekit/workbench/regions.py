@@ -4,8 +4,19 @@ import base64
 import re
 from typing import Any
 
-from abandekit.pages.page import macros_of
+from abandekit import __version__
+from abandekit.drawing.themes import THEMES
+from abandekit.formats.catalog import WRITABLE
+from abandekit.pages.page import fill_template, macros_of
+from abandekit.records.record import MARKS
+from abandekit.rules.variants import VARIANTS
 from abandekit.support.wording import Message
+
+
+def whole_page(template: str, **values: object) -> str:
+    """The page before any region is filled."""
+    choices = {"theme": THEMES["colour"], "marks": MARKS, "variants": VARIANTS.values(), "formats": WRITABLE}
+    return fill_template(template, "abandekit.workbench", version=__version__, **choices, **values)
 
 
 def region(name: str, **values: object) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from pydantic import ValidationError
 
@@ -17,6 +18,7 @@ from abandekit.drawing.scene import Scene, Style
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
 from abandekit.formats.plan import plan_at
+from abandekit.formats.reading import read
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.publishing import edition_in, publish_event
 from abandekit.pages.rendering import Progress, render
@@ -41,12 +43,13 @@ from abandekit.workbench.view import graph_region, problems_region, view_of
 
 MOST_CANDIDATES = 5
 BEST_MOVES_SHOWN = 3
-SECONDS_TO_PONDER = 1
 Answer = dict[str, Any] | None
 
 
 class Service:
     """The workbench of one folder. Calls that `write` must come one at a time. `progress` hears of long work."""
+
+    seconds_to_ponder = 1
 
     def __init__(self, root: Path, progress: Progress | None = None) -> None:
         self.folder, self.progress = Folder(root), progress
@@ -55,11 +58,11 @@ class Service:
     def answer(self, name: str, message: str | bytes) -> Answer:
         """The answer to one of the CALLS. Raises AbandekitError, which `refusal` puts into words."""
         try:
-            read = CALLS[name].message.model_validate_json(message)
+            checked = CALLS[name].message.model_validate_json(message)
         except ValidationError as error:
             first = error.errors()[0]
             raise AbandekitError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-        return CALLS[name].method(self, read)
+        return CALLS[name].method(self, checked)
 
     def refusal(self, error: AbandekitError) -> str:
         lines = error.args if isinstance(error, CannotPair) else [error]
@@ -146,8 +149,10 @@ class Service:
         file, games, change, namesake = self.folder.add_file(message)
         code = "{old} is replaced: {file} has {games}." if message.replaces else "Added {games} as {file}."
         code = code if games else "{file} now states the event."
-        said = Message(code, old=message.replaces, games=counted(games, "game"), file=file)
-        return {"said": said, "change": change, "namesake": namesake}
+        said = Message(code, old=message.replaces, games=counted(len(games), "game"), file=file)
+        place = next(read(self.folder.root / file)).origin.file if len(games) == 1 and games[0].plies else ""
+        address = place and urlencode({"file": self.folder.relative(place), "game": 1})
+        return {"said": said, "change": change, "namesake": namesake, "address": address}
 
     def remove_game(self, stored: messages.Stored) -> Answer:
         change, record = self.folder.remove_game(stored)
@@ -206,7 +211,7 @@ class Service:
     def ponder(self, message: messages.Pondering) -> Answer:
         """The value and the best moves of a position, in words and on the board."""
         position = start(message.board, position=message.position)
-        analysis = analyse(position, seconds=SECONDS_TO_PONDER, progress=self.progress)
+        analysis = analyse(position, seconds=self.seconds_to_ponder, progress=self.progress)
         best, at = (
             list(analysis.moves.items())[:BEST_MOVES_SHOWN],
             BoardKit([Scene(position)], Style()).view.at,

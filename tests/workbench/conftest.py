@@ -35,6 +35,7 @@ def tabs(browser):
         tab.goto(address)
         return tab
 
+    open_tab.context = context
     yield open_tab
     context.close()
     assert noise == []

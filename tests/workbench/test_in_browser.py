@@ -1,4 +1,4 @@
-"""The workbench as a director uses it, against the real server."""
+"""The workbench as a director uses it, against the real server. tests/hosting runs these against a bundle too."""
 
 import re
 import shutil
@@ -194,11 +194,10 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
     for tab in (mine, theirs):
         expect(moves_shown(tab)).to_have_count(1)
     # Otherwise it might follow the file before its own move is typed.
-    mine.route("**/api/watch", lambda route: route.abort())
+    mine.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
     for tab, move in ((theirs, "c3 "), (mine, "d5 ")):
         tab.get_by_label("Move", exact=True).press_sequentially(move)
         expect(tab.locator("#saved")).to_have_text("Saved in a.agn" if tab is theirs else "Not saved")
-    mine.unroute_all()
     for tab in (theirs, mine):
         tab.reload()
     expect(theirs.locator("#saved")).to_have_text("Saved in a.agn")
@@ -209,13 +208,20 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
     assert [path.read_text() for path in sorted(empty.folder.iterdir())] == files
 
 
-def test_neither_a_reload_nor_a_stopped_server_loses_a_move(tabs, empty):
+def test_a_reload_loses_no_move(tabs, empty):
     tab = new_game(tabs, empty)
     tab.keyboard.type("d4 d5")
     tab.reload()
     expect(tab.get_by_label("Move", exact=True)).to_have_value("d5")
     expect(tab.get_by_label("Move", exact=True)).to_be_focused()
     tab.keyboard.type(" ")
+    expect(moves_shown(tab)).to_have_count(2)
+    assert saved(tab, empty) == [one("d4 d5")]
+
+
+def test_a_stopped_server_loses_no_move(tabs, empty):
+    tab = new_game(tabs, empty)
+    tab.keyboard.type("d4 d5 ")
     expect(moves_shown(tab)).to_have_count(2)
     saved(tab, empty)
     empty.stop()
@@ -234,7 +240,6 @@ def test_pasted_text_stays_text_and_a_files_own_fault_can_be_mended(tabs, empty)
     tab.get_by_role("button", name="Add files").click()
     tab.get_by_label("Or paste").fill(f'[White "{name}"] [Black "B"]\nd4 {{{name}}} d5 (c3')
     tab.get_by_role("button", name="Add the text").click()
-    tab.locator(".game", has_text=name).click()
     expect(tab.locator("#moves .comment")).to_have_text(name)
     expect(tab.locator("#faults")).to_contain_text("never closed")
     tab.get_by_role("button", name="Edit the file's text").click()

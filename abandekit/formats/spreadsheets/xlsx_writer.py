@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import openpyxl
-from lxml.etree import SerialisationError
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Border, Font, PatternFill
 from openpyxl.styles import Side as BorderLine
@@ -56,6 +55,12 @@ def as_text(cell: Any, text: str) -> Any:
 @contextmanager
 def _temporary_files() -> Iterator[None]:
     """Report a full disk under the temporary file to which openpyxl writes each worksheet first."""
+    if not openpyxl.LXML:
+        # As in a browser. The standard library raises a plain OSError.
+        yield
+        return
+    from lxml.etree import SerialisationError
+
     try:
         yield
     except SerialisationError as error:

@@ -1,4 +1,4 @@
-// The service, reached over HTTP; and the shelf, on which the browser keeps what is in no file yet.
+// The service, reached over HTTP.
 import { Refusal } from "./controller.js";
 
 const SILENCE = "The workbench does not answer; it may have been stopped";
@@ -35,24 +35,3 @@ export const service = {
     throw new Refusal(SILENCE, true);
   },
 };
-
-/** @param {string} prefix Keeps the folders apart. @returns {import("./types.js").Shelf} */
-export const shelfOf = (prefix) => ({
-  put(key, value) {
-    try {
-      if (value) localStorage.setItem(prefix + key, JSON.stringify(value));
-      else localStorage.removeItem(prefix + key);
-      return true;
-    } catch {
-      return false;
-    }
-  },
-  all() {
-    try {
-      const own = Object.entries(localStorage).filter(([key]) => key.startsWith(prefix));
-      return Object.fromEntries(own.map(([key, text]) => [key.slice(prefix.length), JSON.parse(text)]));
-    } catch {
-      return {};
-    }
-  },
-});

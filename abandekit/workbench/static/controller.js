@@ -172,7 +172,8 @@ export class Controller {
   /** One that is refused does not stop the others. Returns whether all went in. @param {import("./types.js").Upload[]} uploads */
   async add(uploads) {
     /** @type {string[]} */ const said = [];
-    /** @type {{said: string, change: number, namesake: string}[]} */ const added = [];
+    /** @type {{said: string, change: number, namesake: string, address: string}[]} */ const added = [];
+    const wasEmpty = this.state.folder?.is_empty !== false && !this.state.open;
     for (const upload of uploads) {
       try {
         added.push(await this.service.ask("add", upload));
@@ -182,7 +183,9 @@ export class Controller {
         said.push(`${upload.name || "The text"} was not added. ${error.message}.`);
       }
     }
-    const { change, namesake } = (uploads.length === 1 && added[0]) || { change: 0, namesake: "" };
+    const { change = 0, namesake = "", address = "" } = (uploads.length === 1 && added[0]) || {};
+    // Whoever brings one game to an empty folder wants to see it.
+    if (wasEmpty && address) await this.goTo(address);
     const replace = async () => {
       if (!(await this.add([{ ...uploads[0], replaces: namesake }]))) return;
       await this.service.ask("reverse", { number: change });

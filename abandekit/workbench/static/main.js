@@ -1,8 +1,8 @@
 // From the page's events to the controller. A button says in its markup what it does: `data-act` is an action on
 // the game, `data-way` a way to enter, and `data-do` a command below or a method of the controller, `data-with` what.
 import { clickedPly, closest, find, STEP_KEYS } from "../../pages/static/board.js";
-import { service, shelfOf } from "./api.js";
 import { Controller, isUnsaved, Refusal } from "./controller.js";
+import { shelfOf } from "./shelf.js";
 import { dialog, input, show } from "./view.js";
 
 /** @typedef {import("./types.js").Action} Action */
@@ -24,8 +24,10 @@ const KEYS = {
   "Ctrl+Shift+z": { do: "redo" },
 };
 
-const folderId = find('meta[name="abandekit-folder"]').getAttribute("content");
-const controller = new Controller(service, shelfOf(`abandekit ${folderId} `), () => {
+const setting = (/** @type {string} */ name) => find(`meta[name="abandekit-${name}"]`).getAttribute("content") ?? "";
+/** A server's, or in a bundle a worker's. @type {{service: import("./types.js").Service}} */
+const { service } = await import(setting("service"));
+export const controller = new Controller(service, shelfOf(`abandekit ${setting("folder")} `), () => {
   show(state);
   rememberPlace();
 });
@@ -79,9 +81,20 @@ const asUpload = (file, replaces = "") =>
 const addFiles = async (files, replaces = "") =>
   controller.add(await Promise.all(files.map((file) => asUpload(file, replaces))));
 
-/** @param {{name: string, content: string}} file Its content is in base64. */
-function saveAs({ name, content }) {
+/** @param {string} srcdoc */
+function print(srcdoc) {
+  document.querySelector("#printing")?.remove();
+  const frame = Object.assign(document.createElement("iframe"), { id: "printing", srcdoc });
+  frame.sandbox.add("allow-same-origin", "allow-modals");
+  frame.onload = () => frame.contentWindow?.print();
+  document.body.append(frame);
+  controller.tell("For a PDF, choose “Save as PDF” in the print dialog.");
+}
+
+/** @param {{name: string, content: string, is_to_print?: boolean}} file Its content is in base64. */
+export function saveAs({ name, content, is_to_print }) {
   const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
+  if (is_to_print) return print(new TextDecoder().decode(bytes));
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -96,12 +109,12 @@ async function settleWith([name, value]) {
 }
 
 /** What needs the page itself. @type {Record<string, (argument: any) => unknown>} */
-const commands = {
+export const commands = {
   settleWith,
   openAdding: () => dialog("#adding").showModal(),
-  async addText() {
-    if (!(await addFiles([new Blob([input("#pasted").value])]))) return;
-    input("#pasted").value = "";
+  async addText(field = "#pasted") {
+    if (!(await addFiles([new Blob([input(field).value])]))) return;
+    input(field).value = "";
     dialog("#adding").close();
   },
   /** @param {string} file */

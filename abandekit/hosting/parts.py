@@ -1,0 +1,142 @@
+"""What a bundle holds of others' work: Pyodide, the libraries, and their licences."""
+
+import base64
+import hashlib
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path, PurePosixPath
+
+from abandekit.support.errors import AbandekitError
+from abandekit.support.wording import Message
+
+PYODIDE = "314.0.8"
+_PYODIDE_SHA512 = "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+_PYODIDE_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
+# Their names in a bundle. Many web servers do not know .mjs as a script.
+_PYODIDE_FILES = {
+    "pyodide.mjs": "pyodide.js",
+    "pyodide.asm.mjs": "pyodide.asm.js",
+    "pyodide.asm.wasm": "pyodide.asm.wasm",
+    "pyodide-lock.json": "pyodide-lock.json",
+    "python_stdlib.zip": "python_stdlib.zip",
+}
+# These work without their compiled parts, and so are taken as they are installed, with what they require.
+_LIBRARIES = [
+    *("anyascii", "filelock", "gacrux", "jinja2", "lark", "openpyxl"),
+    *("platformdirs", "polib", "pydantic", "pyyaml", "rapidfuzz"),
+]
+# These do not, and come as wheels of the installed version. The values are how the wheels' names end.
+_WHEELS = {"chardet": "none-any.whl", "pydantic_core": "2026_0_wasm32.whl"}
+_NOT_NEEDED = re.compile(r"(^|/)(\.\.|__pycache__|tests?)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/")
+_LICENCE = re.compile(r"-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)[^/]*$", re.IGNORECASE)
+_PYODIDE_NOTICE = f"""\
+Pyodide {PYODIDE}, by the Pyodide contributors and Mozilla, is under the Mozilla Public License 2.0, of which a copy is at
+https://mozilla.org/MPL/2.0/. Its source is at https://github.com/pyodide/pyodide, with that of the parts built into it:
+Python, whose licence follows; Emscripten and libffi (MIT); and the libraries of Python's standard modules."""
+
+Files = dict[str, bytes]
+
+
+def run(command: list[str], failure: str) -> None:
+    """Run a program. If it fails, raise AbandekitError with these words and its own last ones."""
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise AbandekitError(" ".join([failure, *done.stderr.strip().splitlines()[-2:]]))
+
+
+def pyodide_files(folder: Path | None, scratch: Path) -> Files:
+    """Pyodide's files by their names in a bundle: from a folder, or else through npm."""
+    found = _from_folder(folder) if folder else _through_npm(scratch)
+    return {name: found[original] for original, name in _PYODIDE_FILES.items()}
+
+
+def _from_folder(folder: Path) -> Files:
+    if missing := [name for name in (*_PYODIDE_FILES, "package.json") if not (folder / name).is_file()]:
+        code = "{folder} lacks {missing:and}; it must hold the unpacked files of Pyodide {version}"
+        raise AbandekitError(Message(code, folder=str(folder), missing=missing, version=PYODIDE))
+    if json.dumps(PYODIDE).encode() not in (folder / "package.json").read_bytes():
+        raise AbandekitError(f"{folder} holds another version of Pyodide than {PYODIDE}")
+    return {name: (folder / name).read_bytes() for name in _PYODIDE_FILES}
+
+
+def _through_npm(scratch: Path) -> Files:
+    if not (npm := shutil.which("npm")):
+        code = "npm is not installed; install Node.js, or name a folder with Pyodide {version} by {@pyodide}"
+        raise AbandekitError(Message(code, version=PYODIDE))
+    command = [npm, "pack", f"pyodide@{PYODIDE}", "--loglevel=error", "--pack-destination", str(scratch)]
+    run(command, f"npm could not get Pyodide {PYODIDE}:")
+    content = (scratch / f"pyodide-{PYODIDE}.tgz").read_bytes()
+    if hashlib.sha512(content).digest() != base64.b64decode(_PYODIDE_SHA512):
+        raise AbandekitError(f"what npm gave is not Pyodide {PYODIDE} as it was published")
+    with tarfile.open(fileobj=io.BytesIO(content)) as archive:
+        streams = {PurePosixPath(member.name).name: archive.extractfile(member) for member in archive}
+        return {name: stream.read() for name, stream in streams.items() if stream}
+
+
+def wheel_files(folder: Path | None, scratch: Path) -> Files:
+    """The contents of the wheels: of those in the folder, or else through pip."""
+    found: Files = {}
+    for name, ending in _WHEELS.items():
+        version = metadata.version(name)
+        pattern = f"{name}-{version}-*{ending}"
+        if not (folder and any(folder.glob(pattern))):
+            options = [
+                "--quiet",
+                "--no-deps",
+                "--only-binary=:all:",
+                *_PYODIDE_PLATFORM,
+                "--dest",
+                str(scratch),
+            ]
+            run(
+                [sys.executable, "-m", "pip", "download", *options, f"{name}=={version}"],
+                f"pip could not get {pattern}. Upgrade pydantic and chardet, or put it into Pyodide's folder:",
+            )
+        with zipfile.ZipFile(
+            next(path for place in (folder, scratch) if place for path in place.glob(pattern))
+        ) as wheel:
+            found |= {member: wheel.read(member) for member in wheel.namelist()}
+    return found
+
+
+def _with_requirements(names: list[str]) -> Iterator[metadata.Distribution]:
+    for name in names:
+        if name.replace("-", "_") not in _WHEELS:
+            yield (library := metadata.distribution(name))
+            always = [line for line in library.requires or [] if ";" not in line]
+            yield from _with_requirements([re.split(r"[^\w.-]", line)[0] for line in always])
+
+
+def library_files() -> Files:
+    paths = (path for library in _with_requirements(_LIBRARIES) for path in library.files or [])
+    return {
+        path.as_posix(): path.read_binary()
+        for path in paths
+        if _LICENCE.search(str(path)) or is_needed(str(path))
+    }
+
+
+def is_needed(name: str) -> bool:
+    """Whether a package's file is of use in a browser."""
+    return not _NOT_NEEDED.search(name)
+
+
+def licences(packages: Files) -> bytes:
+    """One text with the licences of Pyodide, Python and the packages."""
+    places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    python = next((text for place in places for text in place.glob("LICENSE*.txt")), None)
+    texts = {
+        "Pyodide": _PYODIDE_NOTICE.encode(),
+        "Python": python.read_bytes() if python else b"See https://docs.python.org/3/license.html",
+    }
+    texts |= {name: packages[name] for name in sorted(packages, key=str.lower) if _LICENCE.search(name)}
+    return b"\n\n".join(f"{'=' * 20} {name}\n\n".encode() + text for name, text in texts.items())

@@ -1,0 +1,34 @@
+// The service worker, which answers from its caches so that no network is needed. It never touches the games.
+// `bundle` puts a line with BUNDLE in front: the name of its folder, and the files there.
+// @ts-nocheck The types of a service worker and those of a page exclude each other.
+
+const scope = self.registration.scope;
+const OURS = `abandekit bundle ${scope} `;
+
+async function install() {
+  const index = await fetch("index.html", { cache: "reload" });
+  const page = await index.text();
+  if (!page.includes(BUNDLE.name)) throw new Error("the upload of this bundle is not finished");
+  const cache = await caches.open(OURS + BUNDLE.name);
+  await cache.addAll(BUNDLE.files.map((file) => `${BUNDLE.name}/${file}`));
+  await cache.put(scope, new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
+  await self.skipWaiting();
+}
+
+async function activate() {
+  const others = (await caches.keys()).filter((name) => name.startsWith(OURS) && name !== OURS + BUNDLE.name);
+  // A tab that is still open may need more of the bundle before this one.
+  await Promise.all(others.slice(0, -1).map((name) => caches.delete(name)));
+  await self.clients.claim();
+}
+
+async function answer(request) {
+  const { origin, pathname } = new URL(request.url);
+  const isThePage = [scope, `${scope}index.html`].includes(origin + pathname);
+  const kept = isThePage ? caches.match(scope, { cacheName: OURS + BUNDLE.name }) : caches.match(origin + pathname);
+  return (await kept) ?? fetch(request);
+}
+
+self.addEventListener("install", (event) => event.waitUntil(install()));
+self.addEventListener("activate", (event) => event.waitUntil(activate()));
+self.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));

@@ -1,0 +1,74 @@
+// Where an event is kept: in the browser's private file system, or in a real folder. The page's address names it.
+
+/** @typedef {{name: string, address: string, isFolder: boolean, directory: () => Promise<FileSystemDirectoryHandle>}} Place */
+
+export const EXAMPLE = "Example";
+const USUAL = "My games";
+const PREFIX = "abandekit event ";
+
+/** @param {string} name @returns {Place} */
+const inBrowser = (name) => ({
+  name,
+  address: `?${new URLSearchParams({ event: name })}`,
+  isFolder: false,
+  directory: async () =>
+    (await navigator.storage.getDirectory()).getDirectoryHandle(PREFIX + encodeURIComponent(name), { create: true }),
+});
+
+/** @param {string} name @param {string} id @returns {Place} */
+const inFolder = (name, id) => ({
+  name,
+  address: `?${new URLSearchParams({ folder: name, id })}`,
+  isFolder: true,
+  async directory() {
+    const known = await folders((all) => all.get(id));
+    if (!known) throw new Error("this browser no longer knows the folder");
+    return known.handle;
+  },
+});
+
+const query = new URLSearchParams(location.search);
+const id = query.get("id");
+export const place = id ? inFolder(query.get("folder") || USUAL, id) : inBrowser(query.get("event")?.trim() || USUAL);
+
+/** @param {IDBRequest} request @returns {Promise<any>} */
+const resultOf = (request) =>
+  new Promise((resolve, reject) =>
+    Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }),
+  );
+
+/** Use the list of real folders. Only IndexedDB can keep their handles. @param {(all: IDBObjectStore) => IDBRequest} use */
+async function folders(use) {
+  const opening = indexedDB.open("abandekit");
+  opening.onupgradeneeded = () => opening.result.createObjectStore("folders", { keyPath: "id" });
+  const database = await resultOf(opening);
+  const request = use(database.transaction("folders", "readwrite").objectStore("folders"));
+  // The page may be left at once, so the transaction must be over.
+  await new Promise((oncomplete, onabort) => Object.assign(request.transaction ?? {}, { oncomplete, onabort }));
+  database.close();
+  return request.result;
+}
+
+export async function allPlaces() {
+  const places = [];
+  for await (const name of (await navigator.storage.getDirectory()).keys())
+    if (name.startsWith(PREFIX)) places.push(inBrowser(decodeURIComponent(name.slice(PREFIX.length))));
+  for (const { id, handle } of await folders((all) => all.getAll())) places.push(inFolder(handle.name, id));
+  return places.sort((one, other) => one.name.localeCompare(other.name));
+}
+
+/** The place of a folder that the user has chosen. @param {FileSystemDirectoryHandle} handle */
+export async function placeOf(handle) {
+  for (const known of await folders((all) => all.getAll()))
+    if (await known.handle.isSameEntry(handle)) return inFolder(handle.name, known.id);
+  const id = crypto.randomUUID();
+  await folders((all) => all.put({ id, handle }));
+  return inFolder(handle.name, id);
+}
+
+/** Delete the event from the browser. A real folder is only taken off the list. */
+export async function forgetPlace() {
+  if (id) return folders((all) => all.delete(id));
+  const root = await navigator.storage.getDirectory();
+  await root.removeEntry((await place.directory()).name, { recursive: true });
+}

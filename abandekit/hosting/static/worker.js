@@ -1,0 +1,42 @@
+// The service in a web worker; see in_browser.py. The worker's name is the event's.
+import { startPython } from "./python.js";
+
+const base = new URL("../../", import.meta.url).href;
+const plainFetch = fetch;
+
+// Pyodide fetches its own files, and tells nothing of its progress.
+globalThis.fetch = async (address, options) => {
+  const response = await plainFetch(address, options);
+  if (!response.ok) postMessage({ failure: `${response.url} is missing` });
+  const write = (/** @type {Uint8Array} */ piece) => postMessage({ loaded: piece.length });
+  response.clone().body?.pipeTo(new WritableStream({ write }));
+  const type = response.url.endsWith(".wasm") && "application/wasm";
+  // Not every web server knows that type, and browsers insist on it.
+  if (!type || response.headers.get("Content-Type") === type) return response;
+  return new Response(response.body, { headers: { "Content-Type": type } });
+};
+
+const starting = startPython(base, async (name) => new Uint8Array(await (await fetch(base + name)).arrayBuffer()))
+  .then((python) => {
+    const progress = (/** @type {number} */ done, /** @type {number} */ total) => postMessage({ share: done / total });
+    return { python, service: python.pyimport("abandekit.hosting.in_browser").start(self.name, progress) };
+  });
+starting.then(
+  () => postMessage({ isReady: true }),
+  (error) => postMessage({ failure: lastLine(error) }),
+);
+
+/** @param {unknown} error */
+const lastLine = (error) => String(error).trim().split("\n").pop();
+
+onmessage = async ({ data: { name, message, changes } }) => {
+  const { python, service } = await starting;
+  try {
+    for (const [path, content] of changes ?? []) service.put(path, python.toPy(content));
+    const reply = service.reply(name, message);
+    postMessage({ reply, changes: changes ? service.changes().toJs() : [] });
+  } catch (error) {
+    console.error(error);
+    postMessage({ reply: JSON.stringify({ error: `abandekit failed at this: ${lastLine(error)}` }), changes: [] });
+  }
+};

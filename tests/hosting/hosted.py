@@ -1,0 +1,40 @@
+"""A bundle in a subfolder of a plain file server on this machine's loopback."""
+
+import shutil
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from tests.support import run
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    # As on a host that does not know WebAssembly.
+    extensions_map = SimpleHTTPRequestHandler.extensions_map | {".wasm": "application/octet-stream"}
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Host:
+    def __init__(self, root):
+        self.files = root / "club" / "workbench"
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=root))
+        self.address = f"http://127.0.0.1:{self.server.server_port}/club/workbench/"
+        Thread(target=self.server.serve_forever, daemon=True).start()
+
+    def stop(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+@cache
+def built(root):
+    """A folder with a bundle in club/workbench. It is made once."""
+    if not shutil.which("npm"):
+        pytest.skip("there is no npm on the PATH, so the bundle is not tested")
+    result = run("bundle", "-o", root / "club" / "workbench")
+    assert result.exit_code == 0, result.output
+    return root
