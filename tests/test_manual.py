@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -49,6 +50,8 @@ def test_each_help_has_an_example_that_runs(command, workspace):
     if command == "serve":
         with Served(*arguments[1:]) as served:
             assert "15 games" in served.ask("api/look", {})[1]["regions"]["tally"]
+    elif command == "bundle" and not shutil.which("npm"):
+        pytest.skip("there is no npm on the PATH")
     else:
         assert run(*arguments).exit_code < 2
 

@@ -10,7 +10,7 @@ from abandekit.records.record import Record
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import Position
 from abandekit.support.terminal import aligned
-from abandekit.support.wording import Message, Phrase
+from abandekit.support.wording import Message, Phrase, plural
 
 Certainty = Literal["proven", "clear", "likely"]
 
@@ -35,10 +35,15 @@ class Value:
         lead, is_white = abs(self.lead), self.lead > 0
         if not lead:
             return Phrase("a proven draw") if self.exact else Phrase("a game that seems level")
+        # English has no plural here, but other languages name the points.
         if self.exact and is_white:
-            return Phrase("a proven win for White by {lead}", lead=lead)
+            return plural(
+                "a proven win for White by {count}", "a proven win for White by {count}", count=int(lead)
+            )
         if self.exact:
-            return Phrase("a proven win for Black by {lead}", lead=lead)
+            return plural(
+                "a proven win for Black by {count}", "a proven win for Black by {count}", count=int(lead)
+            )
         if is_white:
             return Phrase("an estimated lead of {lead:.1f} for White", lead=lead)
         return Phrase("an estimated lead of {lead:.1f} for Black", lead=lead)

@@ -89,7 +89,11 @@ def _puzzle(
     for index, own in list(enumerate(puzzle.positions()))[:-1:2]:
         if not index or _is_the_only_win(engine, own, solution[index], limit):
             puzzle = puzzle.with_mark(index + 1, "!")
-    verdict = Phrase("The only move that wins, by {lead} with best play.", lead=found.lead)
+    verdict = plural(
+        "The only move that wins, by {count} with best play.",
+        "The only move that wins, by {count} with best play.",
+        count=int(found.lead),
+    )
     first = Ply(found.move, "!", verdict, (_refutation(failure, bad_end, bool(played)),))
     return replace(puzzle, plies=(first, *puzzle.plies[1:])).with_tags(
         Difficulty=_grade(engine, position, found.move)

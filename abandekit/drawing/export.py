@@ -44,7 +44,7 @@ def typeset(source: str, inputs: dict[str, str], kind: str) -> list[bytes]:
     )
     typst = _from_print_extra("typst", kind)
     preamble = f"#set text(lang: sys.inputs.language){TYPST_FUNCTION}"
-    inputs = inputs | {"language": current_language().partition("_")[0]}
+    inputs = inputs | {"language": current_language().replace("-", "_").partition("_")[0]}
     content = typst.compile((preamble + source).encode(), sys_inputs=inputs, **options)
     return content if isinstance(content, list) else [content]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from abandekit.notation.dates import parse_date
 from abandekit.notation.results import typeset_result
-from abandekit.records.identity import is_bye
+from abandekit.records.identity import is_bye, named_players
 from abandekit.records.record import Record, pairing
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
@@ -19,6 +19,8 @@ _CAUSES = {"time": marked("on time"), "unrecorded": marked("sheet incomplete")}
 
 
 def game_title(record: Record) -> str:
+    if is_bye(record) and current_language() != ENGLISH:
+        return " – ".join([*named_players(record).values(), Phrase("bye")])
     return pairing(record) or str(variant_of(record.tags))
 
 

@@ -90,7 +90,7 @@ def picture(
         "svg", {"viewBox": f"0 0 {number(width)} {number(height)}", "role": "img", "font-family": FONTS}
     )
     if current_language() != ENGLISH:
-        root.set("lang", current_language())
+        root.set("lang", current_language().replace("_", "-"))
     add(root, "title", title)
     add(root, "desc", description)
     add(root, "rect", width=width, height=height, fill=paper)

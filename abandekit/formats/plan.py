@@ -129,7 +129,8 @@ def _dashed(text: str) -> str:
 
 
 def parse_language(code: str) -> str:
-    return choice("the language", code.strip(), *languages())
+    known = {own.lower().replace("-", "_"): own for own in languages()}
+    return known[choice("the language", code.strip().replace("-", "_"), *known)]
 
 
 def parse_system(name: str) -> str:

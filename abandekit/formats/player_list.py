@@ -14,6 +14,7 @@ from abandekit.notation.results import parse_result
 from abandekit.records.identity import is_a_name
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
+from abandekit.support.languages import catalogue, languages
 from abandekit.support.names import plain_name
 from abandekit.support.wording import Message
 
@@ -257,9 +258,20 @@ def _holds_results(rows: list[Row]) -> bool:
     return any(parse_result(text) in ("1-0", "0-1") for row in rows for text in row.cells.values())
 
 
+def _is_report(rows: list[Row]) -> bool:
+    """Whether it has the headings of our own report, in any language that has a catalogue."""
+    first_rows = [{text.lower() for text in row.cells.values()} for row in rows[:_ROWS_ABOVE_HEADER]]
+    return any(
+        {catalogue(language).gettext(heading).lower() for heading in headings} <= row
+        for headings in (("Rank", "Player", "Points"), ("rank", "player", "points"))
+        for language in languages()
+        for row in first_rows
+    )
+
+
 def is_entry_list(source: Source) -> bool:
     """Whether a file lists players, and has no column for their points."""
-    if not lists_players(source):
+    if not lists_players(source) or any(map(_is_report, _sheets(source).values())):
         return False
     headers = filter(None, map(_header, _sheets(source).values()))
     return not any(which_word(text, "points_word") for header in headers for text in header.cells.values())
@@ -271,7 +283,7 @@ def lists_players(source: Source) -> bool:
         sheets = _sheets(source).values()
         if any(map(_holds_results, sheets)):
             return False
-        if any(map(_header, sheets)):
+        if any(map(_header, sheets)) or any(map(_is_report, sheets)):
             return True
         names = [player["name"] for player in read_player_list(source).players]
     except ReadError:

@@ -36,7 +36,9 @@ _LIBRARIES = [
 ]
 # These do not, and come as wheels of the installed version. The values are how the wheels' names end.
 _WHEELS = {"chardet": "none-any.whl", "pydantic_core": "2026_0_wasm32.whl"}
-_NOT_NEEDED = re.compile(r"(^|/)(\.\.|__pycache__|tests?)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/")
+_NOT_NEEDED = re.compile(
+    r"(^|/)(\.\.|__pycache__|tests?)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/"
+)
 _LICENCE = re.compile(r"-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)[^/]*$", re.IGNORECASE)
 _PYODIDE_NOTICE = f"""\
 Pyodide {PYODIDE}, by the Pyodide contributors and Mozilla, is under the Mozilla Public License 2.0, of which a copy is at

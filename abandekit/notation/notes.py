@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from abandekit.notation.moves import cell_name
-from abandekit.support.wording import Phrase, marked, with_decimal_sign
+from abandekit.support.wording import Phrase, in_context, marked, with_decimal_sign
 
 _COMMAND = re.compile(r"\[%(\w+)([^\[\]]*)\]")
 _SPACED_COMMAND = re.compile(f" ?{_COMMAND.pattern}")
@@ -21,6 +21,7 @@ _SHAPES = {
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-9]{2}){1,2}(?:\.[0-9]{1,3})?")
 # After a comma comes the depth of the search, as in PGN. But -0 is no value, so in -0,75 the comma is a decimal one.
 _LEAD = re.compile(r"(-0,[0-9]{1,9}|[-+]?[0-9]{1,3}(?:\.[0-9]{1,9})?)(?:, ?[0-9]+)?")
+# A command that leaves no words must not leave its space before a full stop either.
 _SPACE_BEFORE_PUNCTUATION = re.compile(
     r"(?<!\s)\s++(?=(?:\[(?!%em\b|%strong\b)[%#][^\[\]]*+\]\s?){1,9}[,.;:!?)])"
 )
@@ -77,12 +78,16 @@ def signed(lead: float) -> str:
 
 
 class Paragraph(str):
-    """A paragraph of a comment. As a string it is its plain words, and its `parts` have each with their style."""
+    """A paragraph of a comment. As a string it is its plain words, and its `parts` have each with their style.
+
+    Its quotation marks and apostrophes are those of the current language.
+    """
 
     parts: list[tuple[str, str]]
 
     def __new__(cls, text: str) -> Self:
         text = _QUOTATION.sub(lambda quotation: Phrase('"{text}"', text=quotation[1]), text)
+        text = re.sub(r"(?<=\w)'(?=\w)", in_context("apostrophe", "'"), text)
         first, *others = _STYLED.split(text)
         styles = {sign: style for style, sign in _STYLES.items()}
         parts = [("text", first)]
@@ -125,7 +130,7 @@ class Notes:
     def figures(self) -> str:
         """The lead and the times, as they follow a move."""
         lead = "" if self.lead is None else signed(self.lead)
-        return ", ".join(
+        return ("; " if "," in with_decimal_sign("0.5") else ", ").join(
             filter(None, [lead, self.clock, self.elapsed and Phrase("took {time}", time=self.elapsed)])
         )
 

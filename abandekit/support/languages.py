@@ -1,7 +1,8 @@
 """The languages of what is printed and published. Each but English has a gettext catalogue in locale/."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 
 ENGLISH = "en"
 _CATALOGUES = Path(__file__).parent.parent / "locale"
+_ARGUMENT = re.compile(r"\{(\w+)(?::[^{}]*)?\}")
 _current = ContextVar("language", default=ENGLISH)
 
 
@@ -25,7 +27,29 @@ def catalogue(language: str) -> NullTranslations:
     # It is compiled here, so that adding a language is adding one file. English does not pay for that.
     import polib
 
-    return GNUTranslations(io.BytesIO(polib.pofile(str(_CATALOGUES / f"{language}.po")).to_binary()))
+    # The errors are worded with the help of this module.
+    from abandekit.support.errors import AbandekitError
+
+    path = _CATALOGUES / f"{language}.po"
+    try:
+        entries = polib.pofile(str(path))
+        for entry in entries.translated_entries():
+            _check(
+                entry.msgid_plural or entry.msgid,
+                entry.msgstr_plural.values() if entry.msgid_plural else [entry.msgstr],
+            )
+        return GNUTranslations(io.BytesIO(entries.to_binary()))
+    except (OSError, ValueError) as error:
+        raise AbandekitError(f"the catalogue {path} is faulty: {error}") from None
+
+
+def _check(code: str, translations: Iterable[str]) -> None:
+    """Raises ValueError unless each translation has the code's arguments. A plural form may spell its count out."""
+    wanted = set(_ARGUMENT.findall(code)) - {"count"}
+    for text in translations:
+        has_stray_brace = {"{", "}"} & set(_ARGUMENT.sub("", text))
+        if has_stray_brace or not wanted <= set(_ARGUMENT.findall(text)) <= set(_ARGUMENT.findall(code)):
+            raise ValueError(f'"{text}" must have the same names in braces as "{code}"')
 
 
 def current_language() -> str:

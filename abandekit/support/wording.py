@@ -9,6 +9,7 @@ from abandekit.support.languages import ENGLISH, catalogue, current_language
 # What parts a context from its message in a catalogue.
 _CONTEXT = "\x04"
 _MOST_LISTED = 5
+_LONGEST_QUOTATION = 40
 
 
 class Message(str):
@@ -20,14 +21,14 @@ class Message(str):
     `{@nodes}` names the library's argument `nodes`, for which a command shows its option.
     """
 
+    is_translated = False
     code: str
     plural: str
     arguments: dict[str, Any]
 
     def __new__(cls, code: str, plural: str = "", /, **arguments: Any) -> Self:
-        is_phrase = issubclass(cls, Phrase)
-        wording = _Wording(str, current_language() if is_phrase else ENGLISH)
-        message = super().__new__(cls, wording.sentence(code, plural, arguments, is_phrase))
+        wording = _Wording(current_language() if cls.is_translated else ENGLISH)
+        message = super().__new__(cls, wording.sentence(code, plural, arguments))
         message.code, message.plural, message.arguments = code, plural, arguments
         return message
 
@@ -40,6 +41,8 @@ class Phrase(Message):
 
     Its code must be written out in the call, or be `marked` elsewhere, so that the catalogues' tools find it.
     """
+
+    is_translated = True
 
 
 def plural(one: str, several: str, /, *, count: int, **arguments: Any) -> Phrase:
@@ -64,7 +67,7 @@ def translated(text: str) -> str:
 
 def shown(text: str | Exception, name: Callable[[str], str]) -> str:
     """Put a message into English for one audience. `name` gives its word for an argument, such as a command's option."""
-    return _Wording(name, ENGLISH).format_field(text, "")
+    return _Wording(ENGLISH, name).format_field(text, "")
 
 
 def side_name(side: str) -> Phrase:
@@ -73,16 +76,18 @@ def side_name(side: str) -> Phrase:
 
 def with_decimal_sign(number: str) -> str:
     """A number that is written with a point, as the current language writes it."""
-    return _Wording(str, current_language()).with_decimal_sign(number)
+    return _Wording(current_language()).with_decimal_sign(number)
 
 
 class _Wording(Formatter):
-    def __init__(self, name: Callable[[str], str], language: str) -> None:
+    """Puts codes and their arguments into one language. By default, an argument such as `{@nodes}` is its own name."""
+
+    def __init__(self, language: str, name: Callable[[str], str] = lambda own: own) -> None:
         self.name, self.catalogue = name, catalogue(language)
 
-    def sentence(self, code: str, plural: str, arguments: dict[str, Any], is_phrase: bool = True) -> str:
+    def sentence(self, code: str, plural: str, arguments: dict[str, Any], is_translated: bool = True) -> str:
         context, _, code = code.rpartition(_CONTEXT)
-        words = self.catalogue if is_phrase else catalogue(ENGLISH)
+        words = self.catalogue if is_translated else catalogue(ENGLISH)
         if plural:
             code = words.ngettext(code, plural, arguments["count"])
         else:
@@ -114,15 +119,15 @@ class _Wording(Formatter):
         # A round, a variant or a value gives a phrase as its text.
         value = value if isinstance(value, str | int) else str(value)
         if isinstance(value, Message):
-            value = self.sentence(value.code, value.plural, value.arguments, isinstance(value, Phrase))
+            value = self.sentence(value.code, value.plural, value.arguments, value.is_translated)
         if format_spec == "quoted":
-            return self.sentence(marked("'{text}'"), "", {"text": quoted(value)[1:-1]})
+            return self.sentence(marked("'{text}'"), "", {"text": _shortened(value)})
         return format(value, format_spec)
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:
     """Names as English: `a, b and c`."""
-    return _Wording(str, ENGLISH).listing(list(names), conjunction)
+    return _Wording(ENGLISH).listing(list(names), conjunction)
 
 
 def abridged(names: list[str], most: int = _MOST_LISTED) -> str:
@@ -137,6 +142,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
-def quoted(text: str, most: int = 40) -> str:
+def _shortened(text: str, most: int = _LONGEST_QUOTATION) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def quoted(text: str, most: int = _LONGEST_QUOTATION) -> str:
     """A user's text, short enough for a message."""
-    return f"'{text if len(text) <= most else text[: most - 3] + '...'}'"
+    return f"'{_shortened(text, most)}'"

@@ -23,6 +23,7 @@ from playwright.sync_api import sync_playwright
 import abandekit
 from tests.conftest import QUIET
 from tests.events import enter_results, swiss
+from tests.hosting.hosted import Host, built
 from tests.players import play_game, played_record
 from tests.support import RECORDS
 from tests.workbench.served import Served, game_of
@@ -274,11 +275,55 @@ def workbench(folder, repeats):
         print(f"a folder of 1,000 files, a game in each: {median(times):.1f} s")
 
 
+def in_a_browser(folder, repeats):
+    """A bundle in Chromium. A move's time runs from the key to the drawn answer, while the game is being saved."""
+    host = Host(built(folder / "host"))
+    print(f"{sum(path.stat().st_size for path in host.files.rglob('*') if path.is_file()) / 1e6:.1f} MB")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        for visit in range(1 + repeats):
+            started = time.perf_counter()
+            page.goto(host.address)
+            text = time.perf_counter() - started
+            page.locator("#empty").wait_for()
+            print(
+                f"visit {visit + 1}: text after {text:.1f} s, ready after {time.perf_counter() - started:.1f} s"
+            )
+            page.evaluate("navigator.serviceWorker.ready")
+        times = []
+        for game in islice(abandekit.read(folder / "plain.agn"), 4):
+            page.goto(host.address + "#new")
+            page.wait_for_function("() => location.hash.includes('draft')")
+            page.locator('#board[aria-busy="false"]').wait_for()
+            for move in game.moves:
+                times.append(page.evaluate(TIME_OF_A_MOVE, move.text))
+                page.wait_for_timeout(500)
+    host.stop()
+    print(f"a move: {median(times):.0f} ms, and {quantiles(times, n=20)[-1]:.0f} ms at the 95th percentile")
+
+
+TIME_OF_A_MOVE = """async (move) => {
+  const [box, board, started] = [document.querySelector("#move"), document.querySelector("#board"), performance.now()];
+  box.value = `${move} `;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  while (board.ariaBusy === "true") await new Promise((resolve) => setTimeout(resolve));
+  return performance.now() - started;
+}"""
+
+
 def main():
-    parts = {
-        part.__name__: part
-        for part in (compare, beside_pgn_extract, in_parallel, start_up, growth, events, pairing, workbench)
-    }
+    every = (
+        compare,
+        beside_pgn_extract,
+        in_parallel,
+        start_up,
+        growth,
+        events,
+        pairing,
+        workbench,
+        in_a_browser,
+    )
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=3)

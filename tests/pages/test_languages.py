@@ -184,16 +184,33 @@ def test_an_analysis_in_one_language_is_replaced_by_one_in_another():
     assert again == fresh and "Besser" not in abandekit.dumps(again)
 
 
-def test_a_language_is_added_by_one_file(tmp_path):
-    shutil.copytree(LOCALE.parent, tmp_path / "abandekit")
-    text = TEMPLATE.read_text(encoding="utf-8").replace(
-        '"Black to move"\nmsgstr ""', '"Black to move"\nmsgstr "Zwart aan zet"'
+def with_language(folder, code, translations):
+    """Runs a copy of the program that has one more catalogue."""
+    shutil.copytree(LOCALE.parent, folder / "abandekit")
+    text = TEMPLATE.read_text(encoding="utf-8")
+    for english, own in translations.items():
+        text = text.replace(f'msgid "{english}"\nmsgstr ""', f'msgid "{english}"\nmsgstr "{own}"')
+    (folder / "abandekit" / "locale" / f"{code}.po").write_text(text, encoding="utf-8")
+    return lambda *words: subprocess.run(
+        [*PROGRAM, *words], cwd=folder, capture_output=True, text=True, check=False
     )
-    (tmp_path / "abandekit" / "locale" / "nl.po").write_text(text, encoding="utf-8")
-    drawn = subprocess.check_output(
-        [*PROGRAM, "render", "--position", "d4:B d5:W black", "--language", "nl"], cwd=tmp_path
-    )
-    assert b"Zwart aan zet" in drawn and b"17 in hand" in drawn
+
+
+def test_a_language_is_added_by_one_file_and_its_report_is_known_again(workspace):
+    words = {"Black to move": "Zwart aan zet", "rank": "plaats", "player": "speler", "points": "punten"}
+    program = with_language(workspace, "nl_BE", words)
+    drawn = program("render", "--position", "d4:B d5:W black", "--language", "nl-be").stdout
+    assert "Zwart aan zet" in drawn and "17 in hand" in drawn and 'lang="nl-BE"' in drawn
+    program("standings", "records/autumn-open", "--language", "nl_BE", "-o", "records/autumn-open/r.csv")
+    assert "speler" in Path("records/autumn-open/r.csv").read_text(encoding="utf-8")
+    assert program("pair", "records/autumn-open", "--dry-run").returncode == 0
+
+
+@pytest.mark.parametrize("slip", ["door {naam}", "door {name", "door", 'door "{name}"'])
+def test_a_translators_slip_is_named(slip, workspace):
+    program = with_language(workspace, "nl", {"notes by {name}": slip})
+    result = program("render", "records/article.agn", "--language", "nl")
+    assert result.returncode == 2 and "nl.po is faulty" in result.stderr
 
 
 def test_emphasis_subheadings_numbered_diagrams_and_a5(workspace):

@@ -25,7 +25,9 @@ async function activate() {
 async function answer(request) {
   const { origin, pathname } = new URL(request.url);
   const isThePage = [scope, `${scope}index.html`].includes(origin + pathname);
-  const kept = isThePage ? caches.match(scope, { cacheName: OURS + BUNDLE.name }) : caches.match(origin + pathname);
+  const kept = isThePage
+    ? caches.match(scope, { cacheName: OURS + BUNDLE.name })
+    : caches.match(origin + pathname);
   return (await kept) ?? fetch(request);
 }
 

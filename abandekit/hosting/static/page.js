@@ -26,7 +26,9 @@ quick.ready.catch(({ message }) => {
   find("#starting .working").hidden = true;
 });
 find('meta[name="abandekit-folder"]').setAttribute("content", place.address);
-find("#where").textContent = place.isFolder ? `in the folder “${place.name}”` : `in this browser, as “${place.name}”`;
+find("#where").textContent = place.isFolder
+  ? `in the folder “${place.name}”`
+  : `in this browser, as “${place.name}”`;
 find("#may-vanish").hidden = place.isFolder;
 find("#choose-folder").hidden = !showDirectoryPicker;
 find("#forget").textContent = place.isFolder ? "Take this folder off the list" : "Delete this event";
@@ -57,7 +59,8 @@ Object.assign(commands, {
     if (!handle) return;
     const other = new Store(await placeOf(handle));
     await other.inTurn(async () => other.files.size || apply(other.files, [...store.files]));
-    if (other.trouble) controller.tell(`This folder cannot be used: ${other.trouble.message}.`, { stays: true });
+    if (other.trouble)
+      controller.tell(`This folder cannot be used: ${other.trouble.message}.`, { stays: true });
     else location.href = other.place.address;
   },
   async forget() {
@@ -90,7 +93,8 @@ find("#open-site").addEventListener("click", async (event) => {
       "Content-Type": `${MEDIA_TYPES[path.split(".").pop() ?? ""] ?? "text/plain"}; charset=utf-8`,
       "Content-Security-Policy": "sandbox allow-scripts allow-downloads",
     };
-    if (path.startsWith("site/")) await cache.put(path.replace("site/", base), new Response(content, { headers }));
+    if (path.startsWith("site/"))
+      await cache.put(path.replace("site/", base), new Response(content, { headers }));
   }
   open(`${base}index.html`, "_blank", "noopener");
 });
@@ -104,4 +108,7 @@ workers?.addEventListener("controllerchange", () => {
   if (hadOne) controller.tell("A new version is ready. Your games stay.", { stays: true, offer });
 });
 // Where it is forbidden, the page works all the same, but not offline.
-workers?.register("offline.js").then((registration) => registration.update()).catch(() => {});
+workers
+  ?.register("offline.js")
+  .then((registration) => registration.update())
+  .catch(() => {});

@@ -12,7 +12,9 @@ const inBrowser = (name) => ({
   address: `?${new URLSearchParams({ event: name })}`,
   isFolder: false,
   directory: async () =>
-    (await navigator.storage.getDirectory()).getDirectoryHandle(PREFIX + encodeURIComponent(name), { create: true }),
+    (await navigator.storage.getDirectory()).getDirectoryHandle(PREFIX + encodeURIComponent(name), {
+      create: true,
+    }),
 });
 
 /** @param {string} name @param {string} id @returns {Place} */
@@ -29,12 +31,17 @@ const inFolder = (name, id) => ({
 
 const query = new URLSearchParams(location.search);
 const id = query.get("id");
-export const place = id ? inFolder(query.get("folder") || USUAL, id) : inBrowser(query.get("event")?.trim() || USUAL);
+export const place = id
+  ? inFolder(query.get("folder") || USUAL, id)
+  : inBrowser(query.get("event")?.trim() || USUAL);
 
 /** @param {IDBRequest} request @returns {Promise<any>} */
 const resultOf = (request) =>
   new Promise((resolve, reject) =>
-    Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }),
+    Object.assign(request, {
+      onsuccess: () => resolve(request.result),
+      onerror: () => reject(request.error),
+    }),
   );
 
 /** Use the list of real folders. Only IndexedDB can keep their handles. @param {(all: IDBObjectStore) => IDBRequest} use */
@@ -44,7 +51,9 @@ async function folders(use) {
   const database = await resultOf(opening);
   const request = use(database.transaction("folders", "readwrite").objectStore("folders"));
   // The page may be left at once, so the transaction must be over.
-  await new Promise((oncomplete, onabort) => Object.assign(request.transaction ?? {}, { oncomplete, onabort }));
+  await new Promise((oncomplete, onabort) =>
+    Object.assign(request.transaction ?? {}, { oncomplete, onabort }),
+  );
   database.close();
   return request.result;
 }

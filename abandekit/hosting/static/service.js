@@ -18,7 +18,8 @@ class Python {
   onLoading = () => {};
 
   ready = new Promise((resolve, reject) => {
-    const fail = (/** @type {string} */ why) => reject(new Refusal(`The program could not be started: ${why}`));
+    const fail = (/** @type {string} */ why) =>
+      reject(new Refusal(`The program could not be started: ${why}`));
     this.#worker.onerror = (event) => fail(event.message ?? "a script is missing, or the browser is too old");
     this.#worker.onmessage = ({ data }) => {
       if (data.failure) fail(data.failure);

@@ -3,6 +3,7 @@
 
 /** A content is never changed, only replaced, so that comparing is by identity. @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files */
 /** @typedef {[path: string, content: Uint8Array<ArrayBuffer> | undefined][]} Changes */
+/** @typedef {AsyncIterable<[string, FileSystemFileHandle | FileSystemDirectoryHandle]>} Entries */
 
 const MOST_FILES = 5000;
 const MOST_BYTES = 256 * 2 ** 20;
@@ -23,7 +24,7 @@ export function apply(files, changes) {
 
 /** @param {FileSystemDirectoryHandle} directory @returns {AsyncGenerator<[string, File]>} */
 async function* filesIn(directory, prefix = "") {
-  for await (const [name, handle] of directory.entries()) {
+  for await (const [name, handle] of /** @type {Entries} */ (directory.entries())) {
     if (handle.kind === "directory" && !name.startsWith(".")) yield* filesIn(handle, `${prefix}${name}/`);
     // Chromium writes to a .crswap file first.
     if (handle.kind === "file" && !name.endsWith(".crswap")) yield [prefix + name, await handle.getFile()];

@@ -5,7 +5,7 @@ const base = new URL("../../", import.meta.url).href;
 const plainFetch = fetch;
 
 // Pyodide fetches its own files, and tells nothing of its progress.
-globalThis.fetch = async (address, options) => {
+globalThis.fetch = async (/** @type {RequestInfo | URL} */ address, options = {}) => {
   const response = await plainFetch(address, options);
   if (!response.ok) postMessage({ failure: `${response.url} is missing` });
   const write = (/** @type {Uint8Array} */ piece) => postMessage({ loaded: piece.length });
@@ -16,11 +16,14 @@ globalThis.fetch = async (address, options) => {
   return new Response(response.body, { headers: { "Content-Type": type } });
 };
 
-const starting = startPython(base, async (name) => new Uint8Array(await (await fetch(base + name)).arrayBuffer()))
-  .then((python) => {
-    const progress = (/** @type {number} */ done, /** @type {number} */ total) => postMessage({ share: done / total });
-    return { python, service: python.pyimport("abandekit.hosting.in_browser").start(self.name, progress) };
-  });
+const starting = startPython(
+  base,
+  async (name) => new Uint8Array(await (await fetch(base + name)).arrayBuffer()),
+).then((python) => {
+  const progress = (/** @type {number} */ done, /** @type {number} */ total) =>
+    postMessage({ share: done / total });
+  return { python, service: python.pyimport("abandekit.hosting.in_browser").start(self.name, progress) };
+});
 starting.then(
   () => postMessage({ isReady: true }),
   (error) => postMessage({ failure: lastLine(error) }),
@@ -29,7 +32,7 @@ starting.then(
 /** @param {unknown} error */
 const lastLine = (error) => String(error).trim().split("\n").pop();
 
-onmessage = async ({ data: { name, message, changes } }) => {
+self.onmessage = async ({ data: { name, message, changes } }) => {
   const { python, service } = await starting;
   try {
     for (const [path, content] of changes ?? []) service.put(path, python.toPy(content));
@@ -37,6 +40,9 @@ onmessage = async ({ data: { name, message, changes } }) => {
     postMessage({ reply, changes: changes ? service.changes().toJs() : [] });
   } catch (error) {
     console.error(error);
-    postMessage({ reply: JSON.stringify({ error: `abandekit failed at this: ${lastLine(error)}` }), changes: [] });
+    postMessage({
+      reply: JSON.stringify({ error: `abandekit failed at this: ${lastLine(error)}` }),
+      changes: [],
+    });
   }
 };

@@ -24,7 +24,8 @@ const KEYS = {
   "Ctrl+Shift+z": { do: "redo" },
 };
 
-const setting = (/** @type {string} */ name) => find(`meta[name="abandekit-${name}"]`).getAttribute("content") ?? "";
+const setting = (/** @type {string} */ name) =>
+  find(`meta[name="abandekit-${name}"]`).getAttribute("content") ?? "";
 /** A server's, or in a bundle a worker's. @type {{service: import("./types.js").Service}} */
 const { service } = await import(setting("service"));
 export const controller = new Controller(service, shelfOf(`abandekit ${setting("folder")} `), () => {
