@@ -20,13 +20,12 @@ def bundle(
         typer.Option(metavar="FOLDER", help="Pyodide's unpacked files. Default: get them through npm."),
     ] = None,
 ) -> int:
-    """Write the workbench as static files, for any web host.
+    """Write the workbench as static files, for any web host. It takes about a minute.
 
     Example: abandekit bundle -o workbench
     """
     from abandekit.hosting.bundle import write_bundle
 
-    remark("Gathering and compiling; this takes about a minute.")
     written = write_bundle(Path(output), Path(pyodide) if pyodide else None)
     if not written.is_compiled:
         remark("Node.js is not installed, so the bundle is not compiled, and starts several times slower.")

@@ -1,15 +1,16 @@
 """Writing the workbench as static files.
 
-All but `index.html` and `offline.js` lies in a folder named by its contents, so no browser mixes two bundles.
+All but `index.html` and `offline.js` is the app: a folder named by its contents, so no browser mixes two bundles.
 """
 
-import hashlib
 import io
 import json
 import re
 import shutil
 import tempfile
 import zipfile
+from base64 import b64encode
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,8 @@ from abandekit.support.files import make_folder, write_file
 from abandekit.workbench.regions import whole_page
 
 _INDEX, _SERVICE_WORKER = "index.html", "offline.js"
-_APP = re.compile(r"abandekit-[0-9a-f]{12}")
+# How each of those two names its folder.
+_APP = re.compile(r'(?:<script type="module" src="|^const BUNDLE = {"name": ")(abandekit-[0-9a-f]{12})')
 _SCRIPT = re.compile(r"abandekit/(\w+/static/\w+\.(?:js|css))")
 
 
@@ -39,14 +41,16 @@ def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
         app = _gathered(pyodide, Path(scratch))
         if node := shutil.which("node"):
             app = _precompiled(app, node, Path(scratch, "app"))
-    digests = [(name, hashlib.sha256(content).digest()) for name, content in sorted(app.items())]
-    name = f"abandekit-{hashlib.sha256(ascii(digests).encode()).hexdigest()[:12]}"
-    offline = f"const BUNDLE = {json.dumps({'name': name, 'files': sorted(app)})};\n".encode()
-    download = sum(len(content) for file, content in app.items() if file.endswith((".zip", ".wasm")))
+    service_worker = app.pop(f"hosting/static/{_SERVICE_WORKER}")
+    sizes = {file: len(content) for file, content in app.items() if file.endswith((".zip", ".wasm", ".json"))}
+    app["sizes.json"] = json.dumps(sizes).encode()
+    digests = {file: f"sha256-{b64encode(sha256(app[file]).digest()).decode()}" for file in sorted(app)}
+    name = f"abandekit-{sha256(ascii(digests).encode()).hexdigest()[:12]}"
+    offline = f"const BUNDLE = {json.dumps({'name': name, 'files': digests})};\n".encode()
     # Until the last of them is written, the folder holds the earlier bundle whole.
     written = {f"{name}/{file}": content for file, content in app.items()} | {
-        _SERVICE_WORKER: offline + app[f"hosting/static/{_SERVICE_WORKER}"],
-        _INDEX: whole_page("hosted.html", base=f"{name}/", download=download).encode(),
+        _SERVICE_WORKER: offline + service_worker,
+        _INDEX: whole_page("hosted.html", base=f"{name}/", download=sum(sizes.values())).encode(),
     }
     _write(folder, written)
     for old in earlier - {name}:
@@ -63,7 +67,7 @@ def _earlier_apps(folder: Path) -> set[str]:
                 raise WriteError(
                     f"{path} is not of a bundle, and would be replaced; name a folder of its own"
                 )
-            names.add(own[0])
+            names.add(own[1])
     return names
 
 
@@ -74,6 +78,7 @@ def _gathered(pyodide: Path | None, scratch: Path) -> Files:
     return {
         **runtime,
         **{script[1]: content for name, content in own.items() if (script := _SCRIPT.fullmatch(name))},
+        "workbench/static/api.js": b'export { service } from "../../hosting/static/service.js";\n',
         # The first is unpacked at each start, as it has files that must be opened by their paths.
         "program.zip": _zipped(own | wheels),
         "libraries.zip": _zipped(libraries),

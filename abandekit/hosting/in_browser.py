@@ -17,17 +17,22 @@ from abandekit.support import limits
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import Message
 from abandekit.workbench.regions import download
-from abandekit.workbench.service import Answer, Service
+from abandekit.workbench.service import CALLS, Answer, Service
 
 # The comment by which a zip is known as a whole event, to be unpacked.
 _OUR_ZIP = b"An event of abandekit"
-_EVENT = limits.Limit(64 * limits.MIB, "64 MiB for a file that is added on the page")
+_UPLOAD = limits.Limit(64 * limits.MIB, "64 MiB for a file that is added on the page")
+_EVENT = limits.Limit(256 * limits.MIB, "256 MiB for an event in a browser")
 # The compiled packages that Pyodide lacks, and what they are needed for.
 _LACKING = {
-    "lxml": "reading .ods files and HTML mails, and editing workbooks, needs the installed program",
+    "lxml": "an .ods file, or a mail in HTML alone, needs the installed program; save it as .xlsx or as text",
     "typst": "PNG and GIF need the installed program; SVG and the viewer work here",
     "PIL": "PNG and GIF need the installed program; SVG and the viewer work here",
 }
+_NO_EDITING = (
+    "editing a workbook needs the installed program; correct it in your spreadsheet program, "
+    "and use Replace under Files, best with a CSV file"
+)
 
 
 class NeedsInstall(ReadError, ImportError):
@@ -43,6 +48,9 @@ class _Lacking(MetaPathFinder):
 class BrowserService(Service):
     # The search runs interpreted.
     seconds_to_ponder = 3
+    where_the_site_is = (
+        'The site is published. For a web server, download all as a zip, and take its folder "site".'
+    )
 
     def __init__(self, root: Path, progress: Progress | None = None) -> None:
         super().__init__(root, progress)
@@ -60,13 +68,18 @@ class BrowserService(Service):
             return self._archive()
         if name == "example":
             return self._example()
-        if name == "add" and (answer := self._unpacked(base64.b64decode(message["content"]))):
+        if name == "add" and (answer := self._unpack(base64.b64decode(message["content"]))):
             return answer
         if message.get("format") == "pdf":
             # The browser's print dialog makes the PDF.
             page = message | {"format": "svg" if message["what"] == "diagram" else "html"}
             return (self.answer(name, json.dumps(page)) or {}) | {"is_to_print": True}
-        return self.answer(name, json.dumps(message))
+        try:
+            return self.answer(name, json.dumps(message))
+        except NeedsInstall:
+            if CALLS[name].writes and name != "add":
+                raise AbandekitError(_NO_EDITING) from None
+            raise
 
     def _paths(self) -> dict[str, Path]:
         root = self.folder.root
@@ -80,9 +93,9 @@ class BrowserService(Service):
                 archive.write(path, name)
         return download([self.overview().title], "zip", stream.getvalue())
 
-    def _unpacked(self, content: bytes) -> Answer:
+    def _unpack(self, content: bytes) -> Answer:
         """Make a downloaded event that of an empty folder. None for any other file."""
-        _EVENT.check(len(content))
+        _UPLOAD.check(len(content))
         if not content.endswith(_OUR_ZIP):
             return None
         if self.folder.files():

@@ -36,6 +36,7 @@ _LIBRARIES = [
 ]
 # These do not, and come as wheels of the installed version. The values are how the wheels' names end.
 _WHEELS = {"chardet": "none-any.whl", "pydantic_core": "2026_0_wasm32.whl"}
+# Scripts outside a package, caches, tests, code compiled for this machine, sources for compilers, and metadata.
 _NOT_NEEDED = re.compile(
     r"(^|/)(\.\.|__pycache__|tests?)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/"
 )
@@ -62,6 +63,8 @@ def pyodide_files(folder: Path | None, scratch: Path) -> Files:
 
 
 def _from_folder(folder: Path) -> Files:
+    if not folder.is_dir():
+        raise AbandekitError(f"{folder} is not a folder")
     if missing := [name for name in (*_PYODIDE_FILES, "package.json") if not (folder / name).is_file()]:
         code = "{folder} lacks {missing:and}; it must hold the unpacked files of Pyodide {version}"
         raise AbandekitError(Message(code, folder=str(folder), missing=missing, version=PYODIDE))

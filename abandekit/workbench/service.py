@@ -50,6 +50,7 @@ class Service:
     """The workbench of one folder. Calls that `write` must come one at a time. `progress` hears of long work."""
 
     seconds_to_ponder = 1
+    where_the_site_is = 'The site is in the folder "site", ready to be copied to any web server.'
 
     def __init__(self, root: Path, progress: Progress | None = None) -> None:
         self.folder, self.progress = Folder(root), progress
@@ -237,7 +238,7 @@ class Service:
             language=None if plan.language else last.language,
         )
         left_out = publish_event(overview.records, plan, site, edition, None, self.progress).left_out
-        said = 'The site is in the folder "site", ready to be copied to any web server.'
+        said = self.where_the_site_is
         uncounted = Message("It marks {records} as not counted.", records=counted(len(left_out), "record"))
         return {"said": f"{said} {uncounted}" if left_out else said}
 

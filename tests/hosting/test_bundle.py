@@ -1,7 +1,9 @@
 """What is particular to a bundle: its command, the browser's own storage, and working offline."""
 
+import os
 import re
 import shutil
+import time
 import zipfile
 
 import pytest
@@ -14,6 +16,12 @@ from tests.hosting.hosted import Host
 from tests.support import RECORDS, one, run
 from tests.workbench.test_in_browser import moves_shown
 from tests.workbench.test_in_firefox import firefox  # noqa: F401
+
+TRY_TO_UPDATE = """async () => {
+  const { installing } = await (await navigator.serviceWorker.ready).update();
+  await new Promise((resolve) => installing.addEventListener("statechange", resolve));
+  return installing.state;
+}"""
 
 
 @pytest.fixture
@@ -118,7 +126,28 @@ def test_work_that_cannot_be_stored_is_said_and_can_be_downloaded(method, error,
     check(tab, "d4 d5")
     expect(tab.locator("#trouble")).to_contain_text(words)
     expect(tab.locator("#saved")).to_be_hidden()
-    assert list(abandekit.read(downloaded(tab, "Download my work", tmp_path / "a.zip"))) == [one("d4 d5")]
+    tab.get_by_label("Move", exact=True).fill("e4 ")
+    expect(tab.locator("#saved")).to_contain_text("Not saved")
+    assert list(abandekit.read(downloaded(tab, "Download my work", tmp_path / "a.zip"))) == [one("d4 d5 e4")]
+
+
+def test_a_half_copied_bundle_says_so(tabs, host, tmp_path):
+    own = Host(shutil.copytree(host.files.parents[1], tmp_path / "host"))
+    next(own.files.glob("*/pyodide.asm.wasm")).write_bytes(b"")
+    tab = tabs.context.new_page()
+    tab.goto(own.address)
+    expect(tab.locator("#not-started")).to_contain_text("pyodide.asm.wasm is missing or incomplete")
+    expect(tab.locator("#folder")).to_be_hidden()
+    own.stop()
+
+
+def test_a_workbook_is_read_and_its_editing_is_refused_with_advice(tabs, host, tmp_path):
+    abandekit.write(one("d4 d5"), tmp_path / "a.xlsx")
+    tab = tabs(host.address)
+    tab.get_by_label("Choose files").set_input_files(tmp_path / "a.xlsx")
+    expect(moves_shown(tab)).to_have_count(2)
+    tab.get_by_label("Move", exact=True).fill("e4 ")
+    expect(tab.locator("#saved")).to_contain_text("Not saved. Editing a workbook needs the installed program")
 
 
 def test_an_empty_folder_gets_a_copy_of_the_event(tabs, host):
@@ -148,6 +177,11 @@ def test_games_outlast_a_restart_a_new_bundle_and_the_network(browser, host, tmp
         new = old.rename(own.files / "abandekit-0123456789ab")
         for path in (own.files / "index.html", own.files / "offline.js"):
             path.write_text(path.read_text().replace(old.name, new.name))
+        whole = (new / "libraries.zip").read_bytes()
+        (new / "libraries.zip").write_bytes(whole[:1000])
+        assert tab.evaluate(TRY_TO_UPDATE) == "redundant"
+        (new / "libraries.zip").write_bytes(whole)
+        os.utime(new / "libraries.zip", (time.time() + 5,) * 2)
         tab.reload()
         click(tab, "Reload")
         expect(tab.locator("script[type=module]")).to_have_attribute("src", re.compile(new.name))

@@ -331,6 +331,7 @@ def test_an_open_game_follows_its_file_and_never_replaces_another(tabs, empty):
     tab.get_by_role("button", name="Save it as a new game").click()
     assert texts(saved(tab, empty)[0].moves) == ["d4", "d5"]
     tab.get_by_role("button", name="Remove the game").click()
+    expect(tab.locator("#message")).to_contain_text("out of the event")
     expect(tab.locator(".game")).to_have_count(2)
     assert sorted(path.name for path in empty.folder.iterdir()) == ["a.agn", "game-001.agn.bak"]
 

@@ -1,5 +1,5 @@
 // The service worker, which answers from its caches so that no network is needed. It never touches the games.
-// `bundle` puts a line with BUNDLE in front: the name of its folder, and the files there.
+// `bundle` puts a line with BUNDLE in front: the name of its folder, and the digest of each file there.
 // @ts-nocheck The types of a service worker and those of a page exclude each other.
 
 const scope = self.registration.scope;
@@ -8,9 +8,13 @@ const OURS = `abandekit bundle ${scope} `;
 async function install() {
   const index = await fetch("index.html", { cache: "reload" });
   const page = await index.text();
-  if (!page.includes(BUNDLE.name)) throw new Error("the upload of this bundle is not finished");
+  if (!page.includes(BUNDLE.name) || !page.includes("</html>"))
+    throw new Error("the upload of this bundle is not finished");
   const cache = await caches.open(OURS + BUNDLE.name);
-  await cache.addAll(BUNDLE.files.map((file) => `${BUNDLE.name}/${file}`));
+  // A file that is still being uploaded fails its check. The old bundle then stays, until a later visit tries again.
+  const checked = ([file, integrity]) =>
+    new Request(`${BUNDLE.name}/${file}`, { integrity, cache: "no-cache" });
+  await cache.addAll(Object.entries(BUNDLE.files).map(checked));
   await cache.put(scope, new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
   await self.skipWaiting();
 }

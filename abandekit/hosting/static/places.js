@@ -30,9 +30,9 @@ const inFolder = (name, id) => ({
 });
 
 const query = new URLSearchParams(location.search);
-const id = query.get("id");
-export const place = id
-  ? inFolder(query.get("folder") || USUAL, id)
+const folderId = query.get("id");
+export const place = folderId
+  ? inFolder(query.get("folder") || USUAL, folderId)
   : inBrowser(query.get("event")?.trim() || USUAL);
 
 /** @param {IDBRequest} request @returns {Promise<any>} */
@@ -49,11 +49,13 @@ async function folders(use) {
   const opening = indexedDB.open("abandekit");
   opening.onupgradeneeded = () => opening.result.createObjectStore("folders", { keyPath: "id" });
   const database = await resultOf(opening);
-  const request = use(database.transaction("folders", "readwrite").objectStore("folders"));
+  const transaction = database.transaction("folders", "readwrite");
+  const request = use(transaction.objectStore("folders"));
   // The page may be left at once, so the transaction must be over.
-  await new Promise((oncomplete, onabort) =>
-    Object.assign(request.transaction ?? {}, { oncomplete, onabort }),
-  );
+  await new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
   database.close();
   return request.result;
 }
@@ -77,7 +79,7 @@ export async function placeOf(handle) {
 
 /** Delete the event from the browser. A real folder is only taken off the list. */
 export async function forgetPlace() {
-  if (id) return folders((all) => all.delete(id));
+  if (folderId) return folders((all) => all.delete(folderId));
   const root = await navigator.storage.getDirectory();
   await root.removeEntry((await place.directory()).name, { recursive: true });
 }

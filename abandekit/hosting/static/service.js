@@ -7,6 +7,8 @@ import { apply, differences, Store } from "./store.js";
 
 // Python cannot be interrupted, and starting it again takes longer than most work has left.
 const MILLISECONDS_BEFORE_KILLING = 4000;
+// A game that is being saved has its draft.
+const SAFE_TO_LEAVE = ["look", "watch", "save", "example"];
 
 class Python {
   /** The files that it has. @type {Files} */
@@ -51,6 +53,8 @@ class Python {
   }
 }
 
+/** The calls under way that leaving the page could lose. @type {Set<unknown>} */
+export const changing = new Set();
 export const store = new Store(place);
 export const quick = new Python();
 /** @type {Python | undefined} */
@@ -71,7 +75,7 @@ async function longWork(name, message, onProgress, signal) {
     giveUp();
     throw error;
   });
-  await store.inTurn(async () => {});
+  await store.refresh();
   signal.throwIfAborted();
   let timer = 0;
   signal.onabort = () => {
@@ -82,6 +86,7 @@ async function longWork(name, message, onProgress, signal) {
     clearTimeout(timer);
   });
   signal.throwIfAborted();
+  // Only publishing changes files, and only those of the site, where the later one may win.
   await store.inTurn(async () => apply(store.files, changes));
   return answer;
 }
@@ -91,12 +96,18 @@ export const service = {
   async ask(name, message) {
     // A move needs no file, and waits for none.
     if (name === "act") return (await quick.call(name, message)).answer;
-    await quick.ready;
-    return store.inTurn(async () => {
-      const { answer, changes } = await quick.call(name, message, store.files);
-      apply(store.files, changes);
-      return answer;
-    });
+    const turn = quick.ready.then(() =>
+      store.inTurn(async () => {
+        const { answer, changes } = await quick.call(name, message, store.files);
+        apply(store.files, changes);
+        return answer;
+      }),
+    );
+    if (!SAFE_TO_LEAVE.includes(name)) changing.add(turn);
+    const answer = await turn.finally(() => changing.delete(turn));
+    // As if no answer had come, the game is then kept as a draft, and saving is tried again.
+    if (name === "save" && store.trouble) throw new Refusal("It cannot be stored", true);
+    return answer;
   },
 
   work(name, message, onProgress, signal) {

@@ -5,6 +5,14 @@
 /** @typedef {[path: string, content: Uint8Array<ArrayBuffer> | undefined][]} Changes */
 /** @typedef {AsyncIterable<[string, FileSystemFileHandle | FileSystemDirectoryHandle]>} Entries */
 
+/** @type {Record<string, string>} */
+const REASONS = {
+  QuotaExceededError: "the storage is full",
+  SecurityError: "this browser allows the page no storage, as in a private window",
+  NotAllowedError: "the browser needs your permission to use the folder",
+  NotFoundError: "the folder is no longer there",
+  TypeError: "this browser is too old to store files",
+};
 const MOST_FILES = 5000;
 const MOST_BYTES = 256 * 2 ** 20;
 
@@ -38,6 +46,8 @@ export class Store {
   files = new Map();
   /** Why the place could not be read or written at the last turn. @type {Error | undefined} */
   trouble;
+  /** The backups made of what was not stored yet when another changed the same file. @type {string[]} */
+  setAside = [];
   onTurn = () => {};
   /** @type {Files} */
   #stored = new Map();
@@ -50,6 +60,14 @@ export class Store {
   constructor(place) {
     this.place = place;
   }
+
+  /** The trouble in words. */
+  get reason() {
+    return this.trouble ? (REASONS[this.trouble.name] ?? this.trouble.message) : "";
+  }
+
+  /** Take over what others have stored. */
+  refresh = () => this.inTurn(async () => {});
 
   get isStored() {
     return !differences(this.#stored, this.files).length;
@@ -94,7 +112,11 @@ export class Store {
       const file = found.get(path);
       if (file && stampOf(file) === this.#stamps.get(path)) continue;
       const [theirs, ours] = [file && new Uint8Array(await file.arrayBuffer()), this.files.get(path)];
-      if (ours && ours !== this.#stored.get(path)) this.files.set(`${path}.${Date.now()}.bak`, ours);
+      if (ours && ours !== this.#stored.get(path)) {
+        const backup = `${path}.${Date.now()}.bak`;
+        this.files.set(backup, ours);
+        this.setAside.push(backup);
+      }
       apply(this.files, [[path, theirs]]);
       this.#noteStored(path, theirs, file);
     }

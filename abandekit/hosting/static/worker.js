@@ -4,12 +4,25 @@ import { startPython } from "./python.js";
 const base = new URL("../../", import.meta.url).href;
 const plainFetch = fetch;
 
-// Pyodide fetches its own files, and tells nothing of its progress.
+/** @type {Promise<Record<string, number>>} */
+const sizes = plainFetch(`${base}sizes.json`).then((response) => response.json());
+
+/** Tell the page of each piece, and of a file that is not whole. @param {Response} response */
+async function follow(response) {
+  const name = response.url.split("/").pop() ?? "";
+  let size = 0;
+  const write = (/** @type {Uint8Array} */ piece) => {
+    size += piece.length;
+    postMessage({ loaded: piece.length });
+  };
+  await response.body?.pipeTo(new WritableStream({ write }));
+  if (size !== (await sizes)[name]) throw new Error(`${name} is missing or incomplete`);
+}
+
+// Pyodide fetches its own files, and tells nothing of its progress or of a broken one.
 globalThis.fetch = async (/** @type {RequestInfo | URL} */ address, options = {}) => {
   const response = await plainFetch(address, options);
-  if (!response.ok) postMessage({ failure: `${response.url} is missing` });
-  const write = (/** @type {Uint8Array} */ piece) => postMessage({ loaded: piece.length });
-  response.clone().body?.pipeTo(new WritableStream({ write }));
+  follow(response.clone()).catch(({ message }) => postMessage({ failure: message }));
   const type = response.url.endsWith(".wasm") && "application/wasm";
   // Not every web server knows that type, and browsers insist on it.
   if (!type || response.headers.get("Content-Type") === type) return response;

@@ -1,6 +1,7 @@
 // From the page's events to the controller. A button says in its markup what it does: `data-act` is an action on
 // the game, `data-way` a way to enter, and `data-do` a command below or a method of the controller, `data-with` what.
 import { clickedPly, closest, find, STEP_KEYS } from "../../pages/static/board.js";
+import { service } from "./api.js";
 import { Controller, isUnsaved, Refusal } from "./controller.js";
 import { shelfOf } from "./shelf.js";
 import { dialog, input, show } from "./view.js";
@@ -24,11 +25,8 @@ const KEYS = {
   "Ctrl+Shift+z": { do: "redo" },
 };
 
-const setting = (/** @type {string} */ name) =>
-  find(`meta[name="abandekit-${name}"]`).getAttribute("content") ?? "";
-/** A server's, or in a bundle a worker's. @type {{service: import("./types.js").Service}} */
-const { service } = await import(setting("service"));
-export const controller = new Controller(service, shelfOf(`abandekit ${setting("folder")} `), () => {
+const folderId = find('meta[name="abandekit-folder"]').getAttribute("content");
+export const controller = new Controller(service, shelfOf(`abandekit ${folderId} `), () => {
   show(state);
   rememberPlace();
 });
