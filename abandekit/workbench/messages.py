@@ -133,10 +133,14 @@ class FileText(FileName):
 
 
 class Upload(Message):
-    """A file to add, with the one that it `replaces`. Pasted text has no name."""
+    """A file to add, with the one that it `replaces`. Pasted text has no name.
+
+    `instead_of` is the change that has added it under another name. That is undone once it is in its place.
+    """
 
     name: Text = ""
     replaces: Text = ""
+    instead_of: int = 0
     content: Base64Bytes
 
 

@@ -148,6 +148,8 @@ class Service:
 
     def add(self, message: messages.Upload) -> Answer:
         file, games, change, namesake = self.folder.add_file(message)
+        if message.instead_of:
+            self.folder.history.reverse(message.instead_of)
         code = "{old} is replaced: {file} has {games}." if message.replaces else "Added {games} as {file}."
         code = code if games else "{file} now states the event."
         said = Message(code, old=message.replaces, games=counted(len(games), "game"), file=file)

@@ -15,6 +15,10 @@ const fileAt = (path, listed) => ({
     const [content, lastModified] = listed ?? (await onDisk("read", path));
     return new File([Uint8Array.fromBase64(content)], "", { lastModified });
   },
-  createWritable: async () => ({ write: (content) => onDisk("write", path, content.toBase64()), close() {} }),
+  createWritable: async () => {
+    const pieces = [];
+    const close = async () => onDisk("write", path, (await new Blob(pieces).bytes()).toBase64());
+    return new WritableStream({ write: (piece) => pieces.push(piece), close });
+  },
 });
 if (navigator.storage) navigator.storage.getDirectory = async () => ({ getDirectoryHandle: async () => directory(".") });

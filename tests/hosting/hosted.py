@@ -18,10 +18,15 @@ class _Quiet(SimpleHTTPRequestHandler):
         pass
 
 
+class _Server(ThreadingHTTPServer):
+    def handle_error(self, request, client_address):
+        """A closed tab breaks off its downloads."""
+
+
 class Host:
     def __init__(self, root):
         self.files = root / "club" / "workbench"
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=root))
+        self.server = _Server(("127.0.0.1", 0), partial(_Quiet, directory=root))
         self.address = f"http://127.0.0.1:{self.server.server_port}/club/workbench/"
         Thread(target=self.server.serve_forever, daemon=True).start()
 

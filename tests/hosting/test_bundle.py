@@ -113,16 +113,26 @@ def test_two_tabs_that_save_at_once_lose_nothing(tabs, host, tmp_path):
     assert sorted(str(record.moves[0]) for record in abandekit.read(archive)) == ["c3", "d4"]
 
 
+def fill_storage(tab, host):
+    origin = host.address.removesuffix("/club/workbench/")
+    tab.context.new_cdp_session(tab).send(
+        "Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1}
+    )
+
+
+def forbid_storage(tab, host):
+    tab.evaluate(
+        "() => { navigator.storage.getDirectory = () => Promise.reject(new DOMException('', 'SecurityError')) }"
+    )
+
+
 @pytest.mark.parametrize(
-    ("method", "error", "words"),
-    [
-        ("FileSystemWritableFileStream.prototype.write", "QuotaExceededError", "storage is full"),
-        ("StorageManager.prototype.getDirectory", "SecurityError", "no storage"),
-    ],
+    ("hinder", "words"), [(fill_storage, "storage is full"), (forbid_storage, "no storage")]
 )
-def test_work_that_cannot_be_stored_is_said_and_can_be_downloaded(method, error, words, tabs, host, tmp_path):
-    tabs.context.add_init_script(f"{method} = async () => {{ throw new DOMException('', '{error}') }}")
+def test_work_that_cannot_be_stored_is_said_and_can_be_downloaded(hinder, words, tabs, host, tmp_path):
     tab = tabs(host.address)
+    expect(tab.locator("#empty")).to_be_visible()
+    hinder(tab, host)
     check(tab, "d4 d5")
     expect(tab.locator("#trouble")).to_contain_text(words)
     expect(tab.locator("#saved")).to_be_hidden()

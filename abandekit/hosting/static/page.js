@@ -75,14 +75,14 @@ find("#open-site").addEventListener("click", (event) => {
   else controller.tell("The site cannot be shown here just now. It is in the event's zip.");
 });
 
-await quick.ready;
-// Only now, so that it finds the files in the browser's cache and does not fetch them a second time.
 const workers = navigator.serviceWorker;
 const hadOne = Boolean(workers?.controller);
 workers?.addEventListener("controllerchange", () => {
   const offer = { label: "Reload", run: () => location.reload() };
   if (hadOne) controller.tell("A new version is ready. Your games stay.", { stays: true, offer });
 });
+// Only then, so that it finds the files in the browser's cache and does not fetch them a second time.
+await quick.ready;
 // Where it is forbidden, the page works all the same, but not offline.
 workers
   ?.register("offline.js")

@@ -136,10 +136,8 @@ export class Store {
       }
       const handle = await directory.getFileHandle(name, { create: true });
       try {
-        // The file keeps its old content until the stream is closed.
-        const stream = await handle.createWritable();
-        await stream.write(content);
-        await stream.close();
+        // The file keeps its old content until the stream is closed. A pipe that fails also lets go of the file.
+        await new Blob([content]).stream().pipeTo(await handle.createWritable());
       } catch (error) {
         if (!this.#stored.has(path)) await directory.removeEntry(name);
         throw error;

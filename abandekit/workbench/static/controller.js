@@ -186,11 +186,7 @@ export class Controller {
     const { change = 0, namesake = "", address = "" } = (uploads.length === 1 && added[0]) || {};
     // Whoever brings one game to an empty folder wants to see it.
     if (wasEmpty && address) await this.goTo(address);
-    const replace = async () => {
-      if (!(await this.add([{ ...uploads[0], replaces: namesake }]))) return;
-      await this.service.ask("reverse", { number: change });
-      await this.#lookAgain();
-    };
+    const replace = () => this.#changeFiles("add", { ...uploads[0], replaces: namesake, instead_of: change });
     const offer = namesake
       ? { label: `Replace ${namesake} instead`, run: replace }
       : this.#offerToUndo(change);
