@@ -26,6 +26,7 @@ SYSTEMS = ("swiss", "round-robin", "double-round-robin")
 TIEBREAK_NAMES = ("direct", "wins", "buchholz", "buchholz-cut1", "sonneborn-berger", "score-difference")
 MOST_ROUNDS = 99
 HIGHEST_RATING = 9999
+_NUMBER_AS_COMMENT = re.compile(r"[ \t]+(#[0-9]+)")
 
 
 class Entrant(NamedTuple):
@@ -190,6 +191,14 @@ class _Reader:
     def wrong(self, at: Keys, cause: str) -> WrongEntry:
         return WrongEntry(self.file, self.line(at), cause)
 
+    def check_is_whole(self, at: Keys) -> None:
+        """Refuse `Open #3`, of which YAML would keep only the first word."""
+        text, node = self.document.passage.text, self.document.node(at)
+        is_bare = node.kind == "scalar" and not text.startswith(('"', "'"), node.start)
+        if is_bare and (number := _NUMBER_AS_COMMENT.match(text, node.end)):
+            code = "{number} would be a comment; put the whole text in quotes, or a space after the #"
+            raise self.wrong(at, Message(code, number=number[1]))
+
     def fields(
         self, mapping: dict[str, Any], at: Keys, known: dict[str, tuple[str, Parser]]
     ) -> dict[str, Any]:
@@ -203,6 +212,8 @@ class _Reader:
                 raise self.wrong((*at, written), Message("{key} is given here and once more", key=key))
             seen.add(key)
             name, parse = known[key]
+            if parse in (_text, _texts):
+                self.check_is_whole((*at, written))
             try:
                 fields |= {} if value is None else {name: parse(key, value)}
             except AbandekitError as error:

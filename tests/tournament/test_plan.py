@@ -66,6 +66,9 @@ def test_a_file_of_that_name_that_holds_games_is_games(tmp_path):
         ("tiebreaks: [wins, luck]", "line 1: a tie-break is direct"),
         ("board: round", "line 1: "),
         ("title: Cup: 2026", "line 1: this is not valid YAML"),
+        ("title: Open #3", "line 1: #3 would be a comment; put the whole text in quotes"),
+        ("players:\n- A\n- Team #12", "line 3: #12 would be a comment"),
+        ("players:\n- name: A\n  category: Class #1", "line 3: #1 would be a comment"),
         ("rounds 5", "line 1: each line is a key"),
         ("players: A, B", "line 1: players is a list"),
         ("players:\n- A\n- a", "line 3: 'a' is on the list already, for A"),
@@ -90,6 +93,15 @@ def test_a_wrong_entry_gets_its_line_and_cause(folder, text, message):
         result = run(command[0], folder, *command[1:])
         assert result.exit_code == 2 and f"event.yaml, {message}" in result.stderr
     assert (folder / "event.yaml").read_text() == text
+
+
+def test_a_number_sign_is_text_in_quotes_and_a_comment_after_them(folder, tmp_path):
+    abandekit.event(tmp_path / "made", title="Open #3", players=["Team #1", "Team #2"])
+    assert run("pair", tmp_path / "made").stdout.startswith("Open #3, Round 1")
+    (folder / "event.yaml").write_text(
+        'title: "Open #3" #4 is next\nrounds: 1 #2 are too many\nplayers:\n- A # 1\n- {name: B} #2'
+    )
+    assert run("pair", folder).stdout.startswith("Open #3, Round 1")
 
 
 def test_changes_are_made_in_place(folder):
