@@ -190,6 +190,7 @@ def test_games_outlast_a_restart_a_new_bundle_and_the_network(browser, host, tmp
         whole = (new / "libraries.zip").read_bytes()
         (new / "libraries.zip").write_bytes(whole[:1000])
         assert tab.evaluate(TRY_TO_UPDATE) == "redundant"
+        assert [name.split()[-1] for name in tab.evaluate("caches.keys()")] == [old.name]
         (new / "libraries.zip").write_bytes(whole)
         os.utime(new / "libraries.zip", (time.time() + 5,) * 2)
         tab.reload()

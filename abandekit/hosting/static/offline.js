@@ -10,11 +10,15 @@ async function install() {
   const page = await index.text();
   if (!page.includes(BUNDLE.name) || !page.includes("</html>"))
     throw new Error("the upload of this bundle is not finished");
+  const isNew = !(await caches.has(OURS + BUNDLE.name));
   const cache = await caches.open(OURS + BUNDLE.name);
   // A file that is still being uploaded fails its check. The old bundle then stays, until a later visit tries again.
   const checked = ([file, integrity]) =>
     new Request(`${BUNDLE.name}/${file}`, { integrity, cache: "no-cache" });
-  await cache.addAll(Object.entries(BUNDLE.files).map(checked));
+  await cache.addAll(Object.entries(BUNDLE.files).map(checked)).catch(async (error) => {
+    if (isNew) await caches.delete(OURS + BUNDLE.name);
+    throw error;
+  });
   await cache.put(scope, new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
   await self.skipWaiting();
 }
