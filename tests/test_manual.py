@@ -36,7 +36,7 @@ def test_records_in_the_page_are_valid_and_links_lead_somewhere(page):
         assert {
             abandekit.validate(record, strict=True).valid for record in abandekit.parse(example, format)
         } == {True}
-    for target, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
+    for target, heading in re.findall(r"\]\((?!https://)([^)#]+)#?([^)]*)\)", text):
         linked = (page.parent / target).read_text(encoding="utf-8", errors="replace")
         headings = re.findall(r"(?m)^#+ (.*)", linked)
         assert heading in ["", *(title.lower().replace(" ", "-") for title in headings)]

@@ -186,10 +186,10 @@ def test_a_filled_sheet_without_a_game_is_named():
 
 
 def test_a_scoresheet_with_remarks_takes_an_analysis():
-    analysed = abandekit.analyse(next(abandekit.read("remarks.csv")), nodes=20_000).record
+    analysed = abandekit.analyse(next(abandekit.read("remarks.csv")), nodes=200_000).record
     assert any(ply.variations and "thought long" in ply.comment for ply in analysed.plies)
     for _ in range(2):
-        assert run("analyse", "remarks.csv", "--nodes", 20_000, "-o", "remarks.csv").exit_code == 0
+        assert run("analyse", "remarks.csv", "--nodes", 200_000, "-o", "remarks.csv").exit_code == 0
         rows = list(csv.reader(Path("remarks.csv").read_text(encoding="utf-8").splitlines()))
         assert rows[0] == ["No.", "White", "Black", "Remark"] and len(rows) == 28
         assert all(row[3].startswith("thought long") for row in rows[2:])

@@ -13,7 +13,7 @@ import abandekit
 from abandekit.formats.catalog import FORMATS
 from abandekit.workbench.messages import game_message
 from abandekit.workbench.service import Service
-from tests.support import RECORDS, RULEBOOK, texts, zipped
+from tests.support import RECORDS, RULEBOOK, after, texts, zipped
 from tests.workbench.served import game_of, upload
 
 
@@ -206,6 +206,12 @@ def test_publishing_keeps_what_the_site_was_given_unless_the_event_states_it(des
         assert not desk.ask("look")["regions"]["site-state"]
         abandekit.event(desk.folder, title="Stated", rounds=len(title))
         assert "out of date" in desk.ask("look")["regions"]["site-state"]
+
+
+def test_pondering_gives_the_value_and_a_move_that_keeps_it(desk):
+    answer = desk.ask("ponder", {"board": "hex", "position": str(after(RULEBOOK[:51]))})
+    assert "It is a proven win for White by 1" in answer["markup"]
+    assert answer["best"] in ("pass", "e6-d7", "g2-f3")
 
 
 def test_an_analysis_goes_from_the_move_that_is_changed(desk):
