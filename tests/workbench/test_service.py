@@ -210,7 +210,7 @@ def test_publishing_keeps_what_the_site_was_given_unless_the_event_states_it(des
 
 def test_pondering_gives_the_value_and_a_move_that_keeps_it(desk):
     answer = desk.ask("ponder", {"board": "hex", "position": str(after(RULEBOOK[:51]))})
-    assert "It is a proven win for White by 1" in answer["markup"]
+    assert "It is <b>a proven win for White by 1</b>" in answer["markup"]
     assert answer["best"] in ("pass", "e6-d7", "g2-f3")
 
 
