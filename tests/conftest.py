@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
 
 from tests.support import ROOT
 
@@ -30,6 +29,8 @@ def browser():
     if path is None:
         stop = pytest.fail if os.environ.get("ABANDEKIT_REQUIRE_BROWSER") else pytest.skip
         stop("there is no Chromium on the PATH, so the pages are not tested")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 

@@ -53,7 +53,48 @@ def unreadable(rng, moves):
 KINDS = [wrong_character, reversed_capture, target_alone, swapped_columns, left_out, doubled, unreadable]
 
 
+def another_cell(rng, moves):
+    """A piece is written on a cell that has nothing in common with the true cell."""
+    index = rng.choice([index for index, move in enumerate(moves) if len(move) == 2])
+    letter, digit = moves[index]
+    return _with(
+        moves, index, 1, rng.choice("abcdefg".replace(letter, "")) + rng.choice("12345".replace(digit, ""))
+    )
+
+
+def _row(rng, moves, rows=1):
+    """The index of White's move in a row that has at least `rows` whole rows from there on."""
+    return rng.randrange(1, len(moves) - 2 * rows, 2)
+
+
+def row_left_out(rng, moves):
+    return _with(moves, _row(rng, moves), 2)
+
+
+def two_rows_left_out(rng, moves):
+    return _with(moves, _row(rng, moves, 2), 4)
+
+
+def rows_exchanged(rng, moves):
+    index = _row(rng, moves, 2)
+    return _with(moves, index, 4, *moves[index + 2 : index + 4], *moves[index : index + 2])
+
+
+def numbered_row_skipped(rng, moves):
+    """The moves with their printed numbers, and without one row."""
+    numbered = [f"{index // 2 + 1}. {move}" if index % 2 else move for index, move in enumerate(moves)]
+    return row_left_out(rng, numbered)
+
+
+def mistyped_score(rng, tags):
+    """The tags with one side's points off by one or two."""
+    points = [int(text) for text in tags["Score"].split(":")]
+    side = rng.randrange(2)
+    points[side] += rng.choice([change for change in (-2, -1, -1, 1, 1, 2) if points[side] + change >= 0])
+    return tags | {"Score": f"{points[0]}:{points[1]}"}
+
+
 def sheet(moves, tags):
-    """The record as typed without move numbers, which would give away where a move is missing."""
+    """The record as typed. It has move numbers only if `moves` do, as numbers give away where a move is missing."""
     head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
     return abandekit.parse(head + " ".join(moves))[0]

@@ -3,24 +3,28 @@
 from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
-from abandekit.notation.notes import with_lead
+from abandekit.notation.notes import has_typed_lead, with_lead
 from abandekit.records.computed import (
     has_computed_heading,
     heading,
     is_computed,
+    lead_remover,
     without_computed_mark,
     without_leads,
 )
-from abandekit.records.record import Ply, Record, Variation, without_variation
+from abandekit.records.record import Ply, Record, Variation, whole_comment, without_variation
 from abandekit.rules.position import Position
 
 
 def _noted(comment: str, value: Value, position: Position) -> str:
-    return with_lead(comment, value.lead, position, value.exact)
+    """The comment with the computed lead, unless the author has typed a lead there."""
+    return comment if has_typed_lead(comment) else with_lead(comment, value.lead, position, value.exact)
 
 
 def _with_value(ply: Ply, value: Value, position: Position) -> Ply:
-    return replace(without_leads(ply), comment=_noted(ply.comment, value, position))
+    if has_typed_lead(whole_comment(ply)):
+        return ply
+    return replace(ply, comment=_noted(ply.comment, value, position))
 
 
 def _with_verdict(ply: Ply, mistake: Mistake | None, before: Position) -> Ply:
@@ -47,12 +51,15 @@ def _with_verdict(ply: Ply, mistake: Mistake | None, before: Position) -> Ply:
 
 def annotated(record: Record, values: list[Value], mistakes: list[Mistake]) -> Record:
     positions, plies = list(record.positions()), list(record.plies)
+    remove = lead_remover(record)
     mistake_at = {mistake.ply - 1: mistake for mistake in mistakes}
     for index, (ply, before) in enumerate(zip(record.plies, positions, strict=False)):
         plies[index] = _with_verdict(without_computed_mark(ply), mistake_at.get(index), before)
     for value in values[1:]:
-        plies[value.ply - 1] = _with_value(plies[value.ply - 1], value, positions[value.ply])
+        plies[value.ply - 1] = _with_value(
+            without_leads(plies[value.ply - 1], remove), value, positions[value.ply]
+        )
     # A result without moves, as of a forfeit, has nothing to do with the empty board.
     has_play = record.plies or positions[0].stacks
-    comment = _noted(record.comment, values[0], positions[0]) if has_play else record.comment
+    comment = _noted(remove(record.comment), values[0], positions[0]) if has_play else record.comment
     return replace(record, plies=tuple(plies)).with_comment(0, comment)

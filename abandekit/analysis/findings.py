@@ -79,7 +79,7 @@ class Mistake:
             "mark": self.mark,
             "certainty": self.certainty,
             "better": better,
-            "explanation": self.explanation,
+            "explanation": str(self.explanation),
         }
 
 

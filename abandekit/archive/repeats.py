@@ -73,7 +73,7 @@ class _Shelf:
             self.entries[key] = record
             return
         self.entries[key] = self.file.seek(0, SEEK_END)
-        origin = replace(record.origin, contents=None)
+        origin = record.origin._replace(contents=None)
         is_as_read = record.origin.contents == contents_of(record)
         rest = replace(record, plies=(), problems=(), origin=origin if is_as_read else record.origin)
         pickle.dump((rest, [*map(self._packed, record.plies)], record.problems, is_as_read), self.file)
@@ -96,7 +96,7 @@ class _Shelf:
         record.plies = tuple([self.plain_plies[ply] if isinstance(ply, int) else ply for ply in plies])
         record.problems = problems
         if is_as_read:
-            record.origin.contents = contents_of(record)
+            record.origin = record.origin._replace(contents=contents_of(record))
         return record
 
     def __iter__(self) -> Iterator[Record]:

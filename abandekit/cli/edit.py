@@ -22,6 +22,9 @@ from abandekit.validation.report import validate
 def edit(
     paths: options.Paths,
     game: options.Game = None,
+    all_: Annotated[
+        bool, typer.Option("--all", help="Allow Result, Score, White or Black to change in every game.")
+    ] = False,
     set_: Annotated[
         list[str] | None, typer.Option("--set", metavar="TAG=VALUE", help="Set a tag. Repeatable.")
     ] = None,
@@ -43,12 +46,19 @@ def edit(
     """
     if not (set_ or unset or rename):
         raise AbandekitError("say what to change: --set TAG=VALUE, --unset TAG or --rename OLD=NEW")
+    if all_ and game is not None:
+        raise AbandekitError("give either --game N or --all")
     tags, names = _pairs("--set", "TAG=VALUE", set_), _pairs("--rename", "OLD=NEW", rename)
     inputs = Inputs(paths, from_, encoding, rules, board)
     records, listing = _with_listing(inputs, names) if names and game is None else (inputs.all_records(), [])
     if game is not None and not 1 <= game <= len(records):
         raise no_such_game(game, len(records))
     chosen = list(_readable(records if game is None else [records[game - 1]]))
+    if len(chosen) > 1 and not all_ and (own := corrections.tags_of_one_game([*tags, *(unset or [])])):
+        raise AbandekitError(
+            f"this would overwrite {listed(own)} in all {len(chosen):,} games, so nothing was changed;"
+            " choose one game with --game N, or add --all if you mean every game"
+        )
     if not listing or len(names) > 1:
         _check_names(names, chosen)
     names |= corrections.in_any_case(chosen, names) if listing else {}

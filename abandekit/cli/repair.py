@@ -1,6 +1,7 @@
 """abandekit repair"""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -13,7 +14,7 @@ from abandekit.cli.output import FINE, INVALID, note, progress, remark, say
 from abandekit.formats.catalog import by_extension
 from abandekit.formats.folders import file_on_disk
 from abandekit.records.record import Record, game_name
-from abandekit.repair.findings import Repairs, spelled
+from abandekit.repair.findings import Repairs, percent, spelled
 from abandekit.repair.suggestions import match_sheets, suggest_repairs
 from abandekit.rules.numbering import first_slot, numbered
 from abandekit.storing.saving import save
@@ -29,6 +30,7 @@ MOST_SHOWN = 5
 class _Finding(NamedTuple):
     number: int
     record: Record
+    other_sheet: Record | None
     repairs: Repairs
 
 
@@ -68,18 +70,18 @@ def repair(
     if as_json:
         games = [
             {"file": record.origin.file, "index": record.origin.index} | repairs.as_dict()
-            for _, record, repairs in findings
+            for _, record, _, repairs in findings
         ]
         print(json.dumps({"games": games}, indent=1))
     else:
-        _print(findings, [*(["--against", against] if against else []), *inputs.flags])
-    is_fine = all(not repairs.differences and validate(record).valid for _, record, repairs in findings)
+        _print(findings, path, against, inputs.flags)
+    is_fine = all(not repairs.differences and validate(record).valid for _, record, _, repairs in findings)
     return inputs.status or (FINE if is_fine else INVALID)
 
 
 def _examine(records: list[Record], others: list[Record] | None, game: int | None) -> list[_Finding]:
     numbers = range(1, len(records) + 1) if game is None else [game]
-    sheets = match_sheets(records, others or [])
+    sheets = match_sheets(records, others)
     if game is not None and others and len(others) == 1:
         sheets[game - 1] = others[0]
     findings = []
@@ -88,36 +90,48 @@ def _examine(records: list[Record], others: list[Record] | None, game: int | Non
             repairs = suggest_repairs(records[number - 1], sheets[number - 1])
             if others is not None and sheets[number - 1] is None:
                 repairs.notes.append("The other input has no single sheet with these players and this round.")
-            findings.append(_Finding(number, records[number - 1], repairs))
+            findings.append(_Finding(number, records[number - 1], sheets[number - 1], repairs))
             bar.advance()
     return findings
 
 
-def _print(findings: list[_Finding], flags: list[str]) -> None:
-    faulty = [
-        (record, repairs) for _, record, repairs in findings if repairs.status != "valid" or repairs.notes
-    ]
-    for record, repairs in faulty:
+def _print(findings: list[_Finding], path: str, against: str | None, flags: list[str]) -> None:
+    faulty = [finding for finding in findings if finding.repairs.status != "valid" or finding.repairs.notes]
+    for finding in faulty:
+        number, record, other_sheet, repairs = finding
         say(game_name(record))
-        problems = [problem for problem in validate(record).problems if problem.code != "move-number"]
-        if first := min(problems, key=lambda problem: problem.severity != "error", default=None):
-            say(f"  {first.severity}[{first.code}]: {first.message}")
-        for difference in repairs.differences:
-            ours = numbered(first_slot(record.tags) + difference.at, spelled(difference.ours) or "(nothing)")
-            say(
-                f"  ply {difference.ply}: this sheet has {ours}, the other {spelled(difference.theirs) or 'nothing'}"
-            )
-        say(f"  {rank}. {candidate.explanation}" for rank, candidate in enumerate(repairs[:MOST_SHOWN], 1))
-        if len(repairs) > MOST_SHOWN:
-            say(f"  (--format json lists the first {len(repairs)})")
-        say(f"  {text}" for text in repairs.notes)
-        if repairs and repairs[0].edits:
-            command = command_line("repair", as_argument(record.origin.file), *flags)
-            say(f"  To take the first: {command} --game {record.origin.index} --apply 1 -o OUT")
+        say(f"  {line}" for line in _lines(finding))
+        if other_sheet and not against:
+            # The second sheet is found again only in the same input.
+            command = command_line("repair", path, *flags, "--game", str(number))
+        else:
+            words = [as_argument(record.origin.file), *(["--against", against] if against else []), *flags]
+            command = command_line("repair", *words, "--game", str(record.origin.index))
+        if repairs.status == "found" and repairs[0].changes_the_sheet:
+            say(f"  To take the first: {command} --apply 1 -o OUT")
+        elif repairs.status == "ambiguous" and any(candidate.changes_the_sheet for candidate in repairs):
+            say(f"  Once you know that candidate K is right: {command} --apply K -o OUT")
         say("")
-    mended = sum(bool(repairs) for _, repairs in faulty)
+    mended = sum(bool(finding.repairs) for finding in faulty)
     outcome = f"{len(faulty)} to look at, {mended} with a candidate" if faulty else "nothing to repair"
     say(f"{counted(len(findings), 'game')}: {outcome}")
+
+
+def _lines(finding: _Finding) -> Iterator[str]:
+    _, record, other_sheet, repairs = finding
+    problems = [problem for problem in validate(record).problems if problem.code != "move-number"]
+    if first := min(problems, key=lambda problem: problem.severity != "error", default=None):
+        yield f"{first.severity}[{first.code}]: {first.message}"
+    if other_sheet and repairs.differences:
+        yield f"The other sheet is {game_name(other_sheet)}"
+    for difference in repairs.differences:
+        ours = numbered(first_slot(record.tags) + difference.at, spelled(difference.ours) or "(nothing)")
+        yield f"ply {difference.ply}: this sheet has {ours}, the other {spelled(difference.theirs) or 'nothing'}"
+    for rank, candidate in enumerate(repairs[:MOST_SHOWN], 1):
+        yield f"{rank}. {candidate.explanation} ({percent(candidate.weight)} likely)"
+    if len(repairs) > MOST_SHOWN:
+        yield f"(--format json lists the first {len(repairs)})"
+    yield from repairs.notes
 
 
 def _apply(
@@ -133,13 +147,13 @@ def _apply(
         raise AbandekitError(
             "--apply needs one faulty game; name it with --game N" if faulty else "nothing to repair"
         )
-    number, record, repairs = faulty[0]
+    number, record, _, repairs = faulty[0]
     if not 1 <= rank <= len(repairs):
         raise AbandekitError(f"there is no candidate {rank}: game {number} has {len(repairs) or 'none'}")
     candidate = repairs[rank - 1]
     records[number - 1] = candidate.record
     _write(records, record, candidate.record, out, to, inputs)
-    remark(f"game {number}: {candidate.explanation}")
+    remark(f"game {number}: {candidate.explanation} ({percent(candidate.weight)} likely)")
     return FINE if validate(candidate.record).valid else INVALID
 
 

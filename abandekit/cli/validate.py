@@ -15,7 +15,7 @@ from abandekit.cli.problems import Printed, printed
 from abandekit.formats.workers import usable_jobs
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.records.record import Record, pairing
-from abandekit.repair.expectation import may_have_a_slip
+from abandekit.repair.expectation import has_illegal_move, may_have_a_slip
 from abandekit.support.errors import choice
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted
@@ -72,7 +72,8 @@ class _Checked(NamedTuple):
     verdict: str = ""
     problems: Sequence[Printed] = ()
     players: str = ""
-    may_have_a_slip: bool = False
+    # The words before the command that looks for a slip, if the game may have one.
+    repair_hint: str = ""
 
 
 _FAULTLESS = _Checked(valid=True)
@@ -92,13 +93,21 @@ class _TextCheck:
         self.is_first = False
         problems = list(map(printed, report.problems))
         return _Checked(
-            report.valid, _verdict(record, report), problems, pairing(record), may_have_a_slip(record, report)
+            report.valid, _verdict(record, report), problems, pairing(record), _repair_hint(record, report)
         )
+
+
+def _repair_hint(record: Record, report: validation.Report) -> str:
+    if not may_have_a_slip(record, report):
+        return ""
+    if has_illegal_move(record):
+        return "A slip often lies before the first illegal move. To look for it"
+    return "The slip may be in the claimed score or result, or in a move. To look for it"
 
 
 def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     games = invalid = warned = 0
-    last = faulty_file = ""
+    last = faulty_file = repair_hint = ""
     for file, index, game in inputs.results(_TextCheck(strict).check, jobs):
         games += 1
         if games == 1:
@@ -111,8 +120,8 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
                 warned += 1
             else:
                 invalid += 1
-            if game.may_have_a_slip and not faulty_file:
-                faulty_file = file
+            if game.repair_hint and not faulty_file:
+                faulty_file, repair_hint = file, game.repair_hint
     if games > 1 or inputs.skipped:
         last = f"{counted(games, 'game')}: {games - invalid:,} valid, {invalid:,} invalid"
         if warned:
@@ -123,7 +132,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
         say(last)
     if faulty_file:
         command = command_line("repair", as_argument(faulty_file), *inputs.flags)
-        say(f"A slip often lies before the first illegal move. To look for it: {command}")
+        say(f"{repair_hint}: {command}")
     return invalid
 
 

@@ -81,7 +81,7 @@ def _games_or_players(source: Source, format: Format) -> Iterator[Entry]:
 def records_in(source: Source) -> Iterator[Record]:
     entries = (entry for batch in batches(source) for entry in batch.read())
     for index, record in enumerate((entry for entry in entries if isinstance(entry, Record)), 1):
-        record.origin.file, record.origin.index = source.name, index
+        record.origin = record.origin._replace(file=source.name, index=index)
         yield record
 
 

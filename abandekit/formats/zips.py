@@ -67,7 +67,8 @@ class _Member(zipfile.ZipInfo):
         self.name_bytes, self.name_flag = _stored_name(original)
 
     def _encodeFilenameFlags(self) -> tuple[bytes, int]:
-        return self.name_bytes, self.flag_bits | self.name_flag
+        # From Python 3.13 on, the module presets the flag for UTF-8.
+        return self.name_bytes, self.flag_bits & ~_UTF8_FLAG | self.name_flag
 
 
 def _stored_name(member: zipfile.ZipInfo) -> tuple[bytes, int]:

@@ -31,7 +31,7 @@ _PYODIDE_FILES = {
 }
 # These work without their compiled parts, and so are taken as they are installed, with what they require.
 _LIBRARIES = [
-    *("anyascii", "filelock", "gacrux", "jinja2", "lark", "openpyxl"),
+    *("anyascii", "gacrux", "jinja2", "lark", "openpyxl"),
     *("platformdirs", "polib", "pydantic", "pyyaml", "rapidfuzz"),
 ]
 # These do not, and come as wheels of the installed version. The values are how the wheels' names end.

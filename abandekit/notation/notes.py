@@ -12,6 +12,10 @@ from abandekit.support.wording import Phrase, in_context, marked, with_decimal_s
 _COMMAND = re.compile(r"\[%(\w+)([^\[\]]*)\]")
 _SPACED_COMMAND = re.compile(f" ?{_COMMAND.pattern}")
 _LEAD_COMMAND = re.compile(r" ?\[%(?:(?:eval|proven)\b[^\[\]]*|computed [0-9a-f]+)\]", re.IGNORECASE)
+# An analysis follows each lead with a checksum of its position. A lead without one was typed by the author.
+_COMPUTED_LEAD = re.compile(
+    r" ?(?:\[%eval\b[^\[\]]*\]\s*)?\[%(?:proven\b[^\[\]]*|computed [0-9a-f]+)\]", re.IGNORECASE
+)
 _DIAGRAM = "[#]"
 _CELL = r"([a-z][0-9]{1,2}|-?[0-9]{1,2},-?[0-9]{1,2})"
 _SHAPES = {
@@ -156,6 +160,8 @@ def notes_in(comment: str, cells: Container[str], position: object = None) -> No
         return "" if is_taken else f" ({word} {value}".rstrip() + ")"
 
     text = re.sub("[\x00-\x03]", "\ufffd", "\n".join(comment.splitlines()))
+    # Line breaks inside a command mean nothing. Editors and mail programs put them there.
+    text = _COMMAND.sub(lambda command: " ".join(command[0].split()), text)
     # A subheading is a paragraph of its own.
     text = re.sub(r"(?i)\[%heading\b[^\[\]]*\]", "\n\n\\g<0>\n\n", text)
     for paragraph in re.split(r"\n\s*\n|\u2029", text):
@@ -229,7 +235,7 @@ def with_shape(comment: str, start: str, end: str, colour: str, cells: Container
         name = command[1].lower()
         if name not in _SHAPES:
             return command[0]
-        rest = _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), command[2]).strip(", ")
+        rest = _SHAPES[name].sub(lambda shape: _take_shape(notes, shape, cells), command[2]).strip(", \t\r\n")
         return rest and f" [%{name} {rest}]"
 
     words = _SPACED_COMMAND.sub(take, comment).strip()
@@ -252,7 +258,15 @@ def without_lead(comment: str) -> str:
     return _LEAD_COMMAND.sub("", comment).strip() if "[%" in comment else comment
 
 
+def without_computed_lead(comment: str) -> str:
+    return _COMPUTED_LEAD.sub("", comment).strip() if "[%" in comment else comment
+
+
+def has_typed_lead(comment: str) -> bool:
+    return "[%eval" in without_computed_lead(comment).lower()
+
+
 def with_lead(comment: str, lead: float, position: object, is_proven: bool) -> str:
-    """The comment with this lead in place of any other. It names its position by a checksum."""
+    """The comment with a computed lead at its end. The lead names its position by a checksum."""
     kind = "proven" if is_proven else "computed"
-    return f"{without_lead(comment).strip()} [%eval {lead}] [%{kind} {checksum_of(position)}]".lstrip()
+    return f"{comment.strip()} [%eval {lead}] [%{kind} {checksum_of(position)}]".lstrip()

@@ -1,11 +1,26 @@
 """The notes that an analysis wrote into a record. They belong to their position, and go when that changes."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from abandekit.notation.moves import Move
-from abandekit.notation.notes import checksum_of, notes_in, without_lead
-from abandekit.records.record import MARKS, Ply, Record, Variation, whole_comment, without_variation
+from abandekit.notation.notes import (
+    checksum_of,
+    has_typed_lead,
+    notes_in,
+    without_computed_lead,
+    without_lead,
+)
+from abandekit.records.record import (
+    MARKS,
+    Ply,
+    Record,
+    Variation,
+    all_plies,
+    whole_comment,
+    without_variation,
+)
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance
 from abandekit.support.errors import AbandekitError
@@ -46,6 +61,7 @@ def is_computed(line: Variation) -> bool:
         and not any(
             ply.mark or ply.glyphs or ply.variations or without_lead(ply.comment) for ply in line.plies
         )
+        and not any(has_typed_lead(ply.comment) for ply in line.plies[1:])
     )
 
 
@@ -67,10 +83,28 @@ def without_computed_mark(ply: Ply) -> Ply:
     return replace(ply, mark="") if ply.mark in marks else ply
 
 
-def without_leads(ply: Ply) -> Ply:
-    """The ply without a lead, in its comment or after one of its variations."""
-    lines = (replace(line, comment_after=without_lead(line.comment_after)) for line in ply.variations)
-    return replace(ply, comment=without_lead(ply.comment), variations=tuple(lines))
+def lead_remover(record: Record) -> Callable[[str], str]:
+    """The function that takes an analysis's lead out of one of this record's comments, and leaves a typed lead."""
+    return without_lead if _has_analysis_of_0_4(record) else without_computed_lead
+
+
+def _has_analysis_of_0_4(record: Record) -> bool:
+    """Version 0.4 gave a lead to every position, also to the start, and gave its estimates no checksum."""
+    comments = _comments(record)
+    text = " ".join([*comments, *(ply.comment for ply in all_plies(record.plies))])
+    has_verdicts = any(has_computed_heading(line) for ply in record.plies for line in ply.variations)
+    return (
+        has_typed_lead(record.comment)
+        and 2 * sum("[%eval" in comment for comment in comments) > len(comments)
+        and (has_verdicts or "[%proven" in text)
+        and not re.search(r"\[%computed [0-9a-f]", text)
+    )
+
+
+def without_leads(ply: Ply, remove: Callable[[str], str]) -> Ply:
+    """The ply without an analysis's lead, in its comment or after one of its variations."""
+    lines = (replace(line, comment_after=remove(line.comment_after)) for line in ply.variations)
+    return replace(ply, comment=remove(ply.comment), variations=tuple(lines))
 
 
 def without_verdict(ply: Ply) -> Ply:
@@ -123,6 +157,7 @@ def without_stale_notes(record: Record, changed_ply: int | None = None) -> Recor
         ply for ply in checksums if ply >= len(positions) or checksums[ply] != checksum_of(positions[ply])
     ]
     unnamed = [ply for ply, comment in enumerate(comments) if ply not in checksums and "[%eval" in comment]
+    unnamed, remove = unnamed if _has_analysis_of_0_4(record) else [], lead_remover(record)
     if changed_ply is None and stale and unnamed and unnamed[0] < stale[0]:
         changed_ply = _corrected_ply(positions, record.moves[: stale[0]], checksums[stale[0]])
     if changed_ply is not None:
@@ -132,6 +167,6 @@ def without_stale_notes(record: Record, changed_ply: int | None = None) -> Recor
         without_verdict(ply) if {number - 1, number} & {*stale} else ply
         for number, ply in enumerate(record.plies, 1)
     ]
-    plies = [without_leads(ply) if number in stale else ply for number, ply in enumerate(plies, 1)]
-    comment = without_lead(record.comment) if 0 in stale else record.comment
+    plies = [without_leads(ply, remove) if number in stale else ply for number, ply in enumerate(plies, 1)]
+    comment = remove(record.comment) if 0 in stale else record.comment
     return replace(record, plies=tuple(plies), comment=comment) if stale else record

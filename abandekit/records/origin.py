@@ -1,7 +1,6 @@
 """Where a record was read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from abandekit.records.problem import Location
@@ -43,17 +42,19 @@ class FixedPlace(NamedTuple):
         return self.location
 
 
-@dataclass(slots=True)
-class Origin:
-    """Where a record was read: as number `index`, from 1, in its `file`. An edit keeps the origin."""
+class Origin(NamedTuple):
+    """Where a record was read: as number `index`, from 1, in its `file`.
 
-    place: Place = field(default=FixedPlace())
+    It cannot be changed, because all edited copies of a record share it.
+    """
+
+    place: Place = FixedPlace()
     file: str = ""
-    index: int = 0
+    index: int = 0  # type: ignore[assignment]
     # What saving an edit needs: how the file was read, the record's contents then, and where it lies.
-    options: Options = field(default=Options())
+    options: Options = Options()
     contents: Any = None
-    disk_file: DiskFile = field(default=DiskFile())
+    disk_file: DiskFile = DiskFile()
     # The sources of the files event.yaml that the same reading has met so far.
     event_files: Sequence[Any] = ()
 

@@ -101,7 +101,7 @@ class Problem:
         fields = {
             "severity": self.severity,
             "code": self.code,
-            "message": self.message,
+            "message": str(self.message),
             "ply": self.ply,
             "move": self.move,
         }
@@ -109,7 +109,7 @@ class Problem:
             fields |= {"sheet": self.location.sheet, "cell": self.cell}
         else:
             fields |= {"line": self.line, "column": self.column}
-        return fields | {"hint": self.hint} if self.hint else fields
+        return fields | {"hint": str(self.hint)} if self.hint else fields
 
 
 def for_readers(problem: Problem) -> str:

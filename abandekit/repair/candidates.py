@@ -1,49 +1,26 @@
 """Repairs for one record: found, ranked and explained."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import zip_longest
-from math import exp, log
 
-from rapidfuzz.distance import Prefix
-
-from abandekit.notation.moves import Move
-from abandekit.notation.results import Score
 from abandekit.records.record import Record, command_for
 from abandekit.repair.expectation import Expectation, obstacle, stops_early
+from abandekit.repair.explanations import explanation, gap_notes
 from abandekit.repair.findings import Candidate, Edit, Repairs
 from abandekit.repair.search import Reading, Search
-from abandekit.repair.slips import ONE_MOVE, Slip, in_order, mended
-from abandekit.rules.numbering import first_slot, numbered, ply_name
-from abandekit.rules.position import OPPONENT, Position
+from abandekit.repair.slips import Slip, in_order, mended, with_claims_corrected
+from abandekit.repair.weighing import weighed
+from abandekit.rules.position import Position
 from abandekit.rules.replay import advance
 from abandekit.support.wording import Message
 from abandekit.validation.claims import ended_early, is_ruled, starting_position
 from abandekit.validation.report import first_error, validate
 
-MOST_WEIGHED = 24
 MOST_CANDIDATES = 10
-# A candidate must be this many times as likely as the next to be told apart from it.
-CLEAR_LEAD = 3
-# For each kind of slip, the words for a likely one and for a possible one.
-_SLIP_CLAUSES = {
-    "miswritten": ("{ply} was probably {played}", "{ply} may have been {played}"),
-    "left-out": ("{ply} was probably left out", "{ply} may have been left out"),
-    "extra": ("{moves} was probably written once too often", "{moves} may have been written once too often"),
-    "swapped": (
-        "{ply} and the next move, {next}, were probably swapped",
-        "{ply} and the next move, {next}, may have been swapped",
-    ),
-    "columns": (
-        "the columns were probably swapped for {count} plies from {moves}",
-        "the columns may have been swapped for {count} plies from {moves}",
-    ),
-}
-# Players are taken to prefer moves that gain points at once, by this much a point, but not always.
-GREED = 1.0
-WHIM = 0.35
-# Where there are more legal moves, a sample stands for them all.
-SAMPLE = 48
+# The status is `found` only if the first candidate is at least this likely.
+SURE = 0.98
+# From this probability on, a note warns that the true game may be none of those that were found.
+NOTABLE_DOUBT = 0.1
 
 
 def playable_start(record: Record) -> Position:
@@ -63,37 +40,35 @@ def repair_record(record: Record) -> Repairs:
     start, written = playable_start(record), record.moves
     expected = Expectation.of(record, start)
     end, _, is_stopped = advance(start, written)
-    as_written = None if is_stopped else expected.cost(end)
-    if as_written is not None and not report.valid:
+    is_as_claimed = not is_stopped and not expected.corrections(record, end)
+    if is_as_claimed and not report.valid:
         fault = first_error(report)
         message = Message("The main line is sound. Mend this by hand: {message}.", message=fault.message)
         return Repairs("not-in-moves", [], [message])
-    if as_written == 0:
+    if is_as_claimed and not expected.ending_cost(end):
         return Repairs("valid")
-    misnumbered = [
-        problem.ply for problem in record.problems if problem.code == "move-number" and problem.ply
-    ]
-    search = Search(start, written, expected, misnumbered)
+    search = Search(record, start, expected)
     if report.valid:
         # It only stops short of the end, as when neither the last pass nor the score is written.
         search.most_slips = 1
-        readings = [reading for reading in search.run() if advance(start, reading.moves).position.over]
-        return ranked(record, readings, []) if readings else Repairs("valid")
-    notes: list[str] = []
-    if not is_stopped:
-        code = "The moves are legal as written and give {score}, so the slip may be in the claim."
-        notes = [Message(code, score=end.score)]
-        if expected.score and expected.score == Score(end.score.black, end.score.white):
-            notes.append("The score is probably written with Black first.")
-            search.most_slips = 1
+        ends = [(reading, advance(start, reading.moves).position) for reading in search.run()]
+        readings = [reading for reading, own in ends if own.over and not expected.claims_cost(own)]
+        return (
+            ranked(record, expected, readings, search.cost_of_the_untried) if readings else Repairs("valid")
+        )
     stops = not is_stopped and not end.over and not ended_early(record)
-    readings = [] if stops and stops_early(record, end) else search.run()
+    readings = [] if stops and stops_early(record, end) and not expected.is_end(end) else search.run()
     if stops:
         readings = [
             reading for reading in readings if _ends_without_invention(start, expected, reading, len(written))
         ]
+    notes = []
+    if not is_stopped and end.score not in expected.scores and end.score[::-1] in expected.scores:
+        notes.append("The score is probably written with Black first.")
     if readings:
-        return ranked(record, readings, notes)
+        repairs = ranked(record, expected, readings, search.cost_of_the_untried)
+        repairs.notes += notes
+        return repairs
     if stops:
         command = command_for(record, "edit", "--set", "Termination=unrecorded")
         advice = Message("If it went on unwritten, say so: {command}", command=command)
@@ -102,11 +77,11 @@ def repair_record(record: Record) -> Repairs:
             "The moves are legal, but the sheet stops after {count:,} plies, before the game's end.",
             count=len(written),
         )
-        return Repairs("not-in-moves", [], [stop, advice, *notes[1:]])
+        return Repairs("not-in-moves", [], [stop, advice, *notes])
     if search.gave_up:
-        return Repairs("gave-up", [], ["Gave up: the search reached its bound and found no reading.", *notes])
+        return Repairs("gave-up", [], ["Gave up: the search reached its bound and found no reading."])
     one, several = "No reading with up to one slip fits.", "No reading with up to {count} slips fits."
-    return Repairs("not-found", [], [Message(one, several, count=search.most_slips), *notes])
+    return Repairs("not-found", [], [Message(one, several, count=search.most_slips)])
 
 
 def _ends_without_invention(
@@ -115,54 +90,42 @@ def _ends_without_invention(
     """Whether a reading takes a legal sheet that stops to its end, adding nothing but passes below it."""
     added = [move for slip in reading.slips if slip.at == plies_written for move in slip.played]
     end = advance(start, reading.moves).position
-    # Two slips can bring many a sheet that stops to empty hands and its score.
-    has_ended = expected.is_end(end) if len(reading.slips) == 1 else end.over
+    # Two slips, or two added moves, can bring many a sheet that stops to empty hands and its score.
+    is_small_change = len(reading.slips) < 2 and len(reading.moves) < plies_written + 2
+    has_ended = expected.is_end(end) if is_small_change else end.over
+    if reading.slips and expected.claims_cost(end):
+        return False
     return has_ended and all(move.kind == "pass" for move in added)
 
 
-def ranked(record: Record, readings: list[Reading], notes: list[str]) -> Repairs:
-    """Weigh the cheapest readings by how sensible their moves are, and explain the best."""
+def ranked(
+    record: Record, expected: Expectation, readings: list[Reading], cost_of_the_untried: float
+) -> Repairs:
+    """The likeliest readings as candidates, with notes on what is in doubt. `readings` come cheapest first."""
     start = playable_start(record)
-    weighed = readings[:MOST_WEIGHED]
-    if len(weighed) > 1:
-        shared = min(Prefix.similarity(_texts(weighed[0]), _texts(reading)) for reading in weighed)
-        fork = advance(start, weighed[0].moves[:shared]).position
-        # The search charged a flat price for each move; now each gets its own.
-        weighed = [
-            reading._replace(
-                cost=reading.cost + surprise(fork, reading.moves[shared:]) - ONE_MOVE * len(reading.moves)
-            )
-            for reading in weighed
-        ]
-        weighed.sort(key=lambda reading: round(reading.cost, 6))
-    chances = [exp(weighed[0].cost - reading.cost) for reading in weighed]
-    close = sum(chance * CLEAR_LEAD > 1 for chance in chances)
-    is_clear = close == 1 and not notes
-    candidates = [
-        Candidate(
-            mended(record, reading.slips),
+    likeliest = weighed(start, expected, readings, cost_of_the_untried)
+    best, best_weight = likeliest[0]
+    is_sure = best_weight >= SURE
+    candidates = []
+    for reading, weight in likeliest[:MOST_CANDIDATES]:
+        corrections = expected.corrections(record, advance(start, reading.moves).position)
+        candidate = Candidate(
+            with_claims_corrected(mended(record, reading.slips), corrections),
             [edit for slip in in_order(reading.slips) for edit in _edits(record, slip)],
-            _explanation(record, start, reading, is_likely=is_clear and not rank),
-            chance / sum(chances),
+            explanation(record, start, reading, corrections, is_likely=is_sure and reading is best),
+            weight,
+            corrections,
         )
-        for rank, (reading, chance) in enumerate(zip(weighed[:MOST_CANDIDATES], chances, strict=False))
-    ]
-    if close > 1:
-        notes = [
-            Message(
-                "The first {close} cannot be told apart: ask the players, or compare the other sheet.",
-                close=close,
-            ),
-            *notes,
-        ]
-    if len(readings) > len(candidates):
-        code = "{count} more fit too, and are less likely."
-        notes = [*notes, Message(code, count=len(readings) - len(candidates))]
-    return Repairs("ambiguous" if close > 1 else "found", candidates, notes)
-
-
-def _texts(reading: Reading) -> list[str]:
-    return [move.text for move in reading.moves]
+        candidates.append(candidate)
+    if is_sure:
+        return Repairs("found", candidates)
+    notes = list(gap_notes(record, start, expected, best, readings))
+    if more := len(readings) - len(candidates):
+        notes.append(Message("1 more reading fits too.", "{count:,} more readings fit too.", count=more))
+    if 1 - sum(weight for _, weight in likeliest) >= NOTABLE_DOUBT:
+        notes.append("The sheet may have more slips than were tried, so the true game may be none of these.")
+    notes.append("No candidate is certain. Ask the players before you apply one.")
+    return Repairs("ambiguous", candidates, notes)
 
 
 def _edits(record: Record, slip: Slip) -> Iterator[Edit]:
@@ -170,52 +133,3 @@ def _edits(record: Record, slip: Slip) -> Iterator[Edit]:
     for offset, (was, now) in enumerate(zip_longest(written, (move.text for move in slip.played))):
         if was != now:
             yield Edit(slip.at + min(offset, len(written)) + 1, was, now)
-
-
-def _explanation(record: Record, start: Position, reading: Reading, is_likely: bool) -> str:
-    """The sentence that says which slips a reading takes for granted, and what then follows."""
-    end = advance(start, reading.moves).position
-    outcome = Message(
-        "all {count} plies are legal and the score is {score}", count=len(reading.moves), score=end.score
-    )
-    sentence, shift = "", 0
-    for slip in in_order(reading.slips):
-        index = slip.at + shift
-        side, slot = start.turn if index % 2 == 0 else OPPONENT[start.turn], first_slot(record.tags) + index
-        written = [ply.move.text[:20] for ply in record.plies[slip.at : slip.at + slip.written]]
-        likely, possible = _SLIP_CLAUSES["columns" if slip.written > 2 else slip.kind]
-        clause = Message(
-            likely if is_likely else possible,
-            ply=ply_name(side, slot, (written or slip.played)[0]),
-            played=slip.played[0] if slip.played else "",
-            moves=numbered(slot, " ".join(written if slip.kind == "extra" else written[:1])),
-            next=written[-1] if written else "",
-            count=slip.written,
-        )
-        sentence = Message("{first}, and {second}", first=sentence, second=clause) if sentence else clause
-        shift += len(slip.played) - slip.written
-    code = "{slips}: then {outcome}" if sentence else "This sheet as written: {outcome}"
-    return Message(code, slips=sentence, outcome=outcome)
-
-
-def _appeal(position: Position, move: Move) -> float:
-    white, black = advance(position, [move]).position.score
-    return exp(GREED * (white - black if position.turn == "white" else black - white))
-
-
-@lru_cache(maxsize=4096)
-def _choices(position: Position) -> tuple[int, float]:
-    """The number of legal moves, and their appeal together."""
-    legal = position.legal_moves()
-    sample = legal[:: 1 + len(legal) // (SAMPLE + 1)]
-    return len(legal), sum(_appeal(position, move) for move in sample) * len(legal) / len(sample)
-
-
-def surprise(position: Position, moves: Sequence[Move]) -> float:
-    """Minus the logarithm of the chance that these legal moves are played from `position`."""
-    total = 0.0
-    for move in moves:
-        count, appeal = _choices(position)
-        total -= log(WHIM / count + (1 - WHIM) * min(1, _appeal(position, move) / appeal))
-        position = position.play(move)
-    return total

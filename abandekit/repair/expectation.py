@@ -1,26 +1,28 @@
-"""What a scoresheet says about its end, as a test for readings of its moves; and whether a search can help it."""
+"""What a scoresheet claims about the end of its game, and whether a search for slips can help the sheet."""
 
 from typing import NamedTuple
 
 from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
-from abandekit.notation.results import Score, result_of
+from abandekit.notation.results import Score, parse_score, result_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Record, lost_text
+from abandekit.repair.slips import ANY_SLIP
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, variant_in
 from abandekit.rules.variants import start_of
 from abandekit.support.wording import Message
-from abandekit.validation.claims import (
-    claimed_result,
-    claimed_score,
-    ended_early,
-    ends_off_the_sheet,
-    lacks_only_passes,
-)
+from abandekit.validation.claims import claimed_result, ended_early, ends_off_the_sheet
 from abandekit.validation.report import Report
 
 # A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
 WRONG_ENDING = 7.0
+# The costs of a wrong claim, on the scale of slips.py.
+BLACK_FIRST = ANY_SLIP + 1.2
+WRONG_RESULT = ANY_SLIP + 2.2
+NEAR_SCORE = ANY_SLIP + 2.9
+WRONG_SCORE = ANY_SLIP + 5.0
+# A near score is off by no more than this many points, both sides together.
+NEAR_POINTS = 2
 # A sheet with a result that lacks no more pieces than this is taken to go to the end.
 MOST_MISSING = 3
 
@@ -34,47 +36,74 @@ def pieces_to_enter(start: Position) -> int:
     return sum(start.hands) if start.hands else len(variant_in(start).board.places) - len(start.stacks)
 
 
+def _score_cost(claimed: Score, score: Score) -> float:
+    """How surprising it is that a game which ended with `score` is said to have ended with `claimed`."""
+    if claimed == score:
+        return 0
+    if claimed == score[::-1]:
+        return BLACK_FIRST
+    points_off = abs(claimed.white - score.white) + abs(claimed.black - score.black)
+    return NEAR_SCORE if points_off <= NEAR_POINTS else WRONG_SCORE
+
+
+def _claims(record: Record, name: str) -> set[str]:
+    """What a sheet gives as its Score or Result: in the tag, and after the moves."""
+    return {record.tags.get(name, ""), record.closing.get(name, "")} - {"", "*"}
+
+
 class Expectation(NamedTuple):
-    score: Score | None
-    result: str
-    # None where the sheet does not tell.
+    """The end of a game as its sheet, or both sheets, describe it. The claims may contradict each other."""
+
+    scores: frozenset[Score]
+    results: frozenset[str]
+    # Whether the game was played to its end. None where the sheet does not tell.
     over: bool | None
     has_closing_passes: bool = False
 
     @classmethod
     def of(cls, record: Record, start: Position) -> "Expectation":
         if ends_off_the_sheet(record):
-            return cls(None, "*", over=False)
-        score, result, moves = claimed_score(record), claimed_result(record), record.moves
+            return cls(frozenset(), frozenset(), over=False)
+        scores = frozenset(filter(None, map(parse_score, _claims(record, "Score"))))
+        results, moves = frozenset(_claims(record, "Result")), record.moves
+        if moves[-2:] == [PASS, PASS]:
+            return cls(scores, results, over=True, has_closing_passes=True)
+        if ended_early(record):
+            return cls(scores, results, over=False)
         unreadable = sum(move.kind == "unreadable" for move in moves)
         is_nearly_full = pieces_entered(moves) + unreadable + MOST_MISSING >= pieces_to_enter(start)
-        if moves[-2:] == [PASS, PASS]:
-            return cls(score, result, over=True, has_closing_passes=True)
-        if ended_early(record):
-            return cls(score, result, over=False)
-        return cls(score, result, over=True if is_nearly_full and result != "*" else None)
+        return cls(scores, results, over=True if is_nearly_full and claimed_result(record) != "*" else None)
 
-    def completed_by(self, other: "Expectation") -> "Expectation":
-        """What only the other sheet of a game claims counts for this one too."""
-        result = other.result if self.result == "*" else self.result
-        over = other.over if self.over is None else self.over
+    def joined_with(self, other: "Expectation") -> "Expectation":
+        """What the two sheets of one game claim together."""
         return Expectation(
-            self.score or other.score, result, over, self.has_closing_passes or other.has_closing_passes
+            self.scores | other.scores,
+            self.results | other.results,
+            max((own.over for own in (self, other) if own.over is not None), default=None),
+            self.has_closing_passes or other.has_closing_passes,
         )
 
     def is_end(self, position: Position) -> bool:
-        """Whether a game that stops there was played to its end."""
-        may_lack_passes = self.over is not False and not self.has_closing_passes
-        return position.over or (may_lack_passes and lacks_only_passes(position, self.score))
+        """Whether a game that stops here was played to its end. With a stated score, the passes may be unwritten."""
+        may_lack_passes = bool(self.scores) and self.over is not False and not self.has_closing_passes
+        return position.over or (may_lack_passes and position.hands == (0, 0))
 
-    def cost(self, end: Position) -> float | None:
-        """What it costs to believe that the game stopped at `end`, or None if the sheet says otherwise."""
-        if self.score and self.score != end.score:
-            return None
-        is_end = self.is_end(end)
-        if is_end and self.result not in ("*", result_of(end.score)):
-            return None
-        return 0 if self.over in (None, is_end) else WRONG_ENDING
+    def claims_cost(self, end: Position) -> float:
+        """How surprising the claimed score and result are, if the game stopped at `end`. It is 0 if both are right."""
+        score = end.score
+        if self.scores and score not in self.scores:
+            return min(_score_cost(claimed, score) for claimed in self.scores)
+        is_wrong = self.results and self.is_end(end) and result_of(score) not in self.results
+        return WRONG_RESULT if is_wrong else 0
+
+    def ending_cost(self, end: Position) -> float:
+        return 0 if self.over in (None, self.is_end(end)) else WRONG_ENDING
+
+    def corrections(self, record: Record, end: Position) -> dict[str, str]:
+        """The right Score and Result for those claims of a sheet that are wrong if its game stopped at `end`."""
+        right = {"Score": str(end.score)} | ({"Result": result_of(end.score)} if self.is_end(end) else {})
+        wrong = {name: value for name, value in right.items() if _claims(record, name) - {value}}
+        return {} if ends_off_the_sheet(record) else wrong
 
 
 def obstacle(record: Record, report: Report) -> Problem | None:
@@ -95,13 +124,16 @@ def stops_early(record: Record, end: Position) -> bool:
     return not end.over and Expectation.of(record, start_of(record.tags)).over is None
 
 
+def has_illegal_move(record: Record) -> bool:
+    """Whether the main line has a move that is illegal or cannot be read."""
+    return advance(start_of(record.tags), record.moves).is_stopped
+
+
 def may_have_a_slip(record: Record, report: Report) -> bool:
     """Whether the main line cannot be played through, or ends otherwise than the record says."""
     if report.valid or not record.plies or obstacle(record, report):
         return False
-    if advance(start_of(record.tags), record.moves).is_stopped:
-        return True
     has_mismatch = any(problem.code.endswith("-mismatch") for problem in report.problems)
-    return has_mismatch and not (
-        record.closing or ends_off_the_sheet(record) or stops_early(record, report.position)
+    return has_illegal_move(record) or (
+        has_mismatch and not ends_off_the_sheet(record) and not stops_early(record, report.position)
     )

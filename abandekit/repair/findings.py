@@ -35,17 +35,24 @@ class Difference(NamedTuple):
 class Candidate:
     """One way to mend a game. `record` is the mended one, with comments that keep what was written.
 
-    `edits` count plies as the sheet does. `weight` is its share of the likelihood of all the candidates found.
+    `edits` are the changed plies, counted as on the sheet. `tags` has the corrected Score and Result, if the
+    sheet's are wrong. `weight` is the estimated probability that this is the game that was played.
     """
 
     record: Record
     edits: list[Edit]
     explanation: str
     weight: float
+    tags: dict[str, str]
 
     @property
     def moves(self) -> list[Move]:
         return self.record.moves
+
+    @property
+    def changes_the_sheet(self) -> bool:
+        """False if the candidate is the sheet as written, as it can be when two sheets are compared."""
+        return bool(self.edits or self.tags)
 
 
 class Repairs(list[Candidate]):
@@ -73,6 +80,7 @@ class Repairs(list[Candidate]):
             {
                 "moves": [move.text for move in candidate.moves],
                 "edits": [edit._asdict() for edit in candidate.edits],
+                "tags": candidate.tags,
                 "explanation": candidate.explanation,
                 "weight": round(candidate.weight, 3),
             }
@@ -80,7 +88,7 @@ class Repairs(list[Candidate]):
         ]
         return {
             "status": self.status,
-            "notes": self.notes,
+            "notes": [*map(str, self.notes)],
             "differences": differences,
             "candidates": candidates,
         }
@@ -88,3 +96,8 @@ class Repairs(list[Candidate]):
 
 def spelled(moves: Iterable[Move]) -> str | None:
     return " ".join(move.text for move in moves) or None
+
+
+def percent(weight: float) -> str:
+    """A candidate's probability in words. It is never rounded to 0% or 100%, as no reading is certain."""
+    return "under 1%" if weight < 0.01 else f"{min(99, round(100 * weight))}%"

@@ -26,12 +26,16 @@ SWAPPED = LEFT_OUT = DOUBLED = 2.2
 NEAR_CHARACTER = 3.0
 WRONG_CHARACTER = 4.0
 SOURCE_ALONE = 4.0
+ROW_LEFT_OUT = 3.5
 ROW_DOUBLED = 5.0
 COLUMNS_SWAPPED = 5.0
 CHANGED_BACK = 2.0
 OPPONENTS_MOVE_BETWEEN = 2.0
-TWO_CHARACTERS = 8.0
-ANY_OTHER_MOVE = 10.0
+TWO_CHARACTERS = 6.0
+ANY_OTHER_MOVE = 6.5
+# A move that was never played is written down, and repeats no move before it.
+STRAY_MOVE = 10.0
+STRAY_TEXT = 8.0
 
 # Characters that are taken for each other in handwriting.
 _LOOK_ALIKE_GROUPS = "ad bd ce ae ag bh b6 g9 ef 17 14 56 38 27 35 1li 5s 2z 0o"
@@ -89,7 +93,7 @@ def extra_cost(moves: Sequence[Move], index: int) -> float:
     repeats = moves[index].text in [move.text for move in moves[max(0, index - 2) : index]]
     if repeats:
         return DOUBLED if moves[index].text == moves[index - 1].text else DOUBLED + OPPONENTS_MOVE_BETWEEN
-    return TWO_CHARACTERS if moves[index].kind == "unreadable" else ANY_OTHER_MOVE
+    return STRAY_TEXT if moves[index].kind == "unreadable" else STRAY_MOVE
 
 
 def rearrangements(moves: Sequence[Move], index: int) -> Iterator[Slip]:
@@ -151,3 +155,12 @@ def mended(record: Record, slips: tuple[Slip, ...]) -> Record:
     # What reading found wrong in the main line is mended now.
     problems = tuple(problem for problem in record.problems if problem.ply is None)
     return replace(record, tags=dict(record.tags), plies=tuple(plies), comment=comment, problems=problems)
+
+
+def with_claims_corrected(record: Record, corrections: dict[str, str]) -> Record:
+    """The record with another Score or Result. A comment on its last ply keeps what was written."""
+    for name, value in corrections.items():
+        written = {record.tags[name], record.closing.get(name, value)} - {value}
+        note = f"repaired: the {name.lower()} was written as {' and '.join(sorted(written))}"
+        record = replace(record, plies=(*record.plies[:-1], _noted(record.plies[-1], note)))
+    return record.with_tags(corrections) if corrections else record

@@ -1,12 +1,13 @@
 """Repairs for a record, from its own sheet or from both players'."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
+from itertools import chain
 
 from rapidfuzz.distance import Levenshtein
 
 from abandekit.notation.moves import Move
-from abandekit.records.identity import identity_of
+from abandekit.records.identity import LONGEST_OPENING, Identity, identity_of
 from abandekit.records.record import Record, each_record
 from abandekit.repair.candidates import playable_start, ranked, repair_record
 from abandekit.repair.expectation import Expectation, obstacle
@@ -20,8 +21,10 @@ from abandekit.support.wording import Message
 from abandekit.validation.report import validate
 
 MOST_READINGS = 256
-# A reading replays, but to an end that neither sheet claims.
-AGAINST_CLAIMS = 12.0
+# A record is compared with this many earlier records of the same players, which keeps the time linear.
+MOST_COMPARED = 100
+# The cost of a slip that both players made at the same ply, on the scale of slips.py.
+SLIP_ON_BOTH_SHEETS = 8.0
 
 
 @public
@@ -38,19 +41,22 @@ def suggest_repairs(record: Record, against: Record | None = None) -> Repairs:
         return repair_record(record)
     differing = differences(record.moves[:LONGEST_SHEET], against.moves[:LONGEST_SHEET])
     repairs = compare(record, against)
-    if not differing and not repairs.notes and validate(record).valid:
-        return Repairs("valid")
     repairs.differences = differing
     return repairs
 
 
 @public
-def match_sheets(records: Iterable[Record], others: Iterable[Record]) -> list[Record | None]:
-    """For each record, the other sheet of its game, or None if `others` has no single one.
+def match_sheets(records: Iterable[Record], others: Iterable[Record] | None = None) -> list[Record | None]:
+    """For each record, the other sheet of its game, or None if there is no single such sheet.
 
-    Sheets are matched by their players, then by their round, and failing that by their order.
+    Args:
+        others: The opponents' sheets. They are matched by their players, then by their round, and failing that by
+            their order. Without `others`, the second sheets are looked for among `records` themselves.
     """
-    records, others = list(each_record(records)), list(each_record(others))
+    records = list(each_record(records))
+    if others is None:
+        return _second_sheets(records)
+    others = list(each_record(others))
     if len(records) == len(others) == 1:
         return [others[0]]
     identities = [identity_of(other) for other in others]
@@ -70,6 +76,29 @@ def match_sheets(records: Iterable[Record], others: Iterable[Record]) -> list[Re
         return others[index] if theirs == own.players or not (any(theirs) and any(own.players)) else None
 
     return [sheet_of(index, record) for index, record in enumerate(records)]
+
+
+def _second_sheets(records: list[Record]) -> list[Record | None]:
+    """For each record, another that has the same two players, no other round, and mostly the same moves."""
+    sheets: list[Record | None] = [None] * len(records)
+    identities = [identity_of(record) for record in records]
+    by_players: dict[frozenset[str], deque[int]] = defaultdict(lambda: deque(maxlen=MOST_COMPARED))
+    for index, identity in enumerate(identities):
+        earlier = by_players[frozenset(identity.players)]
+        twin = next((other for other in earlier if _is_one_game(identity, identities[other])), None)
+        if twin is not None:
+            sheets[index], sheets[twin] = records[twin], sheets[twin] or records[index]
+        earlier.append(index)
+    return sheets
+
+
+def _is_one_game(first: Identity, other: Identity) -> bool:
+    if first.round and other.round and first.round != other.round:
+        return False
+    shared = min(len(first.moves), len(other.moves))
+    is_one_pairing = first.round and other.round and all(first.players)
+    slips = Levenshtein.distance(first.moves[:shared], other.moves[:shared], score_cutoff=shared // 3)
+    return shared >= (1 if is_one_pairing else LONGEST_OPENING) and 3 * slips <= shared
 
 
 def differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
@@ -160,30 +189,35 @@ def compare(record: Record, other: Record) -> Repairs:
             "Gave up: a sheet has more than {longest_sheet} plies.", longest_sheet=LONGEST_SHEET
         )
         return Repairs("gave-up", [], [message])
-    first, second = Expectation.of(record, start), Expectation.of(other, start)
-    claims = [first.completed_by(second), second.completed_by(first)]
-    notes: list[str] = []
-    if (claims[0].score, claims[0].result) != (claims[1].score, claims[1].result):
-        said = [f"{claim.result} {claim.score or ''}".strip() for claim in claims]
-        code = "This sheet claims {ours}, and the other {theirs}."
-        notes.append(Message(code, ours=said[0], theirs=said[1]))
+    own, other_sheets = Expectation.of(record, start), Expectation.of(other, start)
+    expected = own.joined_with(other_sheets)
+    claims_differ = len(expected.scores) > 1 or len(expected.results) > 1
+    if ours == theirs and not claims_differ:
+        # A second sheet that says the same adds nothing to the search.
+        return repair_record(record)
 
-    def claim_cost(moves: list[Move]) -> float:
-        end = advance(start, moves).position
-        costs = [claim.cost(end) for claim in claims]
-        return min((cost for cost in costs if cost is not None), default=AGAINST_CLAIMS)
+    def with_cost_of_its_end(reading: Reading) -> Reading:
+        end = advance(start, reading.moves).position
+        return reading._replace(cost=reading.cost + expected.claims_cost(end) + expected.ending_cost(end))
 
     readings = _merged_readings(start, ours, theirs)
-    if all(claim_cost(reading.moves) == AGAINST_CLAIMS for reading in readings):
-        # Both sheets are wrong at one place, so neither has the true move to offer.
-        lines = [reading.moves for reading in readings]
-        for moves, claim in zip((ours, theirs), claims, strict=True):
-            lines += [reading.moves for reading in Search(start, moves, claim, []).run()]
+    # What the search leaves untried here is a slip that both players made at the same ply.
+    cost_of_the_untried = min((reading.cost for reading in readings), default=0) + SLIP_ON_BOTH_SHEETS
+    if all(with_cost_of_its_end(reading) != reading for reading in readings):
+        # Both sheets may be wrong at one place, and then neither has the true move to offer.
+        searches = [Search(sheet, start, expected) for sheet in (record, other)]
+        lines = [reading.moves for reading in chain(readings, *(search.run() for search in searches))]
         readings = [_as_edits_of(ours, theirs, list(moves)) for moves in dict.fromkeys(map(tuple, lines))]
-    if not readings:
-        return Repairs("not-found", [], ["No reading of the two sheets replays.", *notes])
-    readings = [reading._replace(cost=reading.cost + claim_cost(reading.moves)) for reading in readings]
-    repair = ranked(record, sorted(readings, key=lambda reading: reading.cost), notes)
-    if claim_cost(repair[0].moves) == AGAINST_CLAIMS:
-        repair.notes.append("The first reading agrees with neither sheet's score and result.")
-    return repair
+        cost_of_the_untried = ONE_MOVE * len(ours) + sum(search.cost_of_the_untried for search in searches)
+    if readings:
+        readings = sorted(map(with_cost_of_its_end, readings), key=lambda reading: reading.cost)
+        repairs = ranked(record, expected, readings, cost_of_the_untried)
+    else:
+        repairs = Repairs("not-found", [], ["No reading of the two sheets replays."])
+    if claims_differ:
+        repairs.notes.insert(0, f"This sheet claims {_claimed(own)}, and the other {_claimed(other_sheets)}.")
+    return repairs
+
+
+def _claimed(expected: Expectation) -> str:
+    return " ".join([*sorted(expected.results), *map(str, sorted(expected.scores))]) or "nothing"

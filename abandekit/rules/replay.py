@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from abandekit.kernel import is_compiled
@@ -98,10 +99,16 @@ class Bitboards:
             self.moves[move_number(number, number)] = notation.place(cell)
             for target in board.neighbours[cell]:
                 self.moves[move_number(number, self.numbers[target])] = notation.capture(cell, target)
+        self.move_numbers = {move.text: number for number, move in self.moves.items()}
 
     def geometry(self) -> Geometry:
         """The board's neighbours as the kernel wants them. Each call makes a new one, as it serves one thread."""
         return Geometry(self.numbers, self.links)
+
+    @cached_property
+    def shared_geometry(self) -> Geometry:
+        """For short calls into the compiled kernel, during which no other thread runs."""
+        return self.geometry()
 
 
 def load(position: Position, state: State) -> State:
@@ -124,7 +131,38 @@ def replayer_of(variant: Variant) -> Replayer | None:
     """The kernel's replay for a variant. None if it is not compiled, as it is then no faster than the rules."""
     if not is_compiled() or not (bitboards := bitboards_of(variant)):
         return None
-    return Replayer(bitboards.geometry(), {move.text: number for number, move in bitboards.moves.items()})
+    return Replayer(bitboards.shared_geometry, bitboards.move_numbers)
+
+
+def _in_the_kernel(position: Position) -> tuple[Bitboards, State] | None:
+    """A position as the compiled kernel holds it, or None where the rules must do the work."""
+    bitboards = bitboards_of(position._variant) if replayer_of(position._variant) else None
+    return (bitboards, load(position, State(bitboards.shared_geometry))) if bitboards else None
+
+
+def sorted_legal_moves(position: Position) -> list[Move]:
+    """The legal moves in the order of their text. This is quicker than `position.legal_moves()`."""
+    if in_kernel := _in_the_kernel(position):
+        bitboards, state = in_kernel
+        count = state.list_moves()
+        moves = [bitboards.moves[number] for number in state.moves[:count]]
+    else:
+        moves = position._legal_moves()
+    return sorted(moves, key=attrgetter("text"))
+
+
+def leads_after(position: Position, moves: Iterable[Move]) -> Iterator[int]:
+    """For each of these legal moves, the points by which its player leads after it."""
+    if in_kernel := _in_the_kernel(position):
+        bitboards, state = in_kernel
+        after = State(state.geometry)
+        for move in moves:
+            after.follow(state, bitboards.move_numbers[move.text])
+            yield -after.lead()
+    else:
+        for move in moves:
+            white, black = position._after(move).score
+            yield white - black if position.turn == "white" else black - white
 
 
 class Replayed(Abande):

@@ -21,6 +21,18 @@ def _tag_name(record: Record, name: str) -> str:
     return name if name in record.tags else heading_name(name) or next(own, name)
 
 
+def tags_of_one_game(names: Iterable[str]) -> list[str]:
+    """Those of the named tags whose value belongs to one game, so that setting it in many games destroys data."""
+    standard = (_tag_name(Record(), name) for name in names)
+    return [name for name in standard if name in ("Result", "Score", "White", "Black")]
+
+
+def _is_played_result(value: object) -> bool:
+    """Whether a value for Result gives a winner or a draw, and says nothing of a forfeit, as `+/-` does."""
+    said = Record().with_tags(Result=value).tags
+    return said.get("Result") in ("1-0", "0-1", "1/2-1/2") and said.get("Termination") != "forfeit"
+
+
 def _bad_tags(record: Record) -> list[str]:
     start = starting_position(record)
     problems = [*check_tags(record), *([start] if isinstance(start, Problem) else [])]
@@ -53,7 +65,8 @@ def edit(
     """The record with its tags corrected, as `abandekit edit` does it. `save` puts it into its file.
 
     Args:
-        set: Tags and their new values.
+        set: Tags and their new values. A played Result such as `0-1` removes the Termination `forfeit`,
+            unless `set` has a Termination too.
         unset: Tags to remove.
         rename: Players' old names and their new ones.
 
@@ -66,6 +79,8 @@ def edit(
     tags: dict[str, object] = {side: new_names[name] for side, name in players.items() if name in new_names}
     tags |= {_tag_name(record, name): None for name in ([unset] if isinstance(unset, str) else unset)}
     tags |= {_tag_name(record, name): value for name, value in (set or {}).items()}
+    if record.tags.get("Termination") == "forfeit" and _is_played_result(tags.get("Result")):
+        tags.setdefault("Termination", None)
     edited = record.with_tags(tags)
     _check_renaming(record, edited, [side for side, name in players.items() if name in new_names])
     known = _bad_tags(record)

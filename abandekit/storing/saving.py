@@ -31,7 +31,8 @@ def save(
     """Put edited records back into the files from which `read` gave them: into all of them, or none.
 
     Only what was edited changes. A file of Abstract Play, or one whose encoding lacks a new character, is
-    converted, and the original is kept beside it.
+    converted, and the original is kept beside it. To save a second edit, make it on the record that was saved,
+    or read the file again. An older copy of the record is refused, because saving it would undo the first edit.
 
     Args:
         copy: Leave the records' one file as it is, and write the edited file here.
@@ -77,8 +78,9 @@ def save_with(
         notes += [f"the original is kept as {back_up(path)}" for path in converted]
         replace_all([entry for entry in replacements if entry.new != entry.old])
     for changes in by_file.values():
-        for change in changes:
-            change.new.origin.contents = contents_of(change.new)
+        for _, saved in changes:
+            # Further edits of the saved record start from here. Other copies keep the old origin, and are refused.
+            saved.origin = saved.origin._replace(contents=contents_of(saved))
     return notes
 
 

@@ -1,23 +1,27 @@
 """Replacing files whole or not at all, one program at a time, and backups."""
 
 import filecmp
-import hashlib
 import os
 import shutil
+import signal
 import sys
-import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
 from abandekit.support.errors import WriteError
+from abandekit.support.locks import folder_lock
 from abandekit.support.wording import listed
 
 BACKUP_SUFFIX = ".bak"
-LOCK_SECONDS = 60
+# The endings of drafts: of those that are written under the folder's lock, and of those that may take hours.
+_LOCKED_DRAFT, _STREAMED_DRAFT = ".tmp", ".part"
+_ABANDONED_SECONDS = 24 * 3600
 # Windows refuses a file while another program has it open, which a virus scanner does for a moment.
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
@@ -63,42 +67,82 @@ def changed_meanwhile(file: str | Path) -> WriteError:
     return WriteError(f"{file} has changed since it was read; nothing was written")
 
 
+def _real(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
 @contextmanager
 def locked(paths: Iterable[str | Path]) -> Iterator[None]:
-    """Make other programs of ours wait with saving into these folders, or those of these files.
-
-    The locks lie among the system's temporary files, so that the user's folders get nothing new.
-    """
-    from filelock import FileLock, Timeout
-
+    """Make other programs of ours wait with saving into these folders, or into the folders of these files."""
     with ExitStack() as held:
-        real_paths = (Path(os.path.normcase(os.path.realpath(path))) for path in paths)
+        real_paths = (Path(os.path.normcase(_real(path))) for path in paths)
         # Taken in one order, the locks of two programs cannot block each other.
         for folder in sorted({path if path.is_dir() else path.parent for path in real_paths}):
-            name = f"abandekit-{hashlib.sha256(bytes(folder)).hexdigest()[:24]}.lock"
             with _writing(folder):
-                try:
-                    held.enter_context(FileLock(Path(tempfile.gettempdir(), name), LOCK_SECONDS, mode=0o666))
-                except Timeout:
-                    raise WriteError(f"another program is still saving into {folder}; try again") from None
+                held.enter_context(folder_lock(folder))
+            # Such drafts are written only under this lock, so any that lie here are those of a killed program.
+            _remove_drafts(folder, _LOCKED_DRAFT, older_than=0)
         yield
 
 
+def _remove_drafts(folder: Path, suffix: str, older_than: float) -> None:
+    for draft in folder.glob(f".abandekit-*{suffix}"):
+        with suppress(OSError):
+            if not older_than or time.time() - draft.stat().st_mtime > older_than:
+                draft.unlink()
+
+
+@lru_cache(maxsize=64)
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Clear up after killed programs. The cache keeps a site of many pages from listing its folder for each page."""
+    for suffix in (_LOCKED_DRAFT, _STREAMED_DRAFT):
+        _remove_drafts(folder, suffix, older_than=_ABANDONED_SECONDS)
+
+
+def _copy_access(original: Path, draft: Path) -> None:
+    """Give a draft the original's group, owner and permissions, each as far as the system allows."""
+    if sys.platform != "win32":
+        status = original.stat()
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    with suppress(OSError):
+        # This copies access control lists too. The times that it copies are renewed by writing.
+        shutil.copystat(original, draft)
+
+
 @contextmanager
-def _draft_for(path: Path) -> Iterator[Path]:
-    """The name of a hidden file beside `path`, to be written and then put in its place."""
+def _draft_for(path: Path, suffix: str, like: Path | None = None) -> Iterator[tuple[Path, IO[bytes]]]:
+    """A hidden file beside `path`, to be written, closed and put in its place. It has the access rights of `like`."""
     check_writable(path)
-    draft = Path(os.path.realpath(path)).with_name(f".abandekit-{os.urandom(6).hex()}.tmp")
+    draft, original = _real(path).with_name(f".abandekit-{os.urandom(6).hex()}{suffix}"), like or path
+    _remove_abandoned_drafts(draft.parent)
     try:
-        yield draft
+        with draft.open("xb") as stream:
+            if original.exists():
+                _copy_access(original, draft)
+            yield draft, stream
     finally:
         draft.unlink(missing_ok=True)
 
 
+def _close_on_disk(stream: IO[bytes]) -> None:
+    """Close a file once its bytes would survive a power cut."""
+    stream.flush()
+    os.fsync(stream.fileno())
+    stream.close()
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make new names in a folder survive a power cut. Windows and some network drives have no way to ask for that."""
+    with suppress(OSError), ExitStack() as cleanup:
+        descriptor = os.open(folder, os.O_RDONLY)
+        cleanup.callback(os.close, descriptor)
+        os.fsync(descriptor)
+
+
 def _put_in_place(draft: Path, path: Path) -> None:
-    if path.exists():
-        shutil.copymode(path, draft)
-    patiently(lambda: draft.replace(os.path.realpath(path)))
+    patiently(lambda: draft.replace(_real(path)))
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:
@@ -121,9 +165,12 @@ def replacing(path: Path, before_change: Callable[[], None] | None = None) -> It
                 yield stream
             return
         stamp = _stamp(path)
-        with _draft_for(path) as draft:
-            with draft.open("xb") as stream:
-                yield stream
+        with _draft_for(path, _STREAMED_DRAFT) as (draft, stream):
+            yield stream
+            # Waiting for the disk is slow, and is worth it only where a power cut could destroy an older file.
+            if stamp:
+                _close_on_disk(stream)
+            stream.close()
             if not (before_change and stamp):
                 _put_in_place(draft, path)
                 return
@@ -133,6 +180,32 @@ def replacing(path: Path, before_change: Callable[[], None] | None = None) -> It
                 if not filecmp.cmp(path, draft, shallow=False):
                     before_change()
                 _put_in_place(draft, path)
+                _sync_folder(draft.parent)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and requests to terminate until the block ends. Only the main thread ever receives them."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    received: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, frame: received.append(number))
+        for number in numbers
+        # A handler that was not set from Python could not be put back.
+        if signal.getsignal(number) is not None
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in received:
+            signal.raise_signal(number)
+
+
+def _bytes_of(path: Path) -> bytes | None:
+    return patiently(path.read_bytes) if path.exists() else None
 
 
 def replace_all(replacements: list[Replacement]) -> None:
@@ -141,25 +214,29 @@ def replace_all(replacements: list[Replacement]) -> None:
         drafts = []
         for path, _, new in replacements:
             with _writing(path):
-                drafts.append(cleanup.enter_context(_draft_for(path)))
-                with drafts[-1].open("xb") as stream:
-                    stream.write(new)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-        done: list[Replacement] = []
-        try:
-            for replacement, draft in zip(replacements, drafts, strict=True):
-                path = replacement.path
-                with _writing(path):
-                    # A program that knows nothing of our lock may have saved it.
-                    if (patiently(path.read_bytes) if path.exists() else None) != replacement.old:
-                        raise changed_meanwhile(path)
-                    _put_in_place(draft, path)
-                done.append(replacement)
-        except BaseException as error:
-            if changed := [str(entry.path) for entry in done if not _undo(entry)]:
-                raise WriteError(f"{error}; but {listed(changed)} could not be changed back") from error
-            raise
+                draft, stream = cleanup.enter_context(_draft_for(path, _LOCKED_DRAFT))
+                stream.write(new)
+                _close_on_disk(stream)
+            drafts.append(draft)
+        with _uninterrupted():
+            _put_all_in_place(replacements, drafts)
+    for folder in {draft.parent for draft in drafts}:
+        _sync_folder(folder)
+
+
+def _put_all_in_place(replacements: list[Replacement], drafts: list[Path]) -> None:
+    try:
+        for (path, old, _), draft in zip(replacements, drafts, strict=True):
+            with _writing(path):
+                # A program that knows nothing of our lock may have saved it.
+                if _bytes_of(path) != old:
+                    raise changed_meanwhile(path)
+                _put_in_place(draft, path)
+    except BaseException as error:
+        done = (entry for entry, draft in zip(replacements, drafts, strict=True) if not draft.exists())
+        if changed := [str(entry.path) for entry in done if not _undo(entry)]:
+            raise WriteError(f"{error}; but {listed(changed)} could not be changed back") from error
+        raise
 
 
 def _undo(replacement: Replacement) -> bool:
@@ -184,9 +261,12 @@ def back_up(path: Path) -> Path:
     for number in count(1):
         backup = path.with_name(f"{path.name}{f'.{number}' if number > 1 else ''}{BACKUP_SUFFIX}")
         if not os.path.lexists(backup):
-            with replacing(backup) as stream, path.open("rb") as original:
-                shutil.copymode(path, stream.name)
-                shutil.copyfileobj(original, stream)
+            with _writing(backup), _draft_for(backup, _STREAMED_DRAFT, like=path) as (draft, stream):
+                with path.open("rb") as original:
+                    shutil.copyfileobj(original, stream)
+                _close_on_disk(stream)
+                _put_in_place(draft, backup)
+            _sync_folder(backup.parent)
             break
         if backup.is_file() and not backup.is_symlink() and filecmp.cmp(path, backup, shallow=False):
             break

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
+from abandekit.records.identity import LONGEST_OPENING
 from abandekit.records.record import game_name
+from abandekit.repair.suggestions import differences
 from abandekit.support.names import words
 from abandekit.support.wording import Message, Phrase
 from abandekit.tournament.game import TELLING_PLIES, Game
@@ -14,8 +16,6 @@ from abandekit.tournament.game import TELLING_PLIES, Game
 _ALIKE_PERCENT = 75
 # A game is compared with no more than the first few of its pairing and round, which keeps the time linear.
 _MOST_COMPARED = 8
-# A player is unlikely to have this many plies in two games.
-_LONGEST_OPENING = 16
 
 
 def _same_game(first: Game, other: Game) -> bool:
@@ -72,6 +72,10 @@ def _advice_on_repeat(game: Game, counted: Game) -> str:
     if game.left_out:
         code = "The game counts already, by {game}; this record can be deleted"
         return Message(code, game=game_name(counted.record))
+    if game.record.plies and (differing := differences(game.record.moves, counted.record.moves)):
+        code = "The game counts by {game}, but the two sheets differ at ply {ply}; compare them: {command}"
+        command = game.command("repair", "--against", counted.record.origin.file)
+        return Message(code, game=game_name(counted.record), ply=differing[0].ply, command=command)
     round = counted.round.name or counted.round.number if counted.round else 1
     numbering = game.command("edit", "--set", f"Round={round}.2")
     code = "A second sheet needs nothing done. To make it count as another game, number it: {numbering}"
@@ -103,7 +107,7 @@ def possible_doubles(counted: list[Game]) -> Iterator[tuple[Game, Game]]:
     by_opening: dict[tuple[str, tuple[str, ...]], Game] = {}
     for game in counted:
         if len(game.identity.moves) >= TELLING_PLIES:
-            opening = game.identity.moves[:_LONGEST_OPENING]
+            opening = game.identity.moves[:LONGEST_OPENING]
             firsts = [by_opening.setdefault((name, opening), game) for name in game.players.values()]
             if twin := next((first for first in firsts if first is not game), None):
                 yield twin, game

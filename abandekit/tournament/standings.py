@@ -84,7 +84,7 @@ class Standings:
                 "file": game.record.origin.file,
                 "index": game.record.origin.index,
                 "reason": game.reason,
-                "message": game.message,
+                "message": str(game.message),
             }
             for game in self.left_out
         ]
@@ -93,7 +93,7 @@ class Standings:
             "tiebreaks": self.tiebreaks,
             "standings": rows,
             "left_out": left_out,
-            "warnings": self.warnings,
+            "warnings": [*map(str, self.warnings)],
             "to_be_played": [
                 {"round": game.round and game.round.number} | game_as_dict(game)
                 for game in self._ranking.event.pending

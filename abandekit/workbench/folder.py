@@ -150,7 +150,7 @@ class Folder:
         reader = FileReader(files, Options(), remarks)
         records = list(reader.records())
         for record in records:
-            record.origin.file = self.relative(record.origin.file)
+            record.origin = record.origin._replace(file=self.relative(record.origin.file))
         try:
             return records, plan_for([], reader.event_files)
         except ReadError as error:
@@ -175,7 +175,7 @@ class Folder:
             saved, before, notes = self._save_in_place(message, stored)
         else:
             path = self._create(
-                (f"game-{number:03}.agn" for number in count(1)), dumps(record_of(message.game)).encode()
+                (f"game-{number:03}.agn" for number in count(1)), _as_agn(record_of(message.game))
             )
             saved, before, notes = self.find(Stored(file=path.name, index=1)), {path: None}, []
         if before:
@@ -204,7 +204,7 @@ class Folder:
         if not current.record.problems and before[path] == dumps(current.record).encode():
             # It holds nothing but what we would write, so it can get its lines broken anew.
             with locked([path]):
-                replace_all([Replacement(path, before[path], dumps(edited).encode())])
+                replace_all([Replacement(path, before[path], _as_agn(edited))])
         else:
             notes = [*map(self.relative, save(edited))]
         return self.find(Stored(file=stored.file, index=current.stored.index)), before, notes
@@ -245,10 +245,12 @@ class Folder:
     def change(self, text: str, records: list[Record], others: list[Replacement]) -> int:
         """Save edited games together with other files: all, or none. Returns the change's number."""
         paths = {Path(record.origin.disk_file.path) for record in records} | {other.path for other in others}
+        if outside := [path.name for path in paths if not self._holds(path)]:
+            raise NotInFolder(f"{outside[0]} is a link that leads out of the folder; replace it by a copy")
         before = bytes_of(*paths)
         # They are saved under the names by which they were read.
         records = [
-            replace(own, origin=replace(own.origin, file=str(self.root / own.origin.file))) for own in records
+            replace(own, origin=own.origin._replace(file=str(self.root / own.origin.file))) for own in records
         ]
         save_with(records, others, None, False)
         return self.history.note(text, before)
@@ -325,6 +327,13 @@ class Folder:
         if name not in manifest.listed_in(self.root / SITE) or not self._holds(path) or not path.is_file():
             raise NotInFolder("the site has no such file")
         return path
+
+
+def _as_agn(record: Record) -> bytes:
+    """The bytes of a file for one game. Raises WriteError if the game is too large to be read again."""
+    content = dumps(record).encode()
+    limits.GAME.check_output(len(content))
+    return content
 
 
 def _checked_upload(upload: Upload) -> tuple[str, list[Record]]:

@@ -26,6 +26,7 @@ from abandekit.pages.site import Edition
 from abandekit.pages.stepping import ply_id
 from abandekit.records.excerpts import as_main_line
 from abandekit.records.record import Record, pairing
+from abandekit.repair.findings import percent
 from abandekit.repair.suggestions import differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.rules.variants import start
@@ -186,7 +187,7 @@ class Service:
         record = record_of(message.game)
         other = self.folder.find(message.against).record if message.against else None
         repairs = suggest_repairs(record, other)
-        candidates = [candidate for candidate in repairs if candidate.edits][:MOST_CANDIDATES]
+        candidates = repairs[:MOST_CANDIDATES]
         # The page has buttons for what a note would have the user type.
         notes = [note for note in repairs.notes if "command" not in getattr(note, "arguments", ())]
         rows = other and _side_by_side(record, other)
@@ -195,11 +196,17 @@ class Service:
                 {
                     "do": "take",
                     "game": game_message(each.record),
-                    "value": f"ply-{min(each.edits[0].ply, len(each.record.plies))}",
+                    "value": f"ply-{min([len(each.record.plies), *(edit.ply for edit in each.edits)])}",
                 }
                 for each in candidates
             ],
-            "markup": region("candidates", candidates=candidates, notes=notes, rows=rows),
+            "markup": region(
+                "candidates",
+                candidates=[(each, percent(each.weight)) for each in candidates],
+                is_sure=repairs.status == "found",
+                notes=notes,
+                rows=rows,
+            ),
         }
 
     def analyse(self, game: messages.GameMessage) -> Answer:

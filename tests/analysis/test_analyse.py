@@ -234,7 +234,7 @@ def test_the_authors_words_after_a_computed_line_stay():
         plies[-1], variations=(abandekit.Variation(("pass",), "Better was [%computed]", "Done."),)
     )
     again = abandekit.analyse(replace(record, plies=tuple(plies)), nodes=20_000).record
-    assert again.plies[index].variations == (replace(better, comment_after="So then"),)
+    assert again.plies[index].variations == plies[index].variations
     assert not again.plies[-1].variations and "Done." in again.plies[-1].comment
 
 

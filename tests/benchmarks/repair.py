@@ -1,4 +1,4 @@
-"""How often repair finds the true game, on simulated slips: python -m tests.benchmarks.repair
+"""How often repair finds the true game, and how often it is sure of a wrong game: python -m tests.benchmarks.repair
 
 The costs in abandekit/repair were tuned with --seed 0. The default seed gives other games.
 """
@@ -6,65 +6,141 @@ The costs in abandekit/repair were tuned with --seed 0. The default seed gives o
 import argparse
 import random
 import time
-from collections import defaultdict
-from statistics import median
+from concurrent.futures import ProcessPoolExecutor
+from statistics import mean, median
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 import abandekit
-from abandekit import suggest_repairs
+from tests import slips
 from tests.players import played_record
-from tests.slips import KINDS, sheet
+from tests.support import texts
 
 
-def trial(seed, slips):
-    """The kinds of slip, the true game's rank or None, the seconds, and the status. None if no slip shows."""
+class Sheet(NamedTuple):
+    """A kind of faulty sheet. `drawn` slips come from slips.KINDS, and `fixed` is one further slip."""
+
+    drawn: int = 0
+    fixed: object = None
+    has_wrong_score: bool = False
+    is_resigned: bool = False
+    lacks_its_end: bool = False
+
+
+SHEETS = {
+    "One slip": Sheet(1),
+    "Two slips": Sheet(2),
+    "Three slips": Sheet(3),
+    "A row skipped, with the printed numbers": Sheet(fixed=slips.numbered_row_skipped),
+    "A row left out, and the numbers closed up": Sheet(fixed=slips.row_left_out),
+    "One slip, a resignation and no score": Sheet(1, is_resigned=True),
+    "Correct moves and a mistyped score": Sheet(has_wrong_score=True),
+    "One slip and a mistyped score": Sheet(1, has_wrong_score=True),
+    "Two slips, a resignation and no score": Sheet(2, is_resigned=True),
+    "A wholly different cell": Sheet(fixed=slips.another_cell),
+    "Two rows exchanged": Sheet(fixed=slips.rows_exchanged),
+    "Two rows left out": Sheet(fixed=slips.two_rows_left_out),
+    "The last plies unwritten": Sheet(lacks_its_end=True),
+}
+
+
+class Trial(NamedTuple):
+    first_slip: str
+    # Of the true game among the candidates, from 1. None if it is not among them.
+    rank: int | None
+    is_found: bool
+    is_wrongly_found: bool
+    # Of the first candidate.
+    weight: float
+    seconds: float
+
+
+def trial(kind, seed):
+    """Repair one simulated sheet. None if the sheet is still valid, so that nobody could see its slips."""
     rng = random.Random(f"slips {seed}")
     record = played_record(seed, board=rng.choice(["hex", "square", "snub"]), greed=rng.choice([0, 0.5, 1]))
-    written = true = [str(move) for move in record.moves]
-    kinds = [KINDS[seed % len(KINDS)], rng.choice(KINDS)][:slips]
-    for kind in kinds:
-        written = kind(rng, written)
-    faulty = sheet(written, record.tags)
+    true, tags = texts(record.moves), record.tags
+    if kind.is_resigned:
+        true = true[: rng.randrange(24, 45)]
+        tags = {name: value for name, value in tags.items() if name != "Score"} | {
+            "Termination": "resignation"
+        }
+    drawn = [
+        slips.KINDS[seed % len(slips.KINDS)],
+        *(rng.choice(slips.KINDS) for _ in range(max(1, kind.drawn - 1))),
+    ]
+    made = [*drawn[: kind.drawn], *filter(None, [kind.fixed])]
+    written = true[: -rng.randrange(3, 9)] if kind.lacks_its_end else true
+    for slip in made:
+        written = slip(rng, written)
+    faulty = slips.sheet(written, slips.mistyped_score(rng, tags) if kind.has_wrong_score else tags)
     if abandekit.validate(faulty).valid:
         return None
     started = time.process_time()
-    repair = suggest_repairs(faulty)
+    repairs = abandekit.suggest_repairs(faulty)
     seconds = time.process_time() - started
-    found = [[str(move) for move in candidate.moves] for candidate in repair]
-    return kinds, found.index(true) + 1 if true in found else None, seconds, repair.status
+    found = [texts(candidate.moves) for candidate in repairs]
+    rank = found.index(true) + 1 if true in found else None
+    is_found = repairs.status == "found"
+    is_wrong = is_found and not mends_all_visible_slips(found[0], true, texts(faulty.moves))
+    weight = repairs[0].weight if repairs else 0
+    return Trial(made[0].__name__ if made else "", rank, is_found, is_wrong, weight, seconds)
 
 
-def line(name, trials):
-    first, top_three, listed = (
-        sum(rank is not None and rank <= most for _, rank, _, _ in trials) / len(trials)
-        for most in (1, 3, 10)
+def mends_all_visible_slips(found, true, written):
+    """Whether each edit leads towards the true game. A slip that remains leaves a valid game, and cannot be seen."""
+    distance = Levenshtein.distance
+    return found == true or (
+        found != written and distance(written, found) + distance(found, true) == distance(written, true)
     )
-    seconds = [seconds for _, _, seconds, _ in trials]
+
+
+def print_row(name, trials):
+    shares = [
+        mean(one.is_found for one in trials),
+        mean(one.is_wrongly_found for one in trials),
+        mean(one.rank == 1 for one in trials),
+        mean(one.weight for one in trials),
+        mean(one.rank in (1, 2, 3) for one in trials),
+    ]
+    times = [f"{1000 * of(one.seconds for one in trials):,.0f} ms" for of in (median, max)]
     print(
-        f"{name:18} {len(trials):5} slips: first {first:.1%}, top three {top_three:.1%}, listed {listed:.1%},"
-        f" median {1000 * median(seconds):.0f} ms, longest {1000 * max(seconds):.0f} ms"
+        "|",
+        " | ".join([name, f"{len(trials):,}", *(f"{share:.1%}" for share in shares), *times]),
+        "|",
+        flush=True,
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1_000_000)
-    parser.add_argument("--singles", type=int, default=2000)
-    parser.add_argument("--doubles", type=int, default=600)
+    parser.add_argument(
+        "--sheets", type=int, default=400, help="of each kind; five times as many with one slip"
+    )
+    parser.add_argument("--only", default="", help="the kinds whose name holds this text")
     arguments = parser.parse_args()
-    for slips, count in ((1, arguments.singles), (2, arguments.doubles)):
-        start = arguments.seed + 100_000 * slips
-        trials = list(filter(None, (trial(seed, slips) for seed in range(start, start + count))))
-        if not trials:
-            continue
-        line("single" if slips == 1 else "double", trials)
-        groups = defaultdict(list)
-        for one in trials:
-            groups[one[0][0].__name__ if slips == 1 else ""].append(one)
-        for status in ("found", "ambiguous", "gave-up", "not-found"):
-            groups[f"said {status}"] = [one for one in trials if one[3] == status]
-        for name, group in groups.items():
-            if name and group:
-                line(f"  {name}", group)
+    print(
+        "| The sheet has | Sheets | `found` | Wrong `found` "
+        "| True game first | First weight | In the top three | Median | Longest |"
+    )
+    print("|---" * 9 + "|")
+    with ProcessPoolExecutor() as workers:
+        for number, (name, kind) in enumerate(SHEETS.items(), 1):
+            if arguments.only not in name:
+                continue
+            start, count = (
+                arguments.seed + 100_000 * number,
+                arguments.sheets * (5 if kind == Sheet(1) else 1),
+            )
+            trials = list(
+                filter(None, workers.map(trial, [kind] * count, range(start, start + count), chunksize=5))
+            )
+            print_row(name, trials)
+            for slip in slips.KINDS if kind == Sheet(1) else ():
+                own = [one for one in trials if one.first_slip == slip.__name__]
+                print_row(f"… {slip.__name__.replace('_', ' ')}", own)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def edited(*changes, moves=RULEBOOK):
         (
             [(8, 1), (39, 1, "d3")],
             [(8, None, "b4"), (38, "d3", "c2-d3")],
-            "Black's 19... d3 was probably c2-d3",
+            "Black's 19... d3 may have been c2-d3",
         ),
         (
             [(2, 1, "?"), (24, 1, "?"), (39, 1, "?")],
@@ -80,7 +80,9 @@ def test_on_every_board_each_candidate_is_a_valid_game(game, board, kind):
     assert found
     assert all(abandekit.validate(candidate.record).valid for candidate in found)
     # Only in Abeo can so many moves fit one slip that the true one is not among those listed.
-    is_cut_short = any("more fit too" in note for note in found.notes) and len(found) == MOST_CANDIDATES
+    is_cut_short = (
+        any("more readings fit too" in note for note in found.notes) and len(found) == MOST_CANDIDATES
+    )
     if true.moves not in [candidate.moves for candidate in found]:
         assert (game, found.status, is_cut_short) == ("Abeo", "ambiguous", True)
         assert {len(candidate.edits) for candidate in found} == {1}
@@ -94,7 +96,7 @@ def test_unfinished_and_resigned_games(tags):
 
 def test_it_says_when_candidates_cannot_be_told_apart():
     found = suggest_repairs(one("d4 d5 ?"))
-    assert found.status == "ambiguous" and "cannot be told apart" in found.notes[0]
+    assert found.status == "ambiguous" and "Black's 1st move cannot be read; any of c3, c4," in found.notes[0]
 
 
 def test_it_says_when_it_gave_up(monkeypatch):
@@ -109,7 +111,6 @@ def test_it_says_when_it_gave_up(monkeypatch):
         ("d4 d5", "valid", ""),
         ("d4 (z9) d5", "not-in-moves", "main line is sound"),
         ('[Board "round"] d4', "not-in-moves", "by hand"),
-        (" ".join(RULEBOOK) + " 1-0 13:14", "not-found", "Black first"),
     ],
 )
 def test_faults_outside_the_moves(text, status, words):
@@ -149,7 +150,7 @@ def test_nothing_changes_without_apply_and_apply_keeps_the_other_games(workspace
     path = Path("records/winter-cup/round2.agn")
     before, records = path.read_bytes(), list(abandekit.read(path))
     status, report = run_json("repair", path)
-    assert [game["status"] for game in report["games"]] == ["valid", "found", "valid"]
+    assert [game["status"] for game in report["games"]] == ["valid", "ambiguous", "valid"]
     assert run("repair", path, "--game", 2, "--apply", 9, "-o", path).exit_code == 2
     assert (status, path.read_bytes()) == (1, before)
     assert run("repair", path, "--game", 2, "--apply", 1, "-o", path).exit_code == 0

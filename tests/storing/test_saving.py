@@ -14,7 +14,7 @@ import pytest
 
 import abandekit
 from abandekit.storing import saving
-from abandekit.support import files
+from abandekit.support import files, locks
 from tests.support import PROGRAM, RECORDS, run, run_json, zipped
 
 pytestmark = pytest.mark.usefixtures("samples")
@@ -114,7 +114,7 @@ def test_edits_of_one_file_at_once_all_stay():
 
 
 def test_a_save_waits_for_the_lock(monkeypatch):
-    monkeypatch.setattr(files, "LOCK_SECONDS", 0.1)
+    monkeypatch.setattr(locks, "LOCK_SECONDS", 0.1)
     with files.locked(["remarks.csv"]):
         assert "still saving" in run("edit", "remarks.csv", "--set", "Site=Hall").stderr
     assert run("edit", "remarks.csv", "--set", "Site=Hall").exit_code == 0

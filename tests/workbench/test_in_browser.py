@@ -143,7 +143,7 @@ def test_the_winter_cup_from_slips_to_site(tabs, cup):
             expect(tab.locator("#candidates .differs")).to_have_text(re.compile(r"9\.c3c2"))
         tab.get_by_role("button", name="Show on the board").first.click()
         expect(tab.locator("#previewing")).to_be_visible()
-        tab.get_by_role("button", name="Take it").first.click()
+        tab.get_by_role("button", name=re.compile("Take (it|this guess)")).first.click()
         expect(tab.locator("#state")).to_have_text("Valid")
         saved(tab, cup, file)
         tab.get_by_role("link", name="All games").click()

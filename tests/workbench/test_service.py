@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ import abandekit
 from abandekit.formats.catalog import FORMATS
 from abandekit.workbench.messages import game_message
 from abandekit.workbench.service import Service
-from tests.support import RECORDS, RULEBOOK, after, texts, zipped
+from tests.support import DATA, RECORDS, RULEBOOK, after, texts, zipped
 from tests.workbench.served import game_of, upload
 
 
@@ -226,3 +227,30 @@ def test_an_analysis_goes_from_the_move_that_is_changed(desk):
         ("", "", 0),
         ("Mine", "", 0),
     }
+
+
+def test_a_game_that_is_too_large_leaves_no_file(desk):
+    game = game_message(abandekit.Record.from_moves("d4").with_comment(1, "word " * 280_000))
+    with pytest.raises(abandekit.AbandekitError, match="1 MiB"):
+        desk.ask("save", {"game": game})
+    assert desk.contents() == {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege on Windows")
+def test_an_event_file_that_is_a_link_out_of_the_folder_is_not_written(desk):
+    outside = desk.folder.parent / "theirs.yaml"
+    outside.write_text("title: Theirs\n")
+    (desk.folder / "event.yaml").symlink_to(outside)
+    with pytest.raises(abandekit.AbandekitError, match="leads out of the folder"):
+        desk.ask("set_event", {"title": "Mine"})
+    assert outside.read_text() == "title: Theirs\n"
+
+
+def test_a_guess_at_a_slip_is_shown_as_a_guess(desk):
+    def markup(name):
+        return desk.ask("repair", {"game": game_message(next(abandekit.read(name)))})["markup"]
+
+    assert "Take it" in markup(RECORDS / "faulty" / "wrong-cell.agn")
+    gap, claim = (markup(DATA / "faults" / "records" / name) for name in ("row-skipped.txt", "score-mistyped.agn"))
+    assert "any of d4, d5," in gap and "score may have been 14:13" in claim
+    assert "Take it" not in gap + claim and "Take this guess" in claim

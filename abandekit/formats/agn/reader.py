@@ -121,7 +121,7 @@ def _by_the_plain_road(passage: Passage, defaults: Defaults, is_one_game: bool) 
         game = passage.excerpt(end - passage.start)
         if any(token.type not in COMMENTS | {"HEADER"} for token in lex(game.text)):
             record = build(game.text, Context(defaults), game.locate)
-            record.origin.place = TextPlace(game.text, game.locate)
+            record.origin = Origin(TextPlace(game.text, game.locate))
             yield record
         passage = passage.moved_to(end)
 

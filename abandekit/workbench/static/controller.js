@@ -203,9 +203,18 @@ export class Controller {
 
   /** Open a file's own text, with what was typed there and not saved. @param {string} [file] */
   async editText(file = this.state.open?.stored?.file) {
-    if (this.state.open) await this.settle(this.state.open);
-    this.state.textEditor = this.shelf.all()[`text ${file}`] ?? (await this.service.ask("text", { file }));
+    // The dialog opens before the text arrives, so that it takes the keys, and Esc can cancel it.
+    const waiting = { file: file ?? "" };
+    this.state.textEditor = waiting;
     this.onChange();
+    let loaded;
+    try {
+      if (this.state.open) await this.settle(this.state.open);
+      loaded = this.shelf.all()[`text ${file}`] ?? (await this.service.ask("text", { file }));
+    } finally {
+      if (this.state.textEditor === waiting) this.state.textEditor = loaded;
+      this.onChange();
+    }
   }
 
   /** @param {string} text */
@@ -217,6 +226,7 @@ export class Controller {
   /** @param {"save" | "discard" | "keep"} how */
   async closeText(how) {
     const editor = this.state.textEditor;
+    if (editor && how === "save" && editor.text === undefined) return;
     if (editor && how === "save") await this.#changeFiles("save_text", editor);
     if (editor && how !== "keep") this.shelf.put(`text ${editor.file}`, null);
     this.state.textEditor = undefined;

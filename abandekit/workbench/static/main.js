@@ -291,7 +291,11 @@ document.addEventListener("drop", (event) => {
   addFiles([...event.dataTransfer.files]);
 });
 
-dialog("#text-editor").addEventListener("close", () => controller.closeText("keep"));
+// A dialog reports its closing late, when it may be open again.
+dialog("#text-editor").addEventListener(
+  "close",
+  () => dialog("#text-editor").open || controller.closeText("keep"),
+);
 dialog("#form").addEventListener("close", () => dialog("#form").open || controller.closeForm());
 dialog("#adding").addEventListener("close", () => show(state));
 addEventListener("beforeunload", (event) => {

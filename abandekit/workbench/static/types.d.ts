@@ -117,10 +117,11 @@ export interface Upload {
   /** In base64. */
   content: string;
 }
+/** The version and the text are missing until the file is loaded. */
 export interface TextEditor {
   file: string;
-  version: string;
-  text: string;
+  version?: string;
+  text?: string;
 }
 
 export interface View {

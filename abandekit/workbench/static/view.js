@@ -52,8 +52,12 @@ export function show(state) {
   redraw("text editor", textEditor, () => {
     if (!textEditor) return dialog("#text-editor").close();
     write("#text-editor h2", textEditor.file);
+    const field = /** @type {HTMLTemplateElement} */ (find("#text-field")).content.cloneNode(true);
+    find("#text-body").replaceChildren(textEditor.text === undefined ? "Loading the text…" : field);
+    if (!dialog("#text-editor").open) dialog("#text-editor").showModal();
+    if (textEditor.text === undefined) return;
     input("#file-text").value = textEditor.text;
-    dialog("#text-editor").showModal();
+    input("#file-text").focus();
   });
   redraw("form", form, () => {
     if (!form) return dialog("#form").close();
