@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
-from abandekit.notation.notes import has_typed_lead, with_lead
+from abandekit.notation.notes import checksum_of, has_typed_lead, with_lead
 from abandekit.records.computed import (
     has_computed_heading,
     heading,
@@ -62,4 +62,7 @@ def annotated(record: Record, values: list[Value], mistakes: list[Mistake]) -> R
     # A result without moves, as of a forfeit, has nothing to do with the empty board.
     has_play = record.plies or positions[0].stacks
     comment = _noted(remove(record.comment), values[0], positions[0]) if has_play else record.comment
+    if has_typed_lead(comment):
+        # This tells the record from an analysis of version 0.4, whose leads look typed.
+        comment = f"[%computed {checksum_of(positions[0])}] {comment}"
     return replace(record, plies=tuple(plies)).with_comment(0, comment)

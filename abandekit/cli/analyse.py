@@ -28,7 +28,7 @@ from abandekit.records.computed import without_stale_notes
 from abandekit.records.record import Record, game_name, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.variants import start
-from abandekit.storing.saving import save
+from abandekit.storing.saving import save_with
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import is_same_file
 from abandekit.validation.report import validate
@@ -125,7 +125,7 @@ def analyse(
     with status_line() as bar, closing(AnalysisReport(is_json, puzzles, is_one_position, bar)) as report:
         done = map(report.add, attempts(subjects, work, usable_jobs(jobs), report.show_progress))
         if is_in_place:
-            note(save([attempt.analysis.record for attempt in done if attempt.analysis]))
+            note(save_with([attempt.analysis.record for attempt in done if attempt.analysis], []))
         elif out:
             save_records(
                 _puzzles(done) if puzzles else _games(done, inputs), out, to, inputs.reader.output_is_input

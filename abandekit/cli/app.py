@@ -26,6 +26,7 @@ COMMANDS = (
     "edit",
     "event",
     "pair",
+    "result",
     "standings",
     "publish",
     "scoresheet",

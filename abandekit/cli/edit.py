@@ -1,6 +1,7 @@
 """abandekit edit"""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,13 +10,12 @@ from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, no_such_game
 from abandekit.cli.output import FINE, note, remark, say
 from abandekit.cli.problems import problem_lines
+from abandekit.formats.plan import Plan
 from abandekit.records.record import Record, game_name
 from abandekit.storing import corrections
-from abandekit.storing.saving import save_with
 from abandekit.support.errors import AbandekitError
-from abandekit.support.files import Replacement
-from abandekit.support.names import look_alikes, plain_name
 from abandekit.support.wording import counted, listed, quoted
+from abandekit.tournament.renaming import names_as_written, save_renamed
 from abandekit.validation.report import validate
 
 
@@ -50,7 +50,10 @@ def edit(
         raise AbandekitError("give either --game N or --all")
     tags, names = _pairs("--set", "TAG=VALUE", set_), _pairs("--rename", "OLD=NEW", rename)
     inputs = Inputs(paths, from_, encoding, rules, board)
-    records, listing = _with_listing(inputs, names) if names and game is None else (inputs.all_records(), [])
+    # Renaming a player in all games reaches the event's list too, if its file is among the input.
+    records, plan = inputs.records_and_plan() if names and game is None else (list(inputs.records()), Plan())
+    inputs.require_readable()
+    plan = plan if inputs.reader.event_files else Plan()
     if game is not None and not 1 <= game <= len(records):
         raise no_such_game(game, len(records))
     chosen = list(_readable(records if game is None else [records[game - 1]]))
@@ -59,13 +62,12 @@ def edit(
             f"this would overwrite {listed(own)} in all {len(chosen):,} games, so nothing was changed;"
             " choose one game with --game N, or add --all if you mean every game"
         )
-    if not listing or len(names) > 1:
-        _check_names(names, chosen)
-    names |= corrections.in_any_case(chosen, names) if listing else {}
-    edits = [(old, corrections.edit(old, set=tags, unset=unset or [], rename=names)) for old in chosen]
+    written = names_as_written(names, chosen, plan)
+    edits = [(old, corrections.edit(old, set=tags, unset=unset or [], rename=written)) for old in chosen]
     edits = [(old, new) for old, new in edits if old != new]
-    note(save_with([new for _, new in edits], listing, None, dry_run))
-    say(f"{entry.path}: the list of players follows" for entry in listing)
+    note(save_renamed([new for _, new in edits], names, plan.file, dry_run))
+    if listing := Path(plan.file).is_file() and any(map(plan.entrant, names)):
+        say(f"{plan.file}: the list of players follows")
     for old, new in edits:
         say(f"{game_name(old)}: {'; '.join(_differences(old, new))}")
         known = {problem.message for problem in validate(old).problems}
@@ -81,15 +83,6 @@ def edit(
         else "nothing to change"
     )
     return FINE
-
-
-def _with_listing(inputs: Inputs, names: dict[str, str]) -> tuple[list[Record], list[Replacement]]:
-    """The records, and the change of the list of players if the event's file is among the input."""
-    from abandekit.tournament.plan_editing import renaming
-
-    records, plan = inputs.event()
-    inputs.require_readable()
-    return records, renaming(plan, names) if inputs.reader.event_files else []
 
 
 def _pairs(option: str, form: str, texts: list[str] | None) -> dict[str, str]:
@@ -108,23 +101,6 @@ def _readable(records: list[Record]) -> Iterator[Record]:
             note(f"{game_name(record)} is left as it is, as nothing of it could be read")
         else:
             yield record
-
-
-def _check_names(renamed: dict[str, str], records: list[Record]) -> None:
-    """A name that nobody has is a slip, and must not pass for a correction."""
-    players = {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
-    for name in map(plain_name, renamed):
-        if name not in players:
-            alike = [
-                quoted(other)
-                for pair in look_alikes({name, *players})
-                if name in pair
-                for other in pair
-                if other != name
-            ]
-            raise AbandekitError(
-                f"no player is called {quoted(name)}" + (f", but there is {listed(alike)}" if alike else "")
-            )
 
 
 def _differences(old: Record, new: Record) -> Iterator[str]:

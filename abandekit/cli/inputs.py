@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import typer
 
 from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, remark, worded
 from abandekit.cli.problems import problem_lines
 from abandekit.formats.catalog import NOT_KEPT
+from abandekit.formats.folders import note_on_file_without_games
 from abandekit.formats.plan import Plan, plan_for, read_plan
 from abandekit.formats.reading import FileReader, Listener, make_options
 from abandekit.formats.source import BATCH_SIZE, STDIN, shown_name
@@ -21,6 +22,9 @@ from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import counted
 from abandekit.validation.claims import starting_position
 from abandekit.validation.report import validate
+
+if TYPE_CHECKING:
+    from abandekit.tournament.state import EventState
 
 Result = TypeVar("Result")
 
@@ -59,9 +63,18 @@ class Inputs(Listener):
         note(text)
 
     def refused(self, file: str, error: ReadError) -> None:
-        self.empty(file, worded(error))
+        self._fail(file, worded(error))
+
+    def holds_no_game(self, file: str, error: ReadError) -> None:
+        self.empty(file, str(error))
 
     def empty(self, file: str, reason: str) -> None:
+        if self.is_for_an_event and file not in map(shown_name, self.paths):
+            self.note(note_on_file_without_games(file))
+        else:
+            self._fail(file, reason)
+
+    def _fail(self, file: str, reason: str) -> None:
         self.progress.make_way()
         self.errors.append({"file": file, "message": reason})
         complain(f"{file}: {reason}")
@@ -118,8 +131,15 @@ class Inputs(Listener):
         self.require_readable()
         return records
 
-    def event(self) -> tuple[list[Record], Plan]:
-        """An event's records and its plan. With a plan, it need not have games yet."""
+    def event(self, system: str | None = None) -> "EventState":
+        """The input as an event. With an event.yaml, it need not have games yet."""
+        from abandekit.tournament.state import state_of
+
+        event = state_of(*self.records_and_plan(), system)
+        note(map(note_on_file_without_games, event.notes_files))
+        return event
+
+    def records_and_plan(self) -> tuple[list[Record], Plan]:
         self.is_for_an_event = True
         records = list(self.records())
         return records, plan_for(records, self.reader.event_files)

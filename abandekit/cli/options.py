@@ -60,13 +60,10 @@ Language = Annotated[
 ]
 TextOrJson = Annotated[str, typer.Option("--format", metavar="text|json", help="The form of the report.")]
 ThemeName = Annotated[str, typer.Option(metavar="NAME", help="colour, print or dark.")]
-Tiebreaks = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME,...",
-        help="In order, from direct, wins, buchholz, buchholz-cut1, sonneborn-berger and score-difference.",
-    ),
-]
+TIEBREAKS_HELP = (
+    "In order, from direct, wins, buchholz, buchholz-cut1, sonneborn-berger and score-difference."
+)
+Tiebreaks = Annotated[str | None, typer.Option(metavar="NAME,...", help=TIEBREAKS_HELP)]
 System = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="swiss, round-robin or double-round-robin."),

@@ -35,13 +35,13 @@ def publish(
     Example: abandekit publish records/winter-cup -o site
     """
     inputs = Inputs(paths, from_, encoding, rules, board)
-    records, plan = inputs.event()
+    event = inputs.event(system)
     inputs.require_readable()
     edition = Edition(
         title, theme, None if tiebreaks is None else tiebreaks.split(","), system, language=language
     )
     with progress(None, "game") as bar:
-        table = publish_event(records, plan, Path(out), edition, round, bar.report)
+        table = publish_event(event, Path(out), edition, round, bar.report)
     status = report_doubts(inputs, table)
     remark(
         f"wrote the site of {counted(len({row.player for row in table.rows}), 'player')}; open {Path(out, INDEX)}"

@@ -17,7 +17,7 @@ from abandekit.records.record import Record, game_name
 from abandekit.repair.findings import Repairs, percent, spelled
 from abandekit.repair.suggestions import match_sheets, suggest_repairs
 from abandekit.rules.numbering import first_slot, numbered
-from abandekit.storing.saving import save
+from abandekit.storing.saving import save_with
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import is_same_file
 from abandekit.support.terminal import command_line
@@ -75,7 +75,10 @@ def repair(
         print(json.dumps({"games": games}, indent=1))
     else:
         _print(findings, path, against, inputs.flags)
-    is_fine = all(not repairs.differences and validate(record).valid for _, record, _, repairs in findings)
+    is_fine = all(
+        validate(record).valid and not repairs.differences and (not other_sheet or repairs.status == "valid")
+        for _, record, other_sheet, repairs in findings
+    )
     return inputs.status or (FINE if is_fine else INVALID)
 
 
@@ -101,16 +104,22 @@ def _print(findings: list[_Finding], path: str, against: str | None, flags: list
         number, record, other_sheet, repairs = finding
         say(game_name(record))
         say(f"  {line}" for line in _lines(finding))
+        out = "-o OUT"
         if other_sheet and not against:
+            out = (
+                command_line("-o", file_on_disk(record.origin.file)).removeprefix("abandekit ")
+                if record.origin.disk_file.name
+                else out
+            )
             # The second sheet is found again only in the same input.
             command = command_line("repair", path, *flags, "--game", str(number))
         else:
             words = [as_argument(record.origin.file), *(["--against", against] if against else []), *flags]
             command = command_line("repair", *words, "--game", str(record.origin.index))
         if repairs.status == "found" and repairs[0].changes_the_sheet:
-            say(f"  To take the first: {command} --apply 1 -o OUT")
+            say(f"  To take the first: {command} --apply 1 {out}")
         elif repairs.status == "ambiguous" and any(candidate.changes_the_sheet for candidate in repairs):
-            say(f"  Once you know that candidate K is right: {command} --apply K -o OUT")
+            say(f"  Once you know that candidate K is right: {command} --apply K {out}")
         say("")
     mended = sum(bool(finding.repairs) for finding in faulty)
     outcome = f"{len(faulty)} to look at, {mended} with a candidate" if faulty else "nothing to repair"
@@ -122,7 +131,7 @@ def _lines(finding: _Finding) -> Iterator[str]:
     problems = [problem for problem in validate(record).problems if problem.code != "move-number"]
     if first := min(problems, key=lambda problem: problem.severity != "error", default=None):
         yield f"{first.severity}[{first.code}]: {first.message}"
-    if other_sheet and repairs.differences:
+    if other_sheet and (repairs.differences or repairs.notes):
         yield f"The other sheet is {game_name(other_sheet)}"
     for difference in repairs.differences:
         ours = numbered(first_slot(record.tags) + difference.at, spelled(difference.ours) or "(nothing)")
@@ -130,7 +139,7 @@ def _lines(finding: _Finding) -> Iterator[str]:
     for rank, candidate in enumerate(repairs[:MOST_SHOWN], 1):
         yield f"{rank}. {candidate.explanation} ({percent(candidate.weight)} likely)"
     if len(repairs) > MOST_SHOWN:
-        yield f"(--format json lists the first {len(repairs)})"
+        yield f"(--format json lists {len(repairs) - MOST_SHOWN} more candidates)"
     yield from repairs.notes
 
 
@@ -151,6 +160,10 @@ def _apply(
     if not 1 <= rank <= len(repairs):
         raise AbandekitError(f"there is no candidate {rank}: game {number} has {len(repairs) or 'none'}")
     candidate = repairs[rank - 1]
+    if not candidate.changes_the_sheet:
+        raise AbandekitError(
+            f"candidate {rank} is this sheet as it is written; if it is right, correct the other sheet"
+        )
     records[number - 1] = candidate.record
     _write(records, record, candidate.record, out, to, inputs)
     remark(f"game {number}: {candidate.explanation} ({percent(candidate.weight)} likely)")
@@ -166,12 +179,12 @@ def _write(
     is_an_input = out is not None and any(is_same_file(file_on_disk(file), out) for file in files)
     has_its_extension = out is not None and Path(out).suffix == Path(source).suffix != ""
     if out and keeps_format and is_same_file(file_on_disk(out), source):
-        note(save(mended))
+        note(save_with(mended, []))
     elif is_an_input and len(files) > 1:
         raise AbandekitError(
             f"{out} is part of the input, and would not hold the same records; write to a new file"
         )
     elif keeps_format and has_its_extension and len(files) == 1:
-        note(save(mended, copy=out))
+        note(save_with(mended, [], copy=out))
     else:
         save_records(records, out, to, is_an_input)

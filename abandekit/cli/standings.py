@@ -6,12 +6,12 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, logged_as_notes, remark, say, say_as, worded
+from abandekit.cli.output import FINE, INVALID, logged_as_notes, note, remark, say, say_as, worded
 from abandekit.records.record import game_name
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.tournament import standings as tournament
 from abandekit.tournament.ranking import rank
-from abandekit.tournament.trf import trf_text
+from abandekit.tournament.trf import trf_notes, trf_text
 
 
 def standings(
@@ -42,7 +42,7 @@ def standings(
         raise AbandekitError("the extension of -o gives the report's form, so leave out --format")
     format = choice("--format", format or "text", "text", "json", "csv", "trf")
     inputs = Inputs(paths, from_, encoding, rules, board)
-    ranking = rank(*inputs.event(), tiebreaks, system, round)
+    ranking = rank(inputs.event(system), tiebreaks, round)
     table = tournament.Standings(ranking)
     if out:
         # Only a report pays for loading what draws it.
@@ -54,6 +54,7 @@ def standings(
     elif format == "trf":
         inputs.require_readable()
         say(trf_text(ranking).splitlines())
+        note(trf_notes(ranking))
     elif table.rows or format != "text":
         say_as(format, table)
     return report_doubts(inputs, table)
@@ -61,6 +62,9 @@ def standings(
 
 def report_doubts(inputs: Inputs, table: tournament.Standings) -> int:
     """Print what was left out and what looks wrong. Returns the exit status."""
-    remark(f"left out as {game.reason}: {game_name(game.record)}: {game.message}" for game in table.left_out)
+    for own in (own for own in table.left_out if own.needs_attention or own.reason == "annulled"):
+        label = "note" if own.game_counts else f"left out as {own.reason}"
+        remark(f"{label}: {game_name(own.record)}: {own.message}")
     remark(f"warning: {worded(warning)}" for warning in table.warnings)
-    return inputs.status or (INVALID if any(game.reason == "invalid" for game in table.left_out) else FINE)
+    has_invalid_game = any(own.reason == "invalid" and not own.game_counts for own in table.left_out)
+    return inputs.status or (INVALID if has_invalid_game else FINE)

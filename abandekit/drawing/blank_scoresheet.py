@@ -81,12 +81,14 @@ def _key_board(variant: Variant) -> Picture:
     )
 
 
-def draw_blank_scoresheet(variant: Variant, filled: Mapping[str, str]) -> Picture:
-    """`filled` has the tags that are known before the game."""
+def draw_blank_scoresheet(variant: Variant, filled: Mapping[str, str], details: str = "") -> Picture:
+    """`filled` has the tags that are known before the game. `details` are the event's date, place and arbiter."""
     page = Element("g")
     title = Phrase("{game} scoresheet", game=variant.rules.name)
     add_text(page, title, MARGIN, MARGIN + 12, 32, font_weight="bold")
     add_text(page, variant.board_title, WIDTH - MARGIN, MARGIN + 16, 18, text_anchor="end")
+    if details:
+        add_text(page, details, MARGIN, MARGIN + 41, min(13, 13 * INNER / text_width(details, 13)))
     right, third = MARGIN + BLOCK + GUTTER, (BLOCK - GUTTER) / 3
     _add_field(page, Phrase("Event"), MARGIN, 128, BLOCK, filled.get("Event", ""))
     if table := filled.get("Table"):

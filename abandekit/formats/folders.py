@@ -46,6 +46,10 @@ def unknown_files_note(names: list[str]) -> Note:
     return Note(f"not read, as the extension is not a known one: {abridged(names)}")
 
 
+def note_on_file_without_games(file: str) -> str:
+    return f"{file} holds no game, and is passed over"
+
+
 def find_files(path: str) -> tuple[list[str], list[str]]:
     """The files to read at `path`, and the others there. Hidden files and published sites are neither."""
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from abandekit.formats.documents.outline import Document, Keys
 from abandekit.formats.folders import EVENT_FILE, is_event_file, is_event_name
 from abandekit.formats.source import Source, load
+from abandekit.notation.dates import parse_period
 from abandekit.records.identity import is_a_name
 from abandekit.records.origin import Options
 from abandekit.records.record import Record
@@ -24,13 +25,22 @@ from abandekit.support.wording import Message, listed
 
 SYSTEMS = ("swiss", "round-robin", "double-round-robin")
 TIEBREAK_NAMES = ("direct", "wins", "buchholz", "buchholz-cut1", "sonneborn-berger", "score-difference")
+WITHDRAWALS = ("forfeit", "annul")
 MOST_ROUNDS = 99
+# The last round of a player who has not withdrawn.
+NEVER = 10**9
 HIGHEST_RATING = 9999
-_NUMBER_AS_COMMENT = re.compile(r"[ \t]+(#[0-9]+)")
+_WORD_AS_COMMENT = re.compile(r"[ \t]+(#[^\s#]+)")
+_ANCHOR_OR_TAG = re.compile(r"(?:^|[\s\[{,])([&!]\S*)[ \t]*$")
+_BYE_POINTS = {"1": 1.0, "1.0": 1.0, "0.5": 0.5, ".5": 0.5, "1/2": 0.5, "½": 0.5, "0": 0.0, "0.0": 0.0}
 
 
 class Entrant(NamedTuple):
-    """A player on the list, who plays from the round `first` to the `last`, except those `absent`."""
+    """A player on the list, who plays from the round `first` to the round `last`.
+
+    The player is not paired in the rounds `absent`, nor in the rounds `half_point`, which give half a point each.
+    `number` is the pairing number, and `surname` is what a list by name sorts by.
+    """
 
     name: str
     rating: int = 0
@@ -38,24 +48,37 @@ class Entrant(NamedTuple):
     categories: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()
     first: int = 1
-    last: int = MOST_ROUNDS
+    last: int = NEVER
     absent: tuple[int, ...] = ()
+    half_point: tuple[int, ...] = ()
+    number: int = 0
+    surname: str = ""
+
+    @property
+    def has_withdrawn(self) -> bool:
+        return self.last != NEVER
+
+    def is_away(self, round: int) -> bool:
+        """Whether the player is absent from this round, or has withdrawn before it."""
+        return round > self.last or round in self.absent
 
     def is_expected(self, round: int) -> bool:
-        return self.first <= round <= self.last and round not in self.absent
+        """Whether the player is to be paired in this round."""
+        return round >= self.first and not self.is_away(round) and round not in self.half_point
 
     @property
     def attendance(self) -> str:
-        """In words, or '' for one who plays every round."""
+        """In words, or '' for a player who plays every round."""
         parts = [f"from round {self.first}"] if self.first > 1 else []
-        parts += [f"until round {self.last}"] if self.last < MOST_ROUNDS else []
+        parts += [f"until round {self.last}"] if self.has_withdrawn else []
         parts += [f"absent in {listed(map(str, self.absent))}"] if self.absent else []
+        parts += [f"half-point bye in {listed(map(str, self.half_point))}"] if self.half_point else []
         return ", ".join(parts)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """An empty value is one that is not stated."""
+    """The settings and players of an event. An empty value is one that is not stated."""
 
     title: str = ""
     system: str = ""
@@ -64,13 +87,18 @@ class Plan:
     language: str = ""
     game: str = ""
     board: str = ""
+    date: str = ""
+    place: str = ""
+    arbiter: str = ""
+    # The points for the bye that pairing allots in a Swiss.
+    bye: float = 1.0
+    withdrawals: str = "forfeit"
     players: tuple[Entrant, ...] = ()
     file: str = field(default="", repr=False, compare=False)
 
-    @cached_property
-    def seeded(self) -> list[Entrant]:
-        """The players by rating, and then as they are listed."""
-        return sorted(self.players, key=lambda entrant: -entrant.rating)
+    @property
+    def is_swiss(self) -> bool:
+        return self.system == "swiss"
 
     @cached_property
     def _by_spelling(self) -> dict[str, Entrant]:
@@ -88,7 +116,7 @@ class Plan:
 
 
 class WrongEntry(ReadError):
-    """A fault in event.yaml, with its line. `cause` is the message without that."""
+    """A fault in event.yaml, with its line. `cause` is the message without the line."""
 
     def __init__(self, file: str, line: int | None, cause: str) -> None:
         super().__init__(Message("{file}, line {line}: {cause}", file=file, line=line, cause=cause))
@@ -97,7 +125,7 @@ class WrongEntry(ReadError):
 
 def key_of(written: str) -> str:
     """The key that is meant by `Rounds` or `tie-breaks`."""
-    return re.sub(r"[\s_-]", "", written).lower()
+    return re.sub(r"[\s_-]", "", written).lower().replace("halfpoint", "half-point")
 
 
 def _text(key: str, value: Any) -> str:
@@ -123,6 +151,23 @@ def _texts(key: str, value: Any) -> tuple[str, ...]:
 def _items(key: str, value: Any) -> list[str]:
     """A list, whose brackets may be missing."""
     return [item.strip() for text in _texts(key, value) for item in text.split(",") if item.strip()]
+
+
+def _rounds(key: str, value: Any) -> tuple[int, ...]:
+    return tuple(_number(key, item) for item in _items(key, value))
+
+
+def _period(key: str, value: Any) -> str:
+    """A day, or a range of days, which may be given as a list of its two ends."""
+    text = " – ".join(_texts(key, value))
+    parse_period(text)
+    return text
+
+
+def _bye_points(key: str, value: Any) -> float:
+    if (points := _BYE_POINTS.get(str(value).strip().replace(",", "."))) is None:
+        raise AbandekitError(Message("{key} is 1, 0.5 or 0, not {value:quoted}", key=key, value=str(value)))
+    return points
 
 
 def _dashed(text: str) -> str:
@@ -153,6 +198,11 @@ _EVENT_KEYS: dict[str, tuple[str, Parser]] = {
     "language": ("language", lambda key, value: parse_language(_text(key, value))),
     "game": ("game", _text),
     "board": ("board", _text),
+    "date": ("date", _period),
+    "place": ("place", _text),
+    "arbiter": ("arbiter", _text),
+    "bye": ("bye", _bye_points),
+    "withdrawals": ("withdrawals", lambda key, value: choice(key, _text(key, value), *WITHDRAWALS)),
     "players": ("players", lambda key, value: value),
 }
 _PLAYER_KEYS: dict[str, tuple[str, Parser]] = {
@@ -163,7 +213,10 @@ _PLAYER_KEYS: dict[str, tuple[str, Parser]] = {
     "also": ("spellings", _texts),
     "from": ("first", _number),
     "until": ("last", lambda key, value: _number(key, value, 0)),
-    "absent": ("absent", lambda key, value: tuple(_number(key, item) for item in _items(key, value))),
+    "absent": ("absent", _rounds),
+    "half-point": ("half_point", _rounds),
+    "number": ("number", lambda key, value: _number(key, value, 1, 99_999)),
+    "surname": ("surname", _text),
 }
 
 
@@ -192,12 +245,31 @@ class _Reader:
         return WrongEntry(self.file, self.line(at), cause)
 
     def check_is_whole(self, at: Keys) -> None:
-        """Refuse `Open #3`, of which YAML would keep only the first word."""
+        """Refuse a text of which YAML would drop a part: `Open #3`, `&Co` or `!Bang`."""
         text, node = self.document.passage.text, self.document.node(at)
-        is_bare = node.kind == "scalar" and not text.startswith(('"', "'"), node.start)
-        if is_bare and (number := _NUMBER_AS_COMMENT.match(text, node.end)):
-            code = "{number} would be a comment; put the whole text in quotes, or a space after the #"
-            raise self.wrong(at, Message(code, number=number[1]))
+        if node.kind == "list":
+            for index in node.children:
+                self.check_is_whole((*at, index))
+        if node.kind != "scalar" or text.startswith(('"', "'"), node.start):
+            return
+        if word := _WORD_AS_COMMENT.match(text, node.end):
+            code = "{word} would be a comment; put the whole text in quotes, or a space after the #"
+            raise self.wrong(at, Message(code, word=word[1]))
+        if word := _ANCHOR_OR_TAG.search(text[text.rfind("\n", 0, node.start) + 1 : node.start][-200:]):
+            raise self.wrong(
+                at, Message("YAML would drop {word}; put the whole text in quotes", word=word[1])
+            )
+
+    def entrants(self, entries: list[Any], key: str) -> Iterator[Entrant]:
+        for index, entry in enumerate(entries):
+            if not isinstance(entry, dict):
+                self.check_is_whole((key, index))
+            node = self.document.node((key, index))
+            if entry:
+                yield self.entrant(entry, (key, index))
+            elif (word := self.document.passage.text[node.start : node.end]).isalpha():
+                code = "{word} means nothing in YAML; if it is a name, put it in quotes"
+                raise self.wrong((key, index), Message(code, word=word))
 
     def fields(
         self, mapping: dict[str, Any], at: Keys, known: dict[str, tuple[str, Parser]]
@@ -231,7 +303,7 @@ class _Reader:
             )
         entrant = Entrant(**fields)
         if "first" in fields and entrant.last < entrant.first:
-            code = "{name} plays from round {first}, which is after until {last}"
+            code = "{name} plays from round {first}, but withdraws after round {last}"
             raise self.wrong(at, Message(code, name=entrant.name, first=entrant.first, last=entrant.last))
         for name in (entrant.name, *entrant.spellings):
             owner, place = self.owners.setdefault(name.casefold(), (entrant.name, at))
@@ -249,9 +321,7 @@ class _Reader:
             raise self.wrong(
                 (written["players"],), "players is a list, with a line such as - Player A for each"
             )
-        fields["players"] = tuple(
-            self.entrant(entry, (written["players"], index)) for index, entry in enumerate(entries) if entry
-        )
+        fields["players"] = tuple(self.entrants(entries, written.get("players", "")))
         try:
             find_variant(fields.get("game"), fields.get("board"))
         except AbandekitError as error:

@@ -1,4 +1,7 @@
-"""Entry lists as clubs keep them: a spreadsheet or a text with a player in each row."""
+"""Entry lists as clubs keep them: a spreadsheet or a text with a player in each row.
+
+A row is entered only if it is plainly a player. Every other row is named as doubtful, with its number and the reason.
+"""
 
 import csv
 import re
@@ -7,7 +10,7 @@ from typing import Any, NamedTuple
 
 from abandekit.formats.catalog import detect
 from abandekit.formats.source import Source
-from abandekit.formats.spreadsheets.cells import Lost, Worksheets
+from abandekit.formats.spreadsheets.cells import Cell, Lost, Worksheet, Worksheets
 from abandekit.notation.grammar import which_word, words_in
 from abandekit.notation.prose import hidden_fact
 from abandekit.notation.results import parse_result
@@ -16,12 +19,13 @@ from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.languages import catalogue, languages
 from abandekit.support.names import plain_name
-from abandekit.support.wording import Message
+from abandekit.support.wording import Message, quoted
 
 _FIELDS = ("name", "first_name", "last_name", "rating", "club", "category")
 _ROWS_ABOVE_HEADER = 20
-# Also 1.620, and 1620-23 as the German federation prints it.
-_RATING = re.compile(r"([0-9][.,' ]?[0-9]{0,3})(?: ?- ?[0-9]+)?")
+# Also 1.620, 1620.0, and 1620-23 as the German federation prints it. 1.84 may be 1.840 without its last digit.
+_RATING = re.compile(r"([0-9]{3,4}|[0-9][.,'’ \u00a0\u202f][0-9]{3})(?:[.,]0{1,2})?(?: ?- ?[0-9]+)?")
+_FIGURE = re.compile(r"[0-9][0-9.,'’ -]*")
 _UNRATED = re.compile(r"[\W0]*|n/?[ac]|n\.c\.|unr(?:ated|\.)?|none|keine|ohne|nessuno", re.IGNORECASE)
 _NUMBERING = re.compile(r"[0-9]{1,3}(?:[.):]\s*|\s+|\Z)|[-*•]\s+")
 # Without a header, a comma before a space and a letter is that of `Surname, Given name`.
@@ -30,17 +34,51 @@ _LIKE_A_NAME = re.compile(r"[^\W\d_][^!?:\[\]{}]{0,60}(?<![,;])")
 
 
 class Row(NamedTuple):
-    """The filled cells of a row, by their column."""
+    """The filled cells of a row, by their column. `fault` says why it is no player, if its looks show that."""
 
     number: int
     cells: dict[int, str]
+    fault: str = ""
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.cells.values())
+
+
+class DoubtfulRow(NamedTuple):
+    """A row that is not entered. `player` is what it would be, for a director who knows that it is one."""
+
+    number: int
+    text: str
+    reason: str
+    player: dict[str, Any]
+
+    def __str__(self) -> str:
+        return f"row {self.number}, {quoted(self.text, 60)}, is not entered: {self.reason}"
 
 
 class PlayerList(NamedTuple):
-    """The players with the keys of event.yaml, and notes on what else the file holds."""
+    """The players with the keys of event.yaml, the rows that are not entered, and notes on what else the file holds."""
 
     players: list[dict[str, Any]]
+    doubtful: list[DoubtfulRow]
     notes: list[str]
+
+
+class _Entry(NamedTuple):
+    """A row's texts by their field."""
+
+    row: Row
+    name: str
+    rating: str = ""
+    club: str = ""
+    category: str = ""
+    surname: str = ""
+    is_numbered: bool = False
+
+    @property
+    def has_only_a_name(self) -> bool:
+        return not (self.rating or self.club or self.category or self.is_numbered)
 
 
 def _numbered(rows: Iterator[list[str]]) -> list[Row]:
@@ -86,10 +124,23 @@ def _sheets(source: Source) -> dict[str, list[Row]]:
         return {"": _text_rows(source)}
     sheets: dict[str, list[Row]] = {}
     for sheet, rows in _worksheets(source, format):
-        for row in filter(None, rows):
-            cells = {cell.column: "#" if isinstance(cell.value, Lost) else cell.text for cell in row}
-            sheets.setdefault(sheet.name, []).append(Row(row[0].row, cells))
+        # A sheet's hidden rows are known only once all its rows are read.
+        if filled := list(filter(None, rows)):
+            sheets[sheet.name] = [_row_of(sheet, row) for row in filled]
     return sheets or {"": []}
+
+
+def _row_of(sheet: Worksheet, cells: list[Cell]) -> Row:
+    number, first = cells[0].row, cells[0].spot
+    faults = {
+        "it is hidden": any(number in rows for rows in sheet.hidden_rows),
+        "it is struck through": any(
+            cell.spot in sheet.struck and not _FIGURE.fullmatch(cell.text) for cell in cells
+        ),
+        "it is a heading across several columns": len(cells) == 1 and first in sheet.merged,
+    }
+    texts = {cell.column: "#" if isinstance(cell.value, Lost) else cell.text for cell in cells}
+    return Row(number, texts, next((fault for fault, holds in faults.items() if holds), ""))
 
 
 def _columns(header: Row) -> dict[str, int]:
@@ -108,39 +159,95 @@ def _first(row: Row) -> str:
     return next(iter(row.cells.values()))
 
 
-def _player(row: Row, name: str, rating: str = "", club: str = "", category: str = "") -> dict[str, Any]:
+def _player(entry: _Entry) -> dict[str, Any]:
+    row, name, rating = entry.row, entry.name, entry.rating
     if not re.search(r"[^\W_]", name) or not is_a_name(name):
-        raise ReadError(Message("row {row} has no name", row=row.number))
+        raise ReadError(Message("row {row} has no name: {text:quoted}", row=row.number, text=row.text))
     if "\n" in name and re.search(r"[;,\t]", name):
         raise ReadError(Message("the name in row {row} holds further rows; close its quote", row=row.number))
     player: dict[str, Any] = {"name": plain_name(name)}
+    if entry.surname and entry.surname != name:
+        player["surname"] = plain_name(entry.surname)
     if rating == "#" or not _UNRATED.fullmatch(rating):
         if not (number := _RATING.fullmatch(rating)):
-            code = "row {row} has {rating:quoted} for a rating, which is a whole number or nothing"
+            code = (
+                "row {row} has {rating:quoted} for a rating, which is a whole number such as 1840, or nothing"
+            )
             raise ReadError(Message(code, row=row.number, rating=rating))
         player["rating"] = int(re.sub(r"\D", "", number[1]))
-    if club.strip("-–— "):
-        player["club"] = plain_name(club)
-    if categories := [plain_name(part) for part in re.split(r"[,;]", category) if part.strip("-–— ")]:
+    if entry.club.strip("-–— "):
+        player["club"] = plain_name(entry.club)
+    if categories := [plain_name(part) for part in re.split(r"[,;]", entry.category) if part.strip("-–— ")]:
         player["category"] = categories[0] if len(categories) == 1 else categories
     return player
 
 
-def _is_remark(row: Row, name: str) -> bool:
-    return name.startswith("#") or bool(
-        re.search(r":(?: |$)", name) or words_in(name, "remark") or which_word(_first(row), "total")
-    )
+def _is_remark(entry: _Entry) -> bool:
+    """Whether a row is such as `Total: 12`, `# checked` or `Average rating`. `Player Schnitt` is a player."""
+    if (
+        entry.name.startswith("#")
+        or re.search(r":(?: |$)", entry.name)
+        or which_word(_first(entry.row), "total")
+    ):
+        return True
+    kinds = [which_word(word, "remark", "total", "rating") for word in re.findall(r"[^\W\d]+", entry.name)]
+    return bool({"remark", "total"} & set(kinds)) and all(kinds)
 
 
-def _entered(rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """The rows above a waiting list, and the others."""
-    waiting = (
-        index
-        for index, row in enumerate(rows)
-        if len(row.cells) == 1 and which_word(_first(row), "waiting_list")
-    )
-    end = next(waiting, len(rows))
-    return rows[:end], rows[end:]
+def _shape(name: str) -> tuple[bool, bool]:
+    """Whether a name has several words, and whether it has a digit."""
+    return len(name.split()) > 1, bool(re.search(r"[0-9]", name))
+
+
+def _reasons_for_doubt(entries: list[_Entry]) -> Iterator[str]:
+    """For each row, why it is not plainly a player, or ''."""
+    # The names beside a rating, a club or a number are surely names. The other names are compared with them.
+    fuller = [entry for entry in entries if entry.name and not entry.has_only_a_name]
+    shapes = [_shape(entry.name) for entry in fuller or entries]
+    most_have_words = 2 * sum(has_words for has_words, _ in shapes) > len(shapes)
+    most_lack_digits = 2 * sum(has_digit for _, has_digit in shapes) < len(shapes)
+    most_are_numbered = 2 * sum(entry.is_numbered for entry in entries) > len(entries)
+    is_waiting = False
+    for entry in entries:
+        first_words = " ".join(re.split(r"[(:]", _first(entry.row))[0].split())
+        is_waiting = is_waiting or (
+            len(entry.row.cells) == 1 and bool(which_word(first_words, "waiting_list"))
+        )
+        has_words, has_digit = _shape(entry.name)
+        is_alone = entry.has_only_a_name and not entry.surname
+        reasons = {
+            entry.row.fault: entry.row.fault,
+            "it belongs to the waiting list": is_waiting,
+            "it is a remark": _is_remark(entry) or (not entry.name and entry.has_only_a_name),
+            "it lacks the number that the players have": is_alone and most_are_numbered,
+            "it has a number in it, unlike the other names": is_alone and has_digit and most_lack_digits,
+            "it is one word, unlike the other names": is_alone and not has_words and most_have_words,
+            "it looks like a title": is_alone and entry is entries[0] and _is_title(entry, entries[1:]),
+        }
+        yield next((reason for reason, holds in reasons.items() if holds), "")
+
+
+def _is_title(first: _Entry, others: list[_Entry]) -> bool:
+    """Whether the first row has a word such as `Open` or `Entries` that the next row lacks."""
+    return bool(others and words_in(first.name, "list_title") and not words_in(others[0].name, "list_title"))
+
+
+def _sorted_out(entries: list[_Entry]) -> tuple[list[dict[str, Any]], list[DoubtfulRow]]:
+    """The players and the doubtful rows. Raises ReadError for a player's row that cannot be used."""
+    players, doubtful, rows_by_name = [], [], dict[str, int]()
+    for entry, reason in zip(entries, _reasons_for_doubt(entries), strict=True):
+        row = entry.row
+        if reason:
+            try:
+                doubtful.append(DoubtfulRow(row.number, row.text, reason, _player(entry)))
+            except ReadError:
+                doubtful.append(DoubtfulRow(row.number, row.text, reason, {}))
+            continue
+        players.append(player := _player(entry))
+        if (earlier := rows_by_name.setdefault(player["name"].casefold(), row.number)) != row.number:
+            code = "the list has {name:quoted} twice, in rows {first} and {second}; make the names differ"
+            raise ReadError(Message(code, name=player["name"], first=earlier, second=row.number))
+    return players, doubtful
 
 
 def _is_numbered(rows: list[Row]) -> bool:
@@ -160,76 +267,68 @@ def _name_in(cell: dict[str, str]) -> str:
 
 
 def _below_header(rows: list[Row], header: Row) -> PlayerList:
-    columns, players, passed_over = _columns(header), [], rows[: rows.index(header)]
-    below, waiting = _entered(rows[len(passed_over) + 1 :])
-    ratings = [column for column, text in header.cells.items() if which_word(text, "rating")]
-    for row in below:
+    # A column of numbers under `Player` counts the players, and another column names them.
+    counting = {
+        column
+        for column, text in header.cells.items()
+        if not which_word(text, "rating", "club", "category")
+        and 2 * sum(bool(_NUMBERING.fullmatch(row.cells.get(column, ""))) for row in rows) > len(rows)
+    }
+    headings = {column: text for column, text in header.cells.items() if column not in counting}
+    columns, entries = _columns(header._replace(cells=headings)), []
+    ratings = [column for column, text in headings.items() if which_word(text, "rating")]
+    for row in rows:
         cell = {field: row.cells.get(columns.get(field, -1), "") for field in _FIELDS}
-        rated = (
-            text
-            for column in ratings
-            if not _UNRATED.fullmatch(text := row.cells.get(column, "")) or text == "#"
+        rated = [text for column in ratings if (text := row.cells.get(column))]
+        rating = next(
+            (text for text in rated if text == "#" or not _UNRATED.fullmatch(text)), "".join(rated[:1])
         )
-        name, rating, is_alone = _name_in(cell), next(rated, ""), len(row.cells) == 1
-        if is_alone and not name and _NUMBERING.fullmatch(_first(row)):
+        if len(row.cells) == 1 and _NUMBERING.fullmatch(_first(row)) and not rating:
             continue
-        if row.cells == header.cells or (is_alone and not (name or rating)) or _is_remark(row, name):
-            passed_over.append(row)
-        elif max(row.cells) > max(header.cells):
+        if max(row.cells) > max(header.cells):
             code = "row {row} has more cells than the header; put a name that has a comma in quotes"
             raise ReadError(Message(code, row=row.number))
-        else:
-            players.append(_player(row, name, rating, cell["club"], cell["category"]))
+        surname = cell["last_name"] or (cell["name"] if cell["first_name"] else "")
+        has_two_parts = surname and (cell["first_name"] or cell["name"])
+        entries.append(
+            _Entry(
+                row._replace(fault="it repeats the header") if row.cells == header.cells else row,
+                _name_in(cell),
+                rating,
+                cell["club"],
+                cell["category"],
+                surname if has_two_parts else "",
+                any(_NUMBERING.fullmatch(row.cells.get(column, "")) for column in counting),
+            )
+        )
     unused = [text for column, text in header.cells.items() if column not in (*columns.values(), *ratings)]
     notes: list[str] = [Message("these columns are not used: {names:and}", names=unused)] if unused else []
-    return PlayerList(players, notes + _passed_over(passed_over + waiting))
+    return PlayerList(*_sorted_out(entries), notes)
 
 
-def _has_a_title(rows: list[Row]) -> bool:
-    """Whether the first row differs from the others: it stands apart, lacks their number, or alone has a year."""
-    if len(rows) < 3:
-        return False
-    stands_apart = rows[1].number > rows[0].number + 1 and rows[2].number == rows[1].number + 1
-    has_year = [bool(re.search(r"\b20[0-9]{2}\b", _first(row))) for row in rows]
-    has_other_figures = any(re.search(r"[0-9]{4}", _first(row)) for row in rows[1:])
-    return (
-        stands_apart
-        or (_is_numbered(rows) and not _NUMBERING.match(_first(rows[0])))
-        or (has_year[0] and not has_other_figures)
-    )
-
-
-def _bare_list(all_rows: list[Row]) -> PlayerList:
+def _bare_list(rows: list[Row]) -> PlayerList:
     """A list without a header, whose rows may have a number before the name and a rating after it."""
-    rows, waiting = _entered(all_rows)
-    is_numbered, title = _is_numbered(rows), rows[0] if _has_a_title(rows) else None
-    players, passed_over = [], []
+    is_numbered, entries = _is_numbered(rows), []
     for row in rows:
         first, *others = row.cells.values()
         numbering = _NUMBERING.match(first) if is_numbered else None
         texts = [text for text in (first[numbering.end() if numbering else 0 :], *others) if text]
-        are_ratings = all(_RATING.fullmatch(text) or _UNRATED.fullmatch(text) for text in texts[1:])
-        if row is title or _is_remark(row, "".join(texts[:1])):
-            passed_over.append(row)
-        elif len(texts) > 2 or not are_ratings or first.count(", ") > 1:
+        entry = _Entry(row, "".join(texts[:1]), "".join(texts[1:2]), is_numbered=bool(numbering))
+        is_rating = _FIGURE.fullmatch(entry.rating) or _UNRATED.fullmatch(entry.rating)
+        if (len(texts) > 2 or not is_rating or first.count(", ") > 1) and not _is_remark(entry):
             code = "row {row} has several parts; give each player a row, below a header such as Name, Rating, Club"
             raise ReadError(Message(code, row=row.number))
-        elif texts:
-            players.append(_player(row, *texts))
-    notes = _passed_over(passed_over + waiting)
+        entries += [entry] if texts else []
+    players, doubtful = _sorted_out(entries)
+    notes: list[str] = []
     if numbered := [player["name"] for player in players if re.search(r" [0-9]{4}$", player["name"])]:
-        notes.append(
-            Message(
-                "the number is part of the name in {names:some}; a rating needs a semicolon before it",
-                names=numbered,
-            )
-        )
-    return PlayerList(players, notes)
-
-
-def _passed_over(rows: list[Row]) -> list[str]:
-    texts = [Message("{text:quoted}", text=_first(row)) for row in rows]
-    return [Message("not taken for players: {texts:some}", texts=texts)] if rows else []
+        code = "the number is part of the name in {names:some}; a rating needs a semicolon before it"
+        notes.append(Message(code, names=numbered))
+    if len(rows) > 2 and rows[1].number - rows[0].number > 1 and rows[2].number - rows[1].number == 1:
+        is_entered = not doubtful or doubtful[0].number != rows[0].number
+        code = "row {row}, {text:quoted}, stands apart like a title, but is entered as a player"
+        notes += [Message(code, row=rows[0].number, text=rows[0].text)] if is_entered else []
+    return PlayerList(players, doubtful, notes)
 
 
 def read_player_list(source: Source) -> PlayerList:
@@ -240,18 +339,18 @@ def read_player_list(source: Source) -> PlayerList:
     if _holds_results(rows):
         raise ReadError("it holds results, and is no list of players")
     header = _header(rows)
-    if header and len(header.cells) > 1:
-        players, notes = _below_header(rows, header)
-    else:
-        players, notes = _bare_list(rows[rows.index(header) + 1 :] if header else rows)
-        notes += _passed_over(rows[: rows.index(header)] if header else [])
+    above, below = (rows[: rows.index(header)], rows[rows.index(header) + 1 :]) if header else ([], rows)
+    players, doubtful, notes = (
+        _below_header(below, header) if header and len(header.cells) > 1 else _bare_list(below)
+    )
     if not players:
-        raise ReadError("it lists no player")
+        raise ReadError("it lists no player" + (f"; {doubtful[0]}" if doubtful else ""))
     if sheets:
         notes.append(
             Message("only the sheet {name} was read, and not {others:and}", name=name, others=[*sheets])
         )
-    return PlayerList(players, notes)
+    titles = [DoubtfulRow(row.number, row.text, "it stands above the header", {}) for row in above]
+    return PlayerList(players, titles + doubtful, notes)
 
 
 def _holds_results(rows: list[Row]) -> bool:

@@ -29,7 +29,7 @@ from abandekit.records.origin import DiskFile, Options, Origin
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
-from abandekit.support.errors import ReadError, WrongType, public
+from abandekit.support.errors import HoldsNoGame, ReadError, WrongType, public
 from abandekit.support.files import is_same_file
 from abandekit.support.wording import Message
 
@@ -52,6 +52,8 @@ def make_options(format: str | None, encoding: str | None, game: str | None, boa
 def batches(source: Source) -> Iterator[Batch]:
     if is_event_file(source):
         yield _batch_of(Companion(source))
+        if note := source.encoding_note():
+            yield _batch_of(note)
         return
     format = detect(source)
     if format.is_text and (note := source.encoding_note()):
@@ -108,6 +110,10 @@ class Listener:
 
     def empty(self, file: str, reason: str) -> None:
         """Hear that a file or folder holds no game."""
+
+    def holds_no_game(self, file: str, error: HoldsNoGame) -> None:
+        """Hear of a document about something else. It is refused, except in an event's folder."""
+        self.refused(file, error)
 
     def advanced(self, size: int) -> None:
         """Hear that about so many more bytes have been read."""
@@ -201,7 +207,9 @@ class FileReader:
                         self.skipped += 1
                 self.listener.advanced(batch.size)
             self.games += index
-            if error:
+            if isinstance(error, HoldsNoGame):
+                self.listener.holds_no_game(file.name, error)
+            elif error:
                 self.listener.refused(file.name, error)
             elif file.name and not index and self.skipped == skipped and not is_companion:
                 self.listener.empty(file.name, "no game found")

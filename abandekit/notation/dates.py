@@ -15,6 +15,10 @@ _MONTHS = (
 _LONGEST = 60
 # Stands for a part that is written with question marks, or left out.
 _UNKNOWN = 0
+_TO = r"(?: (?:to|until|bis|al) | ?[–—] ?| - | ?\.\. ?)"
+# The first day, the last day, and the month and year that they share.
+_DAYS_OF_A_MONTH = re.compile(rf"([0-9]{{1,2}})\.?(?:{_TO}|-)([0-9]{{1,2}})([. ].*[0-9]{{4}})")
+_BETWEEN_DAYS = re.compile(rf"{_TO}|(?<=\.)-|(?<=\.[0-9]{{4}})-|(?<=-[0-9]{{2}}) ?/ ?(?=[0-9]{{4}})")
 
 
 def _named_month(text: str) -> int | None:
@@ -59,3 +63,16 @@ def parse_date(text: str) -> tuple[date, date]:
         return date(year, month, day or 1), date(year, month, day or calendar.monthrange(year, month)[1])
     except (ValueError, OverflowError):
         raise AbandekitError(f"{quoted(text)} is not a date such as 2026-12-25") from None
+
+
+def parse_period(text: str) -> tuple[date, date]:
+    """The first and last day of a date, or of a range such as `2027-03-06 to 2027-03-07` or `6.-7.3.2027`."""
+    if days := _DAYS_OF_A_MONTH.fullmatch(text.strip()):
+        ends = [days[1] + days[3], days[2] + days[3]]
+    else:
+        ends = _BETWEEN_DAYS.split(text.strip(), maxsplit=1)
+    last = parse_date(ends[-1])[1]
+    first = parse_date(ends[0] if re.search("[0-9]{4}", ends[0]) else f"{ends[0]} {last.year}")[0]
+    if last < first:
+        raise AbandekitError(f"{quoted(text)} ends before it begins")
+    return first, last

@@ -6,7 +6,7 @@ The earlier site tells what its pages were about, as it has each game's record b
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from abandekit.drawing.headings import game_title
 from abandekit.formats.plan import Plan
@@ -15,7 +15,8 @@ from abandekit.pages.page import fill_template
 from abandekit.pages.site import Site, by_pairing, moves_key, player_address
 from abandekit.records.rounds import RoundTag
 from abandekit.support.names import likeness, nearest
-from abandekit.tournament.game import Game, game_of
+from abandekit.tournament.event_record import EventRecord
+from abandekit.tournament.table import Table, table_of
 
 _KEY = re.compile(r'<meta name="abandekit-game" content="([0-9a-f]+)">')
 _TARGET = re.compile(r'url=\.\./([^"]+\.html)"')
@@ -27,7 +28,7 @@ _NUMBERED_MOVE = re.compile(r'<a href="#ply-[0-9]+" data-node="[0-9]+">(?:[^<]*\
 _VERY_ALIKE, _SOMEWHAT_ALIKE = 88, 40
 
 
-def _seats(game: Game) -> Iterator[tuple[object, str]]:
+def _seats(game: Table) -> Iterator[tuple[object, str]]:
     """Each player, with what tells their seat when their name is not known: the opponent, or the moves."""
     for side, name in game.players.items():
         if game.round_tag != RoundTag() and (opponent := game.opponent(side)):
@@ -36,7 +37,7 @@ def _seats(game: Game) -> Iterator[tuple[object, str]]:
             yield (key, side), name
 
 
-def _cards(games: Iterable[Game]) -> dict[str, set[object]]:
+def _cards(games: Iterable[Table]) -> dict[str, set[object]]:
     """Each player's rounds, colours and results."""
     cards: dict[str, set[object]] = defaultdict(set)
     for game in games:
@@ -53,16 +54,16 @@ class Forwarding:
 
     def __init__(self, site: Site, old_files: dict[str, str], earlier: Container[str]) -> None:
         self.site, self.old_files = site, old_files
-        self.players = {placing.player for table in site.ranking.tables for placing in table.placings}
+        self.players = {placing.player for own in site.ranking.groups for placing in own.placings}
         self.titles = {f"{player_address(name)}.html": name for name in self.players}
         self.titles |= {f"{address}.html": game_title(game.shown) for game, address in site.addresses.items()}
-        self.games: dict[object, list[Game]] = defaultdict(list)
-        for game in (game for game in site.games if not game.repeats):
-            title = game_title(game.record), game.record.tags.get("Round", "")
+        self.games: dict[object, list[Table]] = defaultdict(list)
+        for game in site.games:
+            title = game_title(game.main.record), game.main.record.tags.get("Round", "")
             for trait in (moves_key(game), by_pairing(game, {}), title):
                 self.games[trait].append(game)
         self.old_games = {
-            name.replace(".agn", ".html"): game_of(record, Plan())
+            name.replace(".agn", ".html"): table_of([EventRecord.of(record, Plan())], None, None)
             for name, text in old_files.items()
             if name.endswith(".agn")
             for record in parse(text, "agn")[:1]
@@ -95,7 +96,7 @@ class Forwarding:
                 names[old] = alike
         return names
 
-    def _games_for(self, name: str) -> list[Game]:
+    def _games_for(self, name: str) -> list[Table]:
         page, old = self.old_files[name], self.old_games.get(name)
         if old and len(paired := self.games[by_pairing(old, self.new_names)]) == 1:
             return paired
@@ -104,7 +105,7 @@ class Forwarding:
         if heading := _NUMBERED_PAGE.search(page):
             opening = tuple(_NUMBERED_MOVE.findall(page)[:2])
             games = self.games[html.unescape(heading[1]), html.unescape(heading[2] or "")]
-            return [game for game in games if game.moves[: len(opening)] == opening]
+            return [game for game in games if game.main.identity.moves[: len(opening)] == opening]
         return []
 
     def _target(self, name: str) -> str | None:
@@ -119,14 +120,18 @@ class Forwarding:
         games = self._games_for(name)
         return f"{self.site.addresses[games[0]]}.html" if len(games) == 1 else None
 
-    def pages(self) -> dict[str, str]:
-        """The page that takes the place of each old one whose subject has moved."""
+    def files(self, new_files: Mapping[str, str]) -> dict[str, str]:
+        """What takes the place of each old file whose subject has moved: a page that leads on, or the game's record."""
         targets = {name: self._target(name) for name in self.old_files if name.endswith(".html")}
         keys = {f"{address}.html": moves_key(game) for game, address in self.site.addresses.items()}
-        return {
-            name: fill_template(
+        files = {}
+        for name, target in targets.items():
+            if not target:
+                continue
+            files[name] = fill_template(
                 "moved.html", address=f"../{target}", key=keys.get(target), title=self.titles[target]
             )
-            for name, target in targets.items()
-            if target
-        }
+            old_record, record = (own.removesuffix(".html") + ".agn" for own in (name, target))
+            if old_record in self.old_files and record in new_files:
+                files[old_record] = new_files[record]
+        return files

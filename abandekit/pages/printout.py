@@ -8,7 +8,7 @@ from abandekit.drawing.export import note_missing_fonts, typeset
 from abandekit.drawing.markup import legible
 from abandekit.drawing.themes import THEMES
 from abandekit.pages.page import fill_template, template_text
-from abandekit.tournament.tables import figure
+from abandekit.tournament.crosstable import figure
 
 Cell = str | float
 # The widths of an A4 page's text, in points, upright and sideways.
@@ -42,6 +42,8 @@ class Printout(NamedTuple):
 
     title: str
     subtitle: str
+    # The event's date, place and arbiter.
+    details: str
     grids: list[Grid]
     size: float = 10
 
@@ -63,7 +65,12 @@ def _values(printout: Printout) -> dict[str, Any]:
         }
         size = min(printout.size, (_SIDEWAYS if is_sideways else _UPRIGHT) / grid.width)
         grids.append(grid._asdict() | texts | {"size": round(size, 1), "is_sideways": is_sideways})
-    return {"title": _text(printout.title), "subtitle": _text(printout.subtitle), "grids": grids}
+    return {
+        "title": _text(printout.title),
+        "subtitle": _text(printout.subtitle),
+        "details": _text(printout.details),
+        "grids": grids,
+    }
 
 
 def printout_file(printout: Printout, format: str) -> bytes:
@@ -77,7 +84,7 @@ def printout_file(printout: Printout, format: str) -> bytes:
     # Only a workbook pays for loading openpyxl.
     from abandekit.formats.spreadsheets.xlsx_writer import tables_workbook
 
-    below = [printout.title, printout.subtitle]
+    below = [printout.title, printout.subtitle, *filter(None, [printout.details])]
     return tables_workbook(
         [(own.heading, [own.columns, *own.rows], [*below, *own.notes]) for own in printout.grids]
     )

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from abandekit.formats.plan import Plan, parse_tiebreaks
+from abandekit.formats.plan import parse_tiebreaks
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.page import GENERATOR
 from abandekit.pages.rendering import Progress
@@ -17,15 +17,17 @@ from abandekit.support import manifest
 from abandekit.support.errors import AbandekitError, WriteError, public
 from abandekit.support.files import make_folder, write_file
 from abandekit.support.languages import in_language
+from abandekit.tournament.event import Event, state_for
 from abandekit.tournament.ranking import rank
-from abandekit.tournament.standings import Standings, with_plan
+from abandekit.tournament.standings import Standings
+from abandekit.tournament.state import EventState
 
 _EDITION = re.compile(r'<meta name="abandekit-site" content="([^"]*)">')
 
 
 @public
 def publish(
-    records: Iterable[Record],
+    records: Event | Iterable[Record],
     folder: str | os.PathLike[str],
     *,
     title: str | None = None,
@@ -37,7 +39,7 @@ def publish(
     event: str | os.PathLike[str] | None = None,
     language: str | None = None,
 ) -> Standings:
-    """Write an event's site, which begins at `index.html` in the folder, and return the standings that it shows.
+    """Write the site of an Event or of some records, which begins at `index.html` in the folder, and return the standings that it shows.
 
     Args:
         title: The heading. By default the event's name.
@@ -53,21 +55,20 @@ def publish(
     edition = Edition(
         title, theme, None if tiebreaks is None else [*parse_tiebreaks(tiebreaks)], system, language=language
     )
-    return publish_event(*with_plan(records, event), Path(folder), edition, round, progress)
+    return publish_event(state_for(records, event, system), Path(folder), edition, round, progress)
 
 
 def publish_event(
-    records: list[Record],
-    plan: Plan,
+    event: EventState,
     folder: Path,
     edition: Edition,
     round: int | str | None,
     progress: Progress | None,
 ) -> Standings:
-    ranking = rank(records, plan, edition.tiebreaks, edition.system, round)
-    if not (ranking.event.games or ranking.tables):
+    ranking = rank(event, edition.tiebreaks, round)
+    if not (ranking.event.games or ranking.groups):
         raise AbandekitError("there are no records to publish")
-    with in_language(plan.language_or(edition.language)):
+    with in_language(event.plan.language_or(edition.language)):
         site = Site(ranking, edition._replace(stamp=stamp_of(ranking.event)))
         files = site.event_files()
         for done, game_files in enumerate(site.game_files(), 1):
@@ -114,7 +115,7 @@ def write_site(folder: Path, texts: dict[str, str], site: Site) -> None:
     }
     pages = Forwarding(
         site, {name: old.decode(errors="replace") for name, old in unchanged.items()}, earlier
-    ).pages()
+    ).files(texts)
     files |= {name: page.encode(errors="replace") for name, page in pages.items()}
     unused = [name for name in unchanged if name not in pages]
     make_folder(folder)

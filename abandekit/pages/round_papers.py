@@ -11,6 +11,7 @@ from abandekit.drawing.export import A4_PIXELS, export
 from abandekit.drawing.themes import THEMES
 from abandekit.formats.folders import natural
 from abandekit.formats.plan import Plan
+from abandekit.pages.event_details import event_details, is_one_day, protect_inputs
 from abandekit.pages.page import fill_template
 from abandekit.pages.printout import Cell, Grid, Printout, printout_file
 from abandekit.pages.rendering import format_of
@@ -18,45 +19,42 @@ from abandekit.records.rounds import Round
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import find_variant, variant_of
 from abandekit.support.errors import AbandekitError, public
-from abandekit.support.files import locked, write_file
+from abandekit.support.files import write_file
 from abandekit.support.languages import in_language
 from abandekit.support.names import words
 from abandekit.support.wording import Message, Phrase
-from abandekit.tournament.event import Event, read_folder
-from abandekit.tournament.pairing import (
-    Pairings,
-    event_of,
-    games_and_byes,
-    next_round,
-    pairings_of,
-    save_round,
-)
-from abandekit.tournament.ranking import rank
-from abandekit.tournament.tables import figure
+from abandekit.tournament.crosstable import figure
+from abandekit.tournament.event_folder import EventFolder
+from abandekit.tournament.pairing import Pairings, games_and_byes, pair_rounds
+from abandekit.tournament.round_files import free_path
+from abandekit.tournament.state import EventState
+from abandekit.tournament.warnings import warnings_about
 
 _WALL_SIZE = 13
 # With no more players than this, both lists fit on one page.
 _MOST_ON_ONE_PAGE = 14
 
 
-def wall_list_file(event: Event, round: Round, format: str) -> bytes:
+def _by_surname(event: EventState, name: str) -> list[tuple[int, str]]:
+    entrant = event.plan.entrant(name)
+    return natural(" ".join(words(f"{entrant.surname if entrant else ''} {name}")))
+
+
+def _grids_of_round(event: EventState, round: Round) -> list[Grid]:
     """A round's pairings by table, with each player's points before it, and again by name."""
-    games, byes = games_and_byes(event, round.number)
-    points = dict.fromkeys(event.everyone, 0.0)
-    for game in event.counted:
-        for side, name in game.players.items():
-            points[name] += game.points(side) if game.round and game.round < round else 0
+    games, byes = games_and_byes(event.of_round(round))
+    points = event.points_before(round)
 
     def named(name: str) -> str:
         return f"{name} ({figure(points[name])})" if any(points.values()) else name
 
     by_table: list[list[Cell]] = [
-        [game.table, named(game.players["White"]), named(game.players["Black"]), ""] for game in games
+        [game.number, named(game.players["White"]), named(game.players["Black"]), ""] for game in games
     ]
     by_table += [["", named(name), what, ""] for name, what in byes]
     colours = {"White": Phrase("White"), "Black": Phrase("Black")}
     by_name = [
-        [name, game.table, colours[side], game.opponent(side) or ""]
+        [name, game.number, colours[side], game.opponent(side) or ""]
         for game in games
         for side, name in game.players.items()
     ]
@@ -68,10 +66,10 @@ def wall_list_file(event: Event, round: Round, format: str) -> bytes:
         if own.name not in seated and own.first <= round.number <= own.last
     ]
     by_name += [[name, "", "", Phrase("not paired")] for name in away]
-    by_name.sort(key=lambda row: natural(" ".join(words(row[0]))))
+    by_name.sort(key=lambda row: _by_surname(event, row[0]))
     table, key = Phrase("Table"), [Phrase("Black moves first.")]
     key += [Phrase("In brackets, the points before this round.")] if any(points.values()) else []
-    grids = [
+    return [
         Grid(Phrase("By table"), [table, *colours.values(), Phrase("Result")], by_table, (1, 2), (0,), key),
         Grid(
             Phrase("By name"),
@@ -82,16 +80,18 @@ def wall_list_file(event: Event, round: Round, format: str) -> bytes:
             begins_page=len(by_name) > _MOST_ON_ONE_PAGE,
         ),
     ]
-    return printout_file(Printout(event.title or Phrase("Pairings"), str(round), grids, _WALL_SIZE), format)
 
 
-def _write_wall_list(pairings: Pairings, path: str | os.PathLike[str] | None) -> None:
-    if path is not None:
-        event = event_of(pairings)
-        write_file(
-            Path(path),
-            wall_list_file(event, event.find_round(pairings.round), format_of(path, ("pdf", "html"))),
-        )
+def wall_list_file(event: EventState, rounds: list[Round], format: str) -> bytes:
+    """The list of one round by table and by name; or the schedule of several rounds, each by table."""
+    if len(rounds) == 1:
+        subtitle, grids = str(rounds[0]), _grids_of_round(event, rounds[0])
+    else:
+        subtitle = Phrase("Schedule")
+        grids = [_grids_of_round(event, round)[0]._replace(heading=str(round)) for round in rounds]
+        grids[:-1] = [grid._replace(notes=()) for grid in grids[:-1]]
+    title = event.title or Phrase("Pairings")
+    return printout_file(Printout(title, subtitle, event_details(event.plan), grids, _WALL_SIZE), format)
 
 
 @public
@@ -102,41 +102,55 @@ def pair(
     round: int | None = None,
     wall_list: str | os.PathLike[str] | None = None,
     language: str | None = None,
+    all: bool = False,
 ) -> Pairings:
-    """Pair an event's next round, and write it into the folder as a list for its results.
+    """Pair the next round of an Event or a folder, and write the round into the folder as a list for its results.
 
     Args:
         dry_run: Leave the folder as it is.
         round: Pair nothing, and give this round as it stands.
         wall_list: A .pdf or .html file for the round's list, by table and by name.
-        language: That of the list. By default the event's, or else English.
+        language: The language of that list. By default the event's, or else English.
+        all: Pair every round that a round robin has left.
 
     Raises:
-        AbandekitError: With nothing written, while a result is missing, if there is no legal pairing, or if a
-            file cannot be read.
+        CannotPair: With nothing written, while a Swiss lacks a result, or if there is no legal pairing.
+        AbandekitError: If a file cannot be read, or the event is of a kind that is not paired.
     """
-    with locked([Path(folder)]):
-        records, plan = read_folder(folder)
-        if round is None:
-            pairings = next_round(records, plan)
-        else:
-            ranking = rank(records, plan)
-            pairings = pairings_of(ranking.event, ranking.event.find_round(round).number, ranking.warnings)
-        with in_language(plan.language_or(language)):
-            _write_wall_list(pairings, wall_list)
-        if round is None and not dry_run:
-            pairings.file = save_round(pairings, Path(folder))
-    return pairings
+
+    def write_wall_list(event: EventState, numbers: list[int]) -> None:
+        with in_language(event.plan.language_or(language)):
+            if wall_list is not None:
+                rounds, format = [*map(event.find_round, numbers)], format_of(wall_list, ("pdf", "html"))
+                write_file(Path(wall_list), wall_list_file(event, rounds, format))
+
+    if all and round is not None:
+        raise AbandekitError(Message("give either {@round} or {@all}"))
+    files, notes, file = EventFolder(Path(folder)), [], None
+    if round is not None or not files.path.is_dir():
+        event = files.state()
+        numbers = [event.find_round(round or 1).number]
+        write_wall_list(event, numbers)
+    else:
+        with files.changing(dry_run) as change:
+            numbers = pair_rounds(change, all)
+            write_wall_list(event := change.state(), numbers)
+            file = None if dry_run else free_path(files.path, numbers[0])
+        # Read again, the records know their files, so that they can be edited and saved.
+        event, notes = event if dry_run else files.state(), change.notes
+    for note in files.notes:
+        logging.getLogger("abandekit").warning("%s", note)
+    return Pairings(numbers, notes + warnings_about(event), file, event)
 
 
-def scoresheets(variant: Variant, games: list[dict[str, str]], format: str) -> bytes:
+def scoresheets(variant: Variant, games: list[dict[str, str]], format: str, details: str = "") -> bytes:
     """A scoresheet for each game, which is given by the tags that are filled in."""
     if format == "xlsx":
         # Only a workbook pays for loading openpyxl.
         from abandekit.formats.spreadsheets.xlsx_writer import blank_workbook
 
         return blank_workbook(variant, games)
-    pages = [draw_blank_scoresheet(variant, tags) for tags in games]
+    pages = [draw_blank_scoresheet(variant, tags, details) for tags in games]
     if format == "html":
         return fill_template("scoresheets.html", theme=THEMES["print"], pages=pages, trusted=Markup).encode()
     if len(pages) > 1 and format != "pdf":
@@ -145,17 +159,21 @@ def scoresheets(variant: Variant, games: list[dict[str, str]], format: str) -> b
 
 
 def round_scoresheets(
-    event: Event, round: Round, format: str, variant: Variant | None = None, title: str = ""
+    event: EventState, round: Round, format: str, variant: Variant | None = None, title: str = ""
 ) -> bytes:
-    games, _ = games_and_byes(event, round.number)
+    games, _ = games_and_byes(event.of_round(round))
     if not games:
         raise AbandekitError(Message("{round} has no games", round=round))
     shared = {"Event": title or event.title, "Round": round.name or str(round.number)}
+    plan = event.plan
+    shared |= {name: value for name, value in (("Site", plan.place), ("Arbiter", plan.arbiter)) if value}
+    # Of several days, the players write down their own.
+    day = plan.date if is_one_day(plan) or format == "xlsx" else ""
     filled = [
-        shared | game.players | {"Table": game.table, "Date": game.record.tags.get("Date", "")}
+        shared | game.players | {"Table": game.number, "Date": game.main.record.tags.get("Date") or day}
         for game in games
     ]
-    return scoresheets(variant or variant_of(games[0].record.tags), filled, format)
+    return scoresheets(variant or variant_of(games[0].main.record.tags), filled, format, event_details(plan))
 
 
 @public
@@ -174,8 +192,8 @@ def scoresheet(
     Args:
         event: The event's name.
         board, game: By default Abande on the hex board, or what the folder's event is played on.
-        folder: An event. Each game of a round then gets a sheet with its names filled in.
-        round: By default the last that is paired.
+        folder: An Event or its folder. Each game of a round then gets a sheet with its names filled in.
+        round: By default the first round that is paired but has not begun, or else the last.
         language: By default the event's, or else English.
 
     Raises:
@@ -190,12 +208,14 @@ def scoresheet(
         with in_language(Plan().language_or(language)):
             write_file(Path(path), scoresheets(variant, [{"Event": event}], format))
         return
-    ranking = rank(*read_folder(folder))
-    whole = ranking.event
-    for warning in ranking.warnings:
+    files = EventFolder(Path(folder))
+    whole = files.state()
+    for warning in [*files.notes, *warnings_about(whole)]:
         logging.getLogger("abandekit").warning("%s", warning)
-    whole.protect(path)
-    chosen = whole.find_round(whole.last_round or 1 if round is None else round)
+    protect_inputs(whole, path)
+    begun = {game.round_number for game in whole.games if game.kind == "played"}
+    ahead = [game.round_number for game in whole.pending if game.round_number not in begun]
+    chosen = whole.find_round(min(ahead, default=whole.last_round or 1) if round is None else round)
     with in_language(whole.plan.language_or(language)):
         write_file(
             Path(path), round_scoresheets(whole, chosen, format, variant if board or game else None, event)

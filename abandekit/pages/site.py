@@ -13,21 +13,17 @@ from typing import Any, NamedTuple
 from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.scene import Style
 from abandekit.drawing.themes import find_theme
+from abandekit.pages.event_details import event_details
 from abandekit.pages.page import fill_template
 from abandekit.pages.viewer import heading_values, viewer_values
-from abandekit.records.problem import for_readers
+from abandekit.records.identity import TELLING_PLIES
 from abandekit.records.record import contents_of
-from abandekit.records.rounds import name_key
+from abandekit.records.rounds import Round, name_key
 from abandekit.storing.writing import dumps
 from abandekit.support.errors import WriteError
 from abandekit.support.names import words
 from abandekit.support.wording import Phrase
-from abandekit.tournament.event import Event
-from abandekit.tournament.game import TELLING_PLIES, Game, by_round
-from abandekit.tournament.pairing import games_and_byes
-from abandekit.tournament.ranking import Placing, Ranking, Table
-from abandekit.tournament.standings import Standings
-from abandekit.tournament.tables import (
+from abandekit.tournament.crosstable import (
     MOST_COLUMNS,
     best_of_categories,
     crosstable,
@@ -41,8 +37,13 @@ from abandekit.tournament.tables import (
     tiebreak_columns,
     tiebreak_order,
 )
-from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order
-from abandekit.validation.report import first_error, validate
+from abandekit.tournament.left_out import why_not_counted
+from abandekit.tournament.pairing import games_and_byes
+from abandekit.tournament.ranking import GroupRanking, Placing, Ranking
+from abandekit.tournament.standings import Standings
+from abandekit.tournament.state import EventState
+from abandekit.tournament.table import Table
+from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order, outing_at
 
 _LONGEST_SLUG = 60
 INDEX = "index.html"
@@ -62,38 +63,38 @@ def player_address(name: str) -> str:
     return "players/" + f"{_slug(name)}-{_digest(name)}".lstrip("-")
 
 
-def moves_key(game: Game) -> str:
+def _written_moves(game: Table) -> list[str]:
+    return [ply.move.text for ply in game.main.record.plies]
+
+
+def moves_key(game: Table) -> str:
     """What finds a game again after its round or a player's name was corrected."""
-    return _digest(*game.moves) if len(game.moves) >= TELLING_PLIES else ""
+    return _digest(*moves) if len(moves := _written_moves(game)) >= TELLING_PLIES else ""
 
 
-def by_pairing(game: Game, names: Mapping[str, str]) -> str:
+def by_pairing(game: Table, names: Mapping[str, str]) -> str:
     """A game's address, from its round and players alone, so that mending a move or a result leaves it.
 
     `names` are the new ones of players who were renamed.
     """
     number, name, part = game.round_tag
-    when = f"r{number}" if number is not None else name or game.record.tags.get("Date", "")
+    when = f"r{number}" if number is not None else name or game.main.record.tags.get("Date", "")
     players = [names.get(own, own) for own in (game.players.get(side, "") for side in ("White", "Black"))]
     return "games/" + f"{_slug(when, part, *players)}-{_digest(name_key(when), part, *players)}".lstrip("-")
 
 
-def game_addresses(games: list[Game]) -> dict[Game, str]:
+def game_addresses(games: list[Table]) -> dict[Table, str]:
     """Each game's address, without an extension. Games of one pairing are told apart by their contents."""
-    alike: dict[str, list[Game]] = defaultdict(list)
+    alike: dict[str, list[Table]] = defaultdict(list)
     for game in games:
-        if not game.repeats:
-            alike[by_pairing(game, {})].append(game)
+        alike[by_pairing(game, {})].append(game)
 
-    def by_contents(game: Game) -> str:
-        return _digest(*game.moves, game.report.result, game.record.tags.get("Event"))
+    def by_contents(game: Table) -> str:
+        return _digest(*_written_moves(game), game.report.result, game.main.record.tags.get("Event"))
 
-    addresses: dict[Game, str] = {}
+    addresses: dict[Table, str] = {}
     for address, own in alike.items():
         addresses |= {game: f"{address}-{by_contents(game)}" if len(own) > 1 else address for game in own}
-    for game in games:
-        if game.repeats:
-            addresses[game] = f"{addresses[game.repeats]}-copy-{by_contents(game)}"
     return addresses
 
 
@@ -108,9 +109,9 @@ class Edition(NamedTuple):
     language: str | None = None
 
 
-def stamp_of(event: Event) -> str:
+def stamp_of(event: EventState) -> str:
     """A digest that changes with whatever a site shows of an event."""
-    return _digest(event.plan, [contents_of(game.record) for game in event.games + event.coming])
+    return _digest(event.plan, [contents_of(table.shown) for table in event.tables])
 
 
 class _Section(NamedTuple):
@@ -118,37 +119,24 @@ class _Section(NamedTuple):
 
     id: str
     title: str
-    games: list[Game]
+    games: list[Table]
 
 
 class _History(NamedTuple):
-    """A player's rounds in one table, each with its term of every tie-break. `notes` explain some terms."""
+    """A player's rounds in one group, each with its term of every tie-break. `notes` explain some terms."""
 
-    table: Table
+    ranked: GroupRanking
     placing: Placing
     rows: list[tuple[Outing, list[Term | None]]]
     notes: list[str]
     reasons: list[str]
 
 
-def _why_not_counted(game: Game) -> str:
-    """Why a game does not count, in words for visitors, who know nothing of the director's files."""
-    if game.is_spare:
-        return Phrase("it is a second record of a game that counts")
-    if game.left_out == "invalid":
-        return Phrase("the record has an error: {why}", why=for_readers(first_error(game.report)))
-    return game.why
-
-
-def _history(ranking: Ranking, table: Table, placing: Placing, why: list[str]) -> _History:
+def _history(
+    ranking: Ranking, ranked: GroupRanking, placing: Placing, why: list[str], coming: list[Outing]
+) -> _History:
     terms = [{id(term.outing): term for term in placing.terms[name]} for name in ranking.tiebreaks]
     # A round whose only game does not count, or has no result yet, is reckoned as one that the player missed.
-    coming = [
-        Outing(game.round, game.kind, game.opponent(side), side, game=game)
-        for game in ranking.event.pending
-        for side, name in game.players.items()
-        if name == placing.player
-    ]
     uncounted = {outing.round: outing for outing in placing.uncounted + coming}
     missed = {outing.round for outing in placing.outings if outing.kind == "absent"}
     others = [
@@ -164,7 +152,21 @@ def _history(ranking: Ranking, table: Table, placing: Placing, why: list[str]) -
         for outing in in_order(placing.outings + others)
     ]
     notes = [term.note for _, own in rows for term in own if term and term.note]
-    return _History(table, placing, rows, list(dict.fromkeys(notes)), why)
+    return _History(ranked, placing, rows, list(dict.fromkeys(notes)), why)
+
+
+def _coming_rounds(event: EventState) -> dict[str, list[Outing]]:
+    """Each player's games and byes that are still to come, and the rounds ahead that the player will miss."""
+    coming: dict[str, list[Outing]] = defaultdict(list)
+    for table in (table for table in event.tables if table.is_coming):
+        for side, name in table.players.items():
+            coming[name].append(outing_at(table, side))
+    begun = max((game.round_number for game in event.counted), default=0)
+    seats = {(table.round_number, name) for table in event.tables for name in table.pair}
+    for own in event.plan.players:
+        rounds = (number for number in own.absent if number > begun and (number, own.name) not in seats)
+        coming[own.name] += [Outing(Round(number), "absent") for number in rounds]
+    return coming
 
 
 class Site:
@@ -174,7 +176,7 @@ class Site:
         self.title = edition.title or ranking.event.title or Phrase("Tournament")
         self.style = Style(find_theme(edition.theme))
         self.has_rounds = ranking.event.has_true_rounds
-        self.games = by_round(ranking.event.games)
+        self.games = ranking.event.games
         self.addresses = game_addresses(self.games)
         self.sections = [
             _Section(*self._section_of(games[0]), games)
@@ -186,7 +188,7 @@ class Site:
             with suppress(WriteError):
                 self.texts[game] = dumps(game.shown)
 
-    def _section_of(self, game: Game) -> tuple[str, str]:
+    def _section_of(self, game: Table) -> tuple[str, str]:
         if not self.has_rounds or not any(other.round for other in self.games[:1]):
             return "games", Phrase("All games")
         return (
@@ -205,8 +207,9 @@ class Site:
             root=root,
             game_link=lambda game: f"{root}{self.addresses[game]}.html",
             player_link=lambda name: f"{root}{player_address(name)}.html",
-            outcome_of=lambda game: outcome_of(game.record, game.report),
-            why_not_counted=_why_not_counted,
+            outcome_of=lambda game: outcome_of(game.shown, game.report),
+            why_not_counted=why_not_counted,
+            details=event_details(self.ranking.event.plan),
             result_sign=result_sign,
             figure=figure,
             tiebreaks=TIEBREAKS,
@@ -215,8 +218,7 @@ class Site:
 
     def game_files(self) -> Iterator[dict[str, str]]:
         """For each game, its page and its record."""
-        firsts = [game for game in self.games if not game.repeats]
-        following = dict(pairwise(firsts))
+        following = dict(pairwise(self.games))
         preceding = {later: earlier for earlier, later in following.items()}
         for game in self.games:
             record, address = game.shown, self.addresses[game]
@@ -226,14 +228,10 @@ class Site:
                 game=game,
                 key=moves_key(game),
                 section=self._section_of(game),
-                previous=preceding.get(game.repeats or game),
-                next=following.get(game.repeats or game),
+                previous=preceding.get(game),
+                next=following.get(game),
                 download=f"../{address}.agn" if game in self.texts else "",
-                moves=viewer_values(
-                    record, game.report if record.plies == game.record.plies else validate(record), self.style
-                )
-                if record.plies
-                else None,
+                moves=viewer_values(record, game.report, self.style) if record.plies else None,
                 **heading_values(record, game.report),
             )
             yield {f"{address}.html": page} | (
@@ -242,37 +240,43 @@ class Site:
 
     def event_files(self) -> dict[str, str]:
         histories: dict[str, list[_History]] = {}
-        for table in self.ranking.tables:
+        event, groups = self.ranking.event, self.ranking.groups
+        ahead = _coming_rounds(event)
+        for ranked in groups:
             why: dict[str, list[str]] = defaultdict(list)
-            for reason in reasons(table):
+            for reason in reasons(ranked):
                 for name in reason.players:
                     why[name].append(reason.text)
-            for placing in table.placings:
-                history = _history(self.ranking, table, placing, why[placing.player])
+            for placing in ranked.placings:
+                history = _history(self.ranking, ranked, placing, why[placing.player], ahead[placing.player])
                 histories.setdefault(placing.player, []).append(history)
         files = {
             f"{player_address(name)}.html": self._page("player.html", "../", name=name, histories=own)
             for name, own in histories.items()
         }
-        tables = self.ranking.tables
-        grids = [(table, crosstable(table, self.ranking.system)) for table in tables if table.group.games]
-        event = self.ranking.event
-        coming = sorted({game.round for game in event.pending if game.round})
+        grids = [(ranked, crosstable(ranked, self.ranking.system)) for ranked in groups if ranked.games]
+        # The next round comes first. Earlier rounds have postponed games, and later rounds are a season's schedule.
+        begun = max(
+            (game.round for game in event.games if game.round and game.kind == "played"), default=Round(0)
+        )
+        coming = sorted(
+            {game.round for game in event.pending if game.round}, key=lambda own: (own < begun, own)
+        )
         files[INDEX] = self._page(
             "index.html",
             "",
-            tables=tables,
-            grids=[(table, grid) for table, grid in grids if len(grid.headings) <= MOST_COLUMNS],
+            groups=groups,
+            grids=[(ranked, grid) for ranked, grid in grids if len(grid.headings) <= MOST_COLUMNS],
             columns=tiebreak_columns(self.ranking),
-            coming=[(round, *games_and_byes(event, round.number)) for round in coming],
+            coming=[(round, *games_and_byes(event.of_round(round))) for round in coming],
             missing=list(missing(self.ranking)),
             state=state_of_play(self.ranking),
             system=system_name(self.ranking.system),
             reasons=reasons,
             order=tiebreak_order(self.ranking),
-            best_of=lambda table: best_of_categories(self.ranking, table),
+            best_of=lambda ranked: best_of_categories(self.ranking, ranked),
             figures=lambda placing: figures(self.ranking, placing),
         )
-        files["games.agn"] = "\n".join(text for game, text in self.texts.items() if not game.is_spare)
+        files["games.agn"] = "\n".join(self.texts.values())
         files["standings.csv"] = "\ufeff" + Standings(self.ranking).as_csv()
         return files

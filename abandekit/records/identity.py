@@ -10,6 +10,8 @@ from abandekit.records.record import Record
 from abandekit.records.rounds import name_key, parse_round
 from abandekit.support.names import plain_name
 
+# Fewer plies than this do not tell one game from another.
+TELLING_PLIES = 8
 # Two different games are unlikely to begin with this many equal plies.
 LONGEST_OPENING = 16
 _BYES = ("bye", "spielfrei", "freilos", "riposo")

@@ -57,6 +57,8 @@ class Origin(NamedTuple):
     disk_file: DiskFile = DiskFile()
     # The sources of the files event.yaml that the same reading has met so far.
     event_files: Sequence[Any] = ()
+    # The old and new names of the players whom `edit` has renamed since. `save` tells the event's list of them.
+    renamed: tuple[tuple[str, str], ...] = ()
 
     def locate(self, target: Target) -> Location:
         return self.place.locate(target)

@@ -18,6 +18,8 @@ _STAGES = (
 )
 # What may follow a round's number without numbering a game in it, as in `3rd round` and `Round 3 of 7`.
 _FILLER = re.compile(r"\A(?:st|nd|rd|th|[°ºª])|round|runde|turno|game|partie|partita|\b(?:of|von|di) [0-9]+")
+# Players often note their table beside the round, as in `1 (Tisch 2)`.
+_TABLE = re.compile(r"\(?\b(?:table|tisch|tavolo|board|brett) ?[0-9]+\)?", re.IGNORECASE)
 
 
 class RoundTag(NamedTuple):
@@ -48,7 +50,7 @@ def is_final(round: Round) -> bool:
 
 def parse_round(text: str) -> RoundTag:
     """What the text of a Round tag says."""
-    text = " ".join(text.split()).strip("?-–— ")
+    text = " ".join(_TABLE.sub("", text).split()).strip("?-–—, ")
     number = re.search(r"[0-9]{1,9}", text)
     if number and _stage(text) is None:
         rest = _FILLER.sub("", text[number.end() :].casefold())

@@ -44,7 +44,9 @@ def repair_record(record: Record) -> Repairs:
     if is_as_claimed and not report.valid:
         fault = first_error(report)
         message = Message("The main line is sound. Mend this by hand: {message}.", message=fault.message)
-        return Repairs("not-in-moves", [], [message])
+        ruling = command_for(record, "edit", "--set", "Ruling=REASON")
+        on_ruling = [Message("If an arbiter decided the result, say so: {command}", command=ruling)]
+        return Repairs("not-in-moves", [], [message, *(on_ruling if fault.code == "result-mismatch" else [])])
     if is_as_claimed and not expected.ending_cost(end):
         return Repairs("valid")
     search = Search(record, start, expected)

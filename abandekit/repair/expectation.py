@@ -51,6 +51,11 @@ def _claims(record: Record, name: str) -> set[str]:
     return {record.tags.get(name, ""), record.closing.get(name, "")} - {"", "*"}
 
 
+def result_is_a_decision(record: Record) -> bool:
+    """Whether a sheet's result was decided off the board, as by a forfeit, and so need not follow from the score."""
+    return claimed_result(record) == "0-0" or (ended_early(record) and not ends_off_the_sheet(record))
+
+
 class Expectation(NamedTuple):
     """The end of a game as its sheet, or both sheets, describe it. The claims may contradict each other."""
 
@@ -67,7 +72,12 @@ class Expectation(NamedTuple):
         scores = frozenset(filter(None, map(parse_score, _claims(record, "Score"))))
         results, moves = frozenset(_claims(record, "Result")), record.moves
         if moves[-2:] == [PASS, PASS]:
-            return cls(scores, results, over=True, has_closing_passes=True)
+            return cls(
+                scores,
+                frozenset() if result_is_a_decision(record) else results,
+                over=True,
+                has_closing_passes=True,
+            )
         if ended_early(record):
             return cls(scores, results, over=False)
         unreadable = sum(move.kind == "unreadable" for move in moves)
@@ -103,6 +113,8 @@ class Expectation(NamedTuple):
         """The right Score and Result for those claims of a sheet that are wrong if its game stopped at `end`."""
         right = {"Score": str(end.score)} | ({"Result": result_of(end.score)} if self.is_end(end) else {})
         wrong = {name: value for name, value in right.items() if _claims(record, name) - {value}}
+        if result_is_a_decision(record):
+            wrong.pop("Result", None)
         return {} if ends_off_the_sheet(record) else wrong
 
 

@@ -16,7 +16,18 @@ _SLIP_CLAUSES = {
     "miswritten": ("{ply} was probably {played}", "{ply} may have been {played}"),
     "left-out": ("{ply} was probably left out", "{ply} may have been left out"),
     "row": ("the row {row} was probably left out", "the row {row} may have been left out"),
-    "extra": ("{moves} was probably written once too often", "{moves} may have been written once too often"),
+    "rest": (
+        "the sheet probably stops early, and lacks {count} plies from {ply}",
+        "the sheet may stop early, and lack {count} plies from {ply}",
+    ),
+    "surplus": (
+        "the {count} plies from {ply} were probably never played",
+        "the {count} plies from {ply} may never have been played",
+    ),
+    "extra": (
+        "the entry {moves} was probably written once too often",
+        "the entry {moves} may have been written once too often",
+    ),
     "swapped": (
         "{ply} and the next move, {next}, were probably swapped",
         "{ply} and the next move, {next}, may have been swapped",
@@ -26,7 +37,7 @@ _SLIP_CLAUSES = {
         "the columns may have been swapped for {count} plies from {moves}",
     ),
 }
-_CLAIM_CLAUSES = ("the {claim} should probably be {value}", "the {claim} may have been {value}")
+_CLAIM_CLAUSES = ("the {claim} should probably be {value}", "the {claim} should perhaps be {value}")
 
 
 def _placed(reading: Reading) -> Iterator[tuple[Slip, int]]:
@@ -41,6 +52,13 @@ def _side_at(start: Position, index: int) -> Side:
     return start.turn if index % 2 == 0 else OPPONENT[start.turn]
 
 
+def _kind_in_words(slip: Slip) -> str:
+    plies = max(slip.written, len(slip.played))
+    if plies > 2:
+        return {"swapped": "columns", "left-out": "rest", "extra": "surplus"}[slip.kind]
+    return "row" if plies == 2 and slip.kind == "left-out" else slip.kind
+
+
 def explanation(
     record: Record, start: Position, reading: Reading, corrections: dict[str, str], is_likely: bool
 ) -> str:
@@ -49,14 +67,13 @@ def explanation(
     for slip, index in _placed(reading):
         slot = first_slot(record.tags) + index
         written = [ply.move.text[:20] for ply in record.plies[slip.at : slip.at + slip.written]]
-        kind = "columns" if slip.written > 2 else "row" if not written and len(slip.played) > 1 else slip.kind
-        clause = _SLIP_CLAUSES[kind][wording].format(
+        clause = _SLIP_CLAUSES[_kind_in_words(slip)][wording].format(
             ply=ply_name(_side_at(start, index), slot, (written or slip.played)[0]),
             played=slip.played[0] if slip.played else "",
             row=numbered(slot, " ".join(map(str, slip.played))),
             moves=numbered(slot, " ".join(written if slip.kind == "extra" else written[:1])),
             next=written[-1] if written else "",
-            count=slip.written,
+            count=max(slip.written, len(slip.played)),
         )
         clauses.append(clause)
     clauses += [
@@ -65,13 +82,16 @@ def explanation(
     score = advance(start, reading.moves).position.score
     outcome = f"all {len(reading.moves)} plies are legal and the score is {score}"
     if reading.slips:
-        return f"{', and '.join(clauses)}: then {outcome}"
+        sentence = ", and ".join(clauses)
+        return f"{'T' + sentence[1:] if sentence.startswith('the ') else sentence}: then {outcome}"
     if corrections:
         return f"The moves are legal as written, and {listed(clauses)}"
     return f"This sheet as written: {outcome}"
 
 
-def gap_notes(record: Record, start: Position, expected: Expectation, best: Reading, readings: list[Reading]) -> Iterator[str]:
+def gap_notes(
+    record: Record, start: Position, expected: Expectation, best: Reading, readings: list[Reading]
+) -> Iterator[str]:
     """For each move of the best reading that is missing or unreadable on the sheet, all the moves that fit there."""
     claims_cost = expected.claims_cost(advance(start, best.moves).position)
     for slip, first in _placed(best):

@@ -100,4 +100,4 @@ def spelled(moves: Iterable[Move]) -> str | None:
 
 def percent(weight: float) -> str:
     """A candidate's probability in words. It is never rounded to 0% or 100%, as no reading is certain."""
-    return "under 1%" if weight < 0.01 else f"{min(99, round(100 * weight))}%"
+    return "under 1%" if weight < 0.01 else f"{min(99, int(100 * weight))}%"

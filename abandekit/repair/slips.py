@@ -16,6 +16,9 @@ from abandekit.rules.numbering import first_slot
 
 SlipKind = Literal["miswritten", "left-out", "extra", "swapped"]
 
+# The beginning of the comment that keeps what a sheet said before it was mended.
+REPAIRED = "repaired:"
+
 # Slipping at all, at one ply out of about fifty.
 ANY_SLIP = 4.0
 # Playing one particular move out of about twenty. A longer reading has more moves to account for.
@@ -122,7 +125,8 @@ def column_swaps(moves: Sequence[Move], index: int) -> Iterator[Slip]:
 def _noted(ply: Ply, note: str) -> Ply:
     """The ply with a note after its comment, but before a time, which has a column of its own."""
     is_time = terminal("CLOCK").fullmatch(ply.comment)
-    return replace(ply, comment=f"{note} {ply.comment}" if is_time else f"{ply.comment} {note}".strip())
+    earlier = f"{ply.comment};" if REPAIRED in ply.comment else ply.comment
+    return replace(ply, comment=f"{note} {ply.comment}" if is_time else f"{earlier} {note}".strip())
 
 
 def mended(record: Record, slips: tuple[Slip, ...]) -> Record:
@@ -130,11 +134,11 @@ def mended(record: Record, slips: tuple[Slip, ...]) -> Record:
     for slip in reversed(in_order(slips)):
         written = plies[slip.at : slip.at + slip.written]
         if slip.kind == "left-out":
-            played = [Ply(move, comment="repaired: was left out") for move in slip.played]
+            played = [Ply(move, comment=f"{REPAIRED} was left out") for move in slip.played]
         elif slip.kind == "extra":
             played = []
             words = line_words(tuple(written), "", first_slot(record.tags) + slip.at)
-            note = f"repaired: {' '.join(words)} was written next"
+            note = f"{REPAIRED} {' '.join(words)} was written next"
             if slip.at:
                 plies[slip.at - 1] = _noted(plies[slip.at - 1], note)
             else:
@@ -143,12 +147,12 @@ def mended(record: Record, slips: tuple[Slip, ...]) -> Record:
             # Marks and comments were written for the move, not for its place.
             swapped = [written[index + 1 if index % 2 == 0 else index - 1] for index in range(len(written))]
             played = [
-                _noted(replace(own, variations=ply.variations), f"repaired: written as {ply.move}")
+                _noted(replace(own, variations=ply.variations), f"{REPAIRED} written as {ply.move}")
                 for ply, own in zip(written, swapped, strict=True)
             ]
         else:
             played = [
-                _noted(replace(ply, move=move), f"repaired: written as {ply.move}")
+                _noted(replace(ply, move=move), f"{REPAIRED} written as {ply.move}")
                 for ply, move in zip(written, slip.played, strict=True)
             ]
         plies[slip.at : slip.at + slip.written] = played
@@ -161,6 +165,6 @@ def with_claims_corrected(record: Record, corrections: dict[str, str]) -> Record
     """The record with another Score or Result. A comment on its last ply keeps what was written."""
     for name, value in corrections.items():
         written = {record.tags[name], record.closing.get(name, value)} - {value}
-        note = f"repaired: the {name.lower()} was written as {' and '.join(sorted(written))}"
+        note = f"{REPAIRED} the {name.lower()} was written as {' and '.join(sorted(written))}"
         record = replace(record, plies=(*record.plies[:-1], _noted(record.plies[-1], note)))
     return record.with_tags(corrections) if corrections else record

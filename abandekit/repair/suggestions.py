@@ -13,11 +13,21 @@ from abandekit.repair.candidates import playable_start, ranked, repair_record
 from abandekit.repair.expectation import Expectation, obstacle
 from abandekit.repair.findings import Difference, Repairs
 from abandekit.repair.search import LONGEST_SHEET, Reading, Search
-from abandekit.repair.slips import ANY_SLIP, LEFT_OUT, ONE_MOVE, SWAPPED, Slip, extra_cost, miswriting_cost
+from abandekit.repair.slips import (
+    ANY_SLIP,
+    LEFT_OUT,
+    ONE_MOVE,
+    REPAIRED,
+    SWAPPED,
+    Slip,
+    extra_cost,
+    miswriting_cost,
+)
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance
 from abandekit.support.errors import public
 from abandekit.support.wording import Message
+from abandekit.validation.claims import is_ruled
 from abandekit.validation.report import validate
 
 MOST_READINGS = 256
@@ -39,10 +49,23 @@ def suggest_repairs(record: Record, against: Record | None = None) -> Repairs:
     """
     if against is None:
         return repair_record(record)
-    differing = differences(record.moves[:LONGEST_SHEET], against.moves[:LONGEST_SHEET])
-    repairs = compare(record, against)
+    if is_ruled(record) and validate(record).valid:
+        return Repairs("valid")
+    ours, theirs = record.moves[:LONGEST_SHEET], against.moves[:LONGEST_SHEET]
+    differing = (
+        []
+        if _only_stops_sooner(against, record) or _only_stops_sooner(record, against, validly=True)
+        else differences(ours, theirs)
+    )
+    repairs = _compare(record, against, differing)
     repairs.differences = differing
     return repairs
+
+
+def _only_stops_sooner(sheet: Record, other: Record, validly: bool = False) -> bool:
+    """Whether a sheet's moves are the beginning of the other sheet's and, if `validly`, need no more to be valid."""
+    is_beginning = sheet.moves == other.moves[: len(sheet.plies)]
+    return is_beginning and (not validly or (validate(sheet).valid and bool(sheet.tags.get("Score"))))
 
 
 @public
@@ -85,9 +108,11 @@ def _second_sheets(records: list[Record]) -> list[Record | None]:
     by_players: dict[frozenset[str], deque[int]] = defaultdict(lambda: deque(maxlen=MOST_COMPARED))
     for index, identity in enumerate(identities):
         earlier = by_players[frozenset(identity.players)]
-        twin = next((other for other in earlier if _is_one_game(identity, identities[other])), None)
-        if twin is not None:
-            sheets[index], sheets[twin] = records[twin], sheets[twin] or records[index]
+        for twin in (other for other in earlier if _is_one_game(identity, identities[other])):
+            # Of three sheets, each is given one that differs from it, if there is such a sheet.
+            for own, other in ((index, twin), (twin, index)):
+                if (known := sheets[own]) is None or known.moves == records[own].moves:
+                    sheets[own] = records[other]
         earlier.append(index)
     return sheets
 
@@ -96,13 +121,14 @@ def _is_one_game(first: Identity, other: Identity) -> bool:
     if first.round and other.round and first.round != other.round:
         return False
     shared = min(len(first.moves), len(other.moves))
-    is_one_pairing = first.round and other.round and all(first.players)
+    is_one_pairing = first.round and all(first.players) and first.pairing == other.pairing
     slips = Levenshtein.distance(first.moves[:shared], other.moves[:shared], score_cutoff=shared // 3)
+    # Without the same round and colours, only a long run of equal moves tells one game from a return game.
     return shared >= (1 if is_one_pairing else LONGEST_OPENING) and 3 * slips <= shared
 
 
 def differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
-    """One for each ply, but one for the two plies of a swap."""
+    """One for each ply, but one for the two plies of a swap, and one for all the plies after a sheet stops."""
     found: list[Difference] = []
     numbers: dict[Move, int] = {}
     sheets = ([numbers.setdefault(move, len(numbers)) for move in moves] for moves in (ours, theirs))
@@ -120,7 +146,15 @@ def differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
                 continue
         mine = () if edit.tag == "insert" else (ours[at],)
         found.append(Difference(at, other_at, mine, () if edit.tag == "delete" else (theirs[other_at],)))
+    while len(found) > 1 and _go_on_alone(found[-2], found[-1], len(ours), len(theirs)):
+        last = found.pop()
+        found[-1] = found[-1]._replace(ours=found[-1].ours + last.ours, theirs=found[-1].theirs + last.theirs)
     return found
+
+
+def _go_on_alone(first: Difference, second: Difference, our_length: int, their_length: int) -> bool:
+    """Whether both differences lie beyond the end of the same sheet."""
+    return first.at == second.at == our_length or first.other_at == second.other_at == their_length
 
 
 def _slip(sheet: list[Move], index: int, written: tuple[Move, ...], played: tuple[Move, ...]) -> Slip:
@@ -128,7 +162,9 @@ def _slip(sheet: list[Move], index: int, written: tuple[Move, ...], played: tupl
     if not written:
         return Slip(LEFT_OUT, "left-out", index, 0, played)
     if not played:
-        return Slip(extra_cost(sheet, index), "extra", index, 1, ())
+        return Slip(
+            sum(extra_cost(sheet, index + at) for at in range(len(written))), "extra", index, len(written), ()
+        )
     if len(written) == 2:
         return Slip(SWAPPED, "swapped", index, 2, played)
     return Slip(miswriting_cost(written[0], played[0]), "miswritten", index, 1, played)
@@ -171,7 +207,7 @@ def _as_edits_of(ours: list[Move], theirs: list[Move], moves: list[Move]) -> Rea
     return Reading(cost, moves, tuple(slips))
 
 
-def compare(record: Record, other: Record) -> Repairs:
+def _compare(record: Record, other: Record, differing: list[Difference]) -> Repairs:
     of_this, of_the_other = (
         "Mend this sheet by hand first: {fault}.",
         "Mend the other sheet by hand first: {fault}.",
@@ -189,34 +225,61 @@ def compare(record: Record, other: Record) -> Repairs:
             "Gave up: a sheet has more than {longest_sheet} plies.", longest_sheet=LONGEST_SHEET
         )
         return Repairs("gave-up", [], [message])
-    own, other_sheets = Expectation.of(record, start), Expectation.of(other, start)
-    expected = own.joined_with(other_sheets)
-    claims_differ = len(expected.scores) > 1 or len(expected.results) > 1
-    if ours == theirs and not claims_differ:
+    our_claims, their_claims = Expectation.of(record, start), Expectation.of(other, start)
+    expected = our_claims.joined_with(their_claims)
+    notes = []
+    if len(expected.scores) > 1 or len(expected.results) > 1:
+        notes.append(f"This sheet claims {_claimed(our_claims)}, and the other {_claimed(their_claims)}.")
+    if not differing and not notes:
         # A second sheet that says the same adds nothing to the search.
         return repair_record(record)
+    if _rests_on_a_repair(record, other, differing, claims_differ=bool(notes)):
+        repairs = repair_record(record)
+        notes.append(
+            "The sheets differ where one of them was repaired. A repair is no evidence, so they are not compared."
+        )
+    elif not differing and len(expected.results) > 1 and not expected.is_end(advance(start, ours).position):
+        repairs = Repairs("not-in-moves", [], ["The moves do not decide it. Ask the players who won."])
+    else:
+        repairs = _from_both_sheets(record, other, expected)
+    repairs.notes[:0] = notes
+    return repairs
 
-    def with_cost_of_its_end(reading: Reading) -> Reading:
+
+def _rests_on_a_repair(
+    record: Record, other: Record, differing: list[Difference], claims_differ: bool
+) -> bool:
+    """Whether an earlier repair wrote something in which the sheets differ. Its comment may be on the ply before."""
+    plies = [*record.plies[-1:], *other.plies[-1:]] if claims_differ else []
+    for at, other_at, ours, theirs in differing:
+        plies += (
+            record.plies[at - (not ours) : at + len(ours)]
+            + other.plies[other_at - (not theirs) : other_at + len(theirs)]
+        )
+    return any(REPAIRED in ply.comment for ply in plies)
+
+
+def _from_both_sheets(record: Record, other: Record, expected: Expectation) -> Repairs:
+    start, ours, theirs = playable_start(record), record.moves, other.moves
+
+    def cost_of_its_end(reading: Reading) -> float:
         end = advance(start, reading.moves).position
-        return reading._replace(cost=reading.cost + expected.claims_cost(end) + expected.ending_cost(end))
+        return expected.claims_cost(end) + expected.ending_cost(end)
 
     readings = _merged_readings(start, ours, theirs)
-    # What the search leaves untried here is a slip that both players made at the same ply.
+    # What is not tried here is a slip that both players made at the same ply.
     cost_of_the_untried = min((reading.cost for reading in readings), default=0) + SLIP_ON_BOTH_SHEETS
-    if all(with_cost_of_its_end(reading) != reading for reading in readings):
+    if all(map(cost_of_its_end, readings)):
         # Both sheets may be wrong at one place, and then neither has the true move to offer.
         searches = [Search(sheet, start, expected) for sheet in (record, other)]
         lines = [reading.moves for reading in chain(readings, *(search.run() for search in searches))]
         readings = [_as_edits_of(ours, theirs, list(moves)) for moves in dict.fromkeys(map(tuple, lines))]
-        cost_of_the_untried = ONE_MOVE * len(ours) + sum(search.cost_of_the_untried for search in searches)
-    if readings:
-        readings = sorted(map(with_cost_of_its_end, readings), key=lambda reading: reading.cost)
-        repairs = ranked(record, expected, readings, cost_of_the_untried)
-    else:
-        repairs = Repairs("not-found", [], ["No reading of the two sheets replays."])
-    if claims_differ:
-        repairs.notes.insert(0, f"This sheet claims {_claimed(own)}, and the other {_claimed(other_sheets)}.")
-    return repairs
+        longest = max(map(len, lines), default=0)
+        cost_of_the_untried = ONE_MOVE * longest + sum(search.cost_of_the_untried for search in searches)
+    if not readings:
+        return Repairs("not-found", [], ["No reading of the two sheets replays."])
+    readings = [reading._replace(cost=reading.cost + cost_of_its_end(reading)) for reading in readings]
+    return ranked(record, expected, sorted(readings, key=lambda reading: reading.cost), cost_of_the_untried)
 
 
 def _claimed(expected: Expectation) -> str:

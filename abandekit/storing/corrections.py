@@ -47,13 +47,6 @@ def _check_renaming(record: Record, edited: Record, sides: list[str]) -> None:
         raise AbandekitError(f"{game_name(record)}: these two met, so they cannot be one player")
 
 
-def in_any_case(records: Iterable[Record], names: Mapping[str, str]) -> dict[str, str]:
-    """A renaming that also reaches these names where the records have them in another letter case."""
-    new = {plain_name(old).casefold(): name for old, name in names.items()}
-    written = {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
-    return {name: new[name.casefold()] for name in written if name.casefold() in new}
-
-
 @public
 def edit(
     record: Record,
@@ -68,7 +61,8 @@ def edit(
         set: Tags and their new values. A played Result such as `0-1` removes the Termination `forfeit`,
             unless `set` has a Termination too.
         unset: Tags to remove.
-        rename: Players' old names and their new ones.
+        rename: Players' old names and their new ones. If the record was read together with an event.yaml,
+            `save` renames them on its list too.
 
     Raises:
         AbandekitError: If the record would get a `bad-tag` problem that it does not have, or if
@@ -83,6 +77,8 @@ def edit(
         tags.setdefault("Termination", None)
     edited = record.with_tags(tags)
     _check_renaming(record, edited, [side for side, name in players.items() if name in new_names])
+    renamed = [(name, plain_name(new_names[name])) for name in players.values() if name in new_names]
+    edited.origin = record.origin._replace(renamed=(*record.origin.renamed, *renamed))
     known = _bad_tags(record)
     for message in _bad_tags(edited):
         if message not in known:

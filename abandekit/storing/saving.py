@@ -12,7 +12,7 @@ from abandekit.records.record import Record, contents_of, each_record, game_name
 from abandekit.storing.changes import Change, ForeignRecord, MissingCharacter, TextFile
 from abandekit.storing.editing import edited_file
 from abandekit.storing.writing import dumps
-from abandekit.support.errors import CannotEdit, WriteError, public
+from abandekit.support.errors import CannotEdit, WriteError
 from abandekit.support.files import (
     Replacement,
     back_up,
@@ -24,45 +24,24 @@ from abandekit.support.files import (
 )
 
 
-@public
-def save(
-    records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
-) -> list[str]:
-    """Put edited records back into the files from which `read` gave them: into all of them, or none.
-
-    Only what was edited changes. A file of Abstract Play, or one whose encoding lacks a new character, is
-    converted, and the original is kept beside it. To save a second edit, make it on the record that was saved,
-    or read the file again. An older copy of the record is refused, because saving it would undo the first edit.
-
-    Args:
-        copy: Leave the records' one file as it is, and write the edited file here.
-        dry_run: Only find out whether the edits can be made.
-
-    Returns:
-        Notes for the user, such as the name of a backup.
-
-    Raises:
-        WriteError: With nothing written, if an edit cannot be made in place, or if a record was not read
-            from a file, has changed there since, or is given twice with different edits.
-        ReadError: If its file is gone.
-    """
-    return save_with(records, [], copy, dry_run)
-
-
 def save_with(
     records: Record | Iterable[Record],
     others: list[Replacement],
-    copy: str | os.PathLike[str] | None,
-    dry_run: bool,
+    copy: str | os.PathLike[str] | None = None,
+    dry_run: bool = False,
+    backed_up: Iterable[Path] = (),
 ) -> list[str]:
-    """As `save`, with further files that are replaced together with the records' own."""
+    """Save edited records as `abandekit.save` describes, and replace `others` together with their files.
+
+    Returns notes for the user. A copy of each file in `backed_up` is kept.
+    """
     by_file = _changes_by_file(records)
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
     is_copied = copy is not None and not any(is_same_file(file, os.fspath(copy)) for file in by_file)
     notes: list[str] = []
     with locked([*by_file, *(other.path for other in others)]):
-        replacements, converted = list(others), []
+        replacements, converted = list(others), list(backed_up)
         for file, changes in by_file.items():
             origin = changes[0].old.origin
             source = replace(load(file, origin.options), name=origin.disk_file.name)
@@ -71,8 +50,8 @@ def save_with(
             replacements.append(Replacement(Path(copy or file), source.data, data))
             converted += [Path(file)] if is_converted else []
         if is_copied and not dry_run:
-            for path, _, data in replacements:
-                write_file(path, data)
+            for path, _, content in replacements:
+                write_file(path, content or b"")
         if is_copied or dry_run:
             return notes
         notes += [f"the original is kept as {back_up(path)}" for path in converted]
@@ -80,7 +59,7 @@ def save_with(
     for changes in by_file.values():
         for _, saved in changes:
             # Further edits of the saved record start from here. Other copies keep the old origin, and are refused.
-            saved.origin = saved.origin._replace(contents=contents_of(saved))
+            saved.origin = saved.origin._replace(contents=contents_of(saved), renamed=())
     return notes
 
 

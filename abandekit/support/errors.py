@@ -20,6 +20,10 @@ class ReadError(AbandekitError):
     """A whole file is missing, unreadable or past a limit. Faults in one game are problems instead."""
 
 
+class HoldsNoGame(ReadError):
+    """A file can be read, but is about something else than games."""
+
+
 class WriteError(AbandekitError):
     """The output cannot be written, or its format cannot hold a record."""
 

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -25,15 +26,18 @@ _ABANDONED_SECONDS = 24 * 3600
 # Windows refuses a file while another program has it open, which a virus scanner does for a moment.
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
+# The folders whose lock this thread holds already.
+_HELD: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
+
 Result = TypeVar("Result")
 
 
 class Replacement(NamedTuple):
-    """New bytes for a file. `old` are those that it must still have, or None if it must not exist."""
+    """New bytes for a file, or None to delete it. `old` are those that it must still have, or None if it must not exist."""
 
     path: Path
     old: bytes | None
-    new: bytes
+    new: bytes | None
 
 
 def patiently(action: Callable[[], Result]) -> Result:
@@ -64,7 +68,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def changed_meanwhile(file: str | Path) -> WriteError:
-    return WriteError(f"{file} has changed since it was read; nothing was written")
+    return WriteError(f"{file} has changed since it was read, so nothing was written; read it again first")
 
 
 def _real(path: str | Path) -> Path:
@@ -77,10 +81,11 @@ def locked(paths: Iterable[str | Path]) -> Iterator[None]:
     with ExitStack() as held:
         real_paths = (Path(os.path.normcase(_real(path))) for path in paths)
         # Taken in one order, the locks of two programs cannot block each other.
-        for folder in sorted({path if path.is_dir() else path.parent for path in real_paths}):
+        for folder in sorted({path if path.is_dir() else path.parent for path in real_paths} - _HELD.get()):
             with _writing(folder):
                 held.enter_context(folder_lock(folder))
-            # Such drafts are written only under this lock, so any that lie here are those of a killed program.
+            held.callback(_HELD.reset, _HELD.set(_HELD.get() | {folder}))
+            # `replace_all` writes its drafts only under this lock, so any that lie here were left by a killed program.
             _remove_drafts(folder, _LOCKED_DRAFT, older_than=0)
         yield
 
@@ -215,7 +220,7 @@ def replace_all(replacements: list[Replacement]) -> None:
         for path, _, new in replacements:
             with _writing(path):
                 draft, stream = cleanup.enter_context(_draft_for(path, _LOCKED_DRAFT))
-                stream.write(new)
+                stream.write(new or b"")
                 _close_on_disk(stream)
             drafts.append(draft)
         with _uninterrupted():
@@ -226,12 +231,16 @@ def replace_all(replacements: list[Replacement]) -> None:
 
 def _put_all_in_place(replacements: list[Replacement], drafts: list[Path]) -> None:
     try:
-        for (path, old, _), draft in zip(replacements, drafts, strict=True):
+        for (path, old, new), draft in zip(replacements, drafts, strict=True):
             with _writing(path):
                 # A program that knows nothing of our lock may have saved it.
                 if _bytes_of(path) != old:
                     raise changed_meanwhile(path)
-                _put_in_place(draft, path)
+                if new is None:
+                    patiently(path.unlink)
+                    draft.unlink()
+                else:
+                    _put_in_place(draft, path)
     except BaseException as error:
         done = (entry for entry, draft in zip(replacements, drafts, strict=True) if not draft.exists())
         if changed := [str(entry.path) for entry in done if not _undo(entry)]:

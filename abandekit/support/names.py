@@ -9,13 +9,14 @@ from itertools import combinations
 SHORTEST_FOR_TYPOS = 4
 LONGEST_WORD = 40
 MOST_ALIKE = 8
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff\ud800-\udfff]")
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
 def plain_name(name: str) -> str:
-    """A player's name as the standings know it."""
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+    """A player's name as the standings know it. A control character becomes what a spreadsheet's cell would hold."""
+    return unicodedata.normalize("NFC", _CONTROL.sub("\ufffd", " ".join(name.split())))
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:

@@ -1,320 +1,310 @@
-"""The games of an event: its rounds, its groups and its system."""
+"""An event as programs get it: a folder, with a method for everything that a director corrects."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import combinations
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from abandekit.formats.plan import Plan, plan_for
-from abandekit.formats.player_list import is_entry_list
-from abandekit.formats.reading import FileReader, Listener
-from abandekit.formats.source import load
+from abandekit.formats.catalog import detect
+from abandekit.formats.plan import Entrant, Plan, parse_system, parse_tiebreaks, plan_at, plan_for
+from abandekit.formats.player_list import PlayerList, read_player_list
+from abandekit.formats.source import Source, load
 from abandekit.records.origin import Options
-from abandekit.records.record import Record
-from abandekit.records.rounds import Round, name_key, number_rounds
-from abandekit.support.errors import AbandekitError, ReadError, WriteError
-from abandekit.support.files import is_same_file
-from abandekit.support.wording import Message, Phrase, listed, marked
-from abandekit.tournament.doubles import leave_out_doubles
-from abandekit.tournament.game import Game, by_round, game_of
+from abandekit.records.record import Record, each_record
+from abandekit.support.errors import AbandekitError, ReadError, public
+from abandekit.support.wording import Message
+from abandekit.tournament import player_changes, renaming, round_changes
+from abandekit.tournament.change import EventChange
+from abandekit.tournament.event_folder import EventFolder
+from abandekit.tournament.plan_editing import Player
+from abandekit.tournament.ranking import rank
+from abandekit.tournament.standings import Standings
+from abandekit.tournament.state import EventState, state_of
+from abandekit.tournament.table import Table
+from abandekit.tournament.warnings import warnings_about
 
-_GROUP_TAGS = {
-    "Group": marked("Group {name}"),
-    "Division": marked("Division {name}"),
-    "Section": marked("Section {name}"),
+Rounds = Mapping[str, int | Iterable[int]]
+# `from` is a keyword of Python, and `half-point` is no name.
+_KEYS = {
+    "first": "from",
+    "last": "until",
+    "half_point": "half-point",
+    "spellings": "also",
+    "categories": "category",
 }
-# With more rounds than this, and most players missing from most of them, the rounds only number the games.
-_MOST_SWISS_ROUNDS = 20
-_LEAST_ATTENDANCE = 0.25
 
 
-def opponents_in(games: list[Game]) -> dict[str, set[str]]:
-    """Who was paired with whom, in games left out too."""
-    opponents: dict[str, set[str]] = defaultdict(set)
-    for game in games:
-        for name in game.players.values():
-            opponents[name].update(set(game.players.values()) - {name})
-    return dict(opponents)
-
-
-@dataclass(eq=False)
-class Group:
-    """Players who are ranked together, with their games. The only group of an event has no name."""
-
-    name: str
-    games: list[Game]
-    # Its players, as far as they are known without their games.
-    entrants: list[str] = field(default_factory=list)
-
-    @cached_property
-    def opponents(self) -> dict[str, set[str]]:
-        return {name: set() for name in self.entrants} | opponents_in(self.games)
-
-    @cached_property
-    def numbered_rounds(self) -> list[Round]:
-        return sorted(
-            {game.round for game in self.games if game.round and not game.round.name and not game.left_out}
-        )
-
-    @cached_property
-    def has_true_rounds(self) -> bool:
-        """Whether the players all sit down once a round. In a ladder they do not, nor if every round is 1."""
-        players, rounds = len(self.opponents), len(self.numbered_rounds)
-        if self.entrants:
-            return True
-        if rounds == 1 and all(game.round == self.numbered_rounds[0] for game in self.games):
-            return 2 * sum(len(own) > 1 for own in self.opponents.values()) <= players
-        return rounds <= _MOST_SWISS_ROUNDS or 2 * len(self.games) >= _LEAST_ATTENDANCE * players * rounds
-
-    @property
-    def are_finals(self) -> bool:
-        return bool(self.games) and all(game.is_in_named_round for game in self.games)
-
-    def is_round_robin(self) -> bool:
-        """Whether all have met, or so nearly all that the rest is likelier lost than never paired."""
-        players = len(self.opponents)
-        unmet = (players * (players - 1) - sum(map(len, self.opponents.values()))) // 2
-        rounds_needed = players if players % 2 else players - 1
-        has_last_round = [round.number for round in self.numbered_rounds[-1:]] == [rounds_needed]
-        return unmet == 0 or unmet < players // 2 or (unmet == players // 2 and has_last_round)
-
-    def unmet(self) -> list[tuple[str, str]]:
-        return [
-            (first, other)
-            for first, other in combinations(sorted(self.opponents), 2)
-            if other not in self.opponents[first]
-        ]
-
-
-@dataclass
 class Event:
-    """`coming` has the pairings that are still to be played, and the byes of a round that has not begun."""
+    """A tournament in a folder. `abandekit.event` gives it.
 
-    games: list[Game]
-    groups: list[Group]
-    coming: list[Game]
-    plan: Plan
-    # Pairings whose game was played with the colours the other way round.
-    reversed_pairings: list[Game]
-    files: set[str]
+    Its attributes read the folder each time, so they are never out of date. Each method saves its change at once,
+    whole or not at all, and returns sentences for the director, such as the warning that a change makes a rematch.
+    A method raises AbandekitError for a change that cannot be made. `notes` are those of the call that gave the event.
+    """
 
-    @property
-    def pending(self) -> list[Game]:
-        return [game for game in self.coming if game.is_pairing]
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self.notes: list[str] = []
 
-    @property
-    def everyone(self) -> list[str]:
-        """The names on the list in their seeding, and then the others as they appear."""
-        others = (name for game in by_round(self.games) + self.coming for name in game.players.values())
-        return list(dict.fromkeys([*(entrant.name for entrant in self.plan.seeded), *others]))
+    def __repr__(self) -> str:
+        return f"<Event {self.folder}>"
 
-    @property
-    def last_round(self) -> int:
-        """The number of the last numbered round that is paired, or 0."""
-        games = (game for game in self.games + self.pending if game.kind != "bye")
-        return max((game.round_tag.number or 0 for game in games), default=0)
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
+
+    def _state(self) -> EventState:
+        return EventFolder(self.folder).state()
+
+    def _change(self, make: Callable[..., object], *arguments: Any) -> list[str]:
+        with EventFolder(self.folder).changing() as change:
+            make(change, *arguments)
+        return [*change.notes, *change.warnings]
 
     @property
     def title(self) -> str:
-        return self.plan.title or " · ".join(self.names)
+        return self._state().title
 
-    def protect(self, output: str | os.PathLike[str]) -> None:
-        """Raises WriteError if writing this file would destroy games of the event, or an entry list."""
-        if any(is_same_file(file, os.fspath(output)) for file in self.files):
-            raise WriteError(
-                Message("{file} holds games of the event; name another file", file=os.fspath(output))
+    @property
+    def system(self) -> str:
+        return self._state().plan.system
+
+    @property
+    def players(self) -> list[Entrant]:
+        """The players in the order of their pairing numbers."""
+        return list(self._state().plan.players)
+
+    @property
+    def rounds(self) -> dict[int, list[Table]]:
+        """The tables of each round, by the round's number."""
+        event = self._state()
+        return {round.number: event.of_round(round) for round in event.rounds}
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings_about(self._state())
+
+    def set_result(
+        self,
+        round: int | str,
+        table: int | str,
+        result: str,
+        *,
+        score: str | None = None,
+        ruling: str | None = None,
+    ) -> list[str]:
+        """Enter or correct the result of a game, which is given by its table's number or by one player's name.
+
+        Args:
+            result: White first, as in `1-0`, `1/2-1/2`, or `+/-` for a forfeit. `*` takes the result back.
+            ruling: The arbiter's reason. It is needed if a sheet's moves give another result.
+        """
+
+        def make(change: EventChange) -> None:
+            round_changes.set_result(
+                change, round_changes.find_game(change.before, round, table), result, score, ruling
             )
-        if (
-            Path(output).suffix.lower() in (".csv", ".xlsx")
-            and Path(output).is_file()
-            and is_entry_list(load(os.fspath(output), Options()))
-        ):
-            raise WriteError(Message("{file} is an entry list; name another file", file=os.fspath(output)))
 
-    def of_round(self, number: int) -> list[Game]:
-        """Each game, pairing and bye of a round once, by table."""
-        games = (game for game in self.games + self.coming if game.round and game.round.number == number)
-        return by_round([game for game in games if not game.repeats])
+        return self._change(make)
 
-    @property
-    def counted(self) -> list[Game]:
-        return [game for game in self.games if not game.left_out]
+    def add_player(self, name: str, **values: Any) -> list[str]:
+        """Enter a player, with values such as `rating=1620`. After round 1 is paired, the player is a late entry."""
+        return self._change(player_changes.add_player, {"name": name} | _as_keys(values))
 
-    @property
-    def left_out(self) -> list[Game]:
-        return [game for game in self.games if game.left_out]
+    def change_player(self, name: str, **values: Any) -> list[str]:
+        """Set attributes of a player, such as `rating=1700` or `absent=[3]`. None removes a value."""
+        return self._change(player_changes.change_player, name, _as_keys(values))
 
-    @property
-    def lacking(self) -> list[Game]:
-        """What is left out, without spare records."""
-        return [game for game in self.left_out if not game.is_spare]
+    def rename_player(self, old: str, new: str) -> list[str]:
+        """Correct a name in every game and on the list."""
+        return self._change(renaming.rename_player, old, new)
 
-    @property
-    def has_true_rounds(self) -> bool:
-        return any(group.has_true_rounds for group in self.groups)
+    def merge_players(self, spelling: str, player: str) -> list[str]:
+        """Make one player of two. The games under `spelling` go to `player`, who must be in the event."""
+        if not self._state().plan.entrant(player):
+            raise AbandekitError(Message("no player is called {name:quoted}", name=player))
+        return self.rename_player(spelling, player)
 
-    @property
-    def names(self) -> list[str]:
-        """The values of the Event tag, the commonest first."""
-        games = self.games + self.coming
-        names = Counter(game.record.tags.get("Event", "").strip() for game in games if not game.repeats)
-        return [name for name, _ in names.most_common() if name]
+    def remove_player(self, name: str) -> list[str]:
+        """Take a player who has not been paired off the list."""
+        return self._change(player_changes.remove_player, name)
 
-    def find_round(self, wanted: int | str) -> Round:
-        """The round of this number or name. Raises AbandekitError, naming the rounds, if there is none."""
-        rounds = sorted({game.round for game in self.games + self.coming if game.round})
-        for round in rounds:
-            if str(wanted).strip() == str(round.number) or (
-                round.name and name_key(str(wanted)) == name_key(round.name)
-            ):
-                return round
-        numbers = [round.number for round in rounds if not round.name]
-        known = [f"{numbers[0]} to {numbers[-1]}"] if numbers else []
-        known += [round.name for round in rounds if round.name]
-        raise AbandekitError(f"there is no round {wanted}: the games name {listed(known) or 'no round'}")
+    def withdraw(self, name: str) -> list[str]:
+        """Pair a player no more. `change_player(name, last=None)` takes that back."""
+        return self._change(player_changes.withdraw, name)
 
-    def up_to(self, last: Round) -> "Event":
-        """The event as it stood after a round."""
+    def exchange_seats(self, round: int, name: str, other: str) -> list[str]:
+        """Let two players change places in a round that they have not played yet. Two opponents change colours."""
+        return self._change(round_changes.exchange_seats, round, name, other)
 
-        def played(games: list[Game]) -> list[Game]:
-            return [game for game in games if game.round and game.round <= last]
+    def add_game(self, round: int, white: str, black: str) -> list[str]:
+        """Pair two players who have no game in a paired round, such as a late entrant and the player with the bye."""
+        return self._change(round_changes.add_game, round, white, black)
 
-        def has_entered(name: str) -> bool:
-            entrant = self.plan.entrant(name)
-            return entrant is not None and entrant.first <= last.number
+    def set_bye(self, round: int, name: str, kind: str) -> list[str]:
+        """Give a player a bye that is `requested` (½), `granted` (1), `absent` (0) or `allotted`; or `none`."""
+        return self._change(round_changes.set_bye, round, name, kind)
 
-        groups = [
-            Group(group.name, played(group.games), list(filter(has_entered, group.entrants)))
-            for group in self.groups
-        ]
-        groups = [group for group in groups if group.opponents]
-        return replace(self, games=played(self.games), groups=groups, coming=played(self.coming))
+    def take_back_round(self) -> list[str]:
+        """Remove the pairings of the last round, if it has no result yet."""
+        return self._change(round_changes.take_back_round)
 
 
-class _Strict(Listener):
-    """It also stops at a file without games, which may be one whose games were lost."""
-
-    def empty(self, file: str, reason: str) -> None:
-        if not Path(file).is_dir():
-            self.refused(file, ReadError(reason))
-
-
-def read_folder(folder: str | os.PathLike[str]) -> tuple[list[Record], Plan]:
-    """The records and the plan of an event. Raises ReadError unless all of its files can be read."""
-    if not Path(folder).is_dir():
-        raise ReadError(Message("{path} is not a folder", path=os.fspath(folder)))
-    reader = FileReader([os.fspath(folder)], Options(), _Strict())
-    records = list(reader.records())
-    return records, plan_for(records, reader.event_files)
-
-
-def gather(records: Iterable[Record], plan: Plan) -> Event:
-    everything = [game_of(record, plan) for record in records]
-    rounds = number_rounds(game.round_tag for game in everything)
-    for game in everything:
-        game.round = rounds[game.round_tag]
-    games = [game for game in everything if not game.is_pairing]
-    pending, reversed_pairings = _unfulfilled([game for game in everything if game.is_pairing], games)
-    leave_out_doubles(games)
-    # A bye's point comes with the first result of its round.
-    begun = max((game.round for game in games if game.round and game.kind != "bye"), default=Round(0))
-    byes = [game for game in games if game.kind == "bye" and game.round and not game.left_out]
-    early = [game for game in byes if game.round and game.round > begun] if pending or plan.players else []
-    games = [game for game in games if game not in early]
-    files = {game.record.origin.disk_file.path for game in everything} - {""}
-    event = Event(games, _groups(games, plan), by_round(pending + early), plan, reversed_pairings, files)
-    if len(event.groups) == 1 and (plan.players or pending):
-        event.groups[0].entrants = event.everyone
-    return event
-
-
-def _unfulfilled(pairings: list[Game], games: list[Game]) -> tuple[list[Game], list[Game]]:
-    """The pairings that no game fulfils, and those that one fulfils with the other colours."""
-
-    def occasion(game: Game) -> tuple[frozenset[str], str]:
-        return frozenset(game.identity.players), game.identity.round
-
-    open_pairings = {occasion(pairing): pairing for pairing in reversed(pairings)}
-    fulfilled: dict[Game, bool] = {}
-    for game in games if pairings else ():
-        if pairing := open_pairings.get(occasion(game)):
-            game.table = game.table or pairing.table
-            fulfilled[pairing] = fulfilled.get(pairing) or game.identity.players == pairing.identity.players
-    pending = [pairing for pairing in reversed(open_pairings.values()) if pairing not in fulfilled]
-    return pending, [pairing for pairing, has_its_colours in fulfilled.items() if not has_its_colours]
-
-
-def _groups(games: list[Game], plan: Plan) -> list[Group]:
-    """The groups of an event. Named rounds that bring them together, such as a final, make one more."""
-    finals = [game for game in games if game.is_in_named_round]
-    others = [game for game in games if not game.is_in_named_round]
-    # Those on one list are one field, even if they have not all met yet.
-    group_of = _groups_by_tag(others) or ({} if plan.players else _groups_by_pairings(others))
-    if len(set(group_of.values())) < 2:
-        return [Group("", games)]
-    by_name: dict[str, list[Game]] = {name: [] for name in group_of.values()}
-    for game in others:
-        # A game without names has no group of its own, and is only listed.
-        names = [group_of[player] for player in game.players.values()] or list(by_name)
-        by_name[names[0]].append(game)
-    return [Group(name, own) for name, own in by_name.items()] + (
-        [Group(Phrase("Finals"), finals)] if finals else []
-    )
-
-
-def tagged_groups(games: list[Game]) -> Iterator[dict[str, set[str]]]:
-    """For each tag that may name a group, the groups that it gives each player. Letter case does not count."""
-    for tag in _GROUP_TAGS:
-        groups: dict[str, set[str]] = defaultdict(set)
-        spellings: dict[str, str] = {}
-        for game in games:
-            value = next(
-                (value.strip() for name, value in game.record.tags.items() if name.title() == tag), ""
-            )
-            name = spellings.setdefault(
-                name_key(value), Phrase(_GROUP_TAGS[tag], name=value.upper()) if len(value) < 3 else value
-            )
-            for player in game.players.values():
-                groups[player].update([name] if value else [])
-        yield groups
-
-
-def _groups_by_tag(games: list[Game]) -> dict[str, str]:
-    """Each player's group, if a tag gives every player exactly one."""
-    for groups in tagged_groups(games):
-        if groups and all(len(own) == 1 for own in groups.values()):
-            return dict(
-                sorted(((player, own.pop()) for player, own in groups.items()), key=lambda entry: entry[1])
-            )
-    return {}
-
-
-def _groups_by_pairings(games: list[Game]) -> dict[str, str]:
-    """Each player's group, if the players fall into sets that never met.
-
-    After one or two rounds a Swiss falls apart too, so each set must have played more than that.
-    """
-    opponents = opponents_in(games)
-    group_of: dict[str, str] = {}
-    count = 0
-    for first in opponents:
-        if first in group_of or not opponents[first]:
-            continue
-        count += 1
-        members = [first]
-        group_of[first] = Phrase("Group {name}", name=count)
-        for player in members:
-            newcomers = opponents[player].difference(group_of)
-            members += newcomers
-            group_of |= dict.fromkeys(newcomers, group_of[first])
-        most_opponents = max(len(opponents[player]) for player in members)
-        if most_opponents < 3 and not all(
-            len(opponents[player]) == len(members) - 1 > 1 for player in members
-        ):
-            return {}
-    return group_of | {
-        player: Phrase("Group {name}", name=1) for player in opponents if player not in group_of
+def _as_keys(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        _KEYS.get(name, name): list(value) if isinstance(value, tuple) else value
+        for name, value in values.items()
     }
+
+
+def entry_list(source: Source) -> PlayerList:
+    """An entry list, with its file named in errors and notes. Raises ReadError."""
+    try:
+        players, doubtful, notes = read_player_list(source)
+    except ReadError as error:
+        raise ReadError(Message("{file}: {error}", file=source.name, error=error)) from None
+    notes = [Message("{file}: {note}", file=source.name, note=note) for note in notes]
+    encoding = detect(source).is_text and source.encoding_note()
+    return PlayerList(players, doubtful, [encoding.text, *notes] if encoding else notes)
+
+
+def _enter_from_file(change: EventChange, path: str, encoding: str | None) -> None:
+    players: list[dict[str, Any]]
+    if Path(path).is_dir():
+        players = [
+            {"name": own.name} for own in state_of(EventFolder(Path(path)).read()[0], Plan()).plan.players
+        ]
+    else:
+        try:
+            source = load(path, Options(encoding=encoding))
+        except ReadError as error:
+            raise ReadError(Message("{file}: {error}", file=path, error=error)) from None
+        players, doubtful, notes = entry_list(source)
+        change.notes += [*notes, *(f"{path}: {row}" for row in doubtful)]
+    plan = change.revision.plan()
+    names = {plan.listed_name(player["name"]) for player in players}
+    kept = [own.name for own in plan.players if own.name not in names]
+    # A list of the newcomers alone is not meant to leave anyone out.
+    if 0 < len(kept) < len(plan.players):
+        code = (
+            "not on this list, but still in the event: {names:some}; to withdraw a player, give {@withdraw}"
+        )
+        change.notes.append(Message(code, names=kept))
+    player_changes.enter_players(change, players)
+
+
+def _names(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+@public
+def event(
+    folder: str | os.PathLike[str],
+    *,
+    players: str | os.PathLike[str] | Iterable[str | Player] | None = None,
+    title: str | None = None,
+    system: str | None = None,
+    rounds: int | None = None,
+    tiebreaks: Iterable[str] | str | None = None,
+    language: str | None = None,
+    board: str | None = None,
+    game: str | None = None,
+    date: str | None = None,
+    place: str | None = None,
+    arbiter: str | None = None,
+    bye: float | str | None = None,
+    withdrawals: str | None = None,
+    encoding: str | None = None,
+    add: str | Iterable[str] = (),
+    remove: str | Iterable[str] = (),
+    withdraw: str | Iterable[str] = (),
+    reinstate: str | Iterable[str] = (),
+    absent: Rounds | None = None,
+    half_point: Rounds | None = None,
+    present: Rounds | None = None,
+) -> Event:
+    """The event in a folder. Whatever else is given is first written into its event.yaml, all in one save.
+
+    The settings from `title` to `withdrawals` are keys of that file, and an empty text removes one.
+
+    Args:
+        players: An entry list's file; a folder, for those who play in its games; or names, and mappings with a
+            player's keys. New players are added, the others updated, and none is removed.
+        encoding: That of the entry list, if it is text and not UTF-8.
+        add, remove: Players to enter, and players who have not been paired to take off the list.
+        withdraw, reinstate: Players who leave the event, and players who do not leave after all.
+        absent, half_point: For a name, the rounds that the player misses: without a point, or with half a point.
+        present: For a name, the rounds that the player does not miss after all.
+
+    Raises:
+        AbandekitError: With nothing written, for a value or an entry list that cannot be used.
+    """
+    order = None if tiebreaks is None else list(parse_tiebreaks(tiebreaks))
+    given = {"title": title, "system": system and parse_system(system), "rounds": rounds, "tiebreaks": order}
+    given |= {"language": language, "game": game, "board": board, "date": date and str(date), "place": place}
+    settings = given | {"arbiter": arbiter, "bye": bye, "withdrawals": withdrawals}
+    settings = {key: value for key, value in settings.items() if value is not None}
+    steps: list[tuple[Any, ...]] = [(player_changes.change_settings, settings)] if settings else []
+    if isinstance(players, str | os.PathLike):
+        steps.append((_enter_from_file, os.fspath(players), encoding))
+    elif players is not None:
+        steps.append(
+            (
+                player_changes.enter_players,
+                [{"name": own} if isinstance(own, str) else own for own in players],
+            )
+        )
+    steps += [(player_changes.remove_player, name) for name in _names(remove)]
+    steps += [(player_changes.add_player, {"name": name}) for name in _names(add)]
+    steps += [(player_changes.change_player, name, {"until": None}) for name in _names(reinstate)]
+    steps += [(player_changes.withdraw, name) for name in _names(withdraw)]
+    for key, by_name in ((None, present), ("absent", absent), ("half-point", half_point)):
+        for name, numbers in (by_name or {}).items():
+            numbers = [numbers] if isinstance(numbers, int) else numbers
+            steps += [(player_changes.set_attendance, name, number, key) for number in numbers]
+    files, result = EventFolder(Path(folder)), Event(folder)
+    if steps:
+        with files.changing() as change:
+            for make, *arguments in steps:
+                make(change, *arguments)
+        result.notes = change.notes
+    else:
+        files.state()
+    result.notes += [note for note in files.notes if note not in result.notes]
+    return result
+
+
+def state_for(
+    subject: Event | Iterable[Record], event: str | os.PathLike[str] | None, system: str | None
+) -> EventState:
+    """The state of an Event, or of records with the event.yaml that is given, was read with them or lies beside them."""
+    if isinstance(subject, Event) and event is None:
+        return EventFolder(subject.folder).state(system)
+    records = (
+        EventFolder(subject.folder).read()[0] if isinstance(subject, Event) else list(each_record(subject))
+    )
+    return state_of(records, plan_at(event) if event else plan_for(records), system)
+
+
+@public
+def standings(
+    records: Event | Iterable[Record],
+    *,
+    tiebreaks: Iterable[str] | str | None = None,
+    system: str | None = None,
+    round: int | str | None = None,
+    event: str | os.PathLike[str] | None = None,
+) -> Standings:
+    """Rank the players of an Event, or of some records. Records that cannot count are listed in `left_out`.
+
+    What is not given here is taken from the event's file, and what that does not state is guessed.
+
+    Args:
+        tiebreaks: Their names in order, such as `["direct", "wins"]`. By default those usual for the system.
+        system: `swiss`, `round-robin` or `double-round-robin`. By default it is told from the pairings.
+        round: The number or name of the last round that counts.
+        event: An event.yaml, or its folder. By default the one that was read with the records, or lies beside them.
+
+    Raises:
+        AbandekitError: For a tie-break, system or round that does not exist, or a wrong entry in event.yaml.
+    """
+    return Standings(rank(state_for(records, event, system), tiebreaks, round))

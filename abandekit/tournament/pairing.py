@@ -1,30 +1,28 @@
 """Pairing an event's next round. gacrux does it: by FIDE's Dutch rules, or by Berger's tables."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from abandekit.formats.plan import Entrant, Plan
-from abandekit.formats.spreadsheets.delimited import csv_lines
-from abandekit.records.record import Record, game_name
-from abandekit.rules.variants import DEFAULT, find_variant
+from abandekit.formats.plan import MOST_ROUNDS, NEVER, Plan
+from abandekit.records.record import Record
+from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError
-from abandekit.support.files import Replacement, replace_all
 from abandekit.support.terminal import aligned, inert
 from abandekit.support.wording import Message, Phrase
-from abandekit.tournament.doubts import gap_warning, strangers
-from abandekit.tournament.event import Event, gather
-from abandekit.tournament.game import Game
-from abandekit.tournament.ranking import Ranking, rank
-from abandekit.tournament.standings import game_as_dict
-from abandekit.tournament.trf import check_rounds, in_starting_order, trf_text
+from abandekit.tournament.change import EventChange
+from abandekit.tournament.left_out import why_not_counted
+from abandekit.tournament.round_files import bye_row, forfeit_result, pairing_row
+from abandekit.tournament.round_robin import rounds_for
+from abandekit.tournament.standings import table_as_dict
+from abandekit.tournament.state import EventState
+from abandekit.tournament.table import Table
+from abandekit.tournament.trf import check_rounds, trf_for_pairing
+from abandekit.tournament.warnings import gap_warning, gaps, warnings_about
 
 MOST_PLAYERS = 500
-# Who moves first, and so is Black, and who second. A bye has no second.
-Pair = tuple[Entrant, Entrant | None]
 
 
 class CannotPair(AbandekitError):
@@ -36,230 +34,206 @@ class CannotPair(AbandekitError):
 
 @dataclass
 class Pairings:
-    """One round of an event. `records` has its games by table, and then its byes.
+    """A round of an event, or all the `rounds` that were paired at once. `round` is the first of them.
 
-    `file` is where the round was written, or None if nothing was. `warnings` are sentences for the director.
+    `records` has each round's games by table, and then its byes. `file` is where the first round was written,
+    or None if nothing was. `warnings` are sentences for the director.
     """
 
-    round: int
-    records: list[Record]
+    rounds: list[int]
     warnings: list[str]
     file: Path | None
-    _event: Event
+    _event: EventState
+
+    @property
+    def round(self) -> int:
+        return self.rounds[0]
+
+    def _tables(self, number: int) -> list[Table]:
+        return self._event.of_round(self._event.find_round(number))
+
+    @property
+    def records(self) -> list[Record]:
+        return [table.main.record for number in self.rounds for table in self._tables(number)]
 
     def as_dict(self) -> dict[str, Any]:
         """What `abandekit pair --format json` prints for this."""
-        games, byes = games_and_byes(self._event, self.round)
-        return {"round": self.round, "games": [*map(game_as_dict, games)], "byes": [name for name, _ in byes]}
+        rounds = []
+        for number in self.rounds:
+            games, byes = games_and_byes(self._tables(number))
+            rounds.append(
+                {"round": number, "games": [*map(table_as_dict, games)], "byes": [name for name, _ in byes]}
+            )
+        return rounds[0] | {"rounds": rounds} if len(rounds) > 1 else rounds[0]
 
     def __str__(self) -> str:
-        games, byes = games_and_byes(self._event, self.round)
-        rows = [["Table", "White", "Black"], *([game.table, *game.players.values()] for game in games)]
-        rows += [["", name, what] for name, what in byes]
-        title = ", ".join(filter(None, [self._event.title, f"Round {self.round}"]))
-        return "\n".join(map(inert, [title, "", *aligned(rows, to_the_left=(1, 2))]))
+        blocks = []
+        for number in self.rounds:
+            games, byes = games_and_byes(self._tables(number))
+            rows = [["Table", "White", "Black"], *([game.number, *game.players.values()] for game in games)]
+            rows += [["", name, what] for name, what in byes]
+            title = ", ".join(filter(None, [self._event.title, f"Round {number}"]))
+            blocks.append("\n".join(map(inert, [title, "", *aligned(rows, to_the_left=(1, 2))])))
+        return "\n\n".join(blocks)
 
 
-def pairings_of(event: Event, number: int, warnings: list[str]) -> Pairings:
-    return Pairings(number, [game.record for game in event.of_round(number)], warnings, None, event)
-
-
-def event_of(pairings: Pairings) -> Event:
-    return pairings._event  # noqa: SLF001
-
-
-def games_and_byes(event: Event, number: int) -> tuple[list[Game], list[tuple[str, str]]]:
-    """A round's games, and the players who have none, each with what they have instead."""
+def games_and_byes(tables: list[Table]) -> tuple[list[Table], list[tuple[str, str]]]:
+    """A round's games, and the players who have no game, each with what they have instead."""
     games, byes = [], list[tuple[str, str]]()
-    for game in event.of_round(number):
-        if game.kind == "bye":
+    for table in tables:
+        if table.kind == "bye":
             points = {1: Phrase("bye, 1 point"), 0.5: Phrase("bye, ½ point"), 0: Phrase("bye")}
-            byes += [(name, points[game.points(side)]) for side, name in game.players.items()]
-        elif game.kind == "forfeit" and not game.table:
-            winners = [side for side in game.players if game.points(side)]
+            byes += [(name, points[table.points(side)]) for side, name in table.players.items()]
+        elif table.kind == "forfeit" and (not table.number or table.main.is_blank):
             byes += [
-                (game.players[side], Phrase("wins by forfeit: {name} is away", name=game.opponent(side)))
-                for side in winners
+                (name, Phrase("wins by forfeit: {name} is away", name=table.opponent(side)))
+                for side, name in table.players.items()
+                if table.points(side)
             ]
-        elif len(game.players) == 2:
-            games.append(game)
+        elif len(table.players) == 2:
+            games.append(table)
     return games, byes
 
 
-def _obstacles(ranking: Ranking) -> Iterator[str]:
-    """The results that are missing. Those of earlier rounds do not change the pairings of a round robin."""
-    event = ranking.event
-    first = 1 if ranking.is_swiss else event.last_round
-    for game in event.pending + event.lacking:
-        if game.is_pairing and (game.round_tag.number or first) >= first:
-            code = (
-                "table {table} of round {round} has no result: {game}"
-                if game.table
-                else "{game} has no result"
-            )
-            yield Message(code, table=game.table, round=game.round_tag.number, game=game_name(game.record))
-        elif (game.round_tag.number or first) >= first:
-            yield Message("{game} does not count: {why}", game=game_name(game.record), why=game.why)
-    unknown = set(strangers(event))
-    for gap in ranking.gaps:
+def pair_rounds(change: EventChange, all_rounds: bool = False) -> list[int]:
+    """Pair the next round, or all that a round robin has left, and return their numbers.
+
+    Raises CannotPair, and AbandekitError for an event of a kind that is not paired.
+    """
+    event = _stated_in_full(change)
+    plan = replace(event.plan, title=next(iter(event.titles), ""))
+    if all_rounds and plan.is_swiss:
+        raise AbandekitError(
+            "only a round robin is paired all at once; a Swiss needs each round's results first"
+        )
+    numbers = [event.last_round + 1] if plan.is_swiss else sorted({own.round for own in event.schedule})
+    numbers = [number for number in numbers if number <= (plan.rounds or MOST_ROUNDS)]
+    if obstacles := list(_obstacles(event)):
+        hints = [warning for warning in warnings_about(event) if warning not in obstacles]
+        raise CannotPair(
+            f"round {[*numbers, event.last_round + 1][0]} cannot be paired yet", *obstacles, *hints
+        )
+    if not numbers:
+        done = "paired" if event.pending else "played"
+        raise CannotPair(
+            f"all {event.planned_rounds or MOST_ROUNDS} rounds have been {done}", *warnings_about(event)
+        )
+    check_rounds(event)
+    numbers = numbers if all_rounds else numbers[:1]
+    for number in numbers:
+        for row in (_swiss_rows if plan.is_swiss else _round_robin_rows)(event, plan, number):
+            change.put(row)
+    change.store_numbers(event)
+    return numbers
+
+
+def _stated_in_full(change: EventChange) -> EventState:
+    """The event, once event.yaml states the players and the system with which it is paired."""
+    if not change.revision.plan().players and change.before.plan.players:
+        check_rounds(change.before, allows_matches=True)
+        for entrant in change.before.plan.players:
+            change.revision.add_player({"name": entrant.name, "absent": list(entrant.absent)})
+        change.notes.append("the event had no list of players, so all who have played are entered, unrated")
+    stated = change.revision.plan()
+    change.revision.set(system=stated.system or "swiss")
+    players = len(stated.players)
+    if not 2 <= players <= MOST_PLAYERS:
+        code = "pairing is for 2 to {most} players, and the event lists {count}; abandekit event enters them"
+        raise AbandekitError(Message(code, most=MOST_PLAYERS, count=players))
+    if stated.system not in ("", "swiss") and (needed := rounds_for(players, stated.system)) > MOST_ROUNDS:
+        raise AbandekitError(
+            f"{players} players need {needed} rounds to meet, and {MOST_ROUNDS} are the most"
+        )
+    return change.state()
+
+
+def _obstacles(event: EventState) -> Iterator[str]:
+    """What must be settled first. A Swiss needs every result, and a round robin only to know who has met."""
+    is_swiss = event.plan.is_swiss
+    for table in event.all_tables:
+        if table.round_number > MOST_ROUNDS:
+            yield f"{table.main.name} has the round {table.round_number}, which must be mistyped"
+            return
+    for table in event.pending if is_swiss else ():
+        place = f"table {table.number} of round {table.round_number}"
+        yield (
+            f"{place} has no result: {table.main.name}"
+            if table.number
+            else f"{table.main.name} has no result"
+        )
+    for table in event.all_tables:
+        if (table.needs_mending or table.state == "unpaired") and (is_swiss or len(table.pair) < 2):
+            yield f"{table.main.name} does not count: {why_not_counted(table).removeprefix('the record has an error: ')}"
+    if not is_swiss:
+        return
+    strangers = {own.name for own in event.plan.players if own.first == NEVER}
+    for gap in gaps(event):
         # One player alone is no lost game, unless that round has a name which may be theirs.
-        has_stranger = any(unknown.intersection(game.players.values()) for game in event.of_round(gap.round))
-        if gap.round >= first and (len(gap.names) > 1 or has_stranger):
-            yield gap_warning(gap, event.plan)
-    for number in range(max(first, 1), event.last_round):
-        if not event.of_round(number):
-            yield Message("there is no record of round {round}", round=number)
+        if len(gap.names) > 1 or any(strangers & table.pair for table in event.of_round(gap.round)):
+            yield gap_warning(gap, event)
+    if empty := [number for number in range(1, event.last_round) if not event.of_round(number)]:
+        later = event.of_round(event.last_round)[0].main.name
+        code = "there is no record of round {rounds:some}, but {game} is of round {last}"
+        yield Message(code, rounds=empty, game=later, last=event.last_round)
 
 
-def _swiss(ranking: Ranking, number: int, present: set[str]) -> list[Pair]:
+def _swiss_rows(event: EventState, plan: Plan, number: int) -> Iterator[Record]:
     # Only pairing pays for loading the engine and its graph library.
     from gacrux.gacruxexeptions import GacruxError, GacruxNoLegalPairing
     from gacrux.pairingdutch import pairing_dutch
     from gacrux.trf2json import trf2json
 
-    players, reader = in_starting_order(ranking), trf2json()
-    reader.parse_file(trf_text(ranking), False)
+    # A player who was given a bye has a table in the round already.
+    excused = {name for table in event.of_round(number) for name in table.pair}
+    present = {own.number for own in plan.players if own.is_expected(number) and own.name not in excused}
+    if len(present) < 2:
+        raise CannotPair(f"fewer than two players are there for round {number}")
+    reader = trf2json()
+    reader.parse_file(trf_for_pairing(event), False)
     tournament = reader.get_tournament(1)
     for competitor in tournament["competitors"]:
-        competitor["present"] = players[competitor["cid"] - 1].name in present
+        competitor["present"] = competitor["cid"] in present
     try:
         brackets = pairing_dutch(tournament, number, {"experimental": [], "verbose": 0}).compute_pairing(
             False
         )
     except GacruxNoLegalPairing:
-        code = (
-            "there is no legal pairing for round {round}: any would have a rematch, a second bye, or one colour too"
+        raise CannotPair(
+            f"there is no legal pairing for round {number}: any would have a rematch, a second bye, or one colour too"
             " often. End the event, or type this round's pairings yourself"
-        )
-        raise CannotPair(Message(code, round=number)) from None
+        ) from None
     except GacruxError as error:
-        raise CannotPair(Message("the pairing engine has failed: {error}", error=error)) from error
-    pairs = sorted(
-        (pair for bracket in brackets for pair in bracket["pairs"]), key=lambda pair: pair["board"]
-    )
-    return [(players[pair["w"] - 1], players[pair["b"] - 1] if pair["b"] else None) for pair in pairs]
+        raise CannotPair(f"the pairing engine has failed: {error}") from error
+    names = {own.number: own.name for own in plan.players}
+    points = event.points_before(Round(number))
+
+    def table_order(pair: tuple[int, int]) -> tuple[float, float, int]:
+        """FIDE's order: by the higher-ranked player's points, the sum of both players' points, and that player's number."""
+        higher = min(pair, key=lambda own: (-points[names[own]], own))
+        return -points[names[higher]], -sum(points[names[own]] for own in pair), higher
+
+    # The engine's White moves first, and so is our Black. A bye has the opponent 0.
+    pairs = [(pair["w"], pair["b"]) for bracket in brackets for pair in bracket["pairs"]]
+    for table, (black, white) in enumerate(sorted(filter(all, pairs), key=table_order), 1):
+        yield pairing_row(plan, number, names[white], names[black], str(table))
+    yield from (bye_row(plan, number, names[max(pair)], "allotted") for pair in pairs if not all(pair))
 
 
-def _round_robin(ranking: Ranking, number: int) -> list[Pair]:
-    from gacrux.berger import bergertables
-
-    event = ranking.event
-    players = [entrant for entrant in in_starting_order(ranking) if event.plan.entrant(entrant.name)]
-    seats: list[Entrant | None] = [*players, None]
-    table = bergertables(len(players))["pairing"]
-    cycle, index = divmod(number - 1, len(table))
-    if cycle >= (2 if ranking.system == "double-round-robin" else 1):
-        raise CannotPair(Message("all have met, so there is no round {round}", round=number))
-
-    def pairs_of(round: int) -> Iterator[Pair]:
-        for board in table[round].values():
-            both = [seats[board[side] - 1] for side in (("black", "white") if cycle else ("white", "black"))]
-            first, *second = filter(None, both)
-            yield first, second[0] if second else None
-
-    earlier = (game for round in range(number - index, number) for game in event.of_round(round))
-    met = {frozenset(game.players.values()) for game in earlier}
-    # A rematch in any later round shows now, while the cause can still be taken back.
-    for first, second in (pair for round in range(index + 1, len(table) + 1) for pair in pairs_of(round)):
-        if second and frozenset([first.name, second.name]) in met:
-            code = (
-                "there is no legal pairing for round {round}: by Berger's table {first} is yet to play {second}, but they"
-                " have met. The players or their seeding have changed, or an earlier round did not follow the table"
-            )
-            raise CannotPair(Message(code, round=number, first=first.name, second=second.name))
-    return list(pairs_of(index + 1))
-
-
-def _records(ranking: Ranking, number: int, pairs: list[Pair], present: set[str]) -> list[Record]:
-    """A round's records. In a round robin a bye has no point, and one who is away loses by forfeit."""
-    plan, tables = ranking.event.plan, count(1)
-    variant = find_variant(plan.game, plan.board)
-    shared = {"Event": plan.title or next(iter(ranking.event.names), ""), "Round": str(number)}
-    shared |= {} if variant is DEFAULT else {"Game": variant.rules.name, "Board": variant.board_name}
-    games, others = [], []
-    for black, white in pairs:
-        if white and {black.name, white.name} <= present:
-            games.append(
-                {"Table": str(next(tables)), "White": white.name, "Black": black.name, "Result": "*"}
-            )
-        elif white:
-            result = "1-0" if white.name in present else "0-1" if black.name in present else "0-0"
-            others.append(
-                {"White": white.name, "Black": black.name, "Result": result, "Termination": "forfeit"}
+def _round_robin_rows(event: EventState, plan: Plan, number: int) -> Iterator[Record]:
+    if byes := sorted(name for table in event.of_round(number) for name in table.pair if table.kind == "bye"):
+        code = "round {round} has a bye of {names:and} already; in a round robin, state an absence instead"
+        raise CannotPair(Message(code, round=number, names=byes))
+    games = [(own.white.name, own.black.name) for own in event.schedule if own.round == number]
+    tables, forfeits = count(1), []
+    for white, black in games:
+        if result := forfeit_result(plan, number, white, black):
+            forfeits.append(
+                pairing_row(plan, number, white, black).with_tags(Result=result, Termination="forfeit")
             )
         else:
-            # A bye is written as White's game, whichever seat the engine gave it.
-            others.append(
-                {"White": black.name, "Black": "BYE", "Result": "1-0" if ranking.is_swiss else "0-0"}
-            )
-    return [
-        Record({name: value for name, value in (shared | tags).items() if value}) for tags in games + others
-    ]
-
-
-def next_round(records: list[Record], plan: Plan) -> Pairings:
-    """Raises CannotPair, and AbandekitError for an event of a kind that is not paired."""
-    notes = []
-    if not plan.players:
-        plan = replace(plan, players=tuple(map(Entrant, gather(records, plan).everyone)))
-        notes.append("the event has no list of players, so all who have played are paired, unrated")
-    if not 2 <= len(plan.players) <= MOST_PLAYERS:
-        code = "pairing is for 2 to {most} players, and the event lists {count}; abandekit event enters them"
-        raise AbandekitError(Message(code, most=MOST_PLAYERS, count=len(plan.players)))
-    ranking = rank(records, plan, system=plan.system or "swiss")
-    number = ranking.event.last_round + 1
-    if obstacles := list(_obstacles(ranking)):
-        hints = [warning for warning in ranking.warnings if warning not in obstacles]
-        raise CannotPair(Message("round {round} cannot be paired yet", round=number), *obstacles, *hints)
-    if 0 < ranking.rounds < number:
-        raise CannotPair(
-            Message("all {rounds} rounds have been played", rounds=ranking.rounds), *ranking.warnings
-        )
-    check_rounds(ranking)
-    # Who has asked for a bye has a record in the round already.
-    excused = {name for game in ranking.event.of_round(number) for name in game.players.values()}
-    if excused and not ranking.is_swiss:
-        code = "round {round} has a bye of {names:and} already; in a round robin, state an absence instead"
-        raise CannotPair(Message(code, round=number, names=sorted(excused)))
-    present = {entrant.name for entrant in plan.players if entrant.is_expected(number)} - excused
-    if len(present) < 2:
-        raise CannotPair(Message("fewer than two players are there for round {round}", round=number))
-    pairs = _swiss(ranking, number, present) if ranking.is_swiss else _round_robin(ranking, number)
-    new = _records(ranking, number, pairs, present)
-    return pairings_of(gather(records + new, plan), number, notes + ranking.warnings)
-
-
-def save_round(pairings: Pairings, folder: Path) -> Path:
-    """Write a new round as a list into which its results can be typed. The caller holds the folder `locked`."""
-    records = [record for record in pairings.records if not record.origin.file]
-    used = {name for record in records for name in record.tags}
-    columns: list[str] = [name for name in ("Event", "Game", "Board") if name in used]
-    columns += ["Round", "Table", "White", "Black", "Result", "Score", "Termination", "Moves"]
-    text = "".join(
-        csv_lines([columns, *([record.tags.get(name, "") for name in columns] for record in records)])
-    )
-    name = f"round-{pairings.round}"
-    paths = (folder / f"{name}{f'-{number}' if number > 1 else ''}.csv" for number in count(1))
-    path = next(path for path in paths if not os.path.lexists(path))
-    # Without the mark, Excel takes UTF-8 for another encoding.
-    replace_all([Replacement(path, None, text.encode("ascii" if text.isascii() else "utf-8-sig"))])
-    return path
-
-
-def unseated(event: Event, number: int) -> list[str]:
-    """Those on the list who should play a round, and have no record in it."""
-    seated = {name for game in event.of_round(number) for name in game.players.values()}
-    return [own.name for own in event.plan.players if own.is_expected(number) and own.name not in seated]
-
-
-def exchange(event: Event, number: int, name: str, other: str) -> list[Record]:
-    """The records of a round in which two players have changed places, before either has played."""
-    places = {name: other, other: name}
-    open_games = [game for game in event.of_round(number) if game.is_pairing or game.kind == "bye"]
-    seats = {
-        game: {side: places[own] for side, own in game.players.items() if own in places}
-        for game in open_games
-    }
-    if name == other or sum(map(len, seats.values())) + (other in unseated(event, number)) != 2:
-        raise AbandekitError("only two players who have not played this round yet can change places")
-    return [game.record.with_tags(tags) for game, tags in seats.items() if tags]
+            yield pairing_row(plan, number, white, black, str(next(tables)))
+    yield from forfeits
+    seated = {name for game in games for name in game}
+    resting = [own.name for own in plan.players if own.name not in seated and own.first != NEVER]
+    if len(resting) == 1:
+        yield bye_row(plan, number, resting[0], "rest")

@@ -5,20 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from abandekit.formats.plan import Plan, parse_system, parse_tiebreaks
-from abandekit.records.record import Record
+from abandekit.formats.plan import parse_tiebreaks
 from abandekit.records.rounds import Round
-from abandekit.support.wording import Message
-from abandekit.tournament.doubts import (
-    Gap,
-    breaches_of_swiss,
-    doubts,
-    gap_warning,
-    gaps,
-    missing_games,
-    upset_by_final,
-)
-from abandekit.tournament.event import Event, Group, gather
+from abandekit.tournament.guessing import Group
+from abandekit.tournament.state import EventState
+from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import (
     TERMS,
     Outing,
@@ -27,10 +18,11 @@ from abandekit.tournament.tiebreaks import (
     by_direct_encounter,
     direct_terms,
     grouped,
-    outings_in,
+    outings_by_player,
+    scorecards_of,
     total,
-    uncounted_in,
 )
+from abandekit.tournament.warnings import Gap, gaps, upset_by_final, warnings_about
 
 DEFAULT_TIEBREAKS = {
     "round-robin": ["direct", "wins", "sonneborn-berger", "score-difference"],
@@ -47,7 +39,7 @@ class Parting(NamedTuple):
 
 
 class Placing(NamedTuple):
-    """One player's place in a table. `terms` are what each tie-break adds up.
+    """One player's place in a ranking. `terms` are what each tie-break adds up.
 
     `parting` is what put the player below the one above, if they have the same points but not the same rank.
     """
@@ -71,85 +63,59 @@ class Placing(NamedTuple):
         return points.count(1), points.count(0.5), points.count(0)
 
 
-class Table(NamedTuple):
+class GroupRanking(NamedTuple):
     group: Group
+    games: list[Table]
     placings: list[Placing]
 
 
 @dataclass
 class Ranking:
-    event: Event
-    system: str
+    event: EventState
     tiebreaks: list[str]
-    tables: list[Table]
+    groups: list[GroupRanking]
     warnings: list[str]
     # The round after which this is the ranking, if one was asked for.
     after: Round | None
     gaps: list[Gap]
 
     @property
-    def is_swiss(self) -> bool:
-        return self.system == "swiss"
-
-    @property
-    def rounds(self) -> int:
-        """How many rounds the event is to have, or 0 if that is not known."""
-        plan = self.event.plan
-        if plan.rounds or self.is_swiss or not plan.players:
-            return plan.rounds
-        return _rounds_of_all_against_all(plan, self.system)
+    def system(self) -> str:
+        return self.event.plan.system
 
     @property
     def is_final(self) -> bool:
-        """Whether all the rounds that are stated have all their results."""
+        """Whether all the rounds that are planned have all their results."""
         event = self.event
-        return 0 < self.rounds <= event.last_round and not (event.pending or event.lacking or self.gaps)
+        return 0 < event.planned_rounds <= event.last_round and not (
+            event.pending or event.faulty or self.gaps
+        )
 
 
 def rank(
-    records: Iterable[Record],
-    plan: Plan,
-    tiebreaks: Iterable[str] | str | None = None,
-    system: str | None = None,
-    round: int | str | None = None,
+    whole: EventState, tiebreaks: Iterable[str] | str | None = None, round: int | str | None = None
 ) -> Ranking:
-    """The ranking by what is given here, or else stated in the plan, or else guessed."""
+    """The ranking after a round, or now. The tie-breaks are those given, or the plan's, or those usual for its system."""
+    plan = whole.plan
     order = plan.tiebreaks if tiebreaks is None else parse_tiebreaks(tiebreaks)
-    system = parse_system(system) if system else plan.system
-    whole = gather(records, plan)
+    names = DEFAULT_TIEBREAKS["swiss" if plan.is_swiss else "round-robin"] if order is None else list(order)
     after = None if round is None else whole.find_round(round)
     event = whole.up_to(after) if after else whole
-    warnings = list(doubts(event))
+    warnings = warnings_about(event)
     if after and (roundless := sum(game.round is None for game in whole.games)):
-        code = "{roundless} of the games name no round, so they are not among those up to {after}"
-        warnings.append(Message(code, roundless=roundless, after=after))
-    if not system:
-        # A final among the groups' winners has no say in this.
-        groups = [group for group in whole.groups if not group.are_finals]
-        system = "round-robin" if all(group.is_round_robin() for group in groups or whole.groups) else "swiss"
-        if system == "round-robin" and not after and not whole.pending:
-            warnings += [warning for group in groups for warning in missing_games(group)]
-    is_swiss = system == "swiss"
-    lost = list(gaps(event, is_swiss))
-    warnings += [gap_warning(gap, plan) for gap in lost]
-    names = DEFAULT_TIEBREAKS["swiss" if is_swiss else "round-robin"] if order is None else list(order)
-    tables = [Table(group, placings(group, names, is_swiss)) for group in event.groups if group.opponents]
-    for group, own in tables:
-        warnings += breaches_of_swiss(group) if is_swiss else []
-        warnings += upset_by_final(group, [placing.player for placing in own if placing.rank == 1])
-    if (
-        not is_swiss
-        and plan.players
-        and 0 < plan.rounds < (needed := _rounds_of_all_against_all(plan, system))
-    ):
-        code = "the event states {rounds} rounds, but its {players} players need {needed} to meet"
-        warnings.append(Message(code, rounds=plan.rounds, players=len(plan.players), needed=needed))
-    return Ranking(event, system, list(names), tables, warnings, after, lost)
-
-
-def _rounds_of_all_against_all(plan: Plan, system: str) -> int:
-    cycle = len(plan.players) - 1 + len(plan.players) % 2
-    return 2 * cycle if system == "double-round-robin" else cycle
+        warnings.append(f"{roundless} of the games name no round, so they are not among those up to {after}")
+    if not plan.is_swiss and any(name.startswith("buchholz") for name in names):
+        warnings.append(
+            "Buchholz parts nobody in a round robin, as all have the same opponents; choose another tie-break"
+        )
+    groups = [
+        GroupRanking(own, event.games_of(own), placings(event, own, names))
+        for own in event.groups
+        if own.players
+    ]
+    for _, games, own in groups:
+        warnings += upset_by_final(games, [placing.player for placing in own if placing.rank == 1])
+    return Ranking(event, list(names), groups, warnings, after, list(gaps(event)))
 
 
 class _Sorter:
@@ -185,12 +151,13 @@ class _Sorter:
             )
 
 
-def placings(group: Group, tiebreaks: Sequence[str], is_swiss: bool) -> list[Placing]:
+def placings(event: EventState, group: Group, tiebreaks: Sequence[str]) -> list[Placing]:
     """A group's players in order. Those whom no tie-break parts share a rank."""
-    rounds = len(group.numbered_rounds) if group.has_true_rounds else 0
-    cards = Scorecards(outings_in(group), not is_swiss, rounds)
-    sorter, uncounted = _Sorter(cards, tiebreaks), uncounted_in(group)
-    level = grouped(list(cards.points) if group.entrants else sorted(cards.points), cards.points)
+    games = event.games_of(group)
+    cards = scorecards_of(group, games, event.plan.is_swiss)
+    sorter = _Sorter(cards, tiebreaks)
+    uncounted = outings_by_player(group, [game for game in games if not game.counts])
+    level = grouped(list(cards.points), cards.points)
     result: list[Placing] = []
     for tied, parting in [tie for players in level for tie in sorter.ties(players, tiebreaks, None)]:
         place = len(result) + 1

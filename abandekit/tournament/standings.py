@@ -1,18 +1,13 @@
 """The standings of an event, as programs get them."""
 
-import os
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from abandekit.formats.plan import Plan, plan_at, plan_for
 from abandekit.formats.spreadsheets.delimited import csv_lines
-from abandekit.records.record import Record, each_record
-from abandekit.support.errors import public
-from abandekit.support.wording import Message
-from abandekit.tournament.game import Game
-from abandekit.tournament.ranking import Placing, Ranking, rank
-from abandekit.tournament.tables import ranking_text
+from abandekit.tournament.crosstable import ranking_text
+from abandekit.tournament.left_out import left_out_of
+from abandekit.tournament.ranking import Placing, Ranking
+from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import Outing
 
 
@@ -30,15 +25,6 @@ class Standing:
     group: str | None
 
 
-@dataclass(frozen=True)
-class LeftOut:
-    """A record that does not count. `message` says why, and how to make it count."""
-
-    record: Record
-    reason: str
-    message: str
-
-
 class Standings:
     """An event's ranking. `rows` are in order, group by group. `warnings` are sentences for the director."""
 
@@ -47,15 +33,8 @@ class Standings:
         self.system = ranking.system
         self.tiebreaks = ranking.tiebreaks
         self.warnings = ranking.warnings
-        self.rows = [
-            _standing(placing, table.group.name) for table in ranking.tables for placing in table.placings
-        ]
-        self.left_out = [
-            LeftOut(
-                game.record, str(game.left_out), Message("{why}. {advice}", why=game.why, advice=game.advice)
-            )
-            for game in ranking.event.left_out
-        ]
+        self.rows = [_standing(placing, own.group.name) for own in ranking.groups for placing in own.placings]
+        self.left_out = list(left_out_of(ranking.event))
 
     def __str__(self) -> str:
         """The ranking and the crosstable, as `abandekit standings` prints them."""
@@ -74,7 +53,7 @@ class Standings:
 
     def as_dict(self) -> dict[str, Any]:
         """What `abandekit standings --format json` prints for this."""
-        placings = [placing for table in self._ranking.tables for placing in table.placings]
+        placings = [placing for own in self._ranking.groups for placing in own.placings]
         rows = [
             asdict(row) | {"rounds": [*map(_round_as_dict, placing.outings)]}
             for row, placing in zip(self.rows, placings, strict=True)
@@ -95,15 +74,17 @@ class Standings:
             "left_out": left_out,
             "warnings": [*map(str, self.warnings)],
             "to_be_played": [
-                {"round": game.round and game.round.number} | game_as_dict(game)
+                {"round": game.round and game.round.number} | table_as_dict(game)
                 for game in self._ranking.event.pending
             ],
         }
 
 
-def game_as_dict(game: Game) -> dict[str, Any]:
-    table = int(game.table) if game.table.isdecimal() and len(game.table) < 10 else game.table or None
-    return {"table": table, "white": game.players.get("White"), "black": game.players.get("Black")}
+def table_as_dict(table: Table) -> dict[str, Any]:
+    number = (
+        int(table.number) if table.number.isdecimal() and len(table.number) < 10 else table.number or None
+    )
+    return {"table": number, "white": table.players.get("White"), "black": table.players.get("Black")}
 
 
 def ranking_in(standings: Standings) -> Ranking:
@@ -113,7 +94,14 @@ def ranking_in(standings: Standings) -> Ranking:
 def _standing(placing: Placing, group: str) -> Standing:
     wins, draws, losses = placing.tally
     return Standing(
-        placing.rank, placing.player, placing.points, wins, draws, losses, placing.tiebreaks, group or None
+        placing.rank,
+        placing.player,
+        placing.points,
+        wins,
+        draws,
+        losses,
+        placing.tiebreaks,
+        str(group) or None,
     )
 
 
@@ -126,33 +114,3 @@ def _round_as_dict(outing: Outing) -> dict[str, Any]:
         "points": outing.points,
     }
     return fields | {"name": outing.round.name} if outing.round and outing.round.name else fields
-
-
-@public
-def standings(
-    records: Iterable[Record],
-    *,
-    tiebreaks: Iterable[str] | str | None = None,
-    system: str | None = None,
-    round: int | str | None = None,
-    event: str | os.PathLike[str] | None = None,
-) -> Standings:
-    """Rank the players of an event. Records that cannot count are listed in the result's `left_out`.
-
-    What is not given here is taken from the event's file, and what that does not state is guessed.
-
-    Args:
-        tiebreaks: Their names in order, such as `["direct", "wins"]`. By default those usual for the system.
-        system: `swiss`, `round-robin` or `double-round-robin`. By default it is told from the pairings.
-        round: The number or name of the last round that counts.
-        event: An event.yaml, or its folder. By default the one that was read with the records, or lies beside them.
-
-    Raises:
-        AbandekitError: For a tie-break, system or round that does not exist, or a wrong entry in event.yaml.
-    """
-    return Standings(rank(*with_plan(records, event), tiebreaks, system, round))
-
-
-def with_plan(records: Iterable[Record], event: str | os.PathLike[str] | None) -> tuple[list[Record], Plan]:
-    all_records = list(each_record(records))
-    return all_records, plan_at(event) if event else plan_for(all_records)

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from abandekit.records.rounds import Round
 from abandekit.support.wording import Phrase, marked
-from abandekit.tournament.event import Group
-from abandekit.tournament.game import Game
+from abandekit.tournament.guessing import Group
+from abandekit.tournament.table import Table
 
 
 class Outing(NamedTuple):
@@ -20,44 +20,43 @@ class Outing(NamedTuple):
     side: str | None = None
     points: float = 0
     margin: int = 0
-    game: Game | None = None
+    table: Table | None = None
 
 
-def outing_in(game: Game, side: str) -> Outing:
-    white, black = game.score or (0, 0)
+def outing_at(table: Table, side: str) -> Outing:
+    white, black = table.score or (0, 0)
     margin = white - black if side == "White" else black - white
-    return Outing(game.round, game.kind, game.opponent(side), side, game.points(side), margin, game)
+    points = table.points(side) if table.counts or table.is_coming else 0
+    return Outing(table.round, table.kind, table.opponent(side), side, points, margin, table)
 
 
 def in_order(outings: list[Outing]) -> list[Outing]:
     """The outings by round and by game of a match. Those without a round stay as they came, at the end."""
     dated = [outing for outing in outings if outing.round]
-    dated.sort(key=lambda outing: (outing.round, outing.game.round_tag.game.zfill(9) if outing.game else ""))
+    dated.sort(
+        key=lambda outing: (outing.round, outing.table.round_tag.game.zfill(9) if outing.table else "")
+    )
     return dated + [outing for outing in outings if not outing.round]
 
 
-def outings_in(group: Group) -> dict[str, list[Outing]]:
+def outings_by_player(group: Group, tables: list[Table]) -> dict[str, list[Outing]]:
+    outings: dict[str, list[Outing]] = defaultdict(list, {name: [] for name in group.players})
+    for table in tables:
+        for side, name in table.players.items():
+            outings[name].append(outing_at(table, side))
+    return outings
+
+
+def scorecards_of(group: Group, games: list[Table], is_swiss: bool) -> "Scorecards":
     """Each player's counted games in order, with the numbered rounds missed if all of them name their round."""
-    outings: dict[str, list[Outing]] = {name: [] for name in group.opponents}
-    for game in group.games:
-        if not game.left_out:
-            for side, name in game.players.items():
-                outings[name].append(outing_in(game, side))
+    counted = [game for game in games if game.counts]
+    rounds = {game.round for game in counted if game.round and not game.round.name and group.has_true_rounds}
+    outings = outings_by_player(group, counted)
     for own in outings.values():
         present = {outing.round for outing in own}
-        if group.has_true_rounds and None not in present:
-            own += [Outing(round, "absent") for round in group.numbered_rounds if round not in present]
-    return {name: in_order(own) for name, own in outings.items()}
-
-
-def uncounted_in(group: Group) -> dict[str, list[Outing]]:
-    """Each player's games that do not count, without further records of a game that is listed already."""
-    outings: dict[str, list[Outing]] = {name: [] for name in group.opponents}
-    for game in group.games:
-        if game.left_out and not game.repeats:
-            for side, name in game.players.items():
-                outings[name].append(Outing(game.round, game.kind, game.opponent(side), side, game=game))
-    return outings
+        if None not in present:
+            own += [Outing(round, "absent") for round in rounds - present]
+    return Scorecards({name: in_order(own) for name, own in outings.items()}, not is_swiss, len(rounds))
 
 
 class Tiebreak(NamedTuple):
@@ -150,7 +149,8 @@ class Scorecards:
 
 
 def _stayed_away(outing: Outing) -> bool:
-    return outing.kind != "played" and outing.points < 1
+    is_allotted = outing.table is not None and outing.table.bye == "allotted"
+    return outing.kind != "played" and outing.points < 1 and not is_allotted
 
 
 def _buchholz(cards: Scorecards, name: str) -> list[Term]:
@@ -188,7 +188,7 @@ def _wins(cards: Scorecards, name: str) -> list[Term]:
 
 def _score_difference(cards: Scorecards, name: str) -> list[Term]:
     return [
-        Term(outing, outing.margin) for outing in cards.outings[name] if outing.game and outing.game.score
+        Term(outing, outing.margin) for outing in cards.outings[name] if outing.table and outing.table.score
     ]
 
 

@@ -49,12 +49,12 @@ def is_played_out(record: Record, end: Position) -> bool:
 
 def final_score(record: Record, end: Position) -> Score | None:
     """The score with which a valid record's game ended. Where a sheet merely stops, none is known."""
+    if is_ruled(record):
+        score = claimed_score(record) or (end.score if end.over and not ends_off_the_sheet(record) else None)
+        # A score that says otherwise than the ruling has been overruled.
+        return score if score and result_of(score) == claimed_result(record) else None
     if ends_off_the_sheet(record):
         return claimed_score(record)
-    if is_ruled(record):
-        return claimed_score(record) or (
-            end.score if end.over and result_of(end.score) == claimed_result(record) else None
-        )
     return end.score if is_played_out(record, end) or ended_early(record) else None
 
 

@@ -3,9 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from abandekit.formats.folders import (
     usual_name,
 )
 from abandekit.formats.packed import files_in
-from abandekit.formats.plan import Plan, plan_for
+from abandekit.formats.plan import Plan, WrongEntry, plan_for
 from abandekit.formats.player_list import lists_players
 from abandekit.formats.reading import FileReader, Listener, read, records_in
 from abandekit.formats.source import Source, load
@@ -30,9 +29,8 @@ from abandekit.records.identity import identity_of
 from abandekit.records.origin import Options
 from abandekit.records.record import Record, contents_of, pairing
 from abandekit.storing.changes import Splice, TextFile
-from abandekit.storing.corrections import edit, in_any_case
 from abandekit.storing.editing import file_without
-from abandekit.storing.saving import save, save_with
+from abandekit.storing.saving import save_with
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError, WriteError
@@ -80,7 +78,9 @@ class Remarks(Listener):
 
     def require_readable(self) -> None:
         for file, reason in self.said:
-            if file:
+            if isinstance(reason, WrongEntry):
+                raise reason
+            if isinstance(reason, ReadError):
                 raise ReadError(
                     Message("{file} must first be mended or removed: {reason}", file=file, reason=reason)
                 )
@@ -90,6 +90,9 @@ class Remarks(Listener):
 
     def refused(self, file: str, error: ReadError) -> None:
         self.said.append((file, error))
+
+    def holds_no_game(self, file: str, error: ReadError) -> None:
+        self.empty(file, str(error))
 
     def empty(self, file: str, reason: str) -> None:
         self.said.append((file, reason))
@@ -140,7 +143,7 @@ class Folder:
         return [name for name in names if self._holds(name) and os.path.isfile(name)]  # noqa: PTH113
 
     def contents(self, remarks: Remarks) -> tuple[list[Record], Plan]:
-        """Every game, named by its path in the folder, and the plan. A wrong one is a remark, and states nothing."""
+        """Every game, and the plan. A wrong plan is a remark, and states nothing."""
         known, others = find_files(str(self.root))
         files = self._plain_files(known)
         for name in sorted(set(known) - set(files)):
@@ -149,8 +152,6 @@ class Folder:
             remarks.note(unknown_files_note(others).text)
         reader = FileReader(files, Options(), remarks)
         records = list(reader.records())
-        for record in records:
-            record.origin = record.origin._replace(file=self.relative(record.origin.file))
         try:
             return records, plan_for([], reader.event_files)
         except ReadError as error:
@@ -206,7 +207,7 @@ class Folder:
             with locked([path]):
                 replace_all([Replacement(path, before[path], _as_agn(edited))])
         else:
-            notes = [*map(self.relative, save(edited))]
+            notes = [*map(self.relative, save_with(edited, []))]
         return self.find(Stored(file=stored.file, index=current.stored.index)), before, notes
 
     def remove_game(self, stored: Stored) -> tuple[int, Record]:
@@ -242,24 +243,19 @@ class Folder:
             set_aside(path)
         return self.history.note(Message("Removal of {file}", file=self.relative(str(path))), before)
 
-    def change(self, text: str, records: list[Record], others: list[Replacement]) -> int:
-        """Save edited games together with other files: all, or none. Returns the change's number."""
-        paths = {Path(record.origin.disk_file.path) for record in records} | {other.path for other in others}
+    def require_inside(self, paths: Iterable[Path]) -> None:
         if outside := [path.name for path in paths if not self._holds(path)]:
             raise NotInFolder(f"{outside[0]} is a link that leads out of the folder; replace it by a copy")
-        before = bytes_of(*paths)
-        # They are saved under the names by which they were read.
-        records = [
-            replace(own, origin=own.origin._replace(file=str(self.root / own.origin.file))) for own in records
-        ]
-        save_with(records, others, None, False)
-        return self.history.note(text, before)
 
-    def renamed(self, old: str, new: str) -> list[Record]:
-        """The games that name a player, with the new name."""
-        records = list(FileReader(self.files(), Options(), Remarks()).records())
-        names = in_any_case(records, {old: new})
-        return [edited for record in records if (edited := edit(record, rename=names)) != record]
+    def change(
+        self, text: str, records: list[Record], others: list[Replacement], backed_up: list[Path]
+    ) -> tuple[int, list[str]]:
+        """Save edited games together with other files: all, or none. Returns the change's number, and notes."""
+        paths = {Path(record.origin.disk_file.path) for record in records} | {other.path for other in others}
+        self.require_inside(paths)
+        before = bytes_of(*paths)
+        notes = save_with(records, others, backed_up=backed_up)
+        return self.history.note(text, before), notes
 
     def _create(self, names: Iterator[str], content: bytes) -> Path:
         """Write a file under the first of the names that is free."""
@@ -359,14 +355,14 @@ def _checked_upload(upload: Upload) -> tuple[str, list[Record]]:
     return name, records
 
 
-def _digest(value: object) -> str:
+def digest_of(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def version_of(record: Record) -> str:
     """A digest that changes with the game, and not with the rest of its file."""
     tags, *others = contents_of(record)
-    return _digest((sorted(tags.items()), others))
+    return digest_of((sorted(tags.items()), others))
 
 
 def _traits(record: Record) -> tuple[object, object]:
@@ -379,7 +375,7 @@ def stored_as(file: str, record: Record, records: list[Record]) -> Stored:
     """What a page must remember of one of a file's `records`: each trait, and how many of them have it."""
     columns = zip(*map(_traits, records), strict=True)
     players, moves = (
-        f"{_digest(own)} {all.count(own)}" for own, all in zip(_traits(record), columns, strict=True)
+        f"{digest_of(own)} {all.count(own)}" for own, all in zip(_traits(record), columns, strict=True)
     )
     return Stored(
         file=file, index=record.origin.index, version=version_of(record), pairing=players, moves=moves
@@ -396,7 +392,7 @@ def find_again(stored: Stored, records: list[Record]) -> Record | None:
             return record
     for trait, key in enumerate((stored.pairing, stored.moves)):
         digest, _, number = key.partition(" ")
-        alike = [record for record in records if _digest(_traits(record)[trait]) == digest]
+        alike = [record for record in records if digest_of(_traits(record)[trait]) == digest]
         # Among several that are alike only the number tells, and only if none has come or gone.
         found = [record for record in alike if len(alike) == 1 or record.origin.index == stored.index]
         if found and str(len(alike)) == number:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, Json, StringConstraints
 
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import parse_move, parse_variation_move
@@ -150,28 +150,45 @@ class Renaming(Message):
 
 
 class FormName(Message):
-    """The form of the event, of the player of this `name`, or of the pairing at this place."""
+    """The form of the event, of the player of this `name`, of this `table`, or of the byes in this `round`."""
 
-    kind: Literal["event", "player", "pairing"]
+    kind: Literal["event", "player", "pairing", "bye"]
     name: Text = ""
-    stored: Stored | None = None
+    table: Text = ""
+    round: int = 0
 
 
-class EventForm(Message):
-    """`names` and the file `entries` each list players to add."""
+class Form(Message):
+    """`seen` is the version of what the form showed. The form is refused if that has changed since."""
+
+    seen: Text = ""
+
+
+class EventForm(Form):
+    """`names` and the file `entries` each list players to add.
+
+    They are shown for approval first. They then come back as `listed`, with the indexes of the `approved` ones.
+    """
 
     title: Text = ""
     system: Text = ""
     rounds: Text = ""
+    date: Text = ""
+    place: Text = ""
+    arbiter: Text = ""
+    bye: Text = ""
+    withdrawals: Text = ""
     tiebreaks: Text = ""
     language: Text = ""
     variant: Text = ""
     names: Text = ""
     entries: Upload | None = None
+    listed: Json[list[dict[str, Any]]] = []
+    approved: Annotated[str, StringConstraints(pattern=r"^[0-9,]*$")] = ""
 
 
-class PlayerForm(Message):
-    """The entry of the player who is `listed` so, or else of a new one."""
+class PlayerForm(Form):
+    """The entry of the player who is `listed` so, or else of a new player."""
 
     listed: Text = ""
     name: Text
@@ -182,18 +199,37 @@ class PlayerForm(Message):
     first: Text = ""
     last: Text = ""
     absent: Text = ""
+    half_point: Text = ""
     remove: bool = False
 
 
-class ResultForm(Stored):
+class ResultForm(Form):
     result: Text
     score: Text = ""
+    ruling: Text = ""
 
 
-class Exchange(Message):
-    round: int
+class Exchange(Form):
     name: Text
     other: Text
+
+
+class Pairing(Message):
+    all: bool = False
+
+
+class RoundForm(Form):
+    round: int
+
+
+class NewGame(RoundForm):
+    white: Text
+    black: Text
+
+
+class ByeForm(RoundForm):
+    name: Text
+    kind: Text
 
 
 class Paper(Message):

@@ -14,23 +14,27 @@ from abandekit.rules.variants import find_variant
 from abandekit.support.errors import ReadError
 from abandekit.support.names import words
 from abandekit.support.wording import Message
-from abandekit.tournament.game import Game, by_round
+from abandekit.tournament.crosstable import figures, reasons, tiebreak_columns
+from abandekit.tournament.event_record import EventRecord
+from abandekit.tournament.left_out import LeftOut, left_out_of, why_not_counted
 from abandekit.tournament.ranking import Ranking, rank
-from abandekit.tournament.tables import figures, reasons, tiebreak_columns
+from abandekit.tournament.state import state_of
+from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.workbench.entry import variant_tags
-from abandekit.workbench.folder import SITE, Folder, Remarks, version_of
+from abandekit.workbench.folder import SITE, Folder, Remarks, digest_of, version_of
 from abandekit.workbench.messages import Looking
 from abandekit.workbench.regions import region, sentence
-from abandekit.workbench.view import state_of
+from abandekit.workbench.view import verdict_on
 
 MOST_SHEETS = 50
 
 
 class Row(NamedTuple):
-    """A game in the list."""
+    """A record in the list, with the table that it belongs to."""
 
-    game: Game
+    source: EventRecord
+    table: Table
     section: str
     outcome: str
     state: str
@@ -38,35 +42,56 @@ class Row(NamedTuple):
 
     @property
     def place(self) -> tuple[str, int]:
-        return self.game.record.origin.file, self.game.record.origin.index
+        return self.source.record.origin.file, self.source.record.origin.index
 
     @property
     def name(self) -> str:
-        tags = self.game.record.tags
+        tags = self.source.record.tags
         return f"{tags.get('White') or '?'} – {tags.get('Black') or '?'}"
 
     @property
     def text(self) -> str:
         """What a search looks through, without case or accents."""
-        parts = [self.section, self.place[0], self.state, *self.game.record.tags.values()]
+        parts = [self.section, self.place[0], self.state, *self.source.record.tags.values()]
         return "\n".join(" ".join(words(part)) for part in parts)
 
 
+def version_of_table(table: Table) -> str:
+    """A digest by which a form names its table, and which changes with the table."""
+    return digest_of((table.round, table.players, [version_of(source.record) for source in table.sources]))
+
+
 class Overview:
-    """The folder as it was when it had this `stamp`."""
+    """The folder as it was when it had this `stamp`. Its records are named by their paths in the folder."""
 
     def __init__(self, folder: Folder) -> None:
         self.folder, self.stamp, self.remarks = folder, folder.stamp(), Remarks()
-        self.records, plan = folder.contents(self.remarks)
-        self.ranking = rank(self.records, plan)
-        event = self.ranking.event
-        listed = event.games + [game for game in event.coming if not game.is_pairing]
-        self.rows = [_row(game, event.has_true_rounds) for game in by_round(listed)]
+        self.records, self.stated = folder.contents(self.remarks)
+        for record in self.records:
+            record.origin = record.origin._replace(file=folder.relative(record.origin.file))
+        self.event = state_of(self.records, self.stated)
+        for file in self.event.notes_files:
+            self.remarks.empty(file, "no game found")
+        self.ranking = rank(self.event)
+        left_out = {id(own.record): own for own in left_out_of(self.event)}
+        self.rows = [
+            _row(source, table, left_out.get(id(source.record)), self.event.has_true_rounds)
+            for table in self.event.all_tables
+            for source in table.sources
+            if not table.is_implied and not (source.is_blank and table.pairing)
+        ]
 
     @property
     def title(self) -> str:
-        event = self.ranking.event
-        return event.plan.title or " · ".join(event.names[:3]) or self.folder.root.name
+        return " · ".join(self.event.titles[:3]) or self.folder.root.name
+
+    @property
+    def next_round(self) -> int:
+        """The number of the round that is to be paired next, or 0 if there is none."""
+        event = self.event
+        if self.stated.system not in ("", "swiss") and self.stated.players:
+            return min((own.round for own in event.schedule), default=0)
+        return 0 if 0 < self.stated.rounds <= event.last_round else event.last_round + 1
 
     def require_plan(self) -> None:
         """Raises ReadError if the event's file has a wrong entry."""
@@ -75,11 +100,11 @@ class Overview:
                 raise error
 
     def ranking_after(self, round: str) -> Ranking:
-        return rank(self.records, self.ranking.event.plan, round=round) if round else self.ranking
+        return rank(self.event, round=round) if round else self.ranking
 
-    def place_of(self, game: Game) -> dict[str, Any]:
-        origin = game.record.origin
-        return {"file": origin.file, "index": origin.index, "version": version_of(game.record)}
+    def place_of(self, source: EventRecord) -> dict[str, Any]:
+        origin = source.record.origin
+        return {"file": origin.file, "index": origin.index, "version": version_of(source.record)}
 
     @cached_property
     def _event_stamp(self) -> str:
@@ -100,22 +125,28 @@ class Overview:
         states = Counter(row.state for row in self.rows)
         return {
             "title": self.title,
-            "is_empty": not (self.rows or event.coming or event.plan.players),
+            "is_empty": not (self.rows or event.tables or event.plan.players),
             "has_site": bool(site),
             "new_tags": self._new_tags(),
             "regions": {
-                "tally": region("tally", states=states, plan=event.plan, pending=len(event.pending)),
+                "tally": region("tally", states=states, plan=self.stated, pending=len(event.pending)),
                 "site-state": region("site_state", is_stale=site and site.stamp != self._event_stamp),
                 "remarks": region("remarks", remarks=remarks, warnings=warnings),
-                "round": region("round", ranking=ranking, place_of=self.place_of),
+                "round": region(
+                    "round", ranking=ranking, next_round=self.next_round, version_of=version_of_table
+                )
+                if self.stated.players or event.pending
+                else "",
                 "games": region(
                     "games", rows=self._found(wanted.search, wanted.only_faulty), has_any=self.rows
                 ),
                 "standings-choice": region("standings_choice", rounds=rounds, after=after),
                 "standings": region("standings", tables=_standings(self.ranking_after(after))),
-                "entrants": region("entrants", players=event.plan.seeded),
-                "players": region("options", names=[*sorted(event.everyone), "bye"]),
-                "events": region("options", names=event.names),
+                "entrants": region(
+                    "entrants", players=[own for own in event.plan.players if self.stated.entrant(own.name)]
+                ),
+                "players": region("options", names=[*sorted(own.name for own in event.plan.players), "bye"]),
+                "events": region("options", names=event.titles),
                 "files": region("files", names=[folder.relative(name) for name in folder.files()]),
                 "changes": region("changes", changes=folder.history.changes[::-1]),
             },
@@ -135,11 +166,11 @@ class Overview:
     def _new_tags(self) -> dict[str, str]:
         """The tags with which a new game begins: it is likely of the latest round, and on the usual board."""
         event = self.ranking.event
-        records = [game.record for game in by_round(event.games + event.pending)]
+        records = [table.main.record for table in event.games + event.pending[:1]]
         latest = next((record.tags for record in reversed(records) if record.tags.get("Round")), {})
-        tags: dict[str, str | None] = {"Event": next(iter(event.names), event.plan.title)}
+        tags: dict[str, str | None] = {"Event": next(iter(event.titles), "")}
         tags |= {name: latest[name] for name in ("Event", "Date", "Round") if name in latest}
-        ends = (row.game.report.position for row in self.rows)
+        ends = (row.source.report.position for row in self.rows)
         stated = find_variant(event.plan.game, event.plan.board).start
         ((game, board), _), *_ = Counter((end.game, end.board) for end in (*ends, stated)).most_common()
         tags |= variant_tags({}, game, board)
@@ -148,40 +179,53 @@ class Overview:
     def about(self, record: Record, place: tuple[str, int]) -> dict[str, Any]:
         """What the folder says of one of its games: why it does not count, and which may be its second sheets."""
         own = identity_of(record)
-        game = next((row.game for row in self.rows if row.place == place), None)
+        table = next((row.table for row in self.rows if row.place == place), None)
         others = [row for row in self.rows if row.place != place]
-        same = [row for row in others if row.game.identity.players == own.players]
+        same = [row for row in others if row.table is table or row.source.identity.players == own.players]
         near = [
             row
             for row in others
-            if row.game.identity.round == own.round
-            and row.game.identity.players != own.players
-            and {"", *own.players} & set(row.game.identity.players)
+            if row.source.identity.round == own.round
+            and row.table is not table
+            and row.source.identity.players != own.players
+            and {"", *own.players} & set(row.source.identity.players)
         ]
-        same.sort(key=lambda row: row.game.identity.round != own.round)
+        same.sort(
+            key=lambda row: (
+                row.table is not table,
+                not row.source.record.plies,
+                row.source.identity.round != own.round,
+            )
+        )
         sheets = [
             {
                 "name": f"{row.name} ({row.place[0]}, game {row.place[1]})",
-                "stored": self.place_of(row.game),
-                "is_twin": row.game.identity.pairing == own.pairing and any(own.players),
+                "stored": self.place_of(row.source),
+                "is_twin": bool(row.source.record.plies)
+                and any(own.players)
+                and (row.table is table or row.source.identity.pairing == own.pairing),
             }
             for row in (same + near)[:MOST_SHEETS]
         ]
+        is_uncounted = table and not (table.counts or table.is_coming)
+        why = why_not_counted(table) if table and is_uncounted else ""
         # Its errors are listed beside this.
-        why = "it is invalid" if game and game.left_out == "invalid" else game.why if game else ""
-        return {"sheets": sheets, "uncounted": why}
+        return {"sheets": sheets, "uncounted": "it is invalid" if table and table.state == "invalid" else why}
 
 
-def _row(game: Game, has_rounds: bool) -> Row:
-    record, report = game.record, game.report
-    state = state_of(record, report)
-    doubt = next((problem.message for problem in report.problems), "") if state != "valid" else ""
+def _row(source: EventRecord, table: Table, left_out: LeftOut | None, has_rounds: bool) -> Row:
+    record, report = source.record, source.report
+    state = verdict_on(record, report)
+    remark = next((problem.message for problem in report.problems), "") if state != "valid" else ""
+    if left_out:
+        remark = left_out.why if table.counts else f"Not counted: {left_out.why}"
     return Row(
-        game,
-        (str(game.round) if game.round else "Without a round") if has_rounds else "Games",
+        source,
+        table,
+        (str(table.round) if table.round else "Without a round") if has_rounds else "Games",
         str(outcome_of(record, report)),
-        "doubtful" if state == "valid" and game.left_out else state,
-        Message("Not counted: {why}", why=game.why) if game.left_out else doubt,
+        "doubtful" if state == "valid" and left_out and left_out.needs_attention else state,
+        remark,
     )
 
 
@@ -197,13 +241,13 @@ def _standings(ranking: Ranking) -> list[dict[str, Any]]:
     headings = [TIEBREAKS[name] for name in tiebreak_columns(ranking)]
     return [
         {
-            "group": table.group.name,
-            "notes": [reason.text for reason in reasons(table) if not reason.is_plain],
+            "group": ranked.group.name,
+            "notes": [reason.text for reason in reasons(ranked) if not reason.is_plain],
             "headings": [("Pts", "Points"), ("W", "Won"), ("D", "Drawn"), ("L", "Lost")]
             + [(tiebreak.heading, tiebreak.title) for tiebreak in headings],
             "rows": [
-                [str(placing.rank), placing.player, *figures(ranking, placing)] for placing in table.placings
+                [str(placing.rank), placing.player, *figures(ranking, placing)] for placing in ranked.placings
             ],
         }
-        for table in ranking.tables
+        for ranked in ranking.groups
     ]

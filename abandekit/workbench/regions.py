@@ -12,6 +12,15 @@ from abandekit.records.record import MARKS
 from abandekit.rules.variants import VARIANTS
 from abandekit.support.wording import Message
 
+# What the forms call the keys of event.yaml, for messages that name a key.
+_LABELS = {
+    "from": "“Plays from round”",
+    "until": "“Withdraws after round”",
+    "absent": "“Absent in rounds”",
+    "half-point": "“Half-point bye in rounds”",
+    "from, until or absent": "“Change…” under Players",
+}
+
 
 def whole_page(template: str, **values: object) -> str:
     """The page before any region is filled."""
@@ -39,6 +48,8 @@ def sentence(text: str | Exception) -> str:
         text = text.args[0]
     if isinstance(text, Message) and "{@" in text.code:
         text = Message(text.code.rpartition(";")[0] or text.code, **text.arguments)
+    if isinstance(text, Message) and text.arguments.get("key") in _LABELS:
+        text = Message(text.code, **text.arguments | {"key": _LABELS[text.arguments["key"]]})
     text = str(text)
     # A move or a file's name keeps its spelling.
     return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text

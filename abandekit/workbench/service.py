@@ -34,6 +34,7 @@ from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.wording import Message, counted
 from abandekit.tournament.pairing import CannotPair
+from abandekit.tournament.state import state_of
 from abandekit.workbench import directing, messages
 from abandekit.workbench.entry import act, entry_message, entry_of
 from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder
@@ -237,8 +238,8 @@ class Service:
 
     def publish(self, message: messages.Message) -> Answer:
         overview, site = self.overview(), self.folder.site()
-        overview.require_plan()
-        plan, last = overview.ranking.event.plan, edition_in(site) or Edition()
+        overview.remarks.require_readable()
+        plan, last = overview.stated, edition_in(site) or Edition()
         # What the event does not state stays as it was last published.
         edition = last._replace(
             title=None if plan.title else last.title,
@@ -246,10 +247,11 @@ class Service:
             system=None if plan.system else last.system,
             language=None if plan.language else last.language,
         )
-        left_out = publish_event(overview.records, plan, site, edition, None, self.progress).left_out
+        event = state_of(overview.records, plan, edition.system)
+        publish_event(event, site, edition, None, self.progress)
         said = self.where_the_site_is
-        uncounted = Message("It marks {records} as not counted.", records=counted(len(left_out), "record"))
-        return {"said": f"{said} {uncounted}" if left_out else said}
+        uncounted = Message("It marks {records} as not counted.", records=counted(len(event.faulty), "game"))
+        return {"said": f"{said} {uncounted}" if event.faulty else said}
 
 
 class Call(NamedTuple):
@@ -282,7 +284,10 @@ CALLS = {
     "set_player": Call(_on_the_event(directing.set_player), messages.PlayerForm, writes=True),
     "set_result": Call(_on_the_event(directing.set_result), messages.ResultForm, writes=True),
     "exchange": Call(_on_the_event(directing.exchange), messages.Exchange, writes=True),
-    "pair": Call(_on_the_event(directing.pair), messages.Message, writes=True),
+    "pair": Call(_on_the_event(directing.pair), messages.Pairing, writes=True),
+    "take_back_round": Call(_on_the_event(directing.take_back_round), messages.RoundForm, writes=True),
+    "add_game": Call(_on_the_event(directing.add_game), messages.NewGame, writes=True),
+    "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
     "reverse": Call(Service.reverse, messages.ChangeNumber, writes=True),
     "save_text": Call(Service.save_text, messages.FileText, writes=True),
     "repair": Call(Service.repair, messages.Mending, is_long=True),

@@ -32,7 +32,7 @@ _EFFECTS = {
 }
 
 
-def state_of(record: Record, report: Report) -> Literal["valid", "doubtful", "invalid"]:
+def verdict_on(record: Record, report: Report) -> Literal["valid", "doubtful", "invalid"]:
     """The word for a game. What a ruling has settled is no longer in doubt."""
     if not report.valid:
         return "invalid"
@@ -62,7 +62,7 @@ def view_of(entry: Entry) -> dict[str, Any]:
         "ply": ply_id(entry.at),
         "replaced": ply_id(tree.shifted(entry.at, 1)) if entry.way == "next" else "",
         "fields": fields,
-        "state": state_of(record, report),
+        "state": verdict_on(record, report),
         "may_have_a_slip": may_have_a_slip(record, report),
         # An analysis holds as long as this does.
         "play": repr(

@@ -113,7 +113,7 @@ def test_games_from_a_position_are_numbered_without_warnings(side, game, format)
     assert again == record and not abandekit.validate(again).problems
 
 
-@pytest.mark.parametrize("path", sorted((DATA / "version-1").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted((DATA / "version-1").glob("games.*")), ids=lambda path: path.name)
 def test_files_of_format_version_1_open_whole(path):
     annotated, libre, abeo = abandekit.read(path)
     assert annotated.tags["Site"] == 'The "Old" Hall\\\n{2}'

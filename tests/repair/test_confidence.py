@@ -21,7 +21,7 @@ def faults(tmp_path, monkeypatch):
 def test_every_move_that_fits_a_gap_is_named_and_none_is_urged():
     (game,) = run_json("repair", "row-skipped.txt")[1]["games"]
     fitting = sorted(candidate["moves"][21] for candidate in game["candidates"])
-    assert (game["status"], fitting) == ("ambiguous", "d4 d5 d6 e2 e5 f1 f5 g1 g3".split())
+    assert (game["status"], fitting) == ("ambiguous", ["d4", "d5", "d6", "e2", "e5", "f1", "f5", "g1", "g3"])
     assert sum(candidate["weight"] for candidate in game["candidates"]) < 1
     text = run("repair", "row-skipped.txt").stdout
     assert f"White's 11th move is missing; any of {', '.join(fitting)} fits." in text
@@ -100,3 +100,39 @@ def test_different_games_of_two_players_are_not_taken_for_two_sheets():
     assert abandekit.match_sheets([game, later, other, sheet([], tags)]) == [None] * 4
     swapped = sheet(RULEBOOK[:30], {"White": "b", "Black": "a"})
     assert abandekit.match_sheets([game, other, swapped]) == [swapped, None, game]
+
+
+def test_a_repaired_copy_is_no_evidence_for_its_own_guess():
+    gap = sheet([*RULEBOOK[:21], "?", *RULEBOOK[22:]], {"Result": "1-0", "Score": "14:13"})
+    guess = suggest_repairs(gap)[-1].record
+    assert suggest_repairs(gap, guess).status == "ambiguous" and not suggest_repairs(guess, gap)
+
+
+def test_two_sheets_that_name_different_winners_are_not_settled():
+    for name, result in (("a.agn", "1-0"), ("b.agn", "0-1")):
+        abandekit.write(sheet(RULEBOOK[:20], {"Result": result, "Termination": "resignation"}), name)
+    status, report = run_json("repair", "a.agn", "--against", "b.agn")
+    assert (status, report["games"][0]["status"]) == (1, "not-in-moves")
+
+
+@pytest.mark.parametrize(
+    "tags", [{"Result": "-/+"}, {"Result": "0-0"}, {"Result": "0-1", "Termination": "time"}]
+)
+def test_a_result_that_was_decided_off_the_board_is_not_overturned(tags):
+    repairs = suggest_repairs(sheet(RULEBOOK, tags))
+    assert (repairs.status, repairs) == ("not-in-moves", []) and "Ruling" in repairs.notes[-1]
+
+
+def test_a_sheet_that_stops_is_completed_from_the_other():
+    claims = {"Result": "1-0", "Score": "14:13"}
+    whole, part = sheet(RULEBOOK, claims), sheet(RULEBOOK[:33], claims)
+    repairs = suggest_repairs(part, whole)
+    assert (repairs.status, texts(repairs[0].moves), len(repairs.differences)) == ("found", RULEBOOK, 1)
+    assert "stops early" in repairs[0].explanation and suggest_repairs(whole, part).status == "valid"
+    assert suggest_repairs(sheet(RULEBOOK[:50], claims), whole).status == "valid"
+
+
+def test_a_short_return_game_is_no_second_sheet():
+    games = [sheet(RULEBOOK, {"White": "A", "Black": "B", "Round": "1"})]
+    games.append(sheet([*RULEBOOK[:4], "c4", "e3"], {"White": "B", "Black": "A", "Round": "1"}))
+    assert abandekit.match_sheets(games) == [None, None]

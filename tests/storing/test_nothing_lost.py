@@ -75,6 +75,15 @@ def test_a_typed_lead_survives_analysis_and_a_corrected_move():
     assert abandekit.analyse(corrected, nodes=100).record.plies[2].comment == "[%eval 7]"
 
 
+def test_typed_leads_on_nearly_every_move_are_not_taken_for_an_old_analysis():
+    record = one(" ".join(RULEBOOK))
+    for ply in range(50):
+        record = record.with_comment(ply, "[%eval 9.9]")
+    for _ in range(3):
+        record = abandekit.analyse(record, nodes=2000).record
+    assert abandekit.dumps(record).count("9.9]") == 50 and record.comment.count("[%computed") == 1
+
+
 def test_an_analysis_of_version_0_4_is_replaced():
     record = abandekit.analyse(
         next(abandekit.read(DATA / "analysis" / "deeper-analysis.agn")), nodes=100

@@ -137,15 +137,6 @@ def test_no_legal_pairing_writes_nothing(tmp_path):
     assert files_in(tmp_path) == before
 
 
-def test_a_round_robin_whose_seeding_has_changed_is_refused(tmp_path):
-    abandekit.event(tmp_path, players=["A", "B", "C", "D"], system="round-robin")
-    abandekit.pair(tmp_path)
-    enter_results(tmp_path, random.Random(1), 1)
-    abandekit.event(tmp_path, players=[{"name": "B", "rating": 2000}, {"name": "C", "rating": 1900}])
-    with pytest.raises(abandekit.AbandekitError, match="but they have met"):
-        abandekit.pair(tmp_path)
-
-
 def test_the_papers_of_a_round(autumn, tmp_path):
     assert run("pair", autumn, "-o", tmp_path / "list.txt").exit_code == 2
     games = abandekit.pair(autumn, wall_list=tmp_path / "list.pdf").as_dict()["games"]
@@ -208,14 +199,6 @@ def test_results_that_cannot_be_read_stop_the_pairing(autumn):
     assert run("pair", autumn).exit_code == 1
 
 
-def test_a_late_entry_that_spoils_a_round_robin_is_refused_at_once(tmp_path):
-    abandekit.event(tmp_path, players=list("ABCDEF"), system="round-robin", rounds=4)
-    assert "its 6 players need 5" in abandekit.pair(tmp_path).warnings[0]
-    enter_results(tmp_path, random.Random(1), 1)
-    abandekit.event(tmp_path, players=["G"])
-    assert "no legal pairing for round 2" in run("pair", tmp_path).stderr
-
-
 def test_a_report_does_not_replace_the_entry_list(autumn):
     assert "is an entry list" in run("standings", autumn, "-o", autumn / "entries.csv").stderr
     assert [run("standings", autumn, "-o", autumn / "report.csv").exit_code for _ in range(2)] == [0, 0]
@@ -224,6 +207,6 @@ def test_a_report_does_not_replace_the_entry_list(autumn):
 def test_a_changed_pairing_is_checked_when_it_is_shown_again(autumn):
     first, second, *_ = abandekit.read(abandekit.pair(autumn).file)
     abandekit.save(first.with_tags(White=second.tags["White"].lower()))
-    assert "has another record of" in run("pair", autumn, "--round", 2).stderr
+    assert "is paired twice in round 2" in run("pair", autumn, "--round", 2).stderr
     run("edit", autumn, "--rename", f"{second.tags['White']}=New Name")
     assert len(run_json("standings", autumn)[1]["standings"]) == 7

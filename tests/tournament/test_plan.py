@@ -111,15 +111,18 @@ def test_changes_are_made_in_place(folder):
         {"name": "Player C", "absent": None, "until": 3},
         "No, Dr.",
     ]
-    assert abandekit.event(folder, title="Summer: 1", rounds=4, players=players) == [
+    assert abandekit.event(folder, title="Summer: 1", rounds=4, players=players).notes == [
         "entered late, from round 2: No, Dr."
     ]
     run("edit", folder, "--rename", "Player B=Player Z")
     assert (folder / "event.yaml").read_text() == (
         TYPED.replace("Spring Open", '"Summer: 1"')
-        .replace("- Player A", "- {name: Player A, rating: 1500}")
-        .replace("Player B", "Player Z")
-        .replace("absent: 2\n", 'until: 3\n  - {name: "No, Dr.", from: 2}\nrounds: 4\n')
+        .replace("- Player A", "- {name: Player A, number: 2, rating: 1500}")
+        .replace("Player B,", "Player Z,")
+        .replace("[Playr B]", "[Playr B, Player B], number: 1")
+        .replace(
+            "absent: 2\n", 'number: 3\n    until: 3\n  - {name: "No, Dr.", from: 2, number: 4}\nrounds: 4\n'
+        )
     )
     before = stated(folder)
     assert (
@@ -170,7 +173,11 @@ RATED = [{"name": "Jo Müller", "rating": 1620}, "Al Re"]
 def test_entry_lists_as_clubs_keep_them(tmp_path, name, content, players):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     assert run("event", tmp_path / "event", "--players", tmp_path / name).exit_code == 0
-    assert stated(tmp_path / "event") == {"players": players}
+    entries = [
+        {"name": own} if isinstance(own, str) else own for own in stated(tmp_path / "event")["players"]
+    ]
+    assert all(own["name"].endswith(own.pop("surname", "")) for own in entries)
+    assert entries == [{"name": own} if isinstance(own, str) else own for own in players]
 
 
 @pytest.mark.parametrize(

@@ -153,8 +153,8 @@ def test_warnings():
     ]
     assert standings(records).warnings == [
         "the games are of 2 events: Cup and League",
-        "Club A plays twice in round 1",
         "'Club Peña' and 'club pena' may be one player spelled two ways",
+        "Club A plays twice in round 1",
     ]
 
 

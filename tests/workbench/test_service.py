@@ -230,7 +230,9 @@ def test_an_analysis_goes_from_the_move_that_is_changed(desk):
 
 
 def test_a_game_that_is_too_large_leaves_no_file(desk):
-    game = game_message(abandekit.Record.from_moves("d4").with_comment(1, "word " * 280_000))
+    game = game_message(
+        abandekit.Record.from_moves("d4").with_comment(0, words := "word " * 140_000).with_comment(1, words)
+    )
     with pytest.raises(abandekit.AbandekitError, match="1 MiB"):
         desk.ask("save", {"game": game})
     assert desk.contents() == {}
@@ -251,6 +253,8 @@ def test_a_guess_at_a_slip_is_shown_as_a_guess(desk):
         return desk.ask("repair", {"game": game_message(next(abandekit.read(name)))})["markup"]
 
     assert "Take it" in markup(RECORDS / "faulty" / "wrong-cell.agn")
-    gap, claim = (markup(DATA / "faults" / "records" / name) for name in ("row-skipped.txt", "score-mistyped.agn"))
-    assert "any of d4, d5," in gap and "score may have been 14:13" in claim
+    gap, claim = (
+        markup(DATA / "faults" / "records" / name) for name in ("row-skipped.txt", "score-mistyped.agn")
+    )
+    assert "any of d4, d5," in gap and "score should perhaps be 14:13" in claim
     assert "Take it" not in gap + claim and "Take this guess" in claim

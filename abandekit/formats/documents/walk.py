@@ -11,7 +11,7 @@ from abandekit.records.problem import Location, Passage
 from abandekit.records.record import broken_record
 from abandekit.records.tags import Defaults
 from abandekit.support import limits
-from abandekit.support.errors import ReadError
+from abandekit.support.errors import HoldsNoGame, ReadError
 from abandekit.support.wording import Message, quoted
 
 # A mapping with one of these keys is a game: ours, or Abstract Play's.
@@ -73,7 +73,7 @@ def entries(cursor: Cursor, defaults: Defaults, whole_file: bool = True) -> Iter
                     yield read_mapping(MappingPlace(value, document.locate, document), defaults)
     except BrokenDocument as error:
         if first and isinstance(error, NoGames):
-            raise ReadError(f"no game found: {error.args[0]}") from None
+            raise HoldsNoGame(f"no game found: {error.args[0]}") from None
         yield broken_record(*error.args)
 
 

@@ -56,6 +56,8 @@ class Worksheet:
     arrays: list[Area] = field(default_factory=list)
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
+    # The cells whose font is struck through.
+    struck: set[Spot] = field(default_factory=set)
 
 
 class Cell(NamedTuple):

@@ -33,8 +33,8 @@ from abandekit.support.errors import ReadError
 Element = etree._Element  # noqa: SLF001 (lxml has no other name for it)
 WHAT = ".ods workbook"
 CONTENT = "content.xml"
-OFFICE, TABLE, TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
+OFFICE, STYLE, TABLE, TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 ROWS_REPEATED, COLUMNS_REPEATED = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
 _SHOWN_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
@@ -104,8 +104,13 @@ def _value(cell: Element) -> object:
 class _Reader:
     """Reads worksheets, and counts what their repeats add up to, as the limit is for a workbook once unpacked."""
 
-    def __init__(self) -> None:
+    def __init__(self, content: Element) -> None:
         self.size = 0
+        self.struck_styles = {
+            style.get(f"{STYLE}name")
+            for style in content.iterfind(f"{OFFICE}automatic-styles/{STYLE}style")
+            if any(font.get(f"{STYLE}text-line-through-style", "none") != "none" for font in style)
+        }
 
     def rows(self, table: Element, sheet: Worksheet) -> Iterator[Row]:
         sheet.hidden_columns += [
@@ -134,6 +139,8 @@ class _Reader:
             if formula:
                 sheet.formulas.update(dict.fromkeys(product(numbers, columns), formula))
             if is_filled(value):
+                if cell.get(f"{TABLE}style-name") in self.struck_styles:
+                    sheet.struck.update(product(numbers, columns))
                 yield from ((column, value) for column in columns)
 
 
@@ -160,7 +167,7 @@ def sheets_in(content: Element) -> Worksheets:
     with unpacking(WHAT):
         first_day = None if null_date is None else null_date.get(f"{TABLE}date-value")
         epoch = date.fromisoformat(first_day[:10]) if first_day else USUAL_EPOCH
-    reader = _Reader()
+    reader = _Reader(content)
     for table in tables_in(content):
         sheet = Worksheet(table.get(f"{TABLE}name", ""), epoch)
         yield sheet, unpacked_each(reader.rows(table, sheet), WHAT)

@@ -71,6 +71,9 @@ def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
     parser = _parser(worksheet, io.BytesIO(xml), results=False)
     # The results come from a second pass, which goes only as far as the formulas do.
     results = enumerate(_parser(worksheet, io.BytesIO(xml), results=True).parse())
+    book = worksheet.parent
+    fonts = {number for number, font in enumerate(book._fonts) if font.strike}
+    struck = {number for number, style in enumerate(book._cell_styles) if style.fontId in fonts}
     for index, (_, cells) in enumerate(parser.parse()):
         saved = cells
         if any(cell["data_type"] == "f" for cell in cells):
@@ -84,6 +87,8 @@ def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
                     value = Lost("it is a formula with no saved result")
             if is_filled(value):
                 row.append(Cell(sheet, cell["row"], cell["column"] - 1, value))
+                if cell["style_id"] in struck:
+                    sheet.struck.add(row[-1].spot)
         if row:
             yield row
     sheet.hidden_rows += [

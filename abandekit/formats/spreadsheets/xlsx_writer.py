@@ -154,7 +154,14 @@ def _add_scoresheet(sheet: Any, variant: Variant, filled: dict[str, str]) -> Non
     as_text(sheet.cell(1, 1), Phrase("{game} scoresheet", game=variant.rules.name)).font = Font(
         FONT, 14, bold=True
     )
-    names = ("Event", "Date", "Round", *filled.keys() & {"Table"}, "White", "Black")
+    names = (
+        "Event",
+        "Date",
+        "Round",
+        *(name for name in ("Table", "Site", "Arbiter") if name in filled),
+        "White",
+        "Black",
+    )
     tags = {name: filled.get(name, "") for name in (*names, *_FILLED_IN_LATER)}
     tags |= {"Game": variant.rules.name, marked("Board"): variant.board_name}
     for row, (name, value) in enumerate(tags.items(), 3):

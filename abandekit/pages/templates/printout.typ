@@ -18,7 +18,10 @@
 
 #let title = {
   heading(level: 1, printout.title)
-  block(above: 0.9em, below: 1.4em, text(15pt, soft, printout.subtitle))
+  block(above: 0.9em, below: 1.4em, {
+    text(15pt, soft, printout.subtitle)
+    if printout.details != "" { linebreak(); text(soft, printout.details) }
+  })
 }
 
 #let shown(part) = {

@@ -132,8 +132,9 @@ export class Controller {
 
   /** Change the folder's files, and offer to undo that. @param {string} name @param {object} message */
   async #changeFiles(name, message) {
-    const { said, change, stays } = await this.service.ask(name, message);
-    this.state.form = undefined;
+    // An answer with a form asks for one more step, such as the approval of an entry list.
+    const { said, change, stays, form } = await this.service.ask(name, message);
+    this.state.form = form;
     this.tell(said, { stays, offer: this.#offerToUndo(change) });
     await this.#lookAgain();
   }
@@ -164,10 +165,13 @@ export class Controller {
   /** A form that is refused stays open. @param {string} call @param {object} fields */
   submit = (call, fields) => this.#changeFiles(call, fields);
 
-  pair() {
+  /** @param {boolean} [all] Whether to pair every round of a round robin. */
+  pair(all = false) {
     this.tell("Pairing…", { stays: true });
-    return this.#changeFiles("pair", {});
+    return this.#changeFiles("pair", { all });
   }
+
+  takeBackRound = (/** @type {number} */ round) => this.#changeFiles("take_back_round", { round });
 
   /** One that is refused does not stop the others. Returns whether all went in. @param {import("./types.js").Upload[]} uploads */
   async add(uploads) {

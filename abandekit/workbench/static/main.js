@@ -125,7 +125,11 @@ export const commands = {
     const [what, format] = input("#download select").value.split(" ");
     saveAs(await controller.download(what, format));
   },
-  paper: async (which) => saveAs(await service.ask("paper", which)),
+  async paper(which) {
+    const file = await service.ask("paper", which);
+    saveAs(file);
+    if (file.said) controller.tell(file.said, { stays: true });
+  },
 };
 
 /** The action of a press on the board, a move or a graph. @param {MouseEvent} event @returns {Action | undefined} */

@@ -62,7 +62,8 @@ export function show(state) {
   redraw("form", form, () => {
     if (!form) return dialog("#form").close();
     find("#form-body").innerHTML = form.markup;
-    dialog("#form").showModal();
+    if (!dialog("#form").open) dialog("#form").showModal();
+    dialog("#form").scrollTo(0, 0);
   });
   // A dialog lies above all else, and would cover the message.
   const top = document.querySelector("dialog[open]") ?? document.body;

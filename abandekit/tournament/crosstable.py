@@ -10,7 +10,7 @@ from abandekit.records.record import pairing
 from abandekit.records.rounds import Round
 from abandekit.support.terminal import aligned, inert
 from abandekit.support.wording import Phrase, in_context, plural, with_decimal_sign
-from abandekit.tournament.ranking import Parting, Placing, Ranking, Table
+from abandekit.tournament.ranking import GroupRanking, Parting, Placing, Ranking
 from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, in_order
 
 # Beyond this, a square of all against all is too large to read, and the table goes by rounds.
@@ -62,7 +62,7 @@ class Crosstable(NamedTuple):
 
 
 def result_sign(outing: Outing) -> str:
-    if outing.game and outing.game.left_out:
+    if outing.table and outing.table.needs_mending:
         return NOT_COUNTED
     if outing.points == 0.5:
         return "½"
@@ -71,11 +71,11 @@ def result_sign(outing: Outing) -> str:
     return "1" if outing.points else "0"
 
 
-def crosstable(table: Table, system: str) -> Crosstable:
-    numbers = {placing.player: number for number, placing in enumerate(table.placings, 1)}
+def crosstable(ranked: GroupRanking, system: str) -> Crosstable:
+    numbers = {placing.player: number for number, placing in enumerate(ranked.placings, 1)}
     games = [
         [outing for outing in in_order(placing.outings + placing.uncounted) if outing.side]
-        for placing in table.placings
+        for placing in ranked.placings
     ]
     if system != "swiss" and len(numbers) <= LARGEST_SQUARE:
         by_opponent = [
@@ -96,7 +96,7 @@ def crosstable(table: Table, system: str) -> Crosstable:
         )
         return Result(against if outing.opponent or outing.kind == "bye" else "", result_sign(outing), outing)
 
-    if not table.group.has_true_rounds:
+    if not ranked.group.has_true_rounds:
         headings: list[str] = [
             Phrase("G{number}", number=number) for number in range(1, max(map(len, games), default=0) + 1)
         ]
@@ -153,8 +153,8 @@ class Reason(NamedTuple):
     is_plain: bool
 
 
-def reasons(table: Table) -> Iterator[Reason]:
-    for upper, lower in pairwise(table.placings):
+def reasons(ranked: GroupRanking) -> Iterator[Reason]:
+    for upper, lower in pairwise(ranked.placings):
         if upper.points == lower.points:
             differing = (name for name, value in upper.tiebreaks.items() if value != lower.tiebreaks[name])
             first, parting = next(differing, None), lower.parting
@@ -188,11 +188,11 @@ def _parted(upper: str, lower: str, parting: Parting | None) -> str:
     return Phrase("{upper} is above {lower} by {tiebreak}: {more} to {less}.", tiebreak=title, **values)
 
 
-def best_of_categories(ranking: Ranking, table: Table) -> dict[str, list[tuple[int, Placing]]]:
+def best_of_categories(ranking: Ranking, ranked: GroupRanking) -> dict[str, list[tuple[int, Placing]]]:
     """For each category, its first three with their places in it. Letter case does not part categories."""
     members: dict[str, list[Placing]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    for placing in table.placings if ranking.event.counted else ():
+    for placing in ranked.placings if ranking.event.counted else ():
         entrant = ranking.event.plan.entrant(placing.player)
         for category in entrant.categories if entrant else ():
             members[spellings.setdefault(category.casefold(), category)].append(placing)
@@ -221,7 +221,12 @@ def tiebreak_order(ranking: Ranking) -> str:
 def state_of_play(ranking: Ranking) -> str:
     """How far the event is."""
     event = ranking.event
-    last = max((game.round for game in event.counted if game.round), default=None)
+    # In a round robin, the forfeits of a player who has withdrawn may lie far ahead.
+    played = [game for game in event.counted if game.state == "played"] or event.counted
+    last = max(
+        (game.round for game in (event.counted if event.plan.is_swiss else played) if game.round),
+        default=None,
+    )
     if ranking.is_final:
         return Phrase("Final standings")
     if not event.counted:
@@ -236,7 +241,7 @@ def state_of_play(ranking: Ranking) -> str:
 def missing(ranking: Ranking) -> Iterator[str]:
     """What the standings lack, in words for anyone. The games of a round that has not begun are not missed."""
     event = ranking.event
-    begun = {game.round for game in event.games}
+    begun = {game.round for game in event.games if game.kind == "played" or event.plan.is_swiss}
     for round, count in Counter(game.round for game in event.pending if game.round in begun).items():
         yield plural(
             "{round} still lacks one result.",
@@ -246,35 +251,40 @@ def missing(ranking: Ranking) -> Iterator[str]:
         )
     for gap in ranking.gaps:
         yield Phrase("{round} has no result for {names:some}.", round=Round(gap.round), names=gap.names)
-    if count := len(event.lacking):
+    if count := len(event.faulty):
         yield plural("{count} record does not count.", "{count} records do not count.", count=count)
+    if gone := [own.name for own in event.plan.players if own.name in event.annulled_players]:
+        yield Phrase("The games of {names:and} are annulled after an early withdrawal.", names=gone)
 
 
-def _table_lines(ranking: Ranking, table: Table) -> list[str]:
+def _group_lines(ranking: Ranking, ranked: GroupRanking) -> list[str]:
     headings = [TIEBREAKS[name].heading for name in tiebreak_columns(ranking)]
     ranks = [["Rank", "Player", "Points", "Won", "Drawn", "Lost", *headings]]
-    ranks += [[str(placing.rank), placing.player, *figures(ranking, placing)] for placing in table.placings]
-    grid = crosstable(table, ranking.system)
+    ranks += [[str(placing.rank), placing.player, *figures(ranking, placing)] for placing in ranked.placings]
+    grid = crosstable(ranked, ranking.system)
     results = [["No.", "Player", *grid.headings]]
-    results += [[str(row + 1), own.player, *grid.texts(row, ".")] for row, own in enumerate(table.placings)]
+    results += [[str(row + 1), own.player, *grid.texts(row, ".")] for row, own in enumerate(ranked.placings)]
     names = ", ".join(f"{name} ({TIEBREAKS[name].heading})" for name in ranking.tiebreaks)
     key = f"{ranking.system.capitalize()}. Tie-breaks in order: {names or 'none'}."
     lines = [*aligned(ranks, to_the_left=(1,)), key]
-    lines += [reason.text for reason in reasons(table) if not reason.is_plain]
-    for category, best in best_of_categories(ranking, table).items():
+    lines += [reason.text for reason in reasons(ranked) if not reason.is_plain]
+    for category, best in best_of_categories(ranking, ranked).items():
         lines.append(f"{category}: {', '.join(f'{place}. {placing.player}' for place, placing in best)}")
-    return [*lines, "", *aligned(results, to_the_left=(1,)), grid.key()] if table.group.games else lines
+    return [*lines, "", *aligned(results, to_the_left=(1,)), grid.key()] if ranked.games else lines
 
 
 def ranking_text(ranking: Ranking) -> str:
-    names = [ranking.event.plan.title] if ranking.event.plan.title else ranking.event.names
+    names = ranking.event.titles
     title = ", ".join(
         filter(None, [names[0] if len(names) == 1 else "", ranking.after and f"after {ranking.after}"])
     )
     blocks = [[title]] if title else []
-    for table in ranking.tables:
-        blocks.append([*filter(None, [table.group.name]), *_table_lines(ranking, table)])
+    for ranked in ranking.groups:
+        blocks.append([*filter(None, [ranked.group.name]), *_group_lines(ranking, ranked)])
     if pending := ranking.event.pending:
-        games = (f"{game.round}, table {game.table or '?'}: {pairing(game.shown)}" for game in pending)
+        games = (
+            f"{game.round}{f', table {game.number}' if game.number else ''}: {pairing(game.shown)}"
+            for game in pending
+        )
         blocks.append(["Still to be played", *games])
     return "\n\n".join("\n".join(map(inert, block)) for block in blocks)

@@ -1,0 +1,180 @@
+"""Changing an event's settings and its list of players."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from abandekit.formats.plan import Entrant, Plan
+from abandekit.support.errors import AbandekitError
+from abandekit.support.names import look_alikes, plain_name
+from abandekit.support.wording import Message, counted, quoted
+from abandekit.tournament.change import EventChange
+from abandekit.tournament.plan_editing import Player
+from abandekit.tournament.round_files import bye_tags, forfeit_result
+
+
+def change_settings(change: EventChange, settings: Mapping[str, Any]) -> None:
+    """Set keys of event.yaml. An empty value removes its key. The allotted byes so far follow a new `bye`."""
+    change.revision.set(**settings)
+    plan = change.revision.plan()
+    byes = [table for table in change.before.tables if table.bye == "allotted"]
+    if byes and plan.bye != change.before.plan.bye:
+        for table in byes:
+            for record in table.records:
+                change.set_tags(record, bye_tags(plan, min(table.pair), "allotted"))
+        change.notes.append(
+            f"{counted(len(byes), 'allotted bye')} of earlier rounds now count {plan.bye:g} too"
+        )
+
+
+def _first_round_of_a_newcomer(change: EventChange) -> int:
+    event = change.before
+    if event.plan.is_swiss or not event.last_round:
+        return event.last_round + 1
+    # A round robin may be paired far ahead.
+    return max((table.round_number for table in event.games if table.kind == "played"), default=1) + 1
+
+
+def enter_players(change: EventChange, players: Iterable[Player]) -> None:
+    """Add the players who are new, and update the others. A player who comes after a round is paired enters late."""
+    plan, first = change.revision.plan(), _first_round_of_a_newcomer(change)
+    seated = {name.casefold() for table in change.before.tables for name in table.pair}
+    names: dict[str, str] = {}
+    late = []
+    for player in players:
+        name = plan.listed_name(str(player.get("name") or ""))
+        if name.casefold() in names:
+            raise AbandekitError(f"the list has {quoted(name)} twice; make the names differ")
+        names[name.casefold()] = name
+        if plan.entrant(name):
+            change.revision.change_player(
+                name, {key: value for key, value in player.items() if key != "name"}
+            )
+        elif first > 1 and name.casefold() not in seated and "from" not in player:
+            change.revision.add_player({**player, "name": name, "from": first})
+            late.append(name)
+        else:
+            change.revision.add_player({**player, "name": name})
+    if late:
+        change.notes.append(
+            Message("entered late, from round {round}: {names:some}", round=first, names=late)
+        )
+    entered, listed = set(names.values()), {entrant.name for entrant in plan.players}
+    for pair in look_alikes(entered | listed):
+        if len(listed.intersection(pair)) == 1 and not entered.issuperset(pair):
+            code = "{name:quoted} and {other:quoted} are now two players; if they are one, rename one to the other"
+            change.notes.append(Message(code, name=pair[0], other=pair[1]))
+    _follow_attendance(change, plan)
+
+
+def add_player(change: EventChange, player: Player) -> None:
+    name = plain_name(str(player.get("name") or ""))
+    owner = change.revision.plan().entrant(name)
+    if owner and owner.name.casefold() == name.casefold():
+        raise AbandekitError(f"{owner.name} is on the list already")
+    free_spelling(change, name)
+    enter_players(change, [player])
+
+
+def free_spelling(change: EventChange, name: str) -> None:
+    """Take a name off another player's other spellings, such as one kept from a renaming, so that it can be given anew."""
+    owner = change.revision.plan().entrant(name)
+    if not owner or owner.name.casefold() == name.casefold():
+        return
+    written = (record.tags.get(side, "") for record in change.records for side in ("White", "Black"))
+    if name.casefold() in {plain_name(own).casefold() for own in written}:
+        raise AbandekitError(
+            f"{quoted(name)} is another spelling of {owner.name}, and games use it; rename it there first"
+        )
+    others = [own for own in owner.spellings if own.casefold() != name.casefold()]
+    change.revision.change_player(owner.name, {"also": others})
+
+
+def change_player(change: EventChange, name: str, values: Player) -> None:
+    """Set keys of a player's entry. An empty value removes its key."""
+    plan = change.revision.plan()
+    change.revision.change_player(change.listed(name).name, values)
+    _follow_attendance(change, plan)
+
+
+def remove_player(change: EventChange, name: str) -> None:
+    entrant = change.listed(name)
+    if any(entrant.name in table.pair and table.records for table in change.before.all_tables):
+        raise AbandekitError(
+            f"{entrant.name} has been paired; withdraw the player, or take back the round first"
+        )
+    change.revision.remove_player(entrant.name)
+
+
+def withdraw(change: EventChange, name: str) -> None:
+    """Withdraw a player: from a Swiss after the last round that is paired, from a round robin after the last game."""
+    entrant, event = change.listed(name), change.before
+    own = [table for table in event.all_tables if entrant.name in table.pair and table.state != "unpaired"]
+    if event.plan.is_swiss:
+        last = max((table.round_number for table in own if table.round_number <= event.last_round), default=0)
+    else:
+        last = max(
+            (table.round_number for table in own if table.kind == "played" and not table.main.is_blank),
+            default=0,
+        )
+    last = max(last, entrant.first) if entrant.first > 1 else last
+    absent = {*entrant.absent, *([last] if last == entrant.first > 1 and not own else [])}
+    half_point = [number for number in entrant.half_point if number <= last]
+    change_player(change, name, {"until": last, "absent": sorted(absent), "half-point": half_point})
+    change.notes.append(
+        f"{entrant.name} withdraws after round {last}" if last else f"{entrant.name} plays no round"
+    )
+    if open_rounds := [
+        table.round_number for table in own if table.state == "to-be-played" and table.round_number <= last
+    ]:
+        code = "{name} is still paired in round {rounds:and}; enter the result or the forfeit"
+        change.notes.append(Message(code, name=entrant.name, rounds=open_rounds))
+
+
+def set_attendance(change: EventChange, name: str, round: int, key: str | None) -> None:
+    """List a round under a player's key `absent` or `half-point`, or with None under neither."""
+    entrant = change.listed(name)
+    rounds = {"absent": entrant.absent, "half-point": entrant.half_point}
+    values = {
+        own: sorted({*numbers, round} if own == key else {*numbers} - {round})
+        for own, numbers in rounds.items()
+    }
+    change_player(change, name, values)
+
+
+def _follow_attendance(change: EventChange, earlier: Plan) -> None:
+    """Check the rounds that players newly miss, and reopen the games that were forfeited for an absence that is gone."""
+    plan, event = change.revision.plan(), change.before
+    for entrant in plan.players:
+        _check_rounds(
+            change, plan, entrant, earlier.entrant(entrant.name) or Entrant(entrant.name, first=entrant.first)
+        )
+    for table in event.tables if not event.plan.is_swiss else ():
+        if table.main.kind == "forfeit" and not table.number and len(table.pair) == 2:
+            game = table.round_number, table.players["White"], table.players["Black"]
+            if forfeit_result(earlier, *game) == table.result != (result := forfeit_result(plan, *game)):
+                for record in table.records:
+                    change.set_tags(
+                        record, {"Result": result or "*", "Termination": "forfeit" if result else None}
+                    )
+
+
+def _check_rounds(change: EventChange, plan: Plan, entrant: Entrant, earlier: Entrant) -> None:
+    event = change.before
+    half_point = set(entrant.half_point) - set(earlier.half_point)
+    numbers = {
+        *(set(entrant.absent) - set(earlier.absent)),
+        *half_point,
+        *({entrant.first} - {earlier.first}),
+    }
+    rounds = plan.rounds or (event.planned_rounds if plan.system == event.plan.system else 0)
+    if 0 < rounds < max(numbers, default=0):
+        raise AbandekitError(
+            f"there is no round {max(numbers)} for {entrant.name}: the event has {rounds} rounds"
+        )
+    if half_point and plan.system not in ("", "swiss"):
+        raise AbandekitError("a round robin has no half-point byes; postpone the game, or state an absence")
+    for number in half_point:
+        if any(entrant.name in table.pair and table.bye != "requested" for table in event.of_round(number)):
+            raise AbandekitError(
+                f"{entrant.name} is paired in round {number} already; change that pairing first"
+            )
