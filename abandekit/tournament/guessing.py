@@ -156,7 +156,13 @@ def complete(stated: Plan, all_tables: list[Table]) -> Guess:
     tables = [table for table in all_tables if table.state != "unpaired"]
     games = [table for table in tables if not table.is_coming]
     is_paired_ahead = bool(stated.players) or len(games) < len(tables)
-    names = list(dict.fromkeys(name for table in by_round(games) + tables for name in table.players.values()))
+    names = list(
+        dict.fromkeys(
+            name
+            for table in by_round([own for own in games if own.kind != "bye"]) + tables
+            for name in table.players.values()
+        )
+    )
     groups = _groups(games, stated)
     if len(groups) == 1 and is_paired_ahead:
         groups = [Group("", names)]

@@ -34,6 +34,8 @@ class EventState:
     planned_rounds: int
     # Those whose results are dropped because they withdrew early.
     annulled_players: set[str]
+    # Whether rounds are paired before they are played. Players are then known before their first game.
+    is_paired_ahead: bool
     guess_warnings: list[str]
     # The files that are notes, and so were not taken for games.
     notes_files: list[str]
@@ -112,7 +114,7 @@ class EventState:
         earlier = replace(
             self, all_tables=[own for own in self.all_tables if own.round and own.round <= last]
         )
-        entered = {own.name for own in self.plan.players if own.first <= last.number}
+        entered = {own.name for own in self.plan.players if own.first <= last.number and self.is_paired_ahead}
 
         def as_it_was(group: Group) -> Group:
             seated = {
@@ -151,7 +153,16 @@ def state_of(records: Iterable[Record], stated: Plan, system: str | None = None)
     if guess.is_paired_ahead:
         tables = _with_coming_byes(tables)
     return EventState(
-        plan, by_round(tables), groups, guess.titles, schedule, rounds, gone, guess.warnings, sorted(notes)
+        plan,
+        by_round(tables),
+        groups,
+        guess.titles,
+        schedule,
+        rounds,
+        gone,
+        guess.is_paired_ahead,
+        guess.warnings,
+        sorted(notes),
     )
 
 
