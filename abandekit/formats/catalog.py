@@ -25,7 +25,7 @@ _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 # Files that people may take for readable, by how they begin.
 _FOREIGN = {
     rb"\xd0\xcf\x11\xe0": "an old .xls or .doc, a .msg, or a workbook with a password; save it as a plain .xlsx or .eml",
-    rb"(?:\xef\xbb\xbf)?012 [^\n]*\n(?:[^\n]*\n){0,60}?001 ": "a Tournament Report File (TRF), which is only written and not read",
+    rb"(?:\xef\xbb\xbf)?012 [^\n]*\n(?:[^\n]*\n){0,60}?001 ": "a Tournament Report File (TRF), which is never read",
     rb"%PDF-": "a PDF; copy its moves into a text file",
     rb"\{\\rtf": "rich text; save it as plain text",
     rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",

@@ -156,7 +156,9 @@ def report_file(ranking: Ranking, format: str) -> bytes:
 def final_report(
     standings: Standings | Event, path: str | os.PathLike[str], *, language: str | None = None
 ) -> None:
-    """Write standings, or those of an Event, with the crosstable and the best of each category, as .pdf, .html, .xlsx or .csv; or as FIDE's .trf.
+    """Write the report of an Event or of its standings: the ranking, the best of each category, and the crosstable.
+
+    The path's extension gives the format: .pdf, .html, .xlsx, .csv, or FIDE's .trf.
 
     Args:
         language: By default the event's, or else English.

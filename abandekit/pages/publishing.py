@@ -39,7 +39,7 @@ def publish(
     event: str | os.PathLike[str] | None = None,
     language: str | None = None,
 ) -> Standings:
-    """Write the site of an Event or of some records, which begins at `index.html` in the folder, and return the standings that it shows.
+    """Write the site of an Event or of some records into a folder, and return the standings that the site shows.
 
     Args:
         title: The heading. By default the event's name.

@@ -95,7 +95,7 @@ def _about_rounds(event: EventState) -> Iterator[str]:
     ):
         yield f"the event states {plan.rounds} rounds, but its {players} players need {needed} to meet"
     elif plan.is_swiss and players > 1 and plan.rounds > (most := rounds_for(players, plan.system)):
-        yield f"round {most + 1} cannot be paired: in a Swiss, {players} players have all met after {most} of the {plan.rounds} rounds"
+        yield f"round {most + 1} cannot be paired: {players} players have all met after {most} rounds of a Swiss"
     if event.has_true_rounds:
         numbers = sorted({table.round_number for table in event.games if table.round_number})
         paired = {table.round_number for table in event.tables} | {own.round for own in event.schedule}

@@ -201,8 +201,7 @@ class Overview:
             {
                 "name": f"{row.name} ({row.place[0]}, game {row.place[1]})",
                 "stored": self.place_of(row.source),
-                "is_twin": bool(row.source.record.plies)
-                and any(own.players)
+                "is_twin": any(own.players)
                 and (row.table is table or row.source.identity.pairing == own.pairing),
             }
             for row in (same + near)[:MOST_SHEETS]

@@ -117,9 +117,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1_000_000)
     parser.add_argument(
-        "--sheets", type=int, default=400, help="of each kind; five times as many with one slip"
+        "--sheets", type=int, default=200, help="of each kind; ten times as many with one slip"
     )
-    parser.add_argument("--only", default="", help="the kinds whose name holds this text")
+    parser.add_argument("--kinds", type=int, default=len(SHEETS), help="only so many of the first kinds")
     arguments = parser.parse_args()
     print(
         "| The sheet has | Sheets | `found` | Wrong `found` "
@@ -127,12 +127,10 @@ def main():
     )
     print("|---" * 9 + "|")
     with ProcessPoolExecutor() as workers:
-        for number, (name, kind) in enumerate(SHEETS.items(), 1):
-            if arguments.only not in name:
-                continue
+        for number, (name, kind) in enumerate(list(SHEETS.items())[: arguments.kinds], 1):
             start, count = (
                 arguments.seed + 100_000 * number,
-                arguments.sheets * (5 if kind == Sheet(1) else 1),
+                arguments.sheets * (10 if kind == Sheet(1) else 1),
             )
             trials = list(
                 filter(None, workers.map(trial, [kind] * count, range(start, start + count), chunksize=5))

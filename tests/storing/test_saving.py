@@ -14,7 +14,7 @@ import pytest
 
 import abandekit
 from abandekit.storing import saving
-from abandekit.support import files, locks
+from abandekit.support import locks
 from tests.support import PROGRAM, RECORDS, run, run_json, zipped
 
 pytestmark = pytest.mark.usefixtures("samples")
@@ -115,7 +115,7 @@ def test_edits_of_one_file_at_once_all_stay():
 
 def test_a_save_waits_for_the_lock(monkeypatch):
     monkeypatch.setattr(locks, "LOCK_SECONDS", 0.1)
-    with files.locked(["remarks.csv"]):
+    with locks.folder_lock(Path(os.path.normcase(Path.cwd().resolve()))):
         assert "still saving" in run("edit", "remarks.csv", "--set", "Site=Hall").stderr
     assert run("edit", "remarks.csv", "--set", "Site=Hall").exit_code == 0
 

@@ -13,7 +13,7 @@ POINTS = {"1-0": (1, 0), "0-1": (0, 1), "1/2-1/2": (0.5, 0.5), "*": (0, 0)}
 
 
 class Director:
-    """Players are numbers here. `games` maps a round and its White and Black to the result, and `byes` a round to a player."""
+    """Players are numbers. `games` maps a round, White and Black to the result, and `byes` a round to a player."""
 
     def __init__(self, folder, rng, system):
         self.rng, self.is_swiss, self.sheets = rng, system == "swiss", {}

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import json
 import re
 import shutil
@@ -258,3 +259,58 @@ def test_a_guess_at_a_slip_is_shown_as_a_guess(desk):
     )
     assert "any of d4, d5," in gap and "score should perhaps be 14:13" in claim
     assert "Take it" not in gap + claim and "Take this guess" in claim
+
+
+def form_fields(desk, **which):
+    """The hidden and filled-in fields of a form."""
+    markup = desk.ask("form", which)["markup"]
+    return {
+        name: html.unescape(value)
+        for name, value in re.findall(r'<input[^>]* name="(\w+)" value="([^"]*)"', markup)
+    }
+
+
+def test_a_form_never_overwrites_a_change_that_it_has_not_seen(desk):
+    event = abandekit.event(desk.folder, players=["A", "B", "C"], rounds=2)
+    player, settings = form_fields(desk, kind="player", name="A"), form_fields(desk, kind="event")
+    abandekit.event(event, withdraw="A", place="Hall")
+    before = desk.contents()
+    for call, fields in (
+        ("set_player", player | {"club": "North"}),
+        ("set_event", settings | {"title": "Cup"}),
+    ):
+        with pytest.raises(abandekit.AbandekitError, match="changed elsewhere"):
+            desk.ask(call, fields)
+    assert desk.contents() == before
+
+
+def test_a_refusal_names_the_forms_label(desk):
+    abandekit.event(desk.folder, players=["A", "B"])
+    with pytest.raises(abandekit.AbandekitError) as refusal:
+        desk.ask("set_player", form_fields(desk, kind="player", name="A") | {"last": "soon"})
+    assert desk.service.refusal(refusal.value).startswith("“Withdraws after round” is a whole number")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("publish", {}),
+        ("paper", {"what": "report", "format": "csv"}),
+        ("rename", {"old": "Player A", "new": "Z"}),
+        ("pair", {}),
+    ],
+)
+def test_a_game_file_that_cannot_be_read_blocks_the_event(desk, call, message):
+    shutil.copytree(RECORDS / "autumn-open", desk.folder, dirs_exist_ok=True)
+    (desk.folder / "round-2.xlsx").write_bytes(zipped({"xl/workbook.xml": "x" * 99})[:60])
+    with pytest.raises(abandekit.AbandekitError, match=r"round-2\.xlsx must first be mended"):
+        desk.ask(call, message)
+
+
+def test_a_round_that_is_taken_back_comes_back_by_undo(desk):
+    abandekit.pair(abandekit.event(desk.folder, players=["A", "B", "C"]))
+    before = desk.contents()
+    change = desk.ask("take_back_round", {"round": 1})["change"]
+    assert list(desk.contents()) == ["event.yaml"]
+    desk.ask("reverse", {"number": change})
+    assert desk.contents() == before
