@@ -67,7 +67,7 @@ def edit(
     edits = [(old, new) for old, new in edits if old != new]
     note(save_renamed([new for _, new in edits], names, plan.file, dry_run))
     if listing := Path(plan.file).is_file() and any(map(plan.entrant, names)):
-        say(f"{plan.file}: the list of players follows")
+        say(f"{plan.file}: the list of players is updated too")
     for old, new in edits:
         say(f"{game_name(old)}: {'; '.join(_differences(old, new))}")
         known = {problem.message for problem in validate(old).problems}

@@ -9,7 +9,6 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.output import FINE, note, remark, say, worded
-from abandekit.formats.plan import NEVER
 from abandekit.support.errors import AbandekitError
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import counted, quoted
@@ -123,11 +122,12 @@ def _rounds_by_name(option: str, texts: list[str] | None) -> dict[str, list[int]
 
 
 def _lines(folder: str, event: EventState) -> Iterator[str]:
-    plan, players = event.plan, [own for own in event.plan.players if own.first != NEVER]
+    plan, players = event.plan, [own for own in event.plan.players if own.is_listed]
     rounds = event.planned_rounds and counted(event.planned_rounds, "round")
     facts = [
         event.title,
-        plan.system,
+        # Before the first game, a system that is not stated cannot be told.
+        plan.system if event.tables or plan.system == "swiss" or event.schedule else "",
         rounds,
         counted(len(players), "player"),
         plan.date,

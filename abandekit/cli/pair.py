@@ -91,7 +91,7 @@ def pair(
             say(
                 f"round {round} is taken back"
                 if undo
-                else f"round {round} is not paired yet, and will be paired with this change"
+                else f"saved for round {round}, which is not paired yet"
             )
             remark(f"warning: {worded(warning)}" for warning in change.warnings)
             return FINE

@@ -53,6 +53,8 @@ class Entrant(NamedTuple):
     half_point: tuple[int, ...] = ()
     number: int = 0
     surname: str = ""
+    # False for a name that has games, but that the event's list does not have. Such a player is never paired.
+    is_listed: bool = True
 
     @property
     def has_withdrawn(self) -> bool:
@@ -64,13 +66,18 @@ class Entrant(NamedTuple):
 
     def is_expected(self, round: int) -> bool:
         """Whether the player is to be paired in this round."""
-        return round >= self.first and not self.is_away(round) and round not in self.half_point
+        return (
+            self.is_listed
+            and round >= self.first
+            and not self.is_away(round)
+            and round not in self.half_point
+        )
 
     @property
     def attendance(self) -> str:
         """In words, or '' for a player who plays every round."""
         parts = [f"from round {self.first}"] if self.first > 1 else []
-        parts += [f"until round {self.last}"] if self.has_withdrawn else []
+        parts += [f"until round {self.last}" if self.last else "withdrawn"] if self.has_withdrawn else []
         parts += [f"absent in {listed(map(str, self.absent))}"] if self.absent else []
         parts += [f"half-point bye in {listed(map(str, self.half_point))}"] if self.half_point else []
         return ", ".join(parts)
@@ -302,7 +309,7 @@ class _Reader:
                 at, "this name runs on into the next line; begin each player's line with the same spaces"
             )
         entrant = Entrant(**fields)
-        if "first" in fields and entrant.last < entrant.first:
+        if 0 < entrant.last < entrant.first:
             code = "{name} plays from round {first}, but withdraws after round {last}"
             raise self.wrong(at, Message(code, name=entrant.name, first=entrant.first, last=entrant.last))
         for name in (entrant.name, *entrant.spellings):

@@ -5,7 +5,10 @@ A row is entered only if it is plainly a player. Every other row is named as dou
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 from abandekit.formats.catalog import detect
@@ -23,13 +26,18 @@ from abandekit.support.wording import Message, quoted
 
 _FIELDS = ("name", "first_name", "last_name", "rating", "club", "category")
 _ROWS_ABOVE_HEADER = 20
+_MOST_WORDS_OF_A_NAME = 4
 # Also 1.620, 1620.0, and 1620-23 as the German federation prints it. 1.84 may be 1.840 without its last digit.
 _RATING = re.compile(r"([0-9]{3,4}|[0-9][.,'’ \u00a0\u202f][0-9]{3})(?:[.,]0{1,2})?(?: ?- ?[0-9]+)?")
 _FIGURE = re.compile(r"[0-9][0-9.,'’ -]*")
-_UNRATED = re.compile(r"[\W0]*|n/?[ac]|n\.c\.|unr(?:ated|\.)?|none|keine|ohne|nessuno", re.IGNORECASE)
+_NO_RATING = r"n/[ac]|n\.c\.|unr(?:ated|\.)?|none|keine|ohne|nessuno"
+_UNRATED = re.compile(rf"[\W0]*|n[ac]|{_NO_RATING}", re.IGNORECASE)
 _NUMBERING = re.compile(r"[0-9]{1,3}(?:[.):]\s*|\s+|\Z)|[-*•]\s+")
 # Without a header, a comma before a space and a letter is that of `Surname, Given name`.
-_BETWEEN_CELLS = re.compile(r"[\t;]|,(?! +[^\W\d])|(?<=[0-9]),|\((?=[0-9]+\)$)|(?<=[0-9]{3})\)$")
+_BETWEEN_CELLS = re.compile(
+    r"[\t;]|,(?! +[^\W\d])|(?<=[0-9]),|\((?=[0-9]+\)$)|(?<=[0-9]{3})\)$" rf"|(?:, *|\()(?:{_NO_RATING})\)?$",
+    re.IGNORECASE,
+)
 _LIKE_A_NAME = re.compile(r"[^\W\d_][^!?:\[\]{}]{0,60}(?<![,;])")
 
 
@@ -194,42 +202,46 @@ def _is_remark(entry: _Entry) -> bool:
     return bool({"remark", "total"} & set(kinds)) and all(kinds)
 
 
-def _shape(name: str) -> tuple[bool, bool]:
-    """Whether a name has several words, and whether it has a digit."""
-    return len(name.split()) > 1, bool(re.search(r"[0-9]", name))
+def _traits(name: str) -> dict[str, object]:
+    """What sets a heading or a remark apart from a name, with the words for each."""
+    return {
+        "has a number in it": re.search(r"[0-9]", name),
+        "is one word": len(name.split()) == 1,
+        "is a whole sentence": len(name.split()) > _MOST_WORDS_OF_A_NAME,
+        "looks like a title": words_in(name, "list_title"),
+    }
 
 
 def _reasons_for_doubt(entries: list[_Entry]) -> Iterator[str]:
     """For each row, why it is not plainly a player, or ''."""
     # The names beside a rating, a club or a number are surely names. The other names are compared with them.
     fuller = [entry for entry in entries if entry.name and not entry.has_only_a_name]
-    shapes = [_shape(entry.name) for entry in fuller or entries]
-    most_have_words = 2 * sum(has_words for has_words, _ in shapes) > len(shapes)
-    most_lack_digits = 2 * sum(has_digit for _, has_digit in shapes) < len(shapes)
+    names = [entry.name for entry in fuller or entries]
+    counts = Counter(trait for name in names for trait, holds in _traits(name).items() if holds)
     most_are_numbered = 2 * sum(entry.is_numbered for entry in entries) > len(entries)
-    is_waiting = False
+    # A footer stands below the last fuller row, after an empty row.
+    pairs = pairwise(
+        entry.row.number for entry in entries if fuller and entry.row.number >= fuller[-1].row.number
+    )
+    footer = next((later for earlier, later in pairs if later > earlier + 1), inf)
+    heading = ""
     for entry in entries:
         first_words = " ".join(re.split(r"[(:]", _first(entry.row))[0].split())
-        is_waiting = is_waiting or (
-            len(entry.row.cells) == 1 and bool(which_word(first_words, "waiting_list"))
-        )
-        has_words, has_digit = _shape(entry.name)
-        is_alone = entry.has_only_a_name and not entry.surname
+        if len(entry.row.cells) == 1 and which_word(first_words, "waiting_list"):
+            heading = first_words
         reasons = {
             entry.row.fault: entry.row.fault,
-            "it belongs to the waiting list": is_waiting,
+            f"it belongs to the part {quoted(heading)}": heading,
             "it is a remark": _is_remark(entry) or (not entry.name and entry.has_only_a_name),
-            "it lacks the number that the players have": is_alone and most_are_numbered,
-            "it has a number in it, unlike the other names": is_alone and has_digit and most_lack_digits,
-            "it is one word, unlike the other names": is_alone and not has_words and most_have_words,
-            "it looks like a title": is_alone and entry is entries[0] and _is_title(entry, entries[1:]),
         }
+        if entry.has_only_a_name and not entry.surname:
+            reasons["it lacks the number that the players have"] = most_are_numbered
+            for trait, holds in _traits(entry.name).items():
+                reasons[f"it {trait}, unlike the other names"] = bool(holds) and 2 * counts[trait] < len(
+                    names
+                )
+            reasons["it stands apart, below the players"] = entry.row.number >= footer
         yield next((reason for reason, holds in reasons.items() if holds), "")
-
-
-def _is_title(first: _Entry, others: list[_Entry]) -> bool:
-    """Whether the first row has a word such as `Open` or `Entries` that the next row lacks."""
-    return bool(others and words_in(first.name, "list_title") and not words_in(others[0].name, "list_title"))
 
 
 def _sorted_out(entries: list[_Entry]) -> tuple[list[dict[str, Any]], list[DoubtfulRow]]:
@@ -276,6 +288,14 @@ def _below_header(rows: list[Row], header: Row) -> PlayerList:
     }
     headings = {column: text for column, text in header.cells.items() if column not in counting}
     columns, entries = _columns(header._replace(cells=headings)), []
+    if (
+        sum(
+            text.casefold() == headings.get(columns.get("name", -1), "").casefold()
+            for text in headings.values()
+        )
+        > 1
+    ):
+        raise ReadError(f"row {header.number} heads two lists side by side; put one below the other")
     ratings = [column for column, text in headings.items() if which_word(text, "rating")]
     for row in rows:
         cell = {field: row.cells.get(columns.get(field, -1), "") for field in _FIELDS}

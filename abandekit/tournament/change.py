@@ -18,6 +18,7 @@ from abandekit.support.wording import quoted
 from abandekit.tournament.plan_editing import Revision
 from abandekit.tournament.round_files import file_content, free_path
 from abandekit.tournament.state import EventState, state_of
+from abandekit.tournament.table import Table
 from abandekit.tournament.warnings import warnings_about
 
 _Place = tuple[str, str, int]
@@ -44,6 +45,7 @@ class EventChange:
         self.edited: dict[_Place, Record] = {}
         self.new_rows: list[Record] = []
         self.removed: list[Record] = []
+        self.paired_rounds: list[int] = []
         # Sentences for the director: what the change did besides, and the warnings that it has caused.
         self.notes: list[str] = []
         self.warnings: list[str] = []
@@ -78,6 +80,13 @@ class EventChange:
             return entrant
         raise no_such_player(name, [own.name for own in plan.players])
 
+    def remove(self, table: Table) -> None:
+        """Have a table's records taken out of their files."""
+        self.removed += [] if self.removes(table) else table.records
+
+    def removes(self, table: Table) -> bool:
+        return any(record is gone for record in table.records for gone in self.removed)
+
     def put(self, record: Record) -> None:
         """Have an edited record saved. A record that comes from no file becomes a new row."""
         if record.origin.disk_file.path:
@@ -107,7 +116,9 @@ class EventChange:
         for row in self.new_rows:
             by_round[int(row.tags["Round"])].append(row)
         for number, rows in by_round.items():
-            yield Replacement(free_path(self.folder, number), None, file_content(rows))
+            yield Replacement(
+                free_path(self.folder, number, number in self.paired_rounds), None, file_content(rows)
+            )
         by_file: dict[str, list[Record]] = defaultdict(list)
         for record in self.removed:
             by_file[record.origin.disk_file.path].append(record)

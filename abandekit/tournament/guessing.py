@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from abandekit.formats.plan import MOST_ROUNDS, NEVER, Entrant, Plan
+from abandekit.formats.plan import MOST_ROUNDS, Entrant, Plan
 from abandekit.records.identity import TELLING_PLIES, named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key
@@ -172,8 +172,7 @@ def complete(stated: Plan, all_tables: list[Table]) -> Guess:
     plan, seats, alike = replace(stated, system=system), 0, list(_possible_spellings(groups, games))
     if stated.players:
         strangers = [name for name in names if not stated.entrant(name)]
-        # A player who has games but is not on the list is expected in no round.
-        players = _in_pairing_order(plan, tables) + [Entrant(name, first=NEVER) for name in strangers]
+        players = _in_pairing_order(plan, tables) + [Entrant(name, is_listed=False) for name in strangers]
         warnings = [
             *_about_strangers(stated, all_tables),
             *_about_spellings(own for own in alike if all(map(stated.entrant, own))),
@@ -247,7 +246,7 @@ def _as_they_attend(
                     firsts[name] = min(firsts[name], number)
                 else:
                     absences[name].append(number)
-    return [Entrant(name, first=firsts.get(name, NEVER), absent=tuple(absences[name])) for name in names]
+    return [Entrant(name, first=firsts.get(name, 1), absent=tuple(absences[name])) for name in names]
 
 
 def _opponents(games: list[Table]) -> dict[str, set[str]]:

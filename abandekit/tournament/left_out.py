@@ -51,7 +51,11 @@ def why_not_counted(table: Table) -> str:
 
 def left_out_of(event: EventState) -> Iterator[LeftOut]:
     for table in event.all_tables:
-        if table.is_coming or table.is_implied or (table.state == "annulled" and table.kind != "played"):
+        if (
+            table.is_coming
+            or table.is_implied
+            or (table.state == "annulled" and (table.kind != "played" or table.main.is_blank))
+        ):
             continue
         sources = [own for own in table.sources if not own.is_blank] or [table.main]
         counted = deciding_records(table)[:1] if table.counts else []

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from abandekit.formats.plan import MOST_ROUNDS, NEVER, Plan
+from abandekit.formats.plan import MOST_ROUNDS, Plan
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError
@@ -124,6 +124,7 @@ def pair_rounds(change: EventChange, all_rounds: bool = False) -> list[int]:
         for row in (_swiss_rows if plan.is_swiss else _round_robin_rows)(event, plan, number):
             change.put(row)
     change.store_numbers(event)
+    change.paired_rounds = numbers
     return numbers
 
 
@@ -166,7 +167,7 @@ def _obstacles(event: EventState) -> Iterator[str]:
             yield f"{table.main.name} does not count: {why_not_counted(table).removeprefix('the record has an error: ')}"
     if not is_swiss:
         return
-    strangers = {own.name for own in event.plan.players if own.first == NEVER}
+    strangers = {own.name for own in event.plan.players if not own.is_listed}
     for gap in gaps(event):
         # One player alone is no lost game, unless that round has a name which may be theirs.
         if len(gap.names) > 1 or any(strangers & table.pair for table in event.of_round(gap.round)):
@@ -234,6 +235,6 @@ def _round_robin_rows(event: EventState, plan: Plan, number: int) -> Iterator[Re
             yield pairing_row(plan, number, white, black, str(next(tables)))
     yield from forfeits
     seated = {name for game in games for name in game}
-    resting = [own.name for own in plan.players if own.name not in seated and own.first != NEVER]
+    resting = [own.name for own in plan.players if own.name not in seated and own.is_listed]
     if len(resting) == 1:
         yield bye_row(plan, number, resting[0], "rest")

@@ -55,15 +55,19 @@ def enter_players(change: EventChange, players: Iterable[Player]) -> None:
         else:
             change.revision.add_player({**player, "name": name})
     if late:
-        change.notes.append(
-            Message("entered late, from round {round}: {names:some}", round=first, names=late)
+        code = "entered late, from round {round}: {names:some}"
+        code = (
+            code
+            if change.before.plan.is_swiss
+            else "entered late, with the missed games still to be played: {names:some}"
         )
+        change.notes.append(Message(code, round=first, names=late))
     entered, listed = set(names.values()), {entrant.name for entrant in plan.players}
     for pair in look_alikes(entered | listed):
         if len(listed.intersection(pair)) == 1 and not entered.issuperset(pair):
             code = "{name:quoted} and {other:quoted} are now two players; if they are one, rename one to the other"
             change.notes.append(Message(code, name=pair[0], other=pair[1]))
-    _follow_attendance(change, plan)
+    _apply_new_attendance(change, plan)
 
 
 def add_player(change: EventChange, player: Player) -> None:
@@ -71,11 +75,11 @@ def add_player(change: EventChange, player: Player) -> None:
     owner = change.revision.plan().entrant(name)
     if owner and owner.name.casefold() == name.casefold():
         raise AbandekitError(f"{owner.name} is on the list already")
-    free_spelling(change, name)
+    release_old_spelling(change, name)
     enter_players(change, [player])
 
 
-def free_spelling(change: EventChange, name: str) -> None:
+def release_old_spelling(change: EventChange, name: str) -> None:
     """Take a name off another player's other spellings, such as one kept from a renaming, so that it can be given anew."""
     owner = change.revision.plan().entrant(name)
     if not owner or owner.name.casefold() == name.casefold():
@@ -93,7 +97,7 @@ def change_player(change: EventChange, name: str, values: Player) -> None:
     """Set keys of a player's entry. An empty value removes its key."""
     plan = change.revision.plan()
     change.revision.change_player(change.listed(name).name, values)
-    _follow_attendance(change, plan)
+    _apply_new_attendance(change, plan)
 
 
 def remove_player(change: EventChange, name: str) -> None:
@@ -106,42 +110,51 @@ def remove_player(change: EventChange, name: str) -> None:
 
 
 def withdraw(change: EventChange, name: str) -> None:
-    """Withdraw a player: from a Swiss after the last round that is paired, from a round robin after the last game."""
+    """Withdraw a player from every game that the player has not played yet."""
     entrant, event = change.listed(name), change.before
     own = [table for table in event.all_tables if entrant.name in table.pair and table.state != "unpaired"]
+    unplayed = [table.round_number for table in own if table.main.is_blank]
     if event.plan.is_swiss:
-        last = max((table.round_number for table in own if table.round_number <= event.last_round), default=0)
+        last = max((table.round_number for table in own if not table.is_coming), default=0)
+        for table in (
+            table for table in own if table.bye not in (None, "allotted") and table.round_number > last
+        ):
+            change.remove(table)
     else:
-        last = max(
-            (table.round_number for table in own if table.kind == "played" and not table.main.is_blank),
-            default=0,
+        unplayed += [
+            game.round for game in event.schedule if entrant.name in (game.black.name, game.white.name)
+        ]
+        last = min(unplayed, default=event.last_round + 1) - 1
+    last = last if last >= entrant.first else 0
+    change_player(change, name, {"until": last})
+    change.notes.append(f"{entrant.name} withdraws" + (f" after round {last}" if last else ""))
+    if event.plan.is_swiss and unplayed:
+        change.notes.append(
+            f"{entrant.name} is paired in round {unplayed[-1]} already: enter the forfeit, or take the round back."
+            " If the game is played after all, enter its result and withdraw the player again"
         )
-    last = max(last, entrant.first) if entrant.first > 1 else last
-    absent = {*entrant.absent, *([last] if last == entrant.first > 1 and not own else [])}
-    half_point = [number for number in entrant.half_point if number <= last]
-    change_player(change, name, {"until": last, "absent": sorted(absent), "half-point": half_point})
-    change.notes.append(
-        f"{entrant.name} withdraws after round {last}" if last else f"{entrant.name} plays no round"
-    )
-    if open_rounds := [
-        table.round_number for table in own if table.state == "to-be-played" and table.round_number <= last
-    ]:
-        code = "{name} is still paired in round {rounds:and}; enter the result or the forfeit"
-        change.notes.append(Message(code, name=entrant.name, rounds=open_rounds))
 
 
 def set_attendance(change: EventChange, name: str, round: int, key: str | None) -> None:
-    """List a round under a player's key `absent` or `half-point`, or with None under neither."""
+    """List a round under a player's key `absent` or `half-point`. With None, the player is to play that round.
+
+    A bye that the player was given in that round goes, unless pairing allotted it.
+    """
     entrant = change.listed(name)
-    rounds = {"absent": entrant.absent, "half-point": entrant.half_point}
-    values = {
-        own: sorted({*numbers, round} if own == key else {*numbers} - {round})
-        for own, numbers in rounds.items()
-    }
+    for table in change.before.of_round(round):
+        if entrant.name in table.pair and table.bye in ("requested", "granted", "absent"):
+            change.remove(table)
+    missed = {"absent": {*entrant.absent}, "half-point": {*entrant.half_point}}
+    values: dict[str, Any] = {}
+    if key != "absent" and round < entrant.first and change.before.plan.is_swiss:
+        missed["absent"].update(range(round, entrant.first) if key else ())
+        values["from"] = round if round > 1 else None
+    for own, rounds in missed.items():
+        values[own] = sorted(rounds | {round} if own == key else rounds - {round})
     change_player(change, name, values)
 
 
-def _follow_attendance(change: EventChange, earlier: Plan) -> None:
+def _apply_new_attendance(change: EventChange, earlier: Plan) -> None:
     """Check the rounds that players newly miss, and reopen the games that were forfeited for an absence that is gone."""
     plan, event = change.revision.plan(), change.before
     for entrant in plan.players:
@@ -174,7 +187,12 @@ def _check_rounds(change: EventChange, plan: Plan, entrant: Entrant, earlier: En
     if half_point and plan.system not in ("", "swiss"):
         raise AbandekitError("a round robin has no half-point byes; postpone the game, or state an absence")
     for number in half_point:
-        if any(entrant.name in table.pair and table.bye != "requested" for table in event.of_round(number)):
+        if entrant.is_away(number):
             raise AbandekitError(
-                f"{entrant.name} is paired in round {number} already; change that pairing first"
+                f"{entrant.name} is absent from round {number} or has withdrawn, and gets no half point there"
+            )
+        tables = (table for table in event.of_round(number) if table.records and not change.removes(table))
+        if any(entrant.name in table.pair for table in tables):
+            raise AbandekitError(
+                f"{entrant.name} is paired in round {number} already; to undo that pairing, give the bye in the round itself"
             )

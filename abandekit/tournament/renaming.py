@@ -14,7 +14,7 @@ from abandekit.support.names import look_alikes, plain_name
 from abandekit.support.wording import listed, quoted
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_folder import EventFolder
-from abandekit.tournament.player_changes import free_spelling
+from abandekit.tournament.player_changes import release_old_spelling
 
 
 def _written_names(records: Iterable[Record]) -> set[str]:
@@ -70,7 +70,7 @@ def _rename_on_the_list(change: EventChange, names: Mapping[str, str]) -> None:
             if namesake.name.casefold() == new.casefold():
                 _merge(change, entrant, change.listed(new))
                 continue
-            free_spelling(change, new)
+            release_old_spelling(change, new)
         spellings = [own for own in (*entrant.spellings, entrant.name) if own.casefold() not in new_names]
         entries[entrant.name] = {
             "name": new,

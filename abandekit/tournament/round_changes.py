@@ -2,15 +2,17 @@
 
 from typing import get_args
 
+from abandekit.formats.plan import MOST_ROUNDS
 from abandekit.records.record import Record, pairing
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.wording import Message
 from abandekit.tournament.change import EventChange, no_such_player
 from abandekit.tournament.event_record import EventRecord
-from abandekit.tournament.player_changes import change_player, set_attendance
-from abandekit.tournament.round_files import bye_row, bye_tags, forfeit_result, pairing_row
+from abandekit.tournament.player_changes import set_attendance
+from abandekit.tournament.round_files import bye_row, forfeit_result, pairing_row
 from abandekit.tournament.state import EventState
-from abandekit.tournament.table import ByeKind, Table
+from abandekit.tournament.table import ByeKind, Table, deciding_records
 from abandekit.validation.report import first_error, validate
 
 _ATTENDANCE_KEYS = {"requested": "half-point", "absent": "absent"}
@@ -31,6 +33,8 @@ def _seat_of(event: EventState, round: Round | int, name: str) -> Table | None:
 
 def find_game(event: EventState, round: int | str, table: int | str) -> Table:
     """A round's game by the number of its table, or by the name of one of its players."""
+    if any(str(own.round) == str(round).strip() and not event.of_round(own.round) for own in event.schedule):
+        raise AbandekitError(f"round {round} is not paired yet; to play games early, pair all rounds first")
     chosen = event.find_round(round)
     games = [own for own in event.of_round(chosen) if own.kind != "bye"]
     numbered = [own for own in games if own.number == str(table).strip()]
@@ -38,7 +42,7 @@ def find_game(event: EventState, round: int | str, table: int | str) -> Table:
         return numbered[0]
     if str(table).strip().isdecimal() and not event.plan.entrant(str(table)):
         raise AbandekitError(
-            f"{str(chosen).lower()} has no single table {table}; name one of its players instead"
+            f"{str(chosen).lower()} has no table with the number {table}, or has several; name one of its players instead"
         )
     game = _seat_of(event, chosen, name := _player(event, str(table)))
     if not game or game.kind == "bye":
@@ -49,59 +53,57 @@ def find_game(event: EventState, round: int | str, table: int | str) -> Table:
 def set_result(
     change: EventChange, game: Table, result: str, score: str | None = None, ruling: str | None = None
 ) -> str:
-    """Give a game its result, or with `*` take the result back. Result and score name White first.
+    """Give a game its result, or with `*` take the result back. Result and score name White first, as paired.
 
     Records without moves follow the new result. A sheet with moves that says otherwise needs a `ruling`.
     Returns a line that says how the game now stands.
     """
-    said = Record().with_tags(Result=result, Score=score or None).tags
-    if not (report := validate(Record(said))).valid and not ruling:
+    said, players = (
+        Record().with_tags(Result=result.strip() or "?", Score=score or None).tags,
+        game.paired_players,
+    )
+    report = validate(Record(said))
+    if not report.valid and not (ruling and first_error(report).code == "result-mismatch"):
         raise AbandekitError(f"{first_error(report).message}; a result and a score name White first")
-    if said["Result"] == game.result and "Termination" not in said and game.state == "played" and not score:
-        # The same result again keeps the score that is known.
-        said |= {"Score": str(game.score)} if game.score else {}
+    # The same result again keeps the score and the ruling that it has.
+    for earlier in (own for own in deciding_records(game) if own.result_for(players) == said["Result"]):
+        ruling = ruling or (earlier.record.tags["Ruling"] if earlier.is_ruled else None)
+        if "Termination" not in said and not earlier.record.plies and (known := earlier.score_for(players)):
+            said.setdefault("Score", str(known))
     rows = [own for own in game.sources if not own.record.plies and (own is game.pairing or not own.is_blank)]
     targets = rows or [game.main]
     for target in targets:
-        edited = change.set_tags(target.record, _tags_for(target, game, said, ruling))
-        if (report := validate(edited)).valid and (
-            ruling or not edited.plies or report.result == said["Result"]
-        ):
-            continue
-        if report.valid or target.report.valid:
-            raise _needs_a_ruling(target, game)
-        raise AbandekitError(f"{target.name} has an error; mend it, or give the reason for a ruling")
+        tags = _tags_for(target, players, said, ruling)
+        report = validate(change.set_tags(target.record, tags))
+        if not report.valid and not target.report.valid:
+            raise AbandekitError(f"{target.name} has an error; mend it, or give the reason for a ruling")
+        if not report.valid or report.result != tags["Result"]:
+            raise _needs_a_ruling(target)
     for sheet in game.sources:
-        if sheet not in targets and sheet.gives_a_result and sheet.result_for(game.players) != said["Result"]:
+        if sheet not in targets and sheet.gives_a_result and sheet.result_for(players) != said["Result"]:
             if not ruling or said["Result"] == "*":
-                raise _needs_a_ruling(sheet, game)
+                raise _needs_a_ruling(sheet)
             if sheet.is_ruled:
                 change.set_tags(sheet.record, {"Ruling": None})
     after = next(
         own for own in change.state().all_tables if (own.round_tag, own.pair) == (game.round_tag, game.pair)
     )
-    if after.score and said.get("Score") not in (None, str(after.score)):
+    if said["Result"] == "*" and after.state == "forfeit":
+        change.notes.append("the game is forfeited because a player is listed as absent or withdrawn")
+    if after.score and score and after.players == players and said["Score"] != str(after.score):
         change.notes.append(f"the score of the complete sheet counts, which is {after.score}")
-    outcome = (
-        "to be played"
-        if after.is_coming
-        else " ".join([after.result, *([str(after.score)] if after.score else [])])
-    )
+    outcome = "to be played" if after.is_coming else f"{after.result} {after.score or ''}".strip()
     return f"{after.round or 'Game'}, {pairing(after.shown)}: {outcome}{', by forfeit' if after.state == 'forfeit' else ''}"
 
 
 def _tags_for(
-    target: EventRecord, game: Table, said: dict[str, str], ruling: str | None
+    target: EventRecord, players: dict[str, str], said: dict[str, str], ruling: str | None
 ) -> dict[str, object]:
     result, score = said["Result"], said.get("Score")
-    if target.is_reversed(game.players):
+    if target.is_reversed(players):
         result = {"1-0": "0-1", "0-1": "1-0"}.get(result, result)
         score = score and ":".join(reversed(score.split(":")))
-    stands = result == target.report.result
-    tags: dict[str, object] = {
-        "Result": result,
-        "Ruling": ruling or (target.record.tags.get("Ruling") if stands else None),
-    }
+    tags: dict[str, object] = {"Result": result, "Ruling": ruling or None}
     if score or not target.record.plies:
         tags["Score"] = score
     if "Termination" in said or target.kind == "forfeit" or (result == "*" and not target.record.plies):
@@ -111,10 +113,10 @@ def _tags_for(
     return tags
 
 
-def _needs_a_ruling(sheet: EventRecord, game: Table) -> AbandekitError:
+def _needs_a_ruling(sheet: EventRecord) -> AbandekitError:
+    code = "{sheet} has moves, and ends {result} at {score}. Correct it, or make a ruling; give its reason with {@ruling}"
     return AbandekitError(
-        f"the moves of {sheet.name} give {sheet.result_for(game.players)}, or another score;"
-        " correct that sheet, or give the reason for a ruling that overrules it"
+        Message(code, sheet=sheet.name, result=sheet.report.result, score=sheet.report.score)
     )
 
 
@@ -137,13 +139,11 @@ def _paired_round(change: EventChange, round: int | str) -> int:
     return chosen.number
 
 
-def _expect(change: EventChange, round: int, name: str) -> None:
-    """Have the list expect a player who is given a seat."""
+def _admit_to_round(change: EventChange, round: int, name: str) -> None:
+    """Make the list say that a player who is given a seat plays that round."""
     entrant = change.revision.plan().entrant(name)
-    if entrant and change.before.plan.is_swiss and not entrant.is_expected(round) and round <= entrant.last:
-        missed = {*entrant.absent, *range(round, entrant.first)} - {round}
-        first = min(entrant.first, round)
-        change_player(change, name, {"from": first if first > 1 else None, "absent": sorted(missed)})
+    if entrant and change.before.plan.is_swiss and not entrant.is_expected(round):
+        set_attendance(change, name, round, None)
 
 
 def exchange_seats(change: EventChange, round: int | str, name: str, other: str) -> None:
@@ -159,7 +159,7 @@ def exchange_seats(change: EventChange, round: int | str, name: str, other: str)
         )
     for own in names:
         if _seat_of(change.before, number, places[own]):
-            _expect(change, number, own)
+            _admit_to_round(change, number, own)
 
 
 def add_game(change: EventChange, round: int | str, white: str, black: str) -> None:
@@ -171,48 +171,49 @@ def add_game(change: EventChange, round: int | str, white: str, black: str) -> N
     for name in names:
         if (table := _open_seat(change, number, name)) and not table.bye:
             raise AbandekitError(f"{name} has a game in round {number} already; exchange two seats instead")
-        change.removed += table.records if table else []
-        _expect(change, number, name)
+        if table:
+            change.remove(table)
+        _admit_to_round(change, number, name)
     numbers = (int(own.number) for own in event.of_round(number) if own.number.isdecimal())
     change.put(pairing_row(event.plan, number, names[0], names[1], str(max(numbers, default=0) + 1)))
 
 
-def set_bye(change: EventChange, round: int, name: str, kind: str) -> None:
-    """Give a player a bye of some kind in a round, in place of any bye there. The kind `none` takes the bye away."""
+def set_bye(change: EventChange, round: int | str, name: str, kind: str) -> None:
+    """Give a player a bye of some kind in a round, in place of any bye there. The kind `none` takes the bye away.
+
+    In a Swiss, the bye also takes the place of a game that has not been played.
+    """
     event, name = change.before, _player(change.before, name)
-    kinds: list[ByeKind] = [own for own in get_args(ByeKind) if own != "rest"]
-    kind = choice("the kind of bye", kind, *kinds, "none")
-    if not 0 < round <= (event.planned_rounds or event.last_round + 99):
+    kind = choice("the kind of bye", kind, "requested", "granted", "absent", "allotted", "none")
+    number = int(round) if str(round).strip().isdecimal() else 0
+    if not 0 < number <= (event.planned_rounds or MOST_ROUNDS):
         raise AbandekitError(f"the event has no round {round}")
-    if (
-        not event.plan.is_swiss
-        and event.plan.system == change.revision.plan().system
-        and kind not in ("absent", "none")
-    ):
+    is_swiss = change.revision.plan().system in ("", "swiss")
+    if not is_swiss and kind not in ("absent", "none"):
         raise AbandekitError("a round robin has no byes with points; postpone the game, or state an absence")
-    table = _seat_of(event, round, name)
-    if table and not table.bye:
-        if event.plan.is_swiss:
-            raise AbandekitError(
-                f"{name} has a game in round {round}; give that seat to another player first"
-            )
-        table = None
-    rows, new_kind = table.records if table else [], next((own for own in kinds if own == kind), None)
-    for row in rows:
-        if new_kind:
-            change.set_tags(row, bye_tags(event.plan, name, new_kind))
-        else:
-            change.removed.append(row)
-    key = None if rows else _ATTENDANCE_KEYS.get(kind)
+    if kind == "allotted" and number > event.last_round:
+        raise AbandekitError(
+            f"round {number} is not paired yet, and pairing allots its bye; grant a bye instead"
+        )
+    table = _seat_of(event, number, name)
+    if table and not table.bye and is_swiss and kind != "none":
+        _open_seat(change, number, name)
+        change.notes.append(
+            f"{min(table.pair - {name})} now has no game in round {number}; give a bye, or another opponent"
+        )
+    if table and (table.bye or (is_swiss and kind != "none")):
+        change.remove(table)
+    key = _ATTENDANCE_KEYS.get(kind) if change.revision.lists(name) else None
     if change.revision.lists(name):
-        set_attendance(change, name, round, key)
-    if new_kind and not rows and not (key and change.revision.lists(name)):
-        change.put(bye_row(event.plan, round, name, new_kind))
+        set_attendance(change, name, number, key)
+    for own in get_args(ByeKind):
+        if own == kind and not key:
+            change.put(bye_row(event.plan, number, name, own))
 
 
 def take_back_round(change: EventChange) -> int:
     """Remove the pairings of the last round that is paired, and return its number. Byes that were asked for stay."""
-    event, number = change.before, change.before.last_round
+    event, number = change.before, last_round_to_take_back(change.before)
     if not number:
         raise AbandekitError("no round is paired, so there is none to take back")
     for table in (table for table in event.all_tables if table.round_number == number and table.records):
@@ -221,19 +222,24 @@ def take_back_round(change: EventChange) -> int:
             table.main.kind == "forfeit" and not table.number and forfeit_result(event.plan, number, *players)
         )
         if table.main.is_blank or is_for_absence or table.bye in ("allotted", "rest"):
-            change.removed += table.records
+            change.remove(table)
         elif not table.bye:
             raise AbandekitError(
                 f"round {number} cannot be taken back, as it has a result or a sheet: {table.main.name}"
             )
-    if not change.state().last_round:
-        # Round 1 is seeded anew, by the ratings as they are then.
-        for entrant in change.revision.plan().players:
-            change.revision.change_player(
-                entrant.name, {"number": None} | ({"from": None} if entrant.first == 2 else {})
-            )
-    else:
-        for entrant in change.revision.plan().players:
-            if entrant.first == number + 1 and event.plan.is_swiss:
-                change.notes.append(f"{entrant.name} still plays only from round {entrant.first}")
+    is_unpaired = not change.state().last_round
+    for entrant in change.revision.plan().players:
+        if is_unpaired:
+            # Round 1 is seeded anew, by the ratings as they are then.
+            change.revision.change_player(entrant.name, {"number": None})
+        if entrant.first == number + 1 and (event.plan.is_swiss or is_unpaired):
+            change.revision.change_player(entrant.name, {"from": number if number > 1 else None})
+            change.notes.append(f"{entrant.name}, who entered too late for round {number}, now plays it")
     return number
+
+
+def last_round_to_take_back(event: EventState) -> int:
+    """In a round robin, a game that was played early does not make its round the last that is paired."""
+    listed = max((table.round_number for table in event.tables if table.pairing and table.number), default=0)
+    has_whole_rounds = event.plan.is_swiss or not event.schedule
+    return event.last_round if has_whole_rounds or not listed else listed

@@ -49,7 +49,8 @@ def file_content(rows: list[Record]) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def free_path(folder: Path, round: int) -> Path:
-    """`round-3.csv` or, if that name is taken, `round-3-2.csv` and so on."""
-    paths = (folder / f"round-{round}{f'-{number}' if number > 1 else ''}.csv" for number in count(1))
+def free_path(folder: Path, round: int, is_whole_round: bool = True) -> Path:
+    """`round-3.csv` for a round's pairings. Single rows, and pairings whose name is taken, get `round-3-2.csv` and so on."""
+    numbers = count(1 if is_whole_round else 2)
+    paths = (folder / f"round-{round}{f'-{number}' if number > 1 else ''}.csv" for number in numbers)
     return next(path for path in paths if not os.path.lexists(path))

@@ -83,9 +83,9 @@ def missing_fixtures(plan: Plan, seats: int, tables: list[Table]) -> list[Fixtur
         else:
             homeless.append((fixture, pair))
     for fixture, pair in homeless:
-        number = next(
-            own for own in count(1) if (own not in paired or own > regular) and not pair & busy[own]
-        )
+        # A late entrant's added rounds are never paired, so they stay open when one of their games has been played.
+        open_rounds = (own for own in count(1) if own not in paired or (own > regular and not fixture.round))
+        number = next(own for own in open_rounds if not pair & busy[own])
         busy[number] |= pair
         placed.append(fixture._replace(round=number))
     return sorted(placed, key=lambda fixture: fixture.round)

@@ -138,7 +138,9 @@ def state_of(records: Iterable[Record], stated: Plan, system: str | None = None)
     tables, gone = _with_byes(plan, tables), set[str]()
     if guess.berger_seats:
         listed_plan = replace(plan, players=plan.players[: len(stated.players)])
-        tables, schedule = _with_missed_games(listed_plan, guess.berger_seats, tables)
+        tables, schedule = _with_missed_games(
+            listed_plan, guess.berger_seats, tables, any(own.number for own in stated.players)
+        )
         last = max(
             (*(own.round for own in schedule), *(own.round_number for own in tables if own.pairing)),
             default=0,
@@ -196,6 +198,7 @@ def _with_byes(plan: Plan, tables: list[Table]) -> list[Table]:
         for own in plan.players
         if plan.is_swiss
         for number in dict.fromkeys(own.half_point)
+        if not own.is_away(number)
     )
     rows = [bye_row(plan, number, name, "requested") for number, name in asked if (number, name) not in seats]
 
@@ -210,13 +213,18 @@ def _with_byes(plan: Plan, tables: list[Table]) -> list[Table]:
     return [replace(table, bye=kinds[table]) if table in kinds else table for table in tables]
 
 
-def _with_missed_games(plan: Plan, seats: int, tables: list[Table]) -> tuple[list[Table], list[Fixture]]:
-    """A round robin's tables with the games that late entrants must make up for; and the games still to be paired."""
+def _with_missed_games(
+    plan: Plan, seats: int, tables: list[Table], is_numbered: bool
+) -> tuple[list[Table], list[Fixture]]:
+    """A round robin's tables with the games that its paired rounds lack; and the games still to be paired.
+
+    Without stored pairing numbers the rounds may not follow Berger's table, so only a late entrant's games are added.
+    """
     paired, regular = _paired_rounds(tables), rounds_for(seats, plan.system)
     missed, schedule = [], []
     for fixture in missing_fixtures(plan, seats, [own for own in tables if own.state != "unpaired"]):
         is_late = max(fixture.black.first, fixture.white.first) > 1
-        if is_late and (fixture.round in paired or fixture.round > regular):
+        if (is_late and fixture.round > regular) or ((is_late or is_numbered) and fixture.round in paired):
             missed.append(
                 _implied_table(pairing_row(plan, fixture.round, fixture.white.name, fixture.black.name), plan)
             )
@@ -228,7 +236,9 @@ def _with_missed_games(plan: Plan, seats: int, tables: list[Table]) -> tuple[lis
         is_rest = table.kind == "bye" and table.result == "0-0"
         return is_rest and any((table.round, name) in playing for name in table.pair)
 
-    return [table for table in tables if not is_called_off(table)] + missed, schedule
+    return [
+        replace(own, state="annulled") if is_called_off(own) else own for own in tables
+    ] + missed, schedule
 
 
 def _as_forfeit_if_away(plan: Plan, table: Table) -> Table:

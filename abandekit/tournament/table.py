@@ -27,7 +27,7 @@ State = Literal[
     "unfinished",
     "disputed",
     "unnamed",
-    # These are no part of the event: the round's pairings have no such game, or a player withdrew early.
+    # These are no part of the event: the pairings have no such game; or it is void, as after an early withdrawal.
     "unpaired",
     "annulled",
 ]
@@ -96,6 +96,11 @@ class Table:
     @property
     def pair(self) -> frozenset[str]:
         return frozenset(self.players.values())
+
+    @property
+    def paired_players(self) -> dict[str, str]:
+        """The names by side as the round's list has them, though a sheet may have the colours the other way round."""
+        return self.pairing.players if self.pairing else self.players
 
     def points(self, side: str) -> float:
         white, black = _POINTS.get(self.result, (0.0, 0.0))

@@ -1,11 +1,10 @@
 """What about an event should worry its director."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from abandekit.formats.plan import NEVER
 from abandekit.records.identity import LONGEST_OPENING, TELLING_PLIES
 from abandekit.records.rounds import Round, is_final
 from abandekit.support.wording import Message
@@ -67,12 +66,21 @@ def _about_attendance(event: EventState) -> Iterator[str]:
     for table in event.tables:
         number = table.round_number
         for entrant in filter(None, map(plan.entrant, table.players.values())):
-            # In a round robin, a late entrant makes up for the earlier rounds.
-            is_out = not entrant.is_expected(number) if plan.is_swiss else entrant.is_away(number)
-            if number and table.state in ("played", "to-be-played") and is_out and entrant.first != NEVER:
+            if not (number and entrant.is_listed and plan.is_swiss):
+                # In a round robin, games are played out of their order.
+                continue
+            if table.state in ("played", "to-be-played") and not entrant.is_expected(number):
                 yield f"{entrant.name} has a game in round {number}, but is listed as not playing then"
+            elif table.bye and table.points(*table.players) and entrant.is_away(number):
+                yield f"{entrant.name} has a bye with points in round {number}, but is listed as not playing then"
         if table.bye == "allotted" and (points := table.points(*table.players)) != plan.bye:
             yield f"{table.main.name} is an allotted bye with {points:g} points, but the event gives {plan.bye:g}"
+    allotted = Counter(table.round_number for table in event.tables if table.bye == "allotted")
+    yield from (
+        f"round {number} has {count} allotted byes; two of these players can be paired"
+        for number, count in allotted.items()
+        if count > 1
+    )
     if not plan.is_swiss and (asking := [own.name for own in plan.players if own.half_point]):
         yield Message(
             "a round robin has no half-point byes, so those of {names:some} do not count", names=asking
@@ -81,7 +89,7 @@ def _about_attendance(event: EventState) -> Iterator[str]:
 
 def _about_rounds(event: EventState) -> Iterator[str]:
     plan = event.plan
-    players = sum(own.first != NEVER for own in plan.players)
+    players = sum(own.is_listed for own in plan.players)
     if 0 < plan.rounds < event.last_round:
         yield f"there are games of round {event.last_round}, but the event has {plan.rounds} rounds"
     elif (

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from abandekit.formats.plan import NEVER, SYSTEMS, Entrant, Plan, event_file_in, parse_tiebreaks
+from abandekit.formats.plan import SYSTEMS, Entrant, Plan, event_file_in, parse_tiebreaks
 from abandekit.formats.source import Source
 from abandekit.pages.final_report import report_file
 from abandekit.pages.round_papers import round_scoresheets, wall_list_file
@@ -140,7 +140,7 @@ def _free_players(event: EventState, round: int) -> list[str]:
     return [
         own.name
         for own in event.plan.players
-        if own.name not in taken and own.first != NEVER and round <= own.last
+        if own.name not in taken and own.is_listed and round <= own.last
     ]
 
 
@@ -155,13 +155,16 @@ def _pairing_form(overview: Overview, message: messages.FormName) -> str:
 
 def _bye_form(overview: Overview, message: messages.FormName) -> str:
     event = overview.event
-    playing = {name for table in event.of_round(message.round) if not table.bye for name in table.pair}
+    games = [table for table in event.of_round(message.round) if not table.bye and not table.main.is_blank]
+    playing = {name for table in games for name in table.pair}
     return region(
         "bye_form",
         round=message.round,
         chosen=message.name,
         is_swiss=event.plan.is_swiss,
-        players=[own.name for own in event.plan.players if own.name not in playing],
+        players=[
+            own.name for own in event.plan.players if own.name not in playing and message.round <= own.last
+        ],
         free=_free_players(event, message.round) if message.round <= event.last_round else [],
         seen=_version_of_round(event, message.round),
     )
@@ -270,7 +273,7 @@ def pair(overview: Overview, message: messages.Pairing) -> Answer:
 
 def take_back_round(overview: Overview, message: messages.RoundForm) -> Answer:
     with _changing(overview, f"Taking back of round {message.round}") as (change, answer):
-        if change.before.last_round != message.round:
+        if round_changes.last_round_to_take_back(change.before) != message.round:
             raise AbandekitError(f"round {message.round} is no longer the last round that is paired")
         answer["said"] = f"Round {round_changes.take_back_round(change)} is taken back."
     return answer

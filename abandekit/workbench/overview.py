@@ -18,6 +18,7 @@ from abandekit.tournament.crosstable import figures, reasons, tiebreak_columns
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.left_out import LeftOut, left_out_of, why_not_counted
 from abandekit.tournament.ranking import Ranking, rank
+from abandekit.tournament.round_changes import last_round_to_take_back
 from abandekit.tournament.state import state_of
 from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
@@ -78,7 +79,9 @@ class Overview:
             _row(source, table, left_out.get(id(source.record)), self.event.has_true_rounds)
             for table in self.event.all_tables
             for source in table.sources
-            if not table.is_implied and not (source.is_blank and table.pairing)
+            if not table.is_implied
+            and not (table.bye and table.state == "annulled")
+            and not (source.is_blank and table.pairing)
         ]
 
     @property
@@ -133,7 +136,11 @@ class Overview:
                 "site-state": region("site_state", is_stale=site and site.stamp != self._event_stamp),
                 "remarks": region("remarks", remarks=remarks, warnings=warnings),
                 "round": region(
-                    "round", ranking=ranking, next_round=self.next_round, version_of=version_of_table
+                    "round",
+                    ranking=ranking,
+                    next_round=self.next_round,
+                    take_back=last_round_to_take_back(event),
+                    version_of=version_of_table,
                 )
                 if self.stated.players or event.pending
                 else "",

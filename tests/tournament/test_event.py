@@ -478,3 +478,104 @@ def test_a_list_that_cannot_be_trusted_is_refused_with_its_rows():
     assert "rows 2 and 4" in run("event", "new", "--players", "twice.csv").stderr
     Path("polish.csv").write_bytes("Name\nŁukasz\n".encode("cp1250"))
     assert "Łukasz" in run("event", "new", "--players", "polish.csv", "--encoding", "cp1250").stdout
+
+
+def swiss_after_round_1():
+    event = new_event("swiss", "ABCDEFG", rounds=4)
+    abandekit.pair(event)
+    for table in (1, 2, 3):
+        event.set_result(1, table, "1-0")
+    return event
+
+
+def seated(pairings):
+    return {name for game in pairings.as_dict()["games"] for name in (game["white"], game["black"])}
+
+
+def test_a_result_names_the_colours_as_paired_whatever_a_sheet_says():
+    event = swiss_after_round_1()
+    white, black = event.rounds[1][0].players.values()
+    abandekit.write(Record.from_moves(RULEBOOK, {"Round": "1", "White": black, "Black": white}), "new/a.agn")
+    event.set_result(1, 1, "1-0", ruling="The sheet has the names swapped")
+    event.set_result(1, 1, "1-0")
+    assert (points("new")[white], points("new")[black]) == (1, 0)
+
+
+def test_a_game_played_early_or_a_lost_row_takes_no_game_from_a_round_robin():
+    event = new_event("round-robin")
+    abandekit.pair(event)
+    abandekit.write(Record({"Round": "3", "White": "A", "Black": "C", "Result": "1-0"}), "new/early.agn")
+    abandekit.pair(event, all=True)
+    rows = Path("new/round-1.csv").read_bytes().splitlines(keepends=True)
+    Path("new/round-1.csv").write_bytes(b"".join(rows[:-1]))
+    assert (len(run_json("standings", "new")[1]["to_be_played"]), event.warnings) == (5, [])
+
+
+def test_taking_back_a_round_lets_a_withdrawal_and_a_late_entry_take_effect():
+    event = swiss_after_round_1()
+    abandekit.pair(event)
+    abandekit.event(event, withdraw="A", add="H")
+    event.take_back_round()
+    pairings = abandekit.pair(event)
+    assert seated(pairings) | set(pairings.as_dict()["byes"]) == set("BCDEFGH")
+
+
+def test_a_withdrawn_player_gets_no_bye_and_reinstating_restores_all():
+    event = swiss_after_round_1()
+    abandekit.event(event, add="H", half_point={"B": 2})
+    event.set_bye(2, "A", "granted")
+    before = event.players
+    abandekit.event(event, withdraw=["A", "B", "H"])
+    assert 2 not in event.rounds
+    abandekit.event(event, reinstate=["A", "B", "H"])
+    assert event.players == before and abandekit.pair(event).file.name == "round-2.csv"
+
+
+def test_a_withdrawal_from_a_season_leaves_no_game_open():
+    event = new_event("round-robin", "ABCDE")
+    abandekit.pair(event, all=True)
+    event.set_result(5, "A", "1-0")
+    event.add_player("Z")
+    abandekit.event(event, withdraw=["A", "Z"])
+    assert not {"A", "Z"} & set("".join(pairs(run_json("standings", "new")[1]["to_be_played"])))
+
+
+def test_a_round_with_a_late_entrant_is_taken_back_and_paired_again():
+    event = new_event("round-robin", "ABC")
+    abandekit.pair(event, all=True)
+    event.add_player("D")
+    event.take_back_round()
+    assert seated(abandekit.pair(event)) == set("ABCD")
+
+
+def test_a_bye_replaces_an_earlier_bye_or_an_unplayed_game():
+    event = swiss_after_round_1()
+    event.set_bye(1, "G", "requested")
+    assert points("new")["G"] == 0.5
+    abandekit.event(event, absent={"G": 1})
+    assert points("new")["G"] == 0
+    white, black = abandekit.pair(event).records[0].tags["White"], event.rounds[2][0].players["Black"]
+    assert f"{black} now has no game" in event.set_bye(2, white, "requested")[0]
+    event.set_bye(2, black, "granted")
+    assert (len(seated(abandekit.pair(event, round=2))), event.warnings) == (4, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Current rating\nAnn Lee,1900\nJunior Section,\nBo Re,\n",
+        "Name;Rating\nAnn Lee;1900\nBo Re;\n\nLast updated Friday;\nPlease pay at the desk;\n",
+        "Name;Rating\nAnn Lee;1900\nBo Re;\nWithdrawn;\nCy Orr;1500\n",
+        "Ann Lee, 1900\nBo Re, unrated\n",
+        "1. Ann Lee (1900)\n2. Bo Re (n/a)\n",
+    ],
+)
+def test_headings_footers_and_unrated_players(text):
+    Path("list.csv").write_text(text)
+    players = abandekit.event("new", players="list.csv").players
+    assert [(own.name, own.rating) for own in players] == [("Ann Lee", 1900), ("Bo Re", 0)]
+
+
+def test_two_lists_side_by_side_are_refused():
+    Path("list.csv").write_text("Name;Rating;;Name;Rating\nAnn Lee;1900;;Bo Re;1500\n")
+    assert "side by side" in run("event", "new", "--players", "list.csv").stderr
