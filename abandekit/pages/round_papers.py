@@ -24,6 +24,7 @@ from abandekit.support.languages import in_language
 from abandekit.support.names import words
 from abandekit.support.wording import Message, Phrase
 from abandekit.tournament.crosstable import figure
+from abandekit.tournament.event import Event
 from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.pairing import Pairings, games_and_byes, pair_rounds
 from abandekit.tournament.round_files import free_path
@@ -180,7 +181,7 @@ def round_scoresheets(
 def scoresheet(
     path: str | os.PathLike[str],
     *,
-    event: str = "",
+    event: str | Event = "",
     board: str | None = None,
     game: str | None = None,
     folder: str | os.PathLike[str] | None = None,
@@ -190,7 +191,7 @@ def scoresheet(
     """Write a blank scoresheet: an .xlsx workbook to type into, or an .svg, .pdf, .png or .html page to print.
 
     Args:
-        event: The event's name.
+        event: The event's name. An Event here means the same as its folder in `folder`.
         board, game: By default Abande on the hex board, or what the folder's event is played on.
         folder: An Event or its folder. Each game of a round then gets a sheet with its names filled in.
         round: By default the first round that is paired but has not begun, or else the last.
@@ -202,6 +203,8 @@ def scoresheet(
     """
     format = format_of(path, ("xlsx", "svg", "pdf", "png", "html"))
     variant = find_variant(game, board)
+    if isinstance(event, Event):
+        event, folder = "", event.folder
     if folder is None and round is not None:
         raise AbandekitError(Message("{@round} needs the event's folder"))
     if folder is None:

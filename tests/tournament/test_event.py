@@ -265,7 +265,7 @@ def test_the_trf_has_no_opponents_without_a_result():
 def test_date_place_and_arbiter_are_on_every_paper_and_page():
     event = new_event("swiss", rounds=2, date="2027-03-06", place="Town Hall", arbiter="Player Z")
     abandekit.pair(event, wall_list="wall.pdf")
-    abandekit.scoresheet("sheets.pdf", folder=event)
+    abandekit.scoresheet("sheets.pdf", event=event)
     event.set_result(1, 1, "1-0")
     abandekit.final_report(event, "report.pdf")
     abandekit.publish(event, "site")
