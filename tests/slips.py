@@ -80,6 +80,12 @@ def rows_exchanged(rng, moves):
     return _with(moves, index, 4, *moves[index + 2 : index + 4], *moves[index : index + 2])
 
 
+def own_moves_exchanged(rng, moves):
+    """Two moves that follow each other in one player's column."""
+    index = rng.randrange(len(moves) - 2)
+    return _with(moves, index, 3, *moves[index : index + 3][::-1])
+
+
 def numbered_row_skipped(rng, moves):
     """The moves with their printed numbers, and without one row."""
     numbered = [f"{index // 2 + 1}. {move}" if index % 2 else move for index, move in enumerate(moves)]

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from abandekit.notation.moves import Move
 from abandekit.repair.expectation import Expectation
 from abandekit.repair.search import Reading
-from abandekit.repair.slips import ONE_MOVE
+from abandekit.repair.slips import ONE_MOVE, TWO_CHARACTERS
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, leads_after, positions_along, sorted_legal_moves
 
@@ -30,6 +30,8 @@ HIDDEN_SLIP = 0.005
 # sheet does not close with two passes either, the game may just have gone on unwritten.
 HIDDEN_BEHIND_A_WRONG_SCORE = 0.1
 WENT_ON_UNWRITTEN = 1.0
+# A move that is nothing like the written move can be any legal move, so one such move often fits by chance.
+FITS_BY_CHANCE = 0.05
 
 
 def weighed(
@@ -59,6 +61,8 @@ def _odds_of_hidden_slip(start: Position, expected: Expectation, reading: Readin
     end = advance(start, reading.moves).position
     if expected.scores and end.score not in expected.scores:
         return HIDDEN_BEHIND_A_WRONG_SCORE if end.over or expected.over is False else WENT_ON_UNWRITTEN
+    if any(slip.kind == "miswritten" and slip.cost >= TWO_CHARACTERS for slip in reading.slips):
+        return FITS_BY_CHANCE
     return HIDDEN_SLIP * 3.0 ** max(0, len(reading.slips) - 1)
 
 

@@ -1,6 +1,6 @@
 """How often repair finds the true game, and how often it is sure of a wrong game: python -m tests.benchmarks.repair
 
-The costs in abandekit/repair were tuned with --seed 0. The default seed gives other games.
+The costs in abandekit/repair were tuned with --seed 0 and --seed 1000000. The default seed gives other games.
 """
 
 import argparse
@@ -42,6 +42,7 @@ SHEETS = {
     "Two rows exchanged": Sheet(fixed=slips.rows_exchanged),
     "Two rows left out": Sheet(fixed=slips.two_rows_left_out),
     "The last plies unwritten": Sheet(lacks_its_end=True),
+    "Two moves of one player exchanged": Sheet(fixed=slips.own_moves_exchanged),
 }
 
 
@@ -115,7 +116,7 @@ def print_row(name, trials):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=3_000_000)
     parser.add_argument(
         "--sheets", type=int, default=200, help="of each kind; ten times as many with one slip"
     )

@@ -71,6 +71,7 @@ def test_a_slip_and_a_wrong_score_are_mended_together():
         ("The last plies unwritten", 1_300_004),
         ("A row left out, and the numbers closed up", 500_037),
         ("Two rows exchanged", 1_100_013),
+        ("Two rows exchanged", 2_100_009),
     ],
 )
 def test_a_sheet_with_slips_that_are_not_tried_is_not_called_found(kind, seed):
