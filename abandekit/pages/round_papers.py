@@ -204,7 +204,7 @@ def scoresheet(
     format = format_of(path, ("xlsx", "svg", "pdf", "png", "html"))
     variant = find_variant(game, board)
     if isinstance(event, Event):
-        event, folder = "", event.folder
+        folder, event = event.folder, ""
     if folder is None and round is not None:
         raise AbandekitError(Message("{@round} needs the event's folder"))
     if folder is None:
