@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, note, remark, say, worded
+from abandekit.cli.output import FINE, note, say, warn
 from abandekit.support.errors import AbandekitError
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import counted, quoted
@@ -106,7 +106,7 @@ def event(
     state = EventFolder(Path(folder)).state()
     say(_lines(folder, state))
     note(changed.notes)
-    remark(f"warning: {worded(warning)}" for warning in warnings_about(state))
+    warn(warnings_about(state))
     return FINE
 
 

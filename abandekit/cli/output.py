@@ -78,6 +78,10 @@ def note(texts: str | Iterable[str]) -> None:
     remark(f"note: {worded(text)}" for text in ([texts] if isinstance(texts, str) else texts))
 
 
+def warn(warnings: Iterable[str]) -> None:
+    remark(f"warning: {worded(warning)}" for warning in warnings)
+
+
 def complain(message: str | Exception) -> None:
     remark(f"error: {worded(message)}")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, INVALID, complain, logged_as_notes, note, remark, say, worded
+from abandekit.cli.output import FINE, INVALID, complain, logged_as_notes, note, remark, say, warn, worded
 from abandekit.pages import round_papers
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.wording import counted
@@ -93,7 +93,7 @@ def pair(
                 if undo
                 else f"saved for round {round}, which is not paired yet"
             )
-            remark(f"warning: {worded(warning)}" for warning in change.warnings)
+            warn(change.warnings)
             return FINE
     try:
         with logged_as_notes():
@@ -105,7 +105,7 @@ def pair(
         remark(f"  {worded(line)}" for line in refusal.args[1:])
         return INVALID
     say((json.dumps(pairings.as_dict(), indent=1) if format == "json" else str(pairings)).split("\n"))
-    remark(f"warning: {worded(warning)}" for warning in pairings.warnings)
+    warn(pairings.warnings)
     if pairings.file:
         others = f" and {counted(len(pairings.rounds) - 1, 'more file')}" if pairings.rounds[1:] else ""
         remark(

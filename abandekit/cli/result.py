@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, note, remark, say, worded
+from abandekit.cli.output import FINE, note, say, warn
 from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.round_changes import find_game, set_result
 
@@ -38,5 +38,5 @@ def result(
         said = set_result(change, game, outcome, score, ruling)
     say(said)
     note(change.notes)
-    remark(f"warning: {worded(warning)}" for warning in change.warnings)
+    warn(change.warnings)
     return FINE

@@ -6,7 +6,7 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, logged_as_notes, note, remark, say, say_as, worded
+from abandekit.cli.output import FINE, INVALID, logged_as_notes, note, remark, say, say_as, warn
 from abandekit.records.record import game_name
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.tournament import standings as tournament
@@ -65,6 +65,6 @@ def report_doubts(inputs: Inputs, table: tournament.Standings) -> int:
     for own in (own for own in table.left_out if own.needs_attention or own.reason == "annulled"):
         label = "note" if own.game_counts else f"left out as {own.reason}"
         remark(f"{label}: {game_name(own.record)}: {own.message}")
-    remark(f"warning: {worded(warning)}" for warning in table.warnings)
+    warn(table.warnings)
     has_invalid_game = any(own.reason == "invalid" and not own.game_counts for own in table.left_out)
     return inputs.status or (INVALID if has_invalid_game else FINE)

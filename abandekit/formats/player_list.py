@@ -288,13 +288,8 @@ def _below_header(rows: list[Row], header: Row) -> PlayerList:
     }
     headings = {column: text for column, text in header.cells.items() if column not in counting}
     columns, entries = _columns(header._replace(cells=headings)), []
-    if (
-        sum(
-            text.casefold() == headings.get(columns.get("name", -1), "").casefold()
-            for text in headings.values()
-        )
-        > 1
-    ):
+    name_heading = headings.get(columns.get("name", -1), "").casefold()
+    if sum(text.casefold() == name_heading for text in headings.values()) > 1:
         raise ReadError(f"row {header.number} heads two lists side by side; put one below the other")
     ratings = [column for column, text in headings.items() if which_word(text, "rating")]
     for row in rows:

@@ -51,6 +51,11 @@ def result_of(score: Score) -> str:
     return "1-0" if score.white > score.black else "0-1"
 
 
+def reversed_result(result: str) -> str:
+    """The result with White and Black exchanged."""
+    return {"1-0": "0-1", "0-1": "1-0"}.get(result, result)
+
+
 def typeset_result(result: str) -> str:
     """A result as in print, with a half sign and a dash. Nothing for `*`."""
     return result.strip("*").replace("1/2", "½").replace("-", "–")

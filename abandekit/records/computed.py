@@ -157,11 +157,15 @@ def without_stale_notes(record: Record, changed_ply: int | None = None) -> Recor
         ply for ply in checksums if ply >= len(positions) or checksums[ply] != checksum_of(positions[ply])
     ]
     unnamed = [ply for ply, comment in enumerate(comments) if ply not in checksums and "[%eval" in comment]
-    unnamed, remove = unnamed if _has_analysis_of_0_4(record) else [], lead_remover(record)
+    if unnamed and not _has_analysis_of_0_4(record):
+        unnamed = []
     if changed_ply is None and stale and unnamed and unnamed[0] < stale[0]:
         changed_ply = _corrected_ply(positions, record.moves[: stale[0]], checksums[stale[0]])
     if changed_ply is not None:
         stale += [ply for ply in unnamed if ply >= changed_ply]
+    if not stale:
+        return record
+    remove = lead_remover(record)
     # A verdict speaks of the positions before and after its move.
     plies = [
         without_verdict(ply) if {number - 1, number} & {*stale} else ply
@@ -169,4 +173,4 @@ def without_stale_notes(record: Record, changed_ply: int | None = None) -> Recor
     ]
     plies = [without_leads(ply, remove) if number in stale else ply for number, ply in enumerate(plies, 1)]
     comment = remove(record.comment) if 0 in stale else record.comment
-    return replace(record, plies=tuple(plies), comment=comment) if stale else record
+    return replace(record, plies=tuple(plies), comment=comment)

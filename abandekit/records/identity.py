@@ -4,6 +4,7 @@ Each use puts its own policy on top of this. The standings allow for slips in th
 event and day too, repair wants another sheet of the pairing, and the workbench follows a game while one part changes.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from abandekit.records.record import Record
@@ -51,6 +52,11 @@ def named_players(record: Record) -> dict[str, str]:
     """The name for White and for Black, where the tag holds a real one."""
     names = {side: " ".join(record.tags.get(side, "").split()) for side in ("White", "Black")}
     return {side: name for side, name in names.items() if is_a_name(name)}
+
+
+def written_names(records: Iterable[Record]) -> set[str]:
+    """All that these records have as White or Black, also what is no real name."""
+    return {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
 
 
 def is_a_name(text: str) -> bool:

@@ -75,10 +75,7 @@ class EventChange:
 
     def listed(self, name: str) -> Entrant:
         """The player on the list whom a name means. Raises AbandekitError if there is none."""
-        plan = self.revision.plan()
-        if entrant := plan.entrant(name):
-            return entrant
-        raise no_such_player(name, [own.name for own in plan.players])
+        return entrant_called(self.revision.plan(), name)
 
     def remove(self, table: Table) -> None:
         """Have a table's records taken out of their files."""
@@ -139,9 +136,13 @@ class EventChange:
         return Replacement(Path(path), source.data, rest.data)
 
 
-def no_such_player(name: str, names: list[str]) -> AbandekitError:
+def entrant_called(plan: Plan, name: str) -> Entrant:
+    """The player whom a name means. Raises AbandekitError, with the nearest name, if there is none."""
+    if entrant := plan.entrant(name):
+        return entrant
+    names = [own.name for own in plan.players]
     if not names:
-        return AbandekitError("the event has no list of players yet; enter them first")
-    return AbandekitError(
+        raise AbandekitError("the event has no list of players yet; enter them first")
+    raise AbandekitError(
         f"no player is called {quoted(name)}; the nearest is {quoted(nearest(name, names) or '')}"
     )

@@ -8,7 +8,7 @@ from typing import Literal
 
 from abandekit.formats.plan import Plan
 from abandekit.notation.grammar import STANDARD_TAGS, which_word
-from abandekit.notation.results import Score
+from abandekit.notation.results import Score, reversed_result
 from abandekit.records.identity import Identity, identity_of, is_bye, named_players
 from abandekit.records.record import Record, command_for, game_name
 from abandekit.records.rounds import RoundTag, parse_round
@@ -17,7 +17,6 @@ from abandekit.validation.report import Report, validate
 
 Kind = Literal["played", "forfeit", "bye"]
 _ROUND_FILE = re.compile(r"round-[0-9]+(?:-[0-9]+)?\.csv")
-_REVERSED = {"1-0": "0-1", "0-1": "1-0"}
 
 
 @dataclass(eq=False)
@@ -88,7 +87,7 @@ class EventRecord:
     def result_for(self, players: dict[str, str]) -> str:
         """Its result, written for a game in which the players have these colours."""
         result = self.report.result
-        return _REVERSED.get(result, result) if self.is_reversed(players) else result
+        return reversed_result(result) if self.is_reversed(players) else result
 
     def score_for(self, players: dict[str, str]) -> Score | None:
         """Its final score if it knows one, written for a game in which the players have these colours."""

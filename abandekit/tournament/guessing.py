@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -22,7 +22,7 @@ from abandekit.support.names import look_alikes, nearest, words
 from abandekit.support.wording import Message, Phrase, listed, marked
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.round_robin import rounds_for
-from abandekit.tournament.table import ByeKind, Table, by_round
+from abandekit.tournament.table import ByeKind, Table, by_round, seated_by_round
 
 _ALIKE_PERCENT = 75
 # A record is compared with no more than the first few games of its players and round, which keeps the time linear.
@@ -132,10 +132,9 @@ def bye_kinds(tables: list[Table], plan: Plan) -> Iterator[tuple[Table, ByeKind]
         0.5: "requested",
         0: "absent" if plan.is_swiss else "rest",
     }
-    kinds: tuple[ByeKind, ...] = ("allotted", "requested", "granted", "absent", "rest")
     byes = [table for table in tables if table.state == "bye"]
     tags = {bye: {own.record.tags.get("Bye", "").strip().lower() for own in bye.sources} for bye in byes}
-    stated = {bye: kind for bye in byes for kind in kinds if kind in tags[bye]}
+    stated = {bye: kind for bye in byes for kind in get_args(ByeKind) if kind in tags[bye]}
     lists = {table.pairing.record.origin.file for table in tables if table.pairing}
 
     def may_be_allotted(bye: Table) -> bool:
@@ -220,9 +219,7 @@ def _as_they_attend(
     names: list[str], groups: list[Group], tables: list[Table], is_swiss: bool, alike: list[tuple[str, str]]
 ) -> list[Entrant]:
     """The players of a pile of games. They were absent where they lack a game, unless a sheet seems to be lost."""
-    seated: dict[int, set[str]] = defaultdict(set)
-    for table in tables:
-        seated[table.round.number if table.round else 0] |= table.pair
+    seated = seated_by_round(tables)
     last = max((table.round_number for table in tables if table.kind != "bye"), default=0)
     firsts = {
         name: number for number in sorted(filter(None, seated), reverse=True) for name in seated[number]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from abandekit.formats.plan import Entrant, Plan
+from abandekit.records.identity import written_names
 from abandekit.support.errors import AbandekitError
 from abandekit.support.names import look_alikes, plain_name
 from abandekit.support.wording import Message, counted, quoted
@@ -84,8 +85,7 @@ def release_old_spelling(change: EventChange, name: str) -> None:
     owner = change.revision.plan().entrant(name)
     if not owner or owner.name.casefold() == name.casefold():
         return
-    written = (record.tags.get(side, "") for record in change.records for side in ("White", "Black"))
-    if name.casefold() in {plain_name(own).casefold() for own in written}:
+    if name.casefold() in map(str.casefold, written_names(change.records)):
         raise AbandekitError(
             f"{quoted(name)} is another spelling of {owner.name}, and games use it; rename it there first"
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from abandekit.formats.plan import NEVER, Entrant, Plan, plan_at
+from abandekit.records.identity import written_names
 from abandekit.records.record import Record, each_record
 from abandekit.storing import corrections
 from abandekit.storing.saving import save_with
@@ -17,16 +18,12 @@ from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.player_changes import release_old_spelling
 
 
-def _written_names(records: Iterable[Record]) -> set[str]:
-    return {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
-
-
 def names_as_written(names: Mapping[str, str], records: Sequence[Record], plan: Plan) -> dict[str, str]:
     """A renaming by the names that these records have. With a list of players, letter case does not count.
 
     Raises AbandekitError for an old name that nobody has, as a slip must not pass for a correction.
     """
-    written, found = _written_names(records), dict[str, str]()
+    written, found = written_names(records), dict[str, str]()
     for old, new in names.items():
         old, entrant = plain_name(old), plan.entrant(old)
         spellings = {old.casefold()}
@@ -81,7 +78,7 @@ def _rename_on_the_list(change: EventChange, names: Mapping[str, str]) -> None:
 
 
 def _merge(change: EventChange, gone: Entrant, kept: Entrant) -> None:
-    if gone.name in _written_names(change.current_records()):
+    if gone.name in written_names(change.current_records()):
         # Only some of the player's games were given to the other player.
         return
     seats = [
@@ -161,5 +158,5 @@ def save(
     if copy is not None or not renamed or len(renamed[0].origin.event_files) > 1:
         return save_with(records, [], copy, dry_run)
     # A name that a later edit has replaced again is no longer a renaming.
-    names = {old: new for own in renamed for old, new in own.origin.renamed if new in _written_names([own])}
+    names = {old: new for own in renamed for old, new in own.origin.renamed if new in written_names([own])}
     return save_renamed(records, names, renamed[0].origin.event_files[0].name, dry_run)

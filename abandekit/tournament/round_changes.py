@@ -1,13 +1,14 @@
 """Correcting a round: a result, a seat, a bye, or the whole pairing."""
 
-from typing import get_args
+from typing import cast
 
 from abandekit.formats.plan import MOST_ROUNDS
+from abandekit.notation.results import reversed_result
 from abandekit.records.record import Record, pairing
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.wording import Message
-from abandekit.tournament.change import EventChange, no_such_player
+from abandekit.tournament.change import EventChange, entrant_called
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.player_changes import set_attendance
 from abandekit.tournament.round_files import bye_row, forfeit_result, pairing_row
@@ -19,9 +20,7 @@ _ATTENDANCE_KEYS = {"requested": "half-point", "absent": "absent"}
 
 
 def _player(event: EventState, name: str) -> str:
-    if entrant := event.plan.entrant(name):
-        return entrant.name
-    raise no_such_player(name, [own.name for own in event.plan.players])
+    return entrant_called(event.plan, name).name
 
 
 def _seat_of(event: EventState, round: Round | int, name: str) -> Table | None:
@@ -101,7 +100,7 @@ def _tags_for(
 ) -> dict[str, object]:
     result, score = said["Result"], said.get("Score")
     if target.is_reversed(players):
-        result = {"1-0": "0-1", "0-1": "1-0"}.get(result, result)
+        result = reversed_result(result)
         score = score and ":".join(reversed(score.split(":")))
     tags: dict[str, object] = {"Result": result, "Ruling": ruling or None}
     if score or not target.record.plies:
@@ -203,12 +202,12 @@ def set_bye(change: EventChange, round: int | str, name: str, kind: str) -> None
         )
     if table and (table.bye or (is_swiss and kind != "none")):
         change.remove(table)
-    key = _ATTENDANCE_KEYS.get(kind) if change.revision.lists(name) else None
+    key = None
     if change.revision.lists(name):
+        key = _ATTENDANCE_KEYS.get(kind)
         set_attendance(change, name, number, key)
-    for own in get_args(ByeKind):
-        if own == kind and not key:
-            change.put(bye_row(event.plan, number, name, own))
+    if kind != "none" and not key:
+        change.put(bye_row(event.plan, number, name, cast(ByeKind, kind)))
 
 
 def take_back_round(change: EventChange) -> int:

@@ -1,5 +1,7 @@
 """A table: one game or bye of an event, with its state and all the records that belong to it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -139,6 +141,14 @@ class Table:
 def by_round(tables: list[Table]) -> list[Table]:
     """The tables in the order of their rounds and numbers. Those without a round or a number come last."""
     return sorted(tables, key=lambda own: (own.round is None, own.round, not own.number, natural(own.number)))
+
+
+def seated_by_round(tables: Iterable[Table]) -> defaultdict[int, set[str]]:
+    """The players who have a table, by the round's number. Tables without a round stand under 0."""
+    seated: defaultdict[int, set[str]] = defaultdict(set)
+    for table in tables:
+        seated[table.round.number if table.round else 0] |= table.pair
+    return seated
 
 
 def table_of(records: list[EventRecord], pairing: EventRecord | None, round: Round | None) -> Table:

@@ -10,7 +10,7 @@ from abandekit.records.rounds import Round, is_final
 from abandekit.support.wording import Message
 from abandekit.tournament.round_robin import cycles_of, rounds_for
 from abandekit.tournament.state import EventState
-from abandekit.tournament.table import Table, deciding_records
+from abandekit.tournament.table import Table, deciding_records, seated_by_round
 
 
 class Gap(NamedTuple):
@@ -90,17 +90,10 @@ def _about_attendance(event: EventState) -> Iterator[str]:
 def _about_rounds(event: EventState) -> Iterator[str]:
     plan = event.plan
     players = sum(own.is_listed for own in plan.players)
+    needed = max([0, *(own.round for own in event.schedule), *(own.round_number for own in event.pending)])
     if 0 < plan.rounds < event.last_round:
         yield f"there are games of round {event.last_round}, but the event has {plan.rounds} rounds"
-    elif (
-        0
-        < plan.rounds
-        < (
-            needed := max(
-                [0, *(own.round for own in event.schedule), *(own.round_number for own in event.pending)]
-            )
-        )
-    ):
+    elif 0 < plan.rounds < needed:
         yield f"the event states {plan.rounds} rounds, but its {players} players need {needed} to meet"
     elif plan.is_swiss and players > 1 and plan.rounds > (most := rounds_for(players, plan.system)):
         yield f"round {most + 1} cannot be paired: {players} players have all met after {most} rounds of a Swiss"
@@ -140,10 +133,7 @@ def _about_games(event: EventState) -> Iterator[str]:
 def gaps(event: EventState) -> Iterator[Gap]:
     """Where a sheet seems to be lost."""
     plan = event.plan
-    seated: dict[int, set[str]] = defaultdict(set)
-    for table in event.all_tables:
-        if table.state != "unpaired":
-            seated[table.round.number if table.round else 0] |= table.pair
+    seated = seated_by_round(table for table in event.all_tables if table.state != "unpaired")
     for group in (group for group in event.groups if group.has_true_rounds and not group.are_finals):
         entrants = list(filter(None, map(plan.entrant, group.players)))
         for number in sorted(number for number in seated if 0 < number <= event.last_round):

@@ -58,6 +58,10 @@ def test_each_kind_of_wrong_claim_is_corrected(head, tail, tags):
     assert (best.edits, best.tags) == ([], tags) and abandekit.validate(best.record).problems == []
 
 
+def test_a_score_with_black_first_is_named():
+    assert "Black first" in suggest_repairs(one(" ".join(RULEBOOK) + " 1-0 13:14")).notes[-1]
+
+
 def test_a_slip_and_a_wrong_score_are_mended_together():
     moves = [*RULEBOOK[:13], "d4-d5", *RULEBOOK[14:]]
     repairs = suggest_repairs(sheet(moves, {"Result": "1-0", "Score": "14:12"}))

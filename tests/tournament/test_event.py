@@ -335,6 +335,10 @@ def test_what_cannot_work_is_said_at_once():
     assert "Buchholz" in run("standings", "postponed", "--tiebreaks", "buchholz").stderr
 
 
+def test_too_few_rounds_for_a_round_robin_are_named():
+    assert "its 6 players need 5" in abandekit.pair(new_event("round-robin", "ABCDEF", rounds=4)).warnings[0]
+
+
 def test_a_rename_in_the_library_reaches_the_list_also_game_by_game():
     for record in list(abandekit.read("early-withdrawal")):
         abandekit.save(abandekit.edit(record, rename={"Player A": "Player Z"}))
