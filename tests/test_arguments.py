@@ -1,7 +1,5 @@
 """What programs hand to the library: arguments of the wrong type, open files, and records from another folder."""
 
-import contextlib
-import inspect
 import io
 import os
 import pickle
@@ -10,77 +8,19 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit import Ply, Record, Variation
-from abandekit.support.wording import Message, shown
+from abandekit import Ply, Record
+from abandekit.cli.output import with_options
 from tests.support import RULEBOOK, one, run
 
 GAME = '[White "A"] [Black "B"] [Round "1"] [Termination "time"] d4 d5 e4 0-1'
-JUNK = [None, 5.5, ["d4", 5], object(), {"a": object()}]
-
-
-def calls():
-    """Each function of the interface, with arguments that work."""
-    record, position = one(GAME), abandekit.start()
-    Path("a.agn").write_text(GAME)
-    return [
-        (abandekit.analyse, {"subject": record, "nodes": 10}),
-        (abandekit.dumps, {"records": record}),
-        (abandekit.edit, {"record": record}),
-        (abandekit.find, {"records": [record]}),
-        (abandekit.match_sheets, {"records": [record, record], "others": [record]}),
-        (abandekit.parse, {"text": GAME}),
-        (abandekit.publish, {"records": [record], "folder": "site"}),
-        (abandekit.read, {"path": "a.agn"}),
-        (abandekit.render, {"subject": record, "target": "a.svg"}),
-        (abandekit.render_svg, {"position": position}),
-        (abandekit.save, {"records": list(abandekit.read("a.agn"))}),
-        (abandekit.scoresheet, {"path": "a.svg"}),
-        (abandekit.show, {"subject": record}),
-        (abandekit.standings, {"records": [record]}),
-        (abandekit.start, {}),
-        (abandekit.stats, {"records": [record]}),
-        (abandekit.suggest_repairs, {"record": record}),
-        (abandekit.validate, {"record": record}),
-        (abandekit.write, {"records": record, "path": "b.agn"}),
-        (position.play, {"move": "d4"}),
-        (position.parse_move, {"text": "d4"}),
-        (Record.from_moves, {"moves": "d4"}),
-        (record.play, {"move": "c3"}),
-        (record.with_move, {"ply": 1, "move": "c3"}),
-        (record.with_comment, {"ply": 1, "comment": "so"}),
-        (record.with_mark, {"ply": 1, "mark": "!"}),
-        (record.with_variation, {"ply": 1, "moves": "c3"}),
-        (Ply, {"move": "d4"}),
-        (Variation, {"plies": ["d4"]}),
-    ]
-
-
-def test_a_wrongly_typed_argument_raises_our_error_and_no_other(workspace):
-    raw = []
-    for function, good in calls():
-        function(**good)
-        for name in inspect.signature(function).parameters:
-            for junk in JUNK:
-                try:
-                    with contextlib.suppress(abandekit.AbandekitError):
-                        result = function(**good | {name: junk})
-                        if isinstance(result, Record):
-                            abandekit.dumps(result)
-                        elif inspect.isgenerator(result):
-                            list(result)
-                except Exception as error:
-                    raw.append((function.__name__, name, junk, repr(error)))
-    assert not raw, "\n".join(map(str, raw))
 
 
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: abandekit.render_svg(one(GAME)), "the argument position of render_svg cannot take Record"),
-        (lambda: abandekit.find([], opening=["d4"]), "the argument opening of find"),
         (lambda: Ply("d4", mark="!!!"), "a mark is"),
-        (lambda: abandekit.analyse(one(GAME), nodes=5, seconds=1), "give seconds or nodes, not both"),
-        (lambda: abandekit.render(one(GAME), "a.html", each_ply=True), "the viewer takes no each_ply"),
+        (lambda: abandekit.analyse(one(GAME), nodes=5, seconds=1), "give either `seconds` or `nodes`"),
+        (lambda: abandekit.render(one(GAME), "a.html", each_ply=True), "the viewer; leave out `each_ply`"),
     ],
 )
 def test_the_error_names_the_argument(call, words):
@@ -92,17 +32,10 @@ def test_plies_and_text_can_be_mixed():
     assert Record({}, (Ply("d4"), "d5")) == one("d4 d5")
 
 
-def test_a_message_keeps_its_code_and_arguments():
-    inner = Message("give {@each_ply} for {name:quoted}", name="{x}")
-    message = pickle.loads(
-        pickle.dumps(Message("1 fault: {why}", "{count} faults: {why}", count=2, why=inner))
-    )
-    assert message == "2 faults: give each_ply for '{x}'" and message.arguments["why"].arguments == {
-        "name": "{x}"
-    }
-    assert shown(message, str.upper) == "2 faults: give EACH_PLY for '{x}'"
-    (problem,) = abandekit.validate(one("d4 d4")).problems
-    assert problem.message.code == "{move} enters a piece on a cell that is already taken"
+def test_an_error_keeps_its_advice_on_the_way_from_a_worker():
+    error = pickle.loads(pickle.dumps(abandekit.ReadError("{x} is not UTF-8", "name its {encoding}")))
+    assert str(error.in_file("a.agn")) == "a.agn: {x} is not UTF-8; name its `encoding`"
+    assert with_options(error.as_note()) == "{x} is not UTF-8; name its --encoding"
 
 
 def test_several_paths_and_open_files_are_read(workspace):
@@ -146,7 +79,7 @@ def test_other_commands_than_validate_sum_up_greetings_in_one_line(command):
     text = "Hello there,\n\n" + f"{GAME}\nBest wishes\n\n" * 3
     assert run("validate", "-", stdin=text).stdout.count("ignored-text") == 3
     remarks = run(*command, "-", stdin=text).stderr
-    assert remarks.count("words round") == 1 and "ignored-text" not in remarks
+    assert remarks.count("text outside") + remarks.count("words round") == 1 and "ignored-text" not in remarks
 
 
 @pytest.mark.parametrize("round", ["Round 3", "3.1", "runde 3"])
@@ -171,7 +104,7 @@ def test_a_second_sheet_in_other_spellings_is_one_game_of_the_same_players(round
         assert len(list(abandekit.find(records, unique=True))) == 2
 
 
-def test_open_files_in_the_wrong_mode_and_tags_that_are_no_text(tmp_path):
+def test_open_files_in_the_wrong_mode_are_refused(tmp_path):
     game = abandekit.Record({"White": "Grün"}, ["d4"])
     with (tmp_path / "a.html").open("wb") as file:
         abandekit.render(game, file)
@@ -182,6 +115,3 @@ def test_open_files_in_the_wrong_mode_and_tags_that_are_no_text(tmp_path):
         for call in (abandekit.write, abandekit.render):
             with pytest.raises(abandekit.WriteError):
                 call(game, file)
-    for call in (lambda: abandekit.Record({"Round": 3}), lambda: abandekit.match_sheets(["a"], ["b"])):
-        with pytest.raises(abandekit.AbandekitError):
-            call()

@@ -3,7 +3,6 @@
 import dataclasses
 import io
 import pickle
-import warnings
 from pathlib import Path
 
 import pytest
@@ -89,15 +88,10 @@ def test_replacing_an_unreadable_move_clears_its_problem():
     assert codes(record) == record.reading_errors == []
 
 
-def test_changing_the_list_of_moves_warns_and_still_works():
-    record = one("d4")
-    moves = record.moves
-    with pytest.warns(UserWarning, match="record.play"):
-        moves.append(moves[0])
-    assert (len(moves), len(record.moves)) == (2, 1)
-    with warnings.catch_warnings(action="error"):
-        abandekit.start().legal_moves().pop()
-        assert pickle.loads(pickle.dumps(moves)) == moves
+def test_the_list_of_moves_is_a_copy():
+    record = one("d4 d5")
+    record.moves.pop()
+    assert texts(record.moves) == ["d4", "d5"]
 
 
 def test_a_move_with_the_wrong_text_affects_no_other():

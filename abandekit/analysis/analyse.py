@@ -19,7 +19,7 @@ from abandekit.records.excerpts import position_record, up_to
 from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.replay import flaw, variant_in
-from abandekit.support.errors import AbandekitError, public
+from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import in_language
 
 
@@ -35,7 +35,6 @@ _OF_A_POSITION = _Shares(0.97, 1)
 _BEFORE_PUZZLES = _Shares(0.6, 0.35)
 
 
-@public
 def analyse(
     subject: Record | Position,
     *,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
-from abandekit.notation.notes import checksum_of, has_typed_lead, with_lead
+from abandekit.notation.comments import checksum_of, has_typed_lead, with_lead
 from abandekit.records.computed import (
     has_computed_heading,
     heading,

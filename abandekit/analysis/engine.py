@@ -16,7 +16,6 @@ from abandekit.notation.moves import Move
 from abandekit.rules.position import Position, Variant
 from abandekit.rules.replay import bitboards_of, load
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message
 
 USUAL_SECONDS = 10
 MOST_NODES = 10**15
@@ -36,14 +35,13 @@ class Budget(NamedTuple):
     @classmethod
     def of(cls, seconds: float | None, nodes: int | None) -> "Budget":
         if seconds is not None and nodes is not None:
-            raise AbandekitError(Message("give {@seconds} or {@nodes}, not both"))
+            raise AbandekitError("a search can have only one limit", "give either {seconds} or {nodes}")
         if nodes is not None:
-            if isinstance(nodes, str) or not 1 <= nodes <= MOST_NODES:
-                code = "{@nodes} is a number of positions, from 1 to {most:,}"
-                raise AbandekitError(Message(code, most=MOST_NODES))
+            if not 1 <= nodes <= MOST_NODES:
+                raise AbandekitError(f"the number of nodes must be from 1 to {MOST_NODES:,}")
             return cls(math.inf, int(nodes))
-        if seconds is not None and (isinstance(seconds, str) or not 0 < seconds < math.inf):
-            raise AbandekitError(Message("{@seconds} is a number above 0"))
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise AbandekitError("the number of seconds must be above 0")
         return cls(seconds or USUAL_SECONDS, MOST_NODES)
 
 

@@ -25,9 +25,8 @@ from abandekit.rules.variants import (
     start_of,
     variant_of,
 )
-from abandekit.support.errors import AbandekitError, choice, public
+from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.names import has_words, words
-from abandekit.support.wording import Message
 from abandekit.validation.report import validate
 
 
@@ -182,7 +181,6 @@ class _Query:
         return False if last < since or until < first else None
 
 
-@public
 def find(
     records: Iterable[Record],
     *,
@@ -226,7 +224,9 @@ def find(
     if len(query.players) > 2:
         raise AbandekitError("a game has two players, so name at most two")
     if symmetric and opening is None:
-        raise AbandekitError(Message("{@symmetric} goes with {@opening}"))
+        raise AbandekitError(
+            "there is no opening to turn or mirror", "use {symmetric} together with {opening}"
+        )
     found = _matching(each_record(records), query, on_undated)
     return without_repeats(found, on_repeat) if unique else found
 

@@ -16,7 +16,6 @@ from abandekit.formats.plan import language_for
 from abandekit.records.excerpts import position_record
 from abandekit.records.record import Ply, Record, Variation, game_name
 from abandekit.rules.position import Position
-from abandekit.support.errors import public
 from abandekit.support.languages import in_language
 from abandekit.support.terminal import aligned, inert
 from abandekit.support.wording import Message, Phrase, counted
@@ -162,7 +161,6 @@ class Review:
         return "\n".join([*map(inert, lines), "", str(self._statistics)])
 
 
-@public
 def review(
     records: Record | Iterable[Record],
     player: str,

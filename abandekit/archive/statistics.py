@@ -11,10 +11,10 @@ from abandekit.records.identity import is_bye, named_players
 from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
-from abandekit.support.errors import AbandekitError, public
+from abandekit.support.errors import AbandekitError
 from abandekit.support.names import plain_name
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import Message, counted, listed
+from abandekit.support.wording import counted, listed
 from abandekit.validation.claims import ends_off_the_sheet
 from abandekit.validation.report import validate
 
@@ -130,7 +130,6 @@ class Statistics:
         )
 
 
-@public
 def stats(
     records: Record | Iterable[Record], *, depth: int = USUAL_DEPTH, player: str | None = None
 ) -> Statistics:
@@ -141,7 +140,7 @@ def stats(
         player: Count only this player's games, from their side. Raises AbandekitError if it names no one player.
     """
     if depth not in range(MOST_DEPTH + 1):
-        raise AbandekitError(Message("{@depth} is a number of plies, from 0 to {most}", most=MOST_DEPTH))
+        raise AbandekitError(f"the depth must be from 0 to {MOST_DEPTH} plies")
     name, records = ("", records) if player is None else games_of(records, player)
     statistics = Statistics(name)
     for record in each_record(records):

@@ -18,8 +18,9 @@ from abandekit.analysis.puzzles import new_puzzles
 from abandekit.archive.review import Review, review
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
-from abandekit.cli.inputs import GameCheck, Inputs
-from abandekit.cli.output import FAILED, FINE, INVALID, Progress, complain, note, progress, say, status_line
+from abandekit.cli.inputs import Inputs
+from abandekit.cli.output import FAILED, FINE, INVALID, ProgressBar, complain, say
+from abandekit.cli.subjects import GameCheck
 from abandekit.formats.folders import file_on_disk
 from abandekit.formats.plan import parse_language
 from abandekit.formats.workers import usable_jobs
@@ -28,9 +29,10 @@ from abandekit.records.computed import without_stale_notes
 from abandekit.records.record import Record, game_name, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.variants import start
-from abandekit.storing.saving import save_with
+from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import is_same_file
+from abandekit.support.notes import note
 from abandekit.validation.report import validate
 
 
@@ -63,10 +65,8 @@ def analyse(
         int | None, typer.Option(metavar="N", min=1, help="Games at a time. Default: one a core.")
     ] = None,
     language: options.Language = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Show where a game was won, or the value of each move in a position.
 
@@ -86,7 +86,7 @@ def analyse(
         raise AbandekitError(
             "--player goes over all of a player's games, and takes no --game, --ply, --move, --position or --puzzles"
         )
-    inputs = Inputs(paths or [], from_, encoding, rules, board, out)
+    inputs = Inputs(paths or [], reading, out)
     if not is_compiled():
         note("the kernel is not compiled, so the search is far slower; install again with a C compiler")
     work = partial(
@@ -114,18 +114,20 @@ def analyse(
         return _of_player(summing_up, is_json, out, to) or inputs.status
     subjects: Iterator[Subject]
     if position is not None:
-        subjects = iter([start(board or "", rules or "", position)])
-        note(
-            [] if board or rules else "the position is taken for one on the hex board; --board names another"
-        )
+        subjects = iter([start(reading.board or "", reading.rules or "", position)])
+        if not (reading.board or reading.rules):
+            note("the position is taken for one on the hex board; --board names another")
     else:
         subjects = (
             inputs.records() if game is None and not is_one_position else iter([inputs.one_record(game)])
         )
-    with status_line() as bar, closing(AnalysisReport(is_json, puzzles, is_one_position, bar)) as report:
+    with (
+        ProgressBar("analysing") as bar,
+        closing(AnalysisReport(is_json, puzzles, is_one_position, bar)) as report,
+    ):
         done = map(report.add, attempts(subjects, work, usable_jobs(jobs), report.show_progress))
         if is_in_place:
-            note(save_with([attempt.analysis.record for attempt in done if attempt.analysis], []))
+            save_edits([attempt.analysis.record for attempt in done if attempt.analysis])
         elif out:
             save_records(
                 _puzzles(done) if puzzles else _games(done, inputs), out, to, inputs.reader.output_is_input
@@ -137,10 +139,11 @@ def analyse(
 
 
 def _of_player(summing_up: Callable[..., Review], is_json: bool, out: str | None, to: str | None) -> int:
-    with progress(None, "game") as bar:
-        summary = summing_up(progress=bar.report)
+    with ProgressBar("analysing") as bar:
+        summary = summing_up(progress=bar.update)
     say((json.dumps(summary.as_dict()) if is_json else str(summary)).split("\n"))
-    note(f"not analysed: {reason}" for reason in summary.left_out)
+    for reason in summary.left_out:
+        note(f"not analysed: {reason}")
     if out and not summary.exercises:
         raise AbandekitError("there is no mistake to make an exercise of")
     if out:
@@ -165,7 +168,7 @@ def _puzzles(done: Iterator[Attempt]) -> Iterator[Record]:
 class AnalysisReport:
     """Prints each game's analysis as it comes, and keeps the exit status."""
 
-    def __init__(self, is_json: bool, has_puzzles: bool, is_one_position: bool, bar: Progress) -> None:
+    def __init__(self, is_json: bool, has_puzzles: bool, is_one_position: bool, bar: ProgressBar) -> None:
         self.is_json = is_json
         self.has_puzzles = has_puzzles
         self.is_one_position = is_one_position
@@ -176,14 +179,14 @@ class AnalysisReport:
         self.games = 0
 
     def show_progress(self, percent: int | None) -> None:
-        self.bar.describe(f"analysing game {self.games + 1}" + ("" if percent is None else f": {percent}%"))
+        self.bar.label = f"analysing game {self.games + 1}"
+        self.bar.update(percent or 0, None if percent is None else 100)
 
     def add(self, attempt: Attempt) -> Attempt:
         subject, analysis, refusal = attempt
         if analysis:
             analysis = replace(analysis, puzzles=new_puzzles(analysis.puzzles, self.in_puzzles))
         record = record_from(subject)
-        self.bar.make_way()
         is_valid = self.is_one_position or self.check.add(without_stale_notes(record))
         if refusal:
             complain(f"{game_name(subject)}: {refusal}" if isinstance(subject, Record) else refusal)

@@ -20,16 +20,14 @@ def convert(
     strip: Annotated[
         str | None, typer.Option(metavar="KIND,...", help="Leave out comments, variations or marks.")
     ] = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Write records in another format. Illegal moves are kept; after a syntax error nothing is written.
 
     Example: abandekit convert records/rulebook-game.agn -o game.yaml
     """
-    inputs = Inputs(paths, from_, encoding, rules, board, out)
+    inputs = Inputs(paths, reading, out)
     records = _all_or_nothing(inputs)
     if strip is not None:
         records = (record.without(*map(str.strip, strip.split(","))) for record in records)

@@ -9,12 +9,13 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from abandekit.cli.output import note, stdout_is_for_excel
+from abandekit.cli.output import stdout_is_for_excel
 from abandekit.records.record import Record
 from abandekit.storing.writing import keep_original, output_format, write_to
 from abandekit.support.errors import WriteError
 from abandekit.support.files import replacing
 from abandekit.support.limits import MIB
+from abandekit.support.notes import note
 from abandekit.support.wording import listed
 
 
@@ -25,7 +26,7 @@ def is_stdout(out: str | None) -> bool:
 @contextmanager
 def destination(out: str | None, is_input: bool = False) -> Iterator[IO[bytes]]:
     if out and not is_stdout(out):
-        with replacing(Path(out), partial(keep_original, Path(out), note) if is_input else None) as stream:
+        with replacing(Path(out), partial(keep_original, Path(out)) if is_input else None) as stream:
             yield stream
         return
     with SpooledTemporaryFile(8 * MIB) as stream:

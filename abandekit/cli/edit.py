@@ -8,12 +8,13 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, no_such_game
-from abandekit.cli.output import FINE, note, remark, say
+from abandekit.cli.output import FINE, remark, say
 from abandekit.cli.problems import problem_lines
 from abandekit.formats.plan import Plan
 from abandekit.records.record import Record, game_name
 from abandekit.storing import corrections
 from abandekit.support.errors import AbandekitError
+from abandekit.support.notes import note
 from abandekit.support.wording import counted, listed, quoted
 from abandekit.tournament.renaming import names_as_written, save_renamed
 from abandekit.validation.report import validate
@@ -35,10 +36,8 @@ def edit(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")
     ] = False,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Set and remove tags, and rename players, in place. Nothing else in the files changes.
 
@@ -49,7 +48,7 @@ def edit(
     if all_ and game is not None:
         raise AbandekitError("give either --game N or --all")
     tags, names = _pairs("--set", "TAG=VALUE", set_), _pairs("--rename", "OLD=NEW", rename)
-    inputs = Inputs(paths, from_, encoding, rules, board)
+    inputs = Inputs(paths, reading)
     # Renaming a player in all games reaches the event's list too, if its file is among the input.
     records, plan = inputs.records_and_plan() if names and game is None else (list(inputs.records()), Plan())
     inputs.require_readable()
@@ -65,7 +64,7 @@ def edit(
     written = names_as_written(names, chosen, plan)
     edits = [(old, corrections.edit(old, set=tags, unset=unset or [], rename=written)) for old in chosen]
     edits = [(old, new) for old, new in edits if old != new]
-    note(save_renamed([new for _, new in edits], names, plan.file, dry_run))
+    save_renamed([new for _, new in edits], names, plan.file, dry_run)
     if listing := Path(plan.file).is_file() and any(map(plan.entrant, names)):
         say(f"{plan.file}: the list of players is updated too")
     for old, new in edits:

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, note, say, warn
+from abandekit.cli.output import FINE, say, warn
 from abandekit.support.errors import AbandekitError
+from abandekit.support.notes import note
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import counted, quoted
 from abandekit.tournament import event as library
@@ -105,7 +106,8 @@ def event(
     )
     state = EventFolder(Path(folder)).state()
     say(_lines(folder, state))
-    note(changed.notes)
+    for text in changed.notes:
+        note(text)
     warn(warnings_about(state))
     return FINE
 

@@ -9,8 +9,9 @@ from abandekit.archive import query
 from abandekit.cli import options
 from abandekit.cli.destination import is_stdout, save_records
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, note, remark
+from abandekit.cli.output import FINE, INVALID, remark
 from abandekit.records.record import Record, game_name
+from abandekit.support.notes import note
 from abandekit.support.wording import counted
 
 
@@ -40,16 +41,14 @@ def find(
     ] = False,
     out: options.Out = None,
     to: options.To = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Write the games that meet all the conditions.
 
     Example: abandekit find records/winter-cup --player "Club A" --result 1-0
     """
-    inputs = Inputs(paths, from_, encoding, rules, board, out)
+    inputs = Inputs(paths, reading, out)
     tally = _Tally(inputs)
     games = query.find(
         inputs.whole_records(),
@@ -71,7 +70,7 @@ def find(
     )
     if tally.undated:
         note(f"{counted(tally.undated, 'game')} left out for a missing, vague or ambiguous date")
-    if board and not on_board:
+    if reading.board and not on_board:
         note("--board names the board of records that name none; --on-board picks games by board")
     remark(f"{tally.found:,} of {counted(inputs.reader.games, 'game')} found")
     return inputs.status or (INVALID if inputs.unread else FINE)
@@ -93,5 +92,4 @@ class _Tally:
         self.undated += 1
 
     def repeat(self, dropped: Record, kept: Record) -> None:
-        self.inputs.progress.make_way()
         remark(f"dropped {game_name(dropped)}: it repeats {kept.origin.file}, game {kept.origin.index}")

@@ -1,111 +1,91 @@
-"""The arguments and options that several commands share, and expanding the paths among them on Windows."""
+"""The arguments and options that several commands share."""
 
-import glob
-import re
-from pathlib import Path, PurePath
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
 from abandekit.formats.catalog import FORMATS, WRITABLE
-from abandekit.formats.folders import is_hidden, natural
 from abandekit.rules.variants import BOARDS, GAMES
-from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import abridged, listed
+from abandekit.support.wording import listed
 
-Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")]
-EventFolder = Annotated[str, typer.Argument(metavar="FOLDER", help="The event's folder.")]
-OnePath = Annotated[str | None, typer.Argument(metavar="PATH", help="A file or folder; - is stdin.")]
-From = Annotated[
-    str | None, typer.Option("--from", metavar="FORMAT", help=f"Read as {listed(list(FORMATS), 'or')}.")
-]
-To = Annotated[
-    str | None,
-    typer.Option(
-        metavar="FORMAT", help=f"Write as {listed(WRITABLE, 'or')}. Default: by extension, else agn."
-    ),
-]
-Out = Annotated[
-    str | None, typer.Option("--output", "-o", metavar="OUT", help="The file to write. Default: stdout.")
-]
-Board = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help=f"The board of records that name none: {listed(BOARDS, 'or')}."),
-]
-Rules = Annotated[
-    str | None,
-    typer.Option(metavar="GAME", help=f"The game of records that name none: {listed(GAMES, 'or').lower()}."),
-]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Decode text with this encoding.")]
-Game = Annotated[int | None, typer.Option(metavar="N", help="The game's number in the input, from 1.")]
-Ply = Annotated[int | None, typer.Option(metavar="N", help="The position after this ply. Default: the last.")]
-MoveName = Annotated[
-    str | None,
-    typer.Option(
-        "--move", metavar="NUMBER", help="The position after 12. or 12..., or in any line after '12... c4'."
-    ),
-]
-PositionText = Annotated[
-    str | None,
-    typer.Option("--position", metavar="TEXT", help="A position string, such as 'd4:B d5:W black'."),
-]
-Player = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Only this player's games, from their side.")
-]
-Language = Annotated[
-    str | None,
-    typer.Option(
-        metavar="en|de|it", help="That of what is printed or published. Default: the event's, or English."
-    ),
-]
-TextOrJson = Annotated[str, typer.Option("--format", metavar="text|json", help="The form of the report.")]
-ThemeName = Annotated[str, typer.Option(metavar="NAME", help="colour, print or dark.")]
-TIEBREAKS_HELP = (
-    "In order, from direct, wins, buchholz, buchholz-cut1, sonneborn-berger and score-difference."
+
+def option(metavar: str | None, help: str, *flags: str, section: str | None = None, **settings: Any) -> Any:
+    """Declare an option. `metavar` stands for its value in `--help`, which lists the option under `section`."""
+    return typer.Option(*flags, metavar=metavar, help=help, rich_help_panel=section, **settings)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+def _reading(metavar: str, help: str, *flags: str) -> Any:
+    return option(metavar, help, *flags, section="How to read the input")
+
+
+_FROM_HELP = f"Format of the input: {listed(list(FORMATS), 'or')}. Default: detected from each file."
+_BOARD_HELP = f"Board to assume for records without a Board tag: {listed(BOARDS, 'or')}. Default: hex."
+_RULES_HELP = (
+    f"Game to assume for records without a Game tag: {listed(GAMES, 'or').lower()}. Default: abande."
 )
-Tiebreaks = Annotated[str | None, typer.Option(metavar="NAME,...", help=TIEBREAKS_HELP)]
-System = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="swiss, round-robin or double-round-robin."),
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options that say how a command reads its input files."""
+
+    from_: Annotated[str | None, _reading("FORMAT", _FROM_HELP, "--from")] = None
+    board: Annotated[str | None, _reading("NAME", _BOARD_HELP)] = None
+    rules: Annotated[str | None, _reading("GAME", _RULES_HELP)] = None
+    encoding: Annotated[str | None, _reading("NAME", "Text encoding, such as cp1250. Default: detected.")] = (
+        None
+    )
+
+    def as_flags(self) -> list[str]:
+        """Return these options as they are typed, for use in a command that we suggest to the user."""
+        return [
+            word for name, value in vars(self).items() if value for word in (f"--{name.rstrip('_')}", value)
+        ]
+
+
+PATHS_HELP = "Files or folders of games. Use - to read from stdin."
+PATH_HELP = "A file or folder of games. Use - to read from stdin."
+Paths = Annotated[list[str], argument("PATH...", PATHS_HELP)]
+OnePath = Annotated[str | None, argument("PATH", PATH_HELP)]
+EventFolder = Annotated[str, argument("FOLDER", "The folder that contains the event's files.")]
+
+_TO_HELP = (
+    f"Format to write: {listed(WRITABLE, 'or')}. Default: the output file's extension, or agn for stdout."
+)
+To = Annotated[str | None, option("FORMAT", _TO_HELP)]
+Out = Annotated[str | None, option("OUT", "The file to write. Default: stdout.", "--output", "-o")]
+TextOrJson = Annotated[str, option("text|json", "Print the report as text or as JSON.", "--format")]
+Language = Annotated[
+    str | None, option("en|de|it", "Language of the output. Default: the event's language, or English.")
 ]
+ThemeName = Annotated[str, option("NAME", "Colour scheme: colour, print or dark.")]
+
+_MOVE_HELP = (
+    "Use the position after this move: 12. is White's 12th move, and 12... is Black's."
+    " Add the move itself, such as '12... c4', to choose a move in a variation."
+)
+_PLY_HELP = "Use the position after N plies. A ply is one turn of one player. Default: the last position."
+_POSITION_HELP = "Use this position instead of a file. Example: 'd4:B d5:W black'."
+Game = Annotated[int | None, option("N", "Use only the Nth game of the input, counted from 1.")]
+Ply = Annotated[int | None, option("N", _PLY_HELP)]
+MoveName = Annotated[str | None, option("NUMBER", _MOVE_HELP, "--move")]
+PositionText = Annotated[str | None, option("TEXT", _POSITION_HELP, "--position")]
+Player = Annotated[
+    str | None, option("NAME", "Use only this player's games, and report from the player's side.")
+]
+
+TIEBREAKS_HELP = (
+    "Tie-breaks, in the order in which they apply. Choose from direct, wins, buchholz, buchholz-cut1,"
+    " sonneborn-berger and score-difference."
+)
+SYSTEM_HELP = "Tournament system: swiss, round-robin or double-round-robin."
+Tiebreaks = Annotated[str | None, option("NAME,...", TIEBREAKS_HELP)]
+System = Annotated[str | None, option("NAME", SYSTEM_HELP)]
 LastRound = Annotated[
-    str | None,
-    typer.Option("--round", metavar="N", help="Count the games up to this round, by number or name."),
+    str | None, option("N", "Count only the games up to this round. Give its number or its name.", "--round")
 ]
-
-
-# The commands' parameters that name one file or folder. Those to read may have wildcards.
-_READ = ("path", "against", "folder", "players")
-_WRITTEN = "out"
-
-
-def expanded(arguments: dict[str, Any]) -> dict[str, Any]:
-    """A command's arguments with its paths expanded. All others stay as they were typed."""
-    return {name: value and _expanded(name, value) for name, value in arguments.items()}
-
-
-def _expanded(name: str, value: Any) -> Any:
-    if name == "paths":
-        return [match for pattern in value for match in _matches(pattern)]
-    if name in _READ:
-        matches = _matches(value)
-        if len(matches) > 1:
-            raise AbandekitError(f"{value} matches {abridged(matches)}; name one of them")
-        return matches[0]
-    return _from_home(value) if name == _WRITTEN else value
-
-
-def _matches(pattern: str) -> list[str]:
-    """A pattern that matches nothing stays, so that reading it reports that."""
-    pattern = _from_home(pattern)
-    if not re.search(r"[*?]", pattern):
-        return [pattern]
-    # Brackets are no wildcards on Windows, and downloads often have them in their names.
-    found = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207 (the pattern may be absolute)
-    if not is_hidden(PurePath(pattern).name):
-        found = [name for name in found if not is_hidden(PurePath(name).name)]
-    return sorted(found, key=natural) or [pattern]
-
-
-def _from_home(path: str) -> str:
-    return str(Path(path).expanduser()) if PurePath(path).parts[:1] == ("~",) else path

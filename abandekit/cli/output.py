@@ -1,28 +1,34 @@
-"""What a command shows: its exit status, data on stdout, and remarks and progress on stderr."""
+"""How a command talks to its user: results on stdout, and notes, errors and progress on stderr."""
 
 import errno
 import io
 import json
-import logging
+import math
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+import time
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from abandekit.support.errors import AbandekitError
+from abandekit.support.notes import Note
 from abandekit.support.terminal import inert
-from abandekit.support.wording import shown
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+# The exit statuses: all is well; a record is invalid; the command could not do its job.
 FINE, INVALID, FAILED = 0, 1, 2
-QUIET_SECONDS = 1
-# The options that are not called as the library's arguments are.
+_SECONDS_BEFORE_A_BAR = 1
+_SECONDS_BETWEEN_REDRAWS = 0.1
+# Options whose names differ from the names of the library's arguments.
 _OPTIONS = {"format": "--to", "target": "-o", "marks": "--mark", "arrows": "--arrow"}
 
 
 def prepare_streams() -> None:
-    """Make any text printable, and redirected output the same bytes on Windows as elsewhere."""
-    # A program started with stdout closed has None there.
+    """Make every character printable, and make redirected output the same on Windows as on other systems."""
+    # If a program is started with stdout closed, Python sets sys.stdout to None.
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -31,28 +37,40 @@ def prepare_streams() -> None:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Whether stdout's reader has gone. Windows reports that as an invalid argument."""
+    """Return whether the program that reads our output has quit. Windows reports this as an invalid argument."""
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def stdout_is_for_excel() -> bool:
-    """Whether a table on stdout needs a byte-order mark. Elsewhere it goes to programs that trip over one."""
+    """Return whether CSV on stdout should start with the byte-order mark by which Excel recognises UTF-8.
+
+    On Windows, redirected CSV is usually opened in Excel. Elsewhere it goes to programs that the mark would confuse.
+    """
     return sys.platform == "win32" and not sys.stdout.isatty()
 
 
 def say(lines: str | Iterable[str]) -> None:
+    """Print one line or several lines on stdout."""
     for line in [lines] if isinstance(lines, str) else lines:
         print(inert(line))
 
 
+def remark(lines: str | Iterable[str]) -> None:
+    """Print one line or several lines on stderr."""
+    for line in [lines] if isinstance(lines, str) else lines:
+        print(inert(line), file=sys.stderr)
+
+
 class Tabular(Protocol):
+    """A result that can be printed as JSON, as CSV, or with `str` as text."""
+
     def as_dict(self) -> dict[str, Any]: ...
 
     def as_csv(self) -> str: ...
 
 
 def say_as(format: str, table: Tabular) -> None:
-    """Print a table as `json`, `csv` or `text`, before any remark that follows."""
+    """Print a table as `json`, `csv` or `text`. The table is flushed, so that it appears before later notes."""
     if format == "json":
         print(json.dumps(table.as_dict(), indent=1))
     elif format == "csv":
@@ -64,89 +82,63 @@ def say_as(format: str, table: Tabular) -> None:
     sys.stdout.flush()
 
 
-def remark(lines: str | Iterable[str]) -> None:
-    for line in [lines] if isinstance(lines, str) else lines:
-        print(inert(line), file=sys.stderr)
+def with_options(note: Note) -> str:
+    """Return a note's text and advice, with a command's options in place of the library's arguments."""
+    return note.spelled(lambda argument: _OPTIONS.get(argument) or f"--{argument.replace('_', '-')}")
 
 
-def worded(message: str | Exception) -> str:
-    """A message of the library, with a command's options in place of the library's arguments."""
-    return shown(message, lambda argument: _OPTIONS.get(argument) or f"--{argument.replace('_', '-')}")
+class NotePrinter:
+    """Prints each note of the library. A note that comes again, as it may for each of many files, is printed once."""
 
+    def __init__(self) -> None:
+        self.printed: set[Note] = set()
 
-def note(texts: str | Iterable[str]) -> None:
-    remark(f"note: {worded(text)}" for text in ([texts] if isinstance(texts, str) else texts))
+    def __call__(self, note: Note) -> None:
+        if note not in self.printed:
+            self.printed.add(note)
+            remark(f"note: {with_options(note)}")
 
 
 def warn(warnings: Iterable[str]) -> None:
-    remark(f"warning: {worded(warning)}" for warning in warnings)
+    remark(f"warning: {warning}" for warning in warnings)
 
 
-def complain(message: str | Exception) -> None:
-    remark(f"error: {worded(message)}")
+def complain(error: str | AbandekitError) -> None:
+    remark(f"error: {error if isinstance(error, str) else with_options(error.as_note())}")
 
 
-class Progress:
-    def __init__(self, bar: Any = None) -> None:
-        self.bar = bar
+class ProgressBar:
+    """A progress bar on stderr. It appears only on a terminal, and only when the work takes more than a second."""
 
-    def advance(self, amount: int = 1) -> None:
-        if self.bar is not None:
-            self.bar.update(min(amount, self.bar.total - self.bar.n) if self.bar.total else amount)
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self._next_redraw = time.monotonic() + _SECONDS_BEFORE_A_BAR if sys.stderr.isatty() else math.inf
+        self._bar: Progress | None = None
 
-    def report(self, done: int, total: int) -> None:
-        if self.bar is not None:
-            self.bar.total = total
-            self.bar.update(done - self.bar.n)
+    def update(self, done: int, total: int | None) -> None:
+        """Show that `done` of `total` steps are finished. `total` is None if it is not known."""
+        if time.monotonic() >= self._next_redraw:
+            self._next_redraw = time.monotonic() + _SECONDS_BETWEEN_REDRAWS
+            bar = self._bar = self._bar or _start_bar()
+            bar.update(bar.task_ids[0], completed=done, total=total, description=self.label, refresh=True)
 
-    def describe(self, text: str) -> None:
-        if self.bar is not None:
-            self.bar.set_description_str(text, refresh=False)
-            self.bar.update(0)
+    def __enter__(self) -> Self:
+        return self
 
-    def make_way(self) -> None:
-        """Wipe the bar before a line is printed. It returns with the next advance."""
-        if self.bar is not None and self.bar.format_dict["elapsed"] >= QUIET_SECONDS:
-            self.bar.clear()
-
-
-@contextmanager
-def progress(total: int | None, unit: str, long: bool = True, **layout: Any) -> Iterator[Progress]:
-    """A progress bar, on a terminal. `long` is false for work that cannot take long, and then needs none."""
-    if not (long and sys.stderr.isatty()):
-        yield Progress()
-        return
-    from tqdm import tqdm
-
-    # Its monitor is a thread, and threads do not mix with forked workers.
-    tqdm.monitor_interval = 0
-    with tqdm(
-        total=total, unit=unit, unit_scale=unit == "B", delay=QUIET_SECONDS, leave=False, **layout
-    ) as bar:
-        yield Progress(bar)
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.stop()
 
 
-def status_line() -> AbstractContextManager[Progress]:
-    """A line that shows the time taken and what `describe` says, in place of a bar."""
-    return progress(None, "", bar_format="{desc} [{elapsed}]", miniters=0)
+def _start_bar() -> "Progress":
+    # Importing rich takes longer than most commands do.
+    from rich.console import Console
+    from rich.progress import Progress
 
-
-class _Notes(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self.texts: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.texts.append(record.getMessage())
-
-
-@contextmanager
-def logged_as_notes() -> Iterator[None]:
-    """Print what the library logs as notes: each once, at the end, as many files may give the same."""
-    notes, logger = _Notes(), logging.getLogger("abandekit")
-    logger.addHandler(notes)
-    try:
-        yield
-    finally:
-        logger.removeHandler(notes)
-    note(dict.fromkeys(notes.texts))
+    # While the bar is shown, rich prints our lines above it, and must not interpret or wrap them.
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    # Automatic refreshing would start a thread, and a process with threads cannot safely fork workers.
+    bar = Progress(console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty())
+    bar.add_task("", total=None)
+    bar.start()
+    return bar

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, INVALID, complain, logged_as_notes, note, remark, say, warn, worded
+from abandekit.cli.output import FINE, INVALID, complain, remark, say, warn
 from abandekit.pages import round_papers
 from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.notes import note
 from abandekit.support.wording import counted
 from abandekit.tournament import round_changes
 from abandekit.tournament.event_folder import EventFolder
@@ -86,7 +87,8 @@ def pair(
             elif bye:
                 name, _, kind = bye.rpartition("=")
                 round_changes.set_bye(change, round or 0, name or bye, kind if name else "")
-        note(change.notes)
+        for text in change.notes:
+            note(text)
         if undo or (round or 0) > change.before.last_round:
             say(
                 f"round {round} is taken back"
@@ -96,13 +98,12 @@ def pair(
             warn(change.warnings)
             return FINE
     try:
-        with logged_as_notes():
-            pairings = round_papers.pair(
-                folder, dry_run=dry_run, round=round, wall_list=out, language=language, all=all_
-            )
+        pairings = round_papers.pair(
+            folder, dry_run=dry_run, round=round, wall_list=out, language=language, all=all_
+        )
     except CannotPair as refusal:
-        complain(refusal.args[0])
-        remark(f"  {worded(line)}" for line in refusal.args[1:])
+        complain(refusal)
+        remark(f"  {obstacle}" for obstacle in refusal.obstacles)
         return INVALID
     say((json.dumps(pairings.as_dict(), indent=1) if format == "json" else str(pairings)).split("\n"))
     warn(pairings.warnings)

@@ -7,7 +7,7 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import progress, remark
+from abandekit.cli.output import ProgressBar, remark
 from abandekit.cli.standings import report_doubts
 from abandekit.pages.publishing import publish_event
 from abandekit.pages.site import INDEX, Edition
@@ -25,23 +25,21 @@ def publish(
     system: options.System = None,
     round: options.LastRound = None,
     language: options.Language = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Write a tournament's site. It has standings, rounds, a crosstable, and a page for each player and game.
 
     Example: abandekit publish records/winter-cup -o site
     """
-    inputs = Inputs(paths, from_, encoding, rules, board)
+    inputs = Inputs(paths, reading)
     event = inputs.event(system)
     inputs.require_readable()
     edition = Edition(
         title, theme, None if tiebreaks is None else tiebreaks.split(","), system, language=language
     )
-    with progress(None, "game") as bar:
-        table = publish_event(event, Path(out), edition, round, bar.report)
+    with ProgressBar("publishing") as bar:
+        table = publish_event(event, Path(out), edition, round, bar.update)
     status = report_doubts(inputs, table)
     remark(
         f"wrote the site of {counted(len({row.player for row in table.rows}), 'player')}; open {Path(out, INDEX)}"

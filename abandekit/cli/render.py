@@ -8,8 +8,9 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.destination import destination, is_stdout
-from abandekit.cli.inputs import Inputs, check_games, check_source, game_subject, position_subject
-from abandekit.cli.output import logged_as_notes, progress, remark
+from abandekit.cli.inputs import Inputs
+from abandekit.cli.output import ProgressBar, remark
+from abandekit.cli.subjects import check_games, choose_subject
 from abandekit.drawing.diagram import SIZES
 from abandekit.pages import rendering
 from abandekit.records.record import Record
@@ -81,10 +82,8 @@ def render(
     ] = False,
     dpi: Annotated[int | None, typer.Option(metavar="N", help="A PNG's resolution.")] = None,
     language: options.Language = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Draw a position or a game: as a diagram, an animation, an article or a viewer.
 
@@ -92,23 +91,16 @@ def render(
     """
     file = None if is_stdout(out) else out
     format = rendering.format_of(file) if file else "html" if article else "svg"
-    check_source(path, position, game, ply, move)
     span = _numbered_plies(numbers)
     drawn: Record | Position | list[Record]
-    if path is None:
-        drawn, status = position_subject(position or "", rules, board)
-    elif (article or format == "md") and (game, ply, move) == (None, None, None):
-        drawn = Inputs([path], from_, encoding, rules, board).all_records()
+    if path and (article or format == "md") and (position, game, ply, move) == (None, None, None, None):
+        drawn = Inputs([path], reading).all_records()
         status = check_games(drawn)
     else:
-        drawn, status = game_subject(Inputs([path], from_, encoding, rules, board), game)
+        drawn, status = choose_subject(path, position, game, (ply, move) != (None, None), reading)
     is_input = bool(path and file and is_same_file(path, file))
     output = nullcontext(file) if file and not is_input else destination(out, is_input)
-    with (
-        logged_as_notes(),
-        output as target,
-        progress(None, "ply" if each_ply else "game", long=each_ply or article) as bar,
-    ):
+    with output as target, ProgressBar("drawing") as bar:
         files = rendering.render(
             drawn,
             target,
@@ -129,7 +121,7 @@ def render(
             numbers=span,
             every=every,
             each_ply=each_ply,
-            progress=bar.report,
+            progress=bar.update,
             move=move,
             article=article,
             puzzle=puzzle,

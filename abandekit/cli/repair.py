@@ -10,14 +10,14 @@ import typer
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import Inputs, as_argument, no_such_game
-from abandekit.cli.output import FINE, INVALID, note, progress, remark, say
+from abandekit.cli.output import FINE, INVALID, ProgressBar, remark, say
 from abandekit.formats.catalog import by_extension
 from abandekit.formats.folders import file_on_disk
 from abandekit.records.record import Record, game_name
 from abandekit.repair.findings import Repairs, percent, spelled
 from abandekit.repair.suggestions import match_sheets, suggest_repairs
 from abandekit.rules.numbering import first_slot, numbered
-from abandekit.storing.saving import save_with
+from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import is_same_file
 from abandekit.support.terminal import command_line
@@ -45,10 +45,8 @@ def repair(
     ] = None,
     out: options.Out = None,
     to: options.To = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Find the slips in faulty games. Nothing changes without --apply.
 
@@ -57,11 +55,11 @@ def repair(
     as_json = choice("--format", format, "text", "json") == "json"
     if apply is None and (out or to):
         raise AbandekitError("-o and --to go with --apply K")
-    inputs = Inputs([path], from_, encoding, rules, board)
+    inputs = Inputs([path], reading)
     records = list(inputs.records())
     if apply is not None or not records:
         inputs.require_readable()
-    others = None if against is None else Inputs([against], from_, encoding, rules, board).all_records()
+    others = None if against is None else Inputs([against], reading).all_records()
     if game is not None and not 1 <= game <= len(records):
         raise no_such_game(game, len(records))
     findings = _examine(records, others, game)
@@ -74,7 +72,7 @@ def repair(
         ]
         print(json.dumps({"games": games}, indent=1))
     else:
-        _print(findings, path, against, inputs.flags)
+        _print(findings, path, against, reading.as_flags())
     is_fine = all(
         validate(record).valid and not repairs.differences and (not other_sheet or repairs.status == "valid")
         for _, record, other_sheet, repairs in findings
@@ -88,13 +86,13 @@ def _examine(records: list[Record], others: list[Record] | None, game: int | Non
     if game is not None and others and len(others) == 1:
         sheets[game - 1] = others[0]
     findings = []
-    with progress(len(numbers), "game", long=len(numbers) > 1) as bar:
+    with ProgressBar("looking for slips") as bar:
         for number in numbers:
             repairs = suggest_repairs(records[number - 1], sheets[number - 1])
             if others is not None and sheets[number - 1] is None:
                 repairs.notes.append("The other input has no single sheet with these players and this round.")
             findings.append(_Finding(number, records[number - 1], sheets[number - 1], repairs))
-            bar.advance()
+            bar.update(len(findings), len(numbers))
     return findings
 
 
@@ -179,12 +177,12 @@ def _write(
     is_an_input = out is not None and any(is_same_file(file_on_disk(file), out) for file in files)
     has_its_extension = out is not None and Path(out).suffix == Path(source).suffix != ""
     if out and keeps_format and is_same_file(file_on_disk(out), source):
-        note(save_with(mended, []))
+        save_edits(mended)
     elif is_an_input and len(files) > 1:
         raise AbandekitError(
             f"{out} is part of the input, and would not hold the same records; write to a new file"
         )
     elif keeps_format and has_its_extension and len(files) == 1:
-        note(save_with(mended, [], copy=out))
+        save_edits(mended, copy=out)
     else:
         save_records(records, out, to, is_an_input)

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, note, say, warn
+from abandekit.cli.output import FINE, say, warn
+from abandekit.support.notes import note
 from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.round_changes import find_game, set_result
 
@@ -37,6 +38,7 @@ def result(
         game = find_game(change.before, round, table)
         said = set_result(change, game, outcome, score, ruling)
     say(said)
-    note(change.notes)
+    for text in change.notes:
+        note(text)
     warn(change.warnings)
     return FINE

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from abandekit.cli import options
-from abandekit.cli.output import FINE, logged_as_notes
+from abandekit.cli.output import FINE
 from abandekit.pages import round_papers
 
 
@@ -29,8 +29,7 @@ def scoresheet(
 
     Example: abandekit scoresheet --event "Winter Cup" -o sheet.xlsx
     """
-    with logged_as_notes():
-        round_papers.scoresheet(
-            out, event=event, board=board, game=rules, folder=folder, round=round, language=language
-        )
+    round_papers.scoresheet(
+        out, event=event, board=board, game=rules, folder=folder, round=round, language=language
+    )
     return FINE

@@ -1,8 +1,8 @@
 """abandekit show"""
 
 from abandekit.cli import options
-from abandekit.cli.inputs import Inputs, check_source, game_subject, position_subject
 from abandekit.cli.output import say
+from abandekit.cli.subjects import choose_subject
 from abandekit.pages import rendering
 
 
@@ -12,19 +12,13 @@ def show(
     ply: options.Ply = None,
     move: options.MoveName = None,
     position: options.PositionText = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Print a position. Stacks read from bottom to top, and the last move is in brackets.
 
     Example: abandekit show records/rulebook-game.agn --ply 16
     """
-    check_source(path, position, game, ply, move)
-    if path is None:
-        subject = position_subject(position or "", rules, board)
-    else:
-        subject = game_subject(Inputs([path], from_, encoding, rules, board), game)
-    say(rendering.show(subject.drawn, ply, move=move).split("\n"))
-    return subject.status
+    subject, status = choose_subject(path, position, game, (ply, move) != (None, None), reading)
+    say(rendering.show(subject, ply, move=move).split("\n"))
+    return status

@@ -6,9 +6,10 @@ import typer
 
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, logged_as_notes, note, remark, say, say_as, warn
+from abandekit.cli.output import FINE, INVALID, remark, say, say_as, warn
 from abandekit.records.record import game_name
 from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.notes import note
 from abandekit.tournament import standings as tournament
 from abandekit.tournament.ranking import rank
 from abandekit.tournament.trf import trf_notes, trf_text
@@ -29,10 +30,8 @@ def standings(
     system: options.System = None,
     round: options.LastRound = None,
     language: options.Language = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Rank the players of a tournament, or write its report.
 
@@ -41,7 +40,7 @@ def standings(
     if out and format and not out.lower().endswith(f".{format.lower()}"):
         raise AbandekitError("the extension of -o gives the report's form, so leave out --format")
     format = choice("--format", format or "text", "text", "json", "csv", "trf")
-    inputs = Inputs(paths, from_, encoding, rules, board)
+    inputs = Inputs(paths, reading)
     ranking = rank(inputs.event(system), tiebreaks, round)
     table = tournament.Standings(ranking)
     if out:
@@ -49,12 +48,12 @@ def standings(
         from abandekit.pages.final_report import final_report
 
         inputs.require_readable()
-        with logged_as_notes():
-            final_report(table, out, language=language)
+        final_report(table, out, language=language)
     elif format == "trf":
         inputs.require_readable()
         say(trf_text(ranking).splitlines())
-        note(trf_notes(ranking))
+        for text in trf_notes(ranking):
+            note(text)
     elif table.rows or format != "text":
         say_as(format, table)
     return report_doubts(inputs, table)

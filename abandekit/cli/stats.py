@@ -7,8 +7,9 @@ import typer
 from abandekit.archive import statistics
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FINE, INVALID, note, say_as
+from abandekit.cli.output import FINE, INVALID, say_as
 from abandekit.support.errors import choice
+from abandekit.support.notes import note
 from abandekit.support.wording import counted
 
 
@@ -19,17 +20,15 @@ def stats(
         int, typer.Option(metavar="N", help="The plies of the opening tree.")
     ] = statistics.USUAL_DEPTH,
     player: options.Player = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Count an archive's results, lengths, players and openings.
 
     Example: abandekit stats records/winter-cup
     """
     format = choice("--format", format, "text", "json", "csv")
-    inputs = Inputs(paths, from_, encoding, rules, board)
+    inputs = Inputs(paths, reading)
     counts = statistics.stats(inputs.records(), depth=depth, player=player)
     say_as(format, counts)
     if invalid := counts.left_out["invalid"]:

@@ -30,17 +30,15 @@ def validate(
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Processes for large inputs. Default: one a core.")
     ] = None,
-    from_: options.From = None,
-    board: options.Board = None,
-    rules: options.Rules = None,
-    encoding: options.Encoding = None,
+    *,
+    reading: options.Reading,
 ) -> int:
     """Replay records, and report what is wrong with them.
 
     Example: abandekit validate records/rulebook-game.agn
     """
     report = _report_json if choice("--format", format, "text", "json") == "json" else _report_text
-    inputs = Inputs(paths, from_, encoding, rules, board)
+    inputs = Inputs(paths, reading)
     invalid = report(inputs, strict, usable_jobs(jobs))
     return inputs.status or (INVALID if invalid else 0)
 
@@ -113,7 +111,6 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
         if games == 1:
             last = f"{file}: {game.verdict}"
         if game.problems:
-            inputs.progress.make_way()
             for problem in game.problems:
                 say(problem.lines(file, index, game.players))
             if game.valid:
@@ -122,16 +119,16 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
                 invalid += 1
             if game.repair_hint and not faulty_file:
                 faulty_file, repair_hint = file, game.repair_hint
-    if games > 1 or inputs.skipped:
+    if games > 1 or inputs.reader.skipped:
         last = f"{counted(games, 'game')}: {games - invalid:,} valid, {invalid:,} invalid"
         if warned:
             last += f"; {warned:,} of the valid with warnings"
-        if inputs.skipped:
-            last += f"; {counted(inputs.skipped, 'record')} of other games skipped"
+        if inputs.reader.skipped:
+            last += f"; {counted(inputs.reader.skipped, 'record')} of other games skipped"
     if last:
         say(last)
     if faulty_file:
-        command = command_line("repair", as_argument(faulty_file), *inputs.flags)
+        command = command_line("repair", as_argument(faulty_file), *inputs.reading.as_flags())
         say(f"{repair_hint}: {command}")
     return invalid
 
@@ -150,6 +147,6 @@ def _report_json(inputs: Inputs, strict: bool, jobs: int) -> int:
         write(f'{"," if games else ""}\n  {{"file": {json.dumps(file)}, "index": {index}, {fields}')
         games += 1
         invalid += 0 if valid else 1
-    summary = {"games": games, "valid": games - invalid, "invalid": invalid, "skipped": inputs.skipped}
+    summary = {"games": games, "valid": games - invalid, "invalid": invalid, "skipped": inputs.reader.skipped}
     write(f'\n ],\n "unreadable": {json.dumps(inputs.errors)},\n "summary": {json.dumps(summary)}}}\n')
     return invalid

@@ -9,12 +9,12 @@ from abandekit.drawing.markup import Picture, add, add_text, number, picture, te
 from abandekit.drawing.scene import Scene, Style, shared_layout
 from abandekit.drawing.themes import find_theme
 from abandekit.formats.plan import language_for
+from abandekit.notation.comments import signed
 from abandekit.notation.moves import Dialect, Move, capture, parse_move
-from abandekit.notation.notes import signed
 from abandekit.rules.boards import Layout
 from abandekit.rules.position import Position
 from abandekit.rules.replay import variant_in
-from abandekit.support.errors import AbandekitError, public
+from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import in_language
 from abandekit.support.wording import Phrase, marked, quoted
 
@@ -142,7 +142,6 @@ def check_size(size: int | None) -> None:
         raise AbandekitError(f"the size is from {SIZES[0]} to {SIZES[-1]} pixels")
 
 
-@public
 def render_svg(
     position: Position,
     *,

@@ -2,7 +2,6 @@
 
 import io
 import json
-import logging
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
@@ -11,7 +10,8 @@ from abandekit.drawing.lettering import TYPST_FUNCTION, UNUSUAL, lettered
 from abandekit.drawing.markup import Picture
 from abandekit.support.errors import WriteError
 from abandekit.support.languages import current_language
-from abandekit.support.wording import Message, abridged, quoted
+from abandekit.support.notes import note
+from abandekit.support.wording import abridged, quoted
 
 PIXELS_PER_INCH = 96
 POINTS_PER_PIXEL = 0.75
@@ -53,9 +53,9 @@ def note_missing_fonts(text: str, kind: str) -> None:
     """Tell the logger `abandekit` of the words that will be drawn as boxes."""
     words = list(dict.fromkeys(UNUSUAL.findall(text)))
     if words and (missing := [quoted(word) for word in _without_a_font(words, kind)]):
-        logging.getLogger("abandekit").warning(
-            "no installed font has all the characters of %s, so boxes are drawn; install one, such as Noto",
-            abridged(missing, most=3),
+        note(
+            f"no installed font has all the characters of {abridged(missing, most=3)}, so boxes are drawn;"
+            " install one, such as Noto"
         )
 
 
@@ -73,9 +73,8 @@ def _without_a_font(words: list[str], kind: str) -> Iterator[str]:
 
 def _typeset_pictures(pages: list[Picture], kind: str, pixels: int) -> list[bytes]:
     if kind != "pdf" and sum(pixels**2 * page.height / page.width for page in pages) > MOST_PIXELS:
-        code = "past the limit of {most:,} pixels for a {kind}; give a smaller {@size}"
-        code += ", or use PDF" if kind == "png" else ""
-        raise WriteError(Message(code, most=MOST_PIXELS, kind=kind.upper()))
+        advice = "give a smaller {size}" + (", or use PDF" if kind == "png" else "")
+        raise WriteError(f"past the limit of {MOST_PIXELS:,} pixels for a {kind.upper()}", advice)
     parted = [lettered(page.svg()) for page in pages]
     note_missing_fonts(" ".join(line["text"] for page in parted for line in page["lines"]), kind)
     inputs = {str(index): json.dumps(page) for index, page in enumerate(parted)}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from abandekit.drawing.scene import Scene, game_scenes, line_scenes, move_with_signs
-from abandekit.notation.notes import Notes, notes_in
+from abandekit.notation.comments import Notes, notes_in
 from abandekit.records.computed import in_current_language
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, cast
 
 from abandekit.drawing.lines import Line, Step
 from abandekit.drawing.scene import Scene
-from abandekit.notation.notes import Notes, Paragraph
+from abandekit.notation.comments import Notes, Paragraph
 from abandekit.records.origin import PlyPath
 
 PLIES_PER_DIAGRAM = 18

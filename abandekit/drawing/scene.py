@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from abandekit.drawing.themes import THEMES, Theme
+from abandekit.notation.comments import Notes, notes_in, symbol_of
 from abandekit.notation.moves import Move, arrow, landing_cells
-from abandekit.notation.notes import Notes, notes_in, symbol_of
 from abandekit.notation.results import RESULT_WORDS, cause_name, result_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, pairing, whole_comment

@@ -5,9 +5,10 @@ import re
 from pathlib import Path, PurePath
 
 from abandekit.formats.catalog import MAIL_EXTENSION, by_extension
-from abandekit.formats.source import STDIN, Note, Source
+from abandekit.formats.source import STDIN, Source
 from abandekit.support import manifest
 from abandekit.support.files import BACKUP_SUFFIX
+from abandekit.support.notes import Note
 from abandekit.support.wording import abridged
 
 EVENT_FILE = "event.yaml"

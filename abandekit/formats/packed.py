@@ -11,11 +11,12 @@ from typing import NamedTuple
 from abandekit.formats.catalog import GZIP_START, detect, is_mail, is_plain_zip
 from abandekit.formats.folders import is_hidden, is_known, natural, unknown_files_note
 from abandekit.formats.mail import files_in_mail, mail_with
-from abandekit.formats.source import Note, Source, drain
+from abandekit.formats.source import Source, drain
 from abandekit.formats.zips import unpacking, with_parts_replaced
 from abandekit.records.record import Record
 from abandekit.support import limits, manifest
 from abandekit.support.errors import ReadError
+from abandekit.support.notes import Note
 
 
 class Refused(NamedTuple):

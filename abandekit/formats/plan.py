@@ -1,6 +1,5 @@
 """The plan of an event: what its file event.yaml states, so that it need not be guessed from the games."""
 
-import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,6 +20,7 @@ from abandekit.support import limits
 from abandekit.support.errors import AbandekitError, ReadError, choice
 from abandekit.support.languages import ENGLISH, languages
 from abandekit.support.names import nearest, plain_name
+from abandekit.support.notes import note
 from abandekit.support.wording import Message, listed
 
 SYSTEMS = ("swiss", "round-robin", "double-round-robin")
@@ -400,5 +400,5 @@ def language_for(records: Sequence[Record], given: str | None) -> str:
     try:
         return plan_for(records).language or ENGLISH
     except ReadError as error:
-        logging.getLogger("abandekit").warning("%s", error)
+        note(*error.as_note())
         return ENGLISH

@@ -1,6 +1,5 @@
 """From files, folders and text to records."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -18,7 +17,6 @@ from abandekit.formats.source import (
     Batch,
     Companion,
     Entry,
-    Note,
     OtherGame,
     Source,
     drain,
@@ -29,8 +27,9 @@ from abandekit.records.origin import DiskFile, Options, Origin
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
-from abandekit.support.errors import HoldsNoGame, ReadError, WrongType, public
+from abandekit.support.errors import EmptyInput, ReadError
 from abandekit.support.files import is_same_file
+from abandekit.support.notes import Note, note
 from abandekit.support.wording import Message
 
 PathOrStream = str | os.PathLike[str] | IO[Any]
@@ -39,7 +38,6 @@ _NO_GAMES = (ReadError, Note, OtherGame, Companion)
 _MAY_LIST_PLAYERS = ("table", "csv", "tsv", "xlsx", "ods")
 
 
-@public
 def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
     """How files are to be read. Raises AbandekitError for a format, game or board that does not exist."""
     find_variant(game, board)
@@ -52,12 +50,12 @@ def make_options(format: str | None, encoding: str | None, game: str | None, boa
 def batches(source: Source) -> Iterator[Batch]:
     if is_event_file(source):
         yield _batch_of(Companion(source))
-        if note := source.encoding_note():
-            yield _batch_of(note)
+        if encoding_note := source.encoding_note():
+            yield _batch_of(encoding_note)
         return
     format = detect(source)
-    if format.is_text and (note := source.encoding_note()):
-        yield _batch_of(note)
+    if format.is_text and (encoding_note := source.encoding_note()):
+        yield _batch_of(encoding_note)
     if format.name in _MAY_LIST_PLAYERS and len(source.data) < BATCH_SIZE:
         yield Batch(partial(_games_or_players, source, format), len(source.data))
     else:
@@ -99,24 +97,10 @@ def _same(record: Record) -> Record:
     return record
 
 
-class Listener:
-    """What a FileReader tells besides its records. This one logs notes, and stops at a file that is refused."""
-
-    def note(self, text: str) -> None:
-        logging.getLogger("abandekit").warning("%s", text)
-
-    def refused(self, file: str, error: ReadError) -> None:
-        raise ReadError(Message("{file}: {error}", file=file, error=error)) from error
-
-    def empty(self, file: str, reason: str) -> None:
-        """Hear that a file or folder holds no game."""
-
-    def holds_no_game(self, file: str, error: HoldsNoGame) -> None:
-        """Hear of a document about something else. It is refused, except in an event's folder."""
-        self.refused(file, error)
-
-    def advanced(self, size: int) -> None:
-        """Hear that about so many more bytes have been read."""
+def refuse(file: str, error: ReadError) -> None:
+    """Raise the error with the file's name, unless the file is merely empty. `read` handles errors in this way."""
+    if not isinstance(error, EmptyInput):
+        raise error.in_file(file) from error
 
 
 class _File(NamedTuple):
@@ -128,13 +112,23 @@ class _File(NamedTuple):
 
 
 class FileReader:
-    """One pass over files, folders and zips. `output` is left out where a folder holds it."""
+    """Reads files, folders and zips once, from the first to the last.
+
+    Args:
+        on_error: Called with the name of each file that cannot be read, and with the error. If it returns,
+            the reader goes on with the next file.
+        output: The file that the caller will write. It is skipped if it is in one of the folders.
+    """
 
     def __init__(
-        self, paths: Iterable[str | Source], options: Options, listener: Listener, output: str | None = None
+        self,
+        paths: Iterable[str | Source],
+        options: Options,
+        on_error: Callable[[str, ReadError], None] = refuse,
+        output: str | None = None,
     ) -> None:
         self.options = options
-        self.listener = listener
+        self.on_error = on_error
         self.files: list[str] = []
         self.streams: dict[int, Source] = {}
         self.games = 0
@@ -154,16 +148,16 @@ class FileReader:
     def _add(self, path: str, output: str | None) -> None:
         files, others = find_files(path)
         if others:
-            self.listener.note(unknown_files_note(others).text)
+            note(*unknown_files_note(others))
         for file in files:
             is_output = output is not None and is_same_file(file_on_disk(file), output)
             self.output_is_input = self.output_is_input or is_output
             if is_output and file != path:
-                self.listener.note(f"not read, as it is the output: {file}")
+                note(f"not read, as it is the output: {file}")
             else:
                 self.files.append(file)
         if not files:
-            self.listener.empty(path, "no file of a known format in this folder")
+            self.on_error(path, EmptyInput("no file of a known format in this folder"))
 
     @property
     def size(self) -> int | None:
@@ -186,8 +180,14 @@ class FileReader:
                 except ReadError as error:
                     yield file, Batch(partial(_raise, error), 0)
 
-    def results(self, work: Callable[[Record], Result], jobs: int = 1) -> Iterator[tuple[str, int, Result]]:
+    def results(
+        self,
+        work: Callable[[Record], Result],
+        jobs: int = 1,
+        on_progress: Callable[[int], None] | None = None,
+    ) -> Iterator[tuple[str, int, Result]]:
         """The file and number of each record, with what `work` makes of it in up to `jobs` processes."""
+        bytes_read = 0
         for file, done in groupby(workers.run(self._batches(), work, jobs), lambda task: task[0]):
             index, skipped, error, self.disk_file = 0, self.skipped, None, file.disk_file
             is_companion = False
@@ -199,29 +199,29 @@ class FileReader:
                     elif isinstance(outcome, ReadError):
                         error = outcome
                     elif isinstance(outcome, Note):
-                        self.listener.note(outcome.text)
+                        note(*outcome)
                     elif isinstance(outcome, Companion):
                         is_companion = True
                         self._meet(outcome)
                     else:
                         self.skipped += 1
-                self.listener.advanced(batch.size)
+                bytes_read += batch.size
+                if on_progress:
+                    on_progress(bytes_read)
             self.games += index
-            if isinstance(error, HoldsNoGame):
-                self.listener.holds_no_game(file.name, error)
-            elif error:
-                self.listener.refused(file.name, error)
+            if error:
+                self.on_error(file.name, error)
             elif file.name and not index and self.skipped == skipped and not is_companion:
-                self.listener.empty(file.name, "no game found")
+                self.on_error(file.name, EmptyInput("no game found"))
 
     def _meet(self, companion: Companion) -> None:
         if companion.event_file:
             self.event_files.append(companion.event_file)
         else:
-            self.listener.note(companion.note)
+            note(companion.note)
 
-    def records(self) -> Iterator[Record]:
-        for name, index, record in self.results(_same):
+    def records(self, on_progress: Callable[[int], None] | None = None) -> Iterator[Record]:
+        for name, index, record in self.results(_same, on_progress=on_progress):
             record.origin = Origin(
                 record.origin.place,
                 name,
@@ -298,15 +298,13 @@ def read(
         isinstance(path, Iterable) and not isinstance(path, str | bytes) and not hasattr(path, "read")
     )
     given: Any = path if is_several else [path]
-    yield from FileReader([_as_input(one, options) for one in given], options, Listener()).records()
+    yield from FileReader([_as_input(one, options) for one in given], options).records()
 
 
 def _as_input(given: Any, options: Options) -> str | Source:
     """A path's name, or all that an open file holds."""
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
-    if not hasattr(given, "read"):
-        raise WrongType.of("the argument path of read", given)
     name = given.name if isinstance(getattr(given, "name", None), str) else "<stream>"
     try:
         return Source(
@@ -320,7 +318,6 @@ def _as_input(given: Any, options: Options) -> str | Source:
         ) from error
 
 
-@public
 def parse(
     text: str, format: str | None = None, *, game: str | None = None, board: str | None = None
 ) -> list[Record]:

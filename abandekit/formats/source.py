@@ -17,7 +17,7 @@ from abandekit.records.record import Record
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.files import patiently, reason_of
-from abandekit.support.wording import Message
+from abandekit.support.notes import Note
 
 # With ASCII listed, chardet does not score a plain file against the others.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
@@ -31,12 +31,6 @@ class OtherGame(NamedTuple):
     """A record of a game that is not ours, as found in a mixed download."""
 
     name: str
-
-
-class Note(NamedTuple):
-    """Something about a whole file that its user should know."""
-
-    text: str
 
 
 class Companion(NamedTuple):
@@ -82,11 +76,11 @@ class Source:
         """One stray byte makes a UTF-8 file pass for Windows-1252, and garbles every other accent in it."""
         if self.options.encoding or self.encoding != "cp1252":
             return None
-        code = (
-            "{file} was read as Windows-1252, as line {line} is not UTF-8;"
-            " if names look wrong, mend that line or name the {@encoding}"
+        line = self._first_bad_line("utf-8")
+        return Note(
+            f"{self.name} was read as Windows-1252, because line {line} is not UTF-8",
+            "if names look wrong, correct that line, or name the right encoding with {encoding}",
         )
-        return Note(Message(code, file=self.name, line=self._first_bad_line("utf-8")))
 
     def _first_bad_line(self, encoding: str) -> int:
         try:
@@ -107,13 +101,12 @@ class Source:
                 yield block
                 block = stream.read(size)
         except UnicodeError as error:
-            code = (
-                "line {line} is not valid {name}; name the right {@encoding}"
-                if self.options.encoding
-                else "not a text file or a workbook: line {line} is not valid {name}; if it is text, name its {@encoding}"
-            )
-            line = self._first_bad_line(self.encoding)
-            raise ReadError(Message(code, line=line, name=self.encoding)) from error
+            cause = f"line {self._first_bad_line(self.encoding)} is not valid {self.encoding}"
+            if self.options.encoding:
+                raise ReadError(cause, "name the right encoding with {encoding}") from error
+            raise ReadError(
+                f"not a text file or a workbook: {cause}", "if it is text, name its encoding with {encoding}"
+            ) from error
         except LookupError as error:
             raise _no_such_encoding(self.encoding) from error
 

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from abandekit.formats.source import Batch, Companion, Note, OtherGame
+from abandekit.formats.source import Batch, Companion, OtherGame
 from abandekit.notation.grammar import parser
 from abandekit.records.record import Record
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.limits import MIB
-from abandekit.support.wording import Message
+from abandekit.support.notes import Note
 
 # Below this, starting workers takes longer than they save.
 WORTH_WORKERS = MIB
@@ -101,7 +101,9 @@ def in_processes(
                 while_waiting()
             yield task, future.result()
     except BrokenProcessPool:
-        raise AbandekitError(Message("a worker process was killed; try {@jobs} 1")) from None
+        raise AbandekitError(
+            "a worker process was killed", "to work without workers, set {jobs} to 1"
+        ) from None
     except BaseException:
         for worker in active_children():
             worker.kill()

@@ -75,8 +75,8 @@ def _from_folder(folder: Path) -> Files:
 
 def _through_npm(scratch: Path) -> Files:
     if not (npm := shutil.which("npm")):
-        code = "npm is not installed; install Node.js, or name a folder with Pyodide {version} by {@pyodide}"
-        raise AbandekitError(Message(code, version=PYODIDE))
+        advice = f"install Node.js, or name a folder that contains Pyodide {PYODIDE} with {{pyodide}}"
+        raise AbandekitError("npm is not installed", advice)
     command = [npm, "pack", f"pyodide@{PYODIDE}", "--loglevel=error", "--pack-destination", str(scratch)]
     run(command, f"npm could not get Pyodide {PYODIDE}:")
     content = (scratch / f"pyodide-{PYODIDE}.tgz").read_bytes()

@@ -1,10 +1,9 @@
 """A move as written: what it does and to which cells, whether or not it is legal."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from abandekit.notation.grammar import parts, terminal
 from abandekit.support.errors import AbandekitError
@@ -145,20 +144,8 @@ def cell_name(spelling: str) -> str:
     return re.sub(r"-?[0-9]{1,4}", lambda number: str(int(number[0])), plain)
 
 
-def _with_warning(change: Callable[..., Any]) -> Callable[..., Any]:
-    def warn_and_change(moves: "MoveList", *arguments: Any) -> Any:
-        if moves.warning:
-            warnings.warn(moves.warning, stacklevel=2)
-        return change(moves, *arguments)
-
-    return warn_and_change
-
-
 class MoveList(list[Move]):
     """A list in which a move can be looked up by its text too."""
-
-    # For a list that looks as if changing it would change something else.
-    warning: ClassVar[str] = ""
 
     def __init__(self, moves: Iterable[Move], dialect: Dialect) -> None:
         super().__init__(moves)
@@ -178,12 +165,3 @@ class MoveList(list[Move]):
 
     def count(self, move: Move | str) -> int:
         return super().count(self._as_move(move))
-
-    append = _with_warning(list.append)
-    extend = _with_warning(list.extend)
-    insert = _with_warning(list.insert)
-    remove = _with_warning(list.remove)
-    pop = _with_warning(list.pop)
-    clear = _with_warning(list.clear)
-    __setitem__ = _with_warning(list.__setitem__)
-    __delitem__ = _with_warning(list.__delitem__)

@@ -19,7 +19,7 @@ from abandekit.drawing.lines import main_line
 from abandekit.drawing.markup import legible
 from abandekit.drawing.prose import Block, Run, RunKind, game_blocks
 from abandekit.drawing.scene import Style
-from abandekit.notation.notes import Notes
+from abandekit.notation.comments import Notes
 from abandekit.pages.page import PAGE_THEME, fill_template, template_text
 from abandekit.records.problem import for_readers
 from abandekit.records.record import Record

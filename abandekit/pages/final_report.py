@@ -1,6 +1,5 @@
 """An event's report: the standings, the best of each category, and the crosstable."""
 
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -11,9 +10,10 @@ from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.pages.event_details import event_details, protect_inputs
 from abandekit.pages.printout import Cell, Grid, Printout, printout_file
 from abandekit.pages.rendering import format_of
-from abandekit.support.errors import WriteError, public
+from abandekit.support.errors import WriteError
 from abandekit.support.files import write_file
 from abandekit.support.languages import in_language
+from abandekit.support.notes import note
 from abandekit.support.wording import Phrase, translated, with_decimal_sign
 from abandekit.tournament.crosstable import (
     MOST_COLUMNS,
@@ -152,7 +152,6 @@ def report_file(ranking: Ranking, format: str) -> bytes:
     )
 
 
-@public
 def final_report(
     standings: Standings | Event, path: str | os.PathLike[str], *, language: str | None = None
 ) -> None:
@@ -171,7 +170,7 @@ def final_report(
     )
     format = format_of(path, FORMATS)
     protect_inputs(ranking.event, path)
-    for note in trf_notes(ranking) if format == "trf" else ():
-        logging.getLogger("abandekit").warning("%s", note)
+    for text in trf_notes(ranking) if format == "trf" else ():
+        note(text)
     with in_language(ranking.event.plan.language_or(language)):
         write_file(Path(path), report_file(ranking, format))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from abandekit.drawing.lines import Line
-from abandekit.notation.notes import signed
+from abandekit.notation.comments import signed
 from abandekit.rules.position import Position
 from abandekit.support.wording import Phrase
 

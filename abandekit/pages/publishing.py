@@ -14,7 +14,7 @@ from abandekit.pages.rendering import Progress
 from abandekit.pages.site import INDEX, Edition, Site, stamp_of
 from abandekit.records.record import Record
 from abandekit.support import manifest
-from abandekit.support.errors import AbandekitError, WriteError, public
+from abandekit.support.errors import AbandekitError, WriteError
 from abandekit.support.files import make_folder, write_file
 from abandekit.support.languages import in_language
 from abandekit.tournament.event import Event, state_for
@@ -25,7 +25,6 @@ from abandekit.tournament.state import EventState
 _EDITION = re.compile(r'<meta name="abandekit-site" content="([^"]*)">')
 
 
-@public
 def publish(
     records: Event | Iterable[Record],
     folder: str | os.PathLike[str],

@@ -33,10 +33,10 @@ from abandekit.records.record import Record, each_record, record_from
 from abandekit.records.tree import START
 from abandekit.rules.position import Position
 from abandekit.rules.variants import start_of
-from abandekit.support.errors import AbandekitError, choice, public
+from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import extension_of_open_file, make_folder, write_file, write_to_open_file
 from abandekit.support.languages import in_language
-from abandekit.support.wording import Message
+from abandekit.support.wording import listed
 
 FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
 
@@ -95,7 +95,6 @@ def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) ->
     return choice("the output's extension", Path(path).suffix[1:], *formats)
 
 
-@public
 def render(
     subject: Record | Position | Iterable[Record],
     target: str | os.PathLike[str] | IO[bytes],
@@ -168,10 +167,7 @@ def render(
     _refuse(kind, [name for name in given if name not in signature(draw_files).parameters])
     _check_values(format, size, dpi, numbers, every)
     if not path and (each_ply or format == "md"):
-        code = (
-            "{@each_ply} and Markdown write several files, and so need a file's name, as {@target} gives it"
-        )
-        raise AbandekitError(Message(code))
+        raise AbandekitError("this output consists of several files", "give a file name with {target}")
     position = subject if isinstance(subject, Position) else None
     given_records = each_record(record_from(subject) if isinstance(subject, Position) else subject)
     records = [without_stale_notes(record) for record in given_records]
@@ -208,14 +204,10 @@ def _kind_of_output(format: str, article: bool, every: int | None) -> tuple[str,
 
 def _refuse(kind: str, options: list[str]) -> None:
     if options:
-        names = [Message(f"{{@{option}}}") for option in options]
+        names = listed([f"{{{option}}}" for option in options])
         is_for_article = options[0] in ("puzzle", "paper", "number_diagrams")
-        code = (
-            "{kind} takes no {options:or}; that is for an {@article}"
-            if is_for_article
-            else "{kind} takes no {options:or}"
-        )
-        raise AbandekitError(Message(code, kind=kind, options=names))
+        advice = f"leave out {names}" + (", or add {article}" if is_for_article else "")
+        raise AbandekitError(f"an option does not apply to {kind}", advice)
 
 
 def _check_values(
@@ -223,15 +215,13 @@ def _check_values(
 ) -> None:
     check_size(size)
     if dpi is not None and (format != "png" or dpi not in DPIS):
-        code = "{@dpi} is for PNG, and from {least} to {most}"
-        raise AbandekitError(Message(code, least=DPIS[0], most=DPIS[-1]))
+        raise AbandekitError(f"dpi applies only to PNG, and must be from {DPIS[0]} to {DPIS[-1]}")
     if every is not None and every < 1:
-        raise AbandekitError(Message("{@every} is a number of plies, from 1"))
+        raise AbandekitError("there must be at least 1 ply between diagrams")
     is_range = isinstance(numbers, tuple) and len(numbers) == 2 and 1 <= numbers[0] <= numbers[1]
     if numbers and numbers is not True and not is_range:
         written = "-".join(map(str, numbers)) if isinstance(numbers, tuple) else numbers
-        code = "{@numbers} is a range of plies such as 1-16, or all, not '{written}'"
-        raise AbandekitError(Message(code, written=written))
+        raise AbandekitError(f"the numbered plies must be a range such as 1-16, or all, not '{written}'")
 
 
 def _diagram(job: _Job, numbers: Numbers = False, size: int | None = None, each_ply: bool = False) -> Files:
@@ -281,7 +271,6 @@ def _article(job: _Job, puzzle: bool = False, paper: str = "a4", number_diagrams
     return {file: text.encode() for file, text in markdown_files(values, job.path).items()}
 
 
-@public
 def show(subject: Record | Position, ply: int | None = None, *, move: str | None = None) -> str:
     """A position, or a game after `ply` or a `move` such as `12...`, as lines of text for a terminal.
 

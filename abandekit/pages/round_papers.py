@@ -1,6 +1,5 @@
 """The papers of a round: its list for the wall, and its scoresheets."""
 
-import logging
 import os
 from pathlib import Path
 
@@ -18,10 +17,11 @@ from abandekit.pages.rendering import format_of
 from abandekit.records.rounds import Round
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import find_variant, variant_of
-from abandekit.support.errors import AbandekitError, public
+from abandekit.support.errors import AbandekitError
 from abandekit.support.files import write_file
 from abandekit.support.languages import in_language
 from abandekit.support.names import words
+from abandekit.support.notes import note
 from abandekit.support.wording import Message, Phrase
 from abandekit.tournament.crosstable import figure
 from abandekit.tournament.event import Event
@@ -95,7 +95,6 @@ def wall_list_file(event: EventState, rounds: list[Round], format: str) -> bytes
     return printout_file(Printout(title, subtitle, event_details(event.plan), grids, _WALL_SIZE), format)
 
 
-@public
 def pair(
     folder: str | os.PathLike[str],
     *,
@@ -126,7 +125,7 @@ def pair(
                 write_file(Path(wall_list), wall_list_file(event, rounds, format))
 
     if all and round is not None:
-        raise AbandekitError(Message("give either {@round} or {@all}"))
+        raise AbandekitError("a round cannot be shown and paired at once", "give either {round} or {all}")
     files, notes, file = EventFolder(Path(folder)), [], None
     if round is not None or not files.path.is_dir():
         event = files.state()
@@ -139,8 +138,6 @@ def pair(
             file = None if dry_run else free_path(files.path, numbers[0])
         # Read again, the records know their files, so that they can be edited and saved.
         event, notes = event if dry_run else files.state(), change.notes
-    for note in files.notes:
-        logging.getLogger("abandekit").warning("%s", note)
     return Pairings(numbers, notes + warnings_about(event), file, event)
 
 
@@ -177,7 +174,6 @@ def round_scoresheets(
     return scoresheets(variant or variant_of(games[0].main.record.tags), filled, format, event_details(plan))
 
 
-@public
 def scoresheet(
     path: str | os.PathLike[str],
     *,
@@ -206,15 +202,17 @@ def scoresheet(
     if isinstance(event, Event):
         folder, event = event.folder, ""
     if folder is None and round is not None:
-        raise AbandekitError(Message("{@round} needs the event's folder"))
+        raise AbandekitError(
+            "a blank scoresheet has no round", "name the event's folder, or leave out {round}"
+        )
     if folder is None:
         with in_language(Plan().language_or(language)):
             write_file(Path(path), scoresheets(variant, [{"Event": event}], format))
         return
     files = EventFolder(Path(folder))
     whole = files.state()
-    for warning in [*files.notes, *warnings_about(whole)]:
-        logging.getLogger("abandekit").warning("%s", warning)
+    for warning in warnings_about(whole):
+        note(warning)
     protect_inputs(whole, path)
     begun = {game.round_number for game in whole.games if game.kind == "played"}
     ahead = [game.round_number for game in whole.pending if game.round_number not in begun]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from abandekit.notation.moves import Move
-from abandekit.notation.notes import (
+from abandekit.notation.comments import (
     checksum_of,
     has_typed_lead,
     notes_in,
     without_computed_lead,
     without_lead,
 )
+from abandekit.notation.moves import Move
 from abandekit.records.record import (
     MARKS,
     Ply,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from abandekit.notation.comments import notes_in
 from abandekit.notation.moves import Move, parse_variation_move, spells_null
-from abandekit.notation.notes import notes_in
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Ply, Record, game_name, whole_comment
 from abandekit.records.tree import plies_to
@@ -14,7 +14,7 @@ from abandekit.rules.numbering import first_slot, number_label, numbered, tags_f
 from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message, abridged, quoted
+from abandekit.support.wording import abridged, quoted
 
 _KEPT_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Game", "Board")
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
@@ -87,7 +87,7 @@ def find_move(record: Record, text: str) -> PlyPath:
 def chosen_path(record: Record, ply: int | None, move: str | None) -> PlyPath | None:
     """The path of the ply that `ply` or `move` names: (-1,) for the start, and None if neither is given."""
     if ply is not None and move is not None:
-        raise AbandekitError(Message("give {@ply} or {@move}, not both"))
+        raise AbandekitError("the position is named twice", "give either {ply} or {move}")
     if ply is not None and not 0 <= ply <= len(record.plies):
         raise AbandekitError(
             f"there is no ply {ply}: the game goes from 0, its start, to {len(record.plies)}"
@@ -122,11 +122,10 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         )
         ply = 0 if record.tags.get("Position") else next(asked, None)
     if ply is None:
-        code = (
-            "{game} sets no puzzle: give it a Position, or a [#] after a move of its main line,"
-            " or choose one with {@move}"
+        raise AbandekitError(
+            f"{game_name(record)} sets no puzzle: it needs a Position tag, or [#] in a comment of its main line",
+            "or choose the puzzle's position with {move}",
         )
-        raise AbandekitError(Message(code, game=game_name(record)))
     positions = list(record.positions())
     if ply >= len(positions):
         raise AbandekitError(f"{game_name(record)}: an illegal move comes before the puzzle's position")

@@ -17,7 +17,7 @@ from abandekit.rules.abande import ABANDE
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, positions_along
 from abandekit.rules.variants import start_of, variant_of
-from abandekit.support.errors import AbandekitError, WrongType, choice, public
+from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import Phrase, counted, listed, quoted
 
@@ -42,17 +42,6 @@ class Ply:
             object.__setattr__(self, "move", _move_of_any_game(self.move))
         if self.mark != "" and self.mark not in MARKS:
             raise AbandekitError(f"a mark is {listed(MARKS, 'or')}, not {quoted(str(self.mark))}")
-        if not isinstance(self.comment, str):
-            raise WrongType.of("a Ply's comment", self.comment)
-        if self.variations != () or self.glyphs != ():
-            _check_types("a Ply's variations", self.variations, Variation)
-            _check_types("a Ply's glyphs", self.glyphs, str)
-
-
-def _check_types(what: str, values: Any, kind: type) -> None:
-    for value in values if isinstance(values, Iterable) else [values]:
-        if not isinstance(value, kind):
-            raise WrongType.of(what, value)
 
 
 def _move_of_any_game(text: Any) -> Move:
@@ -65,7 +54,7 @@ def _move_of_any_game(text: Any) -> Move:
 
 
 def _as_plies(plies: Iterable[Any]) -> tuple[Ply, ...]:
-    if isinstance(plies, str) or not isinstance(plies, Iterable):
+    if isinstance(plies, str):
         raise AbandekitError("plies are given one by one; for a string of moves, use Record.from_moves")
     return tuple(ply if isinstance(ply, Ply) else Ply(ply) for ply in plies)
 
@@ -83,7 +72,6 @@ class Variation:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plies", _as_plies(self.plies))
-        _check_types("a Variation's comment", [self.comment, self.comment_after], str)
 
 
 @dataclass(slots=True)
@@ -105,18 +93,10 @@ class Record:
     def __post_init__(self) -> None:
         if self.plies:
             self.plies = _as_plies(self.plies)
-        try:
-            # Joining fails on anything but text, and is the quickest way to find that out.
-            "".join([self.comment, *self.tags, *self.tags.values(), *self.closing.values()])
-        except (TypeError, AttributeError):
-            raise AbandekitError(
-                "a Record's tags and closing map text to text, and its comment is text"
-            ) from None
         if self.problems:
             self.problems = tuple(open_problems(self))
 
     @classmethod
-    @public
     def from_moves(
         cls, moves: Iterable[Move | str] | str, tags: Mapping[str, object] | None = None
     ) -> Record:
@@ -130,7 +110,7 @@ class Record:
     @property
     def moves(self) -> list[Move]:
         """The main line, as a copy. To change the record, use `play` or `with_move`."""
-        return _CopiedMoves([ply.move for ply in self.plies], variant_of(self.tags).rules.dialect)
+        return MoveList([ply.move for ply in self.plies], variant_of(self.tags).rules.dialect)
 
     @property
     def reading_errors(self) -> list[Problem]:
@@ -144,7 +124,6 @@ class Record:
         """
         return positions_along(start_of(self.tags), self.moves)
 
-    @public
     def play(self, move: Move | str) -> Record:
         """The record with one more ply. The move that ends the game sets Result and Score.
 
@@ -164,7 +143,6 @@ class Record:
             record.with_tags(Score=after.score) if self.tags.get("Score") == str(position.score) else record
         )
 
-    @public
     def with_tags(self, tags: Mapping[str, object] | None = None, /, **named: object) -> Record:
         """The record with these tags set, in their standard spelling. None as a value removes a tag."""
         changed = {standard_name(name): value for name, value in {**(tags or {}), **named}.items()}
@@ -172,29 +150,24 @@ class Record:
         closing = {name: claim for name, claim in self.closing.items() if name not in changed}
         return self._with(tags=standardise(pairs, Defaults())[0], closing=closing)
 
-    @public
     def with_move(self, ply: int, move: Move | str) -> Record:
         """The record with another move at `ply`, legal or not. The ply's notes and the later plies stay."""
         (new,) = _plies_of([move], self.tags)
         return self._with_ply(ply, move=new.move)
 
-    @public
     def with_comment(self, ply: int, comment: str) -> Record:
         """The record with this comment right after `ply`, in place of the one there. Ply 0 is before the first."""
         return self._with(comment=comment) if ply == 0 else self._with_ply(ply, comment=comment)
 
-    @public
     def with_mark(self, ply: int, mark: str) -> Record:
         """The record with one of `! ? !! ?? !? ?!` on `ply`, or with '' for none."""
         return self._with_ply(ply, mark=mark)
 
-    @public
     def with_variation(self, ply: int, moves: Iterable[Move | str] | str, comment: str = "") -> Record:
         """The record with one more line that could have been played in place of `ply`, legal or not."""
         variation = Variation(_plies_of(moves, self.tags, in_variation=True), comment)
         return self._with_ply(ply, variations=(*self._ply(ply).variations, variation))
 
-    @public
     def with_main_line(self, ply: int, variation: int = 1) -> Record:
         """The record in which one of the variations at `ply`, counted from 1, is the main line.
 
@@ -207,7 +180,6 @@ class Record:
             raise AbandekitError("a line with a null move cannot be the main line")
         return self._with(plies=line.plies, comment=line.comment)
 
-    @public
     def without(self, *kinds: str) -> Record:
         """The record without its `comments`, `variations` or `marks`, which include the glyphs.
 
@@ -308,12 +280,6 @@ def _plies_of(
     return tuple(Ply(parse(move, dialect) if isinstance(move, str) else move) for move in moves)
 
 
-class _CopiedMoves(MoveList):
-    warning = (
-        "record.moves is a copy, so this does not change the record; use record.play or record.with_move"
-    )
-
-
 def open_problems(record: Record) -> list[Problem]:
     """The faults of reading, without those about an unreadable move that has since been replaced."""
 
@@ -343,13 +309,7 @@ def each_record(records: Record | Iterable[Record]) -> Iterator[Record]:
     """One record or several, as every function of the interface takes them."""
     if isinstance(records, str | os.PathLike):
         raise AbandekitError("this takes records, not a path or text; get them with read or parse")
-    return map(_checked, records if isinstance(records, Iterable) else [records])
-
-
-def _checked(record: object) -> Record:
-    if not isinstance(record, Record):
-        raise WrongType.of("a function for records", record)
-    return record
+    return iter([records] if isinstance(records, Record) else records)
 
 
 def record_from(subject: Record | Position) -> Record:

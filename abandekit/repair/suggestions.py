@@ -25,7 +25,6 @@ from abandekit.repair.slips import (
 )
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance
-from abandekit.support.errors import public
 from abandekit.support.wording import Message
 from abandekit.validation.claims import is_ruled
 from abandekit.validation.report import validate
@@ -37,7 +36,6 @@ MOST_COMPARED = 100
 SLIP_ON_BOTH_SHEETS = 8.0
 
 
-@public
 def suggest_repairs(record: Record, against: Record | None = None) -> Repairs:
     """The likeliest ways to make a game legal and true to its result and score. Nothing is changed or saved.
 
@@ -68,7 +66,6 @@ def _only_stops_sooner(sheet: Record, other: Record, validly: bool = False) -> b
     return is_beginning and (not validly or (validate(sheet).valid and bool(sheet.tags.get("Score"))))
 
 
-@public
 def match_sheets(records: Iterable[Record], others: Iterable[Record] | None = None) -> list[Record | None]:
     """For each record, the other sheet of its game, or None if there is no single such sheet.
 

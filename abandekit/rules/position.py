@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Self
 from abandekit.notation.moves import Dialect, Move, MoveList, misplaced_null, parse_move, spells_null
 from abandekit.notation.results import Score, result_of
 from abandekit.rules.boards import Board, Stacks
-from abandekit.support.errors import IllegalMove, public
+from abandekit.support.errors import IllegalMove
 from abandekit.support.wording import Message, Phrase, marked
 
 Side = Literal["black", "white"]
@@ -130,7 +130,6 @@ class Position(ABC):
         """Every move that `play` accepts. `in` takes a move or its text: `"c3" in position.legal_moves()`."""
         return MoveList(self._legal_moves(), self._variant.rules.dialect)
 
-    @public
     def parse_move(self, text: str) -> Move:
         """The move that `text` spells in this game, legal or not. Raises IllegalMove for any other text."""
         move = parse_move(text, self._variant.rules.dialect)
@@ -138,7 +137,6 @@ class Position(ABC):
             raise self._variant.start._refusal(move)
         return move
 
-    @public
     def play(self, move: Move | str) -> Self:
         """The position after `move`. Raises IllegalMove, with the code `syntax` for text that is no move."""
         if isinstance(move, str):

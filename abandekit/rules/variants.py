@@ -10,7 +10,7 @@ from abandekit.rules.abande import ABANDE, LIBRE_SETUP, Abande, Libre
 from abandekit.rules.abeo import ABEO, Abeo
 from abandekit.rules.boards import HexBoard, Plane, SnubBoard, SquareBoard
 from abandekit.rules.position import Position, Side, Variant
-from abandekit.support.errors import AbandekitError, public
+from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import Message, listed
 
 VARIANTS = {
@@ -107,7 +107,6 @@ def parse_position(variant: Variant, text: str) -> Position:
     )
 
 
-@public
 def start(
     board: str = "hex", game: str = "abande", position: str | None = None, *, check: bool = True
 ) -> Position:

@@ -1,7 +1,7 @@
 """Editing a game's tags in its AGN text, and whole files of AGN."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from abandekit.formats.agn.reader import TextPlace
 from abandekit.formats.agn.syntax import Span, WrittenGame, WrittenLine, WrittenTag
@@ -30,7 +30,7 @@ class AgnEditor(TextFile):
             spans += [(offset + start, offset + end) for start, end in [*ends, *_own_spans(place.written)]]
         return self.outside(spans)
 
-    def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
+    def edited(self, changes: list[Change]) -> bytes:
         splices = []
         for change in changes:
             if change.old != change.new:

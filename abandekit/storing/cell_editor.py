@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -26,6 +26,7 @@ from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.storing.agn_editor import edit_text, foreign_spans
 from abandekit.storing.changes import Change, Matter, Splice, broken_game, spliced
 from abandekit.support.errors import AbandekitError, CannotEdit
+from abandekit.support.notes import note
 
 MOST_COLUMNS = 16_384
 RECALCULATION = (
@@ -139,7 +140,7 @@ class SpreadsheetEditor(ABC):
                     yield from (Matter(text, cell.name) for text in (f"\0{cell.name}\0", *words))
         yield from self.attachments()
 
-    def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
+    def edited(self, changes: list[Change]) -> bytes:
         plan = _Plan(self.grids, changes)
         for change in changes:
             if change.old != change.new:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, Protocol
 
@@ -77,7 +77,7 @@ class Editor(Protocol):
     def others(self, games: list[Record]) -> Iterator[Matter]:
         """All of `contents` that is not these games' own tags and moves, in its order."""
 
-    def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
+    def edited(self, changes: list[Change]) -> bytes:
         """The file's new bytes. `changes` has every game of the file, changed or not."""
 
     def without(self, game: Record, others: list[Record]) -> bytes:

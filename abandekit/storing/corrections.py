@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from abandekit.notation.grammar import heading_name
 from abandekit.records.problem import Problem
 from abandekit.records.record import Record, game_name
-from abandekit.support.errors import AbandekitError, public
+from abandekit.support.errors import AbandekitError
 from abandekit.support.names import plain_name
 from abandekit.support.wording import quoted
 from abandekit.validation.claims import starting_position
@@ -47,7 +47,6 @@ def _check_renaming(record: Record, edited: Record, sides: list[str]) -> None:
         raise AbandekitError(f"{game_name(record)}: these two met, so they cannot be one player")
 
 
-@public
 def edit(
     record: Record,
     *,

@@ -48,7 +48,7 @@ class DocumentEditor(TextFile):
             spans += [(offset + start, offset + end) for (_, start), (end, _) in pairwise(edges)]
         return self.outside(spans)
 
-    def edited(self, changes: list[Change], note: Callable[[str], None]) -> bytes:
+    def edited(self, changes: list[Change]) -> bytes:
         splices = []
         for change in changes:
             if change.old != change.new:

@@ -29,9 +29,7 @@ _EDITORS = {
 }
 
 
-def edited_file(
-    source: Source, changes: Iterable[Change], note: Callable[[str], None] = lambda text: None
-) -> bytes:
+def edited_file(source: Source, changes: Iterable[Change]) -> bytes:
     """The bytes of a file, packed or not, with these changes to records that were read from it.
 
     Raises CannotEdit, or WriteError if the file no longer holds a record as it was read.
@@ -39,9 +37,7 @@ def edited_file(
     by_name: dict[str, dict[int, Change]] = {}
     for change in changes:
         by_name.setdefault(change.old.origin.file, {})[change.old.origin.index] = change
-    return _with_files(
-        source, {name: partial(_edited, given=own, note=note) for name, own in by_name.items()}
-    )
+    return _with_files(source, {name: partial(_edited, given=own) for name, own in by_name.items()})
 
 
 def file_without(source: Source, game: Record) -> bytes:
@@ -62,7 +58,7 @@ def _with_files(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) 
     return data
 
 
-def _edited(source: Source, given: Mapping[int, Change], note: Callable[[str], None]) -> bytes:
+def _edited(source: Source, given: Mapping[int, Change]) -> bytes:
     records = list(records_in(source))
     if any(
         index > len(records) or not _is_same(records[index - 1], old) for index, (old, _) in given.items()
@@ -74,7 +70,7 @@ def _edited(source: Source, given: Mapping[int, Change], note: Callable[[str], N
     if not (changed := [old for old, new in changes if old != new]):
         return source.data
     editor = _editor_of(source)
-    result = replace(source, data=editor.edited(changes, note))
+    result = replace(source, data=editor.edited(changes))
     _check_games(changes, result)
     _check_others(editor.others(changed), _editor_of(result).contents)
     return result.data

@@ -1,7 +1,7 @@
 """Saving changed records into the files that they came from."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,30 +22,45 @@ from abandekit.support.files import (
     replace_all,
     write_file,
 )
+from abandekit.support.notes import collected_notes, note
 
 
-def save_with(
+def save_edits(
     records: Record | Iterable[Record],
-    others: list[Replacement],
+    *,
+    others: Sequence[Replacement] = (),
     copy: str | os.PathLike[str] | None = None,
     dry_run: bool = False,
     backed_up: Iterable[Path] = (),
-) -> list[str]:
-    """Save edited records as `abandekit.save` describes, and replace `others` together with their files.
+) -> None:
+    """Save edited records as `abandekit.save` describes, and replace the files in `others` in the same step.
 
-    Returns notes for the user. A copy of each file in `backed_up` is kept.
+    A backup is made of each file in `backed_up`.
     """
+    # The notes tell of changes to files, so they are held back until the changes have succeeded.
+    with collected_notes() as notes:
+        _save(records, others, copy, dry_run, backed_up)
+    for text, advice in notes:
+        note(text, advice)
+
+
+def _save(
+    records: Record | Iterable[Record],
+    others: Sequence[Replacement],
+    copy: str | os.PathLike[str] | None,
+    dry_run: bool,
+    backed_up: Iterable[Path],
+) -> None:
     by_file = _changes_by_file(records)
     if copy is not None and len(by_file) > 1:
         raise WriteError("the records come from several files, so they have no one copy")
     is_copied = copy is not None and not any(is_same_file(file, os.fspath(copy)) for file in by_file)
-    notes: list[str] = []
     with locked([*by_file, *(other.path for other in others)]):
         replacements, converted = list(others), list(backed_up)
         for file, changes in by_file.items():
             origin = changes[0].old.origin
             source = replace(load(file, origin.options), name=origin.disk_file.name)
-            data, is_converted = _new_content(source, changes, notes.append)
+            data, is_converted = _new_content(source, changes)
             check_writable(Path(copy or file))
             replacements.append(Replacement(Path(copy or file), source.data, data))
             converted += [Path(file)] if is_converted else []
@@ -53,14 +68,14 @@ def save_with(
             for path, _, content in replacements:
                 write_file(path, content or b"")
         if is_copied or dry_run:
-            return notes
-        notes += [f"the original is kept as {back_up(path)}" for path in converted]
+            return
+        for path in converted:
+            note(f"the original is kept as {back_up(path)}")
         replace_all([entry for entry in replacements if entry.new != entry.old])
     for changes in by_file.values():
         for _, saved in changes:
             # Further edits of the saved record start from here. Other copies keep the old origin, and are refused.
             saved.origin = saved.origin._replace(contents=contents_of(saved), renamed=())
-    return notes
 
 
 def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Change]]:
@@ -89,11 +104,11 @@ def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Chang
     return by_file
 
 
-def _new_content(source: Source, changes: list[Change], note: Callable[[str], None]) -> tuple[bytes, bool]:
+def _new_content(source: Source, changes: list[Change]) -> tuple[bytes, bool]:
     """The file's bytes after the edit, and whether it had to be converted for that."""
     try:
         try:
-            return edited_file(source, changes, note), False
+            return edited_file(source, changes), False
         except (ForeignRecord, MissingCharacter) as obstacle:
             if is_packed(source):
                 raise CannotEdit(f"{obstacle}; take the file out of it first") from None
@@ -101,7 +116,7 @@ def _new_content(source: Source, changes: list[Change], note: Callable[[str], No
                 note(f"{source.name} becomes our own JSON, as {obstacle}")
                 return _as_json(source, changes), True
             note(f"{source.name} becomes UTF-8, as {obstacle}")
-            return edited_file(TextFile(source).in_utf8(), changes, note), True
+            return edited_file(TextFile(source).in_utf8(), changes), True
     except CannotEdit as error:
         raise WriteError(
             f"{source.name} cannot be edited in place, as {error}; nothing was written"

@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import IO, Any
 
 from abandekit.formats.catalog import NOT_KEPT, WRITABLE, by_extension, named
-from abandekit.formats.reading import Listener, parse
+from abandekit.formats.reading import parse
 from abandekit.records.record import Record, each_record
 from abandekit.support import limits
-from abandekit.support.errors import WriteError, public
+from abandekit.support.errors import WriteError
 from abandekit.support.files import back_up, is_same_file, replacing, write_to_open_file
-from abandekit.support.wording import Message
+from abandekit.support.notes import note
 from abandekit.validation.report import first_error, validate
 
 
 def output_format(path: str | os.PathLike[str], format: str | None) -> str:
     format = format or by_extension(os.fspath(path))
     if format is None:
-        code = "the extension of {path} names no format; name one, as with {@format} yaml"
-        raise WriteError(Message(code, path=path))
+        raise WriteError(
+            f"the extension of {path} names no format", "name a format, such as yaml, with {format}"
+        )
     named(format, WRITABLE)
     return format.lower()
 
@@ -97,12 +98,11 @@ def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = T
     return list(losses)
 
 
-def keep_original(path: Path, note: Callable[[str], None]) -> None:
+def keep_original(path: Path) -> None:
     """Back up a file that was read and is now written anew, which keeps its games but not their layout."""
     note(f"{path} is written anew; the original is kept as {back_up(path)}")
 
 
-@public
 def write(records: Records, path: str | os.PathLike[str] | IO[Any], format: str | None = None) -> list[str]:
     """Write the records to a file, which is replaced whole or not at all. To change a file in place, use `save`.
 
@@ -130,7 +130,7 @@ def write(records: Records, path: str | os.PathLike[str] | IO[Any], format: str 
 
     def keep_if_read() -> None:
         if any(source and is_same_file(source, os.fspath(path)) for source in sources):
-            keep_original(Path(path), Listener().note)
+            keep_original(Path(path))
 
     with replacing(Path(path), keep_if_read) as stream:
         return write_to(stream, noting_sources(), format)
@@ -147,7 +147,6 @@ def _write_into(records: Records, file: IO[Any], format: str | None) -> list[str
     return losses
 
 
-@public
 def dumps(records: Records, format: str = "agn") -> str:
     """The records as text. Raises WriteError as `write` does, and for xlsx."""
     format = format.lower()

@@ -1,94 +1,69 @@
-"""The exceptions that abandekit raises, and the checks of arguments that raise them."""
+"""The exceptions that abandekit raises."""
 
-from collections.abc import Callable, Mapping
-from functools import wraps
-from inspect import signature
-from types import UnionType
-from typing import IO, Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
-
+from abandekit.support.notes import Note
 from abandekit.support.wording import listed
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class AbandekitError(ValueError):
-    """Input or arguments that cannot be used. The message is meant for the user."""
+    """The input or an argument cannot be used. The message is written for the user.
+
+    `advice` says which argument would help, in the form that `Note` describes. `str(error)` includes the advice.
+    """
+
+    def __init__(self, message: str, advice: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.advice = advice
+
+    def as_note(self) -> Note:
+        """Return the message and the advice, for a front end to show."""
+        return Note(self.message, self.advice)
+
+    def __str__(self) -> str:
+        return str(self.as_note())
 
 
 class ReadError(AbandekitError):
-    """A whole file is missing, unreadable or past a limit. Faults in one game are problems instead."""
+    """A whole file is missing, is unreadable or exceeds a limit.
+
+    An error inside one game raises no exception. It is listed in that record's `problems`.
+    """
+
+    def in_file(self, file: str) -> "ReadError":
+        """Return this error with the file's name in front of its message."""
+        return ReadError(f"{file}: {self.message}", self.advice)
 
 
 class HoldsNoGame(ReadError):
-    """A file can be read, but is about something else than games."""
+    """A file can be read, but it contains something other than games, such as a program's settings."""
+
+
+class EmptyInput(HoldsNoGame):
+    """A file or folder contains nothing to read. The commands report this error, and `read` ignores it."""
 
 
 class WriteError(AbandekitError):
-    """The output cannot be written, or its format cannot hold a record."""
+    """The output cannot be written, or its format cannot represent a record."""
 
 
 class CannotEdit(WriteError):
-    """A change cannot be made in its file as that stands. The message gives the reason alone."""
+    """A change cannot be made in place in a file. The message gives only the reason, and the caller names the file."""
 
 
 class IllegalMove(AbandekitError):
-    """A move breaks the rule named by `code`. `reason` says why in a player's words, which follow the move."""
+    """A move breaks the rule that `code` names. `reason` continues the sentence that begins with `move`."""
 
     def __init__(self, code: str, move: str, reason: str) -> None:
-        super().__init__(code, move, reason)
+        super().__init__(f"{move} {reason}")
+        # Python rebuilds a pickled exception from its args.
+        self.args = (code, move, reason)
         self.code = code
         self.move = move
         self.reason = reason
 
-    def __str__(self) -> str:
-        return f"{self.move} {self.reason}"
-
 
 def choice(what: str, value: str, *choices: str) -> str:
-    """The value in lower case. Raises AbandekitError, naming the choices, if it is none of them."""
+    """Return `value` in lower case. Raise AbandekitError, which lists the choices, if it is not among them."""
     if value.lower() not in choices:
-        raise AbandekitError(f"{what} is {listed(choices, 'or')}, not '{value}'")
+        raise AbandekitError(f"{what} must be {listed(choices, 'or')}, not '{value}'")
     return value.lower()
-
-
-class WrongType(AbandekitError):
-    """An argument is not of a type that its function takes."""
-
-    @classmethod
-    def of(cls, what: str, value: object) -> "WrongType":
-        return cls(f"{what} cannot take {type(value).__name__} {str(value)[:40]!r}")
-
-
-def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Make a function of the interface name the argument, if it fails on one that is not of its annotated type.
-
-    The types are looked at only then, so a call that works costs nothing, and any other error stays as it is.
-    """
-
-    @wraps(function)
-    def checked(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-        try:
-            return function(*arguments, **named)
-        except (TypeError, AttributeError, LookupError, ValueError) as error:
-            if isinstance(error, AbandekitError) and not isinstance(error, WrongType):
-                raise
-            types = get_type_hints(function)
-            for name, value in signature(function).bind(*arguments, **named).arguments.items():
-                if not _is_of_type(value, types.get(name, object)):
-                    raise WrongType.of(f"the argument {name} of {function.__name__}", value) from error
-            raise
-
-    return checked
-
-
-def _is_of_type(value: object, annotation: Any) -> bool:
-    kind, parts = get_origin(annotation) or annotation, get_args(annotation)
-    if kind in (Union, UnionType):
-        return any(_is_of_type(value, part) for part in parts)
-    if kind is IO:
-        return hasattr(value, "read") or hasattr(value, "write")
-    if isinstance(kind, type) and not isinstance(value, (int, float) if kind is float else kind):
-        return False
-    has_items = parts and isinstance(value, list | tuple | set | Mapping)
-    return not has_items or all(_is_of_type(item, parts[0]) for item in value)  # type: ignore[attr-defined]

@@ -1,6 +1,6 @@
 """Sentences that stay a code with arguments until they are shown, and small pieces of language for them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from string import Formatter
 from typing import Any, Self
 
@@ -65,11 +65,6 @@ def translated(text: str) -> str:
     return Phrase(text.code, text.plural, **text.arguments) if isinstance(text, Phrase) else text
 
 
-def shown(text: str | Exception, name: Callable[[str], str]) -> str:
-    """Put a message into English for one audience. `name` gives its word for an argument, such as a command's option."""
-    return _Wording(ENGLISH, name).format_field(text, "")
-
-
 def side_name(side: str) -> Phrase:
     return Phrase("White") if side.lower() == "white" else Phrase("Black")
 
@@ -82,8 +77,8 @@ def with_decimal_sign(number: str) -> str:
 class _Wording(Formatter):
     """Puts codes and their arguments into one language. By default, an argument such as `{@nodes}` is its own name."""
 
-    def __init__(self, language: str, name: Callable[[str], str] = lambda own: own) -> None:
-        self.name, self.catalogue = name, catalogue(language)
+    def __init__(self, language: str) -> None:
+        self.catalogue = catalogue(language)
 
     def sentence(self, code: str, plural: str, arguments: dict[str, Any], is_translated: bool = True) -> str:
         context, _, code = code.rpartition(_CONTEXT)
@@ -105,9 +100,6 @@ class _Wording(Formatter):
             return ", ".join(items)
         code = marked("{others} or {last}") if kind == "or" else marked("{others} and {last}")
         return self.sentence(code, "", {"others": ", ".join(items[:-1]), "last": items[-1]})
-
-    def get_value(self, key: int | str, args: Any, kwargs: Any) -> Any:
-        return self.name(str(key)[1:]) if str(key).startswith("@") else kwargs[key]
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or", "some", "commas"):

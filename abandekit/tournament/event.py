@@ -11,8 +11,9 @@ from abandekit.formats.player_list import PlayerList, read_player_list
 from abandekit.formats.source import Source, load
 from abandekit.records.origin import Options
 from abandekit.records.record import Record, each_record
-from abandekit.support.errors import AbandekitError, ReadError, public
-from abandekit.support.wording import Message
+from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.notes import collected_notes, note
+from abandekit.support.wording import Message, abridged
 from abandekit.tournament import player_changes, renaming, round_changes
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_folder import EventFolder
@@ -161,10 +162,10 @@ def entry_list(source: Source) -> PlayerList:
     try:
         players, doubtful, notes = read_player_list(source)
     except ReadError as error:
-        raise ReadError(Message("{file}: {error}", file=source.name, error=error)) from None
-    notes = [Message("{file}: {note}", file=source.name, note=note) for note in notes]
-    encoding = detect(source).is_text and source.encoding_note()
-    return PlayerList(players, doubtful, [encoding.text, *notes] if encoding else notes)
+        raise error.in_file(source.name) from None
+    if encoding := detect(source).is_text and source.encoding_note():
+        note(*encoding)
+    return PlayerList(players, doubtful, [f"{source.name}: {text}" for text in notes])
 
 
 def _enter_from_file(change: EventChange, path: str, encoding: str | None) -> None:
@@ -177,7 +178,7 @@ def _enter_from_file(change: EventChange, path: str, encoding: str | None) -> No
         try:
             source = load(path, Options(encoding=encoding))
         except ReadError as error:
-            raise ReadError(Message("{file}: {error}", file=path, error=error)) from None
+            raise error.in_file(path) from None
         players, doubtful, notes = entry_list(source)
         change.notes += [*notes, *(f"{path}: {row}" for row in doubtful)]
     plan = change.revision.plan()
@@ -185,10 +186,10 @@ def _enter_from_file(change: EventChange, path: str, encoding: str | None) -> No
     kept = [own.name for own in plan.players if own.name not in names]
     # A list of the newcomers alone is not meant to leave anyone out.
     if 0 < len(kept) < len(plan.players):
-        code = (
-            "not on this list, but still in the event: {names:some}; to withdraw a player, give {@withdraw}"
+        note(
+            f"not on this list, but still in the event: {abridged(kept)}",
+            "to withdraw a player, use {withdraw}",
         )
-        change.notes.append(Message(code, names=kept))
     player_changes.enter_players(change, players)
 
 
@@ -196,7 +197,6 @@ def _names(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
 
 
-@public
 def event(
     folder: str | os.PathLike[str],
     *,
@@ -262,14 +262,15 @@ def event(
             numbers = [numbers] if isinstance(numbers, int) else numbers
             steps += [(player_changes.set_attendance, name, number, key) for number in numbers]
     files, result = EventFolder(Path(folder)), Event(folder)
-    if steps:
-        with files.changing() as change:
-            for make, *arguments in steps:
-                make(change, *arguments)
-        result.notes = change.notes
-    else:
-        files.state()
-    result.notes += [note for note in files.notes if note not in result.notes]
+    with collected_notes() as notes:
+        if steps:
+            with files.changing() as change:
+                for make, *arguments in steps:
+                    make(change, *arguments)
+            result.notes = change.notes
+        else:
+            files.state()
+    result.notes += map(str, dict.fromkeys(notes))
     return result
 
 
@@ -285,7 +286,6 @@ def state_for(
     return state_of(records, plan_at(event) if event else plan_for(records), system)
 
 
-@public
 def standings(
     records: Event | Iterable[Record],
     *,

@@ -6,54 +6,46 @@ from pathlib import Path
 
 from abandekit.formats.folders import note_on_file_without_games
 from abandekit.formats.plan import Plan, plan_for
-from abandekit.formats.reading import FileReader, Listener
+from abandekit.formats.reading import FileReader, refuse
 from abandekit.records.origin import Options
 from abandekit.records.record import Record
-from abandekit.storing.saving import save_with
-from abandekit.support.errors import ReadError
+from abandekit.storing.saving import save_edits
+from abandekit.support.errors import HoldsNoGame, ReadError
 from abandekit.support.files import Replacement, locked, make_folder
+from abandekit.support.notes import collected_notes, note
 from abandekit.support.wording import Message
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.round_files import file_content
 from abandekit.tournament.state import EventState, state_of
 
 
-class _Notes(Listener):
-    def __init__(self) -> None:
-        self.notes: list[str] = []
-
-    def note(self, text: str) -> None:
-        self.notes.append(text)
-
-    def holds_no_game(self, file: str, error: ReadError) -> None:
-        self.empty(file, str(error))
-
-    def empty(self, file: str, reason: str) -> None:
-        if not Path(file).is_dir():
-            self.note(note_on_file_without_games(file))
+def skip_files_without_games(file: str, error: ReadError) -> None:
+    """Handle a file that cannot be read in an event's folder. A file without games is only noted."""
+    if not isinstance(error, HoldsNoGame):
+        refuse(file, error)
+    elif not Path(file).is_dir():
+        note(note_on_file_without_games(file))
 
 
 class EventFolder:
-    """The files of one event. `notes` are what the last reading had to say about them."""
+    """The files of one event."""
 
     def __init__(self, path: Path, options: Options | None = None) -> None:
         self.path = path
         self.options = options or Options()
-        self.notes: list[str] = []
 
     def read(self) -> tuple[list[Record], Plan]:
         """The records, and what event.yaml states. Raises ReadError unless every file can be read."""
         if not self.path.is_dir():
             raise ReadError(Message("{path} is not a folder", path=str(self.path)))
-        listener = _Notes()
-        reader = FileReader([str(self.path)], self.options, listener)
+        reader = FileReader([str(self.path)], self.options, skip_files_without_games)
         records = list(reader.records())
-        self.notes = listener.notes
         return records, plan_for(records, reader.event_files)
 
     def state(self, system: str | None = None) -> EventState:
         event = state_of(*self.read(), system)
-        self.notes += map(note_on_file_without_games, event.notes_files)
+        for file in event.notes_files:
+            note(note_on_file_without_games(file))
         return event
 
     @contextmanager
@@ -65,24 +57,25 @@ class EventFolder:
         exists = self.path.exists()
         with locked([self.path] if exists else []):
             change = EventChange(self.path, *(self.read() if exists else ([], Plan())))
-            self.notes += map(note_on_file_without_games, change.before.notes_files)
+            for file in change.before.notes_files:
+                note(note_on_file_without_games(file))
             yield change
             if change.is_cancelled:
                 change.notes.clear()
                 return
             change.finish()
             replacements = list(change.replacements())
-            if dry_run:
-                change.notes += save_with(change.edited.values(), [], None, dry_run=True)
-            else:
-                make_folder(self.path)
-                change.notes += self.save(
-                    [*change.edited.values()], replacements, _to_back_up(change, replacements)
-                )
+            with collected_notes() as notes:
+                if dry_run:
+                    save_edits(change.edited.values(), dry_run=True)
+                else:
+                    make_folder(self.path)
+                    self.save([*change.edited.values()], replacements, _to_back_up(change, replacements))
+            change.notes += map(str, notes)
 
-    def save(self, records: list[Record], others: list[Replacement], backed_up: list[Path]) -> list[str]:
-        """Write all or nothing, and return notes for the director."""
-        return save_with(records, others, None, dry_run=False, backed_up=backed_up)
+    def save(self, records: list[Record], others: list[Replacement], backed_up: list[Path]) -> None:
+        """Write all or nothing."""
+        save_edits(records, others=others, backed_up=backed_up)
 
 
 def _to_back_up(change: EventChange, replacements: list[Replacement]) -> list[Path]:

@@ -19,7 +19,7 @@ from abandekit.records.identity import TELLING_PLIES, named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key
 from abandekit.support.names import look_alikes, nearest, words
-from abandekit.support.wording import Message, Phrase, listed, marked
+from abandekit.support.wording import Message, Phrase, abridged, listed, marked
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.round_robin import rounds_for
 from abandekit.tournament.table import ByeKind, Table, by_round, seated_by_round
@@ -420,5 +420,7 @@ def _about_missing_games(groups: list[Group], games: list[Table]) -> Iterator[st
         if unmet := [
             f"{first} against {other}" for first, other in pairs if other not in opponents.get(first, ())
         ]:
-            code = "this looks like a round robin without a record of {unmet:some}; if it is none, give {@system} swiss"
-            yield Message(code, unmet=unmet)
+            yield (
+                f"this looks like a round robin that lacks a record of {abridged(unmet)};"
+                " if it is a Swiss, set the system to swiss"
+            )

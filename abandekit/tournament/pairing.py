@@ -26,10 +26,14 @@ MOST_PLAYERS = 500
 
 
 class CannotPair(AbandekitError):
-    """The next round cannot be paired yet, or not at all. Each of its arguments is a line that says what is in the way."""
+    """The next round cannot be paired yet, or cannot be paired at all. `obstacles` lists what is in the way."""
+
+    def __init__(self, message: str, *obstacles: str) -> None:
+        super().__init__(message)
+        self.obstacles = obstacles
 
     def __str__(self) -> str:
-        return "\n".join(self.args)
+        return "\n".join([self.message, *self.obstacles])
 
 
 @dataclass

@@ -9,9 +9,10 @@ from abandekit.formats.plan import NEVER, Entrant, Plan, plan_at
 from abandekit.records.identity import written_names
 from abandekit.records.record import Record, each_record
 from abandekit.storing import corrections
-from abandekit.storing.saving import save_with
-from abandekit.support.errors import AbandekitError, public
+from abandekit.storing.saving import save_edits
+from abandekit.support.errors import AbandekitError
 from abandekit.support.names import look_alikes, plain_name
+from abandekit.support.notes import collected_notes, note
 from abandekit.support.wording import listed, quoted
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_folder import EventFolder
@@ -112,23 +113,22 @@ def _merge(change: EventChange, gone: Entrant, kept: Entrant) -> None:
     change.notes.append(f"{gone.name} and {kept.name} are now one player")
 
 
-def save_renamed(
-    records: list[Record], names: Mapping[str, str], event_file: str, dry_run: bool
-) -> list[str]:
-    """Save records in which players were renamed, and with them the list in the event's file. Returns notes."""
+def save_renamed(records: list[Record], names: Mapping[str, str], event_file: str, dry_run: bool) -> None:
+    """Save records in which players were renamed, and with them the list in the event's file."""
     if not names or not os.path.isfile(event_file) or not plan_at(event_file).players:  # noqa: PTH113 (never raises)
-        return save_with(records, [], None, dry_run)
+        save_edits(records, dry_run=dry_run)
+        return
     folder = EventFolder(Path(event_file).parent, records[0].origin.options if records else None)
     with folder.changing(dry_run) as change:
         # This refuses a record that is stale, given twice, or from no file.
-        save_with(records, [], None, dry_run=True)
+        save_edits(records, dry_run=True)
         for record in records:
             change.put(record)
         _rename_on_the_list(change, names)
-    return [*change.notes, *change.warnings]
+    for text in (*change.notes, *change.warnings):
+        note(text)
 
 
-@public
 def save(
     records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
 ) -> list[str]:
@@ -155,8 +155,11 @@ def save(
     """
     records = list(each_record(records))
     renamed = [record for record in records if record.origin.renamed and record.origin.event_files]
-    if copy is not None or not renamed or len(renamed[0].origin.event_files) > 1:
-        return save_with(records, [], copy, dry_run)
     # A name that a later edit has replaced again is no longer a renaming.
     names = {old: new for own in renamed for old, new in own.origin.renamed if new in written_names([own])}
-    return save_renamed(records, names, renamed[0].origin.event_files[0].name, dry_run)
+    with collected_notes() as notes:
+        if copy is not None or not renamed or len(renamed[0].origin.event_files) > 1:
+            save_edits(records, copy=copy, dry_run=dry_run)
+        else:
+            save_renamed(records, names, renamed[0].origin.event_files[0].name, dry_run)
+    return [*map(str, notes)]

@@ -7,7 +7,6 @@ from abandekit.notation.results import reversed_result
 from abandekit.records.record import Record, pairing
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError, choice
-from abandekit.support.wording import Message
 from abandekit.tournament.change import EventChange, entrant_called
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.player_changes import set_attendance
@@ -113,9 +112,9 @@ def _tags_for(
 
 
 def _needs_a_ruling(sheet: EventRecord) -> AbandekitError:
-    code = "{sheet} has moves, and ends {result} at {score}. Correct it, or make a ruling; give its reason with {@ruling}"
     return AbandekitError(
-        Message(code, sheet=sheet.name, result=sheet.report.result, score=sheet.report.score)
+        f"{sheet.name} has moves, and ends {sheet.report.result} at {sheet.report.score}. Correct it, or make a ruling",
+        "give the ruling's reason with {ruling}",
     )
 
 

@@ -24,7 +24,6 @@ from abandekit.rules.replay import (
     variant_in,
 )
 from abandekit.rules.variants import variant_of
-from abandekit.support.errors import public
 from abandekit.support.wording import Message, Phrase, marked
 from abandekit.validation.claims import (
     bad_tag,
@@ -72,7 +71,6 @@ class Report:
         }
 
 
-@public
 def validate(record: Record, *, strict: bool = False) -> Report:
     """Replay every line of a record, and check what its tags claim. `strict` makes warnings errors.
 

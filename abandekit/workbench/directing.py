@@ -53,9 +53,8 @@ class _ServedEvent(EventFolder):
         remarks.require_readable()
         return contents
 
-    def save(self, records: list[Record], others: list[Replacement], backed_up: list[Path]) -> list[str]:
-        self.answer["change"], notes = self.folder.change(self.what, records, others, backed_up)
-        return notes
+    def save(self, records: list[Record], others: list[Replacement], backed_up: list[Path]) -> None:
+        self.answer["change"] = self.folder.change(self.what, records, others, backed_up)
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from typing import cast, get_args
 
 from abandekit.drawing.lines import Line, Step, main_line
 from abandekit.drawing.scene import Scene
+from abandekit.notation.comments import with_shape, with_words
 from abandekit.notation.moves import Move, parse_move
-from abandekit.notation.notes import with_shape, with_words
 from abandekit.pages.stepping import STEPS, ply_id, step_targets
 from abandekit.records import tree
 from abandekit.records.computed import has_computed_heading, without_stale_notes

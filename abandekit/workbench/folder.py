@@ -23,18 +23,19 @@ from abandekit.formats.folders import (
 from abandekit.formats.packed import files_in
 from abandekit.formats.plan import Plan, WrongEntry, plan_for
 from abandekit.formats.player_list import lists_players
-from abandekit.formats.reading import FileReader, Listener, read, records_in
+from abandekit.formats.reading import FileReader, read, records_in
 from abandekit.formats.source import Source, load
 from abandekit.records.identity import identity_of
 from abandekit.records.origin import Options
 from abandekit.records.record import Record, contents_of, pairing
 from abandekit.storing.changes import Splice, TextFile
 from abandekit.storing.editing import file_without
-from abandekit.storing.saving import save_with
+from abandekit.storing.saving import save_edits
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
-from abandekit.support.errors import AbandekitError, CannotEdit, ReadError, WriteError
+from abandekit.support.errors import AbandekitError, CannotEdit, HoldsNoGame, ReadError, WriteError
 from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
+from abandekit.support.notes import Note, collected_notes, note, sending_notes_to
 from abandekit.support.wording import Message
 from abandekit.workbench.history import Contents, History, bytes_of
 from abandekit.workbench.messages import Saving, Stored, Upload, record_of
@@ -70,7 +71,7 @@ class Conflict(AbandekitError):
         self.theirs = theirs
 
 
-class Remarks(Listener):
+class Remarks:
     """What reading the folder has to say besides its games: each with the file that it is about, if any."""
 
     def __init__(self) -> None:
@@ -85,17 +86,11 @@ class Remarks(Listener):
                     Message("{file} must first be mended or removed: {reason}", file=file, reason=reason)
                 )
 
-    def note(self, text: str) -> None:
-        self.said.append(("", text))
+    def add_note(self, note: Note) -> None:
+        self.said.append(("", note.text))
 
-    def refused(self, file: str, error: ReadError) -> None:
-        self.said.append((file, error))
-
-    def holds_no_game(self, file: str, error: ReadError) -> None:
-        self.empty(file, str(error))
-
-    def empty(self, file: str, reason: str) -> None:
-        self.said.append((file, reason))
+    def add_error(self, file: str, error: ReadError) -> None:
+        self.said.append((file, error.message if isinstance(error, HoldsNoGame) else error))
 
 
 class Folder:
@@ -146,16 +141,17 @@ class Folder:
         """Every game, and the plan. A wrong plan is a remark, and states nothing."""
         known, others = find_files(str(self.root))
         files = self._plain_files(known)
-        for name in sorted(set(known) - set(files)):
-            remarks.note(f"not read, as it is no plain file inside the folder: {name}")
-        if others:
-            remarks.note(unknown_files_note(others).text)
-        reader = FileReader(files, Options(), remarks)
-        records = list(reader.records())
+        with sending_notes_to(remarks.add_note):
+            for name in sorted(set(known) - set(files)):
+                note(f"not read, as it is no plain file inside the folder: {name}")
+            if others:
+                note(*unknown_files_note(others))
+            reader = FileReader(files, Options(), remarks.add_error)
+            records = list(reader.records())
         try:
             return records, plan_for([], reader.event_files)
         except ReadError as error:
-            remarks.refused(reader.event_files[-1].name, error)
+            remarks.add_error(reader.event_files[-1].name, error)
             return records, Plan()
 
     def find(self, stored: Stored) -> Found:
@@ -207,7 +203,9 @@ class Folder:
             with locked([path]):
                 replace_all([Replacement(path, before[path], _as_agn(edited))])
         else:
-            notes = [*map(self.relative, save_with(edited, []))]
+            with collected_notes() as saving_notes:
+                save_edits(edited)
+            notes = [self.relative(text) for text, _ in saving_notes]
         return self.find(Stored(file=stored.file, index=current.stored.index)), before, notes
 
     def remove_game(self, stored: Stored) -> tuple[int, Record]:
@@ -249,13 +247,13 @@ class Folder:
 
     def change(
         self, text: str, records: list[Record], others: list[Replacement], backed_up: list[Path]
-    ) -> tuple[int, list[str]]:
-        """Save edited games together with other files: all, or none. Returns the change's number, and notes."""
+    ) -> int:
+        """Save edited games together with other files: all, or none. Returns the change's number."""
         paths = {Path(record.origin.disk_file.path) for record in records} | {other.path for other in others}
         self.require_inside(paths)
         before = bytes_of(*paths)
-        notes = save_with(records, others, backed_up=backed_up)
-        return self.history.note(text, before), notes
+        save_edits(records, others=others, backed_up=backed_up)
+        return self.history.note(text, before)
 
     def _create(self, names: Iterator[str], content: bytes) -> Path:
         """Write a file under the first of the names that is free."""

@@ -72,7 +72,7 @@ class Overview:
             record.origin = record.origin._replace(file=folder.relative(record.origin.file))
         self.event = state_of(self.records, self.stated)
         for file in self.event.notes_files:
-            self.remarks.empty(file, "no game found")
+            self.remarks.said.append((file, "no game found"))
         self.ranking = rank(self.event)
         left_out = {id(own.record): own for own in left_out_of(self.event)}
         self.rows = [

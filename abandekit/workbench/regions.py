@@ -10,6 +10,7 @@ from abandekit.formats.catalog import WRITABLE
 from abandekit.pages.page import fill_template, macros_of
 from abandekit.records.record import MARKS
 from abandekit.rules.variants import VARIANTS
+from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import Message
 
 # What the forms call the keys of event.yaml, for messages that name a key.
@@ -44,10 +45,8 @@ def download(words: list[str], extension: str, content: bytes) -> dict[str, Any]
 
 def sentence(text: str | Exception) -> str:
     """A message of the library for the page: as a sentence, and without a last clause that names an option."""
-    if isinstance(text, Exception) and len(text.args) == 1:
-        text = text.args[0]
-    if isinstance(text, Message) and "{@" in text.code:
-        text = Message(text.code.rpartition(";")[0] or text.code, **text.arguments)
+    if isinstance(text, AbandekitError):
+        text = text.message
     if isinstance(text, Message) and text.arguments.get("key") in _LABELS:
         text = Message(text.code, **text.arguments | {"key": _LABELS[text.arguments["key"]]})
     text = str(text)

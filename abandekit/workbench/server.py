@@ -8,8 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from abandekit.support.errors import AbandekitError, public
-from abandekit.support.wording import Message
+from abandekit.support.errors import AbandekitError
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(20_000, 30_000)
@@ -23,11 +22,11 @@ def _listen(root: Path, port: int | None) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port or 0))
     except (OSError, OverflowError) as error:
-        code = "cannot listen on port {number}; it may be in use, so leave out {@port}"
-        raise AbandekitError(Message(code, number=port)) from error
+        raise AbandekitError(
+            f"cannot listen on port {port}, which may be in use", "leave out {port}"
+        ) from error
 
 
-@public
 def serve(
     folder: str | os.PathLike[str] = ".",
     *,

@@ -68,7 +68,7 @@ class Service:
         return CALLS[name].method(self, checked)
 
     def refusal(self, error: AbandekitError) -> str:
-        lines = error.args if isinstance(error, CannotPair) else [error]
+        lines = [error.message, *(error.obstacles if isinstance(error, CannotPair) else ())]
         return self.folder.relative(".\n".join(map(sentence, lines)))
 
     def overview(self) -> Overview:

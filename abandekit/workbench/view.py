@@ -6,8 +6,8 @@ from abandekit.drawing.headings import outcome_of
 from abandekit.drawing.lines import Line
 from abandekit.drawing.scene import Style
 from abandekit.formats.agn.writer import line_text
+from abandekit.notation.comments import words_of
 from abandekit.notation.moves import PASS, parse_move
-from abandekit.notation.notes import words_of
 from abandekit.pages.board_kit import BoardKit
 from abandekit.pages.graph import graph_of
 from abandekit.pages.stepping import ply_id

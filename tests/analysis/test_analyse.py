@@ -169,7 +169,7 @@ def test_the_budget_in_positions_is_kept_and_progress_is_told():
     ("arguments", "reason"),
     [
         ([], "either a PATH"),
-        (["records/annotated.agn", "--seconds", 1, "--nodes", 1], "not both"),
+        (["records/annotated.agn", "--seconds", 1, "--nodes", 1], "either --seconds or --nodes"),
         (["records/annotated.agn", "--seconds", "nan"], "above 0"),
         (["records/annotated.agn", "--nodes", 0], "from 1"),
         (["records/annotated.agn", "--nodes", 9, "--puzzles", "-o", "a.agn"], "no puzzle"),

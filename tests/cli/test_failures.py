@@ -208,7 +208,7 @@ def test_a_signal_leaves_the_output_as_it_was(number, workspace):
 
 @pytest.mark.parametrize("terminal", [True, False])
 def test_the_progress_bar_is_for_terminals_only(terminal, capsys, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_A_BAR", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     with progress.progress(10, "game") as bar:
         bar.advance(5)

@@ -130,7 +130,7 @@ def test_workers_give_the_same_output_within_one_file(format, workspace, monkeyp
 
 def test_windows_1252_is_named_with_the_line_that_caused_it():
     content = '[White "Peña"]\nd4 {'.encode() + b"\x96}"
-    assert "read as Windows-1252, as line 2 is not UTF-8" in run("validate", "-", stdin=content).stderr
+    assert "read as Windows-1252, because line 2 is not UTF-8" in run("validate", "-", stdin=content).stderr
     assert run("validate", "-", "--encoding", "cp1252", stdin=content).stderr == ""
     assert "line 2 is not valid utf-8" in run("validate", "-", "--encoding", "utf8", stdin=content).stderr
 

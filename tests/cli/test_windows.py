@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit.cli.options import expanded
+from abandekit.cli.wildcards import expand_paths
 from tests.support import PROGRAM, run
 
 GAME = "records/rulebook-game.agn"
@@ -51,18 +51,18 @@ def test_wildcards_in_paths_work_though_the_shell_leaves_them(workspace):
 def test_what_a_wildcard_matches(pattern, names, workspace):
     for name in ("r1.agn", "r2.agn", "r10.agn", "r[1].agn", "~$r1.agn", "r1.agn.bak"):
         Path(name).touch()
-    assert expanded({"paths": [pattern], "result": pattern}) == {"paths": names, "result": pattern}
+    assert expand_paths({"paths": [pattern], "result": pattern}) == {"paths": names, "result": pattern}
 
 
 def test_one_path_takes_one_match_and_any_path_the_home_folder(workspace):
     home = str(Path.home() / "a")
-    assert expanded({"path": "~/a", "out": "~/a", "against": None}) == {
+    assert expand_paths({"path": "~/a", "out": "~/a", "against": None}) == {
         "path": home,
         "out": home,
         "against": None,
     }
     with pytest.raises(abandekit.AbandekitError, match="name one of them"):
-        expanded({"path": "records/*.agn"})
+        expand_paths({"path": "records/*.agn"})
 
 
 def test_redirected_output_is_utf_8_with_plain_line_ends(workspace):

@@ -163,13 +163,13 @@ def test_a_puzzle_has_its_solution_at_the_end_with_the_games_own_numbers(game, b
     ("options", "reason"),
     [
         ("--article -o a.svg", "pdf, html or md"),
-        ("--article --every 3 -o a.pdf", "takes no --every"),
+        ("--article --every 3 -o a.pdf", "leave out --every"),
         ("--article --ply 3 -o a.pdf", "whole game"),
         ("--article --paper a3 -o a.pdf", "a4, a5 or letter"),
         ("--puzzle -o a.html", "sets no puzzle"),
         ("--puzzle --ply 52 -o a.html", "no move follows"),
         ("--size 4000 -o a.gif", "past the limit"),
-        ("--dpi 300 -o a.svg", "is for PNG"),
+        ("--dpi 300 -o a.svg", "only to PNG"),
     ],
 )
 def test_refusals(options, reason):

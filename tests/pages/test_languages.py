@@ -135,7 +135,9 @@ def test_dates_decimals_and_quotation_marks_follow_the_language(workspace):
     run("standings", "records/autumn-open", "--language", "de", "-o", "report.csv")
     with Path("report.csv").open(encoding="utf-8-sig") as stream:
         assert "0,5" in [row["Punkte"] for row in csv.DictReader(stream, delimiter=";")]
-    assert "the language is en, de or it" in run("render", "records/article.agn", "--language", "xx").stderr
+    assert (
+        "the language must be en, de or it" in run("render", "records/article.agn", "--language", "xx").stderr
+    )
 
 
 def test_german_columns_are_hyphenated(workspace):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from abandekit.formats.source import Note
 from abandekit.formats.spreadsheets.cells import Row, Worksheets
 from abandekit.formats.spreadsheets.game_list import could_head_a_list, read_game_list
 from abandekit.formats.spreadsheets.scoresheet import blocks_in, read_scoresheet
 from abandekit.records.record import Record, broken_record
 from abandekit.records.tags import Defaults
+from abandekit.support.notes import Note
 from abandekit.support.wording import Message, quoted
 
 ROWS_ABOVE_HEADER = 200
