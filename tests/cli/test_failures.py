@@ -210,9 +210,12 @@ def test_a_signal_leaves_the_output_as_it_was(number, workspace):
 def test_the_progress_bar_is_for_terminals_only(terminal, capsys, monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_BEFORE_A_BAR", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    with progress.progress(10, "game") as bar:
-        bar.advance(5)
-    assert ("0%" in capsys.readouterr().err) == terminal
+    monkeypatch.setenv("TERM", "xterm")
+    with progress.ProgressBar("reading") as bar:
+        bar.update(5, 10)
+        progress.remark("a line with [brackets]")
+    shown = capsys.readouterr().err
+    assert ("50%" in shown) == terminal and "a line with [brackets]\n" in shown
 
 
 @posix
