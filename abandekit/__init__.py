@@ -1,4 +1,12 @@
-"""Read, check, repair, rank, analyse and draw records of Abande. The names in `__all__` are the public interface."""
+"""Read, check, convert, draw, repair and analyse records of the board game Abande.
+
+>>> import abandekit
+>>> (record,) = abandekit.parse("d4 1. d5 e4 2. c3")
+>>> abandekit.validate(record).valid
+True
+
+The names in `__all__` are the public interface, and docs/library.md shows how to use them.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -63,7 +71,7 @@ __all__ = [
 if TYPE_CHECKING:
     from abandekit._api import *
 else:
-    # The interface loads on first use, so that each command starts with only the modules that it needs.
+    # The public names are imported on first use, so that a command imports only the modules that it needs.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'abandekit' has no attribute '{name}'")

@@ -8,17 +8,17 @@ INTERRUPTED = 130
 
 
 def _end(number: int, frame: object) -> None:
-    """Unwind as Ctrl-C does, so that temporary files are removed and workers stopped."""
+    """Handle a termination signal by raising SystemExit, so that temporary files are removed and workers are stopped."""
     sys.exit(128 + number)
 
 
 def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
-        # Windows has no SIGHUP, and under nohup it is to stay ignored.
+        # Windows has no SIGHUP. Under nohup the signal is ignored, and must stay ignored.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _end)
     try:
-        # Loading makes many objects and no garbage; collecting meanwhile would only slow the start.
+        # Importing creates many objects but no garbage, so garbage collection would only slow the start.
         gc.disable()
         from abandekit.cli.app import build_app
 
@@ -26,12 +26,12 @@ def main() -> None:
         gc.freeze()
         gc.set_threshold(100_000)
         gc.enable()
-        # typer would expand every argument, tags and results too; cli/options.py does it for paths alone.
+        # On Windows typer would expand wildcards in every argument. cli/wildcards.py expands only the paths.
         app(prog_name="abandekit", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
-        # Nor is there any point in collecting on the way out.
+        # This spares the garbage collection that Python runs when it exits.
         gc.freeze()
 
 

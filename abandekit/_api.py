@@ -1,4 +1,4 @@
-"""The names that the package offers, loaded together."""
+"""Imports all public names. `abandekit/__init__.py` loads this module when a public name is first used."""
 
 from abandekit.analysis.analyse import analyse as analyse
 from abandekit.analysis.findings import Analysis as Analysis
@@ -53,6 +53,6 @@ from abandekit.validation.report import Report as Report
 from abandekit.validation.report import validate as validate
 from abandekit.workbench.server import serve as serve
 
-# Notebooks draw what has this method. It is set here, as the rules and the record do not import the drawing.
+# Jupyter draws any object that has this method. It is set here, because the lower layers must not import the drawing code.
 Position._repr_svg_ = notebook_svg  # type: ignore[attr-defined]
 Record._repr_svg_ = notebook_svg  # type: ignore[attr-defined]

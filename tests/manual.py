@@ -21,6 +21,8 @@ def _with_output(example):
     if program == "cp":
         shutil.copytree(*arguments[1:])
         return example[0]
+    if program == "cat":
+        return f"$ {example[1]}\n{Path(*arguments).read_text(encoding='utf-8')}"
     result = run(*arguments)
     assert program == "abandekit" and result.exit_code < 2, result.output
     # A page may leave out output that is shown elsewhere, or all but its last lines.

@@ -1,4 +1,4 @@
-"""What programs hand to the library: arguments of the wrong type, open files, and records from another folder."""
+"""What programs hand to the library: unusable arguments, open files, and records from another folder."""
 
 import io
 import os
@@ -75,7 +75,7 @@ def test_saving_survives_a_change_of_directory(workspace):
 @pytest.mark.parametrize(
     "command", [["convert"], ["find"], ["render", "--article"], ["analyse", "--nodes", "9"]]
 )
-def test_other_commands_than_validate_sum_up_greetings_in_one_line(command):
+def test_other_commands_than_validate_sum_up_text_outside_games_in_one_line(command):
     text = "Hello there,\n\n" + f"{GAME}\nBest wishes\n\n" * 3
     assert run("validate", "-", stdin=text).stdout.count("ignored-text") == 3
     remarks = run(*command, "-", stdin=text).stderr

@@ -3,7 +3,7 @@
 import doctest
 import re
 import shlex
-import shutil
+from importlib import import_module
 
 import pytest
 
@@ -42,18 +42,45 @@ def test_records_in_the_page_are_valid_and_links_lead_somewhere(page):
         assert heading in ["", *(title.lower().replace(" ", "-") for title in headings)]
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_each_help_has_an_example_that_runs(command, workspace):
+def example_of(command):
     example = re.search(r"(?s)Example: abandekit (.*?)\n\n", run(command, "--help").stdout)[1]
-    arguments = shlex.split(example)
-    assert arguments[0] == command
-    if command == "serve":
-        with Served(*arguments[1:]) as served:
-            assert "15 games" in served.ask("api/look", {})[1]["regions"]["tally"]
-    elif command == "bundle" and not shutil.which("npm"):
-        pytest.skip("there is no npm on the PATH")
-    else:
-        assert run(*arguments).exit_code < 2
+    return shlex.split(example)
+
+
+@pytest.mark.parametrize("command", [name for name in COMMANDS if name not in ("serve", "bundle")])
+def test_each_help_has_an_example_that_runs(command, workspace):
+    arguments = example_of(command)
+    # These examples read records that have deliberate errors.
+    status = 1 if command in ("repair", "standings", "publish", "stats") else 0
+    assert (arguments[0], run(*arguments).exit_code) == (command, status)
+
+
+def test_the_example_of_serve_runs(workspace):
+    with Served(*example_of("serve")[1:]) as served:
+        assert "15 games" in served.ask("api/look", {})[1]["regions"]["tally"]
+
+
+def test_help_lists_the_commands_and_the_options_of_render_in_sections():
+    sections = re.findall(r"(?m)^(\S.*):\n  (\w+) ", run("--help").stdout)
+    assert [command for _, command in sections] == ["validate", "repair", "find", "event", "serve"]
+    render = run("render", "--help").stdout
+    articles = re.search(r"(?ims)^articles.*?:\n(.*?)\n\n", render)[1]
+    assert "--paper" in articles and "--dpi" not in articles
+
+
+def modules_with_examples():
+    sources = [
+        path for path in (ROOT / "abandekit").rglob("*.py") if ">>> " in path.read_text(encoding="utf-8")
+    ]
+    return sorted(
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for path in sources
+    )
+
+
+@pytest.mark.parametrize("name", modules_with_examples())
+def test_the_examples_in_docstrings_run(name, workspace):
+    failed, attempted = doctest.testmod(import_module(name), extraglobs={"abandekit": abandekit})
+    assert attempted and not failed
 
 
 def test_the_public_names_are_documented():

@@ -1,1 +1,1 @@
-"""The commands: the only place that prints or exits."""
+"""The command-line interface. Each command parses its options, calls the library and prints the result."""

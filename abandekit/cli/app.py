@@ -44,7 +44,7 @@ def _about(
 ) -> None:
     """Check, convert, draw, repair and analyse records of the board game Abande.
 
-    A record can be as simple as a text file that lists the moves: d4 1. d5 e4 2. c3
+    A record can be as simple as a text file of moves: d4 1. d5 e4 2. c3
 
     Example: abandekit validate records/rulebook-game.agn
 

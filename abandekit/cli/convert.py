@@ -12,18 +12,21 @@ from abandekit.cli.output import FINE, INVALID, complain
 from abandekit.records.record import Record
 from abandekit.support.wording import counted
 
+_STRIP_HELP = "Leave out comments, variations or marks (such as !?). Example: --strip comments,marks"
+
 
 def convert(
     paths: options.Paths,
     out: options.Out = None,
     to: options.To = None,
-    strip: Annotated[
-        str | None, typer.Option(metavar="KIND,...", help="Leave out comments, variations or marks.")
-    ] = None,
+    strip: Annotated[str | None, options.option("KIND,...", _STRIP_HELP)] = None,
     *,
     reading: options.Reading,
 ) -> int:
-    """Write records in another format. Illegal moves are kept; after a syntax error nothing is written.
+    """Convert games to another file format.
+
+    Illegal moves are converted like any others. If a game has a syntax error, nothing is written. A note tells
+    you if the new format cannot store something, such as comments.
 
     Example: abandekit convert records/rulebook-game.agn -o game.yaml
     """
@@ -36,8 +39,9 @@ def convert(
 
 
 def _all_or_nothing(inputs: Inputs) -> Iterator[Record]:
+    """Yield the records. After any error in reading, end the command, which discards the unfinished output."""
     yield from (record for record in inputs.whole_records() if not inputs.unread)
     inputs.require_readable()
     if inputs.unread:
-        complain(f"{counted(inputs.unread, 'game')} could not be read whole, so nothing was written")
+        complain(f"{counted(inputs.unread, 'game')} could not be read completely, so nothing was written")
         raise typer.Exit(INVALID)

@@ -1,4 +1,4 @@
-"""Writing records to a file or to stdout, whole or not at all."""
+"""Writes a command's output to a file or to stdout. If the command fails halfway, nothing is written."""
 
 import shutil
 import sys
@@ -25,6 +25,7 @@ def is_stdout(out: str | None) -> bool:
 
 @contextmanager
 def destination(out: str | None, is_input: bool = False) -> Iterator[IO[bytes]]:
+    """Yield a stream for the output. If the output file is also an input (`is_input`), a backup of it is kept."""
     if out and not is_stdout(out):
         with replacing(Path(out), partial(keep_original, Path(out)) if is_input else None) as stream:
             yield stream
@@ -37,9 +38,10 @@ def destination(out: str | None, is_input: bool = False) -> Iterator[IO[bytes]]:
 
 
 def save_records(records: Iterable[Record], out: str | None, format: str | None, is_input: bool) -> None:
+    """Write records to `out` or stdout, and print a note about anything that the format cannot store."""
     format = output_format(out or "", format or ("agn" if is_stdout(out) else None))
     if format == "xlsx" and is_stdout(out) and sys.stdout.isatty():
-        raise WriteError("a workbook is not text; name a file with -o")
+        raise WriteError("a workbook cannot be printed on a terminal; name a file with -o")
     with destination(out, is_input) as stream:
         losses = write_to(stream, records, format, is_file=not is_stdout(out) or stdout_is_for_excel())
     if losses:

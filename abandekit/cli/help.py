@@ -19,13 +19,23 @@ def _write_sections(formatter: Any, rows: Iterable[tuple[str, tuple[str, str]]])
             formatter.write_dl(section)
 
 
+def _argument_row(argument: Any) -> tuple[str, str]:
+    name = argument.metavar.strip("[]")
+    return name if argument.required else f"[{name}]", argument.help
+
+
 class CommandWithSections(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        # typer would put braces around a required argument, and add the dots of a list a second time.
+        return ["[OPTIONS]", *(_argument_row(parameter)[0] for parameter in self._arguments())]
+
+    def _arguments(self) -> list[Any]:
+        return [parameter for parameter in self.params if parameter.param_type_name == "argument"]
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        rows = (
-            (getattr(parameter, "rich_help_panel", None) or f"{parameter.param_type_name.title()}s", row)
-            for parameter in self.get_params(ctx)
-            if (row := parameter.get_help_record(ctx))
-        )
+        rows = [("Arguments", _argument_row(parameter)) for parameter in self._arguments()]
+        options: list[Any] = [option for option in self.get_params(ctx) if option.param_type_name == "option"]
+        rows += [(option.rich_help_panel or "Options", option.get_help_record(ctx)) for option in options]
         _write_sections(formatter, rows)
 
 

@@ -6,44 +6,45 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, NamedTuple
 
-import typer
-
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs, as_argument
-from abandekit.cli.output import INVALID, say
-from abandekit.cli.problems import Printed, printed
+from abandekit.cli.output import FINE, INVALID, say
+from abandekit.cli.problems import FormattedProblem, format_problem
 from abandekit.formats.workers import usable_jobs
 from abandekit.notation.results import RESULT_WORDS
 from abandekit.records.record import Record, pairing
-from abandekit.repair.expectation import has_illegal_move, may_have_a_slip
 from abandekit.support.errors import choice
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted
 from abandekit.validation import report as validation
 from abandekit.validation.claims import ended_early, ends_off_the_sheet, final_score, is_ruled
 
+_JOBS_HELP = "Number of processes that check a large input. Default: one for each processor core."
+
 
 def validate(
     paths: options.Paths,
     format: options.TextOrJson = "text",
-    strict: Annotated[bool, typer.Option("--strict", help="Make warnings errors.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Processes for large inputs. Default: one a core.")
-    ] = None,
+    strict: Annotated[bool, options.option(None, "Treat warnings as errors.", "--strict")] = False,
+    jobs: Annotated[int | None, options.option("N", _JOBS_HELP, min=1)] = None,
     *,
     reading: options.Reading,
 ) -> int:
-    """Replay records, and report what is wrong with them.
+    """Check games against the rules, and report their errors.
+
+    Each game is replayed move by move. An error is shown with its place in the file and the reason. For a single
+    game, the score and the result are printed too.
 
     Example: abandekit validate records/rulebook-game.agn
     """
     report = _report_json if choice("--format", format, "text", "json") == "json" else _report_text
     inputs = Inputs(paths, reading)
     invalid = report(inputs, strict, usable_jobs(jobs))
-    return inputs.status or (INVALID if invalid else 0)
+    return inputs.status or (INVALID if invalid else FINE)
 
 
-def _verdict(record: Record, report: validation.Report) -> str:
+def _summary(record: Record, report: validation.Report) -> str:
+    """Describe one game in a line, such as `valid, 52 legal plies, White wins 14:13 (1-0)`."""
     if not report.valid:
         return f"invalid, {counted(report.plies, 'ply', 'plies')}, score {report.score} after the last legal move"
     if is_ruled(record) or (ends_off_the_sheet(record) and report.result != "*"):
@@ -64,13 +65,12 @@ def _verdict(record: Record, report: validation.Report) -> str:
 
 
 class _Checked(NamedTuple):
-    """What a worker sends back of a game."""
+    """The outcome of checking one game, in a form that a worker process can send back cheaply."""
 
     valid: bool
-    verdict: str = ""
-    problems: Sequence[Printed] = ()
+    summary: str = ""
+    problems: Sequence[FormattedProblem] = ()
     players: str = ""
-    # The words before the command that looks for a slip, if the game may have one.
     repair_hint: str = ""
 
 
@@ -78,7 +78,10 @@ _FAULTLESS = _Checked(valid=True)
 
 
 class _TextCheck:
-    """Checks games for the text report. Only a lone game's verdict is printed, so only the first is worded."""
+    """Checks games for the text report.
+
+    A summary is printed only if the input has a single game. So for speed, valid games after the first get none.
+    """
 
     def __init__(self, strict: bool) -> None:
         self.strict = strict
@@ -89,18 +92,24 @@ class _TextCheck:
         if not report.problems and not self.is_first:
             return _FAULTLESS
         self.is_first = False
-        problems = list(map(printed, report.problems))
+        problems = list(map(format_problem, report.problems))
         return _Checked(
-            report.valid, _verdict(record, report), problems, pairing(record), _repair_hint(record, report)
+            report.valid, _summary(record, report), problems, pairing(record), _repair_hint(record, report)
         )
 
 
 def _repair_hint(record: Record, report: validation.Report) -> str:
+    """Return the sentence that recommends `abandekit repair`, or '' if repair cannot help with this game."""
+    if report.valid:
+        return ""
+    # Imported here, so that checking valid games does not load the repair code.
+    from abandekit.repair.expectation import has_illegal_move, may_have_a_slip
+
     if not may_have_a_slip(record, report):
         return ""
     if has_illegal_move(record):
-        return "A slip often lies before the first illegal move. To look for it"
-    return "The slip may be in the claimed score or result, or in a move. To look for it"
+        return "The real mistake is often an earlier move that was written down wrongly. To search for it"
+    return "The mistake may be in the stated score or result, or in a move. To search for it"
 
 
 def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
@@ -109,7 +118,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     for file, index, game in inputs.results(_TextCheck(strict).check, jobs):
         games += 1
         if games == 1:
-            last = f"{file}: {game.verdict}"
+            last = f"{file}: {game.summary}"
         if game.problems:
             for problem in game.problems:
                 say(problem.lines(file, index, game.players))
@@ -122,7 +131,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
     if games > 1 or inputs.reader.skipped:
         last = f"{counted(games, 'game')}: {games - invalid:,} valid, {invalid:,} invalid"
         if warned:
-            last += f"; {warned:,} of the valid with warnings"
+            last += f"; {warned:,} valid with warnings"
         if inputs.reader.skipped:
             last += f"; {counted(inputs.reader.skipped, 'record')} of other games skipped"
     if last:
@@ -135,7 +144,7 @@ def _report_text(inputs: Inputs, strict: bool, jobs: int) -> int:
 
 def _check_for_json(strict: bool, record: Record) -> tuple[bool, str]:
     report = validation.validate(record, strict=strict)
-    # The file and the index, which a worker does not know, are put in front later.
+    # The opening brace is left off, because the file and the index, which a worker does not know, must come first.
     return report.valid, json.dumps({"tags": record.tags} | report.as_dict()).removeprefix("{")
 
 

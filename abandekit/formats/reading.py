@@ -1,4 +1,8 @@
-"""From files, folders and text to records."""
+"""Reads records from files, folders, zips and strings, in any format.
+
+`read` and `parse` are the public functions. `FileReader` does the work for `read` and for the commands: it lists the
+files, unpacks zips and mails, asks `catalog` for each file's format, and numbers the records that the format yields.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -30,7 +34,6 @@ from abandekit.rules.variants import find_variant
 from abandekit.support.errors import EmptyInput, ReadError
 from abandekit.support.files import is_same_file
 from abandekit.support.notes import Note, note
-from abandekit.support.wording import Message
 
 PathOrStream = str | os.PathLike[str] | IO[Any]
 Result = TypeVar("Result")
@@ -39,7 +42,7 @@ _MAY_LIST_PLAYERS = ("table", "csv", "tsv", "xlsx", "ods")
 
 
 def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
-    """How files are to be read. Raises AbandekitError for a format, game or board that does not exist."""
+    """Return the options for reading. Raise AbandekitError for a format, game or board that does not exist."""
     find_variant(game, board)
     encoding = encoding and encoding.strip()
     if format:
@@ -48,6 +51,7 @@ def make_options(format: str | None, encoding: str | None, game: str | None, boa
 
 
 def batches(source: Source) -> Iterator[Batch]:
+    """Detect the format of a file that is not packed, and yield its batches."""
     if is_event_file(source):
         yield _batch_of(Companion(source))
         if encoding_note := source.encoding_note():
@@ -63,7 +67,10 @@ def batches(source: Source) -> Iterator[Batch]:
 
 
 def _games_or_players(source: Source, format: Format) -> Iterator[Entry]:
-    """What a file holds. What comes before its first game is held back, in case it is a list of players."""
+    """Yield the entries of a small table, which may turn out to be an entry list instead of a list of games.
+
+    The entries before the first game are held back. For an entry list they are errors that would only mislead.
+    """
     entries, held_back = (entry for batch in format.reader()(source) for entry in batch.read()), []
     for entry in entries:
         held_back.append(entry)
@@ -73,12 +80,13 @@ def _games_or_players(source: Source, format: Format) -> Iterator[Entry]:
         from abandekit.formats.player_list import lists_players
 
         if lists_players(source):
-            held_back = [Companion(note=Message("{file} lists players, and no games", file=source.name))]
+            held_back = [Companion(note=f"{source.name} lists players, and no games")]
     yield from held_back
     yield from entries
 
 
 def records_in(source: Source) -> Iterator[Record]:
+    """Yield the records of a file that is not packed, numbered from 1. Notes about the file are left out."""
     entries = (entry for batch in batches(source) for entry in batch.read())
     for index, record in enumerate((entry for entry in entries if isinstance(entry, Record)), 1):
         record.origin = record.origin._replace(file=source.name, index=index)
@@ -104,7 +112,7 @@ def refuse(file: str, error: ReadError) -> None:
 
 
 class _File(NamedTuple):
-    """One reading of a file. `number` tells apart the two readings of one that is named twice."""
+    """A file that is being read. If the user names a file twice, it is read twice, each time with another `number`."""
 
     number: int
     name: str
@@ -132,11 +140,11 @@ class FileReader:
         self.files: list[str] = []
         self.streams: dict[int, Source] = {}
         self.games = 0
-        # Records of other games, in mixed downloads.
+        # The number of records of other board games, which downloads from Abstract Play may contain.
         self.skipped = 0
         self.output_is_input = False
         self.event_files: list[Source] = []
-        # The one whose records are being given.
+        # The file on disk whose records are being yielded at the moment.
         self.disk_file = DiskFile()
         for path in paths:
             if isinstance(path, Source):
@@ -153,7 +161,7 @@ class FileReader:
             is_output = output is not None and is_same_file(file_on_disk(file), output)
             self.output_is_input = self.output_is_input or is_output
             if is_output and file != path:
-                note(f"not read, as it is the output: {file}")
+                note(f"not read, because it is the output file: {file}")
             else:
                 self.files.append(file)
         if not files:
@@ -161,11 +169,15 @@ class FileReader:
 
     @property
     def size(self) -> int | None:
-        """The bytes to read, if that is known."""
+        """The total size of the files in bytes, or None if stdin is among them."""
         return None if STDIN in self.files else sum(map(_size, self.files))
 
     def _batches(self) -> Iterator[tuple[_File, Batch]]:
-        """An error waits its turn behind the batches that are still being read."""
+        """Yield the batches of all files.
+
+        An error becomes a batch that raises the error. So it is reported in its place, after the earlier batches,
+        on which workers may still be busy.
+        """
         numbers = count()
         for index, name in enumerate(self.files):
             stream = self.streams.get(index)
@@ -186,7 +198,10 @@ class FileReader:
         jobs: int = 1,
         on_progress: Callable[[int], None] | None = None,
     ) -> Iterator[tuple[str, int, Result]]:
-        """The file and number of each record, with what `work` makes of it in up to `jobs` processes."""
+        """Yield each record's file name, its number in the file, and `work(record)`.
+
+        Up to `jobs` processes do the work. `on_progress` is called with the number of bytes read so far.
+        """
         bytes_read = 0
         for file, done in groupby(workers.run(self._batches(), work, jobs), lambda task: task[0]):
             index, skipped, error, self.disk_file = 0, self.skipped, None, file.disk_file
@@ -202,7 +217,7 @@ class FileReader:
                         note(*outcome)
                     elif isinstance(outcome, Companion):
                         is_companion = True
-                        self._meet(outcome)
+                        self._add_companion(outcome)
                     else:
                         self.skipped += 1
                 bytes_read += batch.size
@@ -214,13 +229,14 @@ class FileReader:
             elif file.name and not index and self.skipped == skipped and not is_companion:
                 self.on_error(file.name, EmptyInput("no game found"))
 
-    def _meet(self, companion: Companion) -> None:
+    def _add_companion(self, companion: Companion) -> None:
         if companion.event_file:
             self.event_files.append(companion.event_file)
         else:
             note(companion.note)
 
     def records(self, on_progress: Callable[[int], None] | None = None) -> Iterator[Record]:
+        """Yield the records, each with the origin that is needed to save it in place."""
         for name, index, record in self.results(_same, on_progress=on_progress):
             record.origin = Origin(
                 record.origin.place,
@@ -243,7 +259,10 @@ def _size(name: str) -> int:
 def _parts(
     name: str, options: Options, stream: Source | None
 ) -> Iterator[tuple[str, Callable[[], Iterable[Batch]]]]:
-    """The name and the batches of a file, or of each file packed in it. A note on a zip has no name."""
+    """Yield a file's name with a function that returns its batches. For a zip or mail, yield each file inside.
+
+    `name` may lead into a zip, as `round.zip/a.agn` does. A note about the zip itself comes with an empty name.
+    """
     try:
         source = stream or load(file_on_disk(name), options)
         if not is_packed(source):
@@ -251,7 +270,7 @@ def _parts(
                 raise ReadError(f"cannot be read: {source.name} is neither a folder nor a zip")
             yield source.name, partial(batches, source)
             return
-        # Only a packed file pays for loading the libraries that unpack it.
+        # Imported here, so that reading a plain file does not load the libraries for zips and mails.
         from abandekit.formats.packed import Unpacker
 
         wanted = "" if source.name == shown_name(name) else f"{usual_name(name)}/"
@@ -281,28 +300,29 @@ def read(
     game: str | None = None,
     board: str | None = None,
 ) -> Iterator[Record]:
-    """The records in a file, a folder, a zip or an open file, or in several of them, one at a time.
+    """Yield the records in a file, a folder, a zip or an open file, or in a list of those.
 
-    A game with a syntax error comes as a record with `problems`, and records of other games are passed over.
-    Nothing is opened before the first record is asked for. Notes on a file go to the logger `abandekit`.
+    A game with a syntax error is still yielded, and the record's `problems` describe the error. Records of other
+    board games are skipped. No file is opened until the first record is requested. Notes about a file, such as
+    a doubt about its encoding, go to the logger `abandekit`.
 
     Args:
-        format, encoding: What the files are, if that is not to be told from their names and contents.
-        game, board: For records that name none.
+        format, encoding: The files' format and text encoding. By default both are detected.
+        game, board: The game and board to assume for records that have no Game or Board tag.
 
     Raises:
-        ReadError: For a file that is missing, unreadable or past a limit.
+        ReadError: If a file is missing, is unreadable or exceeds a limit.
     """
     options = make_options(format, encoding, game, board)
     is_several = (
         isinstance(path, Iterable) and not isinstance(path, str | bytes) and not hasattr(path, "read")
     )
     given: Any = path if is_several else [path]
-    yield from FileReader([_as_input(one, options) for one in given], options).records()
+    yield from FileReader([_as_input(file, options) for file in given], options).records()
 
 
 def _as_input(given: Any, options: Options) -> str | Source:
-    """A path's name, or all that an open file holds."""
+    """Return a path as a string, and an open file as a Source with all its content."""
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
     name = given.name if isinstance(getattr(given, "name", None), str) else "<stream>"
@@ -313,14 +333,17 @@ def _as_input(given: Any, options: Options) -> str | Source:
     except ReadError:
         raise
     except (OSError, ValueError) as error:
-        raise ReadError(
-            f"cannot read the open file {name}: {error}; open it as binary, for reading"
-        ) from error
+        raise ReadError(f"cannot read the open file {name}: {error}; open it with the mode 'rb'") from error
 
 
 def parse(
     text: str, format: str | None = None, *, game: str | None = None, board: str | None = None
 ) -> list[Record]:
-    """The records in `text`, whose format is told from its content unless named. Otherwise as `read`."""
+    """Return the records that are written in `text`. The other arguments are those of `read`.
+
+    >>> (record,) = parse("d4 1. d5 e4")
+    >>> [str(move) for move in record.moves]
+    ['d4', 'd5', 'e4']
+    """
     options = make_options(format, "utf-8", game, board)
     return list(records_in(Source("<text>", text.encode(errors="replace"), options)))

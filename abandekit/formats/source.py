@@ -1,7 +1,11 @@
-"""Input as bytes and text, and what every reader shares."""
+"""A file's bytes and text, and the types that the readers of all formats share.
+
+A reader takes a `Source` and yields `Batch`es. Reading a batch gives `Entry`s, most of which are records.
+"""
 
 import codecs
 import io
+import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-import chardet
+import charset_normalizer
 
 from abandekit.records.origin import Options
 from abandekit.records.record import Record
@@ -19,22 +23,19 @@ from abandekit.support.errors import ReadError
 from abandekit.support.files import patiently, reason_of
 from abandekit.support.notes import Note
 
-# With ASCII listed, chardet does not score a plain file against the others.
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
-# chardet copies what it looks at, and twice the largest file would not fit into 2 GiB.
-MOST_DETECTED = 256 * limits.MIB
 STDIN = "-"
 BATCH_SIZE = 128 * 1024
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class OtherGame(NamedTuple):
-    """A record of a game that is not ours, as found in a mixed download."""
+    """Stands for a record of another board game, as a download from Abstract Play may contain."""
 
     name: str
 
 
 class Companion(NamedTuple):
-    """A file that has its place among an event's games, though it holds none: event.yaml, or a list of players."""
+    """Stands for a file that belongs in an event's folder but has no games: event.yaml, or an entry list."""
 
     event_file: "Source | None" = None
     note: str = ""
@@ -44,7 +45,7 @@ Entry = Record | OtherGame | Note | Companion
 
 
 class Batch(NamedTuple):
-    """A part of a file that can be read alone, in any process. `size` is about its length in bytes."""
+    """A part of a file that can be read by itself, in any process. `size` is its approximate length in bytes."""
 
     read: Callable[[], Iterable[Entry]]
     size: int
@@ -52,7 +53,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """A file's content. The name of one inside a zip continues the zip's, as `round.zip/a.agn` does."""
+    """The content of one file. A file inside a zip has a name such as `round.zip/a.agn`."""
 
     name: str
     data: bytes
@@ -60,25 +61,41 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        """Python's own name for the encoding."""
-        name = (
-            self.options.encoding
-            or chardet.detect(self.data, max_bytes=MOST_DETECTED, include_encodings=ENCODINGS)["encoding"]
-            # chardet has no answer for text that begins like a binary file, as with BM or MZ.
-            or "utf-8"
-        )
+        """Python's name for the encoding that the user gave, or else for the encoding that the bytes are valid in."""
+        name = self.options.encoding or self._detect_encoding()
         try:
             return codecs.lookup(name).name
         except (LookupError, ValueError) as error:
             raise _no_such_encoding(name) from error
 
+    def _detect_encoding(self) -> str:
+        has_mark = self.data.startswith(_BYTE_ORDER_MARKS)
+        # Move lists look like no language, so the library's scoring of languages is switched off by sampling
+        # a single byte. It then chooses the first encoding in which all the bytes are valid.
+        match = charset_normalizer.from_bytes(
+            self.data,
+            cp_isolation=["utf_8", "utf_16" if has_mark else "cp1252"],
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None:
+            raise ReadError(
+                f"not a text file or a workbook: line {self._first_bad_line('utf-8')} is not valid UTF-8",
+                "if the file is text, name its encoding with {encoding}",
+            )
+        return match.encoding
+
     def encoding_note(self) -> Note | None:
-        """One stray byte makes a UTF-8 file pass for Windows-1252, and garbles every other accent in it."""
+        """Return a note if the file is taken for Windows-1252.
+
+        The file may really be UTF-8 with one damaged byte. All its other accented letters would then be garbled.
+        """
         if self.options.encoding or self.encoding != "cp1252":
             return None
-        line = self._first_bad_line("utf-8")
         return Note(
-            f"{self.name} was read as Windows-1252, because line {line} is not UTF-8",
+            f"{self.name} was read as Windows-1252, because line {self._first_bad_line('utf-8')} is not UTF-8",
             "if names look wrong, correct that line, or name the right encoding with {encoding}",
         )
 
@@ -93,7 +110,7 @@ class Source:
         return 1
 
     def blocks(self, size: int = BATCH_SIZE) -> Iterator[str]:
-        """The text in pieces, with every line end as \\n and no byte-order mark."""
+        """Yield the text in blocks of `size` characters, with \\n for every line end and without a byte-order mark."""
         try:
             stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
             block = stream.read(size).removeprefix("\ufeff")
@@ -101,11 +118,9 @@ class Source:
                 yield block
                 block = stream.read(size)
         except UnicodeError as error:
-            cause = f"line {self._first_bad_line(self.encoding)} is not valid {self.encoding}"
-            if self.options.encoding:
-                raise ReadError(cause, "name the right encoding with {encoding}") from error
             raise ReadError(
-                f"not a text file or a workbook: {cause}", "if it is text, name its encoding with {encoding}"
+                f"line {self._first_bad_line(self.encoding)} is not valid {self.encoding}",
+                "name the right encoding with {encoding}",
             ) from error
         except LookupError as error:
             raise _no_such_encoding(self.encoding) from error
@@ -114,7 +129,7 @@ class Source:
         return "".join(self.blocks())
 
     def lines(self) -> Iterator[str]:
-        """Each line with its line end. No game's line may be longer than a game."""
+        """Yield each line with its line end. Raise ReadError for a line that exceeds the size limit of a game."""
         rest = ""
         for block in self.blocks():
             *whole, rest = (rest + block).split("\n")
@@ -133,7 +148,10 @@ class Readable(Protocol):
 
 
 def drain(stream: Readable, already: int = 0) -> bytes:
-    """All of a stream, text as UTF-8, unless it passes the limit together with the bytes read `already`."""
+    """Return all the bytes of a stream. Text is encoded as UTF-8.
+
+    Raise ReadError as soon as these bytes and the `already` bytes that were read before exceed the limit of a file.
+    """
     data = io.BytesIO()
     while block := stream.read(limits.MIB):
         limits.FILE.check(already + data.tell() + len(block))
@@ -142,10 +160,12 @@ def drain(stream: Readable, already: int = 0) -> bytes:
 
 
 def shown_name(name: str) -> str:
+    """Return a file's name as messages show it: `<stdin>` for `-`."""
     return "<stdin>" if name == STDIN else name
 
 
 def load(name: str, options: Options) -> Source:
+    """Read a whole file, or stdin for `-`. Raise ReadError if it cannot be read or is too large."""
     try:
         if name == STDIN:
             return Source(shown_name(name), drain(sys.stdin.buffer) if sys.stdin else b"", options)

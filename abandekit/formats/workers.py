@@ -1,4 +1,4 @@
-"""Reading batches, in other processes where there are enough of them, with results in their order."""
+"""Shares work among several processes, and returns the results in the original order."""
 
 import os
 import signal
@@ -15,9 +15,11 @@ from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.limits import MIB
 from abandekit.support.notes import Note
 
-# Below this, starting workers takes longer than they save.
+# For fewer bytes than this, starting the workers takes more time than the workers save.
 WORTH_WORKERS = MIB
+# Each worker has at most this many tasks waiting.
 TASKS_AHEAD = 3
+# Windows cannot wait for more processes than this.
 MOST_JOBS = 61
 WAITING_SECONDS = 0.5
 
@@ -45,7 +47,11 @@ def _all_outcomes(
 def run(
     batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
 ) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | Companion | ReadError]]]:
-    """What `work` makes of each record of each batch. An error that ends a batch is its last outcome."""
+    """Read the batches, and yield each batch with its label and its outcomes. Large inputs go to `jobs` workers.
+
+    The outcome for a record is `work(record)`, and any other entry is its own outcome. If reading a batch fails,
+    the error is that batch's last outcome.
+    """
     first: list[tuple[Label, Batch]] = []
     size = 0
     while jobs > 1 and (size < WORTH_WORKERS or len(first) < 2) and (task := next(batches, None)):
@@ -53,14 +59,14 @@ def run(
         size += task[1].size
     if size < WORTH_WORKERS or len(first) < 2:
         return ((label, batch, _outcomes(batch, work)) for label, batch in chain(first, batches))
-    # Workers that are forked get the parser ready built.
+    # Load the parser now, so that forked workers inherit it and need not each load it.
     parser()
     done = in_processes(partial(_all_outcomes, work), chain(first, batches), jobs)
     return ((label, batch, outcomes) for (label, batch), outcomes in done)
 
 
 def start_worker() -> None:
-    """Set up a worker process: it leaves Ctrl-C to its parent, and ends with it, however that ends."""
+    """Set up a worker process. It ignores Ctrl-C, which the parent handles, and it exits when the parent is gone."""
     from multiprocessing import parent_process
     from threading import Thread
 
@@ -75,7 +81,7 @@ def start_worker() -> None:
 
 
 def usable_jobs(wanted: int | None) -> int:
-    """How many processes to use: by default one a core, and no more than the 61 that Windows allows."""
+    """Return the number of worker processes to use. The default is one for each processor core."""
     return min(MOST_JOBS, wanted or os.cpu_count() or 1)
 
 
@@ -85,7 +91,11 @@ def in_processes(
     jobs: int,
     while_waiting: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Task, Result]]:
-    """Each task with its result, in their order. Only a few are taken ahead, which keeps memory flat."""
+    """Yield each task with `work(task)`, in the order of the tasks, computed by `jobs` processes.
+
+    Only a few tasks are started ahead, so memory does not grow with their number. `while_waiting` is called
+    about twice a second while the next result is not ready.
+    """
     from concurrent.futures import wait
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children

@@ -1,21 +1,17 @@
-"""The grammars in grammar/: their parsers and terminals, and looking up their words in three languages."""
+"""Loads the Lark grammars in `grammar/`, and gives access to their terminals.
 
-import hashlib
-import io
-import pkgutil
+`agn.lark` is the notation, `shortcut.lark` matches a whole cleanly written game at once, and `words.lark` lists
+headings and results in English, German and Italian. Code that needs a pattern takes it from these grammars.
+"""
+
+import os
 import re
 import sys
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-import lark
 from lark import Lark
 from lark.load_grammar import FromPackageLoader
-from platformdirs import user_cache_path
-
-from abandekit.support.errors import WriteError
-from abandekit.support.files import write_file
 
 PACKAGE = "abandekit_grammar"
 START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
@@ -23,28 +19,13 @@ STANDARD_TAGS = (
     *("Event", "Site", "Date", "Round", "White", "Black"),
     *("Game", "Board", "Position", "Result", "Score", "Termination", "Ruling"),
 )
-# Those that may stand below the moves.
+# The tags that may also be written below the moves.
 CLOSING_TAGS = frozenset({"Result", "Score", "Termination", "Ruling"})
 
 
 @cache
 def parser(grammar: str = "agn") -> Lark:
-    """A grammar's parser. Building it costs more than checking a game, so it is kept in the user's cache."""
-    try:
-        path = user_cache_path("abandekit", ensure_exists=True) / f"{grammar}.tables"
-    except (OSError, RuntimeError):
-        return _built(grammar)
-    if tables := _stored_tables(path):
-        loaded: Lark = Lark.load(io.BytesIO(tables))
-        return loaded
-    built, stream = _built(grammar), io.BytesIO()
-    built.save(stream, exclude_options=["import_paths"])
-    with suppress(WriteError):
-        write_file(path, _seal(stream.getvalue()) + stream.getvalue())
-    return built
-
-
-def _built(grammar: str) -> Lark:
+    """Return the parser of `grammar/NAME.lark`. Building a parser is slow, so Lark keeps it in a cache file."""
     return Lark.open_from_package(
         PACKAGE,
         f"{grammar}.lark",
@@ -53,23 +34,21 @@ def _built(grammar: str) -> Lark:
         start=START_RULES[grammar],
         maybe_placeholders=False,
         import_paths=[FromPackageLoader(PACKAGE)],
+        cache=_cache_file(grammar) or False,
     )
 
 
-def _seal(tables: bytes) -> bytes:
-    """A checksum that changes if the tables are damaged, or were built from anything else."""
-    sources = [pkgutil.get_data(PACKAGE, f"{grammar}.lark") for grammar in START_RULES]
-    made_from = repr((sources, START_RULES, lark.__version__, sys.version))
-    return hashlib.sha256(made_from.encode() + tables).digest()
+def _cache_file(grammar: str) -> str | None:
+    """Return where Lark may cache a parser, or None if the user has no folder for that.
 
-
-def _stored_tables(path: Path) -> bytes | None:
+    Lark's default is the shared temporary folder. That is unsafe, because loading a cache file can run code.
+    """
     try:
-        content = path.read_bytes()
-    except OSError:
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "abandekit")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
         return None
-    size = hashlib.sha256().digest_size
-    return content[size:] if content[:size] == _seal(content[size:]) else None
+    return str(folder / f"{grammar}.{sys.implementation.cache_tag}.tables")
 
 
 def regex_of(name: str, grammar: str = "agn") -> str:
@@ -78,17 +57,17 @@ def regex_of(name: str, grammar: str = "agn") -> str:
 
 @cache
 def terminal(name: str, grammar: str = "agn") -> re.Pattern[str]:
-    """A terminal as a pattern, whose groups are the token's parts."""
+    """Return a terminal as a compiled pattern. Its groups are the token's parts, such as a capture's two cells."""
     return re.compile(regex_of(name, grammar))
 
 
 def parts(match: re.Match[str]) -> list[str]:
-    """The groups that took part in a match."""
+    """Return the groups that matched something, and leave out the groups of other alternatives."""
     return [part for part in match.groups() if part is not None]
 
 
 def terminals_of(rule: str) -> set[str]:
-    """The terminals that a rule of agn.lark names."""
+    """Return the names of the terminals that a rule of agn.lark refers to."""
     rules = [entry for entry in parser().rules if entry.origin.name == rule]
     return {symbol.name for entry in rules for symbol in entry.expansion}
 
@@ -100,17 +79,21 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def words_in(text: str, *names: str) -> list[str]:
-    """Which of these words the text holds, in its order. A name is a terminal's, in any letter case."""
+    """Return the names of the words that occur in `text`, in the order of the text.
+
+    Each name stands for a terminal of words.lark, which knows the word in three languages. For example,
+    `words_in("Schwarz gegen Weiß", "white", "black")` returns `["black", "white"]`.
+    """
     return [str(match.lastgroup) for match in _pattern(names).finditer(text)]
 
 
 def which_word(text: str, *names: str) -> str | None:
-    """Which of these words the whole text is."""
+    """Return the name of the word that makes up the whole text, apart from a final colon. See `words_in`."""
     match = _pattern(names).fullmatch(text.strip().rstrip(":").strip())
     return match.lastgroup if match else None
 
 
 @lru_cache(maxsize=1024)
 def heading_name(heading: str) -> str | None:
-    """The standard tag, or `Moves`, that a heading in English, German or Italian means."""
+    """Return the standard tag, or `Moves`, that a heading means. For example, `Runde` means `Round`."""
     return which_word(heading, *STANDARD_TAGS, "Moves")

@@ -1,1 +1,1 @@
-"""What every layer uses: wording, errors, limits, files, people's names, and text for a terminal."""
+"""General helpers that know nothing about Abande: errors, notes, limits, safe file writing, names and translation."""

@@ -1,4 +1,8 @@
-"""Replacing files whole or not at all, one program at a time, and backups."""
+"""Writes files safely: a file is replaced completely or not at all, and by only one program at a time.
+
+New content is first written to a draft, which is a hidden file in the same folder. Renaming the draft then replaces
+the file in one step. `replacing` does this for one file, and `replace_all` for several files together.
+"""
 
 import filecmp
 import os
@@ -20,20 +24,24 @@ from abandekit.support.locks import folder_lock
 from abandekit.support.wording import listed
 
 BACKUP_SUFFIX = ".bak"
-# The endings of drafts: of those that are written under the folder's lock, and of those that may take hours.
+# A draft ends in .tmp if it is written while the folder is locked. It ends in .part if writing it may take hours.
 _LOCKED_DRAFT, _STREAMED_DRAFT = ".tmp", ".part"
 _ABANDONED_SECONDS = 24 * 3600
-# Windows refuses a file while another program has it open, which a virus scanner does for a moment.
+# Seconds to wait between attempts. Windows denies access while another program, such as a virus scanner, has the file open.
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
-# The folders whose lock this thread holds already.
+# The folders that this thread has already locked.
 _HELD: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
 
 Result = TypeVar("Result")
 
 
 class Replacement(NamedTuple):
-    """New bytes for a file, or None to delete it. `old` are those that it must still have, or None if it must not exist."""
+    """A planned change of one file.
+
+    `old` is the content that the file must still have, or None if the file must not exist yet. `new` is the
+    content to write, or None to delete the file.
+    """
 
     path: Path
     old: bytes | None
@@ -41,7 +49,7 @@ class Replacement(NamedTuple):
 
 
 def patiently(action: Callable[[], Result]) -> Result:
-    """Do something to a file, and try again for a moment while another program holds it."""
+    """Call `action`. On Windows, retry for a second and a half while another program has the file open."""
     for pause in _PAUSES:
         try:
             return action()
@@ -51,7 +59,7 @@ def patiently(action: Callable[[], Result]) -> Result:
 
 
 def reason_of(error: OSError) -> str:
-    """Why the system refused, with what the user can do about it."""
+    """Return the cause of an operating-system error, in words for the user."""
     if isinstance(error, PermissionError) and sys.platform == "win32":
         return "access is denied; if it is open in another program, such as Excel, close it there"
     return error.strerror or str(error)
@@ -77,15 +85,15 @@ def _real(path: str | Path) -> Path:
 
 @contextmanager
 def locked(paths: Iterable[str | Path]) -> Iterator[None]:
-    """Make other programs of ours wait with saving into these folders, or into the folders of these files."""
+    """Lock these folders, or the folders of these files. Other abandekit processes wait before they save there."""
     with ExitStack() as held:
         real_paths = (Path(os.path.normcase(_real(path))) for path in paths)
-        # Taken in one order, the locks of two programs cannot block each other.
+        # Every process takes its locks in sorted order, which rules out a deadlock.
         for folder in sorted({path if path.is_dir() else path.parent for path in real_paths} - _HELD.get()):
             with _writing(folder):
                 held.enter_context(folder_lock(folder))
             held.callback(_HELD.reset, _HELD.set(_HELD.get() | {folder}))
-            # `replace_all` writes its drafts only under this lock, so any that lie here were left by a killed program.
+            # `replace_all` has drafts only while it has the lock, so a draft found now was left by a killed process.
             _remove_drafts(folder, _LOCKED_DRAFT, older_than=0)
         yield
 
@@ -99,7 +107,10 @@ def _remove_drafts(folder: Path, suffix: str, older_than: float) -> None:
 
 @lru_cache(maxsize=64)
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """Clear up after killed programs. The cache keeps a site of many pages from listing its folder for each page."""
+    """Delete drafts that killed processes left more than a day ago.
+
+    The cache makes this happen once for each folder, and not once for each page of a large site.
+    """
     for suffix in (_LOCKED_DRAFT, _STREAMED_DRAFT):
         _remove_drafts(folder, suffix, older_than=_ABANDONED_SECONDS)
 
@@ -112,13 +123,16 @@ def _copy_access(original: Path, draft: Path) -> None:
             with suppress(OSError):
                 os.chown(draft, owner, group)
     with suppress(OSError):
-        # This copies access control lists too. The times that it copies are renewed by writing.
+        # This copies access control lists too. It also copies the file's times, but writing the draft resets them.
         shutil.copystat(original, draft)
 
 
 @contextmanager
 def _draft_for(path: Path, suffix: str, like: Path | None = None) -> Iterator[tuple[Path, IO[bytes]]]:
-    """A hidden file beside `path`, to be written, closed and put in its place. It has the access rights of `like`."""
+    """Yield the path and the open stream of a new draft for `path`. Delete the draft if it is still there afterwards.
+
+    The draft gets the access rights of the file `like`, which by default is `path`.
+    """
     check_writable(path)
     draft, original = _real(path).with_name(f".abandekit-{os.urandom(6).hex()}{suffix}"), like or path
     _remove_abandoned_drafts(draft.parent)
@@ -132,14 +146,14 @@ def _draft_for(path: Path, suffix: str, like: Path | None = None) -> Iterator[tu
 
 
 def _close_on_disk(stream: IO[bytes]) -> None:
-    """Close a file once its bytes would survive a power cut."""
+    """Close a file, after waiting until its content is on the disk and would survive a power cut."""
     stream.flush()
     os.fsync(stream.fileno())
     stream.close()
 
 
 def _sync_folder(folder: Path) -> None:
-    """Make new names in a folder survive a power cut. Windows and some network drives have no way to ask for that."""
+    """Wait until renamed files would survive a power cut. Windows and some network drives do not support this."""
     with suppress(OSError), ExitStack() as cleanup:
         descriptor = os.open(folder, os.O_RDONLY)
         cleanup.callback(os.close, descriptor)
@@ -151,17 +165,18 @@ def _put_in_place(draft: Path, path: Path) -> None:
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:
-    """What changes whenever the file is saved."""
+    """Return a value that changes whenever the file is saved, or None if the file does not exist."""
     status = path.stat() if path.exists() else None
     return status and (status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 @contextmanager
 def replacing(path: Path, before_change: Callable[[], None] | None = None) -> Iterator[IO[bytes]]:
-    """Yield a stream whose bytes take the place of `path` if the block ends without an exception.
+    """Yield a stream to write to. If the block ends without an exception, what was written replaces `path`.
 
-    `before_change` is for a file that may be the input too. It is called just before the file gets other
-    bytes than it has, and the file is not replaced if another program has saved it meanwhile.
+    Pass `before_change` if the file may also be the input, for example to make a backup. It is called just before
+    the file is replaced by different content. In that case WriteError is raised, and the file is kept, if another
+    program has saved the file in the meantime.
     """
     with _writing(path):
         if path.exists() and not path.is_file():
@@ -190,14 +205,14 @@ def replacing(path: Path, before_change: Callable[[], None] | None = None) -> It
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C and requests to terminate until the block ends. Only the main thread ever receives them."""
+    """Delay Ctrl-C and termination signals until the block ends. In other threads there is nothing to delay."""
     names = ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     received: list[int] = []
     handlers = {
         number: signal.signal(number, lambda number, frame: received.append(number))
         for number in numbers
-        # A handler that was not set from Python could not be put back.
+        # None means that C code installed the handler. Python could not restore such a handler.
         if signal.getsignal(number) is not None
     }
     try:
@@ -214,7 +229,7 @@ def _bytes_of(path: Path) -> bytes | None:
 
 
 def replace_all(replacements: list[Replacement]) -> None:
-    """Replace all these files or none. The caller holds them `locked`."""
+    """Replace all these files, or none if any of them fails. Call this inside `locked`."""
     with ExitStack() as cleanup:
         drafts = []
         for path, _, new in replacements:
@@ -233,7 +248,7 @@ def _put_all_in_place(replacements: list[Replacement], drafts: list[Path]) -> No
     try:
         for (path, old, new), draft in zip(replacements, drafts, strict=True):
             with _writing(path):
-                # A program that knows nothing of our lock may have saved it.
+                # A program that ignores our lock, such as a text editor, may have saved the file.
                 if _bytes_of(path) != old:
                     raise changed_meanwhile(path)
                 if new is None:
@@ -249,7 +264,7 @@ def _put_all_in_place(replacements: list[Replacement], drafts: list[Path]) -> No
 
 
 def _undo(replacement: Replacement) -> bool:
-    """Give a file its old bytes again. False if that fails."""
+    """Restore a file's old content, and return whether that succeeded."""
     try:
         if replacement.old is None:
             replacement.path.unlink()
@@ -266,7 +281,10 @@ def check_writable(path: Path) -> None:
 
 
 def back_up(path: Path) -> Path:
-    """Copy `a.agn` to `a.agn.bak`, or `a.agn.2.bak` and so on. No earlier backup is replaced."""
+    """Copy `a.agn` to `a.agn.bak`, or to `a.agn.2.bak` and so on, and return the backup's path.
+
+    No earlier backup is overwritten. If an earlier backup has the same content, it is returned instead.
+    """
     for number in count(1):
         backup = path.with_name(f"{path.name}{f'.{number}' if number > 1 else ''}{BACKUP_SUFFIX}")
         if not os.path.lexists(backup):
@@ -283,7 +301,7 @@ def back_up(path: Path) -> Path:
 
 
 def set_aside(path: Path) -> Path:
-    """Take a file out of its folder's listing, and return the name under which it is kept."""
+    """Delete a file after making a backup, and return the backup's path."""
     backup = back_up(path)
     with _writing(path):
         patiently(path.unlink)
@@ -291,7 +309,7 @@ def set_aside(path: Path) -> Path:
 
 
 def is_same_file(name: str, other: str) -> bool:
-    """Whether two names lead to one file. The first may be `-`, for the file behind stdin."""
+    """Return whether two paths lead to the same file. `name` may be `-`, for the file that is redirected to stdin."""
     try:
         return os.path.samestat(
             os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat(), Path(other).stat()
@@ -306,7 +324,7 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 
 def extension_of_open_file(file: object) -> str:
-    """The extension in the name of an open file, in lower case and without its dot, or ''."""
+    """Return the extension of an open file's name, such as `svg`, or '' if it has none."""
     return Path(str(getattr(file, "name", ""))).suffix[1:].lower()
 
 

@@ -1,4 +1,4 @@
-"""The languages of what is printed and published. Each but English has a gettext catalogue in locale/."""
+"""The languages of diagrams, printouts and sites. Each language except English has a gettext catalogue in locale/."""
 
 import io
 import re
@@ -24,10 +24,10 @@ def languages() -> tuple[str, ...]:
 def catalogue(language: str) -> NullTranslations:
     if language == ENGLISH:
         return NullTranslations()
-    # It is compiled here, so that adding a language is adding one file. English does not pay for that.
+    # The .po file is compiled here, so that adding a language needs no build step. English does not need polib.
     import polib
 
-    # The errors are worded with the help of this module.
+    # Imported here, because the module errors imports this module indirectly.
     from abandekit.support.errors import AbandekitError
 
     path = _CATALOGUES / f"{language}.po"
@@ -44,7 +44,10 @@ def catalogue(language: str) -> NullTranslations:
 
 
 def _check(code: str, translations: Iterable[str]) -> None:
-    """Raises ValueError unless each translation has the code's arguments. A plural form may spell its count out."""
+    """Raise ValueError unless each translation has the same arguments in braces as the English text.
+
+    A translation may leave out `{count}`, because a singular such as "one game" does not need the number.
+    """
     wanted = set(_ARGUMENT.findall(code)) - {"count"}
     for text in translations:
         has_stray_brace = {"{", "}"} & set(_ARGUMENT.sub("", text))
@@ -58,7 +61,7 @@ def current_language() -> str:
 
 @contextmanager
 def in_language(language: str) -> Iterator[None]:
-    """Have phrases put into one of the `languages` while the block lasts."""
+    """Translate the phrases that are made inside the block into `language`."""
     token = _current.set(language)
     try:
         yield

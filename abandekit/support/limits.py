@@ -1,4 +1,4 @@
-"""The limits on input, and the refusals that name them."""
+"""The size limits on input. Input that exceeds a limit is refused with an error that names the limit."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,9 @@ class Limit(NamedTuple):
 
     def check_output(self, amount: int) -> None:
         if amount > self.most:
-            raise WriteError(f"the output could not be read again: it would be {self.refusal()}")
+            raise WriteError(
+                f"the output is not written, because abandekit could not read it back: it would be {self.refusal()}"
+            )
 
 
 FILE = Limit(1024 * MIB, "1 GiB for a file")
@@ -35,6 +37,6 @@ PACKING = Limit(4, "4 levels of files packed in files")
 
 
 def check_game_text(text: str, start: int, end: int) -> None:
-    """Refuse a game of more bytes than the limit."""
+    """Raise ReadError if `text[start:end]` exceeds the limit for one game. The first check avoids encoding a huge text."""
     GAME.check(end - start)
     GAME.check(len(text[start:end].encode(errors="replace")))

@@ -1,4 +1,4 @@
-"""The lock by which our programs take turns to save into a folder. It puts no file into that folder."""
+"""A lock that makes abandekit processes take turns when they save into a folder. It creates no file in the folder."""
 
 import hashlib
 import os
@@ -21,7 +21,7 @@ def _still_saving(folder: Path) -> WriteError:
 
 @contextmanager
 def folder_lock(folder: Path) -> Iterator[None]:
-    """Hold a folder's lock. Raises WriteError if another program does not give it up in time."""
+    """Lock a folder for the block. Raise WriteError if another process keeps the folder locked for a minute."""
     if sys.platform == "emscripten":
         # In a browser, the page holds a Web Lock around each call.
         yield
@@ -36,7 +36,7 @@ def folder_lock(folder: Path) -> Iterator[None]:
         with lock:
             yield
     else:
-        # A lock file would belong to one account. The folder itself can be locked by all who may read it.
+        # A lock file would belong to one user account. Every account that can read the folder can lock the folder itself.
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             _wait_for_lock(descriptor, folder)

@@ -1,4 +1,8 @@
-"""The list that a published site keeps of its own files, so that they are never taken for the user's."""
+"""The manifest: a hidden file in a published site that lists the files which `publish` wrote.
+
+Publishing again may replace or delete only the listed files. Reading a folder skips them, so that the games which
+the site offers for download are not counted twice.
+"""
 
 import hashlib
 import re
@@ -6,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 NAME = ".abandekit-pages"
-# A line for each file: its SHA-256 and its path.
+# The manifest has one line for each file, with the file's SHA-256 digest and its path.
 _LINE = re.compile(r"(?m)^([0-9a-f]{64})  ((?:games/|players/)?[a-z0-9-]+\.(?:html|agn|csv))\r?$")
 
 
@@ -15,7 +19,7 @@ def digest(content: bytes) -> str:
 
 
 def listed_in(folder: Path) -> dict[str, str]:
-    """The digest of each file that the last publishing wrote into a folder, by its path there."""
+    """Return the digests in a folder's manifest, keyed by path. A folder without a manifest gives an empty dict."""
     try:
         return listed((folder / NAME).read_bytes())
     except OSError:

@@ -1,4 +1,4 @@
-"""Players' names as different people type them."""
+"""Compares players' names, which different people type with different case, accents, order and typing errors."""
 
 import re
 import unicodedata
@@ -15,17 +15,20 @@ _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": 
 
 
 def plain_name(name: str) -> str:
-    """A player's name as the standings know it. A control character becomes what a spreadsheet's cell would hold."""
+    """Return a name with single spaces and in Unicode's composed form, so that equal names compare as equal.
+
+    A control character becomes U+FFFD, as it does when the name is written into a spreadsheet.
+    """
     return unicodedata.normalize("NFC", _CONTROL.sub("\ufffd", " ".join(name.split())))
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:
-    """The one of `names` that is most like this name, in any order of their words."""
+    """Return the name in `names` that is most similar to `name`, or None if `names` is empty."""
     return max(names, key=lambda other: likeness(name, other), default=None)
 
 
 def likeness(name: str, other: str) -> float:
-    """How alike two names are, from 0 to 100."""
+    """Return how similar two names are, from 0 to 100. The order of their words does not matter."""
     from rapidfuzz import fuzz
 
     ours, theirs = " ".join(words(name)), " ".join(words(other))
@@ -33,7 +36,7 @@ def likeness(name: str, other: str) -> float:
 
 
 def words(name: str) -> list[str]:
-    """The name's words, without case, accents or punctuation."""
+    """Return a name's words in lower case, without accents or punctuation: `["grun", "club"]` for `Grün, Club`."""
     if name.isascii():
         return re.findall(r"[a-z0-9]+", name.lower())
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_UNACCENTED))
@@ -41,19 +44,23 @@ def words(name: str) -> list[str]:
 
 
 def _spelled_out(name: str) -> str:
-    """A name in lower case with its umlauts spelled out: `mueh` for `Müh`."""
+    """Return a name in lower case with its umlauts spelled out: `gruen` for `Grün`."""
     return unicodedata.normalize("NFC", name).casefold().translate(_SPELLED_OUT)
 
 
 def has_words(text: str, wanted: str) -> bool:
-    """Whether the words of `wanted` are all among those of `text`. An umlaut may be spelled out in either."""
+    """Return whether `text` contains every word of `wanted`. `Grün` matches both `Grun` and `Gruen`."""
     present = {*words(text), *words(_spelled_out(text))}
     spellings = zip(words(wanted), words(_spelled_out(wanted)), strict=False)
     return all(plain in present or spelled_out in present for plain, spelled_out in spellings)
 
 
-def _blurred(name: str) -> Iterator[str]:
-    """Keys that two spellings of one name share. Lone letters and numbers stay: they tell players apart."""
+def _simplified_forms(name: str) -> Iterator[str]:
+    """Yield simplified forms of a name. Two spellings of the same name are likely to have one form in common.
+
+    The forms ignore case, accents, spaces, the order of the words, or one letter of a long word. Single letters and
+    numbers are never dropped, because `Club A` and `Club B` are different players.
+    """
     parts = words(name)[:6]
     yield " ".join(sorted(words(_spelled_out(name))[:6])) or name
     yield "".join(parts) or name
@@ -66,6 +73,7 @@ def _blurred(name: str) -> Iterator[str]:
 
 
 def _with_initials(name: str) -> Iterator[str]:
+    """Yield the name with each word in turn shortened to its initial, and with the words sorted."""
     parts = words(name)[:6]
     for index, word in enumerate(parts if len(parts) > 1 else ()):
         if len(word) > 1:
@@ -73,11 +81,14 @@ def _with_initials(name: str) -> Iterator[str]:
 
 
 def look_alikes(names: Iterable[str]) -> list[tuple[str, str]]:
-    """Pairs that differ in case, accents, word order, one letter of a word, or an initial for a word."""
+    """Return the pairs of names that may be two spellings of the same player.
+
+    Such names differ only in case, accents, word order, one letter of a word, or an initial in place of a word.
+    """
     names = list(names)
     groups: dict[str, dict[str, None]] = defaultdict(dict)
     for name in names:
-        for key in _blurred(name):
+        for key in _simplified_forms(name):
             groups[key][name] = None
     pairs = {pair for group in groups.values() for pair in combinations(sorted(group)[:MOST_ALIKE], 2)}
     exact = {" ".join(sorted(words(name))): name for name in names}

@@ -1,4 +1,4 @@
-"""Users' text on a terminal."""
+"""Prepares text for a terminal: makes it safe to print, quotes commands, and aligns tables."""
 
 import re
 import shlex
@@ -6,36 +6,36 @@ import sys
 from collections.abc import Container, Iterator
 from itertools import zip_longest
 
-# Controls, and the marks that reorder text.
+# Control characters, the Unicode marks that change the direction of text, and lone surrogates.
 _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def inert(text: str) -> str:
-    """Text that cannot steer the terminal, one character for each of the original's."""
+    """Replace the characters that could control the terminal. The length stays the same, so columns still line up."""
     return _ACTIVE.sub("\ufffd", text.replace("\t", " "))
 
 
 def command_line(*words: str) -> str:
-    """A command of ours, quoted so that it can be pasted into this system's shell."""
+    """Return `abandekit` followed by these words, quoted so that the line can be pasted into this system's shell."""
     if sys.platform != "win32":
         return shlex.join(["abandekit", *words])
-    # cmd.exe takes single quotes literally. Double ones serve it and PowerShell alike.
+    # cmd.exe does not understand single quotes. Double quotes work in both cmd.exe and PowerShell.
     quoted = (word if re.fullmatch(r"[\w./\\:=+-]+", word) else f'"{word}"' for word in words)
     return " ".join(["abandekit", *quoted])
 
 
 def width_of(text: str) -> int:
-    """How many columns the text takes up, once it is inert."""
+    """Return how many columns the text takes up in a terminal. A Chinese character, for example, takes two."""
     if text.isascii():
         return len(text)
-    # Only other text pays for loading the tables of widths.
+    # Imported here, so that ASCII text does not have to load the tables of character widths.
     from rich.cells import cell_len
 
     return cell_len(inert(text))
 
 
 def aligned(rows: list[list[str]], to_the_left: Container[int]) -> Iterator[str]:
-    """The lines of a table. All other columns than those named go to the right."""
+    """Yield the lines of a table. Columns are right-aligned, except those whose indexes are in `to_the_left`."""
     widths = [max(map(width_of, cells)) for cells in zip_longest(*rows, fillvalue="")]
     for row in rows:
         gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=False)]

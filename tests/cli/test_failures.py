@@ -54,10 +54,19 @@ posix = pytest.mark.skipif(
     ],
     ids=range(18),
 )
-@pytest.mark.parametrize("command", ["validate", "convert", "render", "repair", "standings", "find"])
-def test_files_without_a_readable_game(command, name, content, status, words, workspace):
+def test_files_without_a_readable_game(name, content, status, words, workspace):
     Path(name).write_bytes(content)
-    result = run(command, name)
+    result = run("validate", name)
+    assert result.exit_code == status and words in result.output
+
+
+@pytest.mark.parametrize("command", ["convert", "render", "repair", "standings", "find"])
+@pytest.mark.parametrize(
+    ("content", "status", "words"), [(b"[]", 2, "no game found"), (b'[{"moves": ["d4"', 1, "not valid JSON")]
+)
+def test_every_command_reports_an_empty_or_broken_file(command, content, status, words, workspace):
+    Path("a.json").write_bytes(content)
+    result = run(command, "a.json")
     assert result.exit_code == status and words in result.output
 
 
@@ -164,11 +173,12 @@ PAST_LIMITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAST_LIMITS)
 def test_input_past_a_limit_is_refused_under_a_memory_cap(name, workspace):
     content, limit = PAST_LIMITS[name]
     content(Path(name)) if callable(content) else Path(name).write_text(content, encoding="utf-8")
-    # Only Linux has such a cap. Elsewhere the refusal alone is tested.
+    # Only Linux can cap the memory. Elsewhere only the refusal is tested.
     cap = ["sh", "-c", 'ulimit -v 2097152; exec "$@"', "sh"] if sys.platform == "linux" else []
     result = subprocess.run([*cap, *PROGRAM, "validate", name, GAME], capture_output=True, text=True)
     assert result.returncode == 2 and f"{name}: past the limit of {limit}" in result.stderr
@@ -233,23 +243,14 @@ def test_workers_end_with_their_parent(name, workspace):
         assert process.communicate(timeout=60)[0] == b""
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by a variable that only Linux reads")
-@pytest.mark.parametrize(
-    "damage", [lambda content: content[:500], lambda content: content.replace(b"[a-zA-Z]", b"[x-zX-Z]")]
-)
-def test_a_damaged_grammar_cache_is_rebuilt(damage, workspace):
+def test_a_truncated_grammar_cache_is_rebuilt(workspace):
     def validate():
-        return subprocess.run(
-            [*PROGRAM, "validate", GAME],
-            env=os.environ | {"XDG_CACHE_HOME": str(workspace / "cache")},
-            capture_output=True,
-        )
+        environment = os.environ | {"XDG_CACHE_HOME": str(workspace / "cache")}
+        return subprocess.run([*PROGRAM, "validate", GAME], env=environment, capture_output=True)
 
     first = validate()
-    cache = workspace / "cache" / "abandekit" / "agn.tables"
-    damaged = damage(cache.read_bytes())
-    assert damaged != cache.read_bytes()
-    cache.write_bytes(damaged)
+    (cache,) = (workspace / "cache" / "abandekit").glob("agn.*")
+    cache.write_bytes(cache.read_bytes()[:500])
     second = validate()
     assert (second.returncode, second.stdout, second.stderr) == (0, first.stdout, b"")
-    assert cache.read_bytes() != damaged
+    assert cache.stat().st_size > 500

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from abandekit.formats import workers
+from abandekit.formats.source import Source
+from abandekit.records.origin import Options
 from tests.support import DATA, run, run_json
 
 EXPECTED = {
@@ -126,6 +128,18 @@ def test_workers_give_the_same_output_within_one_file(format, workspace, monkeyp
     )
     assert (alone.stdout, alone.stderr, alone.exit_code) == (together.stdout, together.stderr, 2)
     assert started == [1] and "2911" in alone.stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["BM Grün - Ñ\nd4", "MZ {€} d4", '[White "é"] d4 {\x1a}', "d4 {½ – ß}"])
+def test_the_encoding_is_detected_whatever_the_text_looks_like(text, encoding):
+    assert Source("a.agn", text.encode(encoding), Options()).text() == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_damaged_file_with_a_byte_order_mark_is_not_taken_for_windows_1252(encoding):
+    result = run("validate", "-", stdin="d4 d5".encode(encoding) + b"\xe9")
+    assert result.exit_code == 2 and "--encoding" in result.stderr
 
 
 def test_windows_1252_is_named_with_the_line_that_caused_it():
