@@ -1,7 +1,12 @@
-"""Abande on 64-bit sets of cells, for search and for fast replay. It imports nothing of the other layers.
+"""The kernel: a fast implementation of Abande's rules, used for analysis and for replaying many games.
 
-Where there is a C compiler, Cython compiles each module, with the C types that its .pxd file gives. Otherwise
-the same source runs as it is. To behave alike in both ways, it uses whole numbers only, and cuts products to 64 bits.
+The kernel represents a set of cells as a 64-bit integer with one bit for each cell (a bitboard). It covers
+the hex, square and snub boards. It imports nothing from the other layers, and `abandekit.rules.replay`
+converts positions and moves for it. Read `moves.py` first.
+
+If a C compiler is available at installation, Cython compiles each module with the C types in its .pxd file.
+Otherwise the same source runs as ordinary Python. To give the same answers both ways, the code uses only
+integers, and masks each large product to 64 bits.
 """
 
 from importlib.util import find_spec
@@ -10,5 +15,6 @@ MODULES = ("moves", "replay", "evaluation", "search")
 
 
 def is_compiled() -> bool:
+    """Return whether all of the kernel's modules are compiled."""
     modules = (find_spec(f"{__name__}.{name}") for name in MODULES)
     return all(module and not str(module.origin).endswith(".py") for module in modules)

@@ -1,14 +1,14 @@
-"""The smallest tools. Compiled code takes all but `zeros` from bits.pxd, where they are single instructions."""
+"""Small helpers for bitboards and tables. Compiled code uses the C versions in bits.pxd, except for `zeros`."""
 
 count = int.bit_count
 address = id
 
 
 def zeros(length: int) -> list[int]:
-    """The first contents of a table, which compiled code copies into a C array of the length in its .pxd file."""
+    """Return a list of zeros to initialise a table. Compiled code copies it into the C array in its .pxd file."""
     return [0] * length
 
 
 def lowest(cells: int) -> int:
-    """The number of the lowest bit that is set."""
+    """Return the index of the lowest bit that is set."""
     return (cells & -cells).bit_length() - 1

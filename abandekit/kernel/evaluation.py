@@ -1,4 +1,8 @@
-"""A guess at the final lead of the side to move: a weighted sum of what can be counted in the position."""
+"""The static evaluation: an estimate, without any search, of the final lead of the side to move.
+
+The estimate is a weighted sum of features, which are things that can be counted in a position, such as the
+number of sleeping stacks. `python -m tests.benchmarks.tune` fits the weights.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +10,8 @@ from abandekit.kernel import bits
 from abandekit.kernel.bits import zeros
 from abandekit.kernel.moves import State
 
-# What `_describe` counts, first for the side to move and then for the other. A last feature is always 1.
+# The features that `_describe` counts, first for the side to move and then for the opponent. "An enemy's three"
+# is an opposing stack of height 3. One more feature at the end is always 1, so that its weight is a constant term.
 FEATURES = (
     "points",
     "pieces in hand",
@@ -27,12 +32,12 @@ FEATURES = (
 )
 WIDTH = _WIDTH = 2 * len(FEATURES) + 1
 _OF_A_SIDE = len(FEATURES)
-# The weights change with the pieces in both hands. This is the phase for each number of them.
+# Each phase of the game has different weights. PHASES[n] is the phase when the two hands contain n pieces in total.
 PHASES = [0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4, *[5] * 8, *[6] * 16]
 
 
 class Evaluation:
-    """Guesses a position's final lead. `weights` has a row for each phase, with a weight for each feature."""
+    """Estimates the final lead in a position. `weights` has one row for each phase, with a weight for each feature."""
 
     def __init__(self, weights: Sequence[Sequence[int]]) -> None:
         self.weights = [weight for phase in PHASES for weight in weights[phase]]
@@ -40,12 +45,17 @@ class Evaluation:
         self.features[_WIDTH - 1] = 1
 
     def _attackers(self, state: State) -> int:
-        """The stacks of both sides that touch one they could take, and that the band lets go."""
+        """Return the stacks of both sides that seem able to capture.
+
+        Such a stack is lower than three, touches an opposing stack that is lower than three, and can move
+        without breaking the band.
+        """
         geometry = state.geometry
         own, other, band = state.own & ~state.full, state.other & ~state.full, state.own | state.other
         return geometry.loose(band, own & geometry.spread(other) | other & geometry.spread(own))
 
     def _describe(self, state: State, side: int, hand: int, attackers: int, at: int) -> None:
+        """Count the features of the player who owns the cells `side`, and store them in `features` from index `at`."""
         geometry = state.geometry
         band = state.own | state.other
         enemy = band ^ side
@@ -73,7 +83,7 @@ class Evaluation:
         self.features[at + 15] = 1 if ones & hit_by_two or twos & hit_by_one else 0
 
     def of(self, state: State) -> int:
-        """The guess for a position, whose counts are left in `features`."""
+        """Return the estimated final lead of the side to move. Afterwards `features` contains the position's counts."""
         attackers = self._attackers(state)
         self._describe(state, state.own, state.hand, attackers, 0)
         self._describe(state, state.other, state.other_hand, attackers, _OF_A_SIDE)

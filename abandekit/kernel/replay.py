@@ -1,4 +1,4 @@
-"""Playing through a line of moves. It tells how far the line is legal, and never why it stops."""
+"""Replays a line of moves quickly. It finds the first illegal move, but only `abandekit.rules` can explain it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,17 +11,22 @@ _RECENT = 4096
 
 
 class Replayer:
-    """Replays lines on one board. `numbers` has the number of each move by its text."""
+    """Replays lines of moves on one board. `numbers` maps the text of each move to the kernel's number for it."""
 
     def __init__(self, geometry: Geometry, numbers: dict[str, int]) -> None:
         self.state = State(geometry)
         self.numbers = numbers
-        # Records share their plies and moves, so the number of one that was seen lately is found by its address.
+        # A cache of move numbers, indexed by an object's address. It works because records share their Ply and
+        # Move objects, so the same few hundred objects recur in every game.
         self.recent: list[object] = [None] * _RECENT
         self.recent_numbers = zeros(_RECENT)
 
     def _number(self, step: Any) -> int:
-        """The number of a move or a ply. It is -1 for one that is never legal, and for a ply with variations."""
+        """Return the kernel's number for a Move or a Ply.
+
+        Return -1, which stops the replay, if the move can never be legal on this board or the ply has
+        variations.
+        """
         place = (bits.address(step) >> 4) % _RECENT
         if self.recent[place] is not step:
             number = self.numbers.get(getattr(step, "move", step).text, -1)
@@ -40,11 +45,13 @@ class Replayer:
         other_hand: int,
         passes: int,
     ) -> tuple[int, bool, int, int, int, int, int]:
-        """Play moves or plies from this position, up to the first that is illegal.
+        """Play a line of moves or plies from the position that the other arguments describe.
 
-        Returns their number; the turn, hands and passes after them; and White's and Black's points.
+        Stop before the first illegal move, or the first ply that has variations. Return the number of moves
+        played, followed by the state after them: `is_black`, `hand`, `other_hand`, `passes`, White's points
+        and Black's points.
         """
-        # Threads take turns only in Python code, and compiled there is none from here to the end.
+        # Threads can share `self.state`. The compiled method runs no Python code, so it is never interrupted.
         state = self.state
         state.load(stacks, is_black, hand, other_hand, passes)
         played = 0
