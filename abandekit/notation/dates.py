@@ -1,4 +1,4 @@
-"""Dates as people write them."""
+"""Reads dates as people write them in English, German and Italian, such as `2026-12-25` or `25. Dezember 2026`."""
 
 import calendar
 import re
@@ -12,17 +12,21 @@ _MONTHS = (
     *("may mai maggio", "june juni giugno", "july juli luglio", "august agosto", "september settembre"),
     *("october oktober ottobre", "november novembre", "december dezember dicembre"),
 )
-_LONGEST = 60
-# Stands for a part that is written with question marks, or left out.
+# Any text after this many characters is ignored.
+_MAX_LENGTH = 60
+# The value of a year, month or day that is left out or is written with question marks.
 _UNKNOWN = 0
 _TO = r"(?: (?:to|until|bis|al) | ?[–—] ?| - | ?\.\. ?)"
-# The first day, the last day, and the month and year that they share.
+# A range such as `6.-7.3.2027`. The groups are the first day, the last day, and the month with the year.
 _DAYS_OF_A_MONTH = re.compile(rf"([0-9]{{1,2}})\.?(?:{_TO}|-)([0-9]{{1,2}})([. ].*[0-9]{{4}})")
 _BETWEEN_DAYS = re.compile(rf"{_TO}|(?<=\.)-|(?<=\.[0-9]{{4}})-|(?<=-[0-9]{{2}}) ?/ ?(?=[0-9]{{4}})")
 
 
 def _named_month(text: str) -> int | None:
-    """A month's name or its beginning. The last one counts, as the Italian `mar` in front is Tuesday."""
+    """Return the number of the month that the text names in full or in short, or None if it names no month.
+
+    The last name counts, because in the Italian `mar 25 dic 2026` the `mar` means Tuesday and not March.
+    """
     for word in reversed(re.findall(r"[^\W\d]{3,}", text.lower())):
         for number, names in enumerate(_MONTHS, 1):
             if any(name.startswith(word) for name in names.split()):
@@ -31,7 +35,7 @@ def _named_month(text: str) -> int | None:
 
 
 def _year_month_day(text: str) -> list[int]:
-    """The year, month and day, or as many of them as the text gives."""
+    """Return the year, the month and the day in that order, or as many of them as the text gives."""
     written = re.findall(r"[0-9]+|\?+", text)
     if len(written) == 1 and len(written[0]) == len("20261225"):
         written = [written[0][:4], written[0][4:6], written[0][6:]]
@@ -39,7 +43,7 @@ def _year_month_day(text: str) -> list[int]:
     month = _named_month(text)
     if numbers and numbers[0] < 1000:
         numbers.reverse()
-        # With dots the day comes first. With other separators, it depends on the country.
+        # In 01.02.2026 the day always comes first. In 01/02/2026 the order depends on the writer's country.
         if len(numbers) == 3 and not month and "." not in text:
             numbers[1:] = _month_and_day(numbers[1], numbers[2], text)
     return [*numbers[:1], month, *numbers[1:]] if month else numbers
@@ -47,13 +51,23 @@ def _year_month_day(text: str) -> list[int]:
 
 def _month_and_day(first: int, second: int, text: str) -> list[int]:
     if first != second and max(first, second) <= 12:
-        raise AbandekitError(f"in {quoted(text)} day and month could be either way round; write 2026-12-25")
+        raise AbandekitError(
+            f"the day and the month in {quoted(text)} could be either way round; write the date like 2026-12-25"
+        )
     return sorted([first, second])
 
 
 def parse_date(text: str) -> tuple[date, date]:
-    """The first and last day that a date, a month or a year can mean. Raises AbandekitError."""
-    numbers = _year_month_day(re.sub(r"[T ][0-9]{1,2}:.*", "", text.strip()[:_LONGEST]))
+    """Return the first and the last day that a date can mean. The two differ if only a month or a year is given.
+
+    Raises AbandekitError if the text is not a date, or if its day and month cannot be told apart.
+
+    >>> parse_date("25 Dec 2026")
+    (datetime.date(2026, 12, 25), datetime.date(2026, 12, 25))
+    >>> parse_date("2026.02.??")
+    (datetime.date(2026, 2, 1), datetime.date(2026, 2, 28))
+    """
+    numbers = _year_month_day(re.sub(r"[T ][0-9]{1,2}:.*", "", text.strip()[:_MAX_LENGTH]))
     try:
         year, month, day = numbers + [_UNKNOWN] * (3 - len(numbers))
         if year < 1000:
@@ -66,7 +80,10 @@ def parse_date(text: str) -> tuple[date, date]:
 
 
 def parse_period(text: str) -> tuple[date, date]:
-    """The first and last day of a date, or of a range such as `2027-03-06 to 2027-03-07` or `6.-7.3.2027`."""
+    """Return the first and the last day of a range, such as `2027-03-06 to 2027-03-07` or `6.-7.3.2027`.
+
+    A single date is accepted too. Raises AbandekitError if a date cannot be read or the range runs backwards.
+    """
     if days := _DAYS_OF_A_MONTH.fullmatch(text.strip()):
         ends = [days[1] + days[3], days[2] + days[3]]
     else:

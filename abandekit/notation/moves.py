@@ -1,4 +1,18 @@
-"""A move as written: what it does and to which cells, whether or not it is legal."""
+"""Moves as they are written, whether or not they are legal.
+
+There are seven kinds of move:
+
+    place        d4       put a new piece on d4
+    capture      d5-d4    move the stack on d5 onto the opponent's stack on d4 (Abande)
+    pass         pass     do nothing, which is allowed once the player's hand is empty (Abande)
+    double       e5+a1    put tokens on both cells (Abeo)
+    convert      e5xe6    put a token on e5, and turn over the opponent's line that starts at e6 (Abeo)
+    null         --       skip a turn in a variation, to show what a player threatens
+    unreadable   d?       text that is not a move, which is kept so that it can be reported and corrected
+
+Abande Libre has no board, so its cells are named by two coordinates: `1,-1` is a placement, and `1,-1->0,-1`
+is a capture.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,26 +21,32 @@ from typing import Any, Literal, NamedTuple
 
 from abandekit.notation.grammar import parts, terminal
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message, Phrase
+from abandekit.support.wording import Phrase
 
 MoveKind = Literal["place", "capture", "pass", "double", "convert", "null", "unreadable"]
+# How many cells each kind of move names, and how many new pieces it puts on the board.
 _CELLS_NAMED = {"place": 1, "capture": 2, "pass": 0, "double": 2, "convert": 2, "null": 0, "unreadable": 0}
-PIECES_ENTERED: dict[MoveKind, int] = {
-    "place": 1,
-    "convert": 1,
-    "double": 2,
-    "capture": 0,
-    "pass": 0,
-    "null": 0,
-    "unreadable": 0,
-}
+PIECES_ENTERED = {"place": 1, "capture": 0, "pass": 0, "double": 2, "convert": 1, "null": 0, "unreadable": 0}
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """A move, legal or not. `cells` are those that it names, in its order, and `text` is its spelling in AGN.
+    """A move as it is written, whether or not it is legal. Moves are immutable and hashable.
 
-    `text` follows from the other two, except that an unreadable move keeps what was written.
+    Get moves from `Position.legal_moves`, `Position.parse_move` or `Record.moves`. Every method that takes a
+    move also takes its text.
+
+    Attributes:
+        kind: `place`, `capture` or `pass` in Abande, and `place`, `double` or `convert` in Abeo. A record can
+            also contain `null` (the `--` that skips a turn in a variation) and `unreadable`.
+        cells: The cells that the move names. For a capture these are the source and then the target.
+        text: The move's standard spelling, which `str()` also returns. An unreadable move keeps the text that
+            was written. The text is ignored when moves are compared.
+
+    >>> import abandekit
+    >>> move = abandekit.start().parse_move("D5 x D4")
+    >>> move.kind, move.cells, move.text
+    ('capture', ('d5', 'd4'), 'd5-d4')
     """
 
     kind: MoveKind
@@ -34,13 +54,9 @@ class Move:
     text: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
-        if (
-            self.kind not in _CELLS_NAMED
-            or isinstance(self.cells, str)
-            or len(self.cells) != _CELLS_NAMED[self.kind]
-        ):
+        if len(self.cells) != _CELLS_NAMED.get(self.kind):
             raise AbandekitError(
-                f"there is no {self.kind!r} move with the cells {self.cells!r}; use position.parse_move"
+                f"there is no {self.kind!r} move with the cells {self.cells!r}; get moves from position.parse_move"
             )
         if self.kind != "unreadable" and self.text not in spellings(self):
             object.__setattr__(self, "text", spellings(self)[0])
@@ -53,7 +69,7 @@ class Move:
 
 
 def spellings(move: Move) -> list[str]:
-    """The ways to write a readable move in clean AGN."""
+    """Return the standard spellings of a readable move. Only Abeo's double move has two: `a1+e5` and `e5+a1`."""
     if move.kind == "null":
         return ["--"]
     if len(move.cells) < 2:
@@ -63,7 +79,7 @@ def spellings(move: Move) -> list[str]:
         return [f"{first}+{second}", f"{second}+{first}"]
     if move.kind == "convert":
         return [f"{first}x{second}"]
-    # A bare dash would run into the sign of an axial coordinate.
+    # In Libre, a plain dash could be mistaken for the minus sign of a coordinate.
     return [f"{first}->{second}" if "," in first else f"{first}-{second}"]
 
 
@@ -80,11 +96,12 @@ def capture(source: str, target: str) -> Move:
 
 
 def double(first: str, second: str) -> Move:
-    """Abeo's move of two tokens. Either order is the same move, and keeps its spelling."""
+    """Return Abeo's move that places two tokens. Both orders give equal moves, but each keeps its spelling."""
     return Move("double", (min(first, second), max(first, second)), f"{first}+{second}")
 
 
 def convert(cell: str, nearest: str) -> Move:
+    """Return Abeo's move that places a token on `cell` and converts the line that starts at `nearest`."""
     return Move("convert", (cell, nearest))
 
 
@@ -93,26 +110,30 @@ def unreadable(text: str) -> Move:
 
 
 def landing_cells(move: Move) -> tuple[str, ...]:
-    """The cells on which the move puts a piece."""
+    """Return the cells on which the move puts a piece or a stack."""
     if move.kind == "capture":
         return move.cells[1:]
     return move.cells[: PIECES_ENTERED[move.kind]]
 
 
 def arrow(move: Move) -> tuple[str, str] | None:
-    """From where to where the move acts, if it has a direction."""
+    """Return the start and the end of the arrow that shows a capture or a conversion, or None for other moves."""
     return (move.cells[0], move.cells[1]) if move.kind in ("capture", "convert") else None
 
 
 class Dialect(NamedTuple):
-    """What a game makes of the notation's two-cell moves."""
+    """How one game reads the moves that name two cells.
+
+    `pair` makes the move for `d5-d4` or `d5xd4`, which is a capture in Abande and a conversion in Abeo.
+    `has_doubles` says whether `e5+a1` is a move in the game.
+    """
 
     pair: Callable[[str, str], Move]
     has_doubles: bool
 
 
 def parse_move(text: str, dialect: Dialect) -> Move:
-    """The one move that `text` spells, or an unreadable move that holds the text."""
+    """Parse the text of one move. Text that is not a move gives a move of the kind `unreadable`, and no error."""
     text = text.strip()
     makers: dict[str, Callable[..., Move]] = {"PLACE": place, "PAIR": dialect.pair, "PASS": lambda: PASS}
     if dialect.has_doubles:
@@ -123,21 +144,27 @@ def parse_move(text: str, dialect: Dialect) -> Move:
     return unreadable(text)
 
 
-def misplaced_null(name: str) -> Message:
+def misplaced_null(name: str) -> Phrase:
+    """Return the message for a null move in the main line. The message calls the move `name`."""
     return Phrase("{move} is a null move, which can stand only in a variation", move=name)
 
 
 def spells_null(text: str) -> bool:
+    """Return whether the text is a null move: `--` or `Z0`."""
     return terminal("NULL").fullmatch(text.strip()) is not None
 
 
 def parse_variation_move(text: str, dialect: Dialect) -> Move:
-    """The one move that `text` spells in a variation, where a null move can stand too."""
+    """Parse the text of one move in a variation. Unlike `parse_move`, this accepts a null move."""
     return NULL if spells_null(text) else parse_move(text, dialect)
 
 
 def cell_name(spelling: str) -> str:
-    """A cell's usual spelling: in lower case, or as coordinates with plain signs and no leading zeros."""
+    """Return the standard spelling of a cell.
+
+    >>> cell_name("D4"), cell_name("01,-1")
+    ('d4', '1,-1')
+    """
     if "," not in spelling:
         return spelling.lower()
     plain = spelling.replace("−", "-").replace("–", "-")
@@ -145,14 +172,11 @@ def cell_name(spelling: str) -> str:
 
 
 class MoveList(list[Move]):
-    """A list in which a move can be looked up by its text too."""
+    """A list of moves in which `in`, `index` and `count` also accept a move's text, such as `"d4"`."""
 
     def __init__(self, moves: Iterable[Move], dialect: Dialect) -> None:
         super().__init__(moves)
         self._dialect = dialect
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (list(self), self._dialect)
 
     def _as_move(self, move: Any) -> Any:
         return parse_move(move, self._dialect) if isinstance(move, str) else move

@@ -1,6 +1,11 @@
-"""Cutting AGN into tokens, and the escapes that let a token hold any text.
+"""Splits AGN text into tokens, and escapes the characters that are special inside tags and comments.
 
-Any text can be cut, since what is not AGN has terminals too.
+A token is one meaningful piece of text, such as a move, a move number, a tag or a comment. Its type is the
+name of a terminal in `grammar/agn.lark`. Splitting never fails, because the grammar also has terminals for
+text that is not AGN.
+
+>>> [(token.type, token.text) for token in tokens_in("1. d5! {solid} oops")]
+[('NUMBER', '1.'), ('PLACE', 'd5'), ('MARK', '!'), ('COMMENT', '{solid}'), ('WORD', 'oops')]
 """
 
 import re
@@ -10,18 +15,24 @@ from typing import NamedTuple
 
 from abandekit.notation.grammar import parser, regex_of, terminal, terminals_of
 
+# Groups of token types. CLAIMS state a game's result or score, and PROSE is text outside a game.
 MOVES = frozenset({"PLACE", "PAIR", "DOUBLE", "PASS", "NULL"})
 UNREADABLE = frozenset({"SMUDGE", "WORD", "STRAY"})
 CLAIMS = frozenset({"RESULT", "VERDICT", "SCORE"})
 COMMENTS = frozenset({"COMMENT", "LINE_COMMENT", "PERCENT_LINE", "CLOCK"})
 PROSE = frozenset({"WORDS", "MAIL_LINES"})
 DASHES = "-‐‑‒–—―−"
+# The scanner skips these tokens: a line of dashes, and the label `Moves:`.
 _LAYOUT = frozenset({"RULE", "MOVES_LABEL"})
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
 
 
 class Token(NamedTuple):
-    """A piece of AGN. `type` is the grammar's name for it, and `breaks` counts the line ends before it."""
+    """One piece of AGN text.
+
+    `type` is the name of its terminal in the grammar, and `start` and `end` are its offsets in the text.
+    `breaks` is the number of line breaks between the previous token and this token.
+    """
 
     type: str
     text: str
@@ -39,22 +50,25 @@ class Token(NamedTuple):
 
     @property
     def resumes(self) -> bool:
-        """Whether this is a number such as `7...`, which stands before the second ply of a move."""
+        """Whether this is a move number such as `7...`, which is written before the second ply of a move."""
         return self.type == "NUMBER" and self.text.endswith(("..", "…"))
 
 
 class Scanner:
-    """Matches the grammar's terminals from any offset, which Lark's own lexer cannot do cheaply."""
+    """Finds the next token from any offset of a text, which Lark's lexer cannot do cheaply."""
 
     def __init__(self) -> None:
-        whole_lines, in_their_place = terminals_of("whole_line"), terminals_of("in_its_place")
+        whole_lines, context_dependent = terminals_of("whole_line"), terminals_of("in_its_place")
         by_priority = [entry.name for entry in sorted(parser().terminals, key=lambda entry: -entry.priority)]
         self.gap = terminal("GAP")
         self.whole_line = _any_of([name for name in by_priority if name in whole_lines])
-        self.anywhere = _any_of([name for name in by_priority if name not in whole_lines | in_their_place])
+        self.anywhere = _any_of([name for name in by_priority if name not in whole_lines | context_dependent])
 
     def next_token(self, text: str, at: int, stop: int, breaks: int = 0) -> Token | None:
-        """The first token in `text[at:stop]`. `breaks` is 1 to take `at` for the start of a line."""
+        """Return the first token in `text[at:stop]`, or None if there is none.
+
+        Some terminals match only at the start of a line. Pass `breaks=1` if a line starts at `at`.
+        """
         while True:
             gap = self.gap.match(text, at, stop)
             start = gap.end() if gap else at
@@ -69,6 +83,7 @@ class Scanner:
 
 
 def _any_of(names: list[str]) -> re.Pattern[str]:
+    """Compile a pattern that matches any of these terminals. The name of the group that matched is the token's type."""
     return re.compile("|".join(f"(?P<{name}>{regex_of(name)})" for name in names))
 
 
@@ -76,7 +91,7 @@ scanner = cache(Scanner)
 
 
 def tokens_in(text: str) -> Iterator[Token]:
-    """The tokens of a piece of text that is taken to stand in the middle of a line."""
+    """Yield the tokens of a short text. The text's first line is treated as if it began in the middle of a line."""
     start = 0
     while token := scanner().next_token(text, start, len(text)):
         yield token
@@ -84,16 +99,18 @@ def tokens_in(text: str) -> Iterator[Token]:
 
 
 def number_of(token: Token) -> int | None:
-    """The move number that a token gives. `...` gives none."""
+    """Return the move number in a token such as `7.` or `7...`, or None for a bare `...` and for other tokens."""
     digits = token.text.rstrip(".)… \t") if token.type == "NUMBER" else ""
     return int(digits) if digits else None
 
 
 def by_code(match: re.Match[str]) -> str:
+    r"""Return the matched character as an escape with its Unicode number, such as `\u000a` for a line break."""
     return f"\\u{ord(match[0]):04x}"
 
 
 def unescape(text: str) -> str:
+    r"""Replace the escapes `\\`, `\"`, `\{`, `\}` and `\uXXXX` by the characters that they represent."""
     if "\\" not in text:
         return text
     escape = r'\\(?:([\\"{}])|u(?![dD][89a-fA-F])([0-9a-fA-F]{4}))'
@@ -101,15 +118,21 @@ def unescape(text: str) -> str:
 
 
 def escape_name(name: str) -> str:
+    """Escape the white space, quotes, square brackets, backslashes and control characters in a tag's name."""
     return re.sub(rf"""[\s"“”„«»‘’‚'\[\]\\{_CONTROLS}]""", by_code, name)
 
 
 def escape_value(value: str) -> str:
+    """Escape a tag's value, so that it can be written between double quotes on one line."""
     value = value.replace("\\", "\\\\").replace('"', '\\"')
     return value if value.isprintable() else re.sub(rf"[\n{_CONTROLS}]", by_code, value)
 
 
 def escape_comment(comment: str) -> str:
-    """A comment as it stands in braces. White space at its ends is escaped, and a first quote, as in JSON."""
+    """Escape a comment, so that it can be written between braces and be read back unchanged.
+
+    White space at either end is escaped, because the reader would strip it. A double quote at the start is
+    escaped, because a file that begins with `{"` looks like JSON.
+    """
     comment = comment.replace("\\", "\\\\").replace("{", "\\{").replace("}", "\\}")
     return re.sub(rf'\A[\s"]|\s\Z|[{_CONTROLS}]', by_code, comment)
