@@ -1,4 +1,21 @@
-"""Abande and Abande Libre, by Dieter Stein. These rules are the reference, to which tests hold the kernel."""
+"""The rules of Abande and Abande Libre, by Dieter Stein.
+
+Each player starts with 18 pieces in hand, and Black moves first. A stack is one to three pieces on a cell,
+and belongs to the player whose piece is on top. All the stacks together form the band, which must always stay
+connected. On each turn a player does one of three things:
+
+- Place (or "enter") a piece from the hand on an empty cell next to the band.
+- Capture, by moving a whole stack one step onto a stack of the opponent. The new stack may be at most three
+  high, and Black may not capture before entering a second piece. A stack is bound if moving it would break
+  the band.
+- Pass, which is allowed only with an empty hand.
+
+Two passes in a row end the game. A stack that touches no stack of the opponent is sleeping, and scores
+nothing. Every other stack scores one point for each piece in it.
+
+This module is the reference for the rules. `abandekit.kernel` has a faster version, and tests check that the
+two agree.
+"""
 
 from collections.abc import Collection, Hashable, Iterator
 from functools import cache
@@ -10,16 +27,18 @@ from abandekit.notation.results import Score
 from abandekit.rules.boards import Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message, Phrase, listed, marked, plural, side_name
+from abandekit.support.wording import Phrase, listed, marked, plural, side_name
 
 PIECES = 18
-TALLEST = 3
+MAX_HEIGHT = 3
+# Every game of Abande Libre begins with these two moves.
 LIBRE_SETUP = (notation.place("0,0"), notation.place("1,0"))
 
 ABANDE = Ruleset(
-    "Abande", Dialect(notation.capture, has_doubles=False), has_initiative=True, tallest_stack=TALLEST
+    "Abande", Dialect(notation.capture, has_doubles=False), has_initiative=True, tallest_stack=MAX_HEIGHT
 )
 
+# The message for each broken rule, by the rule's code. docs/problems.md lists the codes.
 _REASONS = {
     "occupied": marked("{move} enters a piece on a cell that is already taken"),
     "hand-empty": marked("{move} enters a piece, but {player} has none left in hand"),
@@ -35,12 +54,13 @@ _REASONS = {
     "breaks-band": marked("{move} would cut {cut_off:and} off from the band"),
 }
 
+# Listing the legal moves would otherwise create the same few hundred Move objects again and again.
 _place = cache(notation.place)
 _capture = cache(notation.capture)
 
 
 class Abande(Position):
-    """A position of Abande. `_hand` holds the pieces of the side to move, and `_other_hand` the opponent's."""
+    """A position of Abande. `_hand` counts the pieces in hand of the side to move, and `_other_hand` the opponent's."""
 
     __slots__ = ("_hand", "_other_hand", "_passes", "_stacks", "_turn")
 
@@ -59,9 +79,13 @@ class Abande(Position):
         pieces = "".join(stacks.values())
         hand, other_hand = (PIECES - pieces.count(PIECE[side]) for side in (turn, OPPONENT[turn]))
         if min(hand, other_hand) < 0:
-            raise AbandekitError(f"a player has only {PIECES} pieces")
+            raise AbandekitError(
+                f"the position has too many pieces of one colour; a player has only {PIECES}"
+            )
         if passes > 2:
-            raise AbandekitError("the game ends after two passes")
+            raise AbandekitError(
+                "a position can have at most two passes, because the second pass ends the game"
+            )
         return cls(variant, dict(stacks), turn, hand, other_hand, passes)
 
     @property
@@ -90,7 +114,7 @@ class Abande(Position):
         return {cell for cell, stack in self._stacks.items() if stack[-1] == PIECE[side]}
 
     def _awake(self) -> tuple[list[str], list[str]]:
-        """White's and Black's stacks that touch one of the opponent's, and so score."""
+        """Return the cells of White's stacks and of Black's stacks that score, because they touch an opposing stack."""
         neighbours, white = self._variant.board.neighbours, self._owned_by("white")
         black = self._stacks.keys() - white
         return (
@@ -110,7 +134,10 @@ class Abande(Position):
         return sorted(filter(self._is_bound, self._stacks))
 
     def _is_bound(self, cell: str) -> bool:
-        """Whether the cell's neighbours would fall apart if its stack left."""
+        """Return whether the band would break if the stack on this cell moved away.
+
+        The band stays whole exactly if the neighbouring stacks are still connected to each other.
+        """
         board, rest = self._variant.board, self._stacks.keys() - {cell}
         unreached = rest & board.neighbours[cell]
         for reached in board.group(rest, min(unreached)) if unreached else ():
@@ -120,14 +147,14 @@ class Abande(Position):
         return bool(unreached)
 
     def _cut_off(self, cells: Collection[str]) -> list[str]:
-        """The cells outside the largest connected group."""
+        """Return the cells that are not part of the largest connected group of `cells`."""
         board = self._variant.board
         groups = (set(board.group(cells, cell)) for cell in board.in_order(cells))
         return sorted(set(cells) - max(groups, key=len, default=set()))
 
     def _flaw(self) -> str:
         if cut_off := self._cut_off(self._stacks):
-            return f"the band is broken: {listed(cut_off)} would be apart from the rest"
+            return f"the band is broken: nothing connects {listed(cut_off)} to the other stacks"
         if (self._passes > 0 and self._other_hand) or (self._passes > 1 and self._hand):
             return "a player with pieces in hand cannot have passed"
         return ""
@@ -139,17 +166,16 @@ class Abande(Position):
         return [move for move in self._moves_to_try() if not self._broken_rule(move)]
 
     def _moves_to_try(self) -> Iterator[Move]:
+        """Yield every move that might be legal. `_broken_rule` decides which of them are."""
         board, stacks = self._variant.board, self._stacks
-        yield from map(
-            _place, board.in_order(board.around(stacks) - stacks.keys()) if stacks else board.places
-        )
+        free_cells = board.in_order(board.around(stacks) - stacks.keys()) if stacks else board.places
+        yield from map(_place, free_cells)
         yield notation.PASS
-        own = self._owned_by(self._turn)
-        others = stacks.keys() - own
-        for source in board.in_order(own):
-            yield from (
-                _capture(source, target) for target in board.in_order(others & board.neighbours[source])
-            )
+        sources = self._owned_by(self._turn)
+        targets = stacks.keys() - sources
+        for source in board.in_order(sources):
+            for target in board.in_order(targets & board.neighbours[source]):
+                yield _capture(source, target)
 
     def _broken_rule(self, move: Move) -> str:
         if self._passes == 2:
@@ -188,7 +214,7 @@ class Abande(Position):
             return "target-empty"
         if stacks[target][-1] == piece:
             return "target-own"
-        if len(stacks[source]) + len(stacks[target]) > TALLEST:
+        if len(stacks[source]) + len(stacks[target]) > MAX_HEIGHT:
             return "too-high"
         if self._turn == "black" and self._hand == PIECES - 1:
             return "too-early"
@@ -204,7 +230,7 @@ class Abande(Position):
         passes = self._passes + 1 if move.kind == "pass" else 0
         return type(self)(self._variant, stacks, OPPONENT[self._turn], self._other_hand, hand, passes)
 
-    def _reason(self, rule: str, move: Move, name: str) -> Message:
+    def _reason(self, rule: str, move: Move, name: str) -> Phrase:
         facts = {"move": name, "player": side_name(self.turn), "opponent": side_name(OPPONENT[self.turn])}
         if rule == "pass-with-pieces":
             return plural(
@@ -220,26 +246,34 @@ class Abande(Position):
 
 
 class Libre(Abande):
-    """Abande without a board. After the set-up, a new piece touches two stacks, or one that itself touches two."""
+    """A position of Abande Libre, which is Abande played without a board.
+
+    The first two pieces go on `0,0` and `1,0`. Each later piece must touch two stacks, or must touch one
+    stack that itself touches at least two stacks.
+    """
 
     __slots__ = ()
 
     @property
     def _entered(self) -> int:
+        """The number of pieces that both players have placed so far."""
         return 2 * PIECES - self._hand - self._other_hand
 
     def _rule_against_placing(self, cell: str) -> str:
         if rule := super()._rule_against_placing(cell):
             return rule
         if self._entered < len(LIBRE_SETUP):
-            is_anchored = cell == LIBRE_SETUP[self._entered].text
-            return "" if is_anchored else "weak-connection" if self._stacks else "not-touching"
+            if cell == LIBRE_SETUP[self._entered].text:
+                return ""
+            return "weak-connection" if self._stacks else "not-touching"
         neighbours = self._variant.board.neighbours
         touched = self._stacks.keys() & neighbours[cell]
         is_anchored = len(touched) > 1 or len(self._stacks.keys() & neighbours[touched.pop()]) > 1
         return "" if is_anchored else "weak-connection"
 
-    def _reason(self, rule: str, move: Move, name: str) -> Message:
+    def _reason(self, rule: str, move: Move, name: str) -> Phrase:
         if rule in ("not-touching", "weak-connection") and self._entered < len(LIBRE_SETUP):
-            return Phrase("{move} is not the set-up, which is {setup:and}", move=name, setup=LIBRE_SETUP)
+            return Phrase(
+                "{move} is not allowed: Libre begins with {setup:and}", move=name, setup=LIBRE_SETUP
+            )
         return super()._reason(rule, move, name)

@@ -1,4 +1,12 @@
-"""Abeo, by Phillip L. Leduc. See docs/rules.md for his request to programmers and how to remove the game."""
+"""The rules of Abeo, by Phillip L. Leduc.
+
+The board is a hexagon of 61 cells, and Black moves first. On each turn a player places a token on any empty
+cell. The player may then either place a second token, or convert one line of the opponent's tokens to their
+own colour. When the board is full, the player with more tokens wins.
+
+The author asks programmers to contact him for permission, and no permission has been obtained. docs/rules.md
+says how to remove the game.
+"""
 
 from collections.abc import Hashable
 from functools import cache
@@ -11,7 +19,7 @@ from abandekit.notation.results import Score
 from abandekit.rules.boards import DIRECTIONS, Board, Stacks
 from abandekit.rules.position import OPPONENT, PIECE, Position, Ruleset, Side, Variant
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message, Phrase, marked
+from abandekit.support.wording import Phrase, marked
 
 ABEO = Ruleset("Abeo", Dialect(notation.convert, has_doubles=True), has_initiative=False, tallest_stack=1)
 
@@ -20,7 +28,7 @@ _double = cache(notation.double)
 
 @cache
 def _rays(board: Board, cell: str) -> list[list[str]]:
-    """The cells in each of the six directions from `cell`, nearest first."""
+    """Return the cells in each of the six directions from `cell` to the edge of the board, nearest first."""
     rays = []
     for east, down in DIRECTIONS:
         q, r = board.places[cell]
@@ -32,7 +40,7 @@ def _rays(board: Board, cell: str) -> list[list[str]]:
 
 
 class Abeo(Position):
-    """A position of Abeo. `_tokens` has the colour on each occupied cell."""
+    """A position of Abeo. `_tokens` maps each occupied cell to its token's colour, `B` or `W`."""
 
     __slots__ = ("_tokens", "_turn")
 
@@ -44,7 +52,7 @@ class Abeo(Position):
     @classmethod
     def _from_stacks(cls, variant: Variant, stacks: Stacks, turn: Side, passes: int) -> Self:
         if passes:
-            raise AbandekitError("Abeo has no passes")
+            raise AbandekitError("a position of Abeo cannot have passes, because players never pass")
         return cls(variant, dict(stacks), turn)
 
     @property
@@ -68,7 +76,11 @@ class Abeo(Position):
         return self._turn, frozenset(self._tokens.items())
 
     def _lines(self, cell: str) -> dict[str, list[str]]:
-        """The lines that a token on `cell` can convert, each under its nearest token."""
+        """Return the lines that a new token on `cell` could convert. Each line's key is its cell nearest to `cell`.
+
+        A line is an unbroken run of the opponent's tokens in one direction, with only empty cells between
+        `cell` and the start of the run.
+        """
         lines, opposing = {}, PIECE[OPPONENT[self._turn]]
         for ray in _rays(self._variant.board, cell):
             line: list[str] = []
@@ -82,7 +94,7 @@ class Abeo(Position):
         return lines
 
     def _legal_moves(self) -> list[Move]:
-        """The moves from the empty cells and their lines. All are legal, and they are too many to try each."""
+        """List the legal moves directly. Testing up to 2,000 moves with `_broken_rule` would be slow."""
         free = sorted(self._variant.board.places.keys() - self._tokens.keys())
         return [
             *map(notation.place, free),
@@ -106,10 +118,10 @@ class Abeo(Position):
 
     def _after(self, move: Move) -> Self:
         line = self._lines(move.cells[0])[move.cells[1]] if move.kind == "convert" else []
-        own = dict.fromkeys([*notation.landing_cells(move), *line], PIECE[self._turn])
-        return type(self)(self._variant, self._tokens | own, OPPONENT[self._turn])
+        new_tokens = dict.fromkeys([*notation.landing_cells(move), *line], PIECE[self._turn])
+        return type(self)(self._variant, self._tokens | new_tokens, OPPONENT[self._turn])
 
-    def _reason(self, rule: str, move: Move, name: str) -> Message:
+    def _reason(self, rule: str, move: Move, name: str) -> Phrase:
         if rule == "no-pass":
             return Phrase("{move} is not allowed: in Abeo every turn places a token", move=name)
         taken = [cell for cell in notation.landing_cells(move) if cell in self._tokens]
@@ -119,7 +131,7 @@ class Abeo(Position):
             return Phrase("{move} places twice on one cell", move=name)
         cell, nearest = move.cells
         starts = self._variant.board.in_order(self._lines(cell))
-        code = (
+        template = (
             marked(
                 "{move} needs an opposing line that starts at {nearest}, but seen from {cell} lines start at {starts:and}"
             )
@@ -128,4 +140,4 @@ class Abeo(Position):
                 "{move} needs an opposing line that starts at {nearest}, but seen from {cell} there is none"
             )
         )
-        return Phrase(code, move=name, nearest=nearest, cell=cell, starts=starts)
+        return Phrase(template, move=name, nearest=nearest, cell=cell, starts=starts)

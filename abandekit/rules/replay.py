@@ -1,4 +1,12 @@
-"""Playing lines of moves for the layers above: in the kernel where that can be, and else by the rules."""
+"""Plays lines of moves for the other layers, using the fast kernel where that is possible.
+
+A line is a sequence of moves: a game's main line, or a variation. There are two implementations of the rules.
+The `Position` classes cover every game and can explain an illegal move. The kernel, `abandekit.kernel`, is
+much faster when it is compiled, but it covers only Abande on the hex, square and snub boards. The functions
+here choose between the two, and give the same answers either way.
+
+This module is also how other layers reach the private methods of `Position`.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -15,12 +23,16 @@ from abandekit.rules.abande import Abande
 from abandekit.rules.numbering import ply_name
 from abandekit.rules.position import Position, Variant
 
-# Text that is no move can be of any length.
-LONGEST_NAME = 40
+# An unreadable move can be any length, so a message quotes only this many characters of it.
+_MAX_QUOTED = 40
 
 
 class Replay(NamedTuple):
-    """How far a line could be played: the `position` after `played` moves, and whether an illegal one comes next."""
+    """How far a line could be played.
+
+    `played` is the number of legal moves at the start of the line, and `position` is the position after them.
+    `is_stopped` is true if an illegal move follows.
+    """
 
     position: Position
     played: int
@@ -28,12 +40,16 @@ class Replay(NamedTuple):
 
 
 def variant_in(position: Position) -> Variant:
-    """The position's game and board."""
+    """Return the variant (the game and the board) that a position belongs to."""
     return position._variant
 
 
 def advance(start: Position, moves: list[Move]) -> Replay:
-    """Play a main line up to its first illegal move, in the kernel where that can be. The list must not change."""
+    """Play the moves of a main line from `start`, and stop before the first illegal move.
+
+    Do not change `moves` afterwards, because the returned position may read the list later to find its
+    stacks.
+    """
     if replayer := replayer_of(start._variant):
         end = Replayed(replayer, start, moves)  # type: ignore[arg-type]
         return Replay(end, end._played, end._played < len(moves))
@@ -45,20 +61,27 @@ def advance(start: Position, moves: list[Move]) -> Replay:
 
 
 def end_of_plain_game(start: Position, plies: Sequence[object]) -> Position | None:
-    """The end of a game, by the kernel. None leaves it to the rules: it has a fault, or a variation, or no kernel."""
+    """Return the final position of a legal game without variations. This is the fast path of `validate`.
+
+    Return None if a move is illegal, if a ply has variations, or if the compiled kernel cannot be used. The
+    caller must then replay the game in the ordinary way.
+    """
     replayer = replayer_of(start._variant)
     end = replayer and Replayed(replayer, start, plies)  # type: ignore[arg-type]
     return end if end and end._played == len(plies) else None
 
 
 def advance_in_variation(start: Position, moves: list[Move]) -> Replay:
-    """Play a line in which a null move hands over the turn, up to its first illegal move."""
+    """Play the moves of a variation, and stop before the first illegal move. Unlike `advance`, allow null moves."""
     *before, end = positions_along(start, moves)
     return Replay(end, len(before), len(before) < len(moves))
 
 
 def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position]:
-    """The start, and the position after each move up to the first that is illegal. The line may be a variation."""
+    """Yield `start` and then the position after each move. Stop before the first illegal move.
+
+    Null moves are allowed, so the line may be a variation.
+    """
     position = start
     yield position
     for move in moves:
@@ -72,22 +95,29 @@ def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position
 
 
 def broken_rule(position: Position, move: Move) -> str:
-    """The code of the first rule that a move breaks, or '' if it is legal."""
+    """Return the code of the first rule that a move breaks, such as `occupied`, or '' if the move is legal."""
     return position._broken_rule(move)
 
 
 def explain(position: Position, move: Move, slot: int) -> str:
-    """The sentence that says why a move at `slot` cannot be played: `White's 7. d4 touches no other piece`."""
-    return position._explain(move, ply_name(position.turn, slot, move.text[:LONGEST_NAME]))
+    """Return the message that says why a move is illegal, such as `White's 7. g1 touches no other piece; ...`.
+
+    `slot` gives the move's number, as `numbering.py` describes.
+    """
+    return position._explain(move, ply_name(position.turn, slot, move.text[:_MAX_QUOTED]))
 
 
 def flaw(position: Position) -> str:
-    """Why play cannot go on from a position that was set up, or '' if it can."""
+    """Return the reason why a set-up position cannot arise in play, such as a broken band, or '' if none is found."""
     return position._flaw()
 
 
 class Bitboards:
-    """One board for the kernel. `moves` has each move that can ever be legal there, by its number."""
+    """Translates between one board's cells and moves and the numbers that the kernel uses for them.
+
+    `numbers` maps each cell's name to its bit. `moves` maps the kernel's number for a move to the Move, for
+    every move that can ever be legal on this board. `move_numbers` maps a move's text to that number.
+    """
 
     def __init__(self, variant: Variant) -> None:
         board = variant.board
@@ -102,46 +132,51 @@ class Bitboards:
         self.move_numbers = {move.text: number for number, move in self.moves.items()}
 
     def geometry(self) -> Geometry:
-        """The board's neighbours as the kernel wants them. Each call makes a new one, as it serves one thread."""
+        """Return a new Geometry for this board. A Geometry contains a cache, so two threads must not use it at once."""
         return Geometry(self.numbers, self.links)
 
     @cached_property
     def shared_geometry(self) -> Geometry:
-        """For short calls into the compiled kernel, during which no other thread runs."""
+        """A Geometry that all threads share.
+
+        Use it only for short calls into the compiled kernel, during which no other thread can run.
+        """
         return self.geometry()
 
 
 def load(position: Position, state: State) -> State:
-    """Put a position of Abande into the kernel's `state`."""
+    """Copy a position of Abande into the kernel's `state`, and return `state`."""
     assert isinstance(position, Abande)
-    state.load(
-        position._stacks, position._turn == "black", position._hand, position._other_hand, position._passes
-    )
+    is_black = position._turn == "black"
+    state.load(position._stacks, is_black, position._hand, position._other_hand, position._passes)
     return state
 
 
 @cache
 def bitboards_of(variant: Variant) -> Bitboards | None:
-    """The kernel's view of a variant. None for Abeo, whose rules it lacks, and for Libre, which has no edge."""
+    """Return the Bitboards of a variant, or None for Abeo and Libre, which the kernel does not cover."""
     return Bitboards(variant) if variant.position_class is Abande else None
 
 
 @cache
 def replayer_of(variant: Variant) -> Replayer | None:
-    """The kernel's replay for a variant. None if it is not compiled, as it is then no faster than the rules."""
+    """Return the kernel's Replayer for a variant, or None if the kernel does not cover the variant.
+
+    Also return None if the kernel is not compiled, because it is then no faster than the `Position` classes.
+    """
     if not is_compiled() or not (bitboards := bitboards_of(variant)):
         return None
     return Replayer(bitboards.shared_geometry, bitboards.move_numbers)
 
 
 def _in_the_kernel(position: Position) -> tuple[Bitboards, State] | None:
-    """A position as the compiled kernel holds it, or None where the rules must do the work."""
+    """Convert a position for the compiled kernel. Return None if the compiled kernel cannot be used for it."""
     bitboards = bitboards_of(position._variant) if replayer_of(position._variant) else None
     return (bitboards, load(position, State(bitboards.shared_geometry))) if bitboards else None
 
 
 def sorted_legal_moves(position: Position) -> list[Move]:
-    """The legal moves in the order of their text. This is quicker than `position.legal_moves()`."""
+    """Return the legal moves, sorted by their text. With the kernel, this is faster than `position.legal_moves()`."""
     if in_kernel := _in_the_kernel(position):
         bitboards, state = in_kernel
         count = state.list_moves()
@@ -152,7 +187,7 @@ def sorted_legal_moves(position: Position) -> list[Move]:
 
 
 def leads_after(position: Position, moves: Iterable[Move]) -> Iterator[int]:
-    """For each of these legal moves, the points by which its player leads after it."""
+    """Yield, for each of these legal moves, the mover's points minus the opponent's points just after the move."""
     if in_kernel := _in_the_kernel(position):
         bitboards, state = in_kernel
         after = State(state.geometry)
@@ -166,10 +201,11 @@ def leads_after(position: Position, moves: Iterable[Move]) -> Iterator[int]:
 
 
 class Replayed(Abande):
-    """Where the kernel's replay of a line of moves or plies ends, after `_played` moves.
+    """The position that the kernel reaches by playing a line of moves or plies up to its first illegal move.
 
-    The kernel gives the turn, the hands and the score. The stacks, which few callers read, are worked out
-    by the rules when they are first needed.
+    `_played` is the number of moves that were played. The kernel reports the turn, the hands and the score,
+    but not the stacks. Few callers need the stacks, so they are computed on first use, by playing the line
+    again without the kernel.
     """
 
     score = Score(0, 0)
@@ -183,7 +219,7 @@ class Replayed(Abande):
         self.score = Score(white, black)
 
     @cached_property
-    def _by_the_rules(self) -> Abande:
+    def _without_kernel(self) -> Abande:
         position = self._start
         for step in self._line[: self._played]:
             position = position._after(getattr(step, "move", step))
@@ -191,7 +227,7 @@ class Replayed(Abande):
 
     @cached_property
     def _stacks(self) -> dict[str, str]:  # type: ignore[override]
-        return self._by_the_rules._stacks
+        return self._without_kernel._stacks
 
     def _after(self, move: Move) -> Any:
-        return self._by_the_rules._after(move)
+        return self._without_kernel._after(move)

@@ -36,12 +36,13 @@ def test_legal_moves_and_score_agree_with_another_engine_at_every_ply(board):
 
 
 def perft(position, depth):
+    """Count the legal sequences of `depth` moves, as chess programs do to test their move generation."""
     moves = position.legal_moves()
     return len(moves) if depth == 1 else sum(perft(position.play(move), depth - 1) for move in moves)
 
 
 @pytest.mark.parametrize("board", BOARDS)
-def test_perft(board):
+def test_the_number_of_lines_up_to_depth_4_agrees_with_another_engine(board):
     counts = json.loads((DATA / "conformance" / "perft.json").read_text())[board]
     assert [perft(opening(board), depth) for depth in range(1, 5)] == counts
 
@@ -88,7 +89,7 @@ def test_play_accepts_exactly_the_legal_moves(seed, variant, share):
     )
 
 
-def test_positions_are_values():
+def test_positions_are_immutable_and_hashable():
     start = abandekit.start()
     played = start.play("d4")
     assert (str(start), str(played)) == ("black", "d4:B white")
@@ -114,7 +115,7 @@ def test_position_strings_give_back_the_position_at_every_ply():
     ("text", "cause"),
     [
         ("d4:B", "side to move"),
-        ("d4:B white black", "one side"),
+        ("d4:B white black", "only one side"),
         ("d9:B white", "not a cell"),
         ("d4:X white", "not a stack"),
         ("d4:B d4:W white", "twice"),
@@ -142,10 +143,10 @@ def test_impossible_positions_are_refused(text, cause):
         ("0,0 1,0 0,1 1,0->0,0 0,1->0,0", "1,0", "weak-connection"),
     ],
 )
-def test_libre_refusals(moves, move, code):
+def test_illegal_moves_in_libre(moves, move, code):
     assert refusal(after(moves, board="libre"), move).code == code
 
 
 @pytest.mark.parametrize("text", ["", "d44", "d4 d5", "d4+d5", "{d4}"])
-def test_text_that_is_no_move(text):
+def test_text_that_is_not_a_move_is_a_syntax_error(text):
     assert refusal(abandekit.start(), text).code == "syntax"
