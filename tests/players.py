@@ -8,15 +8,16 @@ VARIANTS = [("Abande", "hex"), ("Abande", "square"), ("Abande", "snub"), ("Aband
 
 
 def play_game(rng, game="Abande", board="hex", greed=0.5):
-    """The moves and last position of a whole game.
+    """Play a whole game, and return its moves and its final position.
 
-    With chance `greed` a player takes the best of a few moves by the score just after it, else any move.
+    On each turn, with probability `greed`, the player samples up to eight moves and takes the one with the
+    best immediate score. Otherwise the player takes a random move.
     """
     position, moves = abandekit.start(board, game), []
     while not position.over:
         legal = position.legal_moves()
         if not legal:
-            # Libre's first three pieces have made one stack, beside which nothing can be placed.
+            # In Libre, the first three pieces can form a single stack. No move is legal then, so start again.
             return play_game(rng, game, board, greed)
         if rng.random() < greed:
             sign = 1 if position.turn == "white" else -1
@@ -30,6 +31,7 @@ def play_game(rng, game="Abande", board="hex", greed=0.5):
 
 
 def played_record(seed, game="Abande", board="hex", greed=0.5, **tags):
+    """Return the record of a computer-played game, with its Result and Score. The same seed gives the same game."""
     moves, end = play_game(random.Random(seed), game, board, greed)
     named = {"Game": game} if game != "Abande" else {"Board": board} if board != "hex" else {}
     claims = {"Result": end.result, "Score": str(end.score)}

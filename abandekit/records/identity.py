@@ -1,7 +1,9 @@
-"""When two records are one game: who played, in which round, and which moves.
+"""The facts by which two records are recognised as the same game: the players, the round and the moves.
 
-Each use puts its own policy on top of this. The standings allow for slips in the moves, `find` asks for the same
-event and day too, repair wants another sheet of the pairing, and the workbench follows a game while one part changes.
+A game often has two records, because each player keeps a scoresheet. This module only makes the facts
+comparable, and each caller decides how closely they must match. The standings allow for mistakes in the
+written moves. `find` also requires the same event and day. `repair` looks for a second scoresheet with the
+same players and round. The workbench keeps track of a game while one of the facts is being edited.
 """
 
 from collections.abc import Iterable
@@ -11,16 +13,20 @@ from abandekit.records.record import Record
 from abandekit.records.rounds import name_key, parse_round
 from abandekit.support.names import plain_name
 
-# Fewer plies than this do not tell one game from another.
+# A record needs at least this many plies before its moves can identify the game.
 TELLING_PLIES = 8
 # Two different games are unlikely to begin with this many equal plies.
 LONGEST_OPENING = 16
+# Words that are written in place of the opponent's name when a player has a bye.
 _BYES = ("bye", "spielfrei", "freilos", "riposo")
 _NOBODY = ("", "?", "-", "–", "—", *_BYES)
 
 
 class Identity(NamedTuple):
-    """A game's facts, spelled so that they can be compared. A name or round that is not known is ''."""
+    """The players, round and moves of a record, in a standard spelling so that they can be compared with `==`.
+
+    A name or a round that is not known is an empty string.
+    """
 
     white: str
     black: str
@@ -33,12 +39,19 @@ class Identity(NamedTuple):
 
     @property
     def pairing(self) -> tuple[str, str, str]:
-        """The players and their round."""
+        """White, Black and the round."""
         return self.white, self.black, self.round
 
 
 def identity_of(record: Record) -> Identity:
-    """A record's identity. Names are alike in any letter case, and so are the rounds `3`, `Round 3` and `3.1`."""
+    """Return a record's identity.
+
+    Names are compared without regard to letter case. The rounds `3`, `Round 3` and `3.1` all mean game 1 of
+    round 3.
+
+    >>> identity_of(Record.from_moves("d4 d5", {"White": "CLUB  A", "Black": "?", "Round": "Round 3"}))
+    Identity(white='club a', black='', round='3.1', moves=('d4', 'd5'))
+    """
     names = named_players(record)
     white, black = (plain_name(names.get(side, "")).casefold() for side in ("White", "Black"))
     number, name, game = parse_round(record.tags.get("Round", ""))
@@ -49,21 +62,23 @@ def identity_of(record: Record) -> Identity:
 
 
 def named_players(record: Record) -> dict[str, str]:
-    """The name for White and for Black, where the tag holds a real one."""
+    """Return the players' names under the keys `White` and `Black`. A side without a real name is left out."""
     names = {side: " ".join(record.tags.get(side, "").split()) for side in ("White", "Black")}
     return {side: name for side, name in names.items() if is_a_name(name)}
 
 
 def written_names(records: Iterable[Record]) -> set[str]:
-    """All that these records have as White or Black, also what is no real name."""
+    """Return every value of the White and Black tags in these records, including placeholders such as `?`."""
     return {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
 
 
 def is_a_name(text: str) -> bool:
+    """Return whether the text is a real name, and not empty, a placeholder such as `?` or `-`, or a word for a bye."""
     return text.lower() not in _NOBODY
 
 
 def is_bye(record: Record) -> bool:
+    """Return whether a record is a bye: its Termination says so, or its only player's opponent is called `bye`."""
     if record.tags.get("Termination") == "bye":
         return True
     has_bye = any(record.tags.get(side, "").strip().lower() in _BYES for side in ("White", "Black"))

@@ -1,4 +1,4 @@
-"""Where a record was read."""
+"""Where a record was read from. Messages use this to point at a move or a tag, and `save` uses it to edit the file."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, Protocol
 from abandekit.records.problem import Location
 from abandekit.records.tags import Defaults
 
-# A ply's index in the main line, then the index of a variation and of a ply in it, and so on.
+# The address of a ply in a record's main line or variations. `tree.py` explains it.
 PlyPath = tuple[int, ...]
-# A ply, a tag by name, or the game as a whole.
+# A part of a record to locate in its file: a ply by its path, a tag by its name, or None for the whole game.
 Target = PlyPath | str | None
 
 
 class Options(NamedTuple):
-    """How a file is read, where that is not left to detection."""
+    """The user's choices for reading a file. A format or an encoding that is None is detected from the file."""
 
     format: str | None = None
     encoding: str | None = None
@@ -21,20 +21,25 @@ class Options(NamedTuple):
 
 
 class DiskFile(NamedTuple):
-    """The file that holds a record, or its zip: as it was named, and by its absolute path. A stream has neither."""
+    """The file on disk that contains a record. For a record inside a zip file, this is the zip file.
+
+    `name` is the path as the user gave it, and `path` is the absolute path. Both are empty if the record was
+    read from a stream.
+    """
 
     name: str = ""
     path: str = ""
 
 
 class Place(Protocol):
-    """The text or cells from which a record was read. Each format has its own kind."""
+    """The text or the spreadsheet cells from which a record was read. Each file format implements this protocol."""
 
-    def locate(self, target: Target) -> Location: ...
+    def locate(self, target: Target) -> Location:
+        """Return where a ply, a tag or the whole game is written."""
 
 
 class FixedPlace(NamedTuple):
-    """The place of a record whose plies and tags have none of their own."""
+    """A Place that gives the same location for every ply and tag, because nothing more exact is known."""
 
     location: Location = Location()
 
@@ -43,21 +48,21 @@ class FixedPlace(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """Where a record was read: as number `index`, from 1, in its `file`.
+    """Where a record was read from. `file` is the file's name, and `index` is the game's number in it, from 1.
 
-    It cannot be changed, because all edited copies of a record share it.
+    An Origin is immutable, because a record shares it with all its edited copies.
     """
 
     place: Place = FixedPlace()
     file: str = ""
     index: int = 0  # type: ignore[assignment]
-    # What saving an edit needs: how the file was read, the record's contents then, and where it lies.
+    # `save` needs the next three: how the file was read, `contents_of(record)` at that time, and the file on disk.
     options: Options = Options()
     contents: Any = None
     disk_file: DiskFile = DiskFile()
-    # The sources of the files event.yaml that the same reading has met so far.
+    # A `Source` for each event.yaml that has been found so far among the files that are read with this record.
     event_files: Sequence[Any] = ()
-    # The old and new names of the players whom `edit` has renamed since. `save` tells the event's list of them.
+    # The old and the new name of each player whom `edit` has renamed. `save` renames them in event.yaml too.
     renamed: tuple[tuple[str, str], ...] = ()
 
     def locate(self, target: Target) -> Location:

@@ -1,4 +1,8 @@
-"""What is wrong with a record, and where."""
+"""`Problem`, an error or a warning about a record, and `Location`, the place in the file that it points at.
+
+The readers create problems for text that they cannot read. `abandekit.validation` adds problems for illegal
+moves and wrong results. docs/problems.md lists all the codes.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,10 +13,12 @@ from abandekit.rules.position import Position
 from abandekit.support.languages import ENGLISH, current_language
 from abandekit.support.wording import Phrase, marked, translated
 
-EXCERPT_REACH = 48
-# A game reports about this many faults of reading.
+# An excerpt shows at most this many characters on each side of the problem.
+_EXCERPT_REACH = 48
+# The readers report about this many errors for one game, and about as many warnings.
 MOST_OF_A_KIND = 10
-_KINDS = {
+# The readers' messages exist only in English. Pages in other languages show the summary for the problem's code.
+_SUMMARIES = {
     "syntax": marked("the record cannot be read at {text:quoted}"),
     "bad-tag": marked("the detail {text:quoted} cannot be right"),
     "move-number": marked("the move number {text:quoted} is out of step"),
@@ -24,7 +30,11 @@ _KINDS = {
 
 
 class Location(NamedTuple):
-    """A line and column, or a sheet and cell, with the text there and the range of it that is meant."""
+    """A place in a file: a `line` and `column` in a text file, or a `sheet` and `cell` in a spreadsheet.
+
+    Lines and columns count from 1. `excerpt` is the text around the place. The part of the excerpt that a
+    message underlines begins at the index `start`, and is `length` characters long.
+    """
 
     line: int | None = None
     column: int | None = None
@@ -35,12 +45,15 @@ class Location(NamedTuple):
     length: int = 0
 
     @property
-    def meant(self) -> str:
+    def underlined(self) -> str:
         return self.excerpt[self.start : self.start + self.length]
 
 
 class Passage(NamedTuple):
-    """A stretch of `text` that begins at `start`, which is at `line` and `column` of its file."""
+    """A text with a current offset, which keeps track of line and column numbers while a reader moves through it.
+
+    The character `text[start]` is at `line` and `column` of the file.
+    """
 
     text: str
     start: int = 0
@@ -48,22 +61,24 @@ class Passage(NamedTuple):
     column: int = 1
 
     def moved_to(self, offset: int) -> "Passage":
+        """Return the same text with `start` moved forwards to `offset`."""
         line_end = self.text.rfind("\n", self.start, offset)
         column = self.column + offset - self.start if line_end < 0 else offset - line_end
         return Passage(self.text, offset, self.line + self.text.count("\n", self.start, offset), column)
 
     def excerpt(self, length: int) -> "Passage":
-        """The first characters as a passage that holds on to no more text than its own."""
+        """Return a passage with only the next `length` characters, so that the rest of the text can be freed."""
         return Passage(self.text[self.start : self.start + length], 0, self.line, self.column)
 
     def locate(self, offset: int, length: int) -> Location:
+        """Return the Location of `length` characters at `offset`, with an excerpt of the line around them."""
         there = self.moved_to(offset)
-        before = self.text[max(0, offset - EXCERPT_REACH) : offset].rpartition("\n")[2]
-        after = self.text[offset : offset + EXCERPT_REACH].partition("\n")[0]
-        if len(before) == EXCERPT_REACH:
+        before = self.text[max(0, offset - _EXCERPT_REACH) : offset].rpartition("\n")[2]
+        after = self.text[offset : offset + _EXCERPT_REACH].partition("\n")[0]
+        if len(before) == _EXCERPT_REACH:
             before = "... " + (before.partition(" ")[2] or before)
         shown = len(after)
-        if shown == EXCERPT_REACH:
+        if shown == _EXCERPT_REACH:
             after = after.rpartition(" ")[0] or after
             shown, after = len(after), after + " ..."
         return Location(
@@ -73,7 +88,24 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One fault. `position` is the one before an illegal move, and `hint` says what would have been right."""
+    """An error or a warning about a record. `validate` returns problems in `Report.problems`.
+
+    Attributes:
+        code: The kind of problem, such as `not-touching` or `syntax`. docs/problems.md lists the codes.
+        message: What is wrong, in words.
+        location: Where the problem is in the file. `line`, `column` and `cell` are taken from it.
+        severity: `error` or `warning`. A record that has only warnings is valid.
+        ply: The number of the ply concerned, counted from 1, or None.
+        move: The text of the illegal or unreadable move, or None.
+        hint: Help with correcting the problem, such as the nearest legal moves. It may be empty.
+        position: The position before an illegal move, or None.
+
+    >>> import abandekit
+    >>> (record,) = abandekit.parse("d4 1. g1")
+    >>> (problem,) = abandekit.validate(record).problems
+    >>> problem.code, problem.ply, problem.move, problem.line, problem.column
+    ('not-touching', 2, 'g1', 1, 7)
+    """
 
     code: str
     message: str
@@ -97,7 +129,7 @@ class Problem:
         return self.location.cell
 
     def as_dict(self) -> dict[str, Any]:
-        """What `abandekit validate --format json` prints for this."""
+        """Return the problem as `abandekit validate --format json` prints it."""
         fields = {
             "severity": self.severity,
             "code": self.code,
@@ -113,22 +145,25 @@ class Problem:
 
 
 def for_readers(problem: Problem) -> str:
-    """What is wrong, in the current language. The details of a fault in a file's text exist only in English."""
+    """Return a problem's message in the current language, for a published page or a printout.
+
+    The messages about unreadable text are not translated. In other languages than English, a shorter
+    translated summary is returned in their place.
+    """
     if isinstance(problem.message, Phrase) or current_language() == ENGLISH:
         return translated(problem.message)
-    return Phrase(
-        _KINDS.get(problem.code, _KINDS["syntax"]), text=problem.move or problem.location.meant or "…"
-    )
+    summary = _SUMMARIES.get(problem.code, _SUMMARIES["syntax"])
+    return Phrase(summary, text=problem.move or problem.location.underlined or "…")
 
 
 def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
-    """The problems by line and column, or by row, column and ply. Those without a place come last."""
+    """Sort problems by line and column or, in a spreadsheet, by row, column and ply. Unlocated problems go last."""
 
-    def position(problem: Problem) -> tuple[float, int, str, float]:
+    def sort_key(problem: Problem) -> tuple[float, int, str, float]:
         location = problem.location
         if location.cell:
             letters = location.cell.rstrip("0123456789")
             return int(location.cell[len(letters) :]), len(letters), letters, problem.ply or inf
         return location.line or inf, location.column or 0, "", 0
 
-    return sorted(problems, key=position)
+    return sorted(problems, key=sort_key)

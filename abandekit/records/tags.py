@@ -1,4 +1,8 @@
-"""The spellings of the standard tags, which every reader settles in the same way."""
+"""Brings the standard tags into their standard spelling. Every reader calls `standardise`, so all formats agree.
+
+>>> standardise([("result", "White wins 14 - 13"), ("BOARD", "Snub")], Defaults())
+({'Result': '1-0', 'Board': 'snub', 'Score': '14:13'}, [])
+"""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -23,31 +27,36 @@ Pairs = Sequence[tuple[str, str]]
 _STANDARD_SET = frozenset(STANDARD_TAGS)
 _NAMES = {name.lower(): name for name in STANDARD_TAGS}
 _CHOICES = {"Game": {game.lower(): game for game in GAMES}, "Board": {board: board for board in BOARDS}}
-# Where the number of a table or a game goes if a default needs its tag.
+# If `[Board "3"]` numbers a table and the user names a default board, the number moves to `[BoardNumber "3"]`.
 _NUMBER_TAGS = {"Game": "GameNumber", "Board": "BoardNumber"}
 
 
 class Defaults(NamedTuple):
-    """The game and board of records that name none."""
+    """The game and the board to assume for records whose tags name none. The user gives them when reading."""
 
     game: str | None = None
     board: str | None = None
 
 
 def standard_name(name: str) -> str:
+    """Return the standard spelling of a tag's name, such as `White` for `WHITE`. Other names are returned unchanged."""
     return _NAMES.get(name.lower(), name)
 
 
 def standardise(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[str]]:
-    """The tags in their standard spelling, and the names given twice. Wrong values stay as written."""
+    """Return the tags in their standard spelling, and a list of the names that were given more than once.
+
+    `pairs` are the names and values as they were written. If a name is repeated, its first value is used. A
+    value that cannot be understood is kept as written, and `validate` reports it later.
+    """
     tags = dict(pairs)
-    twice = []
+    repeated = []
     if len(tags) < len(pairs) or not _STANDARD_SET.issuperset(tags):
         tags = {}
         for name, value in pairs:
             name = standard_name(name)
             if name in tags:
-                twice.append(name)
+                repeated.append(name)
             tags.setdefault(name, value)
     for name in _CHOICES:
         if name in tags:
@@ -55,16 +64,20 @@ def standardise(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[
     if "Score" in tags:
         tags["Score"] = str(parse_score(tags["Score"]) or tags["Score"])
     if tags.get("Result", "*") not in RESULTS:
-        _settle_result(tags)
+        _standardise_result(tags)
     if "Termination" in tags and tags["Termination"] not in TERMINATIONS:
-        _settle_termination(tags)
+        _standardise_termination(tags)
     if defaults.game or defaults.board:
-        _apply(defaults, tags)
-    return tags, twice
+        _apply_defaults(defaults, tags)
+    return tags, repeated
 
 
-def _settle_result(tags: dict[str, str]) -> None:
-    """Make the Result a plain one. What else `+/-` or `White wins 14:13` says goes to tags that are free."""
+def _standardise_result(tags: dict[str, str]) -> None:
+    """Replace a Result such as `½-½`, `+/-` or `White wins 14:13` by one of the standard results.
+
+    A score or a termination in the value moves to the Score or Termination tag. A result in words is left
+    unchanged if it contradicts one of those tags.
+    """
     text = tags["Result"]
     if result := parse_result(text):
         tags["Result"] = result
@@ -77,7 +90,10 @@ def _settle_result(tags: dict[str, str]) -> None:
 
 
 def _claims_in_words(text: str) -> list[tuple[str, str]]:
-    """What `White wins 14:13` or `1-0 kampflos` states. Nothing unless it is a result, and all is understood."""
+    """Return the tags that a text such as `White wins 14:13` or `1-0 kampflos` states, as pairs of name and value.
+
+    Return an empty list if the text states no result, or if a part of it is not understood.
+    """
     tokens = list(tokens_in(text))
     ending = [(token.type, token.text) for token in takewhile(lambda token: token.type in CLAIMS, tokens)]
     claims = [(name, value) for _, name, value in claims_in(ending)]
@@ -89,8 +105,12 @@ def _claims_in_words(text: str) -> list[tuple[str, str]]:
     return claims if "Result" in dict(claims) else []
 
 
-def _settle_termination(tags: dict[str, str]) -> None:
-    """Make the Termination the cause that it names, unless it holds a move or contradicts the result."""
+def _standardise_termination(tags: dict[str, str]) -> None:
+    """Replace a Termination such as `Black resigns` by the standard word, and set a missing Result from it.
+
+    The value is left unchanged if it mentions a move or contradicts the Result, so that no information is
+    lost.
+    """
     text = tags["Termination"]
     cause = named_cause(text)
     result = dict(_claims_in_words(text)).get("Result")
@@ -102,8 +122,12 @@ def _settle_termination(tags: dict[str, str]) -> None:
         tags["Termination"] = cause
 
 
-def _apply(defaults: Defaults, tags: dict[str, str]) -> None:
-    """A default that does not go with what the record names is not meant for that record."""
+def _apply_defaults(defaults: Defaults, tags: dict[str, str]) -> None:
+    """Set the Game and Board tags from the defaults, where the record names no game or no board.
+
+    A default is skipped if it does not fit the record. For example, the default board `snub` is not applied
+    to a game of Abeo.
+    """
     for name, default in (("Game", defaults.game), ("Board", defaults.board)):
         written = tags.get(name, "")
         if not default or (written and not is_number(written)):

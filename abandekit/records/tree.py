@@ -1,21 +1,28 @@
-"""A game as a tree of lines: finding and editing any ply by its path, in the main line or a variation.
+"""Finds and edits any ply of a record, in the main line or in a variation. Each edit returns a new record.
 
-A path is a ply's index in the main line, then that of a variation and of a ply in it, and so on.
-Index -1 stands before a line's first ply. Each edit returns a new record.
+A record with variations is a tree, and a path is the address of a ply in that tree. It starts with the index
+of a ply in the main line. Each step into a variation adds two numbers: the index of the variation, and the
+index of a ply in it. All indexes count from 0. In `d4 1. d5 e4 (1... c4 2. c3)`:
+
+    (2,)         is e4
+    (2, 0, 1)    is c3, the second ply of the first variation of e4
+    (-1,)        is the start of the game, because index -1 means "before the first ply of this line"
+
+A path that does not exist raises AbandekitError.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from abandekit.records.origin import PlyPath
-from abandekit.records.record import Ply, Record, Variation, promoted, without_variation
+from abandekit.records.record import Ply, Record, Variation, promote_variation, without_variation
 from abandekit.support.errors import AbandekitError
 
 START: PlyPath = (-1,)
 
 
 def _lines_to(record: Record, path: PlyPath) -> list[Variation]:
-    """The main line, and each variation on the way to the one that holds `path`."""
+    """Return the main line, followed by each nested variation that `path` enters."""
     lines = [Variation(record.plies, record.comment)]
     try:
         if min(path[:-1], default=0) < 0 or not len(path) % 2:
@@ -30,35 +37,35 @@ def _lines_to(record: Record, path: PlyPath) -> list[Variation]:
 
 
 def line_at(record: Record, path: PlyPath) -> Variation:
-    """The line that holds the ply at `path`."""
+    """Return the line that contains the ply at `path`. The main line is returned as a Variation too."""
     return _lines_to(record, path)[-1]
 
 
 def ply_at(record: Record, path: PlyPath) -> Ply | None:
-    """The ply at `path`, or None before a line's first."""
+    """Return the ply at `path`, or None if the path points before the first ply of its line."""
     plies = line_at(record, path).plies
     return plies[path[-1]] if path[-1] >= 0 else None
 
 
 def plies_to(record: Record, path: PlyPath) -> tuple[Ply, ...]:
-    """The plies that lead to the one at `path`, that one included."""
+    """Return the plies that lead from the start of the game to the ply at `path`, including that ply."""
     ends = [*path[:-1:2], path[-1] + 1]
     lines = _lines_to(record, path)
     return tuple(ply for line, end in zip(lines, ends, strict=True) for ply in line.plies[:end])
 
 
 def shifted(path: PlyPath, plies: int) -> PlyPath:
-    """The path of a later or earlier ply of the same line."""
+    """Return the path that is `plies` plies further along the same line. A negative number goes backwards."""
     return (*path[:-1], path[-1] + plies)
 
 
 def before(path: PlyPath) -> PlyPath:
-    """The path of the ply that was played before this one, which may be in an outer line."""
+    """Return the path of the previous ply. For a variation's first ply, that is a ply of the enclosing line."""
     return before(path[:-2]) if len(path) > 1 and path[-1] <= 0 else max(START, shifted(path, -1))
 
 
 def with_line(record: Record, path: PlyPath, line: Variation) -> Record:
-    """The record with another line in place of the one that holds `path`."""
+    """Return the record with `line` in place of the line that contains `path`."""
     if len(path) == 1:
         return replace(record, plies=line.plies, comment=line.comment)
 
@@ -70,37 +77,40 @@ def with_line(record: Record, path: PlyPath, line: Variation) -> Record:
 
 
 def _with_plies(record: Record, path: PlyPath, count: int, *new: Ply) -> Record:
-    """The record with the `new` plies in place of `count` plies from `path` on, which may be past the line's end."""
+    """Return the record with `count` plies, starting at `path`, replaced by the `new` plies.
+
+    `path` may point just past the end of its line, in order to append plies.
+    """
     line, index = line_at(record, shifted(path, -1)), path[-1]
     plies = (*line.plies[:index], *new, *line.plies[index + count :])
     return with_line(record, path, replace(line, plies=plies))
 
 
 def with_ply(record: Record, path: PlyPath, change: Callable[[Ply], Ply]) -> Record:
-    """The record with what `change` makes of the ply at `path`."""
+    """Return the record with the ply at `path` replaced by `change(ply)`."""
     if not (ply := ply_at(record, path)):
         raise AbandekitError("select a move first")
     return _with_plies(record, path, 1, change(ply))
 
 
 def with_inserted(record: Record, path: PlyPath, ply: Ply) -> Record:
-    """The record with one more ply, which then stands at `path`."""
+    """Return the record with `ply` inserted at `path`. The later plies of that line come one ply later."""
     return _with_plies(record, path, 0, ply)
 
 
 def without_ply(record: Record, path: PlyPath) -> Record:
-    """The record without a ply and its notes. A variation goes with its only ply."""
+    """Return the record without the ply at `path`. Removing a variation's only ply removes the whole variation."""
     if len(path) > 1 and len(line_at(record, path).plies) == 1:
         return with_ply(record, path[:-2], lambda ply: without_variation(ply, path[-2]))
     return _with_plies(record, path, 1)
 
 
 def with_promoted(record: Record, path: PlyPath) -> tuple[Record, PlyPath]:
-    """The record in which the variation that holds `path` is the main line, and the ply's path there."""
+    """Make the variation that contains `path` the main line. Return the new record, and the same ply's new path."""
     while len(path) > 3:
-        *way, index, number, inner = path
-        line = promoted(line_at(record, (*way, index)), index, number)
-        record, path = with_line(record, (*way, index), line), (*way, index + inner)
+        *prefix, index, number, inner = path
+        line = promote_variation(line_at(record, (*prefix, index)), index, number)
+        record, path = with_line(record, (*prefix, index), line), (*prefix, index + inner)
     if len(path) == 1:
         return record, path
     index, number, inner = path

@@ -34,13 +34,13 @@ def test_spellings_of_a_day(text):
         ("2024-02", "2024-02-01 2024-02-29"),
     ],
 )
-def test_months_and_years(text, span):
+def test_an_incomplete_date_gives_its_first_and_last_possible_day(text, span):
     assert " ".join(map(str, parse_date(text))) == span
 
 
 @pytest.mark.parametrize(
     ("text", "cause"), [("01/02/2026", "either way"), ("2026-13-01", "not a date"), ("", "not a date")]
 )
-def test_refusals(text, cause):
+def test_ambiguous_and_impossible_dates_are_refused(text, cause):
     with pytest.raises(AbandekitError, match=cause):
         parse_date(text)

@@ -1,4 +1,4 @@
-"""`--` and `Z0` hand over the turn, in variations only."""
+"""The null move, `--` or `Z0`, skips a turn. It is allowed only in variations."""
 
 import io
 import json
@@ -32,7 +32,7 @@ def test_the_other_side_moves_twice(text, null):
 
 
 @pytest.mark.parametrize("extension", ["agn", "json", "jsonl", "yaml", "csv", "xlsx"])
-def test_it_survives_every_format(extension, tmp_path):
+def test_a_null_move_survives_every_format(extension, tmp_path):
     record = one('[White "A"] [Black "B"] d4 (Z0?! {a} 1. -- --) d5 (-- e4 -- 2... c3)')
     assert texts(ply.move for ply in record.plies[1].variations[0].plies) == ["--", "e4", "--", "c3"]
     abandekit.write(record, tmp_path / f"game.{extension}")
@@ -40,7 +40,7 @@ def test_it_survives_every_format(extension, tmp_path):
 
 
 @pytest.mark.parametrize("null", ["--", "Z0"])
-def test_in_the_main_line_it_is_an_error_that_repair_mends(null):
+def test_a_null_move_in_the_main_line_is_an_error_that_repair_corrects(null):
     moves = [*RULEBOOK[:23], null, *RULEBOOK[24:]]
     written = one(" ".join(moves) + " White wins 14:13")
     made = [Record.from_moves(moves), Record(plies=tuple(map(Ply, moves)))]
@@ -52,7 +52,7 @@ def test_in_the_main_line_it_is_an_error_that_repair_mends(null):
 
 
 @pytest.mark.parametrize("start", [{}, {"board": "libre"}, {"game": "Abeo"}])
-def test_it_is_never_a_legal_move(start):
+def test_a_null_move_is_never_legal(start):
     position = after("", **start)
     assert NULL not in position.legal_moves() and "--" not in position.legal_moves()
     assert "only in a variation" in str(refusal(position, NULL))
@@ -62,15 +62,15 @@ def test_it_is_never_a_legal_move(start):
     ("line", "problems"),
     [("-- pass -- pass -- pass pass", []), ("pass pass --", ["game-over"]), ("-- -- d4", ["hand-empty"])],
 )
-def test_it_does_not_count_towards_the_end(line, problems):
+def test_a_null_move_does_not_count_as_a_pass(line, problems):
     assert codes(Record.from_moves(RULEBOOK).with_variation(51, line)) == problems
 
 
-def test_a_program_can_write_it_as_text():
+def test_a_variation_accepts_a_null_move_as_text():
     assert Variation(("Z0", "d4")).plies[0].move == NULL
 
 
-def test_dashes_elsewhere_are_read_as_before():
+def test_dashes_in_tables_and_captures_are_not_null_moves():
     table = one("White Black\n-- d4\n1. d5 e4 (1... -- 2. d5-d4)\n2. c3 --\n\n--\n")
     assert (texts(table.moves), codes(table)) == (["d4", "d5", "e4", "c3"], [])
     assert one("d4 d5 e4 c3 (d5 -- d4)").plies[3].variations[0].plies[0].move.text == "d5-d4"
@@ -79,20 +79,20 @@ def test_dashes_elsewhere_are_read_as_before():
 @pytest.mark.parametrize(
     ("move", "state", "top"), [("3... --", "White to move", "B"), ("3... -- 4. d5-d4", "Black to move", "BW")]
 )
-def test_diagrams_follow_it(move, state, top):
+def test_diagrams_show_the_position_after_a_null_move(move, state, top):
     stream = io.BytesIO()
     abandekit.render(one(THREAT), stream, move=move)
     svg = stream.getvalue().decode()
     assert state in svg and stacks(svg)["d4"] == top
 
 
-def test_the_viewer_steps_through_it():
+def test_the_viewer_steps_through_a_null_move():
     stream = io.BytesIO()
     abandekit.render(one(THREAT), stream, format="html")
     assert b'href="#ply-7-v1-8"' in stream.getvalue() and b"is not legal here" not in stream.getvalue()
 
 
-def test_the_workbench_keeps_and_follows_it():
+def test_the_workbench_keeps_a_null_move_and_plays_on_after_it():
     record = record_of(GameMessage(**game_message(one(THREAT))))
     entry = Entry(record, (6, 0, 0))
     assert record == one(THREAT)
