@@ -1,15 +1,39 @@
-"""The library as a programmer meets it, through `abandekit.__all__` alone."""
+"""The public interface of records and positions, and the examples in the core's docstrings."""
 
 import dataclasses
+import doctest
+import importlib
 import io
 import pickle
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import abandekit
 from abandekit import Move, Ply, Record, Variation
-from tests.support import RULEBOOK, codes, one, run, texts
+from abandekit.rules.variants import BOARDS, GAMES, BoardName, GameName
+from tests.support import ROOT, RULEBOOK, codes, one, run, texts
+
+
+@pytest.mark.parametrize("package", ["notation", "rules", "records", "validation"])
+def test_the_examples_in_docstrings_run(package):
+    names = [path.stem for path in (ROOT / "abandekit" / package).glob("*.py")]
+    modules = [
+        importlib.import_module(f"abandekit.{package}.{name}".removesuffix(".__init__")) for name in names
+    ]
+    results = [doctest.testmod(module) for module in modules]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0
+
+
+def test_the_literal_types_list_every_board_and_game():
+    assert list(get_args(BoardName)) == BOARDS
+    assert set(get_args(GameName)) == {*GAMES, *map(str.lower, GAMES)}
+
+
+def test_a_list_of_moves_can_be_pickled():
+    assert "D4" in pickle.loads(pickle.dumps(abandekit.start().legal_moves()))
 
 
 def test_edits_return_a_new_record():
@@ -59,12 +83,12 @@ def test_from_moves_keeps_illegal_moves_and_reads_in_the_games_notation():
         lambda r: r.with_mark(1, "#"),
     ],
 )
-def test_edits_that_make_no_sense(edit):
+def test_edits_refuse_a_missing_ply_and_an_unknown_mark(edit):
     with pytest.raises(abandekit.AbandekitError):
         edit(one("d4"))
 
 
-def test_text_may_stand_for_a_move():
+def test_text_is_accepted_in_place_of_a_move():
     record = Record(plies=["d4", Ply("D5", variations=(Variation(["c3"]),))])
     assert record == one("d4 d5 (c3)") and abandekit.validate(record).valid
     legal = abandekit.start().play("d4").legal_moves()
@@ -74,9 +98,10 @@ def test_text_may_stand_for_a_move():
         True,
         1,
     )
-    for wrong in ("b5xb3", None):
-        with pytest.raises(abandekit.AbandekitError, match="from_moves"):
-            Ply(wrong)
+    with pytest.raises(abandekit.AbandekitError, match="different moves in Abande and Abeo"):
+        Ply("b5xb3")
+    with pytest.raises(abandekit.AbandekitError, match="from_moves"):
+        Record(plies="d4 d5")
 
 
 def test_replacing_an_unreadable_move_clears_its_problem():
@@ -94,14 +119,14 @@ def test_the_list_of_moves_is_a_copy():
     assert texts(record.moves) == ["d4", "d5"]
 
 
-def test_a_move_with_the_wrong_text_affects_no_other():
+def test_a_moves_text_is_corrected_to_match_its_cells():
     odd = Move("place", ("a1",), "d4")
     assert (str(odd), abandekit.start().play(odd).stacks) == ("a1", {"a1": "B"})
     assert abandekit.start().play("d4").stacks == {"d4": "B"}
 
 
 @pytest.mark.parametrize("extension", ["agn", "json", "jsonl", "yaml", "csv"])
-def test_a_record_holds_on_to_its_own_text_alone(extension, tmp_path):
+def test_a_record_keeps_only_its_part_of_the_file_in_memory(extension, tmp_path):
     abandekit.write([one(" ".join(RULEBOOK[:20]) + " z9")] * 400, tmp_path / f"a.{extension}")
     stored = pickle.dumps(list(abandekit.read(tmp_path / f"a.{extension}"))[200])
     (problem,) = abandekit.validate(pickle.loads(stored)).problems
@@ -134,7 +159,7 @@ def test_render_and_show_give_what_the_commands_give(workspace):
     assert abandekit.show(record, 3) + "\n" == run("show", path, "--ply", 3).stdout
 
 
-def test_save_edits_in_place_again_and_again_but_not_over_anothers_change(workspace):
+def test_save_works_repeatedly_but_refuses_a_file_that_changed_on_disk(workspace):
     Path("a.agn").write_text("D4 ; mine\n")
     (record,) = abandekit.read("a.agn")
     for move in ("d5", "e4"):
@@ -157,13 +182,13 @@ def test_two_edits_of_one_game_are_refused_with_nothing_written(tmp_path):
 
 
 @pytest.mark.parametrize("new", ["B", " "])
-def test_renaming_leaves_a_game_its_two_players(new):
+def test_a_player_cannot_be_renamed_to_the_opponent_or_to_nothing(new):
     with pytest.raises(abandekit.AbandekitError, match="cannot be"):
         abandekit.edit(abandekit.Record({"White": "A", "Black": "B"}), rename={"A": new})
 
 
 @pytest.mark.parametrize("text", ["d4 {good} d5", "d4! d5", "d4 d5 1-0", "d4 (c3) d5"])
-def test_a_string_of_moves_takes_no_notes(text):
+def test_from_moves_refuses_annotations_and_results(text):
     with pytest.raises(abandekit.AbandekitError, match="parse"):
         abandekit.Record.from_moves(text)
 

@@ -1,4 +1,8 @@
-"""What a record's tags claim."""
+"""Interprets what a record claims about its game in the tags Result, Score, Termination, Ruling and Position.
+
+A claim is what the record says, as opposed to what replaying its moves shows. `validate`, the standings and
+the diagrams all use these functions, so they agree on how a game ended.
+"""
 
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
 from abandekit.records.problem import Problem
@@ -6,52 +10,62 @@ from abandekit.records.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.variants import GAMES, names_a_variant, start_of, variant_names
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message
 
 
 def claimed_score(record: Record) -> Score | None:
+    """Return the score in the Score tag, or None if the tag is missing or malformed."""
     return parse_score(record.tags["Score"]) if "Score" in record.tags else None
 
 
 def claimed_result(record: Record) -> str:
+    """Return the result in the Result tag, or `*` if the tag is missing or malformed."""
     result = record.tags.get("Result", "*")
     return result if result in RESULTS else "*"
 
 
 def ended_early(record: Record) -> bool:
-    """Whether the record gives a reason why its moves do not reach the game's end."""
+    """Return whether the Termination tag explains why the moves stop before the end, as `resignation` does."""
     return record.tags.get("Termination") in TERMINATIONS[1:]
 
 
 def is_ruled(record: Record) -> bool:
-    """Whether an arbiter lets a recorded result stand."""
+    """Return whether the record has a Ruling and a Result.
+
+    A ruling is an arbiter's decision that the recorded result counts, although the record has an illegal move
+    or a wrong score.
+    """
     return "Ruling" in record.tags and bool(record.tags["Ruling"].strip()) and claimed_result(record) != "*"
 
 
 def ends_off_the_sheet(record: Record) -> bool:
-    """Whether the Result and Score belong to a position that the written moves do not reach."""
+    """Return whether the Result and Score belong to a later position than the written moves reach.
+
+    This is so if the record has no moves at all, or if its Termination is `unrecorded`.
+    """
     return not record.plies or record.tags.get("Termination") == "unrecorded"
 
 
-def lacks_only_passes(end: Position, stated: Score | None) -> bool:
-    """Whether both hands are empty at the stated score. Players then often leave the closing passes unwritten."""
-    return stated is not None and end.hands == (0, 0) and end.score == stated
-
-
 def is_played_out(record: Record, end: Position) -> bool:
-    """Whether a game whose whole main line leads to `end` was played to its end."""
+    """Return whether the game was played to its end. `end` is the position after the record's whole main line.
+
+    Players often leave out the two final passes. So a game also counts as played to its end if both hands are
+    empty and the Score tag matches the board.
+    """
     if end.over:
         return True
-    return not (ended_early(record) or ends_off_the_sheet(record)) and lacks_only_passes(
-        end, claimed_score(record)
-    )
+    if ended_early(record) or ends_off_the_sheet(record):
+        return False
+    return end.hands == (0, 0) and end.score == claimed_score(record)
 
 
 def final_score(record: Record, end: Position) -> Score | None:
-    """The score with which a valid record's game ended. Where a sheet merely stops, none is known."""
+    """Return the final score of a valid record's game. `end` is the position after the record's main line.
+
+    Return None if the score is unknown, as it is when the moves stop early and no tag says why.
+    """
     if is_ruled(record):
         score = claimed_score(record) or (end.score if end.over and not ends_off_the_sheet(record) else None)
-        # A score that says otherwise than the ruling has been overruled.
+        # A score that contradicts the ruled result does not count.
         return score if score and result_of(score) == claimed_result(record) else None
     if ends_off_the_sheet(record):
         return claimed_score(record)
@@ -59,10 +73,12 @@ def final_score(record: Record, end: Position) -> Score | None:
 
 
 def bad_tag(record: Record, name: str, message: str) -> Problem:
+    """Return a `bad-tag` error that points at the record's tag `name`."""
     return Problem("bad-tag", message, record.origin.locate(name))
 
 
 def starting_position(record: Record) -> Position | Problem:
+    """Return the position from which a record starts, or the problem with its Game, Board or Position tag."""
     tags = record.tags
     try:
         return start_of(tags)
@@ -70,4 +86,4 @@ def starting_position(record: Record) -> Position | Problem:
         if not names_a_variant(tags):
             game, _ = variant_names(tags)
             return bad_tag(record, "Board" if game.title() in GAMES else "Game", str(error))
-        return bad_tag(record, "Position", Message("the position cannot be used: {error}", error=error))
+        return bad_tag(record, "Position", f"the starting position cannot be used: {error}")

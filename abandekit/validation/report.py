@@ -1,4 +1,14 @@
-"""The verdict on one record: its lines are replayed, and its claims checked against each other and the board."""
+"""`validate`, which checks one record and returns a `Report`.
+
+Validation has four steps:
+
+1. Collect the problems that the reader found, such as unreadable text.
+2. Check the value of each standard tag (`check_tags`).
+3. Replay the main line and every variation, each up to its first illegal move (`_replay`).
+4. Compare the recorded result and score with each other and with the board (`_check_outcome`).
+
+An arbiter's ruling, in the Ruling tag, turns the illegal moves and mismatches of steps 3 and 4 into warnings.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,8 +16,6 @@ from typing import Any, NamedTuple
 
 from abandekit.notation.moves import Move
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
-from abandekit.records.computed import is_computed
-from abandekit.records.identity import named_players
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem, in_file_order
 from abandekit.records.record import Ply, Record, open_problems
@@ -24,7 +32,7 @@ from abandekit.rules.replay import (
     variant_in,
 )
 from abandekit.rules.variants import variant_of
-from abandekit.support.wording import Message, Phrase, marked
+from abandekit.support.wording import Phrase, listed, marked, quoted
 from abandekit.validation.claims import (
     bad_tag,
     claimed_result,
@@ -36,19 +44,35 @@ from abandekit.validation.claims import (
     starting_position,
 )
 
-MOST_ILLEGAL_LINES = 20
-# The second is PGN's word for a game that is still going on.
+_MAX_ILLEGAL_MOVES = 20
+_MAX_SUGGESTIONS = 5
+# When legal moves are ranked by their distance from an illegal move, a pass counts as this many steps away.
+_STEPS_TO_A_PASS = 9
+# A move of a different kind, such as a capture instead of a placement, counts as this many extra steps.
+_STEPS_TO_ANOTHER_KIND = 2
+# These values of Termination say nothing. `unterminated` is PGN's word for a game that is still in progress.
 _NO_TERMINATION = ("", "unterminated")
-_UNRECORDED = '[Termination "unrecorded"]'
+_ORDER_HINT = "a score gives White's points first"
+_UNFINISHED_HINT = (
+    'add a tag that says why the moves stop, such as [Termination "resignation"], '
+    'or [Termination "unrecorded"] if the last moves were not written down'
+)
 
 
 @dataclass(slots=True)
 class Report:
-    """The verdict on a record. `position` and `score` are those after the main line's last legal move.
+    """What `validate` found out about one record.
 
-    `plies` counts the main line as written. `finished` says that the game was played to its end, with or without
-    its closing passes, and then `result` is the computed one; otherwise, and under a ruling, it is the
-    recorded one.
+    Attributes:
+        valid: Whether the record has no errors. It may have warnings.
+        finished: Whether the game was played to its end. The two final passes may be left out if both hands are
+            empty and the Score tag matches the board. A resigned game is not finished.
+        plies: The number of plies in the main line as written, including any after an illegal move.
+        score: The score on the board after the last legal move of the main line.
+        result: `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`. For a finished game this is the result on the board.
+            For any other game, and for a game with an arbiter's ruling, it is the recorded result.
+        position: The position after the last legal move of the main line.
+        problems: The errors and warnings, in the order in which they occur in the file.
     """
 
     valid: bool
@@ -60,7 +84,7 @@ class Report:
     problems: list[Problem]
 
     def as_dict(self) -> dict[str, Any]:
-        """What `abandekit validate --format json` prints for a game, without its file and tags."""
+        """Return the report as `abandekit validate --format json` prints it, without the game's file, index and tags."""
         return {
             "valid": self.valid,
             "finished": self.finished,
@@ -72,16 +96,28 @@ class Report:
 
 
 def validate(record: Record, *, strict: bool = False) -> Report:
-    """Replay every line of a record, and check what its tags claim. `strict` makes warnings errors.
+    """Check a record, and return a Report.
 
-    It raises nothing: whatever is wrong is among the report's `problems`, in the order of the file.
+    The main line and every variation are replayed, each up to its first illegal move. The recorded result and
+    score are compared with the board. A faulty record raises no exception: everything that is wrong with it is
+    listed in the report's `problems`.
+
+    With `strict`, warnings count as errors, except for the errors that an arbiter's ruling has made warnings.
+
+    >>> import abandekit
+    >>> (record,) = abandekit.parse("d4 1. d5 e4 2. g1")
+    >>> report = abandekit.validate(record)
+    >>> report.valid, str(report.score)
+    (False, '1:2')
+    >>> print(report.problems[0].message)
+    White's 2. g1 touches no other piece; a new piece must join the band
     """
     problems = open_problems(record) if record.problems else []
-    # Whether the whole main line was read, and could be played.
+    # Whether the whole main line could be read and played. Only then can the board contradict the result.
     is_replayed = not problems or not record.reading_errors
     problems += check_tags(record)
-    # Illegal moves and mismatches: what a ruling can let stand.
-    faults_of_play = []
+    # The illegal moves and mismatches, which are kept apart because a ruling turns them into warnings.
+    excusable = []
     start = starting_position(record)
     if isinstance(start, Problem):
         problems.append(start)
@@ -89,23 +125,25 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     elif plain_end := end_of_plain_game(start, record.plies):
         end = plain_end
     else:
-        end, faults = replay(start, record.plies)
-        for fault in faults[:MOST_ILLEGAL_LINES]:
-            is_replayed = is_replayed and len(fault.path) > 1
-            if len(fault.path) == 3 and is_computed(record.plies[fault.path[0]].variations[fault.path[1]]):
-                hint = "an analysis wrote this line, and it or the game has changed since; analyse the game again"
-                problems.append(replace(describe(record, fault), severity="warning", hint=hint))
-            elif fault.move.kind != "unreadable":
-                faults_of_play.append(describe(record, fault))
+        end, illegal_plies = _replay(start, record.plies)
+        for illegal in illegal_plies[:_MAX_ILLEGAL_MOVES]:
+            is_replayed = is_replayed and illegal.is_in_variation
+            if _is_in_computed_line(record, illegal.path):
+                hint = (
+                    "analyse wrote this variation, and the moves have changed since; analyse the game again"
+                )
+                problems.append(replace(_as_problem(record, illegal), severity="warning", hint=hint))
+            elif illegal.move.kind != "unreadable":
+                excusable.append(_as_problem(record, illegal))
             elif not record.reading_errors:
-                # Otherwise the reader has reported it already.
-                problems.append(describe(record, fault))
+                # The reader reports an unreadable move, but a record that was built in Python had no reader.
+                problems.append(_as_problem(record, illegal))
     finished = end.over or (is_replayed and is_played_out(record, end))
     report = Report(True, finished, len(record.plies), end.score, claimed_result(record), end, problems)
-    faults_of_play += check_outcome(record, report, is_replayed)
+    excusable += _check_outcome(record, report, is_replayed)
     has_ruling = is_ruled(record)
-    if problems or faults_of_play:
-        report.problems = in_file_order(_weighed(problems, faults_of_play, strict, has_ruling))
+    if problems or excusable:
+        report.problems = in_file_order(_with_severities(problems, excusable, strict, has_ruling))
         report.valid = all(problem.severity == "warning" for problem in report.problems)
     if finished and not has_ruling and (report.result == "*" or not ends_off_the_sheet(record)):
         report.result = result_of(report.score)
@@ -113,202 +151,200 @@ def validate(record: Record, *, strict: bool = False) -> Report:
 
 
 def first_error(report: Report) -> Problem:
-    """The first error of a report that is not valid."""
+    """Return the first error in the report of an invalid record."""
     return next(problem for problem in report.problems if problem.severity == "error")
 
 
-def _weighed(
-    problems: list[Problem], faults_of_play: list[Problem], strict: bool, has_ruling: bool
+def _with_severities(
+    problems: list[Problem], excusable: list[Problem], strict: bool, has_ruling: bool
 ) -> list[Problem]:
+    """Join the two lists. `strict` makes warnings errors, but a ruling makes each excusable problem a warning."""
     if not has_ruling:
-        problems, faults_of_play = problems + faults_of_play, []
+        problems, excusable = problems + excusable, []
     if strict:
         problems = [replace(problem, severity="error") for problem in problems]
-    return problems + [
-        replace(fault, severity="warning", hint="the ruling lets the result stand")
-        for fault in faults_of_play
-    ]
+    hint = "this is only a warning, because the arbiter's ruling lets the result stand"
+    return problems + [replace(problem, severity="warning", hint=hint) for problem in excusable]
 
 
-def _has_other_termination(record: Record) -> bool:
+def _has_unknown_termination(record: Record) -> bool:
     termination = record.tags.get("Termination", "")
     return termination not in TERMINATIONS and termination.strip().lower() not in _NO_TERMINATION
 
 
 def check_tags(record: Record) -> list[Problem]:
-    """The problems of each tag alone. An empty value says nothing, as a blank field on a form."""
+    """Check the values of Result, Score and Termination, without looking at the moves.
+
+    An empty value is allowed, like a blank field on a form.
+    """
     tags, problems = record.tags, []
     if (result := tags.get("Result")) and result not in RESULTS:
-        problems.append(
-            bad_tag(
-                record,
-                "Result",
-                Message("Result is {results:or}, not {result:quoted}", results=RESULTS, result=result),
-            )
-        )
+        message = f"Result must be {listed(RESULTS, 'or')}, not {quoted(result)}"
+        problems.append(bad_tag(record, "Result", message))
     if (score := tags.get("Score")) and not parse_score(score):
-        message = Message("Score is two numbers such as 14:13, White first, not {score:quoted}", score=score)
+        message = f"Score must be two numbers such as 14:13, with White's points first, not {quoted(score)}"
         problems.append(bad_tag(record, "Score", message))
     if "Termination" not in tags:
         return problems
-    if _has_other_termination(record):
-        code = "{termination:quoted} names no one cause for the end of the game; it is kept as it is"
-        message = Message(code, termination=tags["Termination"])
-        hint = Message("the causes are {terminations:and}", terminations=TERMINATIONS)
+    if _has_unknown_termination(record):
+        message = f"it is not clear from {quoted(tags['Termination'])} why the game ended; the text is kept as written"
+        hint = f"the standard values of Termination are {listed(TERMINATIONS)}"
         location = record.origin.locate("Termination")
         problems.append(Problem("unknown-termination", message, location, "warning", hint=hint))
-    if tags["Termination"] == "bye" and len(named_players(record)) != 1:
-        problems.append(
-            bad_tag(record, "Termination", "a bye names exactly one player, as White or as Black")
-        )
+    if tags["Termination"] == "bye":
+        # Imported here so that checking an ordinary game does not load it.
+        from abandekit.records.identity import named_players
+
+        if len(named_players(record)) != 1:
+            message = "a bye must name exactly one player, as White or as Black"
+            problems.append(bad_tag(record, "Termination", message))
     return problems
 
 
-def check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Problem]:
-    """Compare the tags, the closing words and, if the whole main line `is_replayed`, the board.
+def _check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Problem]:
+    """Compare the Result and Score tags with the text after the moves, and with the board.
 
-    The report so far has the board's facts, and the recorded result.
+    At this point `report.result` is still the recorded result. If the written moves do not reach the end of the
+    game, the two tags are compared with each other instead of with the board.
     """
-    is_off_the_sheet = ends_off_the_sheet(record)
+    lacks_last_moves = ends_off_the_sheet(record)
     problems: list[Problem] = []
     if record.closing:
-        problems += _contradictions(record, report.position, is_replayed and not is_off_the_sheet)
-    if is_off_the_sheet:
+        problems += _tags_against_closing(record, report.position, is_replayed and not lacks_last_moves)
+    if lacks_last_moves:
         problems += _result_against_score(record)
     elif is_replayed:
-        if report.result != "*" and not (report.finished and report.result == result_of(report.score)):
+        is_confirmed = report.finished and report.result == result_of(report.score)
+        if report.result != "*" and not is_confirmed and "Result" not in record.closing:
             problems += _result_against_board(record, report)
-        if "Score" in record.tags:
+        if "Score" in record.tags and "Score" not in record.closing:
             problems += _score_against_board(record, report)
     return problems
 
 
-def _contradictions(record: Record, end: Position, knows_the_end: bool) -> Iterator[Problem]:
+def _tags_against_closing(record: Record, end: Position, is_final: bool) -> Iterator[Problem]:
+    """Yield an error for each result or score that is written after the moves and contradicts its tag."""
     if "Result" in record.closing:
-        message = Phrase(
-            "the Result tag says {result}, but the moves close with {other}",
-            result=claimed_result(record),
-            other=record.closing["Result"],
-        )
-        hint = (
-            Message("on the board the game ends {result} at {score}", result=end.result, score=end.score)
-            if knows_the_end and end.over
-            else ""
-        )
+        template = marked("the Result tag says {result}, but the moves close with {other}")
+        message = Phrase(template, result=claimed_result(record), other=record.closing["Result"])
+        hint = f"the result on the board is {end.result} ({end.score})" if is_final and end.over else ""
         yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=hint)
     if "Score" in record.closing:
-        code = marked("the Score tag says {score}, but the moves close with {other}")
-        message = Phrase(code, score=record.tags.get("Score"), other=record.closing["Score"])
-        hint = Message("the board has {score}", score=end.score) if knows_the_end else ""
+        template = marked("the Score tag says {score}, but the moves close with {other}")
+        message = Phrase(template, score=record.tags.get("Score"), other=record.closing["Score"])
+        hint = f"the score on the board is {end.score}" if is_final else ""
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
 
 
 def _result_against_score(record: Record) -> Iterator[Problem]:
-    """The problem of a result that its score contradicts. One can resign or lose on time while ahead."""
+    """Yield an error if the Score tag implies a different result than the Result tag.
+
+    A game that ended early is exempt, because a player can resign or lose on time while ahead.
+    """
     result, claimed = claimed_result(record), claimed_score(record)
     went_to_the_end = record.tags.get("Termination") == "unrecorded" or not ended_early(record)
     if claimed and went_to_the_end and not record.closing and result not in ("*", result_of(claimed)):
-        code = marked("the record says {result}, but its score {claimed} means {computed}")
-        message = Phrase(code, result=result, claimed=claimed, computed=result_of(claimed))
-        yield Problem(
-            "result-mismatch", message, record.origin.locate("Result"), hint="a score names White first"
-        )
+        template = marked("the record says {result}, but its score {claimed} means {computed}")
+        message = Phrase(template, result=result, claimed=claimed, computed=result_of(claimed))
+        yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=_ORDER_HINT)
 
 
 def _result_against_board(record: Record, report: Report) -> Iterator[Problem]:
-    """The problem, if any, of a recorded result that the board does not bear out."""
-    result, score, location = report.result, report.score, record.origin.locate
-    if "Result" in record.closing:
-        return
+    """Yield the problem, if there is one, with a recorded result that the board does not confirm.
+
+    In a finished game the result is wrong. In an unfinished game it gets a warning, unless a tag explains it.
+    """
     if report.finished:
-        message = Phrase(
-            "the record says {result}, but the game ends {computed} at {score}",
-            result=result,
-            computed=result_of(score),
-            score=score,
-        )
-        yield Problem("result-mismatch", message, location("Result"))
-    elif not (ended_early(record) or is_ruled(record) or _has_other_termination(record)):
-        message = Phrase("the record says {result}, but the game has not ended", result=result)
-        code = "say why, as in {tag}, or {other} if the sheet stops"
-        hint = Message(code, tag='[Termination "resignation"]', other=_UNRECORDED)
-        yield Problem("unfinished", message, location("Result"), "warning", hint=hint)
+        template = marked("the record says {result}, but the game ends {computed} at {score}")
+        message = Phrase(template, result=report.result, computed=result_of(report.score), score=report.score)
+        yield Problem("result-mismatch", message, record.origin.locate("Result"))
+    elif not (ended_early(record) or is_ruled(record) or _has_unknown_termination(record)):
+        message = Phrase("the record says {result}, but the game has not ended", result=report.result)
+        yield Problem("unfinished", message, record.origin.locate("Result"), "warning", hint=_UNFINISHED_HINT)
 
 
 def _score_against_board(record: Record, report: Report) -> Iterator[Problem]:
+    """Yield an error if the Score tag differs from the score after the last move."""
     claimed, score = claimed_score(record), report.score
-    if claimed and claimed != score and "Score" not in record.closing:
-        hint = ""
-        if claimed == Score(score.black, score.white):
-            hint = "a score names White first"
-        elif not report.position.over and not ended_early(record):
-            hint = Message("if the game went on after the last move written, add {tag}", tag=_UNRECORDED)
-        code = marked("the record says {claimed}, but the board has {score}")
-        message = Phrase(code, claimed=claimed, score=score)
-        yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
+    if not claimed or claimed == score:
+        return
+    hint = ""
+    if claimed == Score(score.black, score.white):
+        hint = _ORDER_HINT
+    elif not report.position.over and not ended_early(record):
+        hint = 'if the game went on after the last move written, add [Termination "unrecorded"]'
+    message = Phrase("the record says {claimed}, but the board has {score}", claimed=claimed, score=score)
+    yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)
 
 
-MOST_SUGGESTIONS = 5
-_STEPS_TO_A_PASS = 9
-_STEPS_TO_ANOTHER_KIND = 2
-
-
-class Fault(NamedTuple):
-    """The first ply of a line that cannot be played from `position`."""
+class _IllegalPly(NamedTuple):
+    """The first illegal ply of a line. `number` counts from the start of the game, and `position` comes before it."""
 
     path: PlyPath
-    ply: int
+    number: int
     move: Move
     position: Position
 
+    @property
+    def is_in_variation(self) -> bool:
+        return len(self.path) > 1
 
-def replay(
+
+def _replay(
     start: Position, plies: tuple[Ply, ...], path: PlyPath = (), before: int = 0
-) -> tuple[Position, list[Fault]]:
-    """The position after the legal part of a line, and the fault of each line that has one."""
+) -> tuple[Position, list[_IllegalPly]]:
+    """Replay a line and its variations. Return the line's last legal position, and each line's first illegal ply.
+
+    For a variation, `path` leads to the variation, and `before` is the number of plies played before it starts.
+    """
     moves = [ply.move for ply in plies]
     end, played, is_stopped = advance_in_variation(start, moves) if path else advance(start, moves)
-    faults = [Fault((*path, played), before + played + 1, moves[played], end)] if is_stopped else []
+    illegal = [_IllegalPly((*path, played), before + played + 1, moves[played], end)] if is_stopped else []
     if any(ply.variations for ply in plies):
         for index, (position, ply) in enumerate(zip(positions_along(start, moves), plies, strict=False)):
             for number, variation in enumerate(ply.variations):
-                _, inner_faults = replay(position, variation.plies, (*path, index, number), before + index)
-                faults += inner_faults
-    return end, faults
+                illegal += _replay(position, variation.plies, (*path, index, number), before + index)[1]
+    return end, illegal
 
 
-def describe(record: Record, fault: Fault) -> Problem:
-    position, move = fault.position, fault.move
-    message = explain(position, move, first_slot(record.tags) + fault.ply - 1)
-    if len(fault.path) > 1:
+def _is_in_computed_line(record: Record, path: PlyPath) -> bool:
+    """Return whether the ply at `path` is in a variation that `analyse` added to the main line."""
+    # Imported here so that checking a legal game does not load it.
+    from abandekit.records.computed import is_computed
+
+    return len(path) == 3 and is_computed(record.plies[path[0]].variations[path[1]])
+
+
+def _as_problem(record: Record, illegal: _IllegalPly) -> Problem:
+    path, number, move, position = illegal
+    message = explain(position, move, first_slot(record.tags) + number - 1)
+    if illegal.is_in_variation:
         message = Phrase("in a variation, {message}", message=message)
-    location = record.origin.locate(fault.path)
-    hint = _nearest_legal(position, move)
-    return Problem(
-        broken_rule(position, move), message, location, "error", fault.ply, move.text, hint, position
-    )
+    code, hint = broken_rule(position, move), _suggest_legal_moves(position, move)
+    return Problem(code, message, record.origin.locate(path), "error", number, move.text, hint, position)
 
 
 def _distance(wrong: Move, legal: Move, places: dict[str, GridPoint]) -> int:
-    """How many steps on the board part two moves or, if that tells nothing, how many characters."""
+    """Return how different a legal move is from an illegal move, as a rough number of steps on the board.
+
+    If that is 0, as it is when the illegal move names no real cell, count the characters that differ instead.
+    """
     steps = 0
+    legal_places = [places[cell] for cell in legal.cells]
     for x, y in (places[cell] for cell in wrong.cells if cell in places):
-        others = (places[cell] for cell in legal.cells)
-        steps += min(
-            (abs(x - other_x) + abs(y - other_y) for other_x, other_y in others), default=_STEPS_TO_A_PASS
-        )
+        steps += min((abs(x - to_x) + abs(y - to_y) for to_x, to_y in legal_places), default=_STEPS_TO_A_PASS)
     distance = steps or sum(ours != theirs for ours, theirs in zip(legal.text, wrong.text, strict=False))
     return distance if legal.kind == wrong.kind else distance + _STEPS_TO_ANOTHER_KIND
 
 
-def _nearest_legal(position: Position, wrong: Move) -> str:
+def _suggest_legal_moves(position: Position, wrong: Move) -> str:
+    """Return the hint that lists the legal moves most like an illegal move, or '' if no move is legal."""
     places = variant_in(position).board.places
     legal = position.legal_moves()
-    ranked = sorted(
-        legal, key=lambda move: (_distance(wrong, move, places), move.kind != wrong.kind, move.text)
-    )
-    nearest = ranked[:MOST_SUGGESTIONS]
-    if len(legal) > MOST_SUGGESTIONS:
-        return Message("the nearest legal moves are {moves:and}, of {count}", moves=nearest, count=len(legal))
-    one, several = "the only legal move is {moves:and}", "the only legal moves are {moves:and}"
-    return Message(one, several, moves=nearest, count=len(legal)) if legal else ""
+    legal.sort(key=lambda move: (_distance(wrong, move, places), move.kind != wrong.kind, move.text))
+    nearest = listed(move.text for move in legal[:_MAX_SUGGESTIONS])
+    if len(legal) > _MAX_SUGGESTIONS:
+        return f"of the {len(legal)} legal moves, the nearest are {nearest}"
+    if len(legal) > 1:
+        return f"the only legal moves are {nearest}"
+    return f"the only legal move is {nearest}" if legal else ""

@@ -35,11 +35,11 @@ GAME = " ".join(RULEBOOK)
         ),
     ],
 )
-def test_claims(text, expected):
+def test_tags_are_checked_against_each_other_and_the_board(text, expected):
     assert codes(one(text)) == expected
 
 
-def test_every_line_is_replayed_to_its_own_first_fault():
+def test_each_line_is_replayed_up_to_its_first_illegal_move():
     report = abandekit.validate(one("d4 1. d5 (1. c3 g1 2. g2) (1. c4 (1. d4)) e4 2. a1 a2 (2... a3)"))
     found = [(problem.code, problem.ply, problem.move, problem.column) for problem in report.problems]
     assert found == [("not-touching", 3, "g1", 17), ("occupied", 2, "d4", 38), ("not-touching", 4, "a1", 49)]
@@ -49,7 +49,24 @@ def test_every_line_is_replayed_to_its_own_first_fault():
 def test_a_problem_says_why_and_what_was_legal():
     (problem,) = abandekit.validate(one("d4 1. d5 e4 2. d6 f4 3. d5-d4")).problems
     assert problem.message == "White's 3. d5-d4 would cut d6 off from the band"
-    assert problem.hint.startswith("the nearest legal moves are c4, c5")
+    assert problem.hint == "of the 13 legal moves, the nearest are c4, c5, d3, e3 and c3"
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        (f"{' '.join(RULEBOOK[:51])} z9", "legal move"),
+        ("d4 d5 1-0", '[Termination "resignation"]'),
+        ('[Score "9:9"] d4 d5', '[Termination "unrecorded"]'),
+        ('[Score "9:9"] [Ruling "stands"] d4 d5 1-0', "ruling lets the result stand"),
+        (f'[Score "13:14"] {GAME}', "White's points first"),
+        (f'[Result "1-0"] {GAME} 0-1', "the result on the board is 1-0 (14:13)"),
+        (f'[Score "14:13"] {GAME} White wins 15:13', "the score on the board is 14:13"),
+    ],
+)
+def test_hints_say_how_to_correct_the_record(text, hint):
+    (problem,) = abandekit.validate(one(text)).problems
+    assert hint in problem.hint
 
 
 def test_defaults_apply_only_to_records_that_name_none():
@@ -58,7 +75,7 @@ def test_defaults_apply_only_to_records_that_name_none():
     assert not any(map(codes, records))
 
 
-def test_a_record_made_in_python():
+def test_a_record_built_in_python_is_checked_too():
     assert codes(abandekit.Record({"Score": "2:0"}, one("d4").plies)) == ["score-mismatch"]
 
 
@@ -79,7 +96,7 @@ def test_a_record_made_in_python():
         ('[Result "1-0"] [Score "12:17"] [Termination "time"]', [], "1-0"),
     ],
 )
-def test_rulings_and_missing_sheets_even_when_strict(text, found, result):
+def test_rulings_and_unrecorded_moves_are_allowed_even_when_strict(text, found, result):
     report = abandekit.validate(one(text), strict=True)
     assert ([(problem.code, problem.severity) for problem in report.problems], report.result) == (
         found,
