@@ -1,4 +1,4 @@
-"""The table of formats, and telling which one a file is in."""
+"""The table of file formats, and the detection of a file's format from its name and content."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,30 +9,31 @@ from typing import NamedTuple
 from abandekit.formats.source import Batch, Source
 from abandekit.notation.grammar import STANDARD_TAGS, heading_name
 from abandekit.records.record import Record
-from abandekit.support.errors import AbandekitError, ReadError
-from abandekit.support.wording import listed
+from abandekit.support.errors import ReadError, choice
 
 Reader = Callable[[Source], Iterator[Batch]]
-# The second argument is told of everything that the format cannot hold.
+# A writer calls its second argument, `lose`, with a description of each thing that the format cannot store.
 Writer = Callable[[Iterable[Record], Callable[[str], None]], Iterable[str | bytes]]
-# What reading only warned of, and no format has a place for.
-NOT_KEPT = {"ignored-text": "words round the games", "move-number": "move numbers that are out of step"}
+# The warnings about text that a record does not store, by problem code. Writing the record reports that text as lost.
+NOT_KEPT = {"ignored-text": "text outside the games", "move-number": "wrong move numbers"}
 GZIP_START = b"\x1f\x8b"
 MAIL_EXTENSION = ".eml"
-# Lines of fields, which may be folded.
+# The header of a mail: lines of the form `Name: value`, which may be continued on indented lines.
 _MAIL_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:From |[\w.-]+:|[ \t]+\S)[^\n]*+\n){1,5000}")
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
-# Files that people may take for readable, by how they begin.
-_FOREIGN = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc, a .msg, or a workbook with a password; save it as a plain .xlsx or .eml",
-    rb"(?:\xef\xbb\xbf)?012 [^\n]*\n(?:[^\n]*\n){0,60}?001 ": "a Tournament Report File (TRF), which is never read",
+# Kinds of file that people may expect to be readable. Each key matches the first bytes of such a file.
+_UNREADABLE_KINDS = {
+    rb"\xd0\xcf\x11\xe0": "an old .xls or .doc, a .msg, or a workbook with a password; save it as .xlsx, .txt or .eml",
+    rb"(?:\xef\xbb\xbf)?012 [^\n]*\n(?:[^\n]*\n){0,60}?001 ": "a Tournament Report File (TRF); use the game files instead",
     rb"%PDF-": "a PDF; copy its moves into a text file",
-    rb"\{\\rtf": "rich text; save it as plain text",
+    rb"\{\\rtf": "rich text (RTF); save it as plain text",
     rb"\x89PNG|\xff\xd8\xff": "a picture; type its moves into a text file",
-    rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "an archive of a kind that is not read; unpack it, or make a .zip",
+    rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "a 7z, RAR or tar archive; unpack it, or make a .zip",
 }
-ROWS_SNIFFED = 50
-_SIGNS = {
+# The number of lines that are searched for a spreadsheet's header when the format is unknown.
+_LINES_SEARCHED = 50
+# How a file of each text format begins. The first pattern that matches decides.
+_TEXT_STARTS = {
     "jsonl": r'\{\s*"[^\n]*\}\s*\n\s*\{',
     "json": r'\[?\s*\{\s*(?:"[\w-]+"\s*:|\}\s*\Z)|\[\s*\]\s*\Z',
     "ludii": r"game=",
@@ -42,7 +43,11 @@ _SIGNS = {
 
 
 class Format(NamedTuple):
-    """A format of files. Its functions are named, not imported, so that a run loads only the libraries it needs."""
+    """A file format, with the functions that read and write it.
+
+    The functions are given as `module:function` and imported on first use, so that a command loads only the
+    libraries that it needs. A format without a `writer_name` can only be read.
+    """
 
     name: str
     extensions: tuple[str, ...]
@@ -86,8 +91,11 @@ WRITABLE = [name for name, entry in FORMATS.items() if entry.writer_name]
 EXTENSIONS = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions}
 
 
-def _is_sheet_row(line: str) -> bool:
-    """Whether the line is a sheet's header or tag. Between tabs, White and Black alone may head a table."""
+def _is_spreadsheet_row(line: str) -> bool:
+    """Return whether a line of text looks like a spreadsheet's header row, or like a row with a tag and its value.
+
+    White and Black separated only by a tab do not count, because a table of moves in AGN has that header too.
+    """
     first, *others = [heading_name(cell.strip(' "')) or cell.strip() for cell in re.split(r"[,;\t]", line)]
     names = set(filter(heading_name, [first, *others]))
     if "\t" not in line:
@@ -97,13 +105,12 @@ def _is_sheet_row(line: str) -> bool:
 
 
 def named(name: str, choices: Iterable[str] = FORMATS) -> Format:
-    choices = list(choices)
-    if name.lower() not in choices:
-        raise AbandekitError(f"the format is {listed(choices, 'or')}, not '{name}'")
-    return FORMATS[name.lower()]
+    """Return the format with this name. Raise AbandekitError if the name is not one of `choices`."""
+    return FORMATS[choice("the format", name, *choices)]
 
 
 def by_extension(path: str) -> str | None:
+    """Return the name of the format that the path's extension stands for, or None if the extension is unknown."""
     return EXTENSIONS.get(PurePath(path).suffix.lower())
 
 
@@ -116,42 +123,50 @@ def _zip_kind(data: bytes) -> str | None:
 
 
 def is_plain_zip(data: bytes) -> bool:
-    """Whether the bytes are a zip of files, and no workbook."""
+    """Return whether the data is an ordinary zip archive. Workbooks and office documents are zips too, but do not
+    count.
+    """
     return _zip_kind(data) == "zip"
 
 
 def is_mail(source: Source) -> bool:
-    """Whether the file is a mail as a program saves it. A mail that was copied from the screen is plain text."""
+    """Return whether the file is a mail that a mail program has saved, with its technical header.
+
+    A mail that was copied from the screen does not count, and is read as plain text.
+    """
     if not (header := _MAIL_HEADER.match(source.data)):
         return False
-    sign = rb"from|mime-version" if source.name.lower().endswith(MAIL_EXTENSION) else rb"mime-version"
-    return bool(re.search(rb"(?im)^(?:%b):" % sign, header[0]))
+    field = rb"from|mime-version" if source.name.lower().endswith(MAIL_EXTENSION) else rb"mime-version"
+    return bool(re.search(rb"(?im)^(?:%b):" % field, header[0]))
 
 
 def is_packed(source: Source) -> bool:
-    """Whether the file holds other files."""
+    """Return whether the file contains other files, as a .gz file, a zip or a saved mail does."""
     return source.data.startswith(GZIP_START) or is_plain_zip(source.data) or is_mail(source)
 
 
 def detect(source: Source) -> Format:
-    """The extension decides, unless the content plainly is something else."""
+    """Return the format of a file.
+
+    A format that the user has named is always used. Otherwise the extension decides, unless the content clearly has
+    another format. A file that gives no clue is read as AGN. Raise ReadError for a kind of file that cannot be
+    read, such as a PDF.
+    """
     if source.options.format:
         return named(source.options.format)
-    for start, what in _FOREIGN.items():
+    for start, what in _UNREADABLE_KINDS.items():
         if re.match(start, source.data, re.DOTALL):
-            raise ReadError(f"it is {what}")
+            raise ReadError(f"cannot be read, because it is {what}")
     name = _zip_kind(source.data) or by_extension(re.sub(r"(?i)\.gz$", "", source.name))
     if name == "document":
-        raise ReadError(
-            "it is an office document, but no .xlsx or .ods workbook; save it as one, or as plain text"
-        )
+        raise ReadError("this kind of office document cannot be read; save it as .xlsx, .ods or plain text")
     if name in ("xlsx", "ods", "yaml"):
         return FORMATS[name]
     head = next(source.blocks(16_384), "").lstrip()
-    sign = next((other for other, pattern in _SIGNS.items() if re.match(pattern, head)), None)
+    by_content = next((other for other, pattern in _TEXT_STARTS.items() if re.match(pattern, head)), None)
     if name == "jsonl" and not re.match(r"[\[{]\s*\n|\[", head):
-        return FORMATS["agn" if sign == "agn" else name]
-    if not sign and name in (None, "table"):
+        return FORMATS["agn" if by_content == "agn" else name]
+    if not by_content and name in (None, "table"):
         lines = re.sub(r"\{[^{}]*\}|(?m:^;[^;\n]*$)", "", head).split("\n")
-        sign = "csv" if any(map(_is_sheet_row, lines[:ROWS_SNIFFED])) else None
-    return FORMATS[sign or name or "agn"]
+        by_content = "csv" if any(map(_is_spreadsheet_row, lines[:_LINES_SEARCHED])) else None
+    return FORMATS[by_content or name or "agn"]

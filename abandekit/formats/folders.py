@@ -1,4 +1,4 @@
-"""Which files of a folder or a zip are read, and in which order."""
+"""Deciding which files in a folder or a zip are read, and in which order."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from abandekit.support.notes import Note
 from abandekit.support.wording import abridged
 
 EVENT_FILE = "event.yaml"
-# Games stand in a list, or under one of these keys at the top.
+# Matches YAML or JSON that contains games: a list at the top level, or one of the keys that only games have.
 _HOLDS_GAMES = re.compile(
     r"""\A(?:\s*+(?:#.*+|---))*+\s*+[-\[]|(?:^|\A\{\s*)["']?(?:games|tags|moves|header|stack|state)["']?\s*:"""
     r"""|"(?:games|tags|moves)"\s*:""",
@@ -21,16 +21,19 @@ _HOLDS_GAMES = re.compile(
 
 
 def natural(name: str) -> list[tuple[int, str]]:
-    """A sort key that puts round2 before round10."""
+    """Return a sort key that compares the numbers in a name by value, so that `round2` comes before `round10`."""
     return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"([0-9]+)", name)]
 
 
 def is_hidden(name: str) -> bool:
-    """Whether a file is passed over in silence: a hidden one, an office program's lock, or our own backup."""
+    """Return whether a file is skipped silently: a hidden file, an office program's lock file or one of our
+    backups.
+    """
     return name.startswith((".", "~$", "__MACOSX")) or name.endswith(BACKUP_SUFFIX)
 
 
 def is_known(name: str) -> bool:
+    """Return whether the file's extension is that of a game format, a zip, a .gz file or a saved mail."""
     return bool(by_extension(name)) or PurePath(name).suffix.lower() in (".zip", ".gz", MAIL_EXTENSION)
 
 
@@ -39,27 +42,34 @@ def is_event_name(name: str) -> bool:
 
 
 def is_event_file(source: Source) -> bool:
-    """Whether a file states an event. One of that name that holds games is games."""
+    """Return whether the file is an `event.yaml` that describes an event.
+
+    If `event.yaml` contains game records, it is read as a game file.
+    """
     return is_event_name(source.name) and not _HOLDS_GAMES.search(next(source.blocks(), ""))
 
 
 def unknown_files_note(names: list[str]) -> Note:
-    return Note(f"not read, as the extension is not a known one: {abridged(names)}")
+    return Note(f"not read, because the file extension is unknown: {abridged(names)}")
 
 
 def note_on_file_without_games(file: str) -> str:
-    return f"{file} holds no game, and is passed over"
+    return f"{file} was skipped, because it contains no game"
 
 
 def find_files(path: str) -> tuple[list[str], list[str]]:
-    """The files to read at `path`, and the others there. Hidden files and published sites are neither."""
+    """Return the files to read at `path`, and the files there whose extension is unknown.
+
+    A folder is searched with all its subfolders. Hidden files and the files of a published site are in neither
+    list. A path that is not a folder is returned as the only file to read.
+    """
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
         return [path], []
     known: list[str] = []
     others: list[str] = []
-    # A published site offers its games for download, and they are not to be counted again.
+    # A published site contains copies of the games for download, which must not be counted a second time.
     published: set[Path] = set()
-    # A folder that cannot be listed is named as a file, so that reading it reports why.
+    # A folder that cannot be listed is returned like a file, so that the attempt to read it reports the reason.
     for folder, folders, names in os.walk(path, onerror=lambda error: known.append(error.filename)):
         folders[:] = sorted((name for name in folders if not is_hidden(name)), key=natural)
         if manifest.NAME in names:
@@ -71,11 +81,15 @@ def find_files(path: str) -> tuple[list[str], list[str]]:
 
 
 def file_on_disk(name: str) -> str:
-    """The file that holds a name: `round.zip` for `round.zip/a.agn`, and otherwise the name itself."""
+    """Return the file on disk that a name refers to: `round.zip` for `round.zip/a.agn`, and otherwise the name
+    itself.
+    """
     return next((str(parent) for parent in PurePath(name).parents if os.path.isfile(parent)), name)  # noqa: PTH113
 
 
 def usual_name(name: str) -> str:
-    """The name that a file's records have: inside a zip, `/` parts the folders on every system."""
+    """Return a file's name as its records give it. The part inside a zip uses `/` on every system, including
+    Windows.
+    """
     file = file_on_disk(name)
     return name if file == name else f"{file}/{PurePath(name).relative_to(file).as_posix()}"

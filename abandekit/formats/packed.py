@@ -1,4 +1,7 @@
-"""Files inside .zip and .gz files, and in saved mails."""
+"""Reading and replacing the files inside zips, .gz files and saved mails, which may be nested in each other.
+
+A file inside a zip or a mail is named as if the container were a folder, as in `round.zip/a.agn`.
+"""
 
 import gzip
 import io
@@ -19,42 +22,46 @@ from abandekit.support.errors import ReadError
 from abandekit.support.notes import Note
 
 
-class Refused(NamedTuple):
-    """A file in a zip that cannot be unpacked."""
+class UnreadableFile(NamedTuple):
+    """A file in a zip that cannot be unpacked, for example because it is damaged or has a password."""
 
     name: str
     error: ReadError
 
 
 class Unpacker:
-    """Unpacks one file. The limit is for all that it holds together, however deeply packed."""
+    """Unpacks one file. The size limit applies to the total of everything inside the file, at any depth."""
 
     def __init__(self) -> None:
         self.unpacked = 0
 
-    def contents(self, source: Source, depth: int = 0) -> Iterator[Source | Note | Refused]:
-        """The source itself, unless it is packed. Raises ReadError."""
+    def contents(self, source: Source, depth: int = 0) -> Iterator[Source | Note | UnreadableFile]:
+        """Yield the files inside `source`, or `source` itself if it is not packed.
+
+        Also yield a `Note` about files that are skipped, and an `UnreadableFile` for each file that cannot be
+        unpacked. Raise ReadError if `source` is damaged or exceeds a limit.
+        """
         limits.PACKING.check(depth)
         if source.data.startswith(GZIP_START):
             yield from self.contents(self._gunzipped(source), depth + 1)
         elif is_plain_zip(source.data):
-            yield from self._members(source, depth)
+            yield from self._zip_contents(source, depth)
         elif is_mail(source):
-            yield from self._mailed(source, depth)
+            yield from self._mail_contents(source, depth)
         else:
             yield source
 
-    def _mailed(self, mail: Source, depth: int) -> Iterator[Source | Note | Refused]:
+    def _mail_contents(self, mail: Source, depth: int) -> Iterator[Source | Note | UnreadableFile]:
         limits.MAIL.check(len(mail.data))
         others = []
-        for file, is_text in files_in_mail(mail):
-            if is_text and _holds_a_game(file):
+        for file, is_body in files_in_mail(mail):
+            if is_body and _contains_a_game(file):
                 yield file
-            elif is_text and file.data.strip():
-                yield Note(f"not read, as it holds no game: the text of {file.name}")
-            elif not is_text and is_known(file.name):
+            elif is_body and file.data.strip():
+                yield Note(f"the text of {file.name} was skipped, because it contains no game")
+            elif not is_body and is_known(file.name):
                 yield from self.contents(file, depth + 1)
-            elif not is_text:
+            elif not is_body:
                 others.append(file.name)
         if others:
             yield unknown_files_note(others)
@@ -65,7 +72,7 @@ class Unpacker:
         self.unpacked += len(data)
         return replace(source, data=data)
 
-    def _members(self, source: Source, depth: int) -> Iterator[Source | Note | Refused]:
+    def _zip_contents(self, source: Source, depth: int) -> Iterator[Source | Note | UnreadableFile]:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         published = _published_in(archive)
         members = [
@@ -73,55 +80,54 @@ class Unpacker:
             for member in sorted(archive.infolist(), key=lambda member: natural(member.filename))
             if not member.is_dir()
             and member.filename not in published
-            and not any(map(is_hidden, _parts(member.filename)))
+            and not any(map(is_hidden, _path_components(member.filename)))
         ]
         known = [member for member in members if is_known(member.filename)]
-        # The zip module reads no more of a member than the size that it states.
+        # The stated sizes can be trusted, because the zipfile module never reads more than a member's stated size.
         self.unpacked += sum(member.file_size for member in known)
         limits.FILE.check(self.unpacked)
-        if others := [
-            f"{source.name}/{member.filename}" for member in members if not is_known(member.filename)
-        ]:
+        others = [f"{source.name}/{member.filename}" for member in members if not is_known(member.filename)]
+        if others:
             yield unknown_files_note(others)
         for member in known:
             name = f"{source.name}/{member.filename}"
             try:
-                with unpacking("part of a zip"), archive.open(member) as stream:
+                with unpacking("file in the zip"), archive.open(member) as stream:
                     data = drain(stream)
             except ReadError as error:
-                yield Refused(name, error)
+                yield UnreadableFile(name, error)
             else:
                 yield from self.contents(Source(name, data, source.options), depth + 1)
 
 
 def _published_in(archive: zipfile.ZipFile) -> set[str]:
-    """The files of published sites, whose games are not to be counted again."""
+    """Return the names of the files that belong to a published site. Their games are copies, and are skipped."""
     published: set[str] = set()
     for member in archive.infolist():
         if PurePosixPath(member.filename).name == manifest.NAME and member.file_size <= limits.YAML.most:
-            with unpacking("part of a zip"):
+            with unpacking("file in the zip"):
                 listed = manifest.listed(archive.read(member))
             published.update(member.filename.removesuffix(manifest.NAME) + name for name in listed)
     return published
 
 
-def _parts(name: str) -> list[str]:
+def _path_components(name: str) -> list[str]:
     return [part for part in PurePosixPath(name).parts if part != ".."]
 
 
-def _holds_a_game(text: Source) -> bool:
-    """Whether a mail's words are more than a covering letter."""
+def _contains_a_game(text: Source) -> bool:
+    """Return whether the body of a mail contains a game, and is not only a covering letter."""
     entries = (entry for batch in detect(text).reader()(text) for entry in batch.read())
     return any(isinstance(entry, Record) and (entry.tags or entry.plies) for entry in entries)
 
 
 def files_in(source: Source) -> list[Source]:
-    """The file itself, or those that it holds and that can be read."""
+    """Return the readable files inside `source`, or `source` itself if it is not packed."""
     return [part for part in Unpacker().contents(source) if isinstance(part, Source)]
 
 
 def repacked(source: Source, contents: Mapping[str, bytes]) -> bytes:
-    """The source's bytes, with new contents for the files of these names. All others stay."""
+    """Return the bytes of `source` with the files that `contents` names replaced. All other files stay unchanged."""
 
     def is_changed(name: str) -> bool:
         return name in contents or any(changed.startswith(f"{name}/") for changed in contents)
@@ -139,16 +145,16 @@ def repacked(source: Source, contents: Mapping[str, bytes]) -> bytes:
         return with_parts_replaced(source.data, members)
     if is_mail(source):
         parts = {
-            file.name: contents[file.name] if is_text else repacked(file, contents)
-            for file, is_text in files_in_mail(source)
-            if (file.name in contents if is_text else is_changed(file.name))
+            file.name: contents[file.name] if is_body else repacked(file, contents)
+            for file, is_body in files_in_mail(source)
+            if (file.name in contents if is_body else is_changed(file.name))
         }
         return mail_with(source, parts)
     return contents.get(source.name, source.data)
 
 
 def _gzip_header_size(data: bytes) -> int:
-    """The length of a .gz file's header: its date, and by its flags extra data, texts and a checksum."""
+    """Return the length of a .gz file's header: ten fixed bytes, and the optional fields that its flags announce."""
     flags, size = data[3], 10
     if flags & gzip.FEXTRA:
         size += 2 + int.from_bytes(data[size : size + 2], "little")

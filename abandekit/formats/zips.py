@@ -1,4 +1,4 @@
-"""The zip files that archives and workbooks both are."""
+"""Helpers for zip files. Workbooks in the .xlsx and .ods formats are zip files too."""
 
 import io
 import shutil
@@ -17,21 +17,28 @@ Item = TypeVar("Item")
 
 @contextmanager
 def unpacking(what: str) -> Iterator[None]:
-    """Turn whatever the zip and XML libraries raise on a damaged file into a ReadError."""
+    """Turn any exception that a library raises on a damaged file into a ReadError.
+
+    `what` names the kind of file in the message, as in `.xlsx workbook`.
+    """
     try:
         with warnings.catch_warnings():
-            # They are about styles and extensions, which hold no games.
+            # The libraries warn about styles and extensions that they do not support, which do not affect the games.
             warnings.simplefilter("ignore")
             yield
     except (AbandekitError, MemoryError):
         raise
     except Exception as error:
-        reason = "it needs a password" if "password required" in str(error) else error
-        raise ReadError(f"not a readable {what} ({reason})") from error
+        if "password required" in str(error):
+            raise ReadError(f"not a readable {what}, because it needs a password; unpack it first") from error
+        raise ReadError(f"not a readable {what} ({error}); save or download it again") from error
 
 
 def unpacked_each(items: Iterator[Item], what: str) -> Iterator[Item]:
-    """The items, each taken under `unpacking`. What their taker raises is left as it is."""
+    """Yield the items, and turn any exception from producing an item into a ReadError, as `unpacking` does.
+
+    Exceptions in the caller's loop are not affected.
+    """
     while True:
         with unpacking(what):
             item = next(items, None)
@@ -41,7 +48,7 @@ def unpacked_each(items: Iterator[Item], what: str) -> Iterator[Item]:
 
 
 def zip_kind(data: bytes) -> str:
-    """What a zip is: `xlsx`, `ods`, `document` for an office file that is no workbook, or a plain `zip`."""
+    """Return what a zip file is: `xlsx`, `ods`, `document` for any other office file, or `zip` for an archive."""
     with unpacking(".zip file or workbook"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         names = archive.namelist()
@@ -57,8 +64,11 @@ def unpacked_size(data: bytes) -> int:
     return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
 
 
-class _Member(zipfile.ZipInfo):
-    """A member's entry, for another zip. The zip module would write every name as UTF-8, which renames some."""
+class _CopiedZipInfo(zipfile.ZipInfo):
+    """A copy of a member's entry for a new zip, which keeps the exact bytes of the member's name.
+
+    The zipfile module would write a name that is not ASCII as UTF-8, which would rename files from older zips.
+    """
 
     def __init__(self, original: zipfile.ZipInfo) -> None:
         super().__init__(original.filename, original.date_time)
@@ -67,31 +77,37 @@ class _Member(zipfile.ZipInfo):
         self.name_bytes, self.name_flag = _stored_name(original)
 
     def _encodeFilenameFlags(self) -> tuple[bytes, int]:
-        # From Python 3.13 on, the module presets the flag for UTF-8.
+        # From Python 3.13 on, zipfile sets the UTF-8 flag beforehand, so clear it first.
         return self.name_bytes, self.flag_bits & ~_UTF8_FLAG | self.name_flag
 
 
 def _stored_name(member: zipfile.ZipInfo) -> tuple[bytes, int]:
-    """A name's bytes, and the flag that says whether they are UTF-8."""
+    """Return the bytes of a member's name, and the flag that says whether they are UTF-8."""
     flag = member.flag_bits & _UTF8_FLAG
     return member.orig_filename.encode("utf-8" if flag else "cp437"), flag
 
 
 def _listing(data: bytes, replaced: Container[str]) -> list[object]:
-    """Every member's name, with the checksum of those that are not replaced."""
+    """Return the name of every member, with the checksum of each member that is not in `replaced`."""
     members = zipfile.ZipFile(io.BytesIO(data)).infolist()
     return [(_stored_name(member), None if member.filename in replaced else member.CRC) for member in members]
 
 
 def with_parts_replaced(data: bytes, parts: Mapping[str, bytes]) -> bytes:
-    """The zip with new contents for these parts. The others keep their names, bytes, order and dates."""
+    """Return the zip with new contents for the members that `parts` names.
+
+    The other members keep their names, contents, order and dates. Raise WriteError if a check finds that they did
+    not.
+    """
     result = io.BytesIO()
     with unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(result, "w") as new:
         new.comment = old.comment
         for part in old.infolist():
             content = io.BytesIO(parts[part.filename]) if part.filename in parts else old.open(part)
-            with content, new.open(_Member(part), "w") as stream:
+            with content, new.open(_CopiedZipInfo(part), "w") as stream:
                 shutil.copyfileobj(content, stream)
     if _listing(result.getvalue(), parts) != _listing(data, parts):
-        raise WriteError("the other files in this zip would change; nothing was written")
+        raise WriteError(
+            "nothing was written, because other files in this zip would change; unpack the zip first"
+        )
     return result.getvalue()

@@ -1,4 +1,4 @@
-"""Seeded properties: the short cut and the batches change nothing, and nothing planted in a file is lost."""
+"""Tests on seeded random input: the fast path and the batch size change no result, and no inserted move is lost."""
 
 import csv
 import io
@@ -68,18 +68,18 @@ def random_texts(seed, count):
         yield mutated(rng, text) if rng.random() < 0.6 else text
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_short_cut_changes_nothing(seed, monkeypatch):
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+def test_the_fast_path_gives_the_same_records_as_the_full_parser(seed, monkeypatch):
     texts = list(random_texts(seed, 400))
     taken = []
     read = reader.read_clean_game
     monkeypatch.setattr(
         reader, "read_clean_game", lambda *arguments: taken.append(read(*arguments)) or taken[-1]
     )
-    with_it = list(map(outcome, texts))
+    with_fast_path = list(map(outcome, texts))
     assert sum(record is not None for record in taken) > 50 and None in taken
     monkeypatch.setattr(reader, "terminal", lambda *name: re.compile("(?!)"))
-    for text, expected in zip(texts, with_it, strict=True):
+    for text, expected in zip(texts, with_fast_path, strict=True):
         assert outcome(text) == expected, text
 
 
@@ -136,7 +136,7 @@ TEXTS = [
 
 
 def seen(data, format):
-    """The records and their problems, or None if the file is refused."""
+    """Return the records with their problem codes, or None if the file is refused."""
     try:
         records = list(records_in(Source("file", data, Options(format, "utf-8"))))
     except abandekit.ReadError:
@@ -145,7 +145,7 @@ def seen(data, format):
 
 
 @pytest.mark.parametrize("index", range(len(TEXTS)))
-def test_what_is_planted_in_a_text_changes_its_records_or_is_a_problem(index):
+def test_moves_inserted_into_a_text_are_never_silently_ignored(index):
     format, text = TEXTS[index]
     before = seen(text.encode(), format)
     rng = random.Random(index)
@@ -177,7 +177,7 @@ def ods_of(rows):
 
 @pytest.mark.parametrize(("format", "save"), [("xlsx", xlsx_of), ("ods", ods_of)])
 @pytest.mark.parametrize("text", SHEETS, ids=["list", "scoresheet"])
-def test_what_is_planted_in_a_workbook_changes_its_records_or_is_a_problem(text, format, save):
+def test_moves_inserted_into_a_workbook_are_never_silently_ignored(text, format, save):
     rows = list(csv.reader(text.splitlines()))
     before = seen(save(rows), format)
     assert before == seen(text.encode(), "csv")

@@ -104,7 +104,7 @@ def test_tags(tag, name, value):
     assert one(f"{tag}\nd4").tags == one(f"{tag} d4").tags == {name: value}
 
 
-def test_notes_land_on_their_plies():
+def test_annotations_are_attached_to_the_right_plies():
     record = one(
         '; first\n[Round "1"] ; second\n{ third } d4 !? {a} {b} (c3 $2 (c4) {c}) ({d} e4) ; e\n1. d5 1-0 {f}'
     )
@@ -141,7 +141,7 @@ def test_notes_land_on_their_plies():
         ("; nothing\n{here}", []),
     ],
 )
-def test_where_games_part(text, plies):
+def test_where_one_game_ends_and_the_next_begins(text, plies):
     records = abandekit.parse(text)
     assert [len(record.plies) for record in records] == plies
     assert not any(record.problems for record in records)
@@ -172,7 +172,7 @@ def test_where_games_part(text, plies):
         ("[Event Club night] d4", 1),
     ],
 )
-def test_a_syntax_error_is_located_and_costs_only_its_game(text, column):
+def test_a_syntax_error_is_located_and_does_not_affect_the_next_game(text, column):
     first, second = abandekit.parse(f'{text}\n\n[Round "2"]\nd4 1. d5 {{closed}} *')
     assert [(problem.code, problem.line, problem.column) for problem in first.problems] == [
         ("syntax", 1, column)
@@ -198,7 +198,7 @@ def test_tables_that_could_be_misread_are_refused(text):
         "d4 1. d5 2. e4",
     ],
 )
-def test_a_number_out_of_step_is_one_warning(text):
+def test_a_wrong_move_number_gives_one_warning(text):
     assert codes(one(text)) == ["move-number"]
     assert abandekit.validate(one(text)).valid and not abandekit.validate(one(text), strict=True).valid
 
@@ -212,7 +212,7 @@ def test_a_tag_given_twice():
     assert codes(one('[White "a"]\n[white "b"]\nd4')) == ["bad-tag"]
 
 
-def test_libre_signs_are_not_dashes():
+def test_minus_signs_in_libre_are_not_capture_dashes():
     record = one("0,0 1.1,0 0,1 2. −1,1 1,0 -1,0 0,0-1,0 0,0 -> -1,0 1-0", board="libre")
     assert texts(record.moves) == ["0,0", "1,0", "0,1", "-1,1", "1,0", "-1,0", "0,0->1,0", "0,0->-1,0"]
 
@@ -230,7 +230,7 @@ def test_libre_signs_are_not_dashes():
         "Tie-break\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
     ],
 )
-def test_layout_is_no_part_of_the_record(text):
+def test_punctuation_mail_quotes_and_titles_are_ignored(text):
     assert (one(text), one(text).problems) == (one(CLEAN), ())
 
 
@@ -246,7 +246,7 @@ def test_layout_is_no_part_of_the_record(text):
         "Here is our game.\nWhite Black\nd4\n1. d5 e4\n2. d5-d4 c3",
     ],
 )
-def test_words_round_a_game_are_one_warning(text):
+def test_text_outside_a_game_gives_one_warning(text):
     assert (one(text), codes(one(text))) == (one(CLEAN), ["ignored-text"])
 
 
@@ -268,7 +268,7 @@ def test_words_round_a_game_are_one_warning(text):
         "Only words here",
     ],
 )
-def test_words_that_may_hide_part_of_a_game_are_an_error(text):
+def test_outside_text_that_may_contain_part_of_the_game_is_an_error(text):
     assert "syntax" in codes(one(text))
 
 
@@ -345,7 +345,7 @@ def test_other_terminations_are_kept_with_a_warning(words):
     assert (record.tags["Termination"], codes(record)) == (words, ["unknown-termination"])
 
 
-def test_a_table_number_gives_way_to_a_default_board_and_is_kept():
+def test_a_number_in_the_board_tag_moves_to_another_tag_if_there_is_a_default_board():
     assert one('[Board "3"] [Game "2"] d4 e5', board="square").tags == {
         "Board": "square",
         "BoardNumber": "3",
@@ -403,6 +403,26 @@ def test_moves_in_a_label_and_results_in_a_sentence_are_errors(text):
         ),
     ],
 )
-def test_facts_in_everyday_forms(text, tags):
+def test_results_and_labels_in_everyday_forms(text, tags):
     records = abandekit.parse(text)
     assert [record.tags for record in records] == tags and not any(record.problems for record in records)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("d4 1. d5 e4 3. c3", "the move number is 3, but 2 was expected here"),
+        (
+            "d4 1. d5 1. e4",
+            "move number 1 is in the middle of move 1: a number or a move may be written twice",
+        ),
+        ("d4 1. d5 2. e4", "move number 2 comes before the second half of move 1: a move may be missing"),
+        ("d4 1. d5 1-0 2. c3", "'2.' comes after the result"),
+        (
+            "We began with c3\nd4",
+            "this text is outside the game, but contains the move c3: 'We began with c3'",
+        ),
+    ],
+)
+def test_a_message_says_what_is_wrong(text, message):
+    assert [problem.message for problem in one(text).problems] == [message]

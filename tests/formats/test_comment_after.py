@@ -1,4 +1,4 @@
-"""A comment that follows a variation stays there."""
+"""A comment that follows a variation keeps its place after the variation."""
 
 import json
 
@@ -37,7 +37,7 @@ def test_the_written_game_has_its_tokens():
 
 
 @pytest.mark.parametrize("extension", ["agn", "json", "jsonl", "yaml", "csv", "xlsx"])
-def test_it_keeps_its_place_in_a_file(extension, tmp_path):
+def test_the_comment_keeps_its_place_in_each_file_format(extension, tmp_path):
     path = tmp_path / f"game.{extension}"
     abandekit.write(one(PROSE).with_tags(White="A", Black="B"), path)
     (again,) = abandekit.read(path)
@@ -53,7 +53,7 @@ def test_json_has_the_field_only_where_it_is_used():
     ]
 
 
-def test_it_is_a_comment_and_no_part_of_the_variation(tmp_path):
+def test_the_comment_is_stripped_with_comments_and_not_with_variations(tmp_path):
     record = one(PROSE)
     assert comments(record.without("variations").plies[1]) == ["Quiet. Also Black answered"]
     assert comments(record.without("marks").plies[1]) == comments(record.plies[1])

@@ -53,7 +53,7 @@ def test_problems_have_their_line_and_column(text, code, line, column):
     assert (problem.code, problem.line, problem.column) == (code, line, column)
 
 
-def test_a_broken_line_of_jsonl_costs_only_its_game():
+def test_a_broken_line_of_jsonl_does_not_affect_other_games():
     records = abandekit.parse('{"moves": ["d4"]}\n{"moves": [\n\n42\n{"moves": "c3"}\n', "jsonl")
     assert [codes(record) for record in records] == [[], ["syntax"], ["syntax"], []]
     assert [record.problems[0].line for record in records[1:3]] == [2, 4]
@@ -63,12 +63,12 @@ def test_a_broken_line_of_jsonl_costs_only_its_game():
     ("text", "cause"),
     [("42", "no game"), ('{"a": 1}', "no game"), ('{"version": 2, "games": []}', "version '2'")],
 )
-def test_documents_that_are_not_ours(text, cause):
+def test_documents_without_games_or_of_another_version_are_refused(text, cause):
     with pytest.raises(abandekit.ReadError, match=cause):
         abandekit.parse(text, "json")
 
 
-def test_a_document_larger_than_the_window_keeps_its_places():
+def test_line_numbers_are_right_in_a_document_that_is_read_in_blocks():
     game = '{"comment": "%s", "moves": ["d4", "g1"]}' % ("x" * 100_000)
     records = abandekit.parse("[" + ",\n".join([game] * 50) + "]")
     assert [abandekit.validate(record).problems[0].line for record in records] == list(range(1, 51))

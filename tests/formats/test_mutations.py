@@ -1,4 +1,4 @@
-"""Whatever is done to a valid file, reading gives records or located problems."""
+"""However a valid file is damaged, reading it gives records, problems with a location, or a ReadError."""
 
 import random
 
@@ -68,9 +68,10 @@ def check(text, format):
             assert abandekit.parse(abandekit.dumps(record), "agn") == [record]
 
 
+@pytest.mark.parametrize("count", [20, pytest.param(200, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("index", range(len(SEEDS)))
-def test_mutated_files(index):
+def test_mutated_files(index, count):
     format, text = SEEDS[index]
     rng = random.Random(index)
-    for _ in range(200):
+    for _ in range(count):
         check(mutated(rng, text), rng.choice([format, format, None]))

@@ -81,7 +81,7 @@ def test_translated_boards(variants, board):
         ({"header": {"game": {"name": "Abande"}}}, "syntax"),
     ],
 )
-def test_faults(record, code):
+def test_malformed_site_records_give_a_problem(record, code):
     assert codes(one(json.dumps(record))) == [code]
 
 
@@ -102,13 +102,13 @@ def test_what_we_write_passes_the_sites_schema():
         jsonschema.Draft7Validator(schema).validate(record)
 
 
-def test_what_the_site_cannot_hold():
+def test_what_the_sites_format_cannot_store_is_reported():
     result = run("convert", "-", "--to", "abstractplay", stdin='[Hall "2"] d4! {x} (c3)')
     assert "comments, variations, the tag Hall and marks" in result.stderr
     assert run("convert", "-", "--to", "abstractplay", stdin='[Game "Abeo"] e5').exit_code == 2
 
 
-def test_the_sites_rater_is_not_misled():
+def test_written_records_are_safe_for_the_sites_rating_program():
     unfinished, unrated, finished = json.loads(
         abandekit.dumps(
             abandekit.parse(f'd4 * [unrated "true"] d4 1-0 [Event "Cup"] {" ".join(RULEBOOK)}'),
@@ -125,7 +125,7 @@ def test_the_sites_rater_is_not_misled():
         abandekit.dumps(one("0,0 1,0 0,1 1,0->0,0", board="libre"), "abstractplay")
 
 
-def test_ludiis_own_trial():
+def test_a_trial_that_ludii_saved():
     (record,) = abandekit.read(outside("ludii-trial.trl"))
     report = abandekit.validate(record)
     assert (report.problems, report.score, report.result, record.tags["Score"]) == (
@@ -141,7 +141,7 @@ def trial(*moves):
     return "\n".join(["game=games/Abande.lud", *lines, "winner=-1"])
 
 
-def test_ludii_cells_and_faults():
+def test_ludii_cell_numbers_and_malformed_moves():
     assert texts(one(trial((1, 18, 18), (2, 0, 0), (1, 36, 4))).moves) == ["d4", "a1", "g4-b1"]
     for broken in (
         trial((1, 18, 18), (1, 19, 19)),

@@ -74,9 +74,20 @@ def records(draw):
     return Record(tags | claims, draw(lines(moves, 2)), draw(text), closing)
 
 
+@settings(max_examples=15)
+@given(records())
+def test_writing_then_reading_gives_the_same_record(original):
+    check_round_trip([original])
+
+
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(st.lists(records(), min_size=1, max_size=3))
-def test_writing_then_reading_gives_the_same_records(originals):
+def test_writing_then_reading_gives_the_same_list_of_records(originals):
+    check_round_trip(originals)
+
+
+def check_round_trip(originals):
     for format in LOSSLESS:
         written = abandekit.dumps(originals, format)
         again = abandekit.parse(written, format)
@@ -114,7 +125,7 @@ def test_games_from_a_position_are_numbered_without_warnings(side, game, format)
 
 
 @pytest.mark.parametrize("path", sorted((DATA / "version-1").glob("games.*")), ids=lambda path: path.name)
-def test_files_of_format_version_1_open_whole(path):
+def test_files_of_format_version_1_are_read_completely(path):
     annotated, libre, abeo = abandekit.read(path)
     assert annotated.tags["Site"] == 'The "Old" Hall\\\n{2}'
     assert (annotated.plies[4].mark, annotated.plies[3].comment) == ("!?", " a } brace")
@@ -140,7 +151,7 @@ def test_records_and_positions_can_be_pickled():
     assert (report.problems[0].column, pickle.loads(pickle.dumps(report.position))) == (4, report.position)
 
 
-def test_a_record_that_was_not_read_whole_is_not_written():
+def test_a_record_that_lost_text_in_reading_is_not_written():
     with pytest.raises(abandekit.WriteError, match="never closed"):
         abandekit.dumps(abandekit.parse("d4 {open"))
     assert abandekit.dumps(abandekit.parse("d4 ? e4")) == "d4 1. ? e4 *\n"
@@ -167,7 +178,7 @@ def test_a_record_that_was_not_read_whole_is_not_written():
         ",",
     ],
 )
-def test_an_unreadable_move_stays_one(text, format):
+def test_an_unreadable_move_is_still_unreadable_after_a_round_trip(text, format):
     for moves in ([text], ["d4", text], ["d4", text, "d5"]):
         record = one(json.dumps({"tags": {"Round": "1"}, "moves": moves}))
         again = one(abandekit.dumps(record, format), format)

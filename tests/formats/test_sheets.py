@@ -106,7 +106,7 @@ def test_problems_in_a_scoresheet_name_their_cell(rows, code, cell):
     assert [(problem.code, problem.cell) for problem in problems] == [(code, cell)]
 
 
-def test_one_game_a_sheet_and_notes_beside_the_moves(tmp_path):
+def test_one_game_on_each_worksheet_with_notes_beside_the_moves(tmp_path):
     game = [
         ["White", "Black"],
         ["Black", "Club A"],
@@ -162,7 +162,10 @@ def test_a_date_that_became_a_number_is_recovered():
 
 def test_losses_are_named(tmp_path):
     record = one('[Moves "52"] [Site ""] d4')
-    assert len(abandekit.write(record, tmp_path / "game.csv")) == 2
+    assert abandekit.write(record, tmp_path / "game.csv") == [
+        "the tag 'Moves', whose name cannot be a column heading",
+        "empty tags, and white space around tags",
+    ]
 
 
 def test_the_blank_workbook_reads_back_once_filled_in(tmp_path):
@@ -203,7 +206,7 @@ def test_a_scoresheet_without_a_row_for_the_initiative_is_read_by_its_headings_w
         ("x,y\n" * 300 + "White,Black,Moves\nA,B,d4", "C302"),
     ],
 )
-def test_no_row_with_moves_or_a_result_is_passed_over(text, cell):
+def test_no_row_with_moves_or_a_result_is_skipped_silently(text, cell):
     problems = [problem for record in abandekit.parse(text, "csv") for problem in record.reading_errors]
     assert [(problem.code, problem.cell) for problem in problems] == [("syntax", cell)]
 
@@ -222,7 +225,7 @@ def test_time_columns_of_a_scoresheet_are_comments_on_their_moves():
 
 
 @pytest.mark.parametrize("name", ["games.csv", "games.xlsx"])
-def test_tags_that_fit_into_no_cell_stand_with_the_moves(name, tmp_path):
+def test_tags_that_cannot_have_a_cell_are_written_in_the_moves_cell(name, tmp_path):
     records = [abandekit.Record({f"Tag{number}": "x"}, one("d4").plies) for number in range(300)]
     records.append(abandekit.Record({"White": "a\x1b[2J\r\x00", "Black": "_x0041_"}))
     abandekit.write(records, tmp_path / name)

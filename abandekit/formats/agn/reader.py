@@ -1,14 +1,18 @@
-"""Reading AGN: whole files in batches, and move text that stands inside another format."""
+"""The entry points for reading AGN.
+
+`batches` reads a whole file. `read_moves` reads the move text that a JSON string, a YAML string or a spreadsheet's
+cells contain. Both try the fast path on each game first, and use the full parser if the fast path declines.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from abandekit.formats.agn.boundaries import end_of_game
-from abandekit.formats.agn.builder import Context, build, written_game
+from abandekit.formats.agn.builder import Context, build_record, written_game
+from abandekit.formats.agn.fast_path import read_clean_game
 from abandekit.formats.agn.lexer import lex
-from abandekit.formats.agn.shortcut import read_clean_game
-from abandekit.formats.agn.syntax import Locate, Span, WrittenGame
+from abandekit.formats.agn.syntax import LocateSpan, Span, WrittenGame
 from abandekit.formats.agn.tags import ending_claims, head_tags
 from abandekit.formats.source import BATCH_SIZE, Batch, Source
 from abandekit.notation.grammar import terminal
@@ -23,20 +27,27 @@ from abandekit.support.errors import ReadError
 
 @dataclass(slots=True)
 class TextPlace:
-    """A game's own text. Its spans are worked out when a problem or an edit first asks for one."""
+    """The text from which a record was read, kept so that a ply or a tag can be found in it later.
+
+    Most records never need this, so the text is parsed for its spans only when a problem or an edit first asks for
+    one. `locate_span` converts an offset and a length in `text` to a location in the file.
+    """
 
     text: str
-    locate_span: Locate
-    allows_words: bool = True
+    locate_span: LocateSpan
+    allows_prose: bool = True
     _written: WrittenGame | None = field(default=None, repr=False)
 
     @property
     def written(self) -> WrittenGame:
-        self._written = self._written or written_game(self.text, self.allows_words)
+        self._written = self._written or written_game(self.text, self.allows_prose)
         return self._written
 
     def span(self, target: Target) -> Span | None:
-        """Where a ply's move or a tag stands. For a tag, what the ending says comes first."""
+        """Return the span of a ply's move or of a tag, or None if the text does not contain it.
+
+        If a tag is also stated below the moves, as the result usually is, return the span below the moves.
+        """
         if isinstance(target, str):
             tags = [*ending_claims(self.written), *reversed(head_tags(self.written))]
             return next((tag.span for tag in tags if tag.name == target), None)
@@ -51,18 +62,23 @@ class TextPlace:
         return Span(ply.move.start, ply.move.end)
 
     def locate(self, target: Target) -> Location:
+        """Return the location of a ply or a tag in the file. If it is not found, return the start of the game."""
         if span := self.span(target):
             return self.locate_span(span.start, span.end - span.start)
         return self.locate_span(len(self.text) - len(self.text.lstrip()), 1)
 
 
 def _extents(text: str, start: int, stop: int) -> Iterator[tuple[int, int | None]]:
-    """The end of each game that begins from `start` to `stop`. For one that seems clean, also its tags' length."""
-    take_clean_game, most = terminal("CLEAN_GAME", "shortcut").match, limits.GAME.most
+    """Yield a pair for each game that begins between the offsets `start` and `stop`.
+
+    The first value is the offset at which the game ends. The second value is the length of the game's tags if the
+    game looks clean enough for the fast path, and None otherwise. Raise ReadError if a game exceeds the size limit.
+    """
+    match_clean_game, most = terminal("CLEAN_GAME", "shortcut").match, limits.GAME.most
     while start < stop:
-        # Twice a game's limit is enough to tell where it ends.
-        clean = take_clean_game(text, start, start + 2 * most)
-        # No character has more than four bytes.
+        # To find the end of a game of the largest allowed size, it is enough to look twice that far.
+        clean = match_clean_game(text, start, start + 2 * most)
+        # The limit counts bytes, and a character takes at most four bytes.
         if clean and 4 * ((end := clean.end()) - start) <= most:
             yield end, clean.end(1) - start
         else:
@@ -73,25 +89,28 @@ def _extents(text: str, start: int, stop: int) -> Iterator[tuple[int, int | None
 
 
 def batches(source: Source) -> Iterator[Batch]:
-    """Cut a file into batches of whole games. Those before a fault are read, wherever their batch would end."""
+    """Split a file into batches of whole games.
+
+    If a game exceeds a limit, yield all the games before it and then raise ReadError.
+    """
     reach = BATCH_SIZE + 2 * limits.GAME.most
     blocks, rest = source.blocks(reach), Passage("")
     while True:
-        # With as much text ahead whatever the blocks are, they cannot change where games part.
+        # Always keep at least `reach` characters ahead. Then the size of the blocks in which the file is decoded
+        # cannot affect where a game is found to end.
         while len(rest.text) - rest.start < reach and (block := next(blocks, "")):
             rest = rest._replace(text=rest.text[rest.start :] + block, start=0)
-        extents, fault = [], None
+        extents, read_error = [], None
         try:
             for extent in _extents(rest.text, rest.start, min(len(rest.text), rest.start + BATCH_SIZE)):
                 extents.append(extent)
         except ReadError as error:
-            fault = error
+            read_error = error
         size = extents[-1][0] - rest.start if extents else 0
-        yield Batch(
-            partial(_read_games, rest.excerpt(size), rest.start, extents, source.options.defaults), size
-        )
-        if fault:
-            raise fault
+        read_batch = partial(_read_games, rest.excerpt(size), rest.start, extents, source.options.defaults)
+        yield Batch(read_batch, size)
+        if read_error:
+            raise read_error
         if not size:
             return
         rest = rest.moved_to(rest.start + size)
@@ -100,7 +119,10 @@ def batches(source: Source) -> Iterator[Batch]:
 def _read_games(
     passage: Passage, offset: int, extents: list[tuple[int, int | None]], defaults: Defaults
 ) -> Iterator[Record]:
-    """The games of a batch. Its `extents` count from `offset` before its text."""
+    """Yield the records of one batch.
+
+    `extents` comes from `_extents`. Its offsets refer to a longer text, in which the batch began at `offset`.
+    """
     whole, start, line, column = passage
     for end, moves_start in extents:
         text, start = whole[start : end - offset], end - offset
@@ -108,33 +130,42 @@ def _read_games(
         if moves_start is not None and (record := read_clean_game(text, moves_start, (), defaults, origin)):
             yield record
         else:
-            yield from _by_the_plain_road(Passage(text, 0, line, column), defaults, moves_start is None)
+            yield from _read_with_full_parser(Passage(text, 0, line, column), defaults, moves_start is None)
         line_ends = text.count("\n")
-        line, column = line + line_ends, len(text) - text.rfind("\n") if line_ends else column + len(text)
+        line += line_ends
+        column = len(text) - text.rfind("\n") if line_ends else column + len(text)
 
 
-def _by_the_plain_road(passage: Passage, defaults: Defaults, is_one_game: bool) -> Iterator[Record]:
-    """The games in a text. What only seemed to be one clean game may be several."""
+def _read_with_full_parser(passage: Passage, defaults: Defaults, is_one_game: bool) -> Iterator[Record]:
+    """Yield the records that the full parser finds in a passage.
+
+    `is_one_game` is false for text that the fast path has declined. Such text looked like one game, but may turn
+    out to be several. Text that has only comments or a table's header gives no record.
+    """
     whole = passage.text
     while passage.start < len(whole):
         end = len(whole) if is_one_game else end_of_game(whole, passage.start, len(whole))
         game = passage.excerpt(end - passage.start)
         if any(token.type not in COMMENTS | {"HEADER"} for token in lex(game.text)):
-            record = build(game.text, Context(defaults), game.locate)
+            record = build_record(game.text, Context(defaults), game.locate)
             record.origin = Origin(TextPlace(game.text, game.locate))
             yield record
         passage = passage.moved_to(end)
 
 
-def read_moves(text: str, context: Context, locate: Locate) -> tuple[Record, TextPlace]:
-    """The one game in a string or in cells, and its place in that text."""
+def read_moves(text: str, context: Context, locate: LocateSpan) -> tuple[Record, TextPlace]:
+    """Read one game from move text that is part of another format, and return its record and its `TextPlace`.
+
+    If the text contains a second game, the record gets a problem that says so.
+    """
     end, moves_start = next(_extents(text, 0, 1))
     record = None
     if moves_start is not None:
         record = read_clean_game(text[:end], moves_start, context.tags, context.defaults, Origin())
         end = end if record else end_of_game(text, 0, len(text))
-    record = record or build(text[:end], context, locate)
+    record = record or build_record(text[:end], context, locate)
     if end < len(text):
-        problem = Problem("syntax", "another game begins here, where only one can stand", locate(end, 1))
+        message = "another game begins here, but only one game is allowed in this place"
+        problem = Problem("syntax", message, locate(end, 1), hint="give each game a separate row or entry")
         record.problems = (*record.problems, problem)
-    return record, TextPlace(text[:end], locate, context.allows_words)
+    return record, TextPlace(text[:end], locate, context.allows_prose)

@@ -1,4 +1,9 @@
-"""Lark's parse of one game's tokens: the game as it is written, each part with its span, and the faults found."""
+"""Parsing the tokens of one game with Lark.
+
+The result is a `WrittenGame`, which describes the game as it is written. Unlike a record, it keeps every token with
+its offsets in the text. `builder` makes the record from it, and the editors in `storing` use the offsets to change
+a file in place.
+"""
 
 from __future__ import annotations
 
@@ -13,16 +18,22 @@ from abandekit.notation.moves import misplaced_null, spells_null
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token
 from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
 from abandekit.support import limits
-from abandekit.support.wording import Message, quoted
+from abandekit.support.wording import quoted
 
 
 class Span(NamedTuple):
+    """The part `text[start:end]` of a game's text."""
+
     start: int
     end: int
 
 
 class WrittenTag(NamedTuple):
-    """A tag with its spans, and its name in standard spelling. A label is one in the form `White: Player A`."""
+    """A tag as it is written, with the spans of the whole tag and of its value.
+
+    `name` is in its standard spelling. `is_label` is true for the form `White: Player A`, and false for the form
+    `[White "Player A"]`.
+    """
 
     name: str
     value: str
@@ -33,18 +44,22 @@ class WrittenTag(NamedTuple):
 
 @dataclass(slots=True)
 class WrittenPly:
-    """A ply's tokens. Comments after the next number, or after the result, are among them."""
+    """The tokens of one ply.
+
+    `numbers` are the move numbers before the move, and `signs` are its marks and glyphs. `comments` also includes
+    any comments that are written after the next move number or after the result.
+    """
 
     numbers: list[Token]
     move: Token
     signs: list[Token] = field(default_factory=list)
     comments: list[Token] = field(default_factory=list)
     variations: list[WrittenLine] = field(default_factory=list)
-    # The offset after the last note that follows the move directly.
+    # The offset after the move and the marks, comments and variations that directly follow it.
     end: int = 0
 
     def add_comment(self, token: Token) -> None:
-        """Take a comment. After a variation it stays there, unless it is the move's time from a table."""
+        """Attach a comment to the ply, or to its last variation if it has one. A clock time always goes to the ply."""
         if self.variations and token.type != "CLOCK":
             self.variations[-1].comments_after.append(token)
         else:
@@ -53,14 +68,17 @@ class WrittenPly:
 
 @dataclass(slots=True)
 class WrittenLine:
-    """The main line, or a variation with its brackets."""
+    """The tokens of the main line or of a variation.
+
+    A variation's `span` includes its brackets. `comments` are the comments before the first move.
+    """
 
     span: Span = field(default=Span(0, 0))
     comments: list[Token] = field(default_factory=list)
     plies: list[WrittenPly] = field(default_factory=list)
-    # Numbers that no move follows.
+    # Move numbers at the end of the line, with no move after them.
     last_numbers: list[Token] = field(default_factory=list)
-    # Those behind a variation's closing bracket, and so outside `span`, up to the next variation or move.
+    # The comments between a variation's closing bracket and the next variation or move. They are outside `span`.
     comments_after: list[Token] = field(default_factory=list)
 
     def add_comment(self, token: Token) -> None:
@@ -72,19 +90,23 @@ class WrittenLine:
 
 @dataclass(slots=True)
 class WrittenGame:
-    """A game's tokens. `head` is all above the moves but comments, and `tail` the same below them."""
+    """The tokens of one game.
+
+    `head` has the tokens above the moves, such as tags and titles. `tail` has the tokens below the moves, such as
+    the result. All comments are in `line`, wherever they are written.
+    """
 
     head: list[Token] = field(default_factory=list)
     line: WrittenLine = field(default_factory=WrittenLine)
     tail: list[Token] = field(default_factory=list)
 
 
-# A place in the file for an offset and a length in the text.
-Locate = Callable[[int, int], Location]
+# A function that converts an offset and a length in a game's text to a location in the file.
+LocateSpan = Callable[[int, int], Location]
 
 
-class Faults:
-    """Gathers one game's problems. Only the few that are reported get their line and column worked out."""
+class ProblemCollector:
+    """Collects the problems of one game, each with the token or span where it occurs."""
 
     def __init__(self) -> None:
         self.found: list[tuple[Token | Span, Problem]] = []
@@ -98,51 +120,59 @@ class Faults:
     def warn(self, where: Token, code: str, message: str, hint: str = "", ply: int | None = None) -> None:
         self.add(where, Problem(code, message, severity="warning", ply=ply, hint=hint))
 
-    def problems(self, locate: Locate) -> tuple[Problem, ...]:
-        found = sorted(self.found, key=lambda fault: fault[0].start)
-        errors = [fault for fault in found if fault[1].severity == "error"]
-        numbers = [fault for fault in found if fault[1].code == "move-number"]
-        others = [fault for fault in found if fault[1].severity != "error" and fault[1].code != "move-number"]
-        # Round an unreadable token, the numbers are bound to be out of step.
+    def located(self, locate: LocateSpan) -> tuple[Problem, ...]:
+        """Return the problems that are worth showing, in the order of the text, with their locations filled in.
+
+        Only about `MOST_OF_A_KIND` errors and as many warnings are returned.
+        """
+        errors, numbers, others = [], [], []
+        for where, problem in sorted(self.found, key=lambda entry: entry[0].start):
+            if problem.severity == "error":
+                errors.append((where, problem))
+            elif problem.code == "move-number":
+                numbers.append((where, problem))
+            else:
+                others.append((where, problem))
+        # Unreadable text usually upsets the move numbers too, so wrong numbers are shown only if there is no error.
         shown = (errors or numbers)[:MOST_OF_A_KIND] + others[:MOST_OF_A_KIND]
-        # An unreadable move is kept in the record. A fault that loses text is always named.
-        shown += [fault for fault in errors[MOST_OF_A_KIND:] if fault[1].move is None][:1]
-        located = (
-            replace(problem, location=locate(where.start, where.end - where.start))
-            for where, problem in shown
-        )
+        # An error without a move means that text was lost, and the writers refuse such a record. So one such
+        # error is kept even beyond the limit.
+        shown += [(where, problem) for where, problem in errors[MOST_OF_A_KIND:] if problem.move is None][:1]
+        located = (replace(problem, location=locate(at.start, at.end - at.start)) for at, problem in shown)
         return tuple(in_file_order(located))
 
 
 def unreadable_move(text: str, ply: int | None) -> Problem:
-    message: str = Message("cannot read {text:quoted}", text=text)
-    hint = "a move looks like d4, d5-d4 or pass; a comment stands in {braces}"
+    """Return the error for text that is in a move's place but is not a move. `ply` is None inside a variation."""
+    message = f"cannot read {quoted(text)}"
+    hint = "write a move like d4, d5-d4 or pass, and put a comment into {braces}"
     if not text.strip("?"):
-        message, hint = "a move is missing or could not be read here", ""
+        message = "a move is missing or could not be read here"
+        hint = "type in the move, or use abandekit repair to find the moves that fit"
     elif spells_null(text):
-        message, hint = (
-            misplaced_null(quoted(text)),
-            "write a pass as pass, and a move that is not known as ?",
-        )
+        message = misplaced_null(quoted(text))
+        hint = "write a pass as pass, and an unknown move as ?"
     elif text in ("(", ")"):
-        message, hint = "this bracket has no partner, or no move before it", ""
+        message = "this bracket has no matching bracket, or no move before it"
+        hint = "write a variation in brackets after the move that it replaces, as in 1. d5 (1. c3)"
     return Problem("syntax", message, ply=ply, move=text, hint=hint)
 
 
 def tag_given_twice(name: str) -> Problem:
-    return Problem("bad-tag", Message("the tag {name:quoted} is given twice", name=name))
+    return Problem("bad-tag", f"the tag {quoted(name)} is given twice", hint="delete one of the two")
 
 
-class _Tree(Protocol):
-    """What Lark makes of a rule. Its own type does not allow for our tokens."""
+class _ParseTree(Protocol):
+    """A node of Lark's parse tree. Lark's class `Tree` is not used, because its type hints exclude our tokens."""
 
     data: str
     children: list[Any]
 
 
-def parse_game(tokens: list[Token], faults: Faults) -> WrittenGame:
+def parse_game(tokens: list[Token], problems: ProblemCollector) -> WrittenGame:
+    """Parse the tokens of one game, which must be in playing order. Syntax errors are added to `problems`."""
     game = WrittenGame()
-    for child in _parse(_with_inside_marked(tokens), faults).children:
+    for child in _parse(_with_interruptions_marked(tokens), problems).children:
         if isinstance(child, Token):
             _add_token(game.line, game.tail, child)
         elif child.data == "line":
@@ -153,12 +183,18 @@ def parse_game(tokens: list[Token], faults: Faults) -> WrittenGame:
     return game
 
 
-def _with_inside_marked(tokens: list[Token]) -> list[Token]:
-    """The tokens, with words and labels among the moves marked unreadable, and headers there dropped."""
-    play = [index for index, token in enumerate(tokens) if token.type in MOVES or token.type == "NUMBER"]
-    if not play:
+def _with_interruptions_marked(tokens: list[Token]) -> list[Token]:
+    """Return the tokens with the changes that the grammar needs for text in the middle of the moves.
+
+    Prose and labels between the moves become unreadable moves (STRAY). A table's header that is repeated there, as
+    on a second page, is dropped.
+    """
+    move_indexes = [
+        index for index, token in enumerate(tokens) if token.type in MOVES or token.type == "NUMBER"
+    ]
+    if not move_indexes:
         return tokens
-    first, last = play[0], play[-1]
+    first, last = move_indexes[0], move_indexes[-1]
     result = next((index for index in range(last, len(tokens)) if tokens[index].type in CLAIMS), last)
     marked = tokens[:first]
     for index, token in enumerate(tokens[first:], first):
@@ -168,15 +204,19 @@ def _with_inside_marked(tokens: list[Token]) -> list[Token]:
     return marked
 
 
-def _parse(tokens: list[Token], faults: Faults) -> _Tree:
-    """Feed the parser, and recover from what it cannot take, so that one fault is one problem."""
+def _parse(tokens: list[Token], problems: ProblemCollector) -> _ParseTree:
+    """Feed the tokens to Lark's parser, and return the tree.
+
+    The parser recovers from a token that it does not expect, so that one slip causes only one problem. If it cannot
+    recover, it reports the token and ignores the rest of the game.
+    """
     feed: Callable[..., Any] = parser().parse_interactive(start="game").parser_state.feed_token
     opened: list[Token] = []
     has_ended = False
 
     def close_variations(at: int) -> None:
         while opened:
-            faults.error(opened.pop(), "this variation is never closed", hint="end it with )")
+            problems.error(opened.pop(), "this variation is never closed", hint="end the variation with )")
             feed(Token("CLOSE", "", at, at, 0))
 
     for token in tokens:
@@ -187,13 +227,11 @@ def _parse(tokens: list[Token], faults: Faults) -> _Tree:
         try:
             feed(token)
         except UnexpectedToken:
-            if has_ended or not _recover(token, feed, faults):
-                code = (
-                    "{text:quoted} comes after the result"
-                    if has_ended
-                    else "{text:quoted} comes after the end of the game"
+            if has_ended or not _recover(token, feed, problems):
+                message = (
+                    f"{quoted(token.text)} comes after the {'result' if has_ended else 'end of the game'}"
                 )
-                faults.error(token, Message(code, text=token.text))
+                problems.error(token, message, hint="move it to its place among the moves, or delete it")
                 break
         has_ended = has_ended or token.type in CLAIMS
         if token.type == "OPEN":
@@ -202,17 +240,22 @@ def _parse(tokens: list[Token], faults: Faults) -> _Tree:
         elif token.type == "CLOSE":
             opened.pop()
     close_variations(tokens[-1].end if tokens else 0)
-    tree: _Tree = feed(Token("$END", "", 0, 0, 0), True)
+    tree: _ParseTree = feed(Token("$END", "", 0, 0, 0), True)
     return tree
 
 
-def _recover(token: Token, feed: Callable[[Token], object], faults: Faults) -> bool:
-    """Let a token that is out of place stand for a move. False if no move can stand there either."""
+def _recover(token: Token, feed: Callable[[Token], object], problems: ProblemCollector) -> bool:
+    """Treat an unexpected token as an unreadable move. Return False if a move is not allowed there either.
+
+    An unexpected `(` gets a placeholder move in front of it instead, so that the variation can still be parsed.
+    """
     try:
         if token.type == "OPEN":
             feed(token._replace(type="MISSING"))
             feed(token)
-            faults.error(token, "a variation must follow the move that it stands in for")
+            problems.error(
+                token, "this variation has no move before it; write it after the move that it replaces"
+            )
         else:
             feed(token._replace(type="STRAY"))
     except UnexpectedToken:
@@ -221,13 +264,14 @@ def _recover(token: Token, feed: Callable[[Token], object], faults: Faults) -> b
 
 
 def _add_token(part: WrittenLine | WrittenPly, others: list[Token], token: Token) -> None:
+    """Attach the token to `part` if it is a comment, and append it to `others` if it is not."""
     if token.type in COMMENTS:
         part.add_comment(token)
     else:
         others.append(token)
 
 
-def _add_line(line: WrittenLine, tree: _Tree) -> None:
+def _add_line(line: WrittenLine, tree: _ParseTree) -> None:
     numbers: list[Token] = []
     for child in tree.children:
         if child.data == "number":
@@ -239,7 +283,7 @@ def _add_line(line: WrittenLine, tree: _Tree) -> None:
     line.last_numbers = numbers
 
 
-def _ply(numbers: list[Token], move: Token, *notes: Token | _Tree) -> WrittenPly:
+def _ply(numbers: list[Token], move: Token, *notes: Token | _ParseTree) -> WrittenPly:
     ply = WrittenPly(numbers, move, end=move.end)
     for note in notes:
         if isinstance(note, Token):
@@ -251,7 +295,7 @@ def _ply(numbers: list[Token], move: Token, *notes: Token | _Tree) -> WrittenPly
     return ply
 
 
-def _variation(tree: _Tree) -> WrittenLine:
+def _variation(tree: _ParseTree) -> WrittenLine:
     opening, *inside, closing = tree.children
     line = WrittenLine(Span(opening.start, closing.end))
     for child in inside:

@@ -1,4 +1,9 @@
-"""Writing AGN and the rulebook's table."""
+"""Writing records as AGN, or as a table of moves like the one in the rulebook.
+
+The editors in `storing` and the spreadsheet writers use the smaller functions here to write parts of a game. A
+*word* is a piece of text that line wrapping must not split, such as `2. c3!` or a whole comment. The *slot* of a
+ply, which determines its move number, is explained in `rules/numbering.py`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
@@ -10,15 +15,21 @@ from abandekit.records.record import Ply, Record, Variation, whole_comment
 from abandekit.rules.numbering import column_sides, first_slot, number_label
 
 WIDTH = 80
+# A table with more rows than this is written as two blocks of columns, side by side.
 SINGLE_BLOCK_ROWS = 8
 
 
 def braced(comment: str) -> str:
+    """Return a comment in braces, with its special characters escaped."""
     return f"{{{escape_comment(comment)}}}"
 
 
 def move_word(move: Move) -> str:
-    """A move as AGN. Unreadable text stands as it is only if it looks like a move, and so like nothing else."""
+    """Return a move as AGN.
+
+    An unreadable move is written unchanged only if it will be read back as one unreadable move, as `d55` will. Any
+    other text, such as `1-0`, could be mistaken for notation, and is written as `? {1-0}`.
+    """
     if move.kind != "unreadable" or spells_null(move.text):
         return move.text
     kinds = [token.type if token.text == move.text else "" for token in tokens_in(move.text)]
@@ -26,19 +37,23 @@ def move_word(move: Move) -> str:
 
 
 def signs(ply: Ply) -> str:
-    """The mark and the glyphs, as they follow a move."""
+    """Return the text that follows a ply's move for its mark and glyphs, such as `!? $14`."""
     return " ".join([ply.mark, *ply.glyphs]) if ply.glyphs else ply.mark
 
 
 def signed_move(ply: Ply) -> str:
+    """Return a ply's move with its mark and glyphs, such as `d5!? $14`."""
     if ply.move.kind == "unreadable":
-        # Without the space, a mark would become part of the text.
+        # Without the space, the mark would be read back as part of the unreadable text.
         return f"{move_word(ply.move)} {signs(ply).strip()}".rstrip()
     return ply.move.text + signs(ply)
 
 
 def line_words(plies: tuple[Ply, ...], comment: str, slot: int) -> list[str]:
-    """A line as pieces that must not be parted. A number stays with its move."""
+    """Return the words of a main line or a variation, such as `["d4", "1. d5", "{solid}", "1... e4"]`.
+
+    `comment` goes before the first move, and `slot` is the slot of the first ply.
+    """
     words = [braced(comment)] if comment else []
     resuming = True
     for ply in plies:
@@ -53,6 +68,7 @@ def line_words(plies: tuple[Ply, ...], comment: str, slot: int) -> list[str]:
 
 
 def note_words(ply: Ply, slot: int) -> list[str]:
+    """Return the words for the comment and the variations of the ply in this slot."""
     words = [braced(ply.comment)] if ply.comment else []
     for variation in ply.variations:
         words += variation_words(variation, slot)
@@ -60,7 +76,7 @@ def note_words(ply: Ply, slot: int) -> list[str]:
 
 
 def variation_words(variation: Variation, slot: int) -> list[str]:
-    """The line in its brackets, and the comment after them."""
+    """Return the words of a variation with its brackets, followed by any comment after the closing bracket."""
     words = line_words(variation.plies, variation.comment, slot) or [""]
     words[0] = "(" + words[0]
     words[-1] += ")"
@@ -68,17 +84,22 @@ def variation_words(variation: Variation, slot: int) -> list[str]:
 
 
 def ending_text(record: Record) -> str:
+    """Return the text that ends a game: its result or `*`, and then any score that contradicts the Score tag."""
     result = record.closing.get("Result", record.tags.get("Result"))
     return f"{result if result in RESULTS else '*'} {record.closing.get('Score', '')}".rstrip()
 
 
 def move_text(record: Record) -> str:
-    """The moves on one line, with an ending only where the tags do not hold it."""
+    """Return a record's moves as one line of AGN, without tags.
+
+    The result is added only if the record has a `closing`, that is, a result or score that contradicts its tag.
+    """
     words = line_words(record.plies, record.comment, first_slot(record.tags))
     return " ".join([*words, ending_text(record)] if record.closing else words)
 
 
 def _wrapped(words: list[str]) -> str:
+    """Join the words into lines of at most `WIDTH` characters. A longer word gets a line to itself."""
     pieces: list[str] = []
     width = 0
     for word in words:
@@ -105,13 +126,16 @@ def _tag_lines(tags: dict[str, str]) -> str:
 def write_agn(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
     for index, record in enumerate(records):
         words = line_words(record.plies, record.comment, first_slot(record.tags))
-        yield (
-            ("\n" if index else "") + _tag_lines(record.tags) + _wrapped([*words, ending_text(record)]) + "\n"
-        )
+        moves = _wrapped([*words, ending_text(record)])
+        yield ("\n" if index else "") + _tag_lines(record.tags) + moves + "\n"
 
 
-def _verdict(record: Record) -> tuple[str, dict[str, str]]:
-    """The result in the rulebook's words where they can say it, and the tags that are left to write."""
+def _result_line(record: Record) -> tuple[str, dict[str, str]]:
+    """Return the line that ends a table, and the tags that still have to be written above the table.
+
+    If the result follows from the score, the line is in the rulebook's form, `White wins 14:13.`, and replaces both
+    tags.
+    """
     score = parse_score(record.tags.get("Score", ""))
     if score and not record.closing and record.tags.get("Result") == result_of(score):
         rest = {name: value for name, value in record.tags.items() if name not in ("Result", "Score")}
@@ -137,18 +161,13 @@ def _table(record: Record) -> str:
         )
         for row in zip_longest(*blocks)
     ]
-    verdict, tags = _verdict(record)
-    return (
-        _tag_lines(tags)
-        + "".join(line.rstrip() + "\n" for line in lines)
-        + ("\n" if lines else "")
-        + verdict
-        + "\n"
-    )
+    result_line, tags = _result_line(record)
+    table = "".join(line.rstrip() + "\n" for line in lines)
+    return _tag_lines(tags) + table + ("\n" if table else "") + result_line + "\n"
 
 
 def name_lost_notes(record: Record, lose: Callable[[str], None]) -> None:
-    """Tell `lose` what a format drops that holds the main line alone."""
+    """Call `lose` with "comments" and with "variations" if the record has them, for a format that drops both."""
     if record.comment or any(map(whole_comment, record.plies)):
         lose("comments")
     if any(ply.variations for ply in record.plies):
@@ -162,5 +181,5 @@ def write_table(records: Iterable[Record], lose: Callable[[str], None]) -> Itera
 
 
 def line_text(moves: Iterable[Move], slot: int) -> str:
-    """Moves without notes, numbered from this slot."""
+    """Return moves as numbered AGN, such as `2. c3 b2 3. e3`. `slot` is the slot of the first move."""
     return " ".join(line_words(tuple(map(Ply, moves)), "", slot))

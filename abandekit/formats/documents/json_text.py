@@ -1,44 +1,50 @@
-"""JSON and JSON Lines, read one game at a time."""
+"""Reading and writing JSON and JSON Lines. A file is read one game at a time, so that little memory is needed."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from abandekit.formats.abstract_play import to_site_record
-from abandekit.formats.documents.mapping import VERSION, Fields, game_value, json_text
-from abandekit.formats.documents.outline import Document, Landmark, NodeKind
+from abandekit.formats.documents.mapping import VERSION, ParsedMapping, game_value, json_text
+from abandekit.formats.documents.outline import Document, NodeKind, OutlineToken
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
 from abandekit.formats.source import BATCH_SIZE, Batch, Entry, Source
 from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.records.tags import Defaults
 from abandekit.support import limits
-from abandekit.support.wording import Message
 
-# Numbers stay as written: round 1.10 is not round 1.1.
+# Numbers are kept as text, because round 1.10 is not the same as round 1.1.
 _decode = json.JSONDecoder(
-    object_pairs_hook=Fields, parse_float=str, parse_int=str, parse_constant=str, strict=False
+    object_pairs_hook=ParsedMapping, parse_float=str, parse_int=str, parse_constant=str, strict=False
 ).raw_decode
 _SPACE = re.compile(r"[ \t\n\r\ufeff]*")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\ufeff,:"\[\]{}]+', re.DOTALL)
-_BRACKETS: dict[str, NodeKind | Literal["end"]] = {"[": "list", "{": "mapping", "]": "end", "}": "end"}
+_OPENING: dict[str, NodeKind] = {"[": "list", "{": "mapping"}
 
 
-class _Cursor:
-    """Steps through the outer lists and mappings, and leaves each game to the json module."""
+class _JsonCursor:
+    """A `DocumentCursor` for JSON.
+
+    The cursor parses the outer lists and mappings itself, and has the `json` module decode each game. It keeps only
+    a window of the file's text, `passage`, which it refills from `blocks`.
+    """
 
     def __init__(self, passage: Passage, blocks: Iterator[str]) -> None:
         self.passage = passage
         self.at = passage.start
-        # How much text has been read and let go, before the passage.
+        # The number of characters before the window, which have been read and discarded.
         self.dropped = 0
         self.blocks = blocks
         self.has_more = True
 
     def _peek(self) -> str:
-        """The next character but white space, with at least a whole game's worth of text behind it."""
+        """Skip white space, and return the next character, or "" at the end of the file.
+
+        Refill the window so that it has room for a game of the largest allowed size after that character.
+        """
         while True:
             space = _SPACE.match(self.passage.text, self.at)
             self.at = space.end() if space else self.at
@@ -52,6 +58,7 @@ class _Cursor:
                 self.passage, self.at = Passage(text[self.at :] + block, 0, line, column), 0
 
     def _step_over(self, *wanted: str) -> str:
+        """Step over the next character and return it. Raise BrokenDocument if it is not one of `wanted`."""
         found = self._peek()
         if found not in wanted:
             raise self._broken(f"expecting {' or '.join(wanted)}", self.at)
@@ -59,14 +66,13 @@ class _Cursor:
         return found
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
-        code = "this is not valid JSON: {reason}"
-        return BrokenDocument(Message(code, reason=reason), self.passage.locate(offset, 1))
+        return BrokenDocument(f"this is not valid JSON: {reason}", self.passage.locate(offset, 1))
 
     def next_document(self) -> bool:
         return bool(self._peek())
 
     def kind(self) -> NodeKind:
-        return "list" if self._peek() == "[" else "mapping" if self._peek() == "{" else "scalar"
+        return _OPENING.get(self._peek(), "scalar")
 
     def here(self) -> Bookmark:
         self.passage = self.passage.moved_to(self.at)
@@ -95,6 +101,7 @@ class _Cursor:
         except RecursionError:
             raise limits.DEPTH.refusal() from None
         except json.JSONDecodeError as error:
+            # A game that is too large is cut off by the end of the window. Report its size, not a syntax error.
             limits.GAME.check((len(text) if error.msg.startswith("Unterminated") else error.pos + 9) - start)
             raise self._broken(error.msg.lower().removesuffix(" at"), error.pos) from None
         limits.check_game_text(text, start, self.at)
@@ -104,19 +111,20 @@ class _Cursor:
         return self.dropped + self.at - start.offset
 
     def document(self, start: Bookmark) -> Document:
-        return Document(start.passage.excerpt(self.length_since(start)), _landmarks)
+        return Document(start.passage.excerpt(self.length_since(start)), _outline_tokens)
 
 
-def _landmarks(passage: Passage) -> Iterator[Landmark]:
+def _outline_tokens(passage: Passage) -> Iterator[OutlineToken]:
+    """Yield the brackets and scalars in the JSON text of one game."""
     for token in _TOKEN.finditer(passage.text):
-        if token[0] in _BRACKETS:
-            yield Landmark(_BRACKETS[token[0]], *token.span())
+        if token[0] in "[]{}":
+            yield OutlineToken(_OPENING.get(token[0], "end"), *token.span())
         else:
-            yield Landmark("scalar", *token.span(), str(_decode(token[0])[0]))
+            yield OutlineToken("scalar", *token.span(), str(_decode(token[0])[0]))
 
 
 def _read_json(source: Source) -> Iterator[Entry]:
-    return entries(_Cursor(Passage(""), source.blocks(2 * limits.GAME.most)), source.options.defaults)
+    return entries(_JsonCursor(Passage(""), source.blocks(2 * limits.GAME.most)), source.options.defaults)
 
 
 def batches(source: Source) -> Iterator[Batch]:
@@ -125,12 +133,12 @@ def batches(source: Source) -> Iterator[Batch]:
 
 def _read_lines(lines: list[str], first_line: int, defaults: Defaults) -> Iterator[Entry]:
     for number, line in enumerate(lines, first_line):
-        yield from entries(
-            _Cursor(Passage(line.rstrip("\n"), 0, number), iter(())), defaults, whole_file=False
-        )
+        cursor = _JsonCursor(Passage(line.rstrip("\n"), 0, number), iter(()))
+        yield from entries(cursor, defaults, whole_file=False)
 
 
 def jsonl_batches(source: Source) -> Iterator[Batch]:
+    """Split a JSON Lines file into batches of whole lines."""
     lines: list[str] = []
     first_line, size = 1, 0
     for line in source.lines():
@@ -143,12 +151,11 @@ def jsonl_batches(source: Source) -> Iterator[Batch]:
 
 
 def json_list(games: Iterable[dict[str, Any]], indent: str = "") -> Iterator[str]:
-    """A JSON list with each field of each game on a line."""
+    """Yield the text of a JSON list of games, with each field of a game on a separate line."""
     yield "["
     for index, game in enumerate(games):
-        fields = ",\n".join(
-            f"{indent}    {json_text(key)}: {json_text(value)}" for key, value in game.items()
-        )
+        lines = (f"{indent}    {json_text(key)}: {json_text(value)}" for key, value in game.items())
+        fields = ",\n".join(lines)
         yield f"{',' if index else ''}\n{indent}  {{\n{fields}\n{indent}  }}"
     yield f"\n{indent}]\n"
 

@@ -1,15 +1,24 @@
-"""A record as plain lists, mappings and strings, and back: the GAME of JSON and YAML. See record.schema.json."""
+"""Converting between a record and the mapping that stores a game in JSON and YAML.
+
+`read_mapping` makes a record from plain dicts, lists and strings, and `game_value` does the reverse.
+`record.schema.json` describes the mapping. The readers of Abstract Play and Ludii also translate their games into
+this mapping, and pass it to `read_mapping`.
+
+Two kinds of path occur here. `keys` leads to a value in the mapping, as in `("moves", 3, "comment")`. `path` leads
+to a ply in the record, and is described at `PlyPath`.
+"""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from abandekit.formats.agn.builder import Context
+from abandekit.formats.agn.fast_path import ply_cache_for
 from abandekit.formats.agn.reader import TextPlace, read_moves
-from abandekit.formats.agn.shortcut import plain_plies
 from abandekit.formats.agn.syntax import tag_given_twice, unreadable_move
 from abandekit.formats.documents.outline import Document, Keys
 from abandekit.notation.grammar import terminal
@@ -21,37 +30,40 @@ from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file
 from abandekit.records.record import MARKS, Ply, Record, Variation, broken_record
 from abandekit.records.tags import Defaults, Pairs, standard_name, standardise
 from abandekit.support import limits
-from abandekit.support.wording import Message
+from abandekit.support.wording import listed, quoted
 
 VERSION = 1
 
 
-class Fields(dict[str, Any]):
-    """A mapping that remembers the keys that it was given twice."""
+class ParsedMapping(dict[str, Any]):
+    """A dict made from the pairs in a file. It lists the keys that were repeated, so that they can be reported."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
-        seen: set[str] = set()
-        self.twice = []
-        for key, _ in pairs if len(self) < len(pairs) else ():
-            if key in seen:
-                self.twice.append(key)
-            seen.add(key)
+        self.duplicate_keys = []
+        if len(self) < len(pairs):
+            counts = Counter(key for key, _ in pairs)
+            self.duplicate_keys = [key for key, count in counts.items() for _ in range(count - 1)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Fields, (list(self.items()),)
+        return ParsedMapping, (list(self.items()),)
 
 
 @dataclass
 class MappingPlace:
-    """A GAME as it was given. If it `is_translated` from another program's, `document` is that one's."""
+    """The mapping from which a record was read, kept so that a ply or a tag can be found in the file later.
+
+    `value` is the mapping, and `locate_keys` returns the location of a value inside it. `document` is the game's
+    JSON or YAML text, if it has any. If `is_translated` is true, the mapping was translated from another program's
+    format, and `document` is the text in that format. `read_mapping` fills in `keys`, the path to each ply and tag.
+    """
 
     value: Any
     locate_keys: Callable[[Keys], Location]
     document: Document | None = None
     is_translated: bool = False
     keys: dict[Target, Keys] = field(default_factory=dict)
-    # The moves, if they are one string of AGN.
+    # The move text, if `moves` is one string of AGN instead of a list.
     typed: TextPlace | None = None
 
     def locate(self, target: Target) -> Location:
@@ -61,12 +73,15 @@ class MappingPlace:
 
 
 def read_mapping(place: MappingPlace, defaults: Defaults) -> Record:
+    """Return the record for the mapping in `place`. Values that cannot be read become the record's problems."""
     if not isinstance(place.value, dict):
         return broken_record("a game must be a mapping with tags and moves", place.locate(None))
-    return _Reader(place, defaults).record()
+    return _MappingReader(place, defaults).record()
 
 
-class _Reader:
+class _MappingReader:
+    """Builds the record for one mapping. A method that meets a wrong value reports it, and continues without it."""
+
     def __init__(self, place: MappingPlace, defaults: Defaults) -> None:
         self.place = place
         self.defaults = defaults
@@ -74,7 +89,8 @@ class _Reader:
         self.tags: dict[str, str] = {}
 
     def _add(self, keys: Keys, problem: Problem) -> None:
-        # An unreadable move is kept in the record. A fault that loses text is always named.
+        # An error without a move means that text was lost, and the writers refuse such a record. So one such error is
+        # kept even beyond the limit.
         if len(self.problems) < MOST_OF_A_KIND or (problem.move is None and self.problems[-1].move):
             self.problems.append(replace(problem, location=self.place.locate_keys(keys)))
 
@@ -82,12 +98,13 @@ class _Reader:
         self._add(keys, Problem("syntax", message, hint=hint))
 
     def _text(self, value: object, keys: Keys) -> str:
+        """Return a scalar as text, with "" for null. Report a list or a mapping, and return "" for it."""
         if value is None or isinstance(value, bool):
             return {None: "", True: "true", False: "false"}[value]
         if not isinstance(value, str):
-            self._error(keys, "text must stand here, not a list or a mapping")
+            self._error(keys, "this value must be text, not a list or a mapping; put it into quotes")
         elif not value.isascii() and re.search(r"[\ud800-\udfff]", value):
-            self._error(keys, "this text holds half of a Unicode character")
+            self._error(keys, "this text contains a damaged Unicode character; type the character again")
         else:
             return value
         return ""
@@ -96,119 +113,128 @@ class _Reader:
         if isinstance(value, list):
             return value
         if value is not None:
-            self._error(keys, Message("{what} must stand in a list", what=what))
+            self._error(keys, f"{what} must be a list; put the items into [square brackets]")
         return []
 
     def _fields(self, value: dict[str, Any], keys: Keys, *names: str) -> list[tuple[Any, Keys]]:
-        """The value and keys of each named field, in any letter case. Other fields are errors."""
+        """Return a pair of the value and its keys for each of the named fields. A missing field has the value None.
+
+        Field names may be in any letter case. Unknown and repeated fields are reported as errors.
+        """
         found: dict[str, tuple[Any, Keys]] = {}
-        for key in [*value, *getattr(value, "twice", ())]:
+        for key in [*value, *getattr(value, "duplicate_keys", ())]:
             name = key.strip().lower()
             if name not in names:
                 self._error(
-                    (*keys, key),
-                    Message("there is no field {key:quoted}", key=key),
-                    Message("the fields are {names}", names=", ".join(names)),
+                    (*keys, key), f"there is no field {quoted(key)}", f"the fields are {listed(names)}"
                 )
             elif name in found:
-                self._error((*keys, key), Message("{key:quoted} is given twice", key=key))
+                self._error((*keys, key), f"{quoted(key)} is given twice", "delete one of the two")
             found[name] = value[key], (*keys, key)
         return [found.get(name, (None, keys)) for name in names]
 
-    def _pairs(self, value: object, keys: Keys) -> Pairs:
+    def _tag_pairs(self, value: object, keys: Keys) -> Pairs:
+        """Return the names and values in a mapping of tags, and remember where each tag is written."""
         if not isinstance(value, dict):
             if value:
-                self._error(keys, "tags must be a mapping of names to values")
+                self._error(keys, "tags must be a mapping of names to values", 'write {"White": "Player A"}')
             return []
         pairs = []
-        for key in [*value, *getattr(value, "twice", ())]:
+        for key in [*value, *getattr(value, "duplicate_keys", ())]:
             name = self._text(key, (*keys, key))
             self.place.keys.setdefault(standard_name(name), (*keys, key))
             pairs.append((name, self._text(value[key], (*keys, key))))
         return pairs
 
     def record(self) -> Record:
-        tags, comment, moves, closing = self._fields(
-            self.place.value, (), "tags", "comment", "moves", "closing"
-        )
-        self.tags, twice = standardise(self._pairs(*tags), self.defaults)
-        for name in twice:
+        names = ("tags", "comment", "moves", "closing")
+        tags, comment, moves, closing = self._fields(self.place.value, (), *names)
+        self.tags, duplicates = standardise(self._tag_pairs(*tags), self.defaults)
+        for name in duplicates:
             self._add(self.place.keys[name], tag_given_twice(name))
         if isinstance(moves[0], str):
-            record = self._typed(self._text(*moves), moves[1])
+            record = self._read_move_text(self._text(*moves), moves[1])
         else:
             record = Record(self.tags, self._line(*moves, ()))
         record.comment = " ".join(filter(None, [self._text(*comment), record.comment]))
-        self._closing(record, *closing)
+        self._read_closing(record, *closing)
         record.problems = tuple(in_file_order([*self.problems, *record.problems]))
         record.origin = Origin(self.place)
         return record
 
-    def _closing(self, record: Record, value: object, keys: Keys) -> None:
-        pairs = self._pairs(value, keys)
-        claims, twice = standardise(pairs, Defaults()) if pairs else ({}, [])
+    def _read_closing(self, record: Record, value: object, keys: Keys) -> None:
+        """Read the field `closing`. Its Result or Score goes into `record.closing` only if it contradicts the tag."""
+        pairs = self._tag_pairs(value, keys)
+        claims, duplicates = standardise(pairs, Defaults()) if pairs else ({}, [])
         for name, claim in claims.items():
             is_claim = parse_score(claim) if name == "Score" else name == "Result" and claim in RESULTS[:-1]
-            if not is_claim or name in twice:
-                self._error(keys, "closing holds a Result such as 1-0, a Score such as 14:13, or both")
+            if not is_claim or name in duplicates:
+                self._error(keys, "closing may contain only a Result such as 1-0 and a Score such as 14:13")
             elif record.tags.get(name, "") in ("", "*"):
                 record.tags[name] = claim
             elif record.tags[name] != claim:
                 record.closing[name] = claim
 
-    def _typed(self, text: str, keys: Keys) -> Record:
-        assert self.place.document, "other programs' moves come as lists"
+    def _read_move_text(self, text: str, keys: Keys) -> Record:
+        """Return the record for a game whose moves are one string of AGN."""
+        assert self.place.document, "only JSON and YAML can have their moves in one string"
         locate = partial(self.place.document.locate_inside, keys, text)
         record, self.place.typed = read_moves(text, Context(Defaults(), list(self.tags.items())), locate)
         return record
 
     def _line(self, value: object, keys: Keys, path: PlyPath) -> tuple[Ply, ...]:
+        """Return the plies in a list of moves. `path` is empty for the main line."""
         limits.DEPTH.check(len(path) // 2)
-        known = plain_plies(self.tags).known
+        known = ply_cache_for(self.tags).known
         plies: list[Ply] = []
         for position, entry in enumerate(self._list(value, keys, "moves")):
             here = (*keys, position)
             if entry == {"": None}:
-                # That is what YAML makes of a bare question mark.
+                # YAML reads an unquoted question mark as a mapping with an empty key.
                 entry = "?"
             if isinstance(entry, dict):
-                found = [self._annotated(entry, here, (*path, len(plies)))]
+                found = [self._annotated_ply(entry, here, (*path, len(plies)))]
             elif isinstance(entry, str) and not path and entry in known:
                 found = [known[entry]]
             else:
-                found = self._spelled(self._text(entry, here), here, (*path, len(plies)))
+                found = self._plies_in_string(self._text(entry, here), here, (*path, len(plies)))
             for ply in found:
                 self.place.keys.setdefault((*path, len(plies)), here)
                 plies.append(ply)
         return tuple(plies)
 
-    def _spelled(self, text: str, keys: Keys, path: PlyPath) -> list[Ply]:
-        """One move as a rule, but an entry typed by hand may be a whole row, such as `1. d5 e4!`."""
-        ply = Ply(NULL) if path[1:] and spells_null(text) else plain_plies(self.tags).read(text)
+    def _plies_in_string(self, text: str, keys: Keys, path: PlyPath) -> list[Ply]:
+        """Return the plies for one string in a list of moves.
+
+        The string is usually one move, but people also type a whole row such as `1. d5 e4!`. A string that cannot
+        be read is reported, and gives one unreadable move.
+        """
+        ply = Ply(NULL) if path[1:] and spells_null(text) else ply_cache_for(self.tags).read(text)
         if ply.move.kind != "unreadable":
             return [ply]
-        # The variant's tags alone, as a copy of all for each entry would be too much work.
+        # Pass only the tags that determine the variant, because copying all tags for each string would be slow.
         tags = {name: self.tags[name] for name in ("Game", "Board") if name in self.tags}
-        context = Context(Defaults(), list(tags.items()), allows_words=False)
+        context = Context(Defaults(), list(tags.items()), allows_prose=False)
         row, _ = read_moves(text, context, lambda offset, length: Location())
-        has_no_news = all(self.tags.get(name) == value for name, value in row.tags.items())
-        if row.plies and has_no_news and not (row.reading_errors or row.comment or row.closing):
+        adds_no_tags = all(self.tags.get(name) == value for name, value in row.tags.items())
+        if row.plies and adds_no_tags and not (row.reading_errors or row.comment or row.closing):
             return list(row.plies)
         self._add(keys, unreadable_move(text or "?", None if path[1:] else path[0] + 1))
         return [Ply(unreadable(text or "?"))]
 
-    def _annotated(self, value: dict[str, Any], keys: Keys, path: PlyPath) -> Ply:
+    def _annotated_ply(self, value: dict[str, Any], keys: Keys, path: PlyPath) -> Ply:
+        """Return the ply for a mapping such as `{"move": "d5", "mark": "!", "comment": "solid"}`."""
         names = ("move", "mark", "glyphs", "comment", "variations")
         move, mark, glyphs, comment, variations = self._fields(value, keys, *names)
         self.place.keys[path] = move[1]
-        ply, *more = self._spelled(self._text(*move), move[1], path)
+        ply, *more = self._plies_in_string(self._text(*move), move[1], path)
         if more:
-            self._error(move[1], "only one move can stand here")
+            self._error(move[1], "this field has several moves; give each move a separate entry")
         if (written_mark := self._text(*mark)) not in ("", *MARKS):
-            self._error(mark[1], Message("a mark is one of {names}", names=" ".join(MARKS)))
+            self._error(mark[1], f"a mark must be one of {' '.join(MARKS)}")
         signs = tuple(self._text(glyph, glyphs[1]) for glyph in self._list(*glyphs, "glyphs"))
         if not all(map(terminal("GLYPH").fullmatch, signs)):
-            self._error(glyphs[1], "a glyph is $0 to $255, or a sign such as ± or +=")
+            self._error(glyphs[1], "a glyph must be one of $0 to $255, or a sign such as ± or +=")
         lines = [
             self._variation(line, (*variations[1], index), (*path, index))
             for index, line in enumerate(self._list(*variations, "variations"))
@@ -222,6 +248,7 @@ class _Reader:
         )
 
     def _variation(self, value: object, keys: Keys, path: PlyPath) -> Variation:
+        """Return a variation, which is written as a list of moves, or as a mapping if it has comments around it."""
         if not isinstance(value, dict):
             return Variation(self._line(value, keys, path))
         comment, moves, after = self._fields(value, keys, "comment", "moves", "comment_after")
@@ -232,12 +259,13 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def json_text(value: object) -> str:
-    """The value on one line. It is YAML too."""
-    # The json module lets these through, though a terminal or a line splitter would act on them.
+    """Return the value as one line of JSON, which is also valid YAML."""
+    # The json module does not escape these control characters, but terminals and `splitlines` act on them.
     return re.sub(r"[\x7f-\x9f\u2028\u2029]", by_code, _encode(value))
 
 
 def game_value(record: Record) -> dict[str, Any]:
+    """Return the mapping that stores a record in JSON and YAML."""
     game: dict[str, Any] = {"tags": record.tags}
     if record.comment:
         game["comment"] = record.comment
@@ -248,6 +276,7 @@ def game_value(record: Record) -> dict[str, Any]:
 
 
 def line_value(plies: tuple[Ply, ...]) -> list[Any]:
+    """Return the list that stores these plies. A ply is a string if it has no annotations, and otherwise a mapping."""
     return [
         _annotated_value(ply) if ply.mark or ply.comment or ply.variations or ply.glyphs else ply.move.text
         for ply in plies

@@ -1,4 +1,9 @@
-"""Where each value of one game stands in its JSON or YAML text."""
+"""Finding where each value of a game is written in its JSON or YAML text.
+
+The parsers return values without their positions. When a position is needed, to report a problem or to edit a file,
+`Document` scans the game's text again and builds a tree of offsets. A *scalar* is any value other than a list or a
+mapping.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +15,12 @@ from typing import Literal, NamedTuple
 
 from abandekit.records.problem import Location, Passage
 
-# The way to a value, by keys and list indexes.
+# The path to a value, made of mapping keys and list indexes, such as `("moves", 3, "comment")`.
 Keys = tuple[str | int, ...]
 NodeKind = Literal["list", "mapping", "scalar"]
 
-# What stands for one character in a scalar, by its quote. YAML's escapes include JSON's.
+# For each kind of quote, a pattern that matches one character of a scalar, which may be written as an escape. The
+# escapes of YAML include those of JSON.
 _CHARACTER = {
     '"': re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\x..|\\U........|\\.|.", re.DOTALL),
     "'": re.compile(r"''|.", re.DOTALL),
@@ -24,8 +30,8 @@ _COMMENT = re.compile(r"(?<!\S)#.*")
 _ESCAPED_SPACE = re.compile(r"\\[\sntrfv_NLP]")
 
 
-class Landmark(NamedTuple):
-    """A scalar with its text, the start of a list or mapping, or the end of one."""
+class OutlineToken(NamedTuple):
+    """A scalar, or the start or end of a list or a mapping, with its offsets. Only a scalar has a `text`."""
 
     kind: NodeKind | Literal["end"]
     start: int
@@ -35,7 +41,10 @@ class Landmark(NamedTuple):
 
 @dataclass
 class Node:
-    """A value. `key_start` is where its key begins, or in a list the value itself."""
+    """The offsets of one value in the text, and the nodes of the values inside it.
+
+    `key_start` is the offset of the value's key. An item of a list has no key, so its `key_start` equals `start`.
+    """
 
     kind: NodeKind
     start: int
@@ -46,39 +55,43 @@ class Node:
 
 @dataclass
 class Document:
-    """One game's text. `landmarks` is its format's way of listing what the text holds."""
+    """The JSON or YAML text of one game or of an event file. `tokenise` is the function that scans its format."""
 
     passage: Passage
-    landmarks: Callable[[Passage], Iterable[Landmark]]
+    tokenise: Callable[[Passage], Iterable[OutlineToken]]
 
     @cached_property
     def root(self) -> Node:
+        """The node of the outermost value."""
         top = Node("list", 0, 0, 0)
         open_nodes = [top]
-        key: Landmark | None = None
-        for landmark in self.landmarks(self.passage):
+        key: OutlineToken | None = None
+        for token in self.tokenise(self.passage):
             parent = open_nodes[-1]
-            if landmark.kind == "end":
-                # YAML's blocks have no closing bracket, and end with their last value.
-                last_ends = [child.end for child in parent.children.values()]
-                open_nodes.pop().end = (
-                    landmark.end if landmark.end > landmark.start else max(last_ends, default=parent.end)
-                )
+            if token.kind == "end":
+                # An indented YAML block has no closing bracket, so it ends where its last value ends.
+                last_end = max((child.end for child in parent.children.values()), default=parent.end)
+                open_nodes.pop().end = token.end if token.end > token.start else last_end
             elif parent.kind == "mapping" and key is None:
-                key = landmark
+                key = token
             else:
-                node = Node(landmark.kind, landmark.start, landmark.end, key.start if key else landmark.start)
+                node = Node(token.kind, token.start, token.end, key.start if key else token.start)
                 parent.children.setdefault(key.text if key else len(parent.children), node)
                 key = None
-                if landmark.kind != "scalar":
+                if token.kind != "scalar":
                     open_nodes.append(node)
         return top.children.get(0, top)
 
     @cached_property
     def comments(self) -> list[tuple[int, int]]:
-        """Where YAML's comments stand: between the scalars, and on the first line of a block of text."""
+        """The start and end offsets of each YAML comment.
+
+        A comment can be between two scalars, or on the line of the `|` or `>` that begins a multi-line scalar.
+        """
         text, spans, done = self.passage.text, [], 0
-        scalars = [(mark.start, mark.end) for mark in self.landmarks(self.passage) if mark.kind == "scalar"]
+        scalars = [
+            (token.start, token.end) for token in self.tokenise(self.passage) if token.kind == "scalar"
+        ]
         for start, end in [*scalars, (len(text), len(text))]:
             if text.startswith(("|", ">"), start):
                 start += len(text[start:end].partition("\n")[0])
@@ -87,7 +100,7 @@ class Document:
         return spans
 
     def node(self, keys: Keys) -> Node:
-        """The value at `keys`, or as near to it as the text goes."""
+        """Return the node at `keys`. If the text has no such value, return the last node that exists on the path."""
         node = self.root
         for key in keys:
             if key not in node.children:
@@ -96,10 +109,14 @@ class Document:
         return node
 
     def quote(self, node: Node) -> str:
+        """Return the quotation mark that encloses a scalar, or "" if the scalar is not quoted."""
         first = self.passage.text[node.start : node.start + 1]
         return first if first in ("'", '"') else ""
 
     def locate(self, keys: Keys = ()) -> Location:
+        """Return the location of the value at `keys`: a scalar without its quotes, or the start of a list or
+        mapping.
+        """
         node = self.node(keys)
         if node.kind != "scalar":
             return self.passage.locate(node.start, 1)
@@ -107,7 +124,10 @@ class Document:
         return self.passage.locate(node.start + quote, node.end - node.start - 2 * quote)
 
     def character_spans(self, node: Node, value: str) -> dict[int, tuple[int, int]]:
-        """Where each character of a scalar's value is written, white space apart: folding changes only that."""
+        """Map each offset in a scalar's decoded `value` to the span of that character in the text.
+
+        White space is left out, because YAML changes it when it joins the lines of a scalar.
+        """
         text, quote = self.passage.text, self.quote(node)
         start = node.start + len(quote)
         if text.startswith(("|", ">"), node.start):
@@ -118,7 +138,7 @@ class Document:
         return dict(zip(offsets, spans, strict=False))
 
     def locate_inside(self, keys: Keys, value: str, offset: int, length: int) -> Location:
-        """The place of a stretch of the string `value`, which stands at `keys`."""
+        """Return the location of `value[offset : offset + length]`, where `value` is the decoded string at `keys`."""
         spans = self.character_spans(self.node(keys), value)
         if offset not in spans:
             return self.locate(keys)
@@ -127,6 +147,7 @@ class Document:
 
 
 def _is_space(written: str) -> bool:
+    """Return whether one character, as it is written in a scalar, is white space or an escape for white space."""
     if re.fullmatch(r"\\[xu][0-9a-fA-F]{2,4}", written):
         return chr(int(written[2:], 16)).isspace()
     return written.isspace() or bool(_ESCAPED_SPACE.fullmatch(written))

@@ -1,4 +1,8 @@
-"""YAML, read from the parser's events: scalars stay text, so `14:13`, `1.10` and `No` are what was typed."""
+"""Reading and writing YAML.
+
+The reader works on the events of PyYAML's parser instead of using a loader. Scalars therefore stay text, so that
+`14:13`, `1.10` and `No` remain what was typed.
+"""
 
 import re
 import textwrap
@@ -8,20 +12,19 @@ from typing import Any
 
 import yaml
 
-from abandekit.formats.documents.mapping import VERSION, Fields, game_value
-from abandekit.formats.documents.outline import Document, Landmark, NodeKind
+from abandekit.formats.documents.mapping import VERSION, ParsedMapping, game_value
+from abandekit.formats.documents.outline import Document, NodeKind, OutlineToken
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
 from abandekit.formats.source import Batch, Entry, Source
 from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.support import limits
-from abandekit.support.wording import Message
 
 # PyYAML has its C classes only where it was built with libyaml.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
-# A variation is at most four levels of YAML.
+# Each level of variations adds at most four levels of nesting in YAML.
 _DEEPEST = 4 * limits.DEPTH.most + 8
 
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -29,22 +32,30 @@ _LAST_COMMENT = re.compile(r"(?<!\n)[ \t]+#.*")
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*)*")
 
 
-class _Cursor:
+class _YamlCursor:
+    """A `DocumentCursor` for YAML.
+
+    An alias (`*name`) repeats the value of an anchor (`&name`), so a small file can stand for a huge value. The
+    cursor therefore applies the size limits to the text as it would be with all aliases expanded.
+    """
+
     def __init__(self, text: str) -> None:
         self.passage = Passage(text)
         self.events = yaml.parse(text, Loader=_Loader)
         self.event: Any = None
-        # Each anchor's value, with its size once its own aliases are expanded.
+        # The value of each anchor, and the length of its text with the aliases in it expanded.
         self.anchors: dict[str, tuple[Any, int]] = {}
+        # The number of characters that aliases have added so far, and the expanded offset of the current game.
         self.expansion = self.game_start = 0
-        # The offset after the last scalar or bracket. A block's end is marked only at whatever follows it.
+        # The offset after the last scalar or bracket. The event that ends an indented block is of no use for this,
+        # because PyYAML places it at the start of whatever follows the block.
         self.passed = 0
 
     def _step(self) -> Any:
-        """Go on to the next event, and return the one left behind."""
-        left: Any = self.event
-        ends_block = isinstance(left, yaml.CollectionEndEvent) and _is_empty(left)
-        if left and not ends_block:
+        """Advance to the next event, and return the previous event."""
+        previous: Any = self.event
+        ends_block = isinstance(previous, yaml.CollectionEndEvent) and _is_empty(previous)
+        if previous and not ends_block:
             self.passed = self.event.end_mark.index
         try:
             self.event = next(self.events)
@@ -55,12 +66,13 @@ class _Cursor:
             raise self._broken(str(error.problem), mark.index if mark else 0) from None
         except yaml.reader.ReaderError as error:
             offset = self.passage.text.find(chr(error.character)) if isinstance(error.character, int) else 0
-            raise self._broken("it holds a control character", max(0, offset)) from None
-        return left
+            raise self._broken("it contains an invisible control character", max(0, offset)) from None
+        return previous
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
-        code = "this is not valid YAML: {reason}"
-        return BrokenDocument(Message(code, reason=reason), Passage(self.passage.text).locate(offset, 1))
+        return BrokenDocument(
+            f"this is not valid YAML: {reason}", Passage(self.passage.text).locate(offset, 1)
+        )
 
     @property
     def _expanded_offset(self) -> int:
@@ -112,8 +124,8 @@ class _Cursor:
     def _alias(self) -> Any:
         event = self._step()
         if event.anchor not in self.anchors:
-            code = "*{anchor} names no finished anchor"
-            raise self._broken(Message(code, anchor=event.anchor), event.start_mark.index)
+            reason = f"*{event.anchor} refers to an anchor &{event.anchor}, which must be complete before this place"
+            raise self._broken(reason, event.start_mark.index)
         value, size = self.anchors[event.anchor]
         self.expansion += size
         return value
@@ -127,11 +139,10 @@ class _Cursor:
         return self.passed - start.offset
 
     def document(self, start: Bookmark) -> Document:
-        # A comment on the game's last line is the game's.
+        # Include any comment at the end of the game's last line.
         comment = _LAST_COMMENT.match(self.passage.text, self.passed)
-        return Document(
-            start.passage.excerpt(self.length_since(start) + len(comment[0] if comment else "")), _landmarks
-        )
+        length = self.length_since(start) + len(comment[0] if comment else "")
+        return Document(start.passage.excerpt(length), _outline_tokens)
 
 
 def _is_empty(event: Any) -> bool:
@@ -144,48 +155,54 @@ def _kind(event: yaml.Event) -> NodeKind:
     return "mapping" if isinstance(event, yaml.MappingStartEvent) else "scalar"
 
 
-def _landmarks(passage: Passage) -> Iterator[Landmark]:
-    """The scalars, lists and mappings in one game's text, whose first line gets back its indentation."""
+def _outline_tokens(passage: Passage) -> Iterator[OutlineToken]:
+    """Yield the scalars, and the starts and ends of the lists and mappings, in the YAML text of one game."""
+    # The passage may start in the middle of a line. Indent its first line again so that it is valid YAML.
     indent = passage.column - 1
     text = " " * indent + passage.text
     events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
     for event in events:
         start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.CollectionEndEvent):
-            yield Landmark("end", start - indent, end - indent)
+            yield OutlineToken("end", start - indent, end - indent)
         elif isinstance(event, yaml.NodeEvent):
-            if labels := _ANCHOR_AND_TAG.match(text, start):
-                start = (
-                    labels.end() if isinstance(event, yaml.CollectionStartEvent) else min(end, labels.end())
-                )
+            if prefix := _ANCHOR_AND_TAG.match(text, start):
+                is_collection = isinstance(event, yaml.CollectionStartEvent)
+                start = prefix.end() if is_collection else min(end, prefix.end())
             end = start + len(text[start:end].rstrip())
-            yield Landmark(_kind(event), start - indent, end - indent, getattr(event, "value", ""))
+            yield OutlineToken(_kind(event), start - indent, end - indent, getattr(event, "value", ""))
 
 
-def _merged(pairs: list[tuple[str, Any]]) -> Fields:
-    """A mapping, with what `<<: *anchor` brings in."""
-    own = [(key, value) for key, value in pairs if key != "<<" or not isinstance(value, dict)]
-    shared = {
-        key: value
-        for name, base in pairs
-        if name == "<<" and isinstance(base, dict)
-        for key, value in base.items()
-    }
-    names = {key for key, _ in own}
-    return Fields([(key, value) for key, value in shared.items() if key not in names] + own)
+def _merged(pairs: list[tuple[str, Any]]) -> ParsedMapping:
+    """Return the mapping for these pairs, including the keys that it inherits through `<<: *anchor`."""
+    written, inherited = [], {}
+    for key, value in pairs:
+        if key == "<<" and isinstance(value, dict):
+            inherited.update(value)
+        else:
+            written.append((key, value))
+    for key, _ in written:
+        inherited.pop(key, None)
+    return ParsedMapping([*inherited.items(), *written])
 
 
 def whole_document(text: str) -> tuple[Any, Document]:
-    """The value of a text that is one document, None if it is empty, and its outline. Raises BrokenDocument."""
-    cursor = _Cursor(text)
+    """Parse a text that has one YAML document, such as `event.yaml`, and return its value and its `Document`.
+
+    The value is None if the text is empty. Raise BrokenDocument if the text is not valid YAML or has several
+    documents.
+    """
+    cursor = _YamlCursor(text)
     value = cursor.take() if cursor.next_document() else None
     if cursor.next_document():
-        raise BrokenDocument("a second document begins here; remove the line ---", cursor.here().locate())
-    return value, Document(Passage(text), _landmarks)
+        raise BrokenDocument(
+            "a second YAML document begins here; remove the line ---", cursor.here().locate()
+        )
+    return value, Document(Passage(text), _outline_tokens)
 
 
 def _read(source: Source) -> Iterator[Entry]:
-    return entries(_Cursor(source.text()), source.options.defaults)
+    return entries(_YamlCursor(source.text()), source.options.defaults)
 
 
 def batches(source: Source) -> Iterator[Batch]:
@@ -194,15 +211,18 @@ def batches(source: Source) -> Iterator[Batch]:
 
 
 def _node(value: Any, bare: bool = False) -> yaml.Node:
-    """A value for PyYAML to write. Free text is quoted, so that no version of YAML takes it for anything else."""
+    """Return the PyYAML node with which to write a value.
+
+    Text is quoted, so that no YAML reader takes it for a number or a date. `bare` allows text without quotes if it
+    begins with a letter, and is used for keys and moves.
+    """
     if isinstance(value, dict):
         pairs = [(_node(key, bare=True), _node(inner, bare=key == "move")) for key, inner in value.items()]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=False)
     if isinstance(value, list):
         flat = all(isinstance(inner, str) for inner in value)
-        return yaml.SequenceNode(
-            "tag:yaml.org,2002:seq", [_node(inner, True) for inner in value], flow_style=flat
-        )
+        items = [_node(inner, bare=True) for inner in value]
+        return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=flat)
     bare = bare and value[:1].isalpha() and value.isprintable()
     return yaml.ScalarNode("tag:yaml.org,2002:str", value, style=None if bare else '"')
 

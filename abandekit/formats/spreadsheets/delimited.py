@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""Reading and writing CSV and TSV. When a file is read, its delimiter is detected from its content."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from pathlib import PurePath
 from abandekit.formats.source import Batch, Source
 from abandekit.formats.spreadsheets.cells import Cell, Row, Worksheet, Worksheets
 from abandekit.formats.spreadsheets.game_list import NOT_IN_A_CELL, game_table
-from abandekit.formats.spreadsheets.layouts import ROWS_ABOVE_HEADER, find_header, read_sheet
+from abandekit.formats.spreadsheets.layouts import ROWS_ABOVE_HEADER, find_header, read_worksheet
 from abandekit.records.record import Record, broken_record
 from abandekit.support import limits
 
@@ -20,17 +20,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def formula_proof(text: str) -> str:
-    """The text with an apostrophe in front, if a spreadsheet would otherwise run it as a formula."""
+    """Put an apostrophe in front of text that a spreadsheet would otherwise run as a formula, such as `=1+1`."""
     return "'" + text if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
 
 
 def _as_typed(text: str) -> str:
+    """Remove the apostrophe that `formula_proof` adds."""
     return text[1:] if text.startswith("'") and formula_proof(text) != text else text
 
 
 def csv_lines(
     rows: Iterable[Iterable[object]], delimiter: str = ",", write_fraction: Callable[[str], str] = str
 ) -> Iterator[str]:
+    """Yield each row as a line of CSV that is safe to open in a spreadsheet.
+
+    Control characters are replaced, and text that looks like a formula is protected. `write_fraction` is called
+    with the text of each float, and can change its decimal sign.
+    """
+
     def written(cell: object) -> object:
         if isinstance(cell, str):
             return formula_proof(NOT_IN_A_CELL.sub("\ufffd", cell))
@@ -38,7 +45,7 @@ def csv_lines(
 
     for row in rows:
         line, cells = io.StringIO(), [*map(written, row)]
-        # With both in the line end, the csv module quotes any cell that holds either.
+        # With this line ending, the csv module quotes every cell that contains a carriage return or a line feed.
         csv.writer(line, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
         yield line.getvalue()
 
@@ -49,11 +56,8 @@ def _rows(lines: Iterable[str], delimiter: str, sheet: Worksheet) -> Iterator[Ro
     number = 0
     try:
         for number, values in enumerate(reader, 1):
-            yield [
-                Cell(sheet, number, column, _as_typed(text))
-                for column, text in enumerate(values)
-                if text.strip()
-            ]
+            filled = ((column, text) for column, text in enumerate(values) if text.strip())
+            yield [Cell(sheet, number, column, _as_typed(text)) for column, text in filled]
     except csv.Error as error:
         if "field limit" in str(error):
             raise limits.GAME.refusal() from None
@@ -61,29 +65,32 @@ def _rows(lines: Iterable[str], delimiter: str, sheet: Worksheet) -> Iterator[Ro
 
 
 class _BadQuotes(Exception):
-    pass
+    """A row has misplaced quotation marks. The argument is the first cell of that row."""
 
 
 def delimiter_of(source: Source) -> str:
-    """The delimiter under which the text has the widest header row, or else the commonest."""
+    """Return the file's delimiter: a comma, a semicolon or a tab.
+
+    The delimiter that gives the header row the most cells is chosen. If none gives a header row, the delimiter that
+    occurs most often is chosen.
+    """
     head = next(source.blocks(), "")
     widths = {}
     for delimiter in DELIMITERS:
         rows: list[Row] = []
         with suppress(_BadQuotes):
-            rows += islice(
-                filter(None, _rows(io.StringIO(head), delimiter, Worksheet(""))), ROWS_ABOVE_HEADER
-            )
+            all_rows = _rows(io.StringIO(head), delimiter, Worksheet(""))
+            rows += islice(filter(None, all_rows), ROWS_ABOVE_HEADER)
         if (index := find_header(rows)) is not None:
             widths[delimiter] = len(rows[index])
     if widths and max(widths.values()) == 1:
-        # A lone Moves column has no delimiter, and move text holds no tab.
+        # The file has only a Moves column. Choose the tab, because moves may contain commas and semicolons.
         return "\t"
     return max(widths, key=widths.__getitem__, default=None) or max(DELIMITERS, key=head.count)
 
 
 def sheets_in(source: Source) -> Worksheets:
-    """The one sheet, as far as it can be read."""
+    """Return the file as a list of one worksheet, with the rows up to the first row that has bad quotation marks."""
     sheet = Worksheet(PurePath(source.name).stem)
     rows: list[Row] = []
     with suppress(_BadQuotes):
@@ -99,10 +106,11 @@ def _read(source: Source) -> Iterator[Record]:
         try:
             yield from rows
         except _BadQuotes as error:
-            message = "a quote in this row is not closed, or text follows it; the rest cannot be read"
-            broken.append(broken_record(message, error.args[0].locate()))
+            message = "a quotation mark in this row is not closed, or has text directly after it"
+            hint = "correct the quotation marks in a text editor; this row and all later rows were not read"
+            broken.append(broken_record(message, error.args[0].locate(), hint))
 
-    yield from read_sheet(up_to_bad_quotes(), source.options.defaults)
+    yield from read_worksheet(up_to_bad_quotes(), source.options.defaults)
     yield from broken
 
 

@@ -1,4 +1,8 @@
-"""Telling a sheet's layout from its header."""
+"""Finding a worksheet's header row, and deciding whether the worksheet is a game list or a scoresheet.
+
+Both layouts have the headings White and Black. In a game list the players' names are below those headings, and in a
+scoresheet the moves are.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,14 +14,22 @@ from abandekit.formats.spreadsheets.scoresheet import blocks_in, read_scoresheet
 from abandekit.records.record import Record, broken_record
 from abandekit.records.tags import Defaults
 from abandekit.support.notes import Note
-from abandekit.support.wording import Message, quoted
+from abandekit.support.wording import listed, quoted
 
 ROWS_ABOVE_HEADER = 200
+_HEADER_HINT = (
+    f"add a header within the first {ROWS_ABOVE_HEADER} rows; a list of games needs the heading Moves, or the"
+    " headings White, Black and Result, and a scoresheet needs the headings White and Black"
+)
 _LOOKS_LIKE_A_MOVE = re.compile(r"(?i)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")
 
 
-def _heads_moves(rows: list[Row], index: int) -> bool:
-    """Whether moves, not names, stand under White and Black. Names can look like cells, as A1 and B1 do."""
+def _has_moves_below(rows: list[Row], index: int) -> bool:
+    """Return whether the row at `index` is a scoresheet's header, with moves below White and Black.
+
+    Players may have names such as A1 and B1 that look like moves. So a header counts as a game list's if it has a
+    Round column, a Moves column other than the first, or results in most of the next three rows.
+    """
     header, below = rows[index], rows[index + 1 : index + 4]
     blocks = blocks_in(header)
     headings = {cell.heading: cell.column for cell in header}
@@ -32,61 +44,61 @@ def _heads_moves(rows: list[Row], index: int) -> bool:
 
 
 def find_header(rows: list[Row]) -> int | None:
-    """The index of the header among a sheet's first rows."""
+    """Return the index of the header among a worksheet's first rows, or None if there is no header."""
     candidates = [index for index, row in enumerate(rows) if could_head_a_list(row) or blocks_in(row)]
-    # A scoresheet's tag can look like a header: `Moves, 52`, or `White, Black` for a player of that name.
+    # A row with a tag and its value can look like a header, as `Moves, 52` does, or `White, Black` for a player named
+    # Black. If the first candidate is that short, prefer a candidate with moves below it.
     if candidates and len(rows[candidates[0]]) <= 2:
-        candidates.sort(key=lambda index: not _heads_moves(rows, index))
+        candidates.sort(key=lambda index: not _has_moves_below(rows, index))
     return candidates[0] if candidates else None
 
 
-def read_sheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Record]:
+def read_worksheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Record]:
+    """Yield the records in one worksheet, whichever layout it has."""
     rows = filter(None, all_rows)
     top = list(islice(rows, ROWS_ABOVE_HEADER))
     index = find_header(top)
     if index is None:
-        yield from _refuse_games(chain(top, rows))
+        yield from _report_missing_header(chain(top, rows))
         return
     above, header, below = top[:index], top[index], chain(top[index + 1 :], rows)
-    if could_head_a_list(header) and not _heads_moves(top, index):
+    if could_head_a_list(header) and not _has_moves_below(top, index):
         yield from read_game_list(above, header, below, defaults)
         return
     game = read_scoresheet(above, header, below)
-    has_facts = any(name in ("White", "Black", "Result") and cell.value != "" for name, cell in game.tags)
-    # Anything less is a form that nobody has filled in.
-    if game.pieces or game.problems or has_facts:
+    has_players_or_result = any(
+        name in ("White", "Black", "Result") and cell.value != "" for name, cell in game.tags
+    )
+    # A scoresheet without moves, players, a result or problems is a blank form, and gives no record.
+    if game.pieces or game.problems or has_players_or_result:
         yield game.record(defaults)
 
 
 def read_workbook(name: str, sheets: Worksheets, defaults: Defaults) -> Iterator[Record | Note]:
-    """The games of all sheets, and a note on those that are filled in but give none."""
-    passed_over = []
+    """Yield the records in all worksheets, and then a note that lists the non-empty worksheets without a game."""
+    skipped = []
     for sheet, all_rows in sheets:
         rows = filter(None, all_rows)
         first = next(rows, [])
         has_games = False
-        for record in read_sheet(chain([first], rows), defaults):
+        for record in read_worksheet(chain([first], rows), defaults):
             has_games = True
             yield record
         if first and not has_games:
-            passed_over.append(quoted(sheet.name))
-    if passed_over:
-        one, several = (
-            "{file}: no game was found on the sheet {names:and}",
-            "{file}: no game was found on the sheets {names:and}",
-        )
-        yield Note(Message(one, several, file=name, names=passed_over, count=len(passed_over)))
+            skipped.append(quoted(sheet.name))
+    if skipped:
+        noun = "worksheet" if len(skipped) == 1 else "worksheets"
+        yield Note(f"{name}: no game was found on the {noun} {listed(skipped)}")
 
 
-def _refuse_games(rows: Iterable[Row]) -> Iterator[Record]:
-    """An error for a worksheet without a header that holds a move or a result. Mere notes give none."""
+def _report_missing_header(rows: Iterable[Row]) -> Iterator[Record]:
+    """Yield a record with an error if a worksheet without a header contains a move or a result.
+
+    A worksheet that has only other text, such as the organiser's notes, gives nothing.
+    """
     for cell in chain.from_iterable(rows):
         if fact := cell.hidden_fact():
-            hint = Message(
-                "a list of games needs a column Moves, or White, Black and Result; a scoresheet, White and Black;"
-                " the header must be among the first {rows_above_header} rows",
-                rows_above_header=ROWS_ABOVE_HEADER,
+            yield broken_record(
+                f"this worksheet contains {fact}, but has no header row", cell.locate(), _HEADER_HINT
             )
-            code = "this sheet holds {fact} but no header row"
-            yield broken_record(Message(code, fact=fact), cell.locate(), hint)
             return

@@ -1,6 +1,8 @@
-"""Reading OpenDocument spreadsheets, as LibreOffice saves them.
+"""Reading OpenDocument spreadsheets (.ods), which LibreOffice saves.
 
-The libraries for this format fill in every cell of a repeated or far-away range, so its XML is read directly.
+An .ods file is a zip, and its cells are in the member `content.xml`. One XML element can stand for thousands of
+repeated rows or cells. The libraries for this format would create every one of those cells, so this module reads
+the XML directly. OpenDocument calls a worksheet a *table*.
 """
 
 import io
@@ -17,8 +19,8 @@ from abandekit.formats.source import Batch, Entry, Source
 from abandekit.formats.spreadsheets.cells import (
     CELL_SIZE,
     USUAL_EPOCH,
-    Area,
     Cell,
+    CellArea,
     Lost,
     Row,
     Worksheet,
@@ -42,6 +44,7 @@ _DURATION = re.compile(r"PT([0-9]+)H([0-9]+)M([0-9.]+)S")
 
 
 def parse_part(workbook: bytes, name: str) -> Element:
+    """Parse the XML file with this name in a workbook's zip, and return its root element."""
     content = zipfile.ZipFile(io.BytesIO(workbook)).read(name)
     return etree.fromstring(content, etree.XMLParser(resolve_entities=False))
 
@@ -51,6 +54,7 @@ def part_bytes(root: Element) -> bytes:
 
 
 def open_content(data: bytes) -> Element:
+    """Return the root of the workbook's `content.xml`. Raise ReadError if it is damaged, encrypted or too large."""
     with unpacking(WHAT):
         limits.WORKBOOK.check(unpacked_size(data))
         try:
@@ -58,7 +62,9 @@ def open_content(data: bytes) -> Element:
         except (KeyError, etree.XMLSyntaxError):
             archive = zipfile.ZipFile(io.BytesIO(data))
             if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                raise ReadError("it is a workbook with a password; save it without one") from None
+                raise ReadError(
+                    "this workbook is protected by a password; save a copy without the password"
+                ) from None
             raise
 
 
@@ -67,7 +73,7 @@ def tables_in(content: Element) -> list[Element]:
 
 
 def rows_in(table: Element) -> list[Element]:
-    """A table's rows, also those that stand in groups."""
+    """Return the row elements of a worksheet, including those inside row groups."""
     return list(table.iter(f"{TABLE}table-row"))
 
 
@@ -76,6 +82,7 @@ def cells_in(row: Element) -> list[Element]:
 
 
 def _text(element: Element) -> Iterator[str]:
+    """Yield the text of a paragraph, turning the elements for spaces, tabs and line breaks into characters."""
     yield element.text or ""
     for child in element:
         if child.tag == f"{TEXT}s":
@@ -88,6 +95,7 @@ def _text(element: Element) -> Iterator[str]:
 
 
 def _value(cell: Element) -> object:
+    """Return a cell's date or duration if it has one, and otherwise the text that the cell shows."""
     shown = "\n".join("".join(_text(paragraph)) for paragraph in cell.iterchildren(f"{TEXT}p"))
     kind = cell.get(f"{OFFICE}value-type")
     if cell.get(_SHOWN_TYPE) == "error":
@@ -101,8 +109,12 @@ def _value(cell: Element) -> object:
     return shown or cell.get(f"{OFFICE}string-value") or cell.get(f"{OFFICE}value")
 
 
-class _Reader:
-    """Reads worksheets, and counts what their repeats add up to, as the limit is for a workbook once unpacked."""
+class _WorksheetReader:
+    """Reads the worksheets of one workbook.
+
+    Every copy of a repeated cell is added to `size`, so that a small file cannot get round the size limit by
+    repeating cells.
+    """
 
     def __init__(self, content: Element) -> None:
         self.size = 0
@@ -113,12 +125,10 @@ class _Reader:
         }
 
     def rows(self, table: Element, sheet: Worksheet) -> Iterator[Row]:
-        sheet.hidden_columns += [
-            numbers
-            for column, numbers in _runs(table.iter(f"{TABLE}table-column"), COLUMNS_REPEATED)
-            if _is_hidden(column)
-        ]
-        for row, numbers in _runs(rows_in(table), ROWS_REPEATED, first=1):
+        """Yield the rows that have values, and fill in the properties of `sheet`."""
+        columns = _with_numbers(table.iter(f"{TABLE}table-column"), COLUMNS_REPEATED)
+        sheet.hidden_columns += [numbers for column, numbers in columns if _is_hidden(column)]
+        for row, numbers in _with_numbers(rows_in(table), ROWS_REPEATED, first=1):
             if _is_hidden(row):
                 sheet.hidden_rows.append(numbers)
             values = list(self._values(row, numbers, sheet))
@@ -126,9 +136,12 @@ class _Reader:
                 yield [Cell(sheet, number, column, value) for column, value in values]
 
     def _values(self, row: Element, numbers: range, sheet: Worksheet) -> Iterator[tuple[int, object]]:
-        for cell, columns in _runs(cells_in(row), COLUMNS_REPEATED):
+        """Yield the column and value of each filled cell in a row element, which stands for the rows in `numbers`."""
+        for cell, columns in _with_numbers(cells_in(row), COLUMNS_REPEATED):
             value, formula = _value(cell), cell.get(f"{TABLE}formula")
-            merged, array = (_span(cell, kind, numbers.start, columns.start) for kind in ("", "matrix-"))
+            merged, array = (
+                _spanned_area(cell, kind, numbers.start, columns.start) for kind in ("", "matrix-")
+            )
             if merged:
                 sheet.merged[numbers.start, columns.start] = merged
             if array:
@@ -144,8 +157,13 @@ class _Reader:
                 yield from ((column, value) for column in columns)
 
 
-def _runs(elements: Iterable[Element], repeated: str, first: int = 0) -> Iterator[tuple[Element, range]]:
-    """Each row, column or cell, with the numbers of all those that it stands for."""
+def _with_numbers(
+    elements: Iterable[Element], repeated: str, first: int = 0
+) -> Iterator[tuple[Element, range]]:
+    """Yield each row, column or cell element with the range of row or column numbers that it stands for.
+
+    `repeated` is the attribute that says how often an element is repeated.
+    """
     for element in elements:
         numbers = range(first, first + max(1, int(element.get(repeated, "1"))))
         yield element, numbers
@@ -156,18 +174,22 @@ def _is_hidden(element: Element) -> bool:
     return element.get(f"{TABLE}visibility", "visible") != "visible"
 
 
-def _span(cell: Element, kind: str, row: int, column: int) -> Area | None:
-    """The block that a merged cell or an array's formula takes up."""
+def _spanned_area(cell: Element, kind: str, row: int, column: int) -> CellArea | None:
+    """Return the range that a cell spans, or None if it spans only itself.
+
+    `kind` is "" for a merged cell, and "matrix-" for an array formula.
+    """
     height, width = (int(cell.get(f"{TABLE}number-{kind}{way}-spanned", "1")) for way in ("rows", "columns"))
-    return Area(range(row, row + height), range(column, column + width)) if height * width > 1 else None
+    return CellArea(range(row, row + height), range(column, column + width)) if height * width > 1 else None
 
 
 def sheets_in(content: Element) -> Worksheets:
+    """Yield each worksheet with an iterator over its rows."""
     null_date = content.find(f".//{TABLE}null-date")
     with unpacking(WHAT):
         first_day = None if null_date is None else null_date.get(f"{TABLE}date-value")
         epoch = date.fromisoformat(first_day[:10]) if first_day else USUAL_EPOCH
-    reader = _Reader(content)
+    reader = _WorksheetReader(content)
     for table in tables_in(content):
         sheet = Worksheet(table.get(f"{TABLE}name", ""), epoch)
         yield sheet, unpacked_each(reader.rows(table, sheet), WHAT)

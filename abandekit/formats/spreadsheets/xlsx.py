@@ -1,4 +1,4 @@
-"""Reading XLSX workbooks."""
+"""Reading Excel workbooks (.xlsx) with openpyxl."""
 
 import io
 import re
@@ -14,42 +14,52 @@ from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.worksheet.cell_range import CellRange
 
 from abandekit.formats.source import Batch, Entry, Source
-from abandekit.formats.spreadsheets.cells import Area, Cell, Lost, Row, Worksheet, Worksheets, is_filled
+from abandekit.formats.spreadsheets.cells import Cell, CellArea, Lost, Row, Worksheet, Worksheets, is_filled
 from abandekit.formats.spreadsheets.layouts import read_workbook
 from abandekit.formats.zips import unpacked_each, unpacked_size, unpacking
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 
 _WHAT = ".xlsx workbook"
-# How a workbook writes a character that XML cannot hold, such as _x000D_ for a carriage return.
+# A workbook escapes the characters that XML does not allow. For example, _x000D_ is a carriage return.
 _ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([$\w]+:[$\w]+)""")
 
 
 def open_workbook(data: bytes) -> Any:
+    """Return a read-only openpyxl workbook. Raise ReadError if the file is damaged, too large or of another kind."""
     with unpacking(_WHAT):
         limits.WORKBOOK.check(unpacked_size(data))
         archive = zipfile.ZipFile(io.BytesIO(data))
         if "xl/workbook.bin" in archive.namelist():
-            raise ReadError("it is a binary .xlsb workbook; save it as an Excel Workbook (.xlsx)")
+            raise ReadError("a binary .xlsb workbook cannot be read; save it as an Excel Workbook (.xlsx)")
         if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
-            raise ReadError("it is a Strict Open XML workbook; save it as a plain Excel Workbook (.xlsx)")
+            raise ReadError("a Strict Open XML workbook cannot be read; save it as an Excel Workbook (.xlsx)")
         return openpyxl.load_workbook(io.BytesIO(data), read_only=True)
 
 
 def _parser(worksheet: Any, stream: IO[bytes], results: bool) -> Any:
-    """A reader of just the cells that the file holds. openpyxl's iteration visits every empty one between them."""
+    """Return openpyxl's internal parser for a worksheet, which yields only the cells that are in the file.
+
+    The public iterators also visit every empty cell in between, which can be billions. If `results` is true, the
+    parser gives the saved result of each formula instead of the formula.
+    """
     book = worksheet.parent
     formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
     return WorkSheetParser(stream, worksheet._shared_strings, results, book.epoch, **formats)
 
 
-def _area(reference: str) -> Area:
+def _area(reference: str) -> CellArea:
     cells = CellRange(reference)
-    return Area(range(cells.min_row, cells.max_row + 1), range(cells.min_col - 1, cells.max_col))
+    return CellArea(range(cells.min_row, cells.max_row + 1), range(cells.min_col - 1, cells.max_col))
 
 
 def _value(cell: Any) -> object:
+    """Return a cell's value, using its number format to get closer to what was typed.
+
+    A number that is formatted as `1.10` keeps its last zero. The date that Excel makes of `1-0` becomes `Jan-00`,
+    from which `typed_value` recovers the result.
+    """
     if cell.data_type == "e":
         return Lost(f"the cell shows {cell.value}")
     if isinstance(cell.value, str):
@@ -62,14 +72,15 @@ def _value(cell: Any) -> object:
 
 
 def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
-    """The sheet's rows, with each formula replaced by the result that was saved with it."""
+    """Yield the rows that have values, and fill in the properties of `sheet`. A formula gives its saved result."""
     with worksheet._get_source() as stream:
         xml = stream.read()
-    # The merged cells are listed below the rows, which are read one at a time.
+    # The XML lists the merged ranges after the rows, but they are needed while the rows are read, so search for them
+    # first.
     areas = (_area(reference.decode()) for reference in _MERGED.findall(xml))
     sheet.merged.update({(area.rows.start, area.columns.start): area for area in areas})
     parser = _parser(worksheet, io.BytesIO(xml), results=False)
-    # The results come from a second pass, which goes only as far as the formulas do.
+    # A second parser supplies the results of formulas. It advances only when a row has a formula.
     results = enumerate(_parser(worksheet, io.BytesIO(xml), results=True).parse())
     book = worksheet.parent
     fonts = {number for number, font in enumerate(book._fonts) if font.strike}
@@ -82,7 +93,7 @@ def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
         for cell, result in zip(cells, saved, strict=True):
             value = None if result["value"] is None else _value(ReadOnlyCell(worksheet, **result))
             if cell["data_type"] == "f":
-                _note_formula(sheet, cell)
+                _remember_formula(sheet, cell)
                 if value is None and result["data_type"] == "n":
                     value = Lost("it is a formula with no saved result")
             if is_filled(value):
@@ -91,17 +102,15 @@ def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
                     sheet.struck.add(row[-1].spot)
         if row:
             yield row
-    sheet.hidden_rows += [
-        range(int(row), int(row) + 1) for row, how in parser.row_dimensions.items() if _is_hidden(how)
-    ]
-    sheet.hidden_columns += [
-        range(int(how["min"]) - 1, int(how["max"]))
-        for how in parser.column_dimensions.values()
-        if _is_hidden(how)
-    ]
+    for number, attributes in parser.row_dimensions.items():
+        if _is_hidden(attributes):
+            sheet.hidden_rows.append(range(int(number), int(number) + 1))
+    for attributes in parser.column_dimensions.values():
+        if _is_hidden(attributes):
+            sheet.hidden_columns.append(range(int(attributes["min"]) - 1, int(attributes["max"])))
 
 
-def _note_formula(sheet: Worksheet, cell: dict[str, Any]) -> None:
+def _remember_formula(sheet: Worksheet, cell: dict[str, Any]) -> None:
     formula = cell["value"]
     if not isinstance(formula, str):
         sheet.arrays.append(_area(formula.ref))
@@ -115,6 +124,7 @@ def _is_hidden(attributes: dict[str, str]) -> bool:
 
 
 def sheets_in(workbook: Any) -> Worksheets:
+    """Yield each worksheet with an iterator over its rows."""
     for worksheet in workbook.worksheets:
         sheet = Worksheet(worksheet.title, workbook.epoch.date())
         yield sheet, unpacked_each(_rows(worksheet, sheet), _WHAT)
