@@ -133,15 +133,13 @@ def read(item: dict[str, Any], document: Document) -> Entry:
         variants_keys = ("variants",) if is_state else ("header", "game", "variants")
         variants = _get(item, variants_keys, list, required=False)
     except _WrongShape as error:
-        return broken_record(
-            error.args[0], locate(error.args[1]), "download the game from Abstract Play again"
-        )
+        message, keys = error.args
+        return broken_record(message, locate(keys), "download the game from Abstract Play again")
     boards = {BOARDS.get(_normalised_variant(str(variant))) for variant in variants} or {"square"}
     board = boards.pop()
     if boards or board is None:
-        message = (
-            f"cannot tell the board from Abstract Play's variant {quoted(', '.join(map(str, variants)))}"
-        )
+        names = quoted(", ".join(map(str, variants)))
+        message = f"cannot tell the board from Abstract Play's variant {names}"
         hint = "replace the variant in the file by square, hex, snub or libre"
         problem = Problem("bad-tag", message, locate((*variants_keys, 0)), hint=hint)
         return Record(tags, problems=(problem,), origin=Origin(FixedPlace(problem.location)))
@@ -243,9 +241,7 @@ def to_site_record(record: Record, lose: Callable[[str], None]) -> dict[str, Any
         setup = " ".join(map(str, variant.setup))
         raise WriteError(f"Abstract Play's format can store a Libre game only if it begins with {setup}")
     if variant.setup and [move.kind for move in record.moves[3:4]] == ["capture"]:
-        raise WriteError(
-            "Abstract Play refuses White's capture at ply 4 of Libre, although the rules allow it"
-        )
+        raise WriteError("Abstract Play does not accept White's legal capture at ply 4 of Libre")
     moves = [move.text for move in record.moves[len(variant.setup) :]]
     players = _players(tags)
     for word, termination in ENDINGS.items():

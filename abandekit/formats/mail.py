@@ -109,9 +109,7 @@ def mail_with(mail: Source, contents: Mapping[str, bytes]) -> bytes:
         if name not in contents:
             continue
         if part.get_content_subtype() == "html":
-            raise CannotEdit(
-                f"the text of {name} is HTML; convert the mail to another format, and edit that file"
-            )
+            raise CannotEdit(f"{name} is written in HTML; convert the mail to AGN, and edit that file")
         transfer = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
         is_encoded = transfer in ("base64", "quoted-printable")
         old = str(part.get_payload()).encode(errors="replace") if is_encoded else _content(part)

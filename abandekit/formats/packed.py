@@ -75,13 +75,8 @@ class Unpacker:
     def _zip_contents(self, source: Source, depth: int) -> Iterator[Source | Note | UnreadableFile]:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         published = _published_in(archive)
-        members = [
-            member
-            for member in sorted(archive.infolist(), key=lambda member: natural(member.filename))
-            if not member.is_dir()
-            and member.filename not in published
-            and not any(map(is_hidden, _path_components(member.filename)))
-        ]
+        files = [member for member in archive.infolist() if not _is_skipped(member, published)]
+        members = sorted(files, key=lambda member: natural(member.filename))
         known = [member for member in members if is_known(member.filename)]
         # The stated sizes can be trusted, because the zipfile module never reads more than a member's stated size.
         self.unpacked += sum(member.file_size for member in known)
@@ -111,8 +106,10 @@ def _published_in(archive: zipfile.ZipFile) -> set[str]:
     return published
 
 
-def _path_components(name: str) -> list[str]:
-    return [part for part in PurePosixPath(name).parts if part != ".."]
+def _is_skipped(member: zipfile.ZipInfo, published: set[str]) -> bool:
+    """Return whether a member of a zip is a folder, is hidden, or belongs to a published site."""
+    names = [name for name in PurePosixPath(member.filename).parts if name != ".."]
+    return member.is_dir() or member.filename in published or any(map(is_hidden, names))
 
 
 def _contains_a_game(text: Source) -> bool:
@@ -144,11 +141,10 @@ def repacked(source: Source, contents: Mapping[str, bytes]) -> bytes:
         }
         return with_parts_replaced(source.data, members)
     if is_mail(source):
-        parts = {
-            file.name: contents[file.name] if is_body else repacked(file, contents)
-            for file, is_body in files_in_mail(source)
-            if (file.name in contents if is_body else is_changed(file.name))
-        }
+        parts = {}
+        for file, is_body in files_in_mail(source):
+            if file.name in contents or (not is_body and is_changed(file.name)):
+                parts[file.name] = contents[file.name] if is_body else repacked(file, contents)
         return mail_with(source, parts)
     return contents.get(source.name, source.data)
 

@@ -107,7 +107,5 @@ def with_parts_replaced(data: bytes, parts: Mapping[str, bytes]) -> bytes:
             with content, new.open(_CopiedZipInfo(part), "w") as stream:
                 shutil.copyfileobj(content, stream)
     if _listing(result.getvalue(), parts) != _listing(data, parts):
-        raise WriteError(
-            "nothing was written, because other files in this zip would change; unpack the zip first"
-        )
+        raise WriteError("nothing was written, because other files in the zip would change; unpack it first")
     return result.getvalue()

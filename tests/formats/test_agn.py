@@ -414,13 +414,13 @@ def test_results_and_labels_in_everyday_forms(text, tags):
         ("d4 1. d5 e4 3. c3", "the move number is 3, but 2 was expected here"),
         (
             "d4 1. d5 1. e4",
-            "move number 1 is in the middle of move 1: a number or a move may be written twice",
+            "move number 1 comes in the middle of that move: something may be written twice",
         ),
-        ("d4 1. d5 2. e4", "move number 2 comes before the second half of move 1: a move may be missing"),
+        ("d4 1. d5 2. e4", "move number 2 comes before move 1 is complete: a move may be missing"),
         ("d4 1. d5 1-0 2. c3", "'2.' comes after the result"),
         (
             "We began with c3\nd4",
-            "this text is outside the game, but contains the move c3: 'We began with c3'",
+            "this text outside the game contains the move c3: 'We began with c3'",
         ),
     ],
 )

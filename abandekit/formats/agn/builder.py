@@ -38,14 +38,13 @@ class Numbering(NamedTuple):
     origin: int
 
 
-# d4 1. d5 e4 2. c3
-RULEBOOK = Numbering(2, -1)
-# 1. d4 d5 2. e4 c3
-BLACK_FIRST = Numbering(2, -2)
-# 1... d4 2. d5 e4 3. c3
-_AS_IN_CHESS = Numbering(2, -3)
-# 1. d4 2. d5 3. e4 4. c3
-_EVERY_PLY = Numbering(1, -1)
+# The numberings that people use, with the rulebook's first. The last two always number the game's first ply.
+_NUMBERINGS = [
+    Numbering(2, -1),  # d4 1. d5 e4 2. c3
+    Numbering(2, -2),  # 1. d4 d5 2. e4 c3
+    Numbering(2, -3),  # 1... d4 2. d5 e4 3. c3
+    Numbering(1, -1),  # 1. d4 2. d5 3. e4 4. c3
+]
 
 
 class WrongMoveNumber(NamedTuple):
@@ -79,11 +78,7 @@ class MoveNumberChecker:
             return None
         resumes = token.resumes
         may_be_mid_move = resumes or index == self.first_index
-        numberings = self.numberings or [
-            RULEBOOK,
-            BLACK_FIRST,
-            *([] if index else [_AS_IN_CHESS, _EVERY_PLY]),
-        ]
+        numberings = self.numberings or (_NUMBERINGS if index == 0 else _NUMBERINGS[:2])
         fitting = []
         for numbering in numberings:
             expected, plies_in = divmod(index - numbering.origin, numbering.step)
@@ -97,11 +92,9 @@ class MoveNumberChecker:
         expected, plies_in = divmod(index - numberings[0].origin, numberings[0].step)
         message = f"the move number is {number}, but {expected} was expected here"
         if plies_in and not resumes and number == expected:
-            message = f"move number {number} is in the middle of move {expected}: a number or a move may be written twice"
+            message = f"move number {number} comes in the middle of that move: something may be written twice"
         elif plies_in and not resumes and number == expected + 1:
-            message = (
-                f"move number {number} comes before the second half of move {expected}: a move may be missing"
-            )
+            message = f"move number {number} comes before move {expected} is complete: a move may be missing"
         return WrongMoveNumber(message, number == expected + 1)
 
 
@@ -150,10 +143,10 @@ def build_record(text: str, context: Context, locate: LocateSpan) -> Record:
 
 
 def _keep_first_number(line: WrittenLine, tags: dict[str, str], problems: ProblemCollector) -> None:
-    """Store the first move number of a game that starts from a position in the tag FirstMove.
+    """Set the tag FirstMove from the first move number of a game that has a Position tag.
 
-    Such a game may begin at any move number. A record does not store move numbers, so the tag is needed to keep the
-    numbering in every format. If the tag exists already and disagrees, report a warning.
+    Such a game may begin at any move number. A record does not store move numbers, so FirstMove is needed to keep
+    the numbering in every format. If FirstMove exists already and disagrees, report a warning.
     """
     numbers = ((index, token) for index, ply in enumerate(line.plies) for token in ply.numbers)
     index, token = next(numbers, (0, None))
@@ -165,9 +158,7 @@ def _keep_first_number(line: WrittenLine, tags: dict[str, str], problems: Proble
     expected = (slot + index) // 2
     first = slot // 2 + number - expected
     if number != expected and "FirstMove" in tags:
-        message = (
-            f"the move number is {number}, but the tag FirstMove implies {expected}; correct one of them"
-        )
+        message = f"the move number is {number}, but by the tag FirstMove it should be {expected}"
         problems.warn(token, "move-number", message)
     elif number != expected and first > 0:
         tags["FirstMove"] = str(first)
@@ -187,12 +178,10 @@ def _report_outside_text(
     for line in lines:
         if fact := hidden_fact(line.text, is_title=line in titles):
             hint = "put moves and results into the game, and put remarks into {braces}"
-            problems.error(
-                line, f"this text is outside the game, but contains {fact}: {quoted(line.text)}", hint=hint
-            )
+            problems.error(line, f"this text outside the game contains {fact}: {quoted(line.text)}", hint)
         elif not is_game:
             hint = "this text has no tags or moves with it; delete it, or add the game that it belongs to"
-            problems.error(line, f"cannot read {quoted(line.text)}", hint=hint)
+            problems.error(line, f"cannot read {quoted(line.text)}", hint)
         elif line not in titles:
             ignored.append(line)
     if ignored:
@@ -252,9 +241,7 @@ class _LineBuilder:
                 continue
             if token.text.isdigit() and not (token.begins_line and has_move):
                 message = f"cannot read {quoted(token.text)}: it is neither a move nor the next move number"
-                self.problems.error(
-                    token, message, hint="correct or delete it, or put it into {braces} as a comment"
-                )
+                self.problems.error(token, message, "correct it, or put it into {braces} as a comment")
             else:
                 self.problems.warn(token, "move-number", wrong.message, ply=ply)
 
@@ -271,9 +258,7 @@ class _LineBuilder:
         previous, self.last_unreadable = self.last_unreadable, token
         if token.type == "OPEN_COMMENT":
             hint = "end the comment with }, and write any brace inside it as \\{ or \\}"
-            self.problems.error(
-                token._replace(end=token.start + 1), "this comment is never closed", hint=hint
-            )
+            self.problems.error(token._replace(end=token.start + 1), "this comment is never closed", hint)
         elif token.text == "?" or not previous or not 0 <= token.start - previous.end <= 1:
             self.problems.add(token, unreadable_move(token.text.strip(), ply))
         return unreadable(token.text.strip())
@@ -283,9 +268,7 @@ class _LineBuilder:
         for token in tokens:
             if token.type in ("LINE_COMMENT", "PERCENT_LINE") and _looks_like_moves(token.text[1:]):
                 sign = token.text[0]
-                message = (
-                    f"the {sign} turns the rest of this line into a comment, but the text looks like moves"
-                )
+                message = f"the rest of the line after {sign} is a comment, but it looks like moves"
                 hint = f"if these moves were played, remove the {sign}"
                 self.problems.warn(token, "moves-in-comment", message, hint)
         texts = map(comment_text, tokens)

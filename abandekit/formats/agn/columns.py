@@ -67,10 +67,12 @@ def is_table(tokens: list[Token]) -> bool:
     if any(token.type == "HEADER" for token in tokens):
         return True
     rows = _rows(_split(tokens)[1])
-    return len(rows) > 2 and all(
-        row[0][0].type == "NUMBER" and len(row) <= 2 and sum(token.type in MOVES for token in row[0]) <= 2
-        for row in rows[1:]
-    )
+    return len(rows) > 2 and all(map(_is_table_row, rows[1:]))
+
+
+def _is_table_row(row: list[MoveGroup]) -> bool:
+    """Return whether a row has at most two blocks, and begins with a move number and at most two moves."""
+    return len(row) <= 2 and row[0][0].type == "NUMBER" and sum(token.type in MOVES for token in row[0]) <= 2
 
 
 def _drop_blank_dashes(groups: list[MoveGroup]) -> bool:
@@ -133,7 +135,7 @@ def check_header(header: Token, tokens: list[Token], problems: ProblemCollector)
     sides = words_in(header.text, "White", "Black")
     if len(sides) > 2 and len(first_row) > 1 and not any(token.type == "NUMBER" for token in cells):
         message = "this table has several pairs of columns but no move numbers, so the order of the moves is unclear"
-        problems.error(header, message, hint="write the move number before each pair of moves")
+        problems.error(header, message, "write the move number before each pair of moves")
     elif sides[:1] == ["White"] and is_number == [True, False, False] and number_of(first_row[0]) == 1:
         hint = "put Black's first move in a separate row, or name Black first in the header"
-        problems.error(first_row[1], "the header gives this move to White, but Black moves first", hint=hint)
+        problems.error(first_row[1], "the header gives this move to White, but Black moves first", hint)

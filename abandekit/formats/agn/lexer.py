@@ -68,9 +68,8 @@ def _line_of_prose(text: str, first: Token, stop: int, among_moves: bool) -> Tok
     """
     if first.type not in (_STARTS_PROSE_AMONG_MOVES if among_moves else _STARTS_PROSE):
         return None
-    sample = (
-        text[first.start : min(stop, first.start + _PROSE_SAMPLE_LENGTH)].partition("\n")[0].partition("{")[0]
-    )
+    end = min(stop, first.start + _PROSE_SAMPLE_LENGTH)
+    sample = text[first.start : end].partition("\n")[0].partition("{")[0]
     tokens = list(takewhile(lambda token: token.type != "TAG", tokens_in(sample)))
     line = _is_prose(tokens, among_moves) and terminal("REST_OF_WORDS").match(text, first.start, stop)
     if not line:

@@ -114,7 +114,7 @@ class ProblemCollector:
     def add(self, where: Token | Span, problem: Problem) -> None:
         self.found.append((where, problem))
 
-    def error(self, where: Token | Span, message: str, code: str = "syntax", hint: str = "") -> None:
+    def error(self, where: Token | Span, message: str, hint: str = "", code: str = "syntax") -> None:
         self.add(where, Problem(code, message, hint=hint))
 
     def warn(self, where: Token, code: str, message: str, hint: str = "", ply: int | None = None) -> None:
@@ -189,12 +189,10 @@ def _with_interruptions_marked(tokens: list[Token]) -> list[Token]:
     Prose and labels between the moves become unreadable moves (STRAY). A table's header that is repeated there, as
     on a second page, is dropped.
     """
-    move_indexes = [
-        index for index, token in enumerate(tokens) if token.type in MOVES or token.type == "NUMBER"
-    ]
-    if not move_indexes:
+    indexes = [index for index, token in enumerate(tokens) if token.type in MOVES or token.type == "NUMBER"]
+    if not indexes:
         return tokens
-    first, last = move_indexes[0], move_indexes[-1]
+    first, last = indexes[0], indexes[-1]
     result = next((index for index in range(last, len(tokens)) if tokens[index].type in CLAIMS), last)
     marked = tokens[:first]
     for index, token in enumerate(tokens[first:], first):
@@ -216,7 +214,7 @@ def _parse(tokens: list[Token], problems: ProblemCollector) -> _ParseTree:
 
     def close_variations(at: int) -> None:
         while opened:
-            problems.error(opened.pop(), "this variation is never closed", hint="end the variation with )")
+            problems.error(opened.pop(), "this variation is never closed", "end the variation with )")
             feed(Token("CLOSE", "", at, at, 0))
 
     for token in tokens:
@@ -228,10 +226,8 @@ def _parse(tokens: list[Token], problems: ProblemCollector) -> _ParseTree:
             feed(token)
         except UnexpectedToken:
             if has_ended or not _recover(token, feed, problems):
-                message = (
-                    f"{quoted(token.text)} comes after the {'result' if has_ended else 'end of the game'}"
-                )
-                problems.error(token, message, hint="move it to its place among the moves, or delete it")
+                ending = "the result" if has_ended else "the end of the game"
+                problems.error(token, f"{quoted(token.text)} comes after {ending}", "move it or delete it")
                 break
         has_ended = has_ended or token.type in CLAIMS
         if token.type == "OPEN":
@@ -253,9 +249,7 @@ def _recover(token: Token, feed: Callable[[Token], object], problems: ProblemCol
         if token.type == "OPEN":
             feed(token._replace(type="MISSING"))
             feed(token)
-            problems.error(
-                token, "this variation has no move before it; write it after the move that it replaces"
-            )
+            problems.error(token, "a variation must come after the move that it replaces")
         else:
             feed(token._replace(type="STRAY"))
     except UnexpectedToken:

@@ -75,7 +75,7 @@ def read_tags(
     for token in game.head:
         if token.type == "BROKEN_TAG":
             hint = 'write a tag like [White "Player A"]'
-            problems.error(token, f"cannot read the tag {quoted(token.text)}", hint=hint)
+            problems.error(token, f"cannot read the tag {quoted(token.text)}", hint)
     written, claims = head_tags(game), ending_claims(game)
     for tag in [*written, *claims]:
         if not tag.is_label or tag.name in ("Position", "Ruling") or is_name_of_a_cell(tag.value):
@@ -102,12 +102,12 @@ def _add_claims(tags: dict[str, str], claims: list[WrittenTag], problems: Proble
         if stated.setdefault(name, value) != value:
             code = "score-mismatch" if name == "Score" else "result-mismatch"
             message = f"the game ends with both {stated[name]} and {value}; delete the wrong one"
-            problems.error(span, message, code)
+            problems.error(span, message, code=code)
         elif tags.get(name, "") in ("", "*", value):
             tags[name] = value
         elif name in ("Result", "Score") and not is_label:
             closing[name] = value
         else:
             message = f"this gives the {name} as {value}, but the tag says {quoted(tags[name])}"
-            problems.error(span, message, "bad-tag", hint="correct the wrong one")
+            problems.error(span, message, "correct the wrong one", code="bad-tag")
     return closing

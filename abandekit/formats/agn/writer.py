@@ -155,14 +155,11 @@ def _table(record: Record) -> str:
     height = len(rows) if len(rows) <= SINGLE_BLOCK_ROWS else (len(rows) + 1) // 2
     blocks = [[("", *column_sides(record.tags)), *block] for block in (rows[:height], rows[height:]) if block]
     width = max(map(len, ["White", *cells])) + 2
-    lines = [
-        "  ".join(
-            f"{number:>3} {first:<{width}}{second:<{width}}" for number, first, second in filter(None, row)
-        )
-        for row in zip_longest(*blocks)
-    ]
+    table = ""
+    for row in zip_longest(*blocks):
+        parts = (f"{number:>3} {left:<{width}}{right:<{width}}" for number, left, right in filter(None, row))
+        table += "  ".join(parts).rstrip() + "\n"
     result_line, tags = _result_line(record)
-    table = "".join(line.rstrip() + "\n" for line in lines)
     return _tag_lines(tags) + table + ("\n" if table else "") + result_line + "\n"
 
 

@@ -125,9 +125,7 @@ class _MappingReader:
         for key in [*value, *getattr(value, "duplicate_keys", ())]:
             name = key.strip().lower()
             if name not in names:
-                self._error(
-                    (*keys, key), f"there is no field {quoted(key)}", f"the fields are {listed(names)}"
-                )
+                self._error((*keys, key), f"there is no field {quoted(key)}", f"use {listed(names, 'or')}")
             elif name in found:
                 self._error((*keys, key), f"{quoted(key)} is given twice", "delete one of the two")
             found[name] = value[key], (*keys, key)
@@ -276,7 +274,10 @@ def game_value(record: Record) -> dict[str, Any]:
 
 
 def line_value(plies: tuple[Ply, ...]) -> list[Any]:
-    """Return the list that stores these plies. A ply is a string if it has no annotations, and otherwise a mapping."""
+    """Return the list that stores these plies.
+
+    A ply without annotations is stored as a string, and any other ply as a mapping.
+    """
     return [
         _annotated_value(ply) if ply.mark or ply.comment or ply.variations or ply.glyphs else ply.move.text
         for ply in plies

@@ -89,9 +89,8 @@ class Document:
         A comment can be between two scalars, or on the line of the `|` or `>` that begins a multi-line scalar.
         """
         text, spans, done = self.passage.text, [], 0
-        scalars = [
-            (token.start, token.end) for token in self.tokenise(self.passage) if token.kind == "scalar"
-        ]
+        tokens = self.tokenise(self.passage)
+        scalars = [(token.start, token.end) for token in tokens if token.kind == "scalar"]
         for start, end in [*scalars, (len(text), len(text))]:
             if text.startswith(("|", ">"), start):
                 start += len(text[start:end].partition("\n")[0])

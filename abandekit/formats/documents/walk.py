@@ -88,9 +88,7 @@ def entries(cursor: DocumentCursor, defaults: Defaults, whole_file: bool = True)
         if may_be_other_content and isinstance(error, NotAboutGames):
             raise HoldsNoGame(f"no game found: {error.args[0]}") from None
         message, location = error.args
-        yield broken_record(
-            message, location, "correct this in a text editor, because reading stops at this error"
-        )
+        yield broken_record(message, location, "correct this in a text editor; reading stops at this error")
 
 
 def _games_in_list(cursor: DocumentCursor) -> Iterator[tuple[Any, Document]]:

@@ -54,9 +54,10 @@ class _YamlCursor:
     def _step(self) -> Any:
         """Advance to the next event, and return the previous event."""
         previous: Any = self.event
-        ends_block = isinstance(previous, yaml.CollectionEndEvent) and _is_empty(previous)
-        if previous and not ends_block:
-            self.passed = self.event.end_mark.index
+        if previous:
+            start, end = previous.start_mark.index, previous.end_mark.index
+            if end > start or not isinstance(previous, yaml.CollectionEndEvent):
+                self.passed = end
         try:
             self.event = next(self.events)
         except yaml.MarkedYAMLError as error:
@@ -70,9 +71,8 @@ class _YamlCursor:
         return previous
 
     def _broken(self, reason: str, offset: int) -> BrokenDocument:
-        return BrokenDocument(
-            f"this is not valid YAML: {reason}", Passage(self.passage.text).locate(offset, 1)
-        )
+        location = Passage(self.passage.text).locate(offset, 1)
+        return BrokenDocument(f"this is not valid YAML: {reason}", location)
 
     @property
     def _expanded_offset(self) -> int:
@@ -145,10 +145,6 @@ class _YamlCursor:
         return Document(start.passage.excerpt(length), _outline_tokens)
 
 
-def _is_empty(event: Any) -> bool:
-    return bool(event.start_mark.index == event.end_mark.index)
-
-
 def _kind(event: yaml.Event) -> NodeKind:
     if isinstance(event, yaml.SequenceStartEvent):
         return "list"
@@ -195,9 +191,7 @@ def whole_document(text: str) -> tuple[Any, Document]:
     cursor = _YamlCursor(text)
     value = cursor.take() if cursor.next_document() else None
     if cursor.next_document():
-        raise BrokenDocument(
-            "a second YAML document begins here; remove the line ---", cursor.here().locate()
-        )
+        raise BrokenDocument("a second document begins here; remove the line ---", cursor.here().locate())
     return value, Document(Passage(text), _outline_tokens)
 
 

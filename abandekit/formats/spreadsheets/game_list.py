@@ -159,9 +159,7 @@ class _RowReader:
             yield misplaced
         elif overfull:
             hint = "look for a quotation mark before the name that is not closed"
-            yield broken_record(
-                "this player's name contains several rows of the list", overfull[0].locate(), hint
-            )
+            yield broken_record("this name contains several rows of the list", overfull[0].locate(), hint)
         elif is_game:
             self.used.update(cell.column for cell in row)
             row_tags = {name for name, _ in game.tags}
@@ -185,17 +183,12 @@ def _misplaced_value_error(row: GameCells, has_players: bool) -> Record | None:
     None.
     """
     for name, cell in row.tags:
+        fact = cell.hidden_fact(has_players and name in _PLAYERS)
         if name == "Result" and parse_result(cell.text) not in (None, "*", "1/2-1/2"):
-            fact: str | None = f"the result {cell.text}"
-        else:
-            fact = cell.hidden_fact(has_players and name in _PLAYERS)
+            fact = f"the result {cell.text}"
         if fact:
-            hint = (
-                "put each value in a separate cell below its heading, and use the same delimiter in every row"
-            )
-            return broken_record(
-                f"this row contains {fact}, but does not fit the header", cell.locate(), hint
-            )
+            hint = "put each value in a separate cell below its heading, and use one delimiter throughout"
+            return broken_record(f"this row contains {fact}, but is not a whole game", cell.locate(), hint)
     return None
 
 

@@ -66,11 +66,9 @@ def read_worksheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Reco
         yield from read_game_list(above, header, below, defaults)
         return
     game = read_scoresheet(above, header, below)
-    has_players_or_result = any(
-        name in ("White", "Black", "Result") and cell.value != "" for name, cell in game.tags
-    )
+    filled = {name for name, cell in game.tags if cell.value != ""}
     # A scoresheet without moves, players, a result or problems is a blank form, and gives no record.
-    if game.pieces or game.problems or has_players_or_result:
+    if game.pieces or game.problems or filled & {"White", "Black", "Result"}:
         yield game.record(defaults)
 
 
@@ -98,7 +96,6 @@ def _report_missing_header(rows: Iterable[Row]) -> Iterator[Record]:
     """
     for cell in chain.from_iterable(rows):
         if fact := cell.hidden_fact():
-            yield broken_record(
-                f"this worksheet contains {fact}, but has no header row", cell.locate(), _HEADER_HINT
-            )
+            message = f"this worksheet contains {fact}, but has no header row"
+            yield broken_record(message, cell.locate(), _HEADER_HINT)
             return

@@ -62,9 +62,7 @@ def open_content(data: bytes) -> Element:
         except (KeyError, etree.XMLSyntaxError):
             archive = zipfile.ZipFile(io.BytesIO(data))
             if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                raise ReadError(
-                    "this workbook is protected by a password; save a copy without the password"
-                ) from None
+                raise ReadError("this workbook has a password; save a copy without the password") from None
             raise
 
 
@@ -139,12 +137,9 @@ class _WorksheetReader:
         """Yield the column and value of each filled cell in a row element, which stands for the rows in `numbers`."""
         for cell, columns in _with_numbers(cells_in(row), COLUMNS_REPEATED):
             value, formula = _value(cell), cell.get(f"{TABLE}formula")
-            merged, array = (
-                _spanned_area(cell, kind, numbers.start, columns.start) for kind in ("", "matrix-")
-            )
-            if merged:
+            if merged := _spanned_area(cell, "", numbers.start, columns.start):
                 sheet.merged[numbers.start, columns.start] = merged
-            if array:
+            if array := _spanned_area(cell, "matrix-", numbers.start, columns.start):
                 sheet.arrays.append(array)
             if formula or is_filled(value):
                 self.size += len(numbers) * len(columns) * (CELL_SIZE + len(str(value)))

@@ -35,15 +35,11 @@ class MoveColumns(NamedTuple):
     right: Cell
 
 
-def _is_time_heading(cell: Cell) -> bool:
-    return bool(which_word(cell.text, "time_heading"))
-
-
 def blocks_in(row: Row) -> list[MoveColumns]:
     """Return the blocks of a scoresheet's header row, or an empty list if the row is not such a header."""
     if sum(cell.heading in ("White", "Black") for cell in row) < 2:
         return []
-    cells = [cell for cell in row if not _is_time_heading(cell)]
+    cells = [cell for cell in row if not which_word(cell.text, "time_heading")]
     sides = [index for index, cell in enumerate(cells) if cell.heading in ("White", "Black")]
     blocks = []
     for left, right in zip(sides[::2], sides[1::2], strict=False):
@@ -174,10 +170,8 @@ def _block_rows(rows: list[Row], blocks: list[MoveColumns]) -> list[_BlockRow]:
             by_block.setdefault(bisect_right(starts, cell.column), {})[cell.column] = cell
         for index, cells in by_block.items():
             block = blocks[index]
-            number = row[0].row
-            moves = [
-                (side.heading, cells.pop(side.column, side.emptied(number, side.column))) for side in block
-            ]
+            empty = {side.column: side.emptied(row[0].row, side.column) for side in block}
+            moves = [(side.heading, cells.pop(side.column, empty[side.column])) for side in block]
             before = [cell for cell in cells.values() if cell.column < block.left.column]
             notes = [cell for cell in cells.values() if cell.column > block.left.column]
             block_rows[index].append(_BlockRow(before, moves, notes))

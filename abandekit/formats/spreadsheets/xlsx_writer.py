@@ -45,9 +45,7 @@ def stored_text(text: str) -> str:
     text = re.sub(r"[\ud800-\udfff]", "\ufffd", NOT_IN_A_CELL.sub("\ufffd", text))
     text = re.sub(r"_(?=x[0-9a-fA-F]{4}_)", "_x005F_", text)
     if len(text) > LONGEST_CELL:
-        raise WriteError(
-            f"a game exceeds the {LONGEST_CELL:,} characters that fit in a cell; use another format"
-        )
+        raise WriteError(f"a game exceeds a cell's limit of {LONGEST_CELL:,} characters; use another format")
     return text
 
 
@@ -78,9 +76,7 @@ def _temporary_files() -> Iterator[None]:
     try:
         yield
     except SerialisationError as error:
-        raise WriteError(
-            f"cannot write the workbook's temporary file ({error}); free some disk space"
-        ) from error
+        raise WriteError(f"cannot write a temporary file ({error}); free some disk space") from error
 
 
 def _workbook_bytes(workbook: openpyxl.Workbook) -> bytes:
