@@ -16,7 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from abandekit.formats.agn.writer import name_lost_notes
+from abandekit.formats.agn.writer import report_lost_annotations
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
 from abandekit.formats.documents.outline import Document, Keys
 from abandekit.formats.source import Entry, OtherGame
@@ -258,7 +258,7 @@ def to_site_record(record: Record, lose: Callable[[str], None]) -> dict[str, Any
     # Without this flag, the site's rating program would count two results of 0 as a draw.
     if tags.pop("unrated", "").lower() == "true" or has_no_winner_or_draw:
         header["unrated"] = True
-    name_lost_notes(record, lose)
+    report_lost_annotations(record, lose)
     for name in tags:
         lose(f"the tag {name}")
     if any(ply.mark or ply.glyphs for ply in record.plies):

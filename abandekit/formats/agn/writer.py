@@ -163,7 +163,7 @@ def _table(record: Record) -> str:
     return _tag_lines(tags) + table + ("\n" if table else "") + result_line + "\n"
 
 
-def name_lost_notes(record: Record, lose: Callable[[str], None]) -> None:
+def report_lost_annotations(record: Record, lose: Callable[[str], None]) -> None:
     """Call `lose` with "comments" and with "variations" if the record has them, for a format that drops both."""
     if record.comment or any(map(whole_comment, record.plies)):
         lose("comments")
@@ -173,7 +173,7 @@ def name_lost_notes(record: Record, lose: Callable[[str], None]) -> None:
 
 def write_table(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[str]:
     for index, record in enumerate(records):
-        name_lost_notes(record, lose)
+        report_lost_annotations(record, lose)
         yield ("\n" if index else "") + _table(record)
 
 
