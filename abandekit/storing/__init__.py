@@ -1,4 +1,9 @@
-"""Putting records into files: `writing` them anew, `saving` them in place, and `corrections` of their tags.
+"""Puts records into files.
 
-To save in place, `editing` asks the format's editor for new bytes, and checks them.
+- `writing` writes a new file.
+- `saving` saves edited records in place, which changes only the edited text or cells of their files.
+- `corrections` changes a record's tags, and checks the new values.
+
+To follow an edit in place, read `changes` for the shared terms, then `editing` for the check that every edit must
+pass. The other modules are the editors of the formats. Start with `agn_editor`, which all the other editors use.
 """

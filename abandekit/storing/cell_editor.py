@@ -1,83 +1,87 @@
-"""Editing games in a spreadsheet: which cells change, whatever the file's format."""
+"""Decides which cells of a spreadsheet an edit changes. The editors of CSV, .xlsx and .ods files then write the cells.
+
+A worksheet can have either of two layouts:
+
+    A list has one game in each row.           A scoresheet has one cell for each ply.
+
+    White | Black | Moves                      White | Player A
+    A     | B     | d4 1. d5 e4                No.   | White    | Black | Remark
+    C     | D     | c3 1. c4                         |          | d4    |
+                                               1     | d5       | e4    | slow
+
+The reader joins the cells that contain a game's moves into one AGN text, called the move text. Each cell contributes
+a piece of that text, and a remark becomes a comment in braces. To edit the moves, this module lets `agn_editor` edit
+the move text, and then hands each changed piece back to its cell.
+
+A spot is a cell's row and column. Rows count from 1, and columns from 0.
+"""
 
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from functools import cached_property
 from itertools import count, takewhile
 
 from abandekit.formats.agn.builder import comment_text
-from abandekit.formats.agn.writer import braced, move_text, note_words, signed_move
+from abandekit.formats.agn.writer import braced, move_text
 from abandekit.formats.source import Source
 from abandekit.formats.spreadsheets.cells import Cell, Lost, Spot, Worksheet, Worksheets
 from abandekit.formats.spreadsheets.game_cells import GameCells
 from abandekit.formats.spreadsheets.game_list import NOT_IN_A_CELL
-from abandekit.formats.spreadsheets.scoresheet import blocks_in
-from abandekit.notation.dates import parse_date
+from abandekit.formats.spreadsheets.scoresheet import Block, blocks_in
 from abandekit.notation.grammar import STANDARD_TAGS
 from abandekit.notation.tokens import tokens_in
-from abandekit.records.record import Record
+from abandekit.records.record import Record, lost_text
 from abandekit.records.tags import standard_name
 from abandekit.rules.numbering import column_sides, first_slot
-from abandekit.storing.agn_editor import edit_text, foreign_spans
-from abandekit.storing.changes import Change, Matter, Splice, broken_game, spliced
-from abandekit.support.errors import AbandekitError, CannotEdit
+from abandekit.storing.agn_editor import edit_text, ignored_words
+from abandekit.storing.changes import OtherContent, RecordChange, Splice, apply_splices, unreadable_game
+from abandekit.storing.line_editor import ply_text
+from abandekit.support.errors import CannotEdit
 from abandekit.support.notes import note
 
-MOST_COLUMNS = 16_384
-RECALCULATION = (
-    "{file} has formulas, and is marked to be calculated again when it is opened;"
-    " in LibreOffice, Ctrl+Shift+F9 does so for any that it leaves out"
-)
-# By sheet name: the new text of each cell that changes.
+# The number of columns that a worksheet can have in Excel and LibreOffice.
+_WORKSHEET_WIDTH = 16_384
+# For each worksheet's name, the new text of each cell that changes.
 NewTexts = dict[str, dict[Spot, str]]
 
 
-def is_number(text: str) -> bool:
-    """Whether a cell can hold the text as a number, and show it as it is: 1.10 would become 1.1."""
-    return re.fullmatch(r"0|-?[1-9][0-9]{0,8}|-?(?:0|[1-9][0-9]{0,8})\.[0-9]{0,5}[1-9]", text) is not None
-
-
-def day_in(text: str) -> date | None:
-    """The one day that the text means, if it gives neither less nor more, such as a time."""
-    with suppress(AbandekitError):
-        first, last = parse_date(text)
-        return first if first == last and len(re.findall(r"\w+", text)) == 3 else None
-    return None
-
-
-class Grid:
-    """A whole sheet, with all that stands round its games."""
+class WorksheetCells:
+    """All the filled cells of one worksheet, whether or not they belong to a game. It finds room for new cells."""
 
     def __init__(self, sheet: Worksheet, cells: list[Cell]) -> None:
         self.sheet = sheet
-        empty_formulas = {spot: Cell(sheet, *spot, "") for spot in sheet.formulas}
-        self.cells = dict(sorted((empty_formulas | {cell.spot: cell for cell in cells}).items()))
+        # A cell with a formula is in use even if the formula's result is empty.
+        formula_cells = {spot: Cell(sheet, *spot, "") for spot in sheet.formulas}
+        self.cells = dict(sorted((formula_cells | {cell.spot: cell for cell in cells}).items()))
+        # The last filled column of each row. The spots are sorted, so the last spot of a row wins.
         self.last_columns = dict(self.cells.keys())
 
-    def obstacle(self, spot: Spot) -> str | None:
-        """Why nothing can be written here."""
+    def why_unwritable(self, spot: Spot) -> str | None:
+        """Return why the cell cannot be written, in words that follow the cell's name. Return None if it can be."""
         if spot in self.sheet.formulas or any(area.holds(spot) for area in self.sheet.arrays):
-            return "holds a formula"
+            return "contains a formula"
         if any(area.holds(spot) for first, area in self.sheet.merged.items() if first != spot):
             return "is covered by a merged cell"
-        return "is past the last column" if spot[1] >= MOST_COLUMNS else None
+        return "is beyond the last column" if spot[1] >= _WORKSHEET_WIDTH else None
 
-    def is_hidden(self, spot: Spot) -> bool:
-        in_hidden_row = any(spot[0] in rows for rows in self.sheet.hidden_rows)
-        return in_hidden_row or any(spot[1] in columns for columns in self.sheet.hidden_columns)
+    def is_hidden_row(self, row: int) -> bool:
+        return any(row in rows for rows in self.sheet.hidden_rows)
 
     def is_free(self, spot: Spot) -> bool:
-        """Whether the cell is empty or struck through, and would show what is written into it."""
-        is_empty = spot not in self.cells or self.cells[spot].is_blank
-        return is_empty and not self.obstacle(spot) and not self.is_hidden(spot)
+        """Return whether the cell is visible, writable and blank. A cell with only a dash counts as blank."""
+        row, column = spot
+        is_blank = spot not in self.cells or self.cells[spot].is_blank
+        is_hidden = self.is_hidden_row(row) or any(column in columns for columns in self.sheet.hidden_columns)
+        return is_blank and not is_hidden and not self.why_unwritable(spot)
 
     def free_column(self, rows: range, after: int, width: int = 1) -> int:
-        """The first of `width` columns, right of `after`, that these rows leave unused and that can be seen."""
+        """Find `width` adjacent columns that are visible, and unused in all of `rows`. Return the first of them.
+
+        The search starts to the right of the column `after`.
+        """
         taken = [
             area.columns
             for area in (*self.sheet.merged.values(), *self.sheet.arrays)
@@ -93,121 +97,139 @@ class Grid:
 
 
 class SpreadsheetEditor(ABC):
-    """The editor of all spreadsheets. A format supplies its sheets, and puts new texts into its file."""
+    """The base of the `Editor`s for spreadsheets. A subclass reads the cells of its format, and writes new texts."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
 
     @abstractmethod
-    def sheets(self) -> Worksheets: ...
+    def read_worksheets(self) -> Worksheets: ...
 
     @abstractmethod
-    def with_texts(self, texts: NewTexts, rows_read: set[tuple[str, int]]) -> bytes:
-        """The file with these cells changed. `rows_read` are the rows, by sheet name, from which games come."""
+    def with_texts(self, texts: NewTexts, game_rows: set[tuple[str, int]]) -> bytes:
+        """Return the file's bytes with new texts in these cells.
 
-    def attachments(self) -> list[Matter]:
-        """What hangs on cells and must outlive a change of their text, if the format keeps it inside them."""
+        `game_rows` has the worksheet's name and the number of each row that a game is read from. The formulas in
+        those rows must keep their saved results, because the reader cannot calculate formulas.
+        """
+
+    def notes_and_links(self) -> list[OtherContent]:
+        """Return the notes and hyperlinks that the format stores inside cells, where new text could destroy them."""
         return []
 
     @cached_property
-    def grids(self) -> dict[str, Grid]:
+    def worksheets(self) -> dict[str, WorksheetCells]:
         return {
-            sheet.name: Grid(sheet, [cell for row in rows for cell in row]) for sheet, rows in self.sheets()
+            sheet.name: WorksheetCells(sheet, [cell for row in rows for cell in row])
+            for sheet, rows in self.read_worksheets()
         }
 
     @property
     def has_formulas(self) -> bool:
-        return any(grid.sheet.formulas for grid in self.grids.values())
+        return any(worksheet.sheet.formulas for worksheet in self.worksheets.values())
 
     @property
     def contents(self) -> str:
-        cells = (cell for grid in self.grids.values() for cell in grid.cells.values())
-        return "".join([*map(_listed, cells), *(attachment.text for attachment in self.attachments())])
+        cells = (cell for worksheet in self.worksheets.values() for cell in worksheet.cells.values())
+        return "".join([*map(_listing_of, cells), *(text for text, _ in self.notes_and_links())])
 
-    def others(self, games: list[Record]) -> Iterator[Matter]:
-        # For each of the games' own cells, the words in it that are no part of the game.
-        own: dict[tuple[str, Spot], list[str]] = {}
+    def other_content(self, games: list[Record]) -> Iterator[OtherContent]:
+        # The cells of these games may change. But any words in them that the reader ignores must stay.
+        words_in_game_cells: dict[tuple[str, Spot], list[str]] = {}
         for game in map(_cells_of, games):
-            own |= {(cell.sheet.name, cell.spot): [] for cell in game.cells}
-            for start, end in foreign_spans(game.moves):
+            words_in_game_cells |= {(cell.sheet.name, cell.spot): [] for cell in game.cells}
+            for start, end in ignored_words(game.moves):
                 cell = game.pieces[game.piece_index(start)].cell
-                own[cell.sheet.name, cell.spot].append(game.moves.text[start:end])
-        for name, grid in self.grids.items():
-            for spot, cell in grid.cells.items():
-                if spot in grid.sheet.formulas or not ((name, spot) in own or cell.is_blank):
-                    yield Matter(_listed(cell), cell.name)
-                elif words := own.get((name, spot)):
-                    yield from (Matter(text, cell.name) for text in (f"\0{cell.name}\0", *words))
-        yield from self.attachments()
+                words_in_game_cells[cell.sheet.name, cell.spot].append(game.moves.text[start:end])
+        for name, worksheet in self.worksheets.items():
+            for spot, cell in worksheet.cells.items():
+                words = words_in_game_cells.get((name, spot))
+                if spot in worksheet.sheet.formulas or (words is None and not cell.is_blank):
+                    yield OtherContent(_listing_of(cell), cell.name)
+                elif words:
+                    yield from (OtherContent(text, cell.name) for text in (f"\0{cell.name}\0", *words))
+        yield from self.notes_and_links()
 
-    def edited(self, changes: list[Change]) -> bytes:
-        plan = _Plan(self.grids, changes)
+    def with_changes(self, changes: list[RecordChange]) -> bytes:
+        edits = _CellEdits(self.worksheets, changes)
         for change in changes:
             if change.old != change.new:
-                plan.edit(change)
+                edits.edit_game(change)
         if self.has_formulas:
-            note(RECALCULATION.format(file=self.source.name))
-        return self.with_texts(plan.texts, set(_rows_read([change.old for change in changes])))
+            note(
+                f"{self.source.name} has formulas, which will be recalculated when the file is next opened;"
+                " if LibreOffice still shows an old result, press Ctrl+Shift+F9"
+            )
+        return self.with_texts(edits.texts, set(_game_rows([change.old for change in changes])))
 
-    def without(self, game: Record, others: list[Record]) -> bytes:
-        own, staying = _cells_of(game), [other.origin.place for other in others]
-        shared = {
-            cell
-            for other in staying
-            if isinstance(other, GameCells)
-            for cell in [*other.cells, *other.header]
-        }
-        cells = {*own.cells, *(own.header if own.is_scoresheet else ())} - shared
-        texts = {cell.spot: "" for cell in cells if cell.spot in self.grids[cell.sheet.name].cells}
-        return self.with_texts({own.first.sheet.name: texts}, set(_rows_read([game, *others])))
+    def without_game(self, game: Record, remaining: list[Record]) -> bytes:
+        """Return the file with the game's cells emptied. A cell that a remaining game also uses is kept."""
+        removed = _cells_of(game)
+        cells = {*removed.cells, *(removed.header if removed.is_scoresheet else ())}
+        for other in remaining:
+            if isinstance(place := other.origin.place, GameCells):
+                cells -= {*place.cells, *place.header}
+        texts = {cell.spot: "" for cell in cells if cell.spot in self.worksheets[cell.sheet.name].cells}
+        return self.with_texts({removed.first.sheet.name: texts}, set(_game_rows([game, *remaining])))
 
 
-def _listed(cell: Cell) -> str:
-    """A cell's entry in an editor's contents. A formula stands for itself, as its result may change."""
+def _listing_of(cell: Cell) -> str:
+    """Return a cell's entry in the editor's `contents`: its name and its value, between NUL characters.
+
+    A formula is listed instead of its result, because an edit may rightly change the result.
+    """
     return f"\0{cell.name}\0{cell.sheet.formulas.get(cell.spot, cell.value)}\0"
 
 
 def _cells_of(record: Record) -> GameCells:
+    """Return the cells that a record was read from. Raise CannotEdit if the reader could not make out a game there."""
     if not isinstance(record.origin.place, GameCells):
-        raise broken_game(record, record.problems[0])
+        raise unreadable_game(record, record.problems[0])
     return record.origin.place
 
 
-def _rows_read(records: list[Record]) -> Iterator[tuple[str, int]]:
+def _game_rows(records: list[Record]) -> Iterator[tuple[str, int]]:
+    """Yield the worksheet's name and the number of each row that these records were read from, including headers."""
     for record in records:
         game = record.origin.place
-        if not isinstance(game, GameCells):
-            place = game.locate(None)
-            yield place.sheet or "", int(re.sub("[A-Z]", "", place.cell or "0"))
-            continue
-        rows = range(1, game.last_row + 1) if game.is_scoresheet else [cell.row for cell in game.cells]
-        yield from ((game.first.sheet.name, row) for row in (game.header[0].row, *rows))
+        if isinstance(game, GameCells):
+            rows = range(1, game.last_row + 1) if game.is_scoresheet else [cell.row for cell in game.cells]
+            yield from ((game.first.sheet.name, row) for row in (game.header[0].row, *rows))
+        else:
+            # A game that could not be read has only the address of one cell, such as B7.
+            location = game.locate(None)
+            yield location.sheet or "", int(re.sub("[A-Z]", "", location.cell or "0"))
 
 
-def _cell_texts(game: GameCells, splices: list[Splice], moved_notes: set[Cell]) -> dict[Cell, str]:
-    """The new text of each cell that these splices in the game's move text change.
+def _new_cell_texts(game: GameCells, splices: list[Splice], moved_remarks: set[Cell]) -> dict[Cell, str]:
+    """Apply splices to a game's move text, and return the new text of each cell that changes as a result.
 
-    The `moved_notes` go from their own cells into that of their move.
+    A remark's cell can contain only a comment. If the edit adds something else after the remark, such as a
+    variation, that text goes into the cell of the move:
+
+        1 | d5 | e4 | slow    ->    1 | d5 | e4 (1... c4) | slow
+
+    The remarks in the cells `moved_remarks` go into the cell of their move too, and their own cells are emptied.
     """
     by_piece: dict[int, list[Splice]] = defaultdict(list)
     for splice in splices:
         index = game.piece_index(splice.start)
-        by_piece[index].append(splice.moved(-game.starts[index]))
+        by_piece[index].append(splice.shifted(-game.starts[index]))
     parts: dict[Cell, list[str]] = defaultdict(list)
-    changed = {game.pieces[index].cell for index in by_piece} | moved_notes
+    changed = {game.pieces[index].cell for index in by_piece} | moved_remarks
     move_cell = game.pieces[0].cell
     for index, (old_text, cell, kind) in enumerate(game.pieces):
-        text = spliced(old_text, by_piece[index]).strip()
+        text = apply_splices(old_text, by_piece[index]).strip()
         if kind == "note":
-            # What is put in behind a note, such as a variation, belongs in the move's cell.
-            notes = list(takewhile(lambda token: token.type == "COMMENT", tokens_in(text)))
-            notes = [] if cell in moved_notes else notes
-            if rest := text[notes[-1].end if notes else 0 :].strip():
+            leading_comments = takewhile(lambda token: token.type == "COMMENT", tokens_in(text))
+            comments = [] if cell in moved_remarks else list(leading_comments)
+            if rest := text[comments[-1].end if comments else 0 :].strip():
                 parts[move_cell].append(rest)
                 changed.add(move_cell)
-            text = " ".join(map(comment_text, notes))
+            text = " ".join(map(comment_text, comments))
         elif kind == "number":
-            # A form keeps the numbers of its empty rows.
+            # The reader adds a full stop to a bare number, so take it off again. A row keeps its number even if
+            # the edit removes the row's moves.
             text = (text if cell.text.endswith((".", ")")) else text.rstrip(".")) or cell.text
         else:
             move_cell = cell
@@ -215,147 +237,197 @@ def _cell_texts(game: GameCells, splices: list[Splice], moved_notes: set[Cell]) 
     return {cell: " ".join(filter(None, texts)) for cell, texts in parts.items() if cell in changed}
 
 
-def _notes_beyond_a_gap(game: GameCells) -> set[Cell]:
-    """The notes on a last move that has an empty cell to its right. They would pass to the move that fills it."""
+def _remarks_after_empty_cell(game: GameCells) -> set[Cell]:
+    """Return the cells of the remarks that must move if a ply is added to a scoresheet whose last row is half full.
+
+    A remark belongs to the last move before it in its row. Below, `slow` is a remark on d5. It would become a remark
+    on e4 when the empty cell is filled, so it must move into the cell of d5:
+
+        1 | d5 |    | slow    ->    1 | d5 {slow} | e4 |
+    """
     moves = [piece.cell for piece in game.pieces if piece.kind == "moves"]
-    gaps = [
-        right.column for left, right in blocks_in(game.header) if moves and left.column == moves[-1].column
-    ]
-    notes = (piece.cell for piece in game.pieces if piece.kind == "note")
-    return {note for note in notes if gaps and note.row == moves[-1].row and note.column > gaps[0]}
+    for left, right in blocks_in(game.header):
+        if moves and moves[-1].column == left.column:
+            remarks = (piece.cell for piece in game.pieces if piece.kind == "note")
+            return {cell for cell in remarks if cell.row == moves[-1].row and cell.column > right.column}
+    return set()
 
 
-class _Plan:
-    """Gathers the new texts of the cells that an edit changes."""
+def _next_move_cell(game: GameCells, old: Record, new: Record) -> tuple[Block, int]:
+    """Return where a scoresheet's next ply goes: a block, which is a pair of move columns, and a position in it.
 
-    def __init__(self, grids: dict[str, Grid], changes: list[Change]) -> None:
-        self.grids = grids
+    Positions count the block's cells in playing order. The left cell of a row has the position `2 * row`, and the
+    right cell has `2 * row + 1`.
+    """
+    blocks = blocks_in(game.header)
+    if not old.plies:
+        left = blocks[0].left
+        first_player = column_sides(new.tags)[first_slot(new.tags) % 2]
+        return blocks[0], 2 * (left.row + 1) + (0 if left.heading == first_player else 1)
+    last = game.pieces[game.piece_index(game.moves.written.line.plies[-1].move.start)].cell
+    block = min(blocks, key=lambda block: abs(block.left.column + 0.5 - last.column))
+    return block, 2 * last.row + (1 if last.column == block.left.column else 2)
+
+
+class _CellEdits:
+    """Works out the new text of each cell that an edit changes, and collects the results in `texts`.
+
+    `changes` must cover all the games in the file, because games can share a tag's cell or a header row.
+    """
+
+    def __init__(self, worksheets: dict[str, WorksheetCells], changes: list[RecordChange]) -> None:
+        self.worksheets = worksheets
         self.texts: NewTexts = defaultdict(dict)
-        # The games under each header, and for each tag's cell the values that its games are to have.
+        # For each header row, identified by its first cell: the games below it, and the columns that this edit adds.
         self.games_under: dict[Cell, list[GameCells]] = defaultdict(list)
+        self.new_columns: dict[Cell, dict[str, int]] = defaultdict(dict)
+        # For each cell with a tag's value, the values that the games which use the cell must have after the edit.
         self.values_wanted: dict[Cell, set[str | None]] = defaultdict(set)
         for old, new in changes:
             if isinstance(game := old.origin.place, GameCells):
                 self.games_under[game.header[0]].append(game)
                 for name, cell in game.tags:
                     self.values_wanted[cell].add(new.tags.get(standard_name(name)))
-        # For each header, the columns that this edit adds to it.
-        self.new_columns: dict[Cell, dict[str, int]] = defaultdict(dict)
 
     def _set(self, cell: Cell, text: str) -> None:
+        """Give a cell new text. A label in the same cell, such as `White: `, stays unless the new text is empty."""
         if text == cell.text and not isinstance(cell.value, Lost):
             return
-        obstacle = self.grids[cell.sheet.name].obstacle(cell.spot)
-        if obstacle or NOT_IN_A_CELL.search(text):
-            raise CannotEdit(f"{cell.name} {obstacle or 'cannot hold control characters'}")
-        self.texts[cell.sheet.name][cell.spot] = text and cell.label + text
+        reason = self.worksheets[cell.sheet.name].why_unwritable(cell.spot)
+        if reason or NOT_IN_A_CELL.search(text):
+            raise CannotEdit(f"{cell.name} {reason or 'cannot contain control characters'}")
+        self.texts[cell.sheet.name][cell.spot] = cell.label + text if text else ""
 
-    def edit(self, change: Change) -> None:
+    def edit_game(self, change: RecordChange) -> None:
+        """Change the cells of one game's moves and tags.
+
+        Several games can share a tag's cell, as they do when the Event is written above a list. Such a cell changes
+        only if all those games get the same value. Otherwise the edited game gets a separate cell for the tag.
+        """
         game = _cells_of(change.old)
-        tags = change.tags([(name, cell.text) for name, cell in game.tags])
+        tags = change.changed_tags([(name, cell.text) for name, cell in game.tags])
         if game.holds_more_games or (tags and not game.is_scoresheet):
-            # The values of a broken row may stand under the wrong headings.
-            for fault in change.old.reading_errors:
-                if fault.code == "syntax" and fault.move is None:
-                    raise broken_game(change.old, fault)
+            # In a row with a syntax error, the values may be under the wrong headings.
+            for problem in lost_text(change.old):
+                if problem.code == "syntax":
+                    raise unreadable_game(change.old, problem)
         not_in_moves = self._edit_moves(game, change, tags)
         for name, value in (tags | not_in_moves).items():
-            cell = game.tag_cell(name)
-            if cell and len(self.values_wanted[cell]) == 1:
-                self._set(cell, value or "")
-            elif cell and (
-                value is None or (cell.row > game.header[0].row and cell.spot in cell.sheet.merged)
-            ):
-                raise CannotEdit(f"{cell.name} gives the {name} of other games too")
-            elif name in not_in_moves and game.is_scoresheet:
-                self._add_to_scoresheet(game, name, not_in_moves[name])
+            if cell := game.tag_cell(name):
+                if len(self.values_wanted[cell]) == 1:
+                    self._set(cell, value or "")
+                    continue
+                # A separate cell cannot remove a shared value, and cannot override a cell that spans several rows.
+                if value is None or (cell.row > game.header[0].row and cell.spot in cell.sheet.merged):
+                    raise CannotEdit(f"{cell.name} gives the {name} of other games too")
+            if name in not_in_moves and game.is_scoresheet:
+                self._add_scoresheet_tag(game, name, not_in_moves[name])
             elif name in not_in_moves:
-                self._set(self._cell_under(game, name), not_in_moves[name])
+                self._set(self._cell_in_column(game, name), not_in_moves[name])
 
-    def _edit_moves(self, game: GameCells, change: Change, tags: dict[str, str | None]) -> dict[str, str]:
-        """Change the cells of the move text. Returns the tags to set that this text does not hold."""
+    def _edit_moves(
+        self, game: GameCells, change: RecordChange, tags: dict[str, str | None]
+    ) -> dict[str, str]:
+        """Change the cells of the move text. Return the tags that must be set but do not appear in the move text."""
         old, new = change
         grows = game.is_scoresheet and len(new.plies) > len(old.plies)
         if grows and self._fill_next_cells(game, old, new):
-            new = replace(
-                new, plies=new.plies[: len(old.plies)], comment=new.comment if old.plies else old.comment
-            )
+            # The extra plies now have their cells, so only the earlier plies are left to edit.
+            comment = new.comment if old.plies else old.comment
+            new = replace(new, plies=new.plies[: len(old.plies)], comment=comment)
         if not game.pieces:
-            if Change(old, new).changes_play and game.is_scoresheet:
-                raise CannotEdit(f"there is no room for the moves below {game.first.name}")
-            if Change(old, new).changes_play:
-                self._set(self._cell_under(game, "Moves"), move_text(new))
+            # The game has no move text so far.
+            if (old.plies, old.comment, old.closing) != (new.plies, new.comment, new.closing):
+                if game.is_scoresheet:
+                    raise CannotEdit(f"there is no room for the moves below {game.first.name}")
+                self._set(self._cell_in_column(game, "Moves"), move_text(new))
             return {name: value for name, value in tags.items() if value is not None}
-        splices, not_in_moves = edit_text(game.moves, Change(old, new), tags, in_cells=game.is_scoresheet)
-        for cell, text in _cell_texts(game, splices, _notes_beyond_a_gap(game) if grows else set()).items():
+        splices, not_in_moves = edit_text(game.moves, RecordChange(old, new), tags, game.is_scoresheet)
+        moved_remarks = _remarks_after_empty_cell(game) if grows else set()
+        for cell, text in _new_cell_texts(game, splices, moved_remarks).items():
             self._set(cell, text)
         return not_in_moves
 
     def _fill_next_cells(self, game: GameCells, old: Record, new: Record) -> bool:
-        """Put the plies that `new` has more into the cells after the last move. False if something is in the way."""
-        grid, first = self.grids[game.first.sheet.name], first_slot(new.tags)
-        if old.plies:
-            cell = game.pieces[game.piece_index(game.moves.written.line.plies[-1].move.start)].cell
-            block = min(blocks_in(game.header), key=lambda block: abs(block.left.column + 0.5 - cell.column))
-            place = 2 * cell.row + (1 if cell.column == block.left.column else 2)
-        else:
-            block = blocks_in(game.header)[0]
-            place = 2 * (block.left.row + 1) + (
-                0 if block.left.heading == column_sides(new.tags)[first % 2] else 1
-            )
+        """Write the plies by which `new` is longer than `old` into the cells after a scoresheet's last move.
+
+        If the scoresheet numbers its rows, each new row gets a number. This example adds e4 and c3:
+
+            1 | d5 |        ->    1 | d5 | e4
+                                  2 | c3 |
+
+        If a needed cell is not free, or if its row contains the result or a tag, write nothing and return False.
+        The caller then adds the plies to the cell of the last move, which gives `d5 e4 2. c3`.
+        """
+        block, start = _next_move_cell(game, old, new)
         number = next((piece.cell for piece in reversed(game.pieces) if piece.kind == "number"), None)
         texts: dict[Spot, str] = {}
-        # Places count the block's cells in playing order, two to a row.
-        for offset, ply in enumerate(new.plies[len(old.plies) :]):
-            slot, (row, side) = first + len(old.plies) + offset, divmod(place + offset, 2)
-            opening = [braced(new.comment)] if new.comment and slot == first else []
-            texts[row, block[side].column] = " ".join([*opening, signed_move(ply), *note_words(ply, slot)])
-            if number and not side and row > game.last_row:
+        for position, index in enumerate(range(len(old.plies), len(new.plies)), start):
+            slot, (row, side) = first_slot(new.tags) + index, divmod(position, 2)
+            game_comment = f"{braced(new.comment)} " if new.comment and index == 0 else ""
+            texts[row, block[side].column] = game_comment + ply_text(new.plies[index], slot)
+            if number and side == 0 and row > game.last_row:
                 texts[row, number.column] = f"{slot // 2}{'.' if number.text.endswith('.') else ''}"
-        closing = [piece.cell for piece in game.pieces if piece.kind == "ending"] + [
-            cell for _, cell in game.tags
-        ]
-        closing_rows = {cell.row for cell in closing if 2 * cell.row >= place}
-        if any(spot[0] in closing_rows or not grid.is_free(spot) for spot in texts):
+        endings = [piece.cell for piece in game.pieces if piece.kind == "ending"]
+        tag_cells = [cell for _, cell in game.tags]
+        blocked_rows = {cell.row for cell in endings + tag_cells if 2 * cell.row >= start}
+        worksheet = self.worksheets[game.first.sheet.name]
+        if any(spot[0] in blocked_rows or not worksheet.is_free(spot) for spot in texts):
             return False
         for spot, text in texts.items():
             self._set(game.first.emptied(*spot), text)
         return True
 
-    def _cell_under(self, game: GameCells, name: str) -> Cell:
-        """A list's cell for the game under a heading. A new heading goes right of all that the list's rows hold."""
+    def _cell_in_column(self, game: GameCells, name: str) -> Cell:
+        """Return the cell in a game's row of a list that is under the heading `name`. Add the heading if it is missing.
+
+        A new column goes to the right of every filled cell in the list's rows, because a cell without a heading may
+        contain someone's note. This example adds the Site:
+
+            White | Moves |             ->    White | Moves |          | Site
+            A     | d4    | fee owed          A     | d4    | fee owed | Hall
+        """
         header, added = game.header, self.new_columns[game.header[0]]
         columns = {cell.heading or standard_name(cell.text): cell.column for cell in header}
         if name not in columns and name not in added:
-            grid = self.grids[game.first.sheet.name]
+            worksheet = self.worksheets[game.first.sheet.name]
             rows = [header[0].row, *(other.first.row for other in self.games_under[header[0]])]
-            last = max([*added.values(), *(grid.last_columns[row] for row in rows)])
-            added[name] = grid.free_column(range(min(rows), max(rows) + 1), after=last)
+            last = max([*added.values(), *(worksheet.last_columns[row] for row in rows)])
+            added[name] = worksheet.free_column(range(min(rows), max(rows) + 1), after=last)
             self._set(header[0].emptied(header[0].row, added[name]), name)
         return game.first.emptied(game.first.row, (columns | added)[name])
 
-    def _add_to_scoresheet(self, game: GameCells, name: str, value: str) -> None:
-        """Give a scoresheet a new tag: right of a row of tags above the header, or else below all else."""
-        grid, planned = self.grids[game.first.sheet.name], self.texts[game.first.sheet.name]
-        # After a note or an empty value, a name could be taken for that tag's value.
-        row_ends = [
-            cell
+    def _add_scoresheet_tag(self, game: GameCells, name: str, value: str) -> None:
+        """Write a new tag on a scoresheet, with the name and the value in two adjacent cells.
+
+        The tag goes at the end of the last suitable row of tags above the moves, after one empty cell:
+
+            White | Player A    ->    White | Player A |  | Site | Hall
+
+        If there is no such row, the tag goes below everything else on the worksheet. That works only for a standard
+        tag, because the reader would not recognise any other name at the start of a row.
+        """
+        worksheet, edited = self.worksheets[game.first.sheet.name], self.texts[game.first.sheet.name]
+        # A row is suitable only if it ends with a tag's value. If it ends with a stray note, which the reader calls
+        # a tag such as NoteC3, or with an empty value, the new name could be read as the missing value.
+        suitable_rows = [
+            cell.row
             for tag, cell in game.tags
             if cell.row < game.first.row
-            and cell.column == grid.last_columns[cell.row]
+            and cell.column == worksheet.last_columns[cell.row]
             and tag != f"Note{cell.address}"
-            and planned.get(cell.spot, cell.text)
-            and not any(cell.row in rows for rows in grid.sheet.hidden_rows)
+            and edited.get(cell.spot, cell.text)
+            and not worksheet.is_hidden_row(cell.row)
         ]
-        if row_ends:
-            row = row_ends[-1].row
-            last = max([grid.last_columns[row], *(column for other, column in planned if other == row)])
-            column = grid.free_column(range(row, row + 1), after=last + 1, width=2)
+        if suitable_rows:
+            row = suitable_rows[-1]
+            after = 1 + max([worksheet.last_columns[row], *(spot[1] for spot in edited if spot[0] == row)])
         elif name not in STANDARD_TAGS:
-            raise CannotEdit(f"the tag {name} needs a row of tags above {game.first.name}")
+            raise CannotEdit(f"the tag {name} can only be added to a row of tags above {game.first.name}")
         else:
-            below = count(max([*grid.last_columns, *(row for row, _ in planned)]) + 2)
-            row = next(row for row in below if not any(row in rows for rows in grid.sheet.hidden_rows))
-            column = grid.free_column(range(row, row + 1), after=game.first.column - 1, width=2)
+            last_row = max([*worksheet.last_columns, *(row for row, _ in edited)])
+            row = next(row for row in count(last_row + 2) if not worksheet.is_hidden_row(row))
+            after = game.first.column - 1
+        column = worksheet.free_column(range(row, row + 1), after, width=2)
         self._set(game.first.emptied(row, column), name)
         self._set(game.first.emptied(row, column + 1), value)

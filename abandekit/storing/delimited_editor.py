@@ -1,4 +1,8 @@
-"""Changing cells of a CSV or TSV file, and no other character."""
+"""Changes cells of a CSV or TSV file, and leaves every other character as it is.
+
+Rewriting the file with the csv module would change the quoting and spacing of all its rows. So this module finds
+where each field is written, and replaces only the fields that change.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,30 +14,37 @@ from abandekit.storing.changes import Splice, TextFile
 
 
 class DelimitedEditor(SpreadsheetEditor):
-    def sheets(self) -> Worksheets:
+    """The `Editor` for CSV and TSV files."""
+
+    def read_worksheets(self) -> Worksheets:
         return sheets_in(self.source)
 
-    def with_texts(self, texts: NewTexts, rows_read: set[tuple[str, int]]) -> bytes:
+    def with_texts(self, texts: NewTexts, game_rows: set[tuple[str, int]]) -> bytes:
         file, delimiter = TextFile(self.source), delimiter_of(self.source)
         by_row: dict[int, dict[int, str]] = {}
-        for own in texts.values():
-            for (row, column), text in own.items():
+        for worksheet_texts in texts.values():
+            for (row, column), text in worksheet_texts.items():
                 by_row.setdefault(row, {})[column] = text
-        splices = []
+        splices, end = [], len(file.text)
         rows = _field_spans(file.text, delimiter)
         for number in range(1, max(by_row, default=0) + 1):
             fields = next(rows, None)
             if fields is None:
-                fields = [(len(file.text), len(file.text))]
-                splices.append(Splice(*fields[0], "\n"))
-            splices += _row_splices(file.text, fields, by_row.get(number, {}), delimiter)
-        if splices and splices[-1].start == len(file.text) and file.text.endswith("\n"):
-            splices.append(Splice(len(file.text), len(file.text), "\n"))
+                # The file has no such row yet, so add a row with one empty field.
+                fields = [(end, end)]
+                splices.append(Splice(end, end, "\n"))
+            splices += _edit_row(file.text, fields, by_row.get(number, {}), delimiter)
+        # A file that ended with a line end still does so after rows have been added.
+        if splices and splices[-1].start == end and file.text.endswith("\n"):
+            splices.append(Splice(end, end, "\n"))
         return file.with_splices(splices)
 
 
 def _field_spans(text: str, delimiter: str) -> Iterator[list[tuple[int, int]]]:
-    """Where each field of each row stands, by the rules of the csv module, which does not tell."""
+    """Yield, for each row, the start and end of each field. A field's span includes its quotes, but no leading spaces.
+
+    This follows the rules of the csv module, which does not report where a field is written.
+    """
     field = re.compile(rf' *+("(?:[^"]++|"")*+"|[^{delimiter}\n]*+)[^{delimiter}\n]*+({delimiter}|\n|\Z)')
     row = []
     for match in field.finditer(text):
@@ -45,19 +56,23 @@ def _field_spans(text: str, delimiter: str) -> Iterator[list[tuple[int, int]]]:
             return
 
 
-def _row_splices(
-    text: str, fields: list[tuple[int, int]], texts: dict[int, str], delimiter: str
+def _edit_row(
+    text: str, fields: list[tuple[int, int]], new: dict[int, str], delimiter: str
 ) -> Iterator[Splice]:
+    """Yield the splices that put new texts, given by column, into one row. A short row is padded with empty fields."""
     end = fields[-1][1]
-    for column in range(max(texts, default=-1) + 1):
+    for column in range(max(new, default=-1) + 1):
         if column >= len(fields):
-            yield Splice(end, end, delimiter + _field(texts.get(column, ""), delimiter, was_quoted=False))
-        elif column in texts:
+            yield Splice(
+                end, end, delimiter + _format_field(new.get(column, ""), delimiter, was_quoted=False)
+            )
+        elif column in new:
             was_quoted = text.startswith('"', fields[column][0])
-            yield Splice(*fields[column], _field(texts[column], delimiter, was_quoted))
+            yield Splice(*fields[column], _format_field(new[column], delimiter, was_quoted))
 
 
-def _field(text: str, delimiter: str, was_quoted: bool) -> str:
+def _format_field(text: str, delimiter: str, was_quoted: bool) -> str:
+    """Return text as a CSV field, in quotes if the text needs them or if the old field had them."""
     text = formula_proof(text)
     if was_quoted or set(text) & {delimiter, '"', "\n"}:
         return '"' + text.replace('"', '""') + '"'

@@ -1,7 +1,12 @@
-"""Editing games in place, and the one check that an edit has changed nothing else.
+"""Edits the games in a file's bytes, and checks that the edit has changed nothing else.
 
-A format's editor proposes new bytes. They are taken only if they read back as the games wanted, and if all
-that is no part of the edited games still stands in them as it did.
+The editor of the file's format proposes new bytes. The proposal is accepted only if it passes two checks:
+
+1. Reading the new bytes gives exactly the games that are wanted. This protects everything that a record contains.
+2. The file's other content is still there, in the same order. This protects the rest, such as a greeting, a YAML
+   comment, a spreadsheet's formulas, and the spelling and layout of the games that were not edited.
+
+So a bug in an editor leads to a refused edit, and not to a damaged file. Nothing here writes to the disk.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -15,11 +20,11 @@ from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
 from abandekit.notation.dates import parse_date
 from abandekit.records.record import Record, lost_text
-from abandekit.storing.changes import Change, Editor, Matter, broken_game
+from abandekit.storing.changes import Editor, OtherContent, RecordChange, unreadable_game
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
 
-# They are named, not imported, so that an edit loads only the libraries that it needs.
+# An editor is imported only when it is needed, so that editing a text file does not load the workbook libraries.
 _EDITORS = {
     **dict.fromkeys(("agn", "table"), "agn_editor:AgnEditor"),
     **dict.fromkeys(("json", "jsonl", "yaml", "abstractplay"), "document_editor:DocumentEditor"),
@@ -29,24 +34,32 @@ _EDITORS = {
 }
 
 
-def edited_file(source: Source, changes: Iterable[Change]) -> bytes:
-    """The bytes of a file, packed or not, with these changes to records that were read from it.
+def edited_file(source: Source, changes: Iterable[RecordChange]) -> bytes:
+    """Return a file's bytes with these changes made to its records. The file may be a zip, a .gz file or a mail.
 
-    Raises CannotEdit, or WriteError if the file no longer holds a record as it was read.
+    Raises CannotEdit if a change cannot be made in place, and WriteError if a record has changed in the file since
+    it was read.
     """
-    by_name: dict[str, dict[int, Change]] = {}
+    by_file: dict[str, dict[int, RecordChange]] = {}
     for change in changes:
-        by_name.setdefault(change.old.origin.file, {})[change.old.origin.index] = change
-    return _with_files(source, {name: partial(_edited, given=own) for name, own in by_name.items()})
+        by_file.setdefault(change.old.origin.file, {})[change.old.origin.index] = change
+    return _edit_packed(source, {name: partial(_edit_games, by_number=by_file[name]) for name in by_file})
 
 
 def file_without(source: Source, game: Record) -> bytes:
-    """The bytes of a file, packed or not, without one of its games. Words that stand in its text go with it."""
-    return _with_files(source, {game.origin.file: partial(_without, game=game)})
+    """Return a file's bytes with one game removed. The file may be a zip, a .gz file or a mail.
+
+    Text that was read together with the game, such as a greeting above its tags, is removed too.
+    """
+    return _edit_packed(source, {game.origin.file: partial(_remove_game, game=game)})
 
 
-def _with_files(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) -> bytes:
-    """The bytes of a file after these edits: of itself, or of files that are packed in it, by their names."""
+def _edit_packed(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) -> bytes:
+    """Unpack `source`, edit the files in it, and return it packed again.
+
+    `edits` maps the name of a file to a function that returns the file's new bytes. A source that is not packed is
+    treated as a package of one file.
+    """
     files = files_in(source)
     edited = {file.name: edits[file.name](file) for file in files if file.name in edits}
     if len(edited) < len(edits):
@@ -54,82 +67,93 @@ def _with_files(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) 
     data = repacked(source, edited)
     wanted = [(file.name, edited.get(file.name, file.data)) for file in files]
     if [(file.name, file.data) for file in files_in(replace(source, data=data))] != wanted:
-        raise CannotEdit("it would not unpack as it should")
+        raise CannotEdit("the edited file would not unpack correctly")
     return data
 
 
-def _edited(source: Source, given: Mapping[int, Change]) -> bytes:
-    records = list(records_in(source))
-    if any(
-        index > len(records) or not _is_same(records[index - 1], old) for index, (old, _) in given.items()
-    ):
-        raise changed_meanwhile(source.name)
-    changes = [
-        Change(old, given[index].new if index in given else old) for index, old in enumerate(records, 1)
-    ]
+def _edit_games(source: Source, by_number: Mapping[int, RecordChange]) -> bytes:
+    """Return the checked new bytes of an unpacked file. `by_number` has the changes by game number, counted from 1."""
+    # The file is read again, because an editor needs to know where each game is written now.
+    changes = [RecordChange(record, record) for record in records_in(source)]
+    for number, (old, new) in by_number.items():
+        if number > len(changes) or not _are_equal(changes[number - 1].old, old):
+            raise changed_meanwhile(source.name)
+        changes[number - 1] = changes[number - 1]._replace(new=new)
     if not (changed := [old for old, new in changes if old != new]):
         return source.data
-    editor = _editor_of(source)
-    result = replace(source, data=editor.edited(changes))
+    editor = _open_editor(source)
+    result = replace(source, data=editor.with_changes(changes))
     _check_games(changes, result)
-    _check_others(editor.others(changed), _editor_of(result).contents)
+    _check_other_content(editor.other_content(changed), _open_editor(result).contents)
     return result.data
 
 
-def _without(source: Source, game: Record) -> bytes:
-    others, index = list(records_in(source)), game.origin.index
-    if index > len(others) or (own := others.pop(index - 1)) != game:
+def _remove_game(source: Source, game: Record) -> bytes:
+    """Return the checked bytes of an unpacked file without one game."""
+    wanted, number = list(records_in(source)), game.origin.index
+    if number > len(wanted) or (current := wanted.pop(number - 1)) != game:
         raise changed_meanwhile(source.name)
-    result = replace(source, data=_editor_of(source).without(own, others))
+    result = replace(source, data=_open_editor(source).without_game(current, wanted))
     left = list(records_in(result))
-    if left != others or sum(map(len, map(lost_text, left))) > sum(map(len, map(lost_text, others))):
-        raise CannotEdit("its other games would then not read as they do")
+    if left != wanted or _count_errors(*left) > _count_errors(*wanted):
+        raise CannotEdit("removing the game would change the file's other games")
     return result.data
 
 
-def _editor_of(source: Source) -> Editor:
+def _open_editor(source: Source) -> Editor:
     if not (name := _EDITORS.get(detect(source).name)):
-        raise CannotEdit("its format is only read; convert it to another")
+        raise CannotEdit("abandekit can only read this format; convert the file to another format first")
     editor: Editor = resolve_name(f"abandekit.storing.{name}")(source)
     return editor
 
 
-def _check_others(others: Iterable[Matter], contents: str) -> None:
-    """Raise unless each of the `others` is among the new contents, in the same order."""
+def _count_errors(*records: Record) -> int:
+    """Count the syntax errors that made the reader skip some of these games' text."""
+    return sum(len(lost_text(record)) for record in records)
+
+
+def _check_other_content(pieces: Iterable[OtherContent], contents: str) -> None:
+    """Raise CannotEdit unless the edited file's `contents` has all the pieces, in the same order."""
     done = 0
-    for text, name in others:
+    for text, name in pieces:
         start = contents.find(text, done)
         if start < 0:
             raise CannotEdit(f"the edit would also change {name}")
         done = start + len(text)
 
 
-def _check_games(changes: list[Change], result: Source) -> None:
-    """Raise unless the result holds exactly the games wanted, with no new fault of reading."""
+def _check_games(changes: list[RecordChange], result: Source) -> None:
+    """Raise CannotEdit unless the edited file contains exactly the wanted games, with no new syntax error."""
     try:
         records = list(records_in(result))
     except ReadError as error:
-        raise CannotEdit(f"it could then not be read: {error}") from None
+        raise CannotEdit(f"the edited file could not be read again: {error}") from None
     are_right = [
-        _is_same(record, new) and len(lost_text(record)) <= len(lost_text(old))
+        _are_equal(record, new) and _count_errors(record) <= _count_errors(old)
         for (old, new), record in zip(changes, records, strict=False)
     ]
     if len(records) == len(changes) and all(are_right):
         return
-    # The last edited game up to the first that is wrong is the likely cause.
-    first_wrong = [*are_right, False].index(False)
+    # An edit can damage the games after it. So blame the first wrong game if it was edited, and otherwise the
+    # nearest edited game before it.
+    first_wrong = [*are_right, False].index(False) + 1
     changed = [old for old, new in changes if old != new]
-    game = next((old for old in reversed(changed) if old.origin.index <= first_wrong + 1), changed[0])
-    if faults := lost_text(game):
-        raise broken_game(game, faults[0])
+    game = next((old for old in reversed(changed) if old.origin.index <= first_wrong), changed[0])
+    if problems := lost_text(game):
+        raise unreadable_game(game, problems[0])
     start = game.origin.locate(None)
-    where = f"cell {start.cell} of the sheet {start.sheet}" if start.cell else f"line {start.line}"
-    outcome = "no longer be a game" if len(records) < len(changes) else "not read back as wanted"
-    raise CannotEdit(f"game {game.origin.index}, at {where}, would then {outcome}")
+    where = f"cell {start.cell} of the worksheet {start.sheet}" if start.cell else f"line {start.line}"
+    outcome = (
+        "no longer be recognised as a game" if len(records) < len(changes) else "not read back correctly"
+    )
+    raise CannotEdit(f"game {game.origin.index}, at {where}, would {outcome} after the edit")
 
 
-def _is_same(record: Record, other: Record) -> bool:
-    """Whether two records say the same. A workbook's date has no spelling of its own."""
+def _are_equal(record: Record, other: Record) -> bool:
+    """Return whether two records are equal, apart from the spelling of their Date.
+
+    A workbook stores a date as a number, so the Date `9.3.2026` is read back as `2026-03-09`.
+    """
     if record == other:
         return True
     try:

@@ -1,4 +1,4 @@
-"""Edits of spreadsheets: where new things go, what a cell stays, and what is refused."""
+"""Edits of spreadsheets: where new cells go, which cells keep their type, and which edits are refused."""
 
 import csv
 import os
@@ -41,6 +41,7 @@ def workbook(name, rows, *merged):
 
 
 def refused(name, *flags):
+    """Run an edit that must fail and change nothing, and return its error message."""
     before = Path(name).read_bytes()
     result = run("edit", name, *flags)
     assert (result.exit_code, Path(name).read_bytes(), list(Path().glob("*.bak"))) == (2, before, [])
@@ -66,7 +67,7 @@ def test_a_new_tag_goes_right_of_notes_without_a_heading(extension):
         }
 
 
-def test_a_new_tag_passes_merged_cells_and_hidden_columns():
+def test_a_new_tag_skips_merged_cells_and_hidden_columns():
     assert run("edit", "merged-scoresheet.xlsx", "--game", 1, "--set", "Site=Hall").exit_code == 0
     new = (
         values("merged-scoresheet.xlsx").items() - values(DATA / "editing" / "merged-scoresheet.xlsx").items()
@@ -80,7 +81,7 @@ def test_a_new_tag_passes_merged_cells_and_hidden_columns():
     assert values("hidden.xlsx")["Sheet", "E2"] == "Hall"
 
 
-def test_numbers_and_dates_stay_such():
+def test_number_and_date_cells_keep_their_type():
     result = run("edit", "unheaded-notes.xlsx", "--game", 1, "--set", "Round=5", "--set", "Date=9.3.2026")
     cells = values("unheaded-notes.xlsx")
     assert (cells["Round 1", "A4"], cells["Round 1", "B4"]) == (5, datetime(2026, 3, 9))
@@ -92,27 +93,15 @@ def test_numbers_and_dates_stay_such():
     assert values("unheaded-notes.xlsx")["Round 1", "A4"] == "1.10"
 
 
+@pytest.mark.slow
 def test_libreoffice_shows_the_edit_and_the_right_sums(tmp_path):
     if not shutil.which("soffice"):
         is_required = os.environ.get("ABANDEKIT_REQUIRE_BROWSER") and os.name == "posix"
         (pytest.fail if is_required else pytest.skip)("there is no LibreOffice on the PATH")
     names = ["number-to-text.ods", "name-from-formula.xlsx"]
     for name in names:
-        assert (
-            run(
-                "edit",
-                name,
-                "--game",
-                1,
-                "--set",
-                "Round=5",
-                "--set",
-                "Date=2026-04-01",
-                "--set",
-                "Site=Hall",
-            ).exit_code
-            == 0
-        )
+        settings = ["--set=Round=5", "--set=Date=2026-04-01", "--set=Site=Hall"]
+        assert run("edit", name, "--game", 1, *settings).exit_code == 0
     every_sheet = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,-1"
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(
@@ -129,22 +118,22 @@ def test_libreoffice_shows_the_edit_and_the_right_sums(tmp_path):
         assert dict(notes)["Sum"] == "8" and dict(notes)["Last"] in ("2026-04-01", "46113")
 
 
-def test_a_formula_is_refused_by_its_cell():
-    assert "cell C4 of the sheet Round 1 holds a formula" in refused(
+def test_a_formula_is_not_overwritten_and_the_error_names_its_cell():
+    assert "cell C4 of the sheet Round 1 contains a formula" in refused(
         "name-from-formula.xlsx", "--rename", "Player A=Z"
     )
     assert run("edit", "name-from-formula.xlsx", "--rename", "Player D=Z").exit_code == 0
     assert [game["White"] for game in tags("name-from-formula.xlsx")] == ["Player A", "Player C", "Player B"]
 
 
-def test_a_row_is_not_cleared_until_it_is_no_game():
+def test_an_edit_is_refused_if_the_row_would_stop_being_a_game():
     workbook("a.xlsx", [["White", "Black", "Result"], ["A", "B"], ["C", "D"]])
-    assert "cell A2 of the sheet Sheet, would then no longer be a game" in refused(
+    assert "cell A2 of the worksheet Sheet, would no longer be recognised as a game" in refused(
         "a.xlsx", "--game", 1, "--unset", "Black"
     )
 
 
-def test_a_cell_merged_over_rows_is_the_value_of_each():
+def test_a_cell_merged_over_several_rows_applies_to_each_of_their_games():
     rows = [
         ["Round", "White", "Black", "Result"],
         [1, "A", "B", "1-0"],
@@ -177,7 +166,7 @@ def test_a_cell_merged_over_rows_is_the_value_of_each():
     assert [game["Round"] for game in tags("a.ods")] == ["1", "1"]
 
 
-def test_a_filled_sheet_without_a_game_is_named():
+def test_a_note_names_a_filled_worksheet_without_a_game():
     result = run("validate", "unknown-sheet.xlsx")
     assert (result.exit_code, result.stderr) == (
         0,
@@ -185,7 +174,7 @@ def test_a_filled_sheet_without_a_game_is_named():
     )
 
 
-def test_a_scoresheet_with_remarks_takes_an_analysis():
+def test_an_analysis_can_be_saved_into_a_scoresheet_with_remarks():
     analysed = abandekit.analyse(next(abandekit.read("remarks.csv")), nodes=200_000).record
     assert any(ply.variations and "thought long" in ply.comment for ply in analysed.plies)
     for _ in range(2):
@@ -205,16 +194,16 @@ def test_a_remark_stays_with_its_move_when_the_row_is_filled():
 @pytest.mark.parametrize(
     "note", ["draw offered", "White wins a stack", "1:05", "Black: in time trouble", "Board"]
 )
-def test_a_column_of_notes_holds_comments(note):
+def test_a_column_of_notes_is_read_as_comments(note):
     (record,) = abandekit.parse(f"No.;White;Black;Notes\n;;d4\n1;d5;e4;{note}\n2;c3;;0-1\n", "csv")
     assert (record.plies[2].comment, record.tags, record.problems) == (note, {"Result": "0-1"}, ())
 
 
-def test_a_remark_with_a_comma_is_no_game():
+def test_a_remark_with_a_comma_is_not_read_as_a_game():
     assert len(abandekit.parse("White,Black,Result\n# postponed, see mail\nA,B,1-0\n", "csv")) == 1
 
 
-def test_a_blank_scoresheet_takes_its_first_moves():
+def test_first_moves_can_be_saved_into_a_blank_scoresheet():
     abandekit.scoresheet("a.xlsx")
     book = openpyxl.load_workbook("a.xlsx")
     book.active["B6"] = "Player A"

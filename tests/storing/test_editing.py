@@ -1,4 +1,4 @@
-"""An edit in place gives the games wanted, and leaves every other byte or cell as it was."""
+"""An edit in place produces the wanted games, and leaves every other byte or cell as it was."""
 
 import csv
 import io
@@ -17,12 +17,12 @@ from abandekit.formats.source import Source
 from abandekit.formats.spreadsheets import ods as ods_reader
 from abandekit.formats.spreadsheets import xlsx
 from abandekit.records.origin import Options
-from abandekit.storing.changes import Change
+from abandekit.storing.changes import RecordChange
 from abandekit.storing.editing import edited_file
 from tests.formats.test_accounting import ods_of, xlsx_of
 from tests.support import ods, one
 
-# Each has a game to edit between the words BEFORE and AFTER.
+# In each file, the game to edit is between a game with the word BEFORE and a game with the word AFTER.
 TEXTS = {
     "a.agn": (
         '[Round "BEFORE"] c3 *\n\n[white  “Peña”]\n[Round "2"]\n\nD4 1.d5!  e4 {solid} (1... c4 ; or\n'
@@ -65,6 +65,7 @@ MOVES = one("e3 d5-e4 pass").moves
 
 
 def random_edit(rng, record):
+    """Return a copy of the record with one random change to its moves, comments, variations or tags."""
     plies, at = list(record.plies), rng.randrange(len(record.plies))
     kind = rng.choice(
         [
@@ -130,19 +131,26 @@ def records_of(name, data):
 
 
 def edits(name, data, index, count):
-    """For each of some random edits, the new bytes, which hold the games wanted."""
+    """Make `count` random edits to one game of a file. Check that each reads back, and yield it with the new bytes."""
     rng = random.Random(name)
     for _ in range(count):
         records = records_of(name, data)
         old = records[index]
         records[index] = random_edit(rng, old)
-        edited = edited_file(Source(name, data, Options()), [Change(old, records[index])])
+        edited = edited_file(Source(name, data, Options()), [RecordChange(old, records[index])])
         again = records_of(name, edited)
         assert again == records and not again[index].problems, edited
-        yield Change(old, records[index]), edited
+        yield RecordChange(old, records[index]), edited
 
 
-@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("utf-8-sig", "\r")])
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [
+        pytest.param("utf-8", "\n", marks=pytest.mark.slow),
+        ("utf-16", "\r\n"),
+        pytest.param("utf-8-sig", "\r", marks=pytest.mark.slow),
+    ],
+)
 @pytest.mark.parametrize("name", TEXTS)
 def test_text_outside_the_edit_stays(name, encoding, line_end):
     text = TEXTS[name].replace("\n", line_end)
@@ -154,16 +162,16 @@ def test_text_outside_the_edit_stays(name, encoding, line_end):
             first_game = text[: text.index(line_end, text.index("BEFORE"))]
             assert after.startswith(first_game) and len(first_game) > 7
         if len(old.plies) == len(new.plies):
-            # No more of the old text is gone than a tag, a ply or a verdict.
+            # The edit has removed at most as much text as one tag, one ply or one ending.
             assert len(text) - Indel.similarity(text, after) // 2 <= 45, after
 
 
-def test_a_wrong_move_changes_only_its_own_characters():
+def test_replacing_a_move_changes_only_that_moves_characters():
     for name, text in TEXTS.items():
         old = records_of(name, text.encode())[1]
         new = replace(old, plies=(*old.plies[:5], Ply(MOVES[0]), *old.plies[6:]))
         assert (
-            edited_file(Source(name, text.encode(), Options()), [Change(old, new)])
+            edited_file(Source(name, text.encode(), Options()), [RecordChange(old, new)])
             == text.replace("b2", "e3").encode()
         )
 
@@ -179,7 +187,10 @@ def cells_of(name, data):
     return {(cell.row, cell.column): cell.value for row in rows for cell in row}
 
 
-@pytest.mark.parametrize(("name", "save"), [("s.xlsx", xlsx_of), ("s.ods", ods_of), ("s.csv", None)])
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [pytest.param("s.xlsx", xlsx_of, marks=pytest.mark.slow), ("s.ods", ods_of), ("s.csv", None)],
+)
 def test_cells_outside_the_edit_stay(name, save):
     data = save(csv.reader(SCORESHEET.splitlines())) if save else SCORESHEET.encode()
     before = cells_of(name, data)
@@ -209,7 +220,9 @@ def test_a_repeated_cell_of_an_ods_is_split():
         row(("Site", 1), ("White", 1), ("Black", 1), ("Moves", 1)) + row(("A", 3), ("d4", 1), height=3)
     )
     records = records_of("a.ods", data)
-    change = Change(records[1], replace(records[1], tags=records[1].tags | {"White": "B  C", "Round": "2"}))
+    change = RecordChange(
+        records[1], replace(records[1], tags=records[1].tags | {"White": "B  C", "Round": "2"})
+    )
     assert records_of("a.ods", edited_file(Source("a.ods", data, Options()), [change])) == [
         records[0],
         change.new,
@@ -228,6 +241,8 @@ def test_a_repeated_cell_of_an_ods_is_split():
         ("d4\n1.\td5\te4\n2.\tb2\te3\n", "d4\n1.\td5\te4\n2.\tc3\tb2\n3.\te3\n"),
         ("d4\n1.\t\te4\n2.\tc3\n", "d4\n1.\td5\te4\n2.\tc3\n"),
         ("| | | d4 |\n| 1 | d5 |  |\n| 2 | c3 | |\n", "| | | d4 |\n| 1 | d5 | e4 |\n| 2 | c3 | |\n"),
+        ("d4 1. d5 2. b2", "d4 1. d5 e4 2. c3 b2"),
+        ("d4 1. d5 e4 2. 3.", "d4 1. d5 e4 2. c3 b2 3."),
         ("d4, d5, e4.", "d4, d5."),
         ("d4, d5, e4.", "d5, e4."),
         ("d4 1. d5 e4 3. e3", "d4 1. d5 e4 2. c3 b2 3. e3"),
@@ -238,14 +253,30 @@ def test_a_repeated_cell_of_an_ods_is_split():
 )
 def test_moves_are_added_and_removed_so_that_the_numbers_fit(written, wanted):
     (old,) = records_of("a.agn", written.encode())
-    edited = edited_file(Source("a.agn", written.encode(), Options()), [Change(old, one(wanted))])
+    edited = edited_file(Source("a.agn", written.encode(), Options()), [RecordChange(old, one(wanted))])
     assert edited.decode() == wanted
+
+
+@pytest.mark.parametrize(
+    ("comment", "wanted"), [("good but slow", "d4 {good} {but} {slow}"), ("good fast", "d4 {good} {fast}")]
+)
+def test_only_the_changed_part_of_a_comment_is_rewritten(comment, wanted):
+    source = Source("a.agn", b"d4 {good} {slow}", Options())
+    (old,) = records_in(source)
+    assert edited_file(source, [RecordChange(old, old.with_comment(1, comment))]).decode() == wanted
+
+
+def test_a_file_with_mixed_line_ends_keeps_each_of_them():
+    source = Source("a.agn", "\ufeffd4\r\n1. d5\re4\n2. c3\r\nb2\n".encode("utf-16-be"), Options())
+    (old,) = records_in(source)
+    edited = edited_file(source, [RecordChange(old, old.with_mark(4, "!"))])
+    assert edited == "\ufeffd4\r\n1. d5\re4\n2. c3!\r\nb2\n".encode("utf-16-be")
 
 
 def test_a_file_that_has_changed_meanwhile_is_not_edited():
     (old,) = records_of("a.json", json.dumps({"moves": "d4"}).encode())
     with pytest.raises(abandekit.WriteError, match="has changed"):
-        edited_file(Source("a.json", b'{"moves": "c3"}', Options()), [Change(old, one("d5"))])
+        edited_file(Source("a.json", b'{"moves": "c3"}', Options()), [RecordChange(old, one("d5"))])
 
 
 @pytest.mark.parametrize(
@@ -256,11 +287,11 @@ def test_a_file_that_has_changed_meanwhile_is_not_edited():
         ("1,d5,c3\nWhite wins\n", "1,d5,e4 2. c3\nWhite wins\n"),
     ],
 )
-def test_a_scoresheets_rows_follow_its_moves(rows, wanted):
+def test_moves_shift_between_the_cells_of_a_scoresheet(rows, wanted):
     head = "No.,White,Black\n,,d4\n"
     (old,) = records_of("a.csv", (head + rows).encode())
     edited = edited_file(
-        Source("a.csv", (head + rows).encode(), Options()), [Change(old, one(head + wanted, "csv"))]
+        Source("a.csv", (head + rows).encode(), Options()), [RecordChange(old, one(head + wanted, "csv"))]
     )
     assert edited.decode() == head + wanted
 

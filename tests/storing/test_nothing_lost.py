@@ -1,4 +1,4 @@
-"""Edits that could lose data: in many games at once, from two copies, when interrupted, and between accounts."""
+"""Edits that could lose data: of many games at once, from an outdated copy, when interrupted, and by several accounts."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ on_unix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no suc
 
 
 @pytest.fixture(autouse=True)
-def faults(tmp_path, monkeypatch):
+def faulty_records(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(DATA / "faults" / "records", tmp_path / "faults"))
 
 
@@ -30,7 +30,7 @@ def tags_of(name, tag):
 @pytest.mark.parametrize(
     "change", [("--set", "Result=1-0"), ("--set", "score=1:0"), ("--unset", "White"), ("--set", "Schwarz=Z")]
 )
-def test_a_games_own_tag_is_not_changed_in_every_game_by_accident(change):
+def test_changing_the_result_or_a_player_of_every_game_needs_the_all_option(change):
     before = Path("results.csv").read_bytes()
     result = run("edit", "results.csv", *change)
     assert (result.exit_code, Path("results.csv").read_bytes()) == (2, before) and "--all" in result.stderr
@@ -48,7 +48,7 @@ def test_a_games_own_tag_is_not_changed_in_every_game_by_accident(change):
         (["Site=Hall"], "forfeit"),
     ],
 )
-def test_a_played_result_ends_a_forfeit(settings, termination):
+def test_setting_a_played_result_removes_the_forfeit(settings, termination):
     result = run("edit", "results.csv", "--game", 1, *(f"--set={setting}" for setting in settings))
     assert tags_of("results.csv", "Termination")[0] == termination
     assert ("Termination 'forfeit' removed" in result.stdout) == (termination is None)
@@ -91,7 +91,7 @@ def test_an_analysis_of_version_0_4_is_replaced():
     assert all(ply.comment.count("[%") == 2 for ply in record.plies)
 
 
-def test_a_line_break_in_a_command_leaves_no_words():
+def test_an_arrow_command_with_a_line_break_is_not_printed_as_text():
     assert run("render", "wrapped-arrows.agn", "--article", "-o", "g.md").exit_code == 0
     assert "(arrow" not in Path("g.md").read_text(encoding="utf-8")
 
@@ -136,7 +136,7 @@ def rename_with_signal(number):
 
 @on_unix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_an_interrupted_rename_is_whole(name):
+def test_an_interrupted_rename_still_changes_all_the_files(name):
     number = int(getattr(signal, name))
     assert rename_with_signal(number).returncode == 128 + number
     assert tags_of("many", "White") == ["Z"] * 3 and len(list(Path("many").iterdir())) == 3
@@ -187,7 +187,7 @@ def test_a_drive_that_refuses_permissions_can_be_saved_to(monkeypatch):
     assert run("edit", "results.csv", "--set", "Site=Hall").exit_code == 0
 
 
-def test_a_converted_input_and_its_backup_reach_the_disk(monkeypatch):
+def test_a_converted_input_and_its_backup_are_synced_to_the_disk(monkeypatch):
     synced = []
     monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
     assert run("convert", "row-skipped.txt", "--to", "agn", "-o", "row-skipped.txt").exit_code == 0

@@ -1,4 +1,4 @@
-"""Saving beside other programs, into several files, and into files that are broken, packed or mailed."""
+"""Saving while other programs use a file, into several files at once, and into broken files, zips and mails."""
 
 import gzip
 import os
@@ -26,7 +26,7 @@ def listing():
 
 
 @pytest.mark.parametrize(
-    ("name", "fault"),
+    ("name", "problem"),
     [
         ("broken-row.csv", "cell E2: another game begins here"),
         ("broken-tag.yaml", "line 2: tags must be a mapping"),
@@ -34,10 +34,10 @@ def listing():
         ("broken-tags-twice.yaml", "'tags' is given twice"),
     ],
 )
-def test_a_broken_game_is_refused_with_its_fault(name, fault):
+def test_a_game_with_a_syntax_error_is_refused_and_the_error_is_shown(name, problem):
     before = listing()
     result = run("edit", name, "--set", "Site=X")
-    assert (result.exit_code, listing()) == (2, before) and fault in result.stderr
+    assert (result.exit_code, listing()) == (2, before) and problem in result.stderr
 
 
 def test_comments_in_yaml_stay():
@@ -61,11 +61,11 @@ def test_comments_in_yaml_stay():
         ("a.agn", "agn_editor.AgnEditor", b"Best wishes\n", b""),
     ],
 )
-def test_the_check_stops_an_editor_that_changes_what_no_record_holds(name, editor, old, new, monkeypatch):
+def test_the_check_stops_an_editor_that_changes_other_content(name, editor, old, new, monkeypatch):
     Path("a.agn").write_bytes(b'[White "A"]\nd4 d5\nBest wishes\n\n[White "B"]\nC3 *\n')
     editor = resolve_name(f"abandekit.storing.{editor}")
-    edited = editor.edited
-    monkeypatch.setattr(editor, "edited", lambda *arguments: edited(*arguments).replace(old, new))
+    edited = editor.with_changes
+    monkeypatch.setattr(editor, "with_changes", lambda *arguments: edited(*arguments).replace(old, new))
     before = listing()
     result = run("edit", name, "--game", 1, "--set", "White=Z")
     assert (result.exit_code, listing()) == (2, before) and "would also change" in result.stderr
@@ -95,7 +95,7 @@ def test_the_names_in_packed_files_keep_their_bytes():
     assert b"first-name.agn" in header and Path("a.agn.gz").read_bytes().startswith(header)
 
 
-def test_edits_of_one_file_at_once_all_stay():
+def test_simultaneous_edits_of_one_file_are_all_kept():
     Path("a.agn").write_text("".join(f'[Round "{number}"]\nd4 d5 *\n\n' for number in range(300)))
     before = listing().keys()
     editors = [
@@ -132,7 +132,7 @@ def test_a_file_that_another_program_saves_during_the_edit_is_not_replaced(monke
     assert Path("a.agn").read_text() == "d4 {theirs}"
 
 
-def test_writing_an_input_anew_does_not_undo_an_edit_made_meanwhile():
+def test_overwriting_an_input_does_not_undo_an_edit_made_meanwhile():
     def records():
         yield from abandekit.read("remarks.csv")
         assert run("edit", "remarks.csv", "--set", "Site=Hall").exit_code == 0
@@ -167,7 +167,7 @@ def test_a_file_that_is_held_open_is_tried_again_and_then_refused():
         assert run("edit", "remarks.csv", "--set", "Site=Hall").exit_code == 0
 
 
-def test_a_full_disk_under_a_workbook_is_a_message():
+def test_a_full_disk_while_writing_a_workbook_gives_a_one_line_error():
     resource = pytest.importorskip("resource", reason="only Unix limits a file's size")
     Path("a.agn").write_text('[White "A"]\nd4 d5 e4 c3 *\n\n' * 3000)
     result = subprocess.run(
@@ -219,12 +219,12 @@ def test_a_mails_attachments_are_read_and_repaired():
     )
 
 
-def test_a_letter_among_the_games_is_only_noted():
+def test_a_mail_without_games_does_not_stop_an_edit():
     mailed("See you on Friday.")
     assert run("edit", "a.eml", "remarks.csv", "--set", "Site=Hall").exit_code == 0
 
 
-def test_a_mail_in_ascii_is_labelled_anew_for_other_letters():
+def test_an_ascii_mail_becomes_utf8_when_an_edit_adds_an_accent():
     header = "From: a@example.org\nContent-Type: text/plain; charset={}\nContent-Transfer-Encoding: {}\n\n"
     Path("a.eml").write_bytes((header.format("us-ascii", "7bit") + "White: A\n\nd4\n").encode())
     assert run("edit", "a.eml", "--rename", "A=Ö").exit_code == 0
@@ -240,13 +240,13 @@ def test_a_mail_in_ascii_is_labelled_anew_for_other_letters():
         "<pre>White: Peña\nd4 d5\ne4</pre>",
     ],
 )
-def test_a_mails_text_is_read_once_also_from_html(text, html):
+def test_a_mails_game_is_read_once_from_its_plain_text_or_its_html(text, html):
     mailed(text, html)
     assert [(record.tags, len(record.plies)) for record in abandekit.read("a.eml")] == [
         ({"White": "Peña"}, 3)
     ]
 
 
-def test_a_game_in_a_file_that_is_only_called_a_mail_keeps_its_tags():
+def test_plain_agn_in_an_eml_file_keeps_its_tags():
     Path("a.eml").write_text("White: A\nBlack: B\n\nd4 d5\n")
     assert next(abandekit.read("a.eml")).tags == {"White": "A", "Black": "B"}
