@@ -2,59 +2,55 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated, NamedTuple
-
-import typer
+from typing import Annotated
 
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import Inputs, as_argument, no_such_game
 from abandekit.cli.output import FINE, INVALID, ProgressBar, remark, say
-from abandekit.formats.catalog import by_extension
-from abandekit.formats.folders import file_on_disk
-from abandekit.records.record import Record, game_name
-from abandekit.repair.findings import Repairs, percent, spelled
-from abandekit.repair.suggestions import match_sheets, suggest_repairs
+from abandekit.records.record import game_name
+from abandekit.repair.diagnosis import Diagnosis, choose_candidate, diagnose, save_correction
+from abandekit.repair.findings import moves_text, percent
 from abandekit.rules.numbering import first_slot, numbered
-from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError, choice
-from abandekit.support.files import is_same_file
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted
 from abandekit.validation.report import validate
 
 MOST_SHOWN = 5
-
-
-class _Finding(NamedTuple):
-    number: int
-    record: Record
-    other_sheet: Record | None
-    repairs: Repairs
+_AGAINST_HELP = (
+    "A file or folder with the opponents' scoresheets. Default: look for second scoresheets in PATH."
+)
+_APPLY_HELP = (
+    "Apply candidate number K to the one faulty game, and write the result to OUT. Default: change nothing."
+)
 
 
 def repair(
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A file or folder; - is stdin.")],
-    against: Annotated[str | None, typer.Option(metavar="OTHER", help="The other player's sheet.")] = None,
+    path: Annotated[str, options.argument("PATH", options.PATH_HELP)],
+    against: Annotated[str | None, options.option("OTHER", _AGAINST_HELP)] = None,
     format: options.TextOrJson = "text",
     game: options.Game = None,
-    apply: Annotated[
-        int | None,
-        typer.Option(metavar="K", help="Apply candidate K. In the game's own file, only that changes."),
-    ] = None,
+    apply: Annotated[int | None, options.option("K", _APPLY_HELP)] = None,
     out: options.Out = None,
     to: options.To = None,
     *,
     reading: options.Reading,
 ) -> int:
-    """Find the slips in faulty games. Nothing changes without --apply.
+    """Find and correct mistakes made in writing a game down.
+
+    A miswritten move often comes several moves before the first illegal move. For each faulty game, this command
+    lists the likeliest corrections, called candidates, with their probabilities. It changes no file unless you
+    choose a candidate with --apply.
+
+    With --apply, -o may name the game's own file. Only the correction then changes in that file, and a comment
+    records what was written before.
 
     Example: abandekit repair records/faulty/wrong-cell.agn
     """
     as_json = choice("--format", format, "text", "json") == "json"
     if apply is None and (out or to):
-        raise AbandekitError("-o and --to go with --apply K")
+        raise AbandekitError("-o and --to can only be used together with --apply K")
     inputs = Inputs([path], reading)
     records = list(inputs.records())
     if apply is not None or not records:
@@ -62,127 +58,77 @@ def repair(
     others = None if against is None else Inputs([against], reading).all_records()
     if game is not None and not 1 <= game <= len(records):
         raise no_such_game(game, len(records))
-    findings = _examine(records, others, game)
+    with ProgressBar("looking for slips") as bar:
+        diagnoses = diagnose(records, others, game, bar.update)
     if apply is not None:
-        return _apply(records, findings, apply, out, to, inputs)
+        number, candidate = choose_candidate(diagnoses, apply)
+        records[number - 1] = candidate.record
+        save_correction(records, candidate.record, inputs.reader.files, out, to, save_records)
+        remark(f"game {number}: {candidate.explanation} ({percent(candidate.weight)} likely)")
+        return FINE if validate(candidate.record).valid else INVALID
     if as_json:
         games = [
             {"file": record.origin.file, "index": record.origin.index} | repairs.as_dict()
-            for _, record, _, repairs in findings
+            for _, record, _, repairs in diagnoses
         ]
         print(json.dumps({"games": games}, indent=1))
     else:
-        _print(findings, path, against, reading.as_flags())
-    is_fine = all(
-        validate(record).valid and not repairs.differences and (not other_sheet or repairs.status == "valid")
-        for _, record, other_sheet, repairs in findings
-    )
-    return inputs.status or (FINE if is_fine else INVALID)
+        _print_report(diagnoses, path, against, reading.as_flags())
+    return inputs.status or (FINE if all(diagnosis.is_fine for diagnosis in diagnoses) else INVALID)
 
 
-def _examine(records: list[Record], others: list[Record] | None, game: int | None) -> list[_Finding]:
-    numbers = range(1, len(records) + 1) if game is None else [game]
-    sheets = match_sheets(records, others)
-    if game is not None and others and len(others) == 1:
-        sheets[game - 1] = others[0]
-    findings = []
-    with ProgressBar("looking for slips") as bar:
-        for number in numbers:
-            repairs = suggest_repairs(records[number - 1], sheets[number - 1])
-            if others is not None and sheets[number - 1] is None:
-                repairs.notes.append("The other input has no single sheet with these players and this round.")
-            findings.append(_Finding(number, records[number - 1], sheets[number - 1], repairs))
-            bar.update(len(findings), len(numbers))
-    return findings
+def _print_report(diagnoses: list[Diagnosis], path: str, against: str | None, flags: list[str]) -> None:
+    shown = [entry for entry in diagnoses if entry.repairs.status != "valid" or entry.repairs.notes]
+    for diagnosis in shown:
+        lines = [*_describe(diagnosis), *_suggest_commands(diagnosis, path, against, flags)]
+        say([game_name(diagnosis.record), *(f"  {line}" for line in lines), ""])
+    with_candidates = sum(bool(diagnosis.repairs) for diagnosis in shown)
+    outcome = f"{len(shown)} to look at, {with_candidates} with a suggested correction"
+    say(f"{counted(len(diagnoses), 'game')}: {outcome if shown else 'nothing to repair'}")
 
 
-def _print(findings: list[_Finding], path: str, against: str | None, flags: list[str]) -> None:
-    faulty = [finding for finding in findings if finding.repairs.status != "valid" or finding.repairs.notes]
-    for finding in faulty:
-        number, record, other_sheet, repairs = finding
-        say(game_name(record))
-        say(f"  {line}" for line in _lines(finding))
-        out = "-o OUT"
-        if other_sheet and not against:
-            out = (
-                command_line("-o", file_on_disk(record.origin.file)).removeprefix("abandekit ")
-                if record.origin.disk_file.name
-                else out
-            )
-            # The second sheet is found again only in the same input.
-            command = command_line("repair", path, *flags, "--game", str(number))
-        else:
-            words = [as_argument(record.origin.file), *(["--against", against] if against else []), *flags]
-            command = command_line("repair", *words, "--game", str(record.origin.index))
-        if repairs.status == "found" and repairs[0].changes_the_sheet:
-            say(f"  To take the first: {command} --apply 1 {out}")
-        elif repairs.status == "ambiguous" and any(candidate.changes_the_sheet for candidate in repairs):
-            say(f"  Once you know that candidate K is right: {command} --apply K {out}")
-        say("")
-    mended = sum(bool(finding.repairs) for finding in faulty)
-    outcome = f"{len(faulty)} to look at, {mended} with a candidate" if faulty else "nothing to repair"
-    say(f"{counted(len(findings), 'game')}: {outcome}")
-
-
-def _lines(finding: _Finding) -> Iterator[str]:
-    _, record, other_sheet, repairs = finding
+def _describe(diagnosis: Diagnosis) -> Iterator[str]:
+    """Yield the report's lines for one game: its first problem, any differences, its candidates and its notes."""
+    _, record, other_sheet, repairs = diagnosis
     problems = [problem for problem in validate(record).problems if problem.code != "move-number"]
     if first := min(problems, key=lambda problem: problem.severity != "error", default=None):
         yield f"{first.severity}[{first.code}]: {first.message}"
     if other_sheet and (repairs.differences or repairs.notes):
-        yield f"The other sheet is {game_name(other_sheet)}"
+        yield f"The other scoresheet is {game_name(other_sheet)}"
     for difference in repairs.differences:
-        ours = numbered(first_slot(record.tags) + difference.at, spelled(difference.ours) or "(nothing)")
-        yield f"ply {difference.ply}: this sheet has {ours}, the other {spelled(difference.theirs) or 'nothing'}"
+        ours = numbered(first_slot(record.tags) + difference.at, moves_text(difference.ours) or "(nothing)")
+        theirs = moves_text(difference.theirs) or "nothing"
+        yield f"ply {difference.ply}: this scoresheet has {ours}, and the other has {theirs}"
     for rank, candidate in enumerate(repairs[:MOST_SHOWN], 1):
         yield f"{rank}. {candidate.explanation} ({percent(candidate.weight)} likely)"
     if len(repairs) > MOST_SHOWN:
-        yield f"(--format json lists {len(repairs) - MOST_SHOWN} more candidates)"
+        yield f"(--format json lists {counted(len(repairs) - MOST_SHOWN, 'more candidate')})"
     yield from repairs.notes
 
 
-def _apply(
-    records: list[Record],
-    findings: list[_Finding],
-    rank: int,
-    out: str | None,
-    to: str | None,
-    inputs: Inputs,
-) -> int:
-    faulty = [finding for finding in findings if finding.repairs.status != "valid"]
-    if len(faulty) != 1:
-        raise AbandekitError(
-            "--apply needs one faulty game; name it with --game N" if faulty else "nothing to repair"
+def _suggest_commands(
+    diagnosis: Diagnosis, path: str, against: str | None, flags: list[str]
+) -> Iterator[str]:
+    """Yield the commands that the user can run next for one game. `flags` are the options for reading the input."""
+    number, record, other_sheet, repairs = diagnosis
+    origin = record.origin
+    this_game = [*flags, "--game", str(origin.index)]
+    if tag := repairs.suggested_tag:
+        file, setting = (
+            origin.file if origin.disk_file.name else "FILE",
+            f"{tag.name}={tag.value or 'REASON'}",
         )
-    number, record, _, repairs = faulty[0]
-    if not 1 <= rank <= len(repairs):
-        raise AbandekitError(f"there is no candidate {rank}: game {number} has {len(repairs) or 'none'}")
-    candidate = repairs[rank - 1]
-    if not candidate.changes_the_sheet:
-        raise AbandekitError(
-            f"candidate {rank} is this sheet as it is written; if it is right, correct the other sheet"
-        )
-    records[number - 1] = candidate.record
-    _write(records, record, candidate.record, out, to, inputs)
-    remark(f"game {number}: {candidate.explanation} ({percent(candidate.weight)} likely)")
-    return FINE if validate(candidate.record).valid else INVALID
-
-
-def _write(
-    records: list[Record], old: Record, mended: Record, out: str | None, to: str | None, inputs: Inputs
-) -> None:
-    """Save a mended game: into its own file, into a copy of that with the same extension, or with all games anew."""
-    source, files = file_on_disk(old.origin.file), inputs.reader.files
-    keeps_format = to is None or to.lower() == by_extension(source)
-    is_an_input = out is not None and any(is_same_file(file_on_disk(file), out) for file in files)
-    has_its_extension = out is not None and Path(out).suffix == Path(source).suffix != ""
-    if out and keeps_format and is_same_file(file_on_disk(out), source):
-        save_edits(mended)
-    elif is_an_input and len(files) > 1:
-        raise AbandekitError(
-            f"{out} is part of the input, and would not hold the same records; write to a new file"
-        )
-    elif keeps_format and has_its_extension and len(files) == 1:
-        save_edits(mended, copy=out)
+        yield f"To set the tag: {command_line('edit', file, *this_game, '--set', setting)}"
+    if other_sheet and not against:
+        # The second scoresheet was found in PATH, so the command must read all of PATH again.
+        words, out = [path, *flags, "--game", str(number)], origin.disk_file.name or "OUT"
     else:
-        save_records(records, out, to, is_an_input)
+        words, out = (
+            [as_argument(origin.file), *(["--against", against] if against else []), *this_game],
+            "OUT",
+        )
+    if repairs.status == "found" and repairs[0].changes_the_sheet:
+        yield f"To apply candidate 1: {command_line('repair', *words, '--apply', '1', '-o', out)}"
+    elif repairs.status == "ambiguous" and any(candidate.changes_the_sheet for candidate in repairs):
+        command = command_line("repair", *words, "--apply", "K", "-o", out)
+        yield f"Once you know that candidate K is right: {command}"

@@ -1,137 +1,138 @@
-"""Repairs for one record: found, ranked and explained."""
+"""Repairs one scoresheet: decides whether a search can help, runs the search, and turns its results into candidates."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from abandekit.records.record import Record, command_for
-from abandekit.repair.expectation import Expectation, obstacle, stops_early
-from abandekit.repair.explanations import explanation, gap_notes
-from abandekit.repair.findings import Candidate, Edit, Repairs
-from abandekit.repair.search import Reading, Search
-from abandekit.repair.slips import Slip, in_order, mended, with_claims_corrected
-from abandekit.repair.weighing import weighed
+from abandekit.records.record import Record
+from abandekit.repair.expectation import ClaimedEnding, blocking_problem, stops_early
+from abandekit.repair.explanations import describe_gaps, explain
+from abandekit.repair.findings import Candidate, Edit, Repairs, SuggestedTag
+from abandekit.repair.search import Reconstruction, SlipSearch
+from abandekit.repair.slips import Slip, correct_claims, correct_slips, in_order
+from abandekit.repair.weighing import weigh
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance
-from abandekit.support.wording import Message
-from abandekit.validation.claims import ended_early, is_ruled, starting_position
+from abandekit.rules.variants import start_of
+from abandekit.support.wording import counted
+from abandekit.validation.claims import ended_early, is_ruled
 from abandekit.validation.report import first_error, validate
 
 MOST_CANDIDATES = 10
-# The status is `found` only if the first candidate is at least this likely.
+# The status is `found` only if the first candidate has at least this probability.
 SURE = 0.98
-# From this probability on, a note warns that the true game may be none of those that were found.
+# A note warns the user if the probability that no reconstruction is the true game reaches this value.
 NOTABLE_DOUBT = 0.1
 
 
-def playable_start(record: Record) -> Position:
-    start = starting_position(record)
-    assert isinstance(start, Position), "obstacle() rules out a start that cannot be used"
-    return start
-
-
 def repair_record(record: Record) -> Repairs:
+    """Return the repairs for one scoresheet, without the help of a second scoresheet."""
     report = validate(record)
-    if problem := obstacle(record, report):
-        return Repairs(
-            "not-in-moves", [], [Message("Mend this by hand first: {message}.", message=problem.message)]
-        )
+    if problem := blocking_problem(record, report):
+        return Repairs("not-in-moves", notes=[f"Correct this problem by hand first: {problem.message}."])
     if report.valid and is_ruled(record):
         return Repairs("valid")
-    start, written = playable_start(record), record.moves
-    expected = Expectation.of(record, start)
-    end, _, is_stopped = advance(start, written)
-    is_as_claimed = not is_stopped and not expected.corrections(record, end)
+    start = start_of(record.tags)
+    claimed = ClaimedEnding.of(record, start)
+    end, _, has_illegal_move = advance(start, record.moves)
+    is_as_claimed = not has_illegal_move and not claimed.corrections(record, end)
     if is_as_claimed and not report.valid:
-        fault = first_error(report)
-        message = Message("The main line is sound. Mend this by hand: {message}.", message=fault.message)
-        ruling = command_for(record, "edit", "--set", "Ruling=REASON")
-        on_ruling = [Message("If an arbiter decided the result, say so: {command}", command=ruling)]
-        return Repairs("not-in-moves", [], [message, *(on_ruling if fault.code == "result-mismatch" else [])])
-    if is_as_claimed and not expected.ending_cost(end):
+        problem = first_error(report)
+        note = f"The main line is legal. Correct this problem by hand: {problem.message}."
+        repairs = Repairs("not-in-moves", notes=[note])
+        if problem.code == "result-mismatch":
+            repairs.notes.append("If an arbiter decided the result, give the reason in the tag Ruling.")
+            repairs.suggested_tag = SuggestedTag("Ruling", None)
+        return repairs
+    if is_as_claimed and not claimed.ending_cost(end):
         return Repairs("valid")
-    search = Search(record, start, expected)
-    if report.valid:
-        # It only stops short of the end, as when neither the last pass nor the score is written.
-        search.most_slips = 1
-        ends = [(reading, advance(start, reading.moves).position) for reading in search.run()]
-        readings = [reading for reading, own in ends if own.over and not expected.claims_cost(own)]
-        return (
-            ranked(record, expected, readings, search.cost_of_the_untried) if readings else Repairs("valid")
-        )
-    stops = not is_stopped and not end.over and not ended_early(record)
-    readings = [] if stops and stops_early(record, end) and not expected.is_end(end) else search.run()
-    if stops:
-        readings = [
-            reading for reading in readings if _ends_without_invention(start, expected, reading, len(written))
-        ]
-    notes = []
-    if not is_stopped and end.score not in expected.scores and end.score[::-1] in expected.scores:
-        notes.append("The score is probably written with Black first.")
-    if readings:
-        repairs = ranked(record, expected, readings, search.cost_of_the_untried)
+    search = SlipSearch(record, start, claimed)
+    if not report.valid:
+        return _repair_invalid(record, search, None if has_illegal_move else end)
+    # The game is valid, but stops just before its end. This happens if neither the last pass nor the score is
+    # written. Offer a repair only if a single slip completes the game exactly as the scoresheet claims.
+    search.most_slips = 1
+    complete = [found for found in search.run() if found.end.over and not claimed.claims_cost(found.end)]
+    return rank_candidates(record, claimed, complete, search.untried_cost) if complete else Repairs("valid")
+
+
+def _repair_invalid(record: Record, search: SlipSearch, end: Position | None) -> Repairs:
+    """Run the search for an invalid scoresheet. `end` is its last position, or None if it has an illegal move."""
+    claimed, notes = search.claimed, []
+    if end and end.score not in claimed.scores and end.score[::-1] in claimed.scores:
+        notes.append("The score was probably written with Black's points first.")
+    if end and not end.over and not ended_early(record):
+        # The moves are legal, but they stop before the end of the game. The player may simply have stopped writing.
+        is_far_from_end = stops_early(record, end) and not claimed.is_end(end)
+        found = [] if is_far_from_end else search.run()
+        found = [entry for entry in found if _completes_game(entry, claimed, len(record.plies))]
+        if not found:
+            plies = counted(len(record.plies), "ply", "plies")
+            stop = f"The moves are legal, but the scoresheet stops after {plies}, before the end of the game."
+            advice = "If the game went on after the last written move, set the tag Termination to unrecorded."
+            repairs = Repairs("not-in-moves", notes=[stop, advice, *notes])
+            repairs.suggested_tag = SuggestedTag("Termination", "unrecorded")
+            return repairs
+    else:
+        found = search.run()
+    if found:
+        repairs = rank_candidates(record, claimed, found, search.untried_cost)
         repairs.notes += notes
         return repairs
-    if stops:
-        command = command_for(record, "edit", "--set", "Termination=unrecorded")
-        advice = Message("If it went on unwritten, say so: {command}", command=command)
-        stop = Message(
-            "The moves are legal, but the sheet stops after 1 ply, before the game's end.",
-            "The moves are legal, but the sheet stops after {count:,} plies, before the game's end.",
-            count=len(written),
-        )
-        return Repairs("not-in-moves", [], [stop, advice, *notes])
     if search.gave_up:
-        return Repairs("gave-up", [], ["Gave up: the search reached its bound and found no reading."])
-    one, several = "No reading with up to one slip fits.", "No reading with up to {count} slips fits."
-    return Repairs("not-found", [], [Message(one, several, count=search.most_slips)])
+        return Repairs("gave-up", notes=["The search reached its limit before it found a correction."])
+    return Repairs(
+        "not-found", notes=[f"No correction of up to {search.most_slips} slips makes this game valid."]
+    )
 
 
-def _ends_without_invention(
-    start: Position, expected: Expectation, reading: Reading, plies_written: int
-) -> bool:
-    """Whether a reading takes a legal sheet that stops to its end, adding nothing but passes below it."""
-    added = [move for slip in reading.slips if slip.at == plies_written for move in slip.played]
-    end = advance(start, reading.moves).position
-    # Two slips, or two added moves, can bring many a sheet that stops to empty hands and its score.
-    is_small_change = len(reading.slips) < 2 and len(reading.moves) < plies_written + 2
-    has_ended = expected.is_end(end) if is_small_change else end.over
-    if reading.slips and expected.claims_cost(end):
+def _completes_game(found: Reconstruction, claimed: ClaimedEnding, plies_written: int) -> bool:
+    """Return whether a reconstruction credibly finishes a game whose scoresheet is legal but stops before the end.
+
+    The reconstruction may add only passes after the last written move, because any other move there would be a guess.
+    """
+    if found.slips and claimed.claims_cost(found.end):
         return False
-    return has_ended and all(move.kind == "pass" for move in added)
+    appended = [move for slip in found.slips if slip.at == plies_written for move in slip.played]
+    # Two slips, or two added moves, can often empty both hands at the claimed score by mere chance. So such a large
+    # change counts only if the game is really over.
+    is_small_change = len(found.slips) < 2 and len(found.moves) < plies_written + 2
+    has_ended = claimed.is_end(found.end) if is_small_change else found.end.over
+    return has_ended and all(move.kind == "pass" for move in appended)
 
 
-def ranked(
-    record: Record, expected: Expectation, readings: list[Reading], cost_of_the_untried: float
+def rank_candidates(
+    record: Record, claimed: ClaimedEnding, reconstructions: list[Reconstruction], untried_cost: float
 ) -> Repairs:
-    """The likeliest readings as candidates, with notes on what is in doubt. `readings` come cheapest first."""
-    start = playable_start(record)
-    likeliest = weighed(start, expected, readings, cost_of_the_untried)
+    """Return the likeliest reconstructions as candidates, with notes on whatever remains in doubt.
+
+    `reconstructions` must be sorted by cost, lowest first. `SlipSearch.untried_cost` explains `untried_cost`.
+    """
+    likeliest = weigh(claimed, reconstructions, untried_cost)
     best, best_weight = likeliest[0]
     is_sure = best_weight >= SURE
     candidates = []
-    for reading, weight in likeliest[:MOST_CANDIDATES]:
-        corrections = expected.corrections(record, advance(start, reading.moves).position)
-        candidate = Candidate(
-            with_claims_corrected(mended(record, reading.slips), corrections),
-            [edit for slip in in_order(reading.slips) for edit in _edits(record, slip)],
-            explanation(record, start, reading, corrections, is_likely=is_sure and reading is best),
-            weight,
-            corrections,
-        )
-        candidates.append(candidate)
+    for found, weight in likeliest[:MOST_CANDIDATES]:
+        tags = claimed.corrections(record, found.end)
+        corrected = correct_claims(correct_slips(record, found.slips), tags)
+        edits = [edit for slip in in_order(found.slips) for edit in _edits(record, slip)]
+        explanation = explain(record, found, tags, is_sure=is_sure and found is best)
+        candidates.append(Candidate(corrected, edits, explanation, weight, tags))
     if is_sure:
         return Repairs("found", candidates)
-    notes = list(gap_notes(record, start, expected, best, readings))
-    if more := len(readings) - len(candidates):
-        notes.append(Message("1 more reading fits too.", "{count:,} more readings fit too.", count=more))
+    notes = list(describe_gaps(record, claimed, best, reconstructions))
+    if more := len(reconstructions) - len(candidates):
+        notes.append(f"The search also found {counted(more, 'less likely correction')}.")
     if 1 - sum(weight for _, weight in likeliest) >= NOTABLE_DOUBT:
-        notes.append("The sheet may have more slips than were tried, so the true game may be none of these.")
+        notes.append(
+            "The scoresheet may have more slips than were tried, so all the candidates may be wrong."
+        )
     notes.append("No candidate is certain. Ask the players before you apply one.")
     return Repairs("ambiguous", candidates, notes)
 
 
 def _edits(record: Record, slip: Slip) -> Iterator[Edit]:
-    written = [ply.move.text for ply in record.plies[slip.at : slip.at + slip.written]]
+    """Yield an Edit for each ply that changes when the slip is corrected."""
+    written = [ply.move.text for ply in record.plies[slip.at : slip.at + slip.length]]
     for offset, (was, now) in enumerate(zip_longest(written, (move.text for move in slip.played))):
         if was != now:
             yield Edit(slip.at + min(offset, len(written)) + 1, was, now)

@@ -1,4 +1,9 @@
-"""What a scoresheet claims about the end of its game, and whether a search for slips can help the sheet."""
+"""What a scoresheet claims about the end of its game, and whether a search for slips can help the scoresheet.
+
+A scoresheet's claims are its score and its result. They are the main check of a reconstruction, because a list of
+wrong moves seldom ends with the right score. But a claim can itself be wrong, so a reconstruction that contradicts a
+claim is not ruled out. It pays a cost, on the scale that `slips` explains.
+"""
 
 from typing import NamedTuple
 
@@ -10,34 +15,33 @@ from abandekit.repair.slips import ANY_SLIP
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, variant_in
 from abandekit.rules.variants import start_of
-from abandekit.support.wording import Message
 from abandekit.validation.claims import claimed_result, ended_early, ends_off_the_sheet
 from abandekit.validation.report import Report
 
-# A reading stops short of the end that the sheet leads one to expect, or goes on to one that it denies.
+# The cost of a reconstruction that stops early although the scoresheet implies a finished game, or the reverse.
 WRONG_ENDING = 7.0
-# The costs of a wrong claim, on the scale of slips.py.
-BLACK_FIRST = ANY_SLIP + 1.2
+# The cost of each kind of wrong claim.
+BLACK_FIRST = ANY_SLIP + 1.2  # The score is written with Black's points first.
 WRONG_RESULT = ANY_SLIP + 2.2
-NEAR_SCORE = ANY_SLIP + 2.9
+NEAR_SCORE = ANY_SLIP + 2.9  # The errors in White's and Black's points add up to at most NEAR_POINTS.
 WRONG_SCORE = ANY_SLIP + 5.0
-# A near score is off by no more than this many points, both sides together.
 NEAR_POINTS = 2
-# A sheet with a result that lacks no more pieces than this is taken to go to the end.
+# A scoresheet with a result is assumed to record a finished game if at most this many pieces were never entered.
 MOST_MISSING = 3
 
 
 def pieces_entered(moves: list[Move] | tuple[Move, ...]) -> int:
+    """Return the number of pieces that these moves put on the board."""
     return sum(PIECES_ENTERED[move.kind] for move in moves)
 
 
 def pieces_to_enter(start: Position) -> int:
-    """How many pieces a game that reaches its end has entered."""
+    """Return the number of pieces that are put on the board between `start` and the end of a finished game."""
     return sum(start.hands) if start.hands else len(variant_in(start).board.places) - len(start.stacks)
 
 
 def _score_cost(claimed: Score, score: Score) -> float:
-    """How surprising it is that a game which ended with `score` is said to have ended with `claimed`."""
+    """Return the cost of writing the score `claimed` for a game that ended with `score`."""
     if claimed == score:
         return 0
     if claimed == score[::-1]:
@@ -47,59 +51,64 @@ def _score_cost(claimed: Score, score: Score) -> float:
 
 
 def _claims(record: Record, name: str) -> set[str]:
-    """What a sheet gives as its Score or Result: in the tag, and after the moves."""
+    """Return the values that a scoresheet gives for Score or Result. The tag and the text after the moves can differ."""
     return {record.tags.get(name, ""), record.closing.get(name, "")} - {"", "*"}
 
 
-def result_is_a_decision(record: Record) -> bool:
-    """Whether a sheet's result was decided off the board, as by a forfeit, and so need not follow from the score."""
+def _was_decided_off_the_board(record: Record) -> bool:
+    """Return whether the result was decided by something like a forfeit, and so need not follow from the score."""
     return claimed_result(record) == "0-0" or (ended_early(record) and not ends_off_the_sheet(record))
 
 
-class Expectation(NamedTuple):
-    """The end of a game as its sheet, or both sheets, describe it. The claims may contradict each other."""
+class ClaimedEnding(NamedTuple):
+    """How a game ended, according to its scoresheet or to both players' scoresheets.
+
+    `scores` and `results` are sets, because a claim can be missing, and because claims can contradict each other.
+    """
 
     scores: frozenset[Score]
     results: frozenset[str]
-    # Whether the game was played to its end. None where the sheet does not tell.
+    # Whether the game was played to its end. It is None if the scoresheet does not show this.
     over: bool | None
+    # Whether the scoresheet ends with the two passes that finish a game.
     has_closing_passes: bool = False
 
     @classmethod
-    def of(cls, record: Record, start: Position) -> "Expectation":
+    def of(cls, record: Record, start: Position) -> "ClaimedEnding":
+        """Return what a record claims. It claims nothing if its score and result belong to moves that are not written."""
         if ends_off_the_sheet(record):
             return cls(frozenset(), frozenset(), over=False)
         scores = frozenset(filter(None, map(parse_score, _claims(record, "Score"))))
         results, moves = frozenset(_claims(record, "Result")), record.moves
         if moves[-2:] == [PASS, PASS]:
-            return cls(
-                scores,
-                frozenset() if result_is_a_decision(record) else results,
-                over=True,
-                has_closing_passes=True,
-            )
+            results = frozenset() if _was_decided_off_the_board(record) else results
+            return cls(scores, results, over=True, has_closing_passes=True)
         if ended_early(record):
             return cls(scores, results, over=False)
         unreadable = sum(move.kind == "unreadable" for move in moves)
         is_nearly_full = pieces_entered(moves) + unreadable + MOST_MISSING >= pieces_to_enter(start)
         return cls(scores, results, over=True if is_nearly_full and claimed_result(record) != "*" else None)
 
-    def joined_with(self, other: "Expectation") -> "Expectation":
-        """What the two sheets of one game claim together."""
-        return Expectation(
+    def combined_with(self, other: "ClaimedEnding") -> "ClaimedEnding":
+        """Return the claims of two scoresheets together. The game counts as finished if either scoresheet implies it."""
+        return ClaimedEnding(
             self.scores | other.scores,
             self.results | other.results,
-            max((own.over for own in (self, other) if own.over is not None), default=None),
+            other.over if self.over is None else self.over or bool(other.over),
             self.has_closing_passes or other.has_closing_passes,
         )
 
     def is_end(self, position: Position) -> bool:
-        """Whether a game that stops here was played to its end. With a stated score, the passes may be unwritten."""
+        """Return whether a game whose moves stop at this position was played to its end.
+
+        Players who write the score often leave out the two closing passes. In that case it is enough that neither player
+        has a piece left in hand.
+        """
         may_lack_passes = bool(self.scores) and self.over is not False and not self.has_closing_passes
         return position.over or (may_lack_passes and position.hands == (0, 0))
 
     def claims_cost(self, end: Position) -> float:
-        """How surprising the claimed score and result are, if the game stopped at `end`. It is 0 if both are right."""
+        """Return the cost of the claimed score and result if the game stopped at `end`. It is 0 if both are right."""
         score = end.score
         if self.scores and score not in self.scores:
             return min(_score_cost(claimed, score) for claimed in self.scores)
@@ -107,23 +116,31 @@ class Expectation(NamedTuple):
         return WRONG_RESULT if is_wrong else 0
 
     def ending_cost(self, end: Position) -> float:
+        """Return WRONG_ENDING if the game is finished at `end` but is claimed not to be, or the reverse. Else return 0."""
         return 0 if self.over in (None, self.is_end(end)) else WRONG_ENDING
 
     def corrections(self, record: Record, end: Position) -> dict[str, str]:
-        """The right Score and Result for those claims of a sheet that are wrong if its game stopped at `end`."""
+        """Return the right values for the record's wrong claims, supposing that its game stopped at `end`.
+
+        An example is `{"Score": "14:13"}`. A result that was decided off the board is never corrected.
+        """
         right = {"Score": str(end.score)} | ({"Result": result_of(end.score)} if self.is_end(end) else {})
         wrong = {name: value for name, value in right.items() if _claims(record, name) - {value}}
-        if result_is_a_decision(record):
+        if _was_decided_off_the_board(record):
             wrong.pop("Result", None)
         return {} if ends_off_the_sheet(record) else wrong
 
 
-def obstacle(record: Record, report: Report) -> Problem | None:
-    """A fault that no edit of the main line's moves can mend, and that leaves nothing to search on."""
+def blocking_problem(record: Record, report: Report) -> Problem | None:
+    """Return a problem that must be corrected by hand before a search makes sense, or None if there is no such problem.
+
+    This is a syntax error that made the reader skip text, a tag with an unusable value, or an unclosed comment.
+    """
     bad_tags = [problem for problem in report.problems if problem.code == "bad-tag"]
-    # A comment that was left open stands as one unreadable move, also in a file converted from that one.
+    # The reader turns an unclosed comment into one unreadable move whose text starts with a brace. If the file has
+    # since been converted, that move is `?` and the text is in the move's comment.
     open_comments = [
-        Problem("syntax", Message("the comment at ply {ply} is never closed", ply=number))
+        Problem("syntax", f"the comment at ply {number} is never closed")
         for number, ply in enumerate(record.plies, 1)
         if ply.move.kind == "unreadable"
         and (ply.comment if ply.move.text == "?" else ply.move.text)[:1] == "{"
@@ -132,20 +149,27 @@ def obstacle(record: Record, report: Report) -> Problem | None:
 
 
 def stops_early(record: Record, end: Position) -> bool:
-    """Whether a sheet whose legal moves lead to `end` breaks off well before the game's end, and gives no cause."""
-    return not end.over and Expectation.of(record, start_of(record.tags)).over is None
+    """Return whether a scoresheet stops at `end`, before the game is over, and gives no sign of how the game ended.
+
+    A Termination such as `resignation` is such a sign. So is a result, if nearly all the pieces have been entered.
+    """
+    return not end.over and ClaimedEnding.of(record, start_of(record.tags)).over is None
 
 
 def has_illegal_move(record: Record) -> bool:
-    """Whether the main line has a move that is illegal or cannot be read."""
+    """Return whether the main line has a move that is illegal or cannot be read."""
     return advance(start_of(record.tags), record.moves).is_stopped
 
 
 def may_have_a_slip(record: Record, report: Report) -> bool:
-    """Whether the main line cannot be played through, or ends otherwise than the record says."""
-    if report.valid or not record.plies or obstacle(record, report):
+    """Return whether it is worth suggesting `repair` for a record. `report` is the record's validation report.
+
+    Repair is worth suggesting if the main line has an illegal move, or if the game ends with a score or result that
+    differs from the written score or result.
+    """
+    if report.valid or not record.plies or blocking_problem(record, report):
         return False
     has_mismatch = any(problem.code.endswith("-mismatch") for problem in report.problems)
-    return has_illegal_move(record) or (
-        has_mismatch and not ends_off_the_sheet(record) and not stops_early(record, report.position)
-    )
+    if has_illegal_move(record):
+        return True
+    return has_mismatch and not ends_off_the_sheet(record) and not stops_early(record, report.position)

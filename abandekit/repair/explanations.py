@@ -1,123 +1,113 @@
-"""Readings of a sheet, put into words."""
+"""Describes a reconstruction in sentences for the user, such as "White's 9. c5 was probably c6"."""
 
 from collections.abc import Iterator
 
 from abandekit.records.record import Record
-from abandekit.repair.expectation import Expectation
-from abandekit.repair.search import Reading
+from abandekit.repair.expectation import ClaimedEnding
+from abandekit.repair.search import Reconstruction
 from abandekit.repair.slips import Slip, in_order
 from abandekit.rules.numbering import first_slot, numbered, ply_name
 from abandekit.rules.position import OPPONENT, Position, Side
-from abandekit.rules.replay import advance
-from abandekit.support.wording import Message, listed
+from abandekit.support.wording import listed
 
-# For each kind of slip, the words for a likely one and for a possible one.
-_SLIP_CLAUSES = {
-    "miswritten": ("{ply} was probably {played}", "{ply} may have been {played}"),
-    "left-out": ("{ply} was probably left out", "{ply} may have been left out"),
-    "row": ("the row {row} was probably left out", "the row {row} may have been left out"),
-    "rest": (
-        "the sheet probably stops early, and lacks {count} plies from {ply}",
-        "the sheet may stop early, and lack {count} plies from {ply}",
-    ),
-    "surplus": (
-        "the {count} plies from {ply} were probably never played",
-        "the {count} plies from {ply} may never have been played",
-    ),
-    "extra": (
-        "the entry {moves} was probably written once too often",
-        "the entry {moves} may have been written once too often",
-    ),
-    "swapped": (
-        "{ply} and the next move, {next}, were probably swapped",
-        "{ply} and the next move, {next}, may have been swapped",
-    ),
-    "columns": (
-        "the columns were probably swapped for {count} plies from {moves}",
-        "the columns may have been swapped for {count} plies from {moves}",
-    ),
+# The verbs for a candidate that is nearly certain, and the verbs for any other candidate.
+_SURE = {"was": "was probably", "were": "were probably", "should": "should probably"}
+_UNSURE = {"was": "may have been", "were": "may have been", "should": "should perhaps"}
+
+# The clause for each kind of slip. A long slip covers more than two plies.
+_CLAUSES = {
+    "miswritten": "{ply} {was} {played}",
+    "left-out": "{ply} {was} left out",
+    "left-out row": "the row {row} {was} left out",
+    "long left-out": "the last {count} plies, starting with {ply}, {were} left out",
+    "extra": "the entry {entry} {was} written by mistake",
+    "long extra": "the last {count} plies, starting with {ply}, {were} written but never played",
+    "swapped": "{ply} and the next move, {next}, {were} swapped",
+    "long swapped": "the columns {were} swapped for {count} plies, starting with {entry}",
 }
-_CLAIM_CLAUSES = ("the {claim} should probably be {value}", "the {claim} should perhaps be {value}")
 
 
-def _placed(reading: Reading) -> Iterator[tuple[Slip, int]]:
-    """Each slip of a reading, with the index at which it lies among the moves that were played."""
+def _slips_with_indexes(found: Reconstruction) -> Iterator[tuple[Slip, int]]:
+    """Yield each slip with its index among the played moves. `Slip.at` is its index among the written moves."""
     shift = 0
-    for slip in in_order(reading.slips):
+    for slip in in_order(found.slips):
         yield slip, slip.at + shift
-        shift += len(slip.played) - slip.written
+        shift += len(slip.played) - slip.length
 
 
 def _side_at(start: Position, index: int) -> Side:
     return start.turn if index % 2 == 0 else OPPONENT[start.turn]
 
 
-def _kind_in_words(slip: Slip) -> str:
-    plies = max(slip.written, len(slip.played))
+def _clause_for(slip: Slip) -> str:
+    """Return the template that describes a slip.
+
+    Plies that are left out or extra form a slip of more than two plies only where one of two scoresheets stops early.
+    """
+    plies = max(slip.length, len(slip.played))
     if plies > 2:
-        return {"swapped": "columns", "left-out": "rest", "extra": "surplus"}[slip.kind]
-    return "row" if plies == 2 and slip.kind == "left-out" else slip.kind
+        return _CLAUSES[f"long {slip.kind}"]
+    return _CLAUSES["left-out row" if plies == 2 and slip.kind == "left-out" else slip.kind]
 
 
-def explanation(
-    record: Record, start: Position, reading: Reading, corrections: dict[str, str], is_likely: bool
-) -> str:
-    """The sentence that says which slips and wrong claims a reading assumes, and what then follows."""
-    clauses, wording = [], 0 if is_likely else 1
-    for slip, index in _placed(reading):
+def explain(record: Record, found: Reconstruction, corrections: dict[str, str], is_sure: bool) -> str:
+    """Return a sentence that names a reconstruction's slips, and says what the game is like once they are corrected.
+
+    `corrections` has the right Score and Result if the written values are wrong. If `is_sure` is true, the sentence
+    says "was probably" instead of "may have been".
+    """
+    clauses, verbs = [], _SURE if is_sure else _UNSURE
+    for slip, index in _slips_with_indexes(found):
         slot = first_slot(record.tags) + index
-        written = [ply.move.text[:20] for ply in record.plies[slip.at : slip.at + slip.written]]
-        clause = _SLIP_CLAUSES[_kind_in_words(slip)][wording].format(
-            ply=ply_name(_side_at(start, index), slot, (written or slip.played)[0]),
+        written = [ply.move.text[:20] for ply in record.plies[slip.at : slip.at + slip.length]]
+        clause = _clause_for(slip).format(
+            ply=ply_name(_side_at(found.start, index), slot, (written or slip.played)[0]),
             played=slip.played[0] if slip.played else "",
             row=numbered(slot, " ".join(map(str, slip.played))),
-            moves=numbered(slot, " ".join(written if slip.kind == "extra" else written[:1])),
+            entry=numbered(slot, " ".join(written if slip.kind == "extra" else written[:1])),
             next=written[-1] if written else "",
-            count=max(slip.written, len(slip.played)),
+            count=max(slip.length, len(slip.played)),
+            **verbs,
         )
         clauses.append(clause)
-    clauses += [
-        _CLAIM_CLAUSES[wording].format(claim=name.lower(), value=value) for name, value in corrections.items()
-    ]
-    score = advance(start, reading.moves).position.score
-    outcome = f"all {len(reading.moves)} plies are legal and the score is {score}"
-    if reading.slips:
+    clauses += [f"the {name.lower()} {verbs['should']} be {value}" for name, value in corrections.items()]
+    outcome = f"all {len(found.moves)} plies are legal and the score is {found.end.score}"
+    if found.slips:
         sentence = ", and ".join(clauses)
-        return f"{'T' + sentence[1:] if sentence.startswith('the ') else sentence}: then {outcome}"
+        return f"{sentence[0].upper()}{sentence[1:]}: then {outcome}"
     if corrections:
         return f"The moves are legal as written, and {listed(clauses)}"
-    return f"This sheet as written: {outcome}"
+    return f"This scoresheet {'is probably' if is_sure else 'may be'} right as written: {outcome}"
 
 
-def gap_notes(
-    record: Record, start: Position, expected: Expectation, best: Reading, readings: list[Reading]
+def describe_gaps(
+    record: Record, claimed: ClaimedEnding, best: Reconstruction, reconstructions: list[Reconstruction]
 ) -> Iterator[str]:
-    """For each move of the best reading that is missing or unreadable on the sheet, all the moves that fit there."""
-    claims_cost = expected.claims_cost(advance(start, best.moves).position)
-    for slip, first in _placed(best):
+    """Yield a note for each missing or unreadable move of the best reconstruction, if several moves fit there.
+
+    An example is "White's 11th move is missing; any of d4, d5, f1 fits."
+    """
+    for slip, first in _slips_with_indexes(best):
         is_unreadable = slip.kind == "miswritten" and record.plies[slip.at].move.kind == "unreadable"
         if slip.kind != "left-out" and not is_unreadable:
             continue
         last = first + len(slip.played)
+        # The rivals differ from the best reconstruction only in this gap, and fit the score and result as well.
         rivals = [
-            reading.moves
-            for reading in readings
-            if (reading.moves[:first], reading.moves[last:]) == (best.moves[:first], best.moves[last:])
-            and len(reading.moves) == len(best.moves)
-            and expected.claims_cost(advance(start, reading.moves).position) <= claims_cost
+            found.moves
+            for found in reconstructions
+            if (found.moves[:first], found.moves[last:]) == (best.moves[:first], best.moves[last:])
+            and len(found.moves) == len(best.moves)
+            and claimed.claims_cost(found.end) <= claimed.claims_cost(best.end)
         ]
         for index in range(first, last):
             if len(fitting := sorted({moves[index].text for moves in rivals})) > 1:
-                yield Message(
-                    "{side}'s {number} move {fault}; any of {moves:commas} fits.",
-                    side=_side_at(start, index).title(),
-                    number=_ordinal((first_slot(record.tags) + index) // 2),
-                    fault="cannot be read" if is_unreadable else "is missing",
-                    moves=fitting,
-                )
+                side, number = _side_at(best.start, index).title(), (first_slot(record.tags) + index) // 2
+                problem = "cannot be read" if is_unreadable else "is missing"
+                yield f"{side}'s {_ordinal(number)} move {problem}; any of {', '.join(fitting)} fits."
 
 
 def _ordinal(number: int) -> str:
-    """A move's number as in `11th`. Black's first piece is placed before move 1."""
+    """Return a move number in the form `11th`. Black's first piece comes before move 1, so move 0 is `opening`."""
     ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}" if number else "opening"

@@ -1,4 +1,9 @@
-"""The slips that people make, how surprising each is, and mending them. A cost is minus the logarithm of a chance."""
+"""The kinds of slip that players make on a scoresheet, the cost of each kind, and how a slip is corrected.
+
+A cost says how unlikely something is: it is minus the natural logarithm of the probability. A cost of 4 means about
+1 in 55, and a cost of 0 means certain. So the cost of several independent slips is the sum of their costs. The costs
+are estimates that were tuned on computer-played games with simulated slips, and not measured on real scoresheets.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,59 +21,64 @@ from abandekit.rules.numbering import first_slot
 
 SlipKind = Literal["miswritten", "left-out", "extra", "swapped"]
 
-# The beginning of the comment that keeps what a sheet said before it was mended.
+# A correction adds a comment that starts with this word, and that records what the scoresheet said before.
 REPAIRED = "repaired:"
 
-# Slipping at all, at one ply out of about fifty.
+# The cost of making a slip of any kind at a given ply. That happens at about one ply in fifty.
 ANY_SLIP = 4.0
-# Playing one particular move out of about twenty. A longer reading has more moves to account for.
+# The cost of playing one particular move out of about twenty. A reconstruction pays this for each move that it adds
+# to the scoresheet, and is paid back for each move that it removes.
 ONE_MOVE = 3.0
 
-REVERSED = TARGET_ALONE = 1.2
-SWAPPED = LEFT_OUT = DOUBLED = 2.2
-NEAR_CHARACTER = 3.0
-WRONG_CHARACTER = 4.0
-SOURCE_ALONE = 4.0
-ROW_LEFT_OUT = 3.5
-ROW_DOUBLED = 5.0
-COLUMNS_SWAPPED = 5.0
-CHANGED_BACK = 2.0
-OPPONENTS_MOVE_BETWEEN = 2.0
-TWO_CHARACTERS = 6.0
-ANY_OTHER_MOVE = 6.5
-# A move that was never played is written down, and repeats no move before it.
-STRAY_MOVE = 10.0
-STRAY_TEXT = 8.0
+# The cost of each kind of slip, which is added to ANY_SLIP.
+REVERSED = 1.2  # The capture d5-d4 is written as d4-d5.
+TARGET_ALONE = 1.2  # d5-d4 is written as d4.
+SOURCE_ALONE = 4.0  # d5-d4 is written as d5.
+NEAR_CHARACTER = 3.0  # One character is replaced by a neighbour or a look-alike: c5 or cb for c6.
+WRONG_CHARACTER = 4.0  # One character is wrong, missing or extra: c2 for c6.
+TWO_CHARACTERS = 6.0  # Two characters are wrong: f2 for c6.
+ANY_OTHER_MOVE = 6.5  # The written move is nothing like the played move.
+SWAPPED = 2.2  # Two consecutive plies are written in the wrong order.
+COLUMNS_SWAPPED = 5.0  # White's and Black's moves are in each other's column, for two rows or more.
+CHANGED_BACK = 2.0  # Added if the writer later returns to the right columns.
+LEFT_OUT = 2.2  # A ply is not written.
+ROW_LEFT_OUT = 3.5  # Both plies of a move are not written.
+DOUBLED = 2.2  # A ply is written twice.
+OPPONENTS_MOVE_BETWEEN = 2.0  # Added if the opponent's move is between the two copies.
+ROW_DOUBLED = 5.0  # Both plies of a move are written twice.
+STRAY_MOVE = 10.0  # A move is written that was never played, and that is not a copy of a recent move.
+STRAY_TEXT = 8.0  # Unreadable text is written where no move was played.
 
-# Characters that are taken for each other in handwriting.
+# Groups of characters that are easily confused in handwriting.
 _LOOK_ALIKE_GROUPS = "ad bd ce ae ag bh b6 g9 ef 17 14 56 38 27 35 1li 5s 2z 0o"
 _LOOK_ALIKE = {pair for group in _LOOK_ALIKE_GROUPS.split() for pair in permutations(group, 2)}
 
 
 class Slip(NamedTuple):
-    """The `written` plies from index `at` on stand for the moves `played`."""
+    """One slip: the scoresheet has `length` plies from the index `at`, where it should have the moves `played`.
+
+    For a move that was left out, `length` is 0. For an extra move, `played` is empty. `cost` does not include ANY_SLIP.
+    """
 
     cost: float
     kind: SlipKind
     at: int
-    written: int
+    length: int
     played: tuple[Move, ...]
 
 
 def in_order(slips: Sequence[Slip]) -> list[Slip]:
-    """The slips as they stand on the sheet."""
-    return sorted(slips, key=lambda slip: (slip.at, slip.written))
+    """Return the slips in the order in which they occur on the scoresheet."""
+    return sorted(slips, key=lambda slip: (slip.at, slip.length))
 
 
 @lru_cache(maxsize=200_000)
 def _spelling_cost(written: str, played: str) -> float:
+    """Return the cost of writing one text for another. A `?` in the written text matches any character."""
     written = written.lower()
     if "?" in written and len(written) == len(played):
-        return (
-            0
-            if all(mark in ("?", char) for mark, char in zip(written, played, strict=True))
-            else TWO_CHARACTERS
-        )
+        matches = all(mark in ("?", char) for mark, char in zip(written, played, strict=True))
+        return 0 if matches else TWO_CHARACTERS
     distance = OSA.distance(written, played, score_cutoff=2)
     if distance != 1:
         return TWO_CHARACTERS if distance == 2 and len(written) == len(played) else ANY_OTHER_MOVE
@@ -78,7 +88,7 @@ def _spelling_cost(written: str, played: str) -> float:
 
 
 def miswriting_cost(written: Move, played: Move) -> float:
-    """How surprising it is that `played` was put down as `written`."""
+    """Return the cost of writing the move `played` as `written`. A bare `?` can stand for any move at no cost."""
     if written.kind == "unreadable" and not written.text.strip("?"):
         return 0
     if arrow(played):
@@ -91,17 +101,29 @@ def miswriting_cost(written: Move, played: Move) -> float:
     return min(_spelling_cost(written.text, spelling) for spelling in spellings(played))
 
 
-def extra_cost(moves: Sequence[Move], index: int) -> float:
-    """How surprising it is that the ply at `index` was written but never played."""
+def _extra_cost(moves: Sequence[Move], index: int) -> float:
+    """Return the cost of writing the ply at `index` although it was never played."""
     repeats = moves[index].text in [move.text for move in moves[max(0, index - 2) : index]]
     if repeats:
         return DOUBLED if moves[index].text == moves[index - 1].text else DOUBLED + OPPONENTS_MOVE_BETWEEN
     return STRAY_TEXT if moves[index].kind == "unreadable" else STRAY_MOVE
 
 
+def slip_between(sheet: list[Move], index: int, written: tuple[Move, ...], played: tuple[Move, ...]) -> Slip:
+    """Return the slip that a scoresheet has at `index`, if it says `written` where the true moves were `played`."""
+    if not written:
+        return Slip(LEFT_OUT, "left-out", index, 0, played)
+    if not played:
+        cost = sum(_extra_cost(sheet, index + offset) for offset in range(len(written)))
+        return Slip(cost, "extra", index, len(written), ())
+    if len(written) == 2:
+        return Slip(SWAPPED, "swapped", index, 2, played)
+    return Slip(miswriting_cost(written[0], played[0]), "miswritten", index, 1, played)
+
+
 def rearrangements(moves: Sequence[Move], index: int) -> Iterator[Slip]:
-    """The slips at `index` that need no new move."""
-    yield Slip(extra_cost(moves, index) - ONE_MOVE, "extra", index, 1, ())
+    """Yield the possible slips at `index` that involve no new move: an extra ply, a swap, and a doubled row."""
+    yield Slip(_extra_cost(moves, index) - ONE_MOVE, "extra", index, 1, ())
     pair = tuple(moves[index : index + 2])
     if len(pair) == 2 and pair[0] != pair[1]:
         yield Slip(SWAPPED, "swapped", index, 2, pair[::-1])
@@ -110,29 +132,35 @@ def rearrangements(moves: Sequence[Move], index: int) -> Iterator[Slip]:
 
 
 def column_swaps(moves: Sequence[Move], index: int) -> Iterator[Slip]:
-    """White's and Black's moves in each other's column, for two rows or more from `index`."""
+    """Yield a slip for each run of two or more rows, starting at `index`, in which the columns may be swapped."""
     played: tuple[Move, ...] = ()
     for row in range(index, len(moves) - 1, 2):
         played += (moves[row + 1], moves[row])
         if row > index:
-            # A writer who has changed columns tends to stay there.
-            changes_back = row + 3 < len(moves)
-            yield Slip(
-                COLUMNS_SWAPPED + (CHANGED_BACK if changes_back else 0), "swapped", index, len(played), played
-            )
+            # A writer who has swapped the columns usually keeps them swapped to the end of the game.
+            cost = COLUMNS_SWAPPED + (CHANGED_BACK if row + 3 < len(moves) else 0)
+            yield Slip(cost, "swapped", index, len(played), played)
 
 
-def _noted(ply: Ply, note: str) -> Ply:
-    """The ply with a note after its comment, but before a time, which has a column of its own."""
+def _with_note(ply: Ply, note: str) -> Ply:
+    """Return the ply with `note` added to the end of its comment.
+
+    If the comment is a clock time, the note goes before the time, because a table has the time in a later column.
+    """
     is_time = terminal("CLOCK").fullmatch(ply.comment)
     earlier = f"{ply.comment};" if REPAIRED in ply.comment else ply.comment
     return replace(ply, comment=f"{note} {ply.comment}" if is_time else f"{earlier} {note}".strip())
 
 
-def mended(record: Record, slips: tuple[Slip, ...]) -> Record:
+def correct_slips(record: Record, slips: tuple[Slip, ...]) -> Record:
+    """Return a copy of the record with the slips corrected. Comments record what was written before.
+
+    For example, `9. c5` becomes `9. c6 {repaired: written as c5}`.
+    """
     plies, comment = list(record.plies), record.comment
+    # Working backwards keeps the indexes of the remaining slips valid.
     for slip in reversed(in_order(slips)):
-        written = plies[slip.at : slip.at + slip.written]
+        written = plies[slip.at : slip.at + slip.length]
         if slip.kind == "left-out":
             played = [Ply(move, comment=f"{REPAIRED} was left out") for move in slip.played]
         elif slip.kind == "extra":
@@ -140,31 +168,27 @@ def mended(record: Record, slips: tuple[Slip, ...]) -> Record:
             words = line_words(tuple(written), "", first_slot(record.tags) + slip.at)
             note = f"{REPAIRED} {' '.join(words)} was written next"
             if slip.at:
-                plies[slip.at - 1] = _noted(plies[slip.at - 1], note)
+                plies[slip.at - 1] = _with_note(plies[slip.at - 1], note)
             else:
                 comment = f"{comment} {note}".strip()
-        elif slip.kind == "swapped":
-            # Marks and comments were written for the move, not for its place.
-            swapped = [written[index + 1 if index % 2 == 0 else index - 1] for index in range(len(written))]
-            played = [
-                _noted(replace(own, variations=ply.variations), f"{REPAIRED} written as {ply.move}")
-                for ply, own in zip(written, swapped, strict=True)
-            ]
         else:
-            played = [
-                _noted(replace(ply, move=move), f"{REPAIRED} written as {ply.move}")
-                for ply, move in zip(written, slip.played, strict=True)
-            ]
-        plies[slip.at : slip.at + slip.written] = played
-    # What reading found wrong in the main line is mended now.
+            played = []
+            for index, (ply, move) in enumerate(zip(written, slip.played, strict=True)):
+                # The mark and comment of a swapped move travel with the move. Its variations stay in their place,
+                # because they start from the position there. `index ^ 1` is the other ply of the pair.
+                source = written[index ^ 1] if slip.kind == "swapped" else ply
+                corrected = replace(source, move=move, variations=ply.variations)
+                played.append(_with_note(corrected, f"{REPAIRED} written as {ply.move}"))
+        plies[slip.at : slip.at + slip.length] = played
+    # The problems that the reader found in the main line no longer apply.
     problems = tuple(problem for problem in record.problems if problem.ply is None)
     return replace(record, tags=dict(record.tags), plies=tuple(plies), comment=comment, problems=problems)
 
 
-def with_claims_corrected(record: Record, corrections: dict[str, str]) -> Record:
-    """The record with another Score or Result. A comment on its last ply keeps what was written."""
+def correct_claims(record: Record, corrections: dict[str, str]) -> Record:
+    """Return the record with a corrected Score or Result. A comment on the last ply records the written value."""
     for name, value in corrections.items():
         written = {record.tags[name], record.closing.get(name, value)} - {value}
         note = f"{REPAIRED} the {name.lower()} was written as {' and '.join(sorted(written))}"
-        record = replace(record, plies=(*record.plies[:-1], _noted(record.plies[-1], note)))
+        record = replace(record, plies=(*record.plies[:-1], _with_note(record.plies[-1], note)))
     return record.with_tags(corrections) if corrections else record

@@ -1,6 +1,12 @@
-"""The probability of each reading of a sheet, from the cost of its slips and from how sensible its moves are."""
+"""Estimates the probability that each reconstruction is the game that was played. This is a candidate's weight.
 
-from collections.abc import Sequence
+Three things go into the estimate:
+
+1. The reconstruction's cost, which says how unlikely its slips are.
+2. How natural its moves are. The model is a greedy player, who tends to choose moves that gain points at once.
+3. The risk that the reconstruction only fits by chance, and that the scoresheet has another, hidden slip.
+"""
+
 from functools import lru_cache
 from math import exp, log
 from statistics import median
@@ -8,93 +14,98 @@ from statistics import median
 from rapidfuzz.distance import Prefix
 
 from abandekit.notation.moves import Move
-from abandekit.repair.expectation import Expectation
-from abandekit.repair.search import Reading
+from abandekit.repair.expectation import ClaimedEnding
+from abandekit.repair.search import Reconstruction
 from abandekit.repair.slips import ONE_MOVE, TWO_CHARACTERS
 from abandekit.rules.position import Position
-from abandekit.rules.replay import advance, leads_after, positions_along, sorted_legal_moves
+from abandekit.rules.replay import leads_after, positions_along, sorted_legal_moves
 
-# Only this many of the cheapest readings have their moves judged.
+# Judging moves takes time, so only this many of the cheapest reconstructions are judged.
 MOST_JUDGED = 24
-# Players are taken to prefer moves that gain points at once, by this much a point, but not always.
+# The greedy player is exp(GREED) times as likely to choose a move for each extra point that the move gains.
 GREED = 1.0
-WHIM = 0.35
-# Real players may choose otherwise, so this picture of them must never settle a question alone.
+# The share of turns on which the greedy player chooses a legal move at random instead.
+RANDOM_SHARE = 0.35
+# Real players need not be greedy, so the model must never settle a question alone. It gets this share of the
+# estimate, and the rest depends only on the slips.
 TRUST_IN_GREED = 0.7
-# Where there are more legal moves, a sample stands for them all.
+# If a position has more legal moves than this, a sample of them is scored.
 SAMPLE = 48
-# The odds that a reading is wrong because the sheet has a further slip that hides behind it. They triple with each
-# slip after the first.
+
+# The following are the odds that a reconstruction is wrong although it fits.
+# The usual odds for a reconstruction with one slip. They triple with each further slip.
 HIDDEN_SLIP = 0.005
-# The score is the one check of a whole sheet. A reading that overrules the score has passed no check, and if the
-# sheet does not close with two passes either, the game may just have gone on unwritten.
+# The reconstruction contradicts the written score, so it has not passed the only check of the whole game.
 HIDDEN_BEHIND_A_WRONG_SCORE = 0.1
+# It contradicts the score, and it stops before the end for no stated reason. The game may simply have gone on.
 WENT_ON_UNWRITTEN = 1.0
-# A move that is nothing like the written move can be any legal move, so one such move often fits by chance.
+# It replaces a move by a quite different move. There are many such moves, so one of them often fits by chance.
 FITS_BY_CHANCE = 0.05
 
 
-def weighed(
-    start: Position, expected: Expectation, readings: list[Reading], cost_of_the_untried: float
-) -> list[tuple[Reading, float]]:
-    """The readings with their probabilities, likeliest first. `readings` come cheapest first.
+def weigh(
+    claimed: ClaimedEnding, reconstructions: list[Reconstruction], untried_cost: float
+) -> list[tuple[Reconstruction, float]]:
+    """Return each reconstruction with its probability, likeliest first. The input must be sorted by cost.
 
-    The probabilities add up to less than 1. The rest is the probability that none of the readings is the true game.
+    The probabilities add up to less than 1. The remainder is the probability that the true game is not in the list.
     """
-    extra_costs = _costs_of_the_moves(start, readings[:MOST_JUDGED])
-    usual = median(extra_costs)
-    extra_costs += [usual] * (len(readings) - len(extra_costs))
-    by_slips = _probabilities([reading.cost for reading in readings], cost_of_the_untried)
-    with_moves = _probabilities(
-        [reading.cost + extra - usual for reading, extra in zip(readings, extra_costs, strict=True)],
-        cost_of_the_untried,
-    )
-    weights = [
-        (TRUST_IN_GREED * judged + (1 - TRUST_IN_GREED) * plain)
-        / (1 + _odds_of_hidden_slip(start, expected, reading))
-        for reading, judged, plain in zip(readings, with_moves, by_slips, strict=True)
-    ]
-    return sorted(zip(readings, weights, strict=True), key=lambda pair: -round(pair[1], 9))
+    move_costs = _move_costs(reconstructions[:MOST_JUDGED])
+    # Only differences from the median count, so a reconstruction that was not judged is treated as average.
+    usual = median(move_costs)
+    move_costs += [usual] * (len(reconstructions) - len(move_costs))
+    slip_costs = [found.cost for found in reconstructions]
+    total_costs = [slips + moves - usual for slips, moves in zip(slip_costs, move_costs, strict=True)]
+    by_slips, by_total = _probabilities(slip_costs, untried_cost), _probabilities(total_costs, untried_cost)
+    weighted = []
+    for found, plain, judged in zip(reconstructions, by_slips, by_total, strict=True):
+        probability = TRUST_IN_GREED * judged + (1 - TRUST_IN_GREED) * plain
+        weighted.append((found, probability / (1 + _odds_of_hidden_slip(claimed, found))))
+    # Rounding keeps floating-point noise from changing the order of equally likely reconstructions.
+    return sorted(weighted, key=lambda pair: -round(pair[1], 9))
 
 
-def _odds_of_hidden_slip(start: Position, expected: Expectation, reading: Reading) -> float:
-    end = advance(start, reading.moves).position
-    if expected.scores and end.score not in expected.scores:
-        return HIDDEN_BEHIND_A_WRONG_SCORE if end.over or expected.over is False else WENT_ON_UNWRITTEN
-    if any(slip.kind == "miswritten" and slip.cost >= TWO_CHARACTERS for slip in reading.slips):
+def _odds_of_hidden_slip(claimed: ClaimedEnding, found: Reconstruction) -> float:
+    end = found.end
+    if claimed.scores and end.score not in claimed.scores:
+        return HIDDEN_BEHIND_A_WRONG_SCORE if end.over or claimed.over is False else WENT_ON_UNWRITTEN
+    if any(slip.kind == "miswritten" and slip.cost >= TWO_CHARACTERS for slip in found.slips):
         return FITS_BY_CHANCE
-    return HIDDEN_SLIP * 3.0 ** max(0, len(reading.slips) - 1)
+    return HIDDEN_SLIP * 3.0 ** max(0, len(found.slips) - 1)
 
 
-def _probabilities(costs: list[float], cost_of_the_untried: float) -> list[float]:
-    lowest = min(*costs, cost_of_the_untried)
+def _probabilities(costs: list[float], untried_cost: float) -> list[float]:
+    """Convert costs to probabilities. They add up to 1 together with the probability for `untried_cost`."""
+    lowest = min(*costs, untried_cost)
     odds = [exp(lowest - cost) for cost in costs]
-    total = sum(odds) + exp(lowest - cost_of_the_untried)
-    return [own / total for own in odds]
+    total = sum(odds) + exp(lowest - untried_cost)
+    return [share / total for share in odds]
 
 
-def _costs_of_the_moves(start: Position, readings: list[Reading]) -> list[float]:
-    """For each reading, what its moves cost beyond the flat price that the search has charged for each move."""
-    if len(readings) == 1:
+def _move_costs(reconstructions: list[Reconstruction]) -> list[float]:
+    """Return, for each reconstruction, the cost of a greedy player choosing exactly its moves.
+
+    The opening moves that all the reconstructions share are skipped, because they would cost each the same. The
+    search has already charged ONE_MOVE for each move, so that amount is subtracted.
+    """
+    if len(reconstructions) == 1:
         return [0]
-    lines = [[move.text for move in reading.moves] for reading in readings]
+    lines = [[move.text for move in found.moves] for found in reconstructions]
     shared = min(Prefix.similarity(lines[0], line) for line in lines)
-    *_, fork = positions_along(start, readings[0].moves[:shared])
-    return [_surprise(fork, own.moves[shared:]) - ONE_MOVE * len(own.moves) for own in readings]
-
-
-def _surprise(start: Position, moves: Sequence[Move]) -> float:
-    """Minus the logarithm of the chance that these legal moves are played from `start`."""
-    return -sum(
-        log(_chance(position, move))
-        for position, move in zip(positions_along(start, moves), moves, strict=False)
-    )
+    *_, fork = positions_along(reconstructions[0].start, reconstructions[0].moves[:shared])
+    costs = []
+    for found in reconstructions:
+        moves = found.moves[shared:]
+        probabilities = map(_move_probability, positions_along(fork, moves), moves)
+        costs.append(-sum(map(log, probabilities)) - ONE_MOVE * len(found.moves))
+    return costs
 
 
 @lru_cache(maxsize=4096)
-def _chance(position: Position, move: Move) -> float:
+def _move_probability(position: Position, move: Move) -> float:
+    """Return the probability that the greedy player chooses this legal move."""
     legal = sorted_legal_moves(position)
     sample = legal[:: 1 + len(legal) // (SAMPLE + 1)]
     appeal, *appeals = (exp(GREED * lead) for lead in leads_after(position, [move, *sample]))
     share = min(1, appeal / (sum(appeals) * len(legal) / len(sample)))
-    return WHIM / len(legal) + (1 - WHIM) * share
+    return RANDOM_SHARE / len(legal) + (1 - RANDOM_SHARE) * share

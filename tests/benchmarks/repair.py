@@ -1,6 +1,7 @@
-"""How often repair finds the true game, and how often it is sure of a wrong game: python -m tests.benchmarks.repair
+"""Measures how often repair finds the true game, and how often it is sure of a wrong game.
 
-The costs in abandekit/repair were tuned with --seed 0 and --seed 1000000. The default seed gives other games.
+Run it with `python -m tests.benchmarks.repair`. The costs in abandekit/repair were tuned with --seed 0 and
+--seed 1000000. The default seed gives different games, so the results are not measured on the tuning data.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from tests.support import texts
 
 
 class Sheet(NamedTuple):
-    """A kind of faulty sheet. `drawn` slips come from slips.KINDS, and `fixed` is one further slip."""
+    """A kind of faulty scoresheet. It has `drawn` slips chosen from slips.KINDS, and also the slip `fixed` if given."""
 
     drawn: int = 0
     fixed: object = None
@@ -42,23 +43,23 @@ SHEETS = {
     "Two rows exchanged": Sheet(fixed=slips.rows_exchanged),
     "Two rows left out": Sheet(fixed=slips.two_rows_left_out),
     "The last plies unwritten": Sheet(lacks_its_end=True),
-    "Two moves of one player exchanged": Sheet(fixed=slips.own_moves_exchanged),
+    "Two moves of one player exchanged": Sheet(fixed=slips.one_players_moves_exchanged),
 }
 
 
 class Trial(NamedTuple):
     first_slip: str
-    # Of the true game among the candidates, from 1. None if it is not among them.
+    # The rank of the true game among the candidates, from 1. It is None if the true game is not a candidate.
     rank: int | None
     is_found: bool
     is_wrongly_found: bool
-    # Of the first candidate.
+    # The weight of the first candidate.
     weight: float
     seconds: float
 
 
 def trial(kind, seed):
-    """Repair one simulated sheet. None if the sheet is still valid, so that nobody could see its slips."""
+    """Repair one simulated scoresheet. Return None if the slips leave it valid, because nobody could then see them."""
     rng = random.Random(f"slips {seed}")
     record = played_record(seed, board=rng.choice(["hex", "square", "snub"]), greed=rng.choice([0, 0.5, 1]))
     true, tags = texts(record.moves), record.tags
@@ -84,13 +85,16 @@ def trial(kind, seed):
     found = [texts(candidate.moves) for candidate in repairs]
     rank = found.index(true) + 1 if true in found else None
     is_found = repairs.status == "found"
-    is_wrong = is_found and not mends_all_visible_slips(found[0], true, texts(faulty.moves))
+    is_wrong = is_found and not corrects_all_visible_slips(found[0], true, texts(faulty.moves))
     weight = repairs[0].weight if repairs else 0
     return Trial(made[0].__name__ if made else "", rank, is_found, is_wrong, weight, seconds)
 
 
-def mends_all_visible_slips(found, true, written):
-    """Whether each edit leads towards the true game. A slip that remains leaves a valid game, and cannot be seen."""
+def corrects_all_visible_slips(found, true, written):
+    """Return whether each edit that repair made leads towards the true game.
+
+    Some slips may remain. That is not held against repair, because the game is valid with them, so they cannot be seen.
+    """
     distance = Levenshtein.distance
     return found == true or (
         found != written and distance(written, found) + distance(found, true) == distance(written, true)
@@ -118,9 +122,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=3_000_000)
     parser.add_argument(
-        "--sheets", type=int, default=200, help="of each kind; ten times as many with one slip"
+        "--sheets",
+        type=int,
+        default=200,
+        help="scoresheets of each kind; the kind with one slip gets ten times as many",
     )
-    parser.add_argument("--kinds", type=int, default=len(SHEETS), help="only so many of the first kinds")
+    parser.add_argument(
+        "--kinds", type=int, default=len(SHEETS), help="run only this many kinds, from the first"
+    )
     arguments = parser.parse_args()
     print(
         "| The sheet has | Sheets | `found` | Wrong `found` "
@@ -138,8 +147,8 @@ def main():
             )
             print_row(name, trials)
             for slip in slips.KINDS if kind == Sheet(1) else ():
-                own = [one for one in trials if one.first_slip == slip.__name__]
-                print_row(f"… {slip.__name__.replace('_', ' ')}", own)
+                with_slip = [one for one in trials if one.first_slip == slip.__name__]
+                print_row(f"… {slip.__name__.replace('_', ' ')}", with_slip)
 
 
 if __name__ == "__main__":

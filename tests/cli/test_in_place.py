@@ -1,4 +1,4 @@
-"""No command destroys what a user stored."""
+"""A command that writes to its own input either changes only what it must, or makes a backup first."""
 
 import gzip
 import shutil
@@ -57,19 +57,32 @@ def test_repair_changes_one_cell_of_a_workbook(workspace):
     assert cells("sheets.xlsx") == expected
 
 
-def test_repair_reaches_into_packed_files(workspace):
+def test_repair_edits_files_inside_zip_and_gz_files(workspace):
     table = (IN_PLACE / "table.txt").read_bytes()
-    mended = table.replace(b"10.\ta2", f"10.\ta1 {NOTE}".encode())
+    corrected = table.replace(b"10.\ta2", f"10.\ta1 {NOTE}".encode())
     Path("a.zip").write_bytes(zipped({"r/a.txt": table, "photo.png": b"\x89PNG"}))
     Path("a.txt.gz").write_bytes(gzip.compress(table))
     assert "abandekit repair a.zip/r/a.txt" in run("validate", "a.zip").stdout
     assert run("repair", "a.zip/r/a.txt", "--apply", 1, "-o", "a.zip/r/a.txt").exit_code == 0
     with zipfile.ZipFile("a.zip") as archive:
-        assert (archive.read("r/a.txt"), archive.read("photo.png")) == (mended, b"\x89PNG")
-    assert gzip.decompress(repaired("a.txt.gz")) == mended
+        assert (archive.read("r/a.txt"), archive.read("photo.png")) == (corrected, b"\x89PNG")
+    assert gzip.decompress(repaired("a.txt.gz")) == corrected
 
 
-def test_a_file_that_cannot_be_edited_is_kept_beside_the_new_one(workspace):
+def test_repair_does_not_overwrite_one_file_with_the_games_of_a_whole_folder(workspace):
+    Path("in").mkdir()
+    shutil.copy("records/faulty/wrong-cell.agn", "in/a.agn")
+    Path("in/b.agn").write_text("c3")
+    result = run("repair", "in", "--apply", 1, "-o", "in/b.agn")
+    assert (result.exit_code, Path("in/b.agn").read_text()) == (
+        2,
+        "c3",
+    ) and "name a new file" in result.stderr
+    assert run("repair", "in", "--apply", 1, "-o", "all.agn").exit_code == 0
+    assert [abandekit.validate(record).valid for record in abandekit.read("all.agn")] == [True, True]
+
+
+def test_a_file_that_must_be_converted_is_backed_up(workspace):
     abandekit.write(abandekit.read("records/faulty/wrong-cell.agn"), "site.json", "abstractplay")
     original = Path("site.json").read_bytes()
     repaired("site.json")
@@ -77,7 +90,7 @@ def test_a_file_that_cannot_be_edited_is_kept_beside_the_new_one(workspace):
 
 
 @pytest.mark.parametrize("command", [["convert"], ["find", "--player", "Player A"]])
-def test_an_input_that_is_written_anew_is_kept_first(command, workspace):
+def test_an_input_is_backed_up_before_a_command_overwrites_it(command, workspace):
     Path("in").mkdir()
     originals = [(IN_PLACE / "list.csv").read_bytes(), b"Title\nWhite,Moves\nPlayer A,d4\n"]
     for original, backup in zip(originals, ("in/a.csv.bak", "in/a.csv.2.bak"), strict=True):
@@ -89,13 +102,13 @@ def test_an_input_that_is_written_anew_is_kept_first(command, workspace):
     assert result.stderr == "" and result.stdout.startswith(f"{Path('in', 'a.csv')}: valid")
 
 
-def test_the_library_keeps_a_file_that_it_read_and_writes_anew(workspace):
+def test_write_backs_up_the_file_that_the_records_came_from(workspace):
     Path("a.agn").write_text("D4 ; mine")
     abandekit.write(abandekit.read("a.agn"), "a.agn")
     assert Path("a.agn.bak").read_text() == "D4 ; mine"
 
 
-def test_a_folder_is_read_without_the_output_in_it(workspace):
+def test_the_output_file_is_skipped_when_its_folder_is_the_input(workspace):
     for _ in range(3):
         assert run("convert", "records/winter-cup", "-o", "records/winter-cup/all.agn").exit_code == 0
         assert run_json("validate", "records/winter-cup/all.agn")[1]["summary"]["games"] == 15

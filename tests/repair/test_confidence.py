@@ -1,8 +1,7 @@
-"""Repair says `found` only when it is sure, and offers a wrong claim as a slip too."""
+"""Repair reports `found` only when it is sure, and also considers that the written score or result may be wrong."""
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -14,11 +13,11 @@ from tests.support import DATA, RULEBOOK, one, run, run_json, texts
 
 
 @pytest.fixture(autouse=True)
-def faults(tmp_path, monkeypatch):
+def faulty_records(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(DATA / "faults" / "records", tmp_path / "faults"))
 
 
-def test_every_move_that_fits_a_gap_is_named_and_none_is_urged():
+def test_every_move_that_fits_a_gap_is_listed_and_none_is_recommended():
     (game,) = run_json("repair", "row-skipped.txt")[1]["games"]
     fitting = sorted(candidate["moves"][21] for candidate in game["candidates"])
     assert (game["status"], fitting) == ("ambiguous", ["d4", "d5", "d6", "e2", "e5", "f1", "f5", "g1", "g3"])
@@ -37,9 +36,9 @@ def test_a_mistyped_score_is_a_candidate_that_can_be_applied():
     assert game["status"] == "ambiguous"
     assert (first["moves"], first["edits"], first["tags"]) == (RULEBOOK, [], {"Score": "14:13"})
     assert run("repair", "score-mistyped.agn", "--apply", 1, "-o", "score-mistyped.agn").exit_code == 0
-    (mended,) = abandekit.read("score-mistyped.agn")
-    assert (mended.tags["Score"], texts(mended.moves)) == ("14:13", RULEBOOK)
-    assert mended.plies[-1].comment == "repaired: the score was written as 15:13"
+    (corrected,) = abandekit.read("score-mistyped.agn")
+    assert (corrected.tags["Score"], texts(corrected.moves)) == ("14:13", RULEBOOK)
+    assert corrected.plies[-1].comment == "repaired: the score was written as 15:13"
 
 
 @pytest.mark.parametrize(
@@ -58,15 +57,15 @@ def test_each_kind_of_wrong_claim_is_corrected(head, tail, tags):
     assert (best.edits, best.tags) == ([], tags) and abandekit.validate(best.record).problems == []
 
 
-def test_a_score_with_black_first_is_named():
-    assert "Black first" in suggest_repairs(one(" ".join(RULEBOOK) + " 1-0 13:14")).notes[-1]
+def test_a_note_points_out_a_score_with_black_first():
+    assert "Black's points first" in suggest_repairs(one(" ".join(RULEBOOK) + " 1-0 13:14")).notes[-1]
 
 
-def test_a_slip_and_a_wrong_score_are_mended_together():
+def test_a_slip_and_a_wrong_score_are_corrected_together():
     moves = [*RULEBOOK[:13], "d4-d5", *RULEBOOK[14:]]
     repairs = suggest_repairs(sheet(moves, {"Result": "1-0", "Score": "14:12"}))
     assert repairs.status == "ambiguous"
-    assert (RULEBOOK, {"Score": "14:13"}) in [(texts(own.moves), own.tags) for own in repairs[:3]]
+    assert (RULEBOOK, {"Score": "14:13"}) in [(texts(entry.moves), entry.tags) for entry in repairs[:3]]
 
 
 @pytest.mark.parametrize(
@@ -90,8 +89,8 @@ def test_two_sheets_in_one_folder_are_compared():
         ("ambiguous", [{"ply": 22, "this": "f1", "other": "d4"}]),
     ]
     assert "differ at ply 22" in run("standings", "two-sheets").stderr
-    command = re.search(r"abandekit (repair .*) --apply K", run("repair", "two-sheets").stdout)[1]
-    assert run(*command.split(), "--apply", 1, "-o", Path("two-sheets", "b.txt")).exit_code == 0
+    command = re.search(r"abandekit (repair .*)", run("repair", "two-sheets").stdout)[1]
+    assert run(*command.replace("--apply K", "--apply 1").split()).exit_code == 0
     assert run("repair", "two-sheets").stdout == "2 games: nothing to repair\n"
 
 
@@ -107,7 +106,7 @@ def test_different_games_of_two_players_are_not_taken_for_two_sheets():
     assert abandekit.match_sheets([game, other, swapped]) == [swapped, None, game]
 
 
-def test_a_repaired_copy_is_no_evidence_for_its_own_guess():
+def test_a_repaired_copy_does_not_confirm_the_repair():
     gap = sheet([*RULEBOOK[:21], "?", *RULEBOOK[22:]], {"Result": "1-0", "Score": "14:13"})
     guess = suggest_repairs(gap)[-1].record
     assert suggest_repairs(gap, guess).status == "ambiguous" and not suggest_repairs(guess, gap)
@@ -133,11 +132,11 @@ def test_a_sheet_that_stops_is_completed_from_the_other():
     whole, part = sheet(RULEBOOK, claims), sheet(RULEBOOK[:33], claims)
     repairs = suggest_repairs(part, whole)
     assert (repairs.status, texts(repairs[0].moves), len(repairs.differences)) == ("found", RULEBOOK, 1)
-    assert "stops early" in repairs[0].explanation and suggest_repairs(whole, part).status == "valid"
+    assert "The last 19 plies" in repairs[0].explanation and suggest_repairs(whole, part).status == "valid"
     assert suggest_repairs(sheet(RULEBOOK[:50], claims), whole).status == "valid"
 
 
-def test_a_short_return_game_is_no_second_sheet():
+def test_a_short_return_game_is_not_taken_for_a_second_sheet():
     games = [sheet(RULEBOOK, {"White": "A", "Black": "B", "Round": "1"})]
     games.append(sheet([*RULEBOOK[:4], "c4", "e3"], {"White": "B", "Black": "A", "Round": "1"}))
     assert abandekit.match_sheets(games) == [None, None]

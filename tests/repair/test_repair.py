@@ -1,3 +1,5 @@
+"""Repair finds, explains and corrects each kind of slip, on one scoresheet or with the help of a second."""
+
 import random
 from pathlib import Path
 
@@ -16,7 +18,7 @@ CLAIMS = {"Result": "1-0", "Score": "14:13"}
 
 
 def edited(*changes, moves=RULEBOOK):
-    """Each change is a ply, how many plies from there to take out, and what to put in."""
+    """Return the moves with changes. A change is a ply's number, the count of plies to remove, and moves to insert."""
     moves = list(moves)
     for ply, removed, *added in sorted(changes, reverse=True):
         moves[ply - 1 : ply - 1 + removed] = added
@@ -36,8 +38,8 @@ def edited(*changes, moves=RULEBOOK):
         ([(25, 1, "c6")], [(25, "c6", "c5-c6")], "Black's 12... c6 was probably c5-c6"),
         ([(26, 2, "b5-b4", "c5")], [(26, "b5-b4", "c5"), (27, "c5", "b5-b4")], "were probably swapped"),
         ([(24, 1)], [(24, None, "b3")], "White's 12. b3 was probably left out"),
-        ([(10, 0, "d3")], [(10, "d3", None)], "once too often"),
-        ([(10, 0, "b4", "d3")], [(10, "b4", None), (11, "d3", None)], "once too often"),
+        ([(10, 0, "d3")], [(10, "d3", None)], "written by mistake"),
+        ([(10, 0, "b4", "d3")], [(10, "b4", None), (11, "d3", None)], "written by mistake"),
         ([(24, 1, "?")], [(24, "?", "b3")], "? was probably b3"),
         ([(14, 1, "d4-d5"), (24, 1)], [(14, "d4-d5", "d5-d4"), (24, None, "b3")], ", and "),
         (
@@ -57,9 +59,9 @@ def test_each_kind_of_slip_is_found_explained_and_applied(changes, edits, words)
     best = suggest_repairs(record)[0]
     assert (texts(best.moves), best.edits) == (RULEBOOK, edits)
     assert words in best.explanation
-    mended = one(abandekit.dumps(best.record))
-    assert (texts(mended.moves), abandekit.validate(mended).problems) == (RULEBOOK, [])
-    comments = " ".join(ply.comment for ply in mended.plies)
+    corrected = one(abandekit.dumps(best.record))
+    assert (texts(corrected.moves), abandekit.validate(corrected).problems) == (RULEBOOK, [])
+    comments = " ".join(ply.comment for ply in corrected.plies)
     assert all((was or "left out") in comments for _, was, _ in edits)
 
 
@@ -79,9 +81,9 @@ def test_on_every_board_each_candidate_is_a_valid_game(game, board, kind):
     found = suggest_repairs(record)
     assert found
     assert all(abandekit.validate(candidate.record).valid for candidate in found)
-    # Only in Abeo can so many moves fit one slip that the true one is not among those listed.
+    # Only in Abeo can so many moves fit one slip that the true game is missing from the list of candidates.
     is_cut_short = (
-        any("more readings fit too" in note for note in found.notes) and len(found) == MOST_CANDIDATES
+        any("less likely corrections" in note for note in found.notes) and len(found) == MOST_CANDIDATES
     )
     if true.moves not in [candidate.moves for candidate in found]:
         assert (game, found.status, is_cut_short) == ("Abeo", "ambiguous", True)
@@ -109,11 +111,11 @@ def test_it_says_when_it_gave_up(monkeypatch):
     ("text", "status", "words"),
     [
         ("d4 d5", "valid", ""),
-        ("d4 (z9) d5", "not-in-moves", "main line is sound"),
+        ("d4 (z9) d5", "not-in-moves", "main line is legal"),
         ('[Board "round"] d4', "not-in-moves", "by hand"),
     ],
 )
-def test_faults_outside_the_moves(text, status, words):
+def test_a_problem_outside_the_main_line_gets_no_candidate(text, status, words):
     found = suggest_repairs(one(text))
     assert (found.status, found) == (status, []) and words in " ".join(found.notes)
 
@@ -127,7 +129,7 @@ def test_faults_outside_the_moves(text, status, words):
         ([(41, 12)], [(3, 1, "g1")]),
     ],
 )
-def test_two_sheets_with_slips_of_their_own(ours, theirs):
+def test_two_sheets_with_different_slips_give_the_true_game(ours, theirs):
     record = sheet(edited(*ours), CLAIMS)
     best = suggest_repairs(record, sheet(edited(*theirs), CLAIMS))[0]
     assert texts(best.moves) == texts(best.record.moves) == RULEBOOK
@@ -174,7 +176,7 @@ def test_many_sheets_are_matched_by_players_then_round_then_order(workspace):
         ["c3"],
         [],
     ]
-    assert "no single sheet" in report["games"][3]["notes"][-1]
+    assert "no scoresheet that clearly belongs" in report["games"][3]["notes"][-1]
     unnamed = abandekit.parse("d4 * c3 *")
     assert abandekit.match_sheets(unnamed, unnamed[::-1]) == unnamed[::-1]
 
@@ -190,8 +192,34 @@ def test_no_moves_are_invented_for_a_sheet_that_stops(plies):
     assert (found, found.status) == ([], "not-in-moves") and f"stops after {plies} plies" in found.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("moves", "tags", "suggested", "setting"),
+    [
+        (RULEBOOK[:20], CLAIMS, ("Termination", "unrecorded"), "Termination=unrecorded"),
+        (RULEBOOK, {"Result": "0-1", "Termination": "time"}, ("Ruling", None), "Ruling=REASON"),
+    ],
+)
+def test_only_the_command_turns_a_suggested_tag_into_a_command_line(
+    moves, tags, suggested, setting, workspace
+):
+    abandekit.write(record := sheet(moves, tags), "a.agn")
+    repairs = suggest_repairs(record)
+    assert repairs.suggested_tag == suggested and "abandekit" not in " ".join(repairs.notes)
+    assert f"abandekit edit a.agn --game 1 --set {setting}\n" in run("repair", "a.agn").stdout
+    assert run("edit", "a.agn", "--game", 1, "--set", setting).exit_code == 0
+    assert run("repair", "a.agn").exit_code == 0
+
+
+def test_apply_needs_exactly_one_faulty_game(workspace):
+    Path("a.agn").write_text("d4 d5 g1 *\n\nd4 *\n\nc3 c4 g1 *")
+    assert (
+        "2 games need repair; choose one of them with --game" in run("repair", "a.agn", "--apply", 1).stderr
+    )
+    assert "nothing to repair" in run("repair", "a.agn", "--game", 2, "--apply", 1).stderr
+
+
 @pytest.mark.parametrize("plies", [50, 51])
-def test_closing_passes_are_missed_only_where_no_score_is_stated(plies):
+def test_missing_closing_passes_are_added_only_if_no_score_is_written(plies):
     assert suggest_repairs(sheet(RULEBOOK[:plies], CLAIMS)).status == "valid"
     assert suggest_repairs(sheet(RULEBOOK[:51], {"Result": "1-0"}))[0].edits == [(52, None, "pass")]
 
@@ -202,7 +230,7 @@ def test_a_slip_is_found_on_a_sheet_without_closing_passes(change):
     assert texts(best.moves) == RULEBOOK[:50] and not abandekit.validate(best.record).problems
 
 
-def test_a_ruling_is_left_alone_and_an_unrecorded_ending_is_no_claim():
+def test_a_ruling_is_left_alone_and_the_score_of_an_unrecorded_ending_is_not_checked():
     moves = edited((14, 1, "d4-d5"), moves=RULEBOOK[:30])
     assert suggest_repairs(sheet(moves, CLAIMS | {"Ruling": "stands"})).status == "valid"
     assert (
