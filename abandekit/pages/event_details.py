@@ -1,4 +1,7 @@
-"""What every paper and page of an event says about it, and which files they must not replace."""
+"""Helpers that an event's printouts and its site share.
+
+They format the line with the event's date, place and arbiter, and check that an output replaces no input.
+"""
 
 import os
 from pathlib import Path
@@ -15,30 +18,27 @@ from abandekit.support.wording import Phrase
 from abandekit.tournament.state import EventState
 
 
-def event_date(plan: Plan) -> str:
-    """A single day as the language writes it, or a range of days as it was typed."""
-    return date_text(plan.date) if is_one_day(plan) else plan.date
-
-
 def is_one_day(plan: Plan) -> bool:
+    """Return whether the event's date is stated, and is a single day instead of a range of days."""
     return bool(plan.date) and len(set(parse_period(plan.date))) == 1
 
 
 def event_details(plan: Plan) -> str:
-    """The date, the place and the arbiter, as far as they are stated."""
+    """Return a line with the event's date, place and arbiter. Whatever is not stated is left out.
+
+    A single day is written in the style of the current language. A range of days is shown as it was typed.
+    """
+    date = date_text(plan.date) if is_one_day(plan) else plan.date
     arbiter = plan.arbiter and Phrase("Arbiter: {name}", name=plan.arbiter)
-    return " · ".join(filter(None, [event_date(plan), plan.place, arbiter]))
+    return " · ".join(filter(None, [date, plan.place, arbiter]))
 
 
 def protect_inputs(event: EventState, output: str | os.PathLike[str]) -> None:
-    """Raises WriteError if writing this file would destroy games of the event, or an entry list."""
+    """Raise WriteError if the file `output` contains games of the event, or is an entry list."""
     name = os.fspath(output)
     files = {record.origin.disk_file.path for table in event.all_tables for record in table.records}
     if any(file and is_same_file(file, name) for file in files):
-        raise WriteError(f"{name} holds games of the event; name another file")
-    if (
-        Path(name).suffix.lower() in (".csv", ".xlsx")
-        and Path(name).is_file()
-        and is_entry_list(load(name, Options()))
-    ):
-        raise WriteError(f"{name} is an entry list; name another file")
+        raise WriteError(f"{name} contains games of the event; choose another name for the output")
+    is_spreadsheet = Path(name).suffix.lower() in (".csv", ".xlsx") and Path(name).is_file()
+    if is_spreadsheet and is_entry_list(load(name, Options())):
+        raise WriteError(f"{name} is an entry list; choose another name for the output")

@@ -1,4 +1,8 @@
-"""An event's report: the standings, the best of each category, and the crosstable."""
+"""The final report of an event: the standings, the best players of each category, and the crosstable.
+
+For PDF, HTML and XLSX, the report is a `Printout` with one grid for each of these parts. For CSV, all the parts are
+combined into one table. For TRF, see `tournament/trf.py`.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -15,158 +19,138 @@ from abandekit.support.files import write_file
 from abandekit.support.languages import in_language
 from abandekit.support.notes import note
 from abandekit.support.wording import Phrase, translated, with_decimal_sign
-from abandekit.tournament.crosstable import (
-    MOST_COLUMNS,
-    best_of_categories,
-    crosstable,
-    missing,
-    reasons,
-    state_of_play,
-    system_name,
-    tiebreak_columns,
-    tiebreak_order,
-)
+from abandekit.tournament import crosstable
 from abandekit.tournament.event import Event, state_for
-from abandekit.tournament.ranking import GroupRanking, Placing, Ranking, rank
-from abandekit.tournament.standings import Standings, ranking_in
+from abandekit.tournament.ranking import GroupRanking, Ranking, RankingRow, rank
+from abandekit.tournament.standings import Standings, ranking_behind
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.tournament.trf import trf_notes, trf_text
 
 FORMATS = ("pdf", "xlsx", "csv", "trf", "html")
 
 
-def _heading(what: str, ranked: GroupRanking) -> str:
-    return Phrase("{what}, {group}", what=what, group=ranked.group.name) if ranked.group.name else what
+def _with_group_name(title: str, ranked: GroupRanking) -> str:
+    return Phrase("{what}, {group}", what=title, group=ranked.group.name) if ranked.group.name else title
 
 
-def _details(ranking: Ranking, name: str) -> list[Cell]:
-    """A player's club, category and rating."""
+def _player_details(ranking: Ranking, name: str) -> list[Cell]:
+    """Return the cells for a player's club, categories and rating."""
     entrant = ranking.event.plan.entrant(name) or Entrant(name)
     return [entrant.club, ", ".join(entrant.categories), entrant.rating or ""]
 
 
-def _standings(ranking: Ranking, ranked: GroupRanking) -> Grid:
-    details = [_details(ranking, placing.player) for placing in ranked.placings]
-    stated = [index for index, cells in enumerate(zip(*details, strict=True)) if any(cells)]
-    headings = [Phrase("Club"), Phrase("Category"), Phrase("Rating")]
-    columns = [Phrase("Rank"), Phrase("Player"), *(headings[index] for index in stated)]
+def _standings_grid(ranking: Ranking, ranked: GroupRanking) -> Grid:
+    """Return one group's standings. The club, the category and the rating each get a column if any player has one."""
+    details = [_player_details(ranking, row.player) for row in ranked.rows]
+    used = [index for index, cells in enumerate(zip(*details, strict=True)) if any(cells)]
+    detail_headings = [Phrase("Club"), Phrase("Category"), Phrase("Rating")]
+    headings = [Phrase("Rank"), Phrase("Player"), *(detail_headings[index] for index in used)]
     results = [Phrase("Points"), Phrase("Won"), Phrase("Drawn"), Phrase("Lost")]
-    names = tiebreak_columns(ranking)
     rows: list[list[Cell]] = [
-        [own.rank, own.player, *(cells[index] for index in stated), own.points, *own.tally]
-        for own, cells in zip(ranked.placings, details, strict=True)
+        [row.rank, row.player, *(cells[index] for index in used), *crosstable.row_values(ranking, row)]
+        for row, cells in zip(ranked.rows, details, strict=True)
     ]
-    for row, placing in zip(rows, ranked.placings, strict=True):
-        row += [placing.tiebreaks[name] for name in names]
-    key = f"{system_name(ranking.system)}. {tiebreak_order(ranking)}"
+    legend = f"{crosstable.system_name(ranking.system)}. {crosstable.describe_tiebreaks(ranking)}"
     return Grid(
-        _heading(Phrase("Standings"), ranked),
-        [*columns, *results, *(TIEBREAKS[name].heading for name in names)],
+        _with_group_name(Phrase("Standings"), ranked),
+        [*headings, *results, *(TIEBREAKS[name].heading for name in crosstable.tiebreak_columns(ranking))],
         rows,
-        text=[1, *(2 + place for place, index in enumerate(stated) if index < 2)],
-        strong=[1, len(columns)],
-        notes=[key, *(reason.text for reason in reasons(ranked) if not reason.is_plain), *missing(ranking)],
+        # The name, the club and the category are text. The name and the points are bold.
+        text=[1, *(column for column, index in enumerate(used, 2) if index < 2)],
+        strong=[1, len(headings)],
+        notes=[legend, *crosstable.tie_footnotes(ranked), *crosstable.describe_missing_results(ranking)],
     )
 
 
-def _results(ranking: Ranking, ranked: GroupRanking) -> tuple[list[str], list[list[str]], str]:
-    """The crosstable's headings, its cells for each player, and its key."""
-    grid = crosstable(ranked, ranking.system)
-    return grid.headings, [grid.texts(index, "") for index in range(len(grid.rows))], grid.key()
-
-
-def _grids(ranking: Ranking, ranked: GroupRanking, most_columns: float) -> Iterator[Grid]:
-    yield _standings(ranking, ranked)
+def _group_grids(ranking: Ranking, ranked: GroupRanking, most_columns: float) -> Iterator[Grid]:
+    """Yield one group's standings, its best players by category, and its crosstable unless that is too wide."""
+    yield _standings_grid(ranking, ranked)
     rows: list[list[Cell]] = [
-        [category, place, placing.player, placing.points, placing.rank]
-        for category, best in best_of_categories(ranking, ranked).items()
-        for place, placing in best
+        [category, place, row.player, row.points, row.rank]
+        for category, best in crosstable.best_of_categories(ranking, ranked).items()
+        for place, row in best
     ]
     if rows:
-        columns = [
-            Phrase("Category"),
-            Phrase("Place"),
-            Phrase("Player"),
-            Phrase("Points"),
-            Phrase("Rank"),
+        title = _with_group_name(Phrase("Best of each category"), ranked)
+        columns = [Phrase("Category"), Phrase("Place"), Phrase("Player"), Phrase("Points"), Phrase("Rank")]
+        yield Grid(title, columns, rows, text=(0, 2), strong=(2,))
+    results = crosstable.make_crosstable(ranked, ranking.system)
+    if ranked.tables and len(results.headings) <= most_columns:
+        title = _with_group_name(Phrase("Crosstable"), ranked)
+        headings = [Phrase("No."), Phrase("Player"), *results.headings, Phrase("Points")]
+        rows = [
+            [index + 1, row.player, *results.texts(index, ""), row.points]
+            for index, row in enumerate(ranked.rows)
         ]
-        yield Grid(_heading(Phrase("Best of each category"), ranked), columns, rows, text=(0, 2), strong=(2,))
-    headings, cells, key = _results(ranking, ranked)
-    if ranked.games and len(headings) <= most_columns:
-        placings = enumerate(zip(ranked.placings, cells, strict=True), 1)
-        rows = [[number, own.player, *results, own.points] for number, (own, results) in placings]
-        names = [Phrase("No."), Phrase("Player"), *headings, Phrase("Points")]
-        yield Grid(_heading(Phrase("Crosstable"), ranked), names, rows, [1], [1, len(names) - 1], [key])
+        yield Grid(title, headings, rows, text=[1], strong=[1, len(headings) - 1], notes=[results.legend()])
 
 
-def _csv_row(ranking: Ranking, placing: Placing) -> dict[str, Cell]:
-    results = [
-        Phrase("rank"),
-        Phrase("player"),
-        Phrase("points"),
-        Phrase("won"),
-        Phrase("drawn"),
-        Phrase("lost"),
-    ]
-    names = [*results, *ranking.tiebreaks, Phrase("club"), Phrase("category"), Phrase("rating")]
-    figures = [placing.points, *placing.tally, *placing.tiebreaks.values()]
-    cells = [placing.rank, placing.player, *figures, *_details(ranking, placing.player)]
-    return dict(zip(names, cells, strict=True))
+def _csv_cells(ranking: Ranking, row: RankingRow) -> dict[str, Cell]:
+    """Return a player's standing and details for the CSV report, by column heading."""
+    headings: list[str] = [Phrase("rank"), Phrase("player"), Phrase("points")]
+    headings += [Phrase("won"), Phrase("drawn"), Phrase("lost"), *ranking.tiebreaks]
+    headings += [Phrase("club"), Phrase("category"), Phrase("rating")]
+    cells: list[Cell] = [row.rank, row.player, row.points, *row.tally, *row.tiebreaks.values()]
+    return dict(zip(headings, cells + _player_details(ranking, row.player), strict=True))
 
 
 def _csv_text(ranking: Ranking) -> str:
-    """All of the report in one table, which begins with the columns of `standings --format csv`."""
-    rows = []
+    """Return the whole report as one table. Its first columns are the same as those of `standings --format csv`."""
+    players = []
     for ranked in ranking.groups:
-        headings, cells, _ = _results(ranking, ranked)
-        best = best_of_categories(ranking, ranked)
-        for number, (placing, results) in enumerate(zip(ranked.placings, cells, strict=True), 1):
-            firsts = [category for category, own in best.items() if (1, placing) in own]
-            row = _csv_row(ranking, placing) | {Phrase("best of"): ", ".join(firsts)}
-            row |= {Phrase("group"): translated(ranked.group.name)} if ranked.group.name else {}
-            rows.append(row | {Phrase("no."): number} | dict(zip(headings, results, strict=True)))
-    columns = list(dict.fromkeys(name for row in rows for name in row))
-    lines: list[Sequence[Cell]] = [columns, *([row.get(name, "") for name in columns] for row in rows)]
-    # Where a comma is the decimal sign, spreadsheets part their cells by semicolons.
+        results = crosstable.make_crosstable(ranked, ranking.system)
+        best = crosstable.best_of_categories(ranking, ranked)
+        for index, row in enumerate(ranked.rows):
+            cells = _csv_cells(ranking, row)
+            cells[Phrase("best of")] = ", ".join(category for category in best if (1, row) in best[category])
+            if ranked.group.name:
+                cells[Phrase("group")] = translated(ranked.group.name)
+            cells[Phrase("no.")] = index + 1
+            players.append(cells | dict(zip(results.headings, results.texts(index, ""), strict=True)))
+    headings = list(dict.fromkeys(heading for cells in players for heading in cells))
+    lines: list[Sequence[Cell]] = [
+        headings,
+        *([cells.get(name, "") for name in headings] for cells in players),
+    ]
+    # In languages whose decimal sign is a comma, spreadsheet programs expect semicolons between the cells.
     return "".join(csv_lines(lines, ";" if "," in with_decimal_sign("0.5") else ",", with_decimal_sign))
 
 
 def report_file(ranking: Ranking, format: str) -> bytes:
-    """The report in one of the FORMATS. Raises WriteError."""
+    """Return the report in one of the `FORMATS`, in the current language. Raise WriteError if it cannot be made."""
     if format == "trf":
         return trf_text(ranking).encode()
     if format == "csv":
         return _csv_text(ranking).encode("utf-8-sig", errors="replace")
     if not ranking.groups:
         raise WriteError("there are no players to report")
-    most_columns = inf if format == "xlsx" else MOST_COLUMNS
-    grids = [grid for ranked in ranking.groups for grid in _grids(ranking, ranked, most_columns)]
-    return printout_file(
-        Printout(
-            ranking.event.title or Phrase("Tournament"),
-            state_of_play(ranking),
-            event_details(ranking.event.plan),
-            grids,
-        ),
-        format,
-    )
+    most_columns = inf if format == "xlsx" else crosstable.MOST_COLUMNS
+    grids = [grid for ranked in ranking.groups for grid in _group_grids(ranking, ranked, most_columns)]
+    title, subtitle = ranking.event.title or Phrase("Tournament"), crosstable.standings_heading(ranking)
+    return printout_file(Printout(title, subtitle, event_details(ranking.event.plan), grids), format)
 
 
 def final_report(
     standings: Standings | Event, path: str | os.PathLike[str], *, language: str | None = None
 ) -> None:
-    """Write the report of an Event or of its standings: the ranking, the best of each category, and the crosstable.
-
-    The path's extension gives the format: .pdf, .html, .xlsx, .csv, or FIDE's .trf.
+    """Write the report of an event: the standings, the best players of each category, and the crosstable.
 
     Args:
-        language: By default the event's, or else English.
+        standings: An `Event`, or the `Standings` that `abandekit.standings` returned. Pass the standings if you
+            want other tie-breaks or an earlier round.
+        path: The file to write. Its extension gives the format: .pdf, .html, .xlsx, .csv, or .trf for FIDE's
+            Tournament Report File.
+        language: `en`, `de` or `it`. The default is the event's language, or else English.
 
     Raises:
-        WriteError: If the file cannot be written or holds games of the event, or if TRF cannot hold the event.
+        WriteError: If the file cannot be written, if it would replace games of the event or an entry list, or if
+            a TRF cannot represent the event.
+
+    Example:
+        abandekit.final_report(abandekit.event("autumn"), "report.pdf", language="de")
     """
     ranking = (
-        rank(state_for(standings, None, None)) if isinstance(standings, Event) else ranking_in(standings)
+        rank(state_for(standings, None, None)) if isinstance(standings, Event) else ranking_behind(standings)
     )
     format = format_of(path, FORMATS)
     protect_inputs(ranking.event, path)

@@ -1,4 +1,8 @@
-"""Publishing an event: writing its site into a folder, in place of an earlier one."""
+"""Publishes an event: writes its site into a folder, and replaces the site that was there before.
+
+The folder may also contain the user's own files, which must never be overwritten or removed. Each site therefore has
+a *manifest*, a hidden file that lists the path and the hash of every file that publishing wrote.
+"""
 
 import html
 import json
@@ -11,7 +15,7 @@ from abandekit.formats.plan import parse_tiebreaks
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.page import GENERATOR
 from abandekit.pages.rendering import Progress
-from abandekit.pages.site import INDEX, Edition, Site, stamp_of
+from abandekit.pages.site import INDEX, Edition, Site, event_stamp
 from abandekit.records.record import Record
 from abandekit.support import manifest
 from abandekit.support.errors import AbandekitError, WriteError
@@ -38,58 +42,72 @@ def publish(
     event: str | os.PathLike[str] | None = None,
     language: str | None = None,
 ) -> Standings:
-    """Write the site of an Event or of some records into a folder, and return the standings that the site shows.
+    """Write the website of an event into a folder, and return the standings that the site shows.
+
+    The site has the standings, the crosstable, and a page for each player and each game. Publishing into the same
+    folder again updates the site, and leaves any other files in the folder alone.
 
     Args:
-        title: The heading. By default the event's name.
-        theme: `colour` follows the visitor's dark mode; `print` and `dark` are the others.
-        tiebreaks, system, round, event: As for `standings`.
-        language: `en`, `de` or `it`. By default the event's, or else English.
-        progress: Is told how many games are drawn, and of how many. Nothing is written before the last.
+        records: An `Event`, or any collection of records.
+        folder: The folder for the site. It is created if necessary.
+        title: The site's heading. The default is the event's title.
+        theme: The colour scheme: `colour`, `print` or `dark`. `colour` follows the visitor's dark mode.
+        tiebreaks, system, round, event: These mean the same as in `standings`.
+        progress: A function that is called after each game page is made, with the number of pages made and their
+            total number. No file is written until all the pages are made.
+        language: `en`, `de` or `it`. The default is the event's language, or else English.
 
     Raises:
-        AbandekitError: For no records, or a theme, tie-break, system or round that does not exist.
-        WriteError: If a file cannot be written, or one that abandekit did not write is in the way.
+        AbandekitError: If there are no records, or if the theme, a tie-break, the system or the round does not exist.
+        WriteError: If a file cannot be written, or would replace a file that abandekit did not write.
+
+    Example:
+        abandekit.publish(abandekit.read("records/winter-cup"), "site", title="Winter Cup")
     """
-    edition = Edition(
-        title, theme, None if tiebreaks is None else [*parse_tiebreaks(tiebreaks)], system, language=language
-    )
+    edition = make_edition(title, theme, tiebreaks, system, language)
     return publish_event(state_for(records, event, system), Path(folder), edition, round, progress)
 
 
+def make_edition(
+    title: str | None,
+    theme: str,
+    tiebreaks: Iterable[str] | str | None,
+    system: str | None,
+    language: str | None,
+) -> Edition:
+    """Return the options of `publish` in the form in which a site stores them."""
+    names = None if tiebreaks is None else list(parse_tiebreaks(tiebreaks))
+    return Edition(title, theme, names, system, language=language)
+
+
 def publish_event(
-    event: EventState,
-    folder: Path,
-    edition: Edition,
-    round: int | str | None,
-    progress: Progress | None,
+    event: EventState, folder: Path, edition: Edition, round: int | str | None, progress: Progress | None
 ) -> Standings:
+    """Do the work of `publish` for an event whose state is already built."""
     ranking = rank(event, edition.tiebreaks, round)
-    if not (ranking.event.games or ranking.groups):
+    if not (ranking.event.past_tables or ranking.groups):
         raise AbandekitError("there are no records to publish")
     with in_language(event.plan.language_or(edition.language)):
-        site = Site(ranking, edition._replace(stamp=stamp_of(ranking.event)))
+        site = Site(ranking, edition._replace(stamp=event_stamp(ranking.event)))
         files = site.event_files()
         for done, game_files in enumerate(site.game_files(), 1):
             files |= game_files
             if progress:
-                progress(done, len(site.games))
-        write_site(folder, files, site)
+                progress(done, len(site.tables))
+        _write_site(folder, files, site)
     return Standings(ranking)
 
 
 def edition_in(folder: Path) -> Edition | None:
-    """What the site in a folder was published with, if there is one."""
+    """Return the options with which the site in a folder was published, or None if the folder has no site."""
     try:
-        page = (folder / INDEX).read_text(encoding="utf-8", errors="replace")
-        return (
-            Edition(*json.loads(html.unescape(found[1]))) if (found := _EDITION.search(page)) else Edition()
-        )
+        found = _EDITION.search((folder / INDEX).read_text(encoding="utf-8", errors="replace"))
+        return Edition(*json.loads(html.unescape(found[1]))) if found else Edition()
     except (OSError, ValueError, TypeError):
         return None
 
 
-def _content(path: Path) -> bytes | None:
+def _read_if_present(path: Path) -> bytes | None:
     try:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
@@ -98,38 +116,39 @@ def _content(path: Path) -> bytes | None:
         raise WriteError(f"cannot write {path}: {error.strerror}") from error
 
 
-def write_site(folder: Path, texts: dict[str, str], site: Site) -> None:
-    """Replace only files of an earlier site, and remove only those that are unused, unchanged and lead nowhere."""
-    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+def _write_site(folder: Path, texts: dict[str, str], site: Site) -> None:
+    """Write the site's files and its manifest. Raise WriteError before writing if a user's file is in the way.
+
+    A file of the earlier site that is no longer needed forwards to its new address, or else is removed.
+    If the user has edited such a file, it is left as it is.
+    """
     earlier = manifest.listed_in(folder)
-    for name, content in files.items():
-        old = _content(folder / name)
-        if old not in (None, content) and not _is_ours(name, old or b"", earlier):
+    for name, text in texts.items():
+        old = _read_if_present(folder / name)
+        if old is not None and old != text.encode(errors="replace") and not _is_ours(name, old, earlier):
             raise WriteError(
                 f"{folder / name} was not written by abandekit; move it, or publish to another folder"
             )
-    gone = {name: _content(folder / name) for name in earlier if name not in files}
-    unchanged = {
-        name: old for name, old in gone.items() if old is not None and manifest.digest(old) == earlier[name]
-    }
-    pages = Forwarding(
-        site, {name: old.decode(errors="replace") for name, old in unchanged.items()}, earlier
-    ).files(texts)
-    files |= {name: page.encode(errors="replace") for name, page in pages.items()}
-    unused = [name for name in unchanged if name not in pages]
+    obsolete = {}
+    for name in (name for name in earlier if name not in texts):
+        old = _read_if_present(folder / name)
+        if old is not None and manifest.digest(old) == earlier[name]:
+            obsolete[name] = old.decode(errors="replace")
+    texts = texts | Forwarding(site, obsolete, earlier).files(texts)
     make_folder(folder)
-    listed = {name: digest for name, digest in earlier.items() if name in files or name in unused}
+    digests = {name: digest for name, digest in earlier.items() if name in texts or name in obsolete}
     try:
-        for name, content in files.items():
+        for name, text in texts.items():
             make_folder((folder / name).parent)
-            write_file(folder / name, content)
-            listed[name] = manifest.digest(content)
-        for name in unused:
+            write_file(folder / name, content := text.encode(errors="replace"))
+            digests[name] = manifest.digest(content)
+        for name in (name for name in obsolete if name not in texts):
             _remove(folder / name)
-            del listed[name]
+            del digests[name]
     finally:
-        # Also after a file that is open in Excel, or those written so far would pass for the user's.
-        write_file(folder / manifest.NAME, manifest.text_of(dict(sorted(listed.items()))))
+        # Writing can fail halfway, for example at a file that is open in Excel. Without a manifest, the files that
+        # were already written would be taken for the user's files next time.
+        write_file(folder / manifest.NAME, manifest.text_of(dict(sorted(digests.items()))))
 
 
 def _remove(path: Path) -> None:
@@ -140,6 +159,7 @@ def _remove(path: Path) -> None:
 
 
 def _is_ours(name: str, content: bytes, earlier: dict[str, str]) -> bool:
+    """Return whether abandekit wrote a file. A page has our generator tag, and any other file matches the manifest."""
     if name.endswith(".html"):
         return GENERATOR.encode() in content
     return earlier.get(name) == manifest.digest(content)

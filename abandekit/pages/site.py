@@ -1,13 +1,20 @@
-"""The files of an event's site, which links only to its own files and so works from a folder.
+"""Makes the files of an event's site. `publishing` writes them into a folder.
 
-Each address comes from what its page is about, so it lasts while other pages come and go.
+    index.html                            the next pairings, the standings, the crosstable and the rounds
+    players/ann-lee-1a2b3c4d.html         one player's games and tie-breaks
+    games/r2-ann-lee-bob-5e6f7a8b.html    one game or bye, with its record in an .agn file of the same name
+    games.agn, standings.csv              downloads
+
+The site links only to its own files, so it also works without a web server. The *address* of a page is its path
+without the extension. An address is made from the page's player, or from its round and players. It therefore stays
+the same when other games are added or removed.
 """
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from abandekit.drawing.headings import outcome_of
@@ -23,83 +30,88 @@ from abandekit.storing.writing import dumps
 from abandekit.support.errors import WriteError
 from abandekit.support.names import words
 from abandekit.support.wording import Phrase
-from abandekit.tournament.crosstable import (
-    MOST_COLUMNS,
-    best_of_categories,
-    crosstable,
-    figure,
-    figures,
-    missing,
-    reasons,
-    result_sign,
-    state_of_play,
-    system_name,
-    tiebreak_columns,
-    tiebreak_order,
-)
+from abandekit.tournament import crosstable
 from abandekit.tournament.left_out import why_not_counted
 from abandekit.tournament.pairing import games_and_byes
-from abandekit.tournament.ranking import GroupRanking, Placing, Ranking
+from abandekit.tournament.ranking import GroupRanking, Ranking, RankingRow
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.state import EventState
 from abandekit.tournament.table import Table
-from abandekit.tournament.tiebreaks import TIEBREAKS, Outing, Term, in_order, outing_at
+from abandekit.tournament.tiebreaks import (
+    TIEBREAKS,
+    Contribution,
+    ScorecardEntry,
+    entries_by_player,
+    sort_entries,
+)
 
 _LONGEST_SLUG = 60
 INDEX = "index.html"
 
 
 def _digest(*facts: object) -> str:
+    """Return a hash of eight hex digits, which is the same on every computer."""
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
 
 
 def _slug(*texts: str) -> str:
-    """The readable part of a file's name. Only ASCII letters and digits of what a user typed reach it."""
+    """Return the readable part of a file name, such as `r2-ann-lee`. It has only ASCII letters, digits and hyphens."""
     readable = [word for text in texts for word in words(text) if word.isascii()]
     return "-".join(readable)[:_LONGEST_SLUG].strip("-")
 
 
-def player_address(name: str) -> str:
-    return "players/" + f"{_slug(name)}-{_digest(name)}".lstrip("-")
+def player_page(name: str) -> str:
+    """Return the path of a player's page within the site."""
+    return "players/" + f"{_slug(name)}-{_digest(name)}.html".lstrip("-")
 
 
-def _written_moves(game: Table) -> list[str]:
-    return [ply.move.text for ply in game.main.record.plies]
+def _move_texts(table: Table) -> list[str]:
+    return [ply.move.text for ply in table.main.record.plies]
 
 
-def moves_key(game: Table) -> str:
-    """What finds a game again after its round or a player's name was corrected."""
-    return _digest(*moves) if len(moves := _written_moves(game)) >= TELLING_PLIES else ""
+def moves_key(table: Table) -> str:
+    """Return a hash of a game's moves, or '' if the game has too few moves to be recognised by them.
 
-
-def by_pairing(game: Table, names: Mapping[str, str]) -> str:
-    """A game's address, from its round and players alone, so that mending a move or a result leaves it.
-
-    `names` are the new ones of players who were renamed.
+    The game's page stores this key, so that `forwarding` finds the game again after its round or a name has changed.
     """
-    number, name, part = game.round_tag
-    when = f"r{number}" if number is not None else name or game.main.record.tags.get("Date", "")
-    players = [names.get(own, own) for own in (game.players.get(side, "") for side in ("White", "Black"))]
-    return "games/" + f"{_slug(when, part, *players)}-{_digest(name_key(when), part, *players)}".lstrip("-")
+    return _digest(*moves) if len(moves := _move_texts(table)) >= TELLING_PLIES else ""
 
 
-def game_addresses(games: list[Table]) -> dict[Table, str]:
-    """Each game's address, without an extension. Games of one pairing are told apart by their contents."""
-    alike: dict[str, list[Table]] = defaultdict(list)
-    for game in games:
-        alike[by_pairing(game, {})].append(game)
+def pairing_address(table: Table, new_names: Mapping[str, str]) -> str:
+    """Return the address that follows from a table's round and players, or from its date if it has no round.
 
-    def by_contents(game: Table) -> str:
-        return _digest(*_written_moves(game), game.report.result, game.main.record.tags.get("Event"))
+    Correcting a move or the result does not change this address. Each name that is a key of `new_names` is replaced
+    first, which gives the address that the table has after those players are renamed.
+    """
+    number, round_name, game = table.round_tag
+    when = f"r{number}" if number is not None else round_name or table.main.record.tags.get("Date", "")
+    names = [table.players.get(side, "") for side in ("White", "Black")]
+    names = [new_names.get(name, name) for name in names]
+    return "games/" + f"{_slug(when, game, *names)}-{_digest(name_key(when), game, *names)}".lstrip("-")
 
-    addresses: dict[Table, str] = {}
-    for address, own in alike.items():
-        addresses |= {game: f"{address}-{by_contents(game)}" if len(own) > 1 else address for game in own}
-    return addresses
+
+def _assign_addresses(tables: list[Table]) -> dict[Table, str]:
+    """Return each table's address. If tables share a `pairing_address`, a hash of each one's contents is appended."""
+    by_address: dict[str, list[Table]] = defaultdict(list)
+    for table in tables:
+        by_address[pairing_address(table, {})].append(table)
+
+    def contents(table: Table) -> str:
+        return _digest(*_move_texts(table), table.report.result, table.main.record.tags.get("Event"))
+
+    return {
+        table: f"{address}-{contents(table)}" if len(sharing) > 1 else address
+        for address, sharing in by_address.items()
+        for table in sharing
+    }
 
 
 class Edition(NamedTuple):
-    """What a site was asked for, and a digest of the event as it then was. Its first page keeps this."""
+    """The options with which a site was published.
+
+    index.html stores them as a JSON list, so the order of the fields must not change. The workbench reads them in
+    order to publish again with the same options. `stamp` is the `event_stamp` at the time of publishing.
+    """
 
     title: str | None = None
     theme: str = "colour"
@@ -109,174 +121,172 @@ class Edition(NamedTuple):
     language: str | None = None
 
 
-def stamp_of(event: EventState) -> str:
-    """A digest that changes with whatever a site shows of an event."""
+def event_stamp(event: EventState) -> str:
+    """Return a hash of everything that a site shows of an event. If the hash changes, the site is out of date."""
     return _digest(event.plan, [contents_of(table.shown) for table in event.tables])
 
 
 class _Section(NamedTuple):
-    """The games of one round."""
+    """The heading under which index.html lists the tables of one round. `id` is the anchor for links to it."""
 
     id: str
     title: str
-    games: list[Table]
 
 
-class _History(NamedTuple):
-    """A player's rounds in one group, each with its term of every tie-break. `notes` explain some terms."""
+class _PlayerResults(NamedTuple):
+    """What a player's page shows for one group."""
 
     ranked: GroupRanking
-    placing: Placing
-    rows: list[tuple[Outing, list[Term | None]]]
-    notes: list[str]
-    reasons: list[str]
+    row: RankingRow
+    # Each game, bye or missed round, with its contribution to each tie-break, or None if it contributes nothing.
+    lines: list[tuple[ScorecardEntry, list[Contribution | None]]]
+    # The English texts of the footnotes to those contributions.
+    footnotes: list[str]
+    # Sentences that explain the player's ties with the players directly above and below.
+    tie_explanations: list[str]
 
 
-def _history(
-    ranking: Ranking, ranked: GroupRanking, placing: Placing, why: list[str], coming: list[Outing]
-) -> _History:
-    terms = [{id(term.outing): term for term in placing.terms[name]} for name in ranking.tiebreaks]
-    # A round whose only game does not count, or has no result yet, is reckoned as one that the player missed.
-    uncounted = {outing.round: outing for outing in placing.uncounted + coming}
-    missed = {outing.round for outing in placing.outings if outing.kind == "absent"}
-    others = [
-        outing
-        for outing in placing.uncounted + coming
-        if outing.round not in missed or uncounted[outing.round] is not outing
-    ]
-    rows = [
-        (
-            uncounted.get(outing.round, outing) if outing.kind == "absent" else outing,
-            [own.get(id(outing)) for own in terms],
+def _player_results(
+    ranked: GroupRanking, row: RankingRow, tie_explanations: list[str], coming: list[ScorecardEntry]
+) -> _PlayerResults:
+    """Combine a player's scorecard with the games that do not count and with the `coming` rounds."""
+    # Equal entries can occur twice on a scorecard, so entries are looked up by identity.
+    by_tiebreak = [{id(part.entry): part for part in parts} for parts in row.contributions.values()]
+    # If a player's only game in a round does not count or has no result yet, the scorecard has an absence for that
+    # round. The page shows the game in place of the absence, with the contributions of the absence.
+    extra = row.uncounted + coming
+    missed = {entry.round for entry in row.scorecard if entry.kind == "absent"}
+    replacements = {entry.round: entry for entry in extra if entry.round in missed}
+    others = [entry for entry in extra if replacements.get(entry.round) is not entry]
+    lines = []
+    for entry in sort_entries(row.scorecard + others):
+        shown = replacements.get(entry.round, entry) if entry.kind == "absent" else entry
+        lines.append((shown, [parts.get(id(entry)) for parts in by_tiebreak]))
+    footnotes = [part.note for _, parts in lines for part in parts if part and part.note]
+    return _PlayerResults(ranked, row, lines, list(dict.fromkeys(footnotes)), tie_explanations)
+
+
+def _coming_entries(event: EventState) -> dict[str, list[ScorecardEntry]]:
+    """Return each player's games and byes that are still to come, and the future rounds that the player will miss."""
+    coming = entries_by_player([table for table in event.tables if table.is_coming])
+    begun = max((table.round_number for table in event.counted), default=0)
+    busy = {(table.round_number, name) for table in event.tables for name in table.pair}
+    for entrant in event.plan.players:
+        rounds = (
+            number for number in entrant.absent if number > begun and (number, entrant.name) not in busy
         )
-        for outing in in_order(placing.outings + others)
-    ]
-    notes = [term.note for _, own in rows for term in own if term and term.note]
-    return _History(ranked, placing, rows, list(dict.fromkeys(notes)), why)
-
-
-def _coming_rounds(event: EventState) -> dict[str, list[Outing]]:
-    """Each player's games and byes that are still to come, and the rounds ahead that the player will miss."""
-    coming: dict[str, list[Outing]] = defaultdict(list)
-    for table in (table for table in event.tables if table.is_coming):
-        for side, name in table.players.items():
-            coming[name].append(outing_at(table, side))
-    begun = max((game.round_number for game in event.counted), default=0)
-    seats = {(table.round_number, name) for table in event.tables for name in table.pair}
-    for own in event.plan.players:
-        rounds = (number for number in own.absent if number > begun and (number, own.name) not in seats)
-        coming[own.name] += [Outing(Round(number), "absent") for number in rounds]
+        coming[entrant.name] += [ScorecardEntry(Round(number), "absent") for number in rounds]
     return coming
 
 
 class Site:
+    """The site of a ranked event. Its methods return texts by their paths within the site, in the current language."""
+
     def __init__(self, ranking: Ranking, edition: Edition) -> None:
         self.ranking = ranking
         self.edition = edition
         self.title = edition.title or ranking.event.title or Phrase("Tournament")
         self.style = Style(find_theme(edition.theme))
-        self.has_rounds = ranking.event.has_true_rounds
-        self.games = ranking.event.games
-        self.addresses = game_addresses(self.games)
+        self.has_rounds = ranking.event.has_real_rounds
+        # Each of these games and byes gets a page.
+        self.tables = ranking.event.past_tables
+        self.addresses = _assign_addresses(self.tables)
         self.sections = [
-            _Section(*self._section_of(games[0]), games)
-            for games in (list(own) for _, own in groupby(self.games, self._section_of))
+            (section, list(tables)) for section, tables in groupby(self.tables, self._section_of)
         ]
-        self.texts = {}
-        for game in self.games:
-            # A record that lost text in reading is not offered as if it were whole.
+        self.agn_texts = {}
+        for table in self.tables:
+            # A record that could not be read completely cannot be written, and is not offered for download.
             with suppress(WriteError):
-                self.texts[game] = dumps(game.shown)
+                self.agn_texts[table] = dumps(table.shown)
 
-    def _section_of(self, game: Table) -> tuple[str, str]:
-        if not self.has_rounds or not any(other.round for other in self.games[:1]):
-            return "games", Phrase("All games")
-        return (
-            (f"round-{game.round.number}", str(game.round))
-            if game.round
-            else ("no-round", Phrase("Without a round"))
-        )
+    def _section_of(self, table: Table) -> _Section:
+        # Tables without a round are sorted last. If the first table has no round, no table has one.
+        if not (self.has_rounds and self.tables[0].round):
+            return _Section("games", Phrase("All games"))
+        if table.round:
+            return _Section(f"round-{table.round.number}", str(table.round))
+        return _Section("no-round", Phrase("Without a round"))
 
-    def _page(self, template: str, root: str, **values: Any) -> str:
-        """Fill one of the site's templates. `root` leads from the page to the site's folder."""
+    def _fill(self, template: str, root: str, **values: Any) -> str:
+        """Fill one of the site's templates. `root` is the path from the page to the site's folder, such as `../`."""
         return fill_template(
             template,
             site=self,
             ranking=self.ranking,
             theme=self.style.theme,
             root=root,
-            game_link=lambda game: f"{root}{self.addresses[game]}.html",
-            player_link=lambda name: f"{root}{player_address(name)}.html",
-            outcome_of=lambda game: outcome_of(game.shown, game.report),
+            game_link=lambda table: f"{root}{self.addresses[table]}.html",
+            player_link=lambda name: root + player_page(name),
+            outcome_of=lambda table: outcome_of(table.shown, table.report),
             why_not_counted=why_not_counted,
             details=event_details(self.ranking.event.plan),
-            result_sign=result_sign,
-            figure=figure,
+            figure=crosstable.figure,
             tiebreaks=TIEBREAKS,
             **values,
         )
 
     def game_files(self) -> Iterator[dict[str, str]]:
-        """For each game, its page and its record."""
-        following = dict(pairwise(self.games))
-        preceding = {later: earlier for earlier, later in following.items()}
-        for game in self.games:
-            record, address = game.shown, self.addresses[game]
-            page = self._page(
+        """Yield the files of each game or bye: its page, and its record in AGN if that can be written."""
+        padded = [None, *self.tables, None]
+        for index, table in enumerate(self.tables):
+            record, address = table.shown, self.addresses[table]
+            download = {f"{address}.agn": self.agn_texts[table]} if table in self.agn_texts else {}
+            page = self._fill(
                 "game.html",
                 "../",
-                game=game,
-                key=moves_key(game),
-                section=self._section_of(game),
-                previous=preceding.get(game),
-                next=following.get(game),
-                download=f"../{address}.agn" if game in self.texts else "",
-                moves=viewer_values(record, game.report, self.style) if record.plies else None,
-                **heading_values(record, game.report),
+                table=table,
+                key=moves_key(table),
+                section=self._section_of(table),
+                previous=padded[index],
+                next=padded[index + 2],
+                download=f"../{address}.agn" if download else "",
+                moves=viewer_values(record, table.report, self.style) if record.plies else None,
+                **heading_values(record, table.report),
             )
-            yield {f"{address}.html": page} | (
-                {f"{address}.agn": self.texts[game]} if game in self.texts else {}
-            )
+            yield {f"{address}.html": page} | download
 
     def event_files(self) -> dict[str, str]:
-        histories: dict[str, list[_History]] = {}
-        event, groups = self.ranking.event, self.ranking.groups
-        ahead = _coming_rounds(event)
-        for ranked in groups:
-            why: dict[str, list[str]] = defaultdict(list)
-            for reason in reasons(ranked):
-                for name in reason.players:
-                    why[name].append(reason.text)
-            for placing in ranked.placings:
-                history = _history(self.ranking, ranked, placing, why[placing.player], ahead[placing.player])
-                histories.setdefault(placing.player, []).append(history)
-        files = {
-            f"{player_address(name)}.html": self._page("player.html", "../", name=name, histories=own)
-            for name, own in histories.items()
+        """Return all the other files: the players' pages, index.html and the two downloads."""
+        return self._player_pages() | {
+            INDEX: self._index_page(),
+            "games.agn": "\n".join(self.agn_texts.values()),
+            # Excel needs the byte-order mark to recognise UTF-8.
+            "standings.csv": "\ufeff" + Standings(self.ranking).as_csv(),
         }
-        grids = [(ranked, crosstable(ranked, self.ranking.system)) for ranked in groups if ranked.games]
-        # The next round comes first. Earlier rounds have postponed games, and later rounds are a season's schedule.
+
+    def _player_pages(self) -> dict[str, str]:
+        # A player who reaches the finals is in two groups.
+        by_player: dict[str, list[_PlayerResults]] = defaultdict(list)
+        coming = _coming_entries(self.ranking.event)
+        for ranked in self.ranking.groups:
+            ties: dict[str, list[str]] = defaultdict(list)
+            for explanation in crosstable.explain_ties(ranked):
+                for name in explanation.players:
+                    ties[name].append(explanation.text)
+            for row in ranked.rows:
+                by_player[row.player].append(
+                    _player_results(ranked, row, ties[row.player], coming[row.player])
+                )
+        return {
+            player_page(name): self._fill("player.html", "../", name=name, results=results)
+            for name, results in by_player.items()
+        }
+
+    def _index_page(self) -> str:
+        ranking, event = self.ranking, self.ranking.event
+        groups = [ranked for ranked in ranking.groups if ranked.tables]
+        grids = [(ranked, crosstable.make_crosstable(ranked, ranking.system)) for ranked in groups]
+        # The current or next round is shown first. Any earlier round in this list has only postponed games.
         begun = max(
             (game.round for game in event.games if game.round and game.kind == "played"), default=Round(0)
         )
-        coming = sorted(
-            {game.round for game in event.pending if game.round}, key=lambda own: (own < begun, own)
-        )
-        files[INDEX] = self._page(
+        open_rounds = {game.round for game in event.pending if game.round}
+        coming = sorted(open_rounds, key=lambda round: (round < begun, round))
+        return self._fill(
             "index.html",
             "",
-            groups=groups,
-            grids=[(ranked, grid) for ranked, grid in grids if len(grid.headings) <= MOST_COLUMNS],
-            columns=tiebreak_columns(self.ranking),
+            crosstable=crosstable,
+            grids=[(ranked, grid) for ranked, grid in grids if len(grid.headings) <= crosstable.MOST_COLUMNS],
             coming=[(round, *games_and_byes(event.of_round(round))) for round in coming],
-            missing=list(missing(self.ranking)),
-            state=state_of_play(self.ranking),
-            system=system_name(self.ranking.system),
-            reasons=reasons,
-            order=tiebreak_order(self.ranking),
-            best_of=lambda ranked: best_of_categories(self.ranking, ranked),
-            figures=lambda placing: figures(self.ranking, placing),
         )
-        files["games.agn"] = "\n".join(self.texts.values())
-        files["standings.csv"] = "\ufeff" + Standings(self.ranking).as_csv()
-        return files

@@ -1,4 +1,4 @@
-"""One record as an event reads it: who played, in which round and at which table, and what it says of the game."""
+"""A record together with the facts that an event needs from it: its players, round, table number and result."""
 
 import re
 from dataclasses import dataclass
@@ -21,7 +21,11 @@ _ROUND_FILE = re.compile(r"round-[0-9]+(?:-[0-9]+)?\.csv")
 
 @dataclass(eq=False)
 class EventRecord:
-    """A record with its verdict. `players` has the names by side, as the list spells them; a bye has one side."""
+    """One record of an event, with the report from validating it.
+
+    `players` maps "White" and "Black" to the names, spelled as in the event's list of players. A side without a
+    name is left out, so a bye has only one item.
+    """
 
     record: Record
     report: Report
@@ -31,19 +35,27 @@ class EventRecord:
 
     @classmethod
     def of(cls, record: Record, plan: Plan) -> "EventRecord":
+        """Validate a record, and look up its players in the plan."""
         players = {side: plan.listed_name(name) for side, name in named_players(record).items()}
-        others = (name for name in record.tags if name not in STANDARD_TAGS)
-        number = next((record.tags[name].strip() for name in others if which_word(name, "table")), "")
+        other_tags = (name for name in record.tags if name not in STANDARD_TAGS)
+        number = next((record.tags[name].strip() for name in other_tags if which_word(name, "table")), "")
         return cls(record, validate(record), players, parse_round(record.tags.get("Round", "")), number)
 
     @cached_property
     def identity(self) -> Identity:
+        """The players, round and moves in a form that can be compared. The names are those of the plan."""
         white, black = (self.players.get(side, "").casefold() for side in ("White", "Black"))
         return identity_of(self.record)._replace(white=white, black=black)
 
     @property
     def name(self) -> str:
+        """What a message calls the record, such as `round1.agn, game 3 (Ann vs Bob)`."""
         return game_name(self.record)
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """The record's file, and the record's number in that file."""
+        return self.record.origin.file, self.record.origin.index
 
     @property
     def kind(self) -> Kind:
@@ -57,42 +69,50 @@ class EventRecord:
 
     @property
     def is_blank(self) -> bool:
-        """Whether it says nothing of how the game went."""
+        """Whether this is a valid record of a game that has no moves, result, score or Termination tag yet."""
         tags = self.record.tags
-        says_more = self.record.plies or tags.get("Score") or tags.get("Termination")
-        return self.report.valid and self.report.result == "*" and not says_more and self.kind != "bye"
+        has_content = self.record.plies or tags.get("Score") or tags.get("Termination")
+        return self.report.valid and self.report.result == "*" and not has_content and self.kind != "bye"
 
     @property
     def gives_a_result(self) -> bool:
+        """Whether the record is valid and has a result. A bye needs no result, because the plan has its points."""
         return self.report.valid and (self.report.result != "*" or self.kind == "bye")
 
     @property
     def is_ruled(self) -> bool:
+        """Whether an arbiter's ruling decides the record's result."""
         return is_ruled(self.record)
 
     @property
     def is_list_row(self) -> bool:
-        """Whether it is a row of a round's list of tables, and not a player's sheet that names its table."""
+        """Whether the record is a row in a round's list of pairings.
+
+        Such a row has a table number. A scoresheet may have one too, so a record with moves is a row only if
+        it is in a round file.
+        """
         return bool(self.table_number and (not self.record.plies or self.is_in_round_file))
 
     @property
     def is_in_round_file(self) -> bool:
+        """Whether the record's file has a name such as `round-3.csv`, which `pair` gives to the files it writes."""
         return bool(_ROUND_FILE.fullmatch(PurePath(self.record.origin.file).name))
 
     def is_reversed(self, players: dict[str, str]) -> bool:
-        """Whether it has these players with the other colours."""
+        """Return whether the record names these two players, but with their colours exchanged."""
         white, black = (players.get(side, "").casefold() for side in ("White", "Black"))
         return white != black and self.identity.players == (black, white)
 
     def result_for(self, players: dict[str, str]) -> str:
-        """Its result, written for a game in which the players have these colours."""
+        """Return the record's result. If `players` has the colours exchanged, `1-0` is returned as `0-1`."""
         result = self.report.result
         return reversed_result(result) if self.is_reversed(players) else result
 
     def score_for(self, players: dict[str, str]) -> Score | None:
-        """Its final score if it knows one, written for a game in which the players have these colours."""
+        """Return the final score, or None. If `players` has the colours exchanged, 14:13 is returned as 13:14."""
         score = final_score(self.record, self.report.position) if self.kind == "played" else None
         return Score(score.black, score.white) if score and self.is_reversed(players) else score
 
     def command(self, name: str, *options: str) -> str:
+        """Return a command line for this record, such as `abandekit repair round1.agn --game 3`."""
         return command_for(self.record, name, *options)

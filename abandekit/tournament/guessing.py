@@ -1,6 +1,9 @@
-"""All that is guessed about an event because nothing states it.
+"""Guesses the facts about an event that neither event.yaml nor the records state.
 
-`complete` turns what event.yaml states, which may be nothing, into a whole plan. Later code takes that plan as it is.
+An event needs no event.yaml: any collection of games can be ranked. `complete_plan` then guesses the system, the
+players, their absences and the groups from the games. The result has the same form as a stated plan, so other
+modules need not know what was guessed. This module also guesses which records describe the same game, and the kind
+of each bye.
 """
 
 from bisect import bisect_right
@@ -19,77 +22,103 @@ from abandekit.records.identity import TELLING_PLIES, named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key
 from abandekit.support.names import look_alikes, nearest, words
-from abandekit.support.wording import Message, Phrase, abridged, listed, marked
+from abandekit.support.wording import Phrase, abridged, listed, marked
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.round_robin import rounds_for
-from abandekit.tournament.table import ByeKind, Table, by_round, seated_by_round
+from abandekit.tournament.table import ByeKind, Table, players_by_round, sort_tables
 
-_ALIKE_PERCENT = 75
-# A record is compared with no more than the first few games of its players and round, which keeps the time linear.
+# Two Event tags are taken for the same event if they are at least this similar.
+_SIMILAR_TITLE_PERCENT = 75
+# A record is compared with at most this many games of the same players and round, which keeps the time linear.
 _MOST_COMPARED = 8
-_MOST_STRANGERS = 20
+# At most this many names that are not on the list of players get a warning each. The rest share one warning.
+_MOST_UNLISTED_WARNINGS = 20
+# The tags that may name a game's group. A short value such as `A` is shown in the tag's phrase: `Group A`.
 _GROUP_TAGS = {
     "Group": marked("Group {name}"),
     "Division": marked("Division {name}"),
     "Section": marked("Section {name}"),
 }
-# With more rounds than this, and most players missing from most of them, the rounds only number the games.
+# An event is taken for a ladder if it has more rounds than this, and a smaller share of its players plays in each.
 _MOST_SWISS_ROUNDS = 20
 _LEAST_ATTENDANCE = 0.25
 
 
 class Group(NamedTuple):
-    """Players who are ranked together, in their order before the first game. An event's only group has no name."""
+    """Players who are ranked together, in their starting order. If an event has only one group, its name is empty."""
 
     name: str
     players: list[str]
-    # Whether the players all sit down once a round. In a ladder they do not, nor if every game is in round 1.
-    has_true_rounds: bool = True
-    # Whether it holds the named rounds, such as a final, that bring the other groups together.
-    are_finals: bool = False
+    # True if the players have one game in each round. False if the Round tags are only labels: a ladder gives each
+    # game a new number, and some collections put every game into round 1.
+    has_real_rounds: bool = True
+    # True for the extra group of the named rounds, such as `Final`, in which players from the other groups meet.
+    is_finals: bool = False
+
+
+class NameChange(NamedTuple):
+    """A suggestion to rename a player."""
+
+    old: str
+    new: str
 
 
 class Guess(NamedTuple):
-    """A plan with its system, and with every player in the order of the pairing numbers; and what goes with it."""
+    """The complete plan of an event, with the other facts that were guessed along with it."""
 
     plan: Plan
     groups: list[Group]
-    # The event's name, or the several names that its games give it, the commonest first.
+    # The stated title, or else the Event tags of the games, with the most common first.
     titles: list[str]
-    # The number of places in the Berger table that a round robin follows, or 0 if it follows none.
+    # The number of seats in the Berger table that a round robin follows, or 0 if the event follows none.
     berger_seats: int
-    # Whether rounds are paired before they are played, so that a bye must wait for its round's first result.
+    # True if the event has a list of players or unplayed pairings. False if it is only a collection of finished games.
     is_paired_ahead: bool
+    # What the director should check about the guesses.
     warnings: list[str]
+    # For each of the `warnings` about a name that may be misspelled, the renamings that would correct the name.
+    name_changes: dict[str, list[NameChange]]
 
 
-# Which records are games, and which are one game
+# Guesses about records
 
 
-def notes_among(records: list[Record]) -> set[str]:
-    """The plain text files that are notes: they name no player and no result, and hold more words than moves."""
+def find_notes_files(records: list[Record]) -> set[str]:
+    """Return the `.txt` files that contain somebody's notes instead of games.
 
-    def is_note(record: Record) -> bool:
-        kinds = Counter(ply.move.kind == "unreadable" for ply in record.plies)
-        return not named_players(record) and "Result" not in record.tags and kinds[False] <= kinds[True]
+    In such a file, no record has a player or a Result tag, and at least half of each record's words are not moves.
+    """
+
+    def is_game(record: Record) -> bool:
+        unreadable = sum(ply.move.kind == "unreadable" for ply in record.plies)
+        return bool(named_players(record)) or "Result" in record.tags or 2 * unreadable < len(record.plies)
 
     texts = [record for record in records if PurePath(record.origin.file).suffix.lower() == ".txt"]
-    return {own.origin.file for own in texts} - {own.origin.file for own in texts if not is_note(own)}
+    return {record.origin.file for record in texts} - {
+        record.origin.file for record in filter(is_game, texts)
+    }
 
 
-def _is_one_game(first: EventRecord, other: EventRecord) -> bool:
-    """Whether two records with the same players and round are one game. They may differ by slips, or stop early."""
-    ours, theirs = first.identity.moves, other.identity.moves
-    shared = min(len(ours), len(theirs))
-    slips = Levenshtein.distance(ours[:shared], theirs[:shared], score_cutoff=shared // 2)
-    if 2 * slips > shared:
+def _agree_in_moves_and_event(first: EventRecord, second: EventRecord) -> bool:
+    """Return whether two records agree well enough to be counted as one game.
+
+    A scoresheet may stop early or have slips, so the longer record is cut to the length of the shorter, and up to
+    half of those plies may differ. If there are too few plies to identify a game, the Event tags must be similar
+    too, unless one of them is missing.
+    """
+    length = min(len(first.identity.moves), len(second.identity.moves))
+    moves = first.identity.moves[:length], second.identity.moves[:length]
+    if 2 * Levenshtein.distance(*moves, score_cutoff=length // 2) > length:
         return False
-    events = ["".join(words(own.record.tags.get("Event", ""))) for own in (first, other)]
-    return shared >= TELLING_PLIES or not all(events) or fuzz.partial_ratio(*events) >= _ALIKE_PERCENT
+    titles = ["".join(words(source.record.tags.get("Event", ""))) for source in (first, second)]
+    return length >= TELLING_PLIES or not all(titles) or fuzz.partial_ratio(*titles) >= _SIMILAR_TITLE_PERCENT
 
 
-def _occasion(record: EventRecord) -> tuple[object, ...]:
-    """What the records of one game have in common: players and round or, without a round, all but their notes."""
+def _game_key(record: EventRecord) -> tuple[object, ...]:
+    """Return a key that all the records of one game share.
+
+    The key is the round and the players. For a record without a round, it is the players, moves, date and result.
+    """
     if record.identity.round and record.kind == "bye":
         return record.identity.round, max(record.identity.players)
     if record.identity.round:
@@ -98,254 +127,293 @@ def _occasion(record: EventRecord) -> tuple[object, ...]:
 
 
 def records_by_game(records: list[EventRecord]) -> list[list[EventRecord]]:
-    """The records of each game that no pairing accounts for. The first of each has the likeliest spellings."""
+    """Sort records that have no pairing into games, and return the records of each game.
+
+    The first record of each game is the one from which the players' names are taken. It is a record with a result
+    and a round if possible, and among those the record whose spellings also appear in other records.
+    """
     spellings = Counter(name for record in records for name in record.players.values())
 
     def best_first(record: EventRecord) -> tuple[bool, bool, int, int]:
-        rare_spellings = sum(spellings[name] == 1 for name in record.players.values())
-        return (
-            not record.gives_a_result,
-            not record.identity.round,
-            rare_spellings,
-            -len(record.identity.moves),
-        )
+        rare_names = sum(spellings[name] == 1 for name in record.players.values())
+        return not record.gives_a_result, not record.identity.round, rare_names, -len(record.identity.moves)
 
-    by_occasion: dict[tuple[object, ...], list[list[EventRecord]]] = defaultdict(list)
+    by_key: dict[tuple[object, ...], list[list[EventRecord]]] = defaultdict(list)
+    # A record without a round joins a game with a round if their players and moves are exactly the same.
     with_round: dict[tuple[object, ...], list[EventRecord]] = {}
     for record in sorted(records, key=best_first):
-        games, sheet = by_occasion[_occasion(record)], record.identity._replace(round="")
-        game = next((game for game in games[:_MOST_COMPARED] if _is_one_game(game[0], record)), None)
+        games, players_and_moves = by_key[_game_key(record)], record.identity._replace(round="")
+        agreeing = (game for game in games[:_MOST_COMPARED] if _agree_in_moves_and_event(game[0], record))
+        game = next(agreeing, None)
         if not record.identity.round and len(record.identity.moves) >= TELLING_PLIES:
-            game = with_round.get(sheet, game)
+            game = with_round.get(players_and_moves, game)
         if game is None:
             games.append(game := [])
         game.append(record)
         if record.identity.round:
-            with_round.setdefault(sheet, game)
-    return [game for games in by_occasion.values() for game in games]
+            with_round.setdefault(players_and_moves, game)
+    return [game for games in by_key.values() for game in games]
 
 
-def bye_kinds(tables: list[Table], plan: Plan) -> Iterator[tuple[Table, ByeKind]]:
-    """The kind of each bye in one round. A tag `Bye` states it; otherwise the points and the file tell."""
+def find_bye_kinds(tables: list[Table], plan: Plan) -> dict[Table, ByeKind]:
+    """Return the kind of each bye among the tables of one round.
+
+    A `Bye` tag states the kind. If no bye of a Swiss round is tagged as allotted, the allotted bye is the last one
+    that has the plan's points for a bye, is in a file with the round's pairings, and is not for a stated absence
+    or half-point bye. The kind of every other bye follows from its points.
+    """
     by_points: dict[float, ByeKind] = {
         1: "granted",
         0.5: "requested",
         0: "absent" if plan.is_swiss else "rest",
     }
     byes = [table for table in tables if table.state == "bye"]
-    tags = {bye: {own.record.tags.get("Bye", "").strip().lower() for own in bye.sources} for bye in byes}
-    stated = {bye: kind for bye in byes for kind in get_args(ByeKind) if kind in tags[bye]}
-    lists = {table.pairing.record.origin.file for table in tables if table.pairing}
+    tags = {
+        bye: {source.record.tags.get("Bye", "").strip().lower() for source in bye.sources} for bye in byes
+    }
+    kinds = {bye: kind for bye in byes for kind in get_args(ByeKind) if kind in tags[bye]}
+    files = {table.pairing.record.origin.file for table in tables if table.pairing}
 
     def may_be_allotted(bye: Table) -> bool:
         entrant = plan.entrant(*bye.pair)
-        is_listed = not lists or any(own.record.origin.file in lists for own in bye.sources)
+        is_with_pairings = not files or any(source.record.origin.file in files for source in bye.sources)
         is_excused = entrant and bye.round_number in (*entrant.absent, *entrant.half_point)
-        return bye not in stated and bye.points(*bye.players) == plan.bye and is_listed and not is_excused
+        return bye not in kinds and bye.bye_points == plan.bye and is_with_pairings and not is_excused
 
-    if plan.is_swiss and len(byes) < len(tables) and "allotted" not in stated.values():
-        stated |= dict.fromkeys([*filter(may_be_allotted, byes)][-1:], "allotted")
-    return ((bye, stated.get(bye) or by_points[bye.points(*bye.players)]) for bye in byes)
-
-
-# The plan
+    needs_allotted = plan.is_swiss and len(byes) < len(tables) and "allotted" not in kinds.values()
+    if needs_allotted and (candidates := list(filter(may_be_allotted, byes))):
+        kinds[candidates[-1]] = "allotted"
+    return {bye: kinds.get(bye) or by_points[bye.bye_points] for bye in byes}
 
 
-def complete(stated: Plan, all_tables: list[Table]) -> Guess:
+# Guesses about the plan
+
+
+def complete_plan(stated: Plan, all_tables: list[Table]) -> Guess:
+    """Guess whatever the stated plan leaves out.
+
+    The complete plan has a system, and lists every player with a pairing number. A player who has a table but is not
+    on the stated list of players is added at the end, with `is_listed` set to False.
+    """
     tables = [table for table in all_tables if table.state != "unpaired"]
-    games = [table for table in tables if not table.is_coming]
-    is_paired_ahead = bool(stated.players) or len(games) < len(tables)
-    names = list(
-        dict.fromkeys(
-            name
-            for table in by_round([own for own in games if own.kind != "bye"]) + tables
-            for name in table.players.values()
-        )
-    )
-    groups = _groups(games, stated)
+    past = [table for table in tables if not table.is_coming]
+    is_paired_ahead = bool(stated.players) or len(past) < len(tables)
+    names = _player_names(sort_tables([table for table in past if table.kind != "bye"]) + tables)
+    groups = _find_groups(past, stated)
     if len(groups) == 1 and is_paired_ahead:
         groups = [Group("", names)]
-    system = stated.system or _system(groups, games, stated)
-    tags = Counter(table.main.record.tags.get("Event", "").strip() for table in tables)
-    titles = [title for title, _ in tags.most_common() if title]
-    plan, seats, alike = replace(stated, system=system), 0, list(_possible_spellings(groups, games))
+    plan = replace(stated, system=stated.system or _guess_system(groups, past, stated))
+    event_tags = Counter(table.main.record.tags.get("Event", "").strip() for table in tables)
+    titles = [title for title, _ in event_tags.most_common() if title]
+    similar = list(_find_similar_names(groups, past))
+    seats, warnings = 0, []
     if stated.players:
-        strangers = [name for name in names if not stated.entrant(name)]
-        players = _in_pairing_order(plan, tables) + [Entrant(name, is_listed=False) for name in strangers]
-        warnings = [
-            *_about_strangers(stated, all_tables),
-            *_about_spellings(own for own in alike if all(map(stated.entrant, own))),
-        ]
-        if not plan.is_swiss and len(groups) == 1 and rounds_for(len(stated.players), system) <= MOST_ROUNDS:
-            seats = _berger_seats(players[: len(stated.players)], tables)
+        players = _sort_for_pairing(plan, tables)
+        if not plan.is_swiss and len(groups) == 1 and rounds_for(len(players), plan.system) <= MOST_ROUNDS:
+            seats = _count_berger_seats(players, tables)
+        players += [Entrant(name, is_listed=False) for name in names if not stated.entrant(name)]
+        name_changes = _warn_of_unlisted_names(stated, all_tables)
+        name_changes |= _warn_of_similar_names(pair for pair in similar if all(map(stated.entrant, pair)))
     else:
-        players = _as_they_attend(names, groups, tables, plan.is_swiss, alike)
-        warnings = [*_about_titles(titles), *_about_spellings(alike)]
-    plan = replace(plan, players=tuple(own._replace(number=number) for number, own in enumerate(players, 1)))
+        players = _guess_entrants(names, groups, tables, plan.is_swiss, similar)
+        name_changes = _warn_of_similar_names(similar)
+        if len(titles) > 1:
+            warnings.append(f"the games come from {len(titles)} different events: {listed(titles)}")
+    players = [entrant._replace(number=number) for number, entrant in enumerate(players, 1)]
+    plan = replace(plan, players=tuple(players))
     if len(groups) == 1 and is_paired_ahead:
-        groups = [Group("", [own.name for own in plan.players])]
-    warnings += _about_group_tags(games)
-    if not stated.system and not plan.is_swiss and len(games) == len(tables):
-        warnings += _about_missing_games(groups, games)
-    return Guess(plan, groups, [stated.title] if stated.title else titles, seats, is_paired_ahead, warnings)
+        groups = [Group("", [entrant.name for entrant in players])]
+    warnings += [*name_changes, *_warn_of_group_tags(past)]
+    if not stated.system and not plan.is_swiss and len(past) == len(tables):
+        warnings += _warn_of_missing_games(groups, past)
+    titles = [stated.title] if stated.title else titles
+    return Guess(plan, groups, titles, seats, is_paired_ahead, warnings, name_changes)
 
 
-def _in_pairing_order(plan: Plan, tables: list[Table]) -> list[Entrant]:
-    """The listed players by their stored numbers, which hold once a round is paired. The others go by rating."""
+def _player_names(tables: list[Table]) -> list[str]:
+    """Return each player's name once, in the order in which the tables mention the names."""
+    return list(dict.fromkeys(name for table in tables for name in table.players.values()))
+
+
+def _sort_for_pairing(plan: Plan, tables: list[Table]) -> list[Entrant]:
+    """Return the listed players in the order of their pairing numbers.
+
+    Until a round is paired, the order is by rating. After that, players with a stored number keep their order.
+    A player without a number is inserted by rating in a Swiss, and is added at the end in a round robin.
+    """
     is_paired = any(len(table.players) == 2 for table in tables)
-    numbered = sorted((own for own in plan.players if own.number and is_paired), key=lambda own: own.number)
-    others = sorted(
-        (own for own in plan.players if not (own.number and is_paired)), key=lambda own: -own.rating
-    )
+    numbered = [entrant for entrant in plan.players if entrant.number and is_paired]
+    numbered.sort(key=lambda entrant: entrant.number)
+    others = [entrant for entrant in plan.players if not (entrant.number and is_paired)]
+    others.sort(key=lambda entrant: -entrant.rating)
     if not plan.is_swiss:
-        # A player who was added to a numbered list has entered late, and leaves the other numbers alone.
-        others = [own._replace(first=max(own.first, 2)) if numbered else own for own in others]
-        return numbered + sorted(others, key=lambda own: own.first)
-    ratings = sorted(-own.rating for own in numbered)
-    places = [(index, 1, own) for index, own in enumerate(numbered)]
-    places += [(bisect_right(ratings, -own.rating), 0, own) for own in others]
-    return [own for *_, own in sorted(places, key=lambda place: place[:2])]
+        if numbered:
+            # These players were added after round 1 was paired, so they are late entrants.
+            others = [entrant._replace(first=max(entrant.first, 2)) for entrant in others]
+        return numbered + sorted(others, key=lambda entrant: entrant.first)
+    ratings = sorted(-entrant.rating for entrant in numbered)
+    # Inserting the lowest rating first leaves the positions for the higher ratings unchanged.
+    for entrant in reversed(others):
+        numbered.insert(bisect_right(ratings, -entrant.rating), entrant)
+    return numbered
 
 
-def _berger_seats(players: list[Entrant], tables: list[Table]) -> int:
-    """The size of the field when round 1 was paired, with a free seat if it was odd."""
-    seated = {name for table in tables if table.round_number == 1 for name in table.pair}
-    in_the_field = [not seated or own.name in seated or own.first == 1 for own in players]
-    size = max((number for number, is_in in enumerate(in_the_field, 1) if is_in), default=0)
+def _count_berger_seats(players: list[Entrant], tables: list[Table]) -> int:
+    """Return the number of players that the event had when round 1 was paired, rounded up to an even number."""
+    in_round_1 = {name for table in tables if table.round_number == 1 for name in table.pair}
+    size = 0
+    for number, entrant in enumerate(players, 1):
+        if not in_round_1 or entrant.name in in_round_1 or entrant.first == 1:
+            size = number
     return max(2, size + size % 2)
 
 
-def _as_they_attend(
-    names: list[str], groups: list[Group], tables: list[Table], is_swiss: bool, alike: list[tuple[str, str]]
+def _guess_entrants(
+    names: list[str], groups: list[Group], tables: list[Table], is_swiss: bool, similar: list[tuple[str, str]]
 ) -> list[Entrant]:
-    """The players of a pile of games. They were absent where they lack a game, unless a sheet seems to be lost."""
-    seated = seated_by_round(tables)
+    """Return the players of an event that has no list of players, each with a first round and absences.
+
+    A player is taken to be absent from each round in which the player has no table. There is one exception. If two
+    or more active players of a Swiss have no table in the same round, a scoresheet is probably lost. Those players
+    are not marked as absent, so that `warnings` reports the missing record.
+    """
+    present = players_by_round(tables)
+    numbers = sorted(number for number in present if number)
     last = max((table.round_number for table in tables if table.kind != "bye"), default=0)
-    firsts = {
-        name: number for number in sorted(filter(None, seated), reverse=True) for name in seated[number]
-    }
-    latest = {name: number for number in sorted(filter(None, seated)) for name in seated[number]}
+    first_round = {name: number for number in reversed(numbers) for name in present[number]}
+    latest_round = {name: number for number in numbers for name in present[number]}
     spellings: dict[str, set[str]] = defaultdict(set)
-    for first, second in alike:
+    for first, second in similar:
         spellings[first].add(second)
         spellings[second].add(first)
     absences: dict[str, list[int]] = defaultdict(list)
-    for group in (group for group in groups if group.has_true_rounds and not group.are_finals):
-        for number in sorted(number for number in seated if 0 < number <= last):
-            lacking = [name for name in group.players if name not in seated[number] and name not in seated[0]]
-            # A player who never plays again has withdrawn, unless there is no later round to tell.
-            due = [name for name in lacking if latest.get(name, 0) >= min(number + 1, last - 1)]
-            due = [name for name in due if not spellings[name] & seated[number]]
-            # One player alone may have had a bye. Two or more are a lost sheet.
-            lost = set(due) if is_swiss and len(due) > 1 else set()
-            for name in lacking:
-                if name in lost:
-                    firsts[name] = min(firsts[name], number)
-                else:
-                    absences[name].append(number)
-    return [Entrant(name, first=firsts.get(name, 1), absent=tuple(absences[name])) for name in names]
+    for group in (group for group in groups if group.has_real_rounds and not group.is_finals):
+        for number in (number for number in numbers if number <= last):
+            missing = set(group.players) - present[number] - present[0]
+            # A player who never plays again has withdrawn. In the last two rounds it is too early to say so.
+            active = {name for name in missing if latest_round.get(name, 0) >= min(number + 1, last - 1)}
+            # A player may have played the round under a similar name.
+            active = {name for name in active if not spellings[name] & present[number]}
+            # A single missing player may have had a bye.
+            with_lost_sheet = active if is_swiss and len(active) > 1 else set()
+            for name in with_lost_sheet:
+                first_round[name] = min(first_round[name], number)
+            for name in missing - with_lost_sheet:
+                absences[name].append(number)
+    return [Entrant(name, first=first_round.get(name, 1), absent=tuple(absences[name])) for name in names]
 
 
-def _opponents(games: list[Table]) -> dict[str, set[str]]:
-    """Who was paired with whom, also in games that do not count."""
+def _find_opponents(tables: list[Table]) -> dict[str, set[str]]:
+    """Return each player's opponents at these tables, including the tables that do not count."""
     opponents: dict[str, set[str]] = defaultdict(set)
-    for game in games:
-        for name in game.players.values():
-            opponents[name].update(game.pair - {name})
+    for table in tables:
+        for name in table.players.values():
+            opponents[name].update(table.pair - {name})
     return dict(opponents)
 
 
-def games_of(group: Group, groups: list[Group], games: list[Table]) -> list[Table]:
-    """A group's games. A game without names has no group of its own, and is listed in the first."""
-    if len(groups) == 1:
-        return games
-    members = set(group.players)
-    return [
-        game
-        for game in games
-        if game.is_in_named_round == group.are_finals
-        and (
-            next(iter(game.players.values())) in members
-            if game.players
-            else group is groups[0] or group.are_finals
-        )
-    ]
+def _guess_system(groups: list[Group], tables: list[Table], stated: Plan) -> str:
+    """Return `round-robin` if, in every group, all or nearly all pairs of players have met. Otherwise return `swiss`.
 
-
-def _system(groups: list[Group], games: list[Table], stated: Plan) -> str:
-    """A round robin if all have met, or so nearly all that the other games are likelier lost than never paired."""
-    # A final among the groups' winners has no say in this.
-    for group in [group for group in groups if not group.are_finals]:
-        own = games_of(group, groups, games)
+    "Nearly all" allows for lost scoresheets: less than one round's worth of games may be missing. Exactly one round's
+    worth may be missing if the event has reached the last round of a round robin. The finals are ignored.
+    """
+    for group in (group for group in groups if not group.is_finals):
+        group_tables = tables_of_group(group, groups, tables)
         players = len({*group.players, *(entrant.name for entrant in stated.players if len(groups) == 1)})
-        unmet = (players * (players - 1) - sum(map(len, _opponents(own).values()))) // 2
-        last = max((game.round_number for game in own if game.counts), default=0)
+        missing = (players * (players - 1) - sum(map(len, _find_opponents(group_tables).values()))) // 2
+        last = max((table.round_number for table in group_tables if table.counts), default=0)
         has_last_round = last == rounds_for(players, "round-robin")
-        if unmet and (unmet > players // 2 or (unmet == players // 2 and not has_last_round)):
+        if missing and (missing > players // 2 or (missing == players // 2 and not has_last_round)):
             return "swiss"
     return "round-robin"
 
 
-# Groups
+# Guesses about groups
 
 
-def _groups(games: list[Table], stated: Plan) -> list[Group]:
-    """The groups of an event. Named rounds that bring them together, such as a final, make one more."""
-    finals = [game for game in games if game.is_in_named_round]
-    others = [game for game in games if not game.is_in_named_round]
-    # Those on one list are one field, even if they have not all met yet.
-    group_of = _groups_by_tag(others) or ({} if stated.players else _groups_by_pairings(others))
+def tables_of_group(group: Group, groups: list[Group], tables: list[Table]) -> list[Table]:
+    """Return the tables that belong to `group`, which is one of `groups`.
+
+    The tables of named rounds belong to the finals. Any other table belongs to the group of its first player, or to
+    the first group if the table names no player.
+    """
+    if len(groups) == 1:
+        return tables
+    members = set(group.players)
+
+    def belongs(table: Table) -> bool:
+        if bool(table.round_tag.name) != group.is_finals:
+            return False
+        if table.players:
+            return next(iter(table.players.values())) in members
+        return group.is_finals or group is groups[0]
+
+    return list(filter(belongs, tables))
+
+
+def _find_groups(tables: list[Table], stated: Plan) -> list[Group]:
+    """Return the event's groups. If there are several, the named rounds, such as a final, form one more group."""
+    finals = [table for table in tables if table.round_tag.name]
+    others = [table for table in tables if not table.round_tag.name]
+    # Only tags can split a stated list of players, because its players may simply not have met yet.
+    group_of = _group_by_tag(others) or ({} if stated.players else _group_by_opponents(others))
     if len(set(group_of.values())) < 2:
-        return [_group("", games)]
+        return [_make_group("", tables)]
     by_name: dict[str, list[Table]] = {name: [] for name in group_of.values()}
-    for game in (game for game in others if game.players):
-        by_name[group_of[next(iter(game.players.values()))]].append(game)
-    groups = [_group(name, own) for name, own in by_name.items()]
-    return groups + ([_group(Phrase("Finals"), finals)._replace(are_finals=True)] if finals else [])
+    for table in (table for table in others if table.players):
+        by_name[group_of[next(iter(table.players.values()))]].append(table)
+    groups = [_make_group(name, group_tables) for name, group_tables in by_name.items()]
+    return groups + ([_make_group(Phrase("Finals"), finals)._replace(is_finals=True)] if finals else [])
 
 
-def _group(name: str, games: list[Table]) -> Group:
-    opponents = _opponents(games)
-    rounds = {game.round for game in games if game.round and not game.is_in_named_round and game.counts}
-    if len(rounds) == 1 and all(game.round in rounds for game in games):
-        has_true_rounds = 2 * sum(len(own) > 1 for own in opponents.values()) <= len(opponents)
+def _make_group(name: str, tables: list[Table]) -> Group:
+    """Return the group of the players at these tables, and guess whether its rounds are real."""
+    opponents = _find_opponents(tables)
+    rounds = {table.round for table in tables if table.round and not table.round_tag.name and table.counts}
+    if len(rounds) == 1 and all(table.round in rounds for table in tables):
+        # A single round is only a label if most players have several opponents in it.
+        has_real_rounds = 2 * sum(len(names) > 1 for names in opponents.values()) <= len(opponents)
     else:
-        attendance = 2 * len(games) / max(1, len(opponents) * len(rounds))
-        has_true_rounds = len(rounds) <= _MOST_SWISS_ROUNDS or attendance >= _LEAST_ATTENDANCE
-    return Group(name, sorted(opponents), has_true_rounds)
+        attendance = 2 * len(tables) / max(1, len(opponents) * len(rounds))
+        has_real_rounds = len(rounds) <= _MOST_SWISS_ROUNDS or attendance >= _LEAST_ATTENDANCE
+    return Group(name, sorted(opponents), has_real_rounds)
 
 
-def _tagged_groups(games: list[Table]) -> Iterator[dict[str, set[str]]]:
-    """For each tag that may name a group, the groups that it gives each player. Letter case does not count."""
-    for tag, code in _GROUP_TAGS.items():
+def _read_group_tags(tables: list[Table]) -> Iterator[dict[str, set[str]]]:
+    """For each of the tags Group, Division and Section, yield the group names that each player's records have.
+
+    Values that differ only in letter case or punctuation name the same group.
+    """
+    for tag, phrase in _GROUP_TAGS.items():
         groups: dict[str, set[str]] = defaultdict(set)
         spellings: dict[str, str] = {}
-        for game in games:
-            tags = (pair for source in game.sources for pair in source.record.tags.items())
+        for table in tables:
+            tags = (pair for source in table.sources for pair in source.record.tags.items())
             value = next((value.strip() for name, value in tags if name.title() == tag), "")
             if value and name_key(value) not in spellings:
-                spellings[name_key(value)] = Phrase(code, name=value.upper()) if len(value) < 3 else value
-            for player in game.players.values():
+                spellings[name_key(value)] = Phrase(phrase, name=value.upper()) if len(value) < 3 else value
+            for player in table.players.values():
                 groups[player].update([spellings[name_key(value)]] if value else [])
         yield groups
 
 
-def _groups_by_tag(games: list[Table]) -> dict[str, str]:
-    """Each player's group, if a tag gives every player exactly one."""
-    for groups in _tagged_groups(games):
-        if groups and all(len(own) == 1 for own in groups.values()):
-            return dict(
-                sorted(((player, own.pop()) for player, own in groups.items()), key=lambda entry: entry[1])
-            )
+def _group_by_tag(tables: list[Table]) -> dict[str, str]:
+    """Return each player's group name, sorted by group, if some tag puts every player into exactly one group."""
+    for groups in _read_group_tags(tables):
+        if groups and all(len(names) == 1 for names in groups.values()):
+            group_of = {player: name for player, (name,) in groups.items()}
+            return dict(sorted(group_of.items(), key=lambda item: item[1]))
     return {}
 
 
-def _groups_by_pairings(games: list[Table]) -> dict[str, str]:
-    """Each player's group, if the players fall into sets that never met.
+def _group_by_opponents(tables: list[Table]) -> dict[str, str]:
+    """Split the players into sets with no games between the sets, and return each player's group name.
 
-    After one or two rounds a Swiss falls apart too, so each set must have played more than that.
+    A Swiss also splits in this way after one or two rounds. So each set must have a player with at least three
+    opponents, or must be three players who have all met. If a set fails that test, return an empty dict.
     """
-    opponents = _opponents(games)
+    opponents = _find_opponents(tables)
     group_of: dict[str, str] = {}
     count = 0
     for first in opponents:
@@ -358,9 +426,10 @@ def _groups_by_pairings(games: list[Table]) -> dict[str, str]:
             newcomers = opponents[player].difference(group_of)
             members += newcomers
             group_of |= dict.fromkeys(newcomers, group_of[first])
-        have_all_met = all(len(opponents[player]) == len(members) - 1 > 1 for player in members)
-        if max(len(opponents[player]) for player in members) < 3 and not have_all_met:
+        opponent_counts = [len(opponents[player]) for player in members]
+        if max(opponent_counts) < 3 and opponent_counts != [2, 2, 2]:
             return {}
+    # A player who has had only byes goes into the first group.
     return group_of | {
         player: Phrase("Group {name}", name=1) for player in opponents if player not in group_of
     }
@@ -369,58 +438,62 @@ def _groups_by_pairings(games: list[Table]) -> dict[str, str]:
 # Warnings about the guesses
 
 
-def _about_strangers(stated: Plan, tables: list[Table]) -> Iterator[str]:
-    names = dict.fromkeys(name for table in tables for name in table.players.values())
-    strangers = [name for name in names if not stated.entrant(name)]
-    for name in strangers[:_MOST_STRANGERS]:
-        code = "'{spelling}' is not on the list of players; the nearest is '{listed}'"
-        yield Message(code, spelling=name, listed=nearest(name, (entrant.name for entrant in stated.players)))
-    if others := strangers[_MOST_STRANGERS:]:
-        yield Message("nor are {names:some} on the list", names=others)
+def _warn_of_unlisted_names(stated: Plan, tables: list[Table]) -> dict[str, list[NameChange]]:
+    """Return a warning for each name that is not on the list of players, with the renaming that may correct it."""
+    unlisted = [name for name in _player_names(tables) if not stated.entrant(name)]
+    warnings = {}
+    for name in unlisted[:_MOST_UNLISTED_WARNINGS]:
+        match = nearest(name, (entrant.name for entrant in stated.players)) or ""
+        warnings[f"'{name}' is not on the list of players; the nearest is '{match}'"] = [
+            NameChange(name, match)
+        ]
+    if others := unlisted[_MOST_UNLISTED_WARNINGS:]:
+        warnings[f"more names are not on the list of players: {abridged(others)}"] = []
+    return warnings
 
 
-def _about_titles(titles: list[str]) -> Iterator[str]:
-    if len(titles) > 1:
-        yield Message("the games are of {count} events: {names:and}", count=len(titles), names=titles)
+def _warn_of_similar_names(similar: Iterable[tuple[str, str]]) -> dict[str, list[NameChange]]:
+    """Return a warning for each pair of similar names, with the two renamings that would merge the names."""
+    warnings = {}
+    for first, second in similar:
+        text = f"'{first}' and '{second}' may be one player spelled two ways"
+        warnings[text] = [NameChange(second, first), NameChange(first, second)]
+    return warnings
 
 
-def _about_spellings(alike: Iterable[tuple[str, str]]) -> Iterator[str]:
-    for first, second in alike:
-        code = "'{spelling}' and '{other_spelling}' may be one player spelled two ways"
-        yield Message(code, spelling=first, other_spelling=second)
-
-
-def _possible_spellings(groups: list[Group], games: list[Table]) -> Iterator[tuple[str, str]]:
-    """The pairs of names that may be one player's."""
-    opponents = _opponents(games)
-    alike = look_alikes(opponents)
+def _find_similar_names(groups: list[Group], tables: list[Table]) -> Iterator[tuple[str, str]]:
+    """Yield each pair of names that may be two spellings of one player's name."""
+    opponents = _find_opponents(tables)
+    similar = look_alikes(opponents)
     met: dict[str, dict[Round, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for group in (group for group in groups if alike and group.has_true_rounds):
-        for game in games_of(group, groups, games):
-            for name in game.pair:
-                if game.round:
-                    met[name][game.round] |= game.pair - {name}
-    for first, second in alike:
-        # Those who met each other, or different opponents in one round, are two players.
+    for group in (group for group in groups if similar and group.has_real_rounds):
+        for table in tables_of_group(group, groups, tables):
+            for name in table.pair:
+                if table.round:
+                    met[name][table.round] |= table.pair - {name}
+    for first, second in similar:
+        # The names are two people if they played each other, or if they had different opponents in the same round.
         rounds = met[first].keys() & met[second].keys()
         if second not in opponents[first] and all(met[first][round] & met[second][round] for round in rounds):
             yield first, second
 
 
-def _about_group_tags(games: list[Table]) -> Iterator[str]:
-    for groups in _tagged_groups([game for game in games if not game.is_in_named_round]):
-        if torn := [f"{name} ({listed(sorted(own))})" for name, own in groups.items() if len(own) > 1]:
-            yield Message("the tags do not part the groups, as they give several to {torn:some}", torn=torn)
-
-
-def _about_missing_games(groups: list[Group], games: list[Table]) -> Iterator[str]:
-    for group in (group for group in groups if not group.are_finals):
-        opponents = _opponents(games_of(group, groups, games))
-        pairs = combinations(sorted(group.players), 2)
-        if unmet := [
-            f"{first} against {other}" for first, other in pairs if other not in opponents.get(first, ())
+def _warn_of_group_tags(tables: list[Table]) -> Iterator[str]:
+    """Yield a warning for each tag that puts a player into more than one group."""
+    for groups in _read_group_tags([table for table in tables if not table.round_tag.name]):
+        if players := [
+            f"{name} ({listed(sorted(names))})" for name, names in groups.items() if len(names) > 1
         ]:
+            yield f"a group tag is ignored, because it puts players into several groups: {abridged(players)}"
+
+
+def _warn_of_missing_games(groups: list[Group], tables: list[Table]) -> Iterator[str]:
+    """Yield a warning for each group that was guessed to be a round robin although some players have not met."""
+    for group in (group for group in groups if not group.is_finals):
+        opponents = _find_opponents(tables_of_group(group, groups, tables))
+        pairs = combinations(sorted(group.players), 2)
+        if games := [f"{one} against {other}" for one, other in pairs if other not in opponents.get(one, ())]:
             yield (
-                f"this looks like a round robin that lacks a record of {abridged(unmet)};"
-                " if it is a Swiss, set the system to swiss"
+                f"the event looks like a round robin, but there is no record of {abridged(games)};"
+                " if the event is a Swiss, set its system to swiss"
             )

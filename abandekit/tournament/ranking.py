@@ -1,4 +1,8 @@
-"""Putting the players of an event in order."""
+"""Sorts the players of an event by their points and then by the tie-breaks.
+
+The result is a `Ranking`, which keeps every detail of the calculation, so that a report or a site can explain it.
+Programs get the simpler `Standings` instead.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,22 +11,22 @@ from typing import NamedTuple
 
 from abandekit.formats.plan import parse_tiebreaks
 from abandekit.records.rounds import Round
+from abandekit.support.wording import counted
 from abandekit.tournament.guessing import Group
 from abandekit.tournament.state import EventState
 from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import (
-    TERMS,
-    Outing,
+    CALCULATIONS,
+    Contribution,
+    ScorecardEntry,
     Scorecards,
-    Term,
-    by_direct_encounter,
-    direct_terms,
-    grouped,
-    outings_by_player,
-    scorecards_of,
+    direct_contributions,
+    entries_by_player,
+    split_by_direct_encounter,
+    split_by_value,
     total,
 )
-from abandekit.tournament.warnings import Gap, gaps, upset_by_final, warnings_about
+from abandekit.tournament.warnings import MissingRecords, check_winner_of_final, gaps, warnings_about
 
 DEFAULT_TIEBREAKS = {
     "round-robin": ["direct", "wins", "sonneborn-berger", "score-difference"],
@@ -30,54 +34,63 @@ DEFAULT_TIEBREAKS = {
 }
 
 
-class Parting(NamedTuple):
-    """The tie-break that parted some tied players, and their values. Direct encounter can be applied again."""
+class TiebreakDecision(NamedTuple):
+    """The tie-break that separated some tied players, with each player's value in that tie-break.
+
+    `is_repeated` is true if direct encounter was applied again, to the players who were still tied after it.
+    """
 
     tiebreak: str
     values: dict[str, float]
     is_repeated: bool
 
 
-class Placing(NamedTuple):
-    """One player's place in a ranking. `terms` are what each tie-break adds up.
-
-    `parting` is what put the player below the one above, if they have the same points but not the same rank.
-    """
+class RankingRow(NamedTuple):
+    """One player's row in a ranking."""
 
     rank: int
     player: str
     points: float
-    outings: list[Outing]
-    uncounted: list[Outing]
-    terms: dict[str, list[Term]]
-    parting: Parting | None
+    # The player's games and byes that count, and the rounds that the player missed.
+    scorecard: list[ScorecardEntry]
+    # The player's games and byes that do not count.
+    uncounted: list[ScorecardEntry]
+    # For each tie-break, the values that it adds up.
+    contributions: dict[str, list[Contribution]]
+    # Why the player is ranked below the previous row. It is None if the points differ or the rank is shared.
+    decision: TiebreakDecision | None
 
     @property
     def tiebreaks(self) -> dict[str, float]:
-        return {name: total(terms) for name, terms in self.terms.items()}
+        """The player's value in each tie-break."""
+        return {name: total(parts) for name, parts in self.contributions.items()}
 
     @property
     def tally(self) -> tuple[int, int, int]:
-        """The wins, draws and losses. A round without opponent or points is no loss."""
-        points = [outing.points for outing in self.outings if outing.points or outing.opponent]
+        """The numbers of wins, draws and losses. A round without an opponent and without points is not a loss."""
+        points = [entry.points for entry in self.scorecard if entry.points or entry.opponent]
         return points.count(1), points.count(0.5), points.count(0)
 
 
 class GroupRanking(NamedTuple):
+    """The ranking of one group. `tables` are the group's games and byes that have taken place."""
+
     group: Group
-    games: list[Table]
-    placings: list[Placing]
+    tables: list[Table]
+    rows: list[RankingRow]
 
 
 @dataclass
 class Ranking:
+    """The ranking of every group of an event. `tiebreaks` are the names of the tie-breaks, in the order applied."""
+
     event: EventState
     tiebreaks: list[str]
     groups: list[GroupRanking]
     warnings: list[str]
-    # The round after which this is the ranking, if one was asked for.
+    # The last round that was counted, if the caller asked for one. `event` then has no later rounds.
     after: Round | None
-    gaps: list[Gap]
+    missing_records: list[MissingRecords]
 
     @property
     def system(self) -> str:
@@ -85,84 +98,80 @@ class Ranking:
 
     @property
     def is_final(self) -> bool:
-        """Whether all the rounds that are planned have all their results."""
-        event = self.event
-        return 0 < event.planned_rounds <= event.last_round and not (
-            event.pending or event.faulty or self.gaps
-        )
+        """Whether every planned round has been played, and every game has a result that counts."""
+        is_incomplete = self.event.pending or self.event.faulty or self.missing_records
+        return 0 < self.event.planned_rounds <= self.event.last_round and not is_incomplete
 
 
 def rank(
-    whole: EventState, tiebreaks: Iterable[str] | str | None = None, round: int | str | None = None
+    event: EventState, tiebreaks: Iterable[str] | str | None = None, round: int | str | None = None
 ) -> Ranking:
-    """The ranking after a round, or now. The tie-breaks are those given, or the plan's, or those usual for its system."""
-    plan = whole.plan
-    order = plan.tiebreaks if tiebreaks is None else parse_tiebreaks(tiebreaks)
-    names = DEFAULT_TIEBREAKS["swiss" if plan.is_swiss else "round-robin"] if order is None else list(order)
-    after = None if round is None else whole.find_round(round)
-    event = whole.up_to(after) if after else whole
-    warnings = warnings_about(event)
-    if after and (roundless := sum(game.round is None for game in whole.games)):
-        warnings.append(f"{roundless} of the games name no round, so they are not among those up to {after}")
+    """Rank the players of an event. If `round` is given, count only the games up to the end of that round.
+
+    By default, the tie-breaks are those that the plan states, or else the `DEFAULT_TIEBREAKS` of the system.
+    Raise AbandekitError if a tie-break or the round does not exist.
+    """
+    plan = event.plan
+    chosen = plan.tiebreaks if tiebreaks is None else parse_tiebreaks(tiebreaks)
+    names = list(DEFAULT_TIEBREAKS["swiss" if plan.is_swiss else "round-robin"] if chosen is None else chosen)
+    after = None if round is None else event.find_round(round)
+    without_round = sum(table.round is None for table in event.past_tables)
+    event = event.up_to(after) if after else event
+    missing = list(gaps(event))
+    warnings = warnings_about(event, missing)
+    if after and without_round:
+        warnings.append(
+            f"the standings after {after} leave out {counted(without_round, 'game')} without a round"
+        )
     if not plan.is_swiss and any(name.startswith("buchholz") for name in names):
         warnings.append(
-            "Buchholz parts nobody in a round robin, as all have the same opponents; choose another tie-break"
+            "Buchholz breaks no ties in a round robin, because everyone has the same opponents; choose another tie-break"
         )
-    groups = [
-        GroupRanking(own, event.games_of(own), placings(event, own, names))
-        for own in event.groups
-        if own.players
-    ]
-    for _, games, own in groups:
-        warnings += upset_by_final(games, [placing.player for placing in own if placing.rank == 1])
-    return Ranking(event, list(names), groups, warnings, after, list(gaps(event)))
+    groups = [rank_group(event, group, names) for group in event.groups if group.players]
+    for ranked in groups:
+        warnings += check_winner_of_final(ranked.tables, [row.player for row in ranked.rows if row.rank == 1])
+    return Ranking(event, names, groups, warnings, after, missing)
 
 
-class _Sorter:
-    """Parts tied players, and keeps the terms of each tie-break."""
+def rank_group(event: EventState, group: Group, tiebreaks: Sequence[str]) -> GroupRanking:
+    """Rank the players of one group. Players whom no tie-break separates share a rank."""
+    tables = event.past_tables_of(group)
+    cards = Scorecards(group, tables, event.plan.is_swiss)
+    # The contributions by tie-break and by player. `break_tie` fills in those of direct encounter.
+    parts: dict[str, dict[str, list[Contribution]]] = {"direct": defaultdict(list)}
+    for name in (name for name in tiebreaks if name != "direct"):
+        parts[name] = {player: CALCULATIONS[name](cards, player) for player in cards.points}
 
-    def __init__(self, cards: Scorecards, tiebreaks: Sequence[str]) -> None:
-        self.cards = cards
-        self.terms: dict[str, dict[str, list[Term]]] = {
-            name: {player: TERMS[name](cards, player) for player in cards.points}
-            if name in TERMS
-            else defaultdict(list)
-            for name in tiebreaks
-        }
+    def break_tie(
+        tied: list[str], names: Sequence[str], above: TiebreakDecision | None, is_repeated: bool = False
+    ) -> Iterator[tuple[list[str], TiebreakDecision | None]]:
+        """Apply the tie-breaks `names` in turn, and yield the players of each resulting rank, the best rank first.
 
-    def ties(
-        self, tied: list[str], tiebreaks: Sequence[str], above: Parting | None, is_repeated: bool = False
-    ) -> Iterator[tuple[list[str], Parting | None]]:
-        """Those whom no tie-break parts, from the best, each with what parts them from those `above`."""
-        if len(tied) == 1 or not tiebreaks:
+        Each rank comes with the decision that put it below the previous rank. For the first rank, that is `above`.
+        """
+        if len(tied) == 1 or not names:
             yield tied, above
             return
-        name, is_direct = tiebreaks[0], tiebreaks[0] == "direct"
-        terms = direct_terms(self.cards, tied) if is_direct else self.terms[name]
+        name, is_direct = names[0], names[0] == "direct"
+        used = direct_contributions(cards, tied) if is_direct else parts[name]
         if is_direct and not is_repeated:
-            self.terms[name] |= terms
-        parting = Parting(name, {player: total(terms[player]) for player in tied}, is_repeated)
-        parts = by_direct_encounter(self.cards, terms) if is_direct else grouped(tied, parting.values)
-        # Direct encounter is applied again among those who are still tied, for as long as it parts any.
-        again = is_direct and len(parts) > 1
-        for index, part in enumerate(parts):
-            yield from self.ties(
-                part, tiebreaks if again else tiebreaks[1:], parting if index else above, again
-            )
+            parts[name] |= used
+        decision = TiebreakDecision(name, {player: total(used[player]) for player in tied}, is_repeated)
+        subsets = split_by_direct_encounter(cards, used) if is_direct else split_by_value(decision.values)
+        # Direct encounter is applied again to the players who are still tied, until it separates nobody.
+        again = is_direct and len(subsets) > 1
+        for index, subset in enumerate(subsets):
+            yield from break_tie(subset, names if again else names[1:], decision if index else above, again)
 
-
-def placings(event: EventState, group: Group, tiebreaks: Sequence[str]) -> list[Placing]:
-    """A group's players in order. Those whom no tie-break parts share a rank."""
-    games = event.games_of(group)
-    cards = scorecards_of(group, games, event.plan.is_swiss)
-    sorter = _Sorter(cards, tiebreaks)
-    uncounted = outings_by_player(group, [game for game in games if not game.counts])
-    level = grouped(list(cards.points), cards.points)
-    result: list[Placing] = []
-    for tied, parting in [tie for players in level for tie in sorter.ties(players, tiebreaks, None)]:
-        place = len(result) + 1
-        for player in tied:
-            terms = {name: sorter.terms[name][player] for name in tiebreaks}
-            own = cards.points[player], cards.outings[player], uncounted[player], terms
-            result.append(Placing(place, player, *own, parting if player == tied[0] else None))
-    return result
+    uncounted = entries_by_player([table for table in tables if not table.counts])
+    rows: list[RankingRow] = []
+    for equal_points in split_by_value(cards.points):
+        for players, decision in break_tie(equal_points, tiebreaks, None):
+            place = len(rows) + 1
+            for player in players:
+                results = cards.points[player], cards.entries[player], uncounted[player]
+                contributions = {name: parts[name][player] for name in tiebreaks}
+                rows.append(RankingRow(place, player, *results, contributions, decision))
+                # The other players of this rank are level with the row above them.
+                decision = None
+    return GroupRanking(group, tables, rows)

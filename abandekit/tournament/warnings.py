@@ -1,4 +1,8 @@
-"""What about an event should worry its director."""
+"""Finds things in an event that the director should check, such as a rematch or a missing scoresheet.
+
+A warning never changes the standings. The commands, the library and the workbench all show the same text, so a
+warning names no option of a command and no key of event.yaml.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,192 +11,205 @@ from typing import NamedTuple
 
 from abandekit.records.identity import LONGEST_OPENING, TELLING_PLIES
 from abandekit.records.rounds import Round, is_final
-from abandekit.support.wording import Message
-from abandekit.tournament.round_robin import cycles_of, rounds_for
+from abandekit.support.wording import abridged, counted, listed
+from abandekit.tournament.round_robin import count_cycles, rounds_for
 from abandekit.tournament.state import EventState
-from abandekit.tournament.table import Table, deciding_records, seated_by_round
+from abandekit.tournament.table import Table, deciding_records, players_by_round
 
 
-class Gap(NamedTuple):
-    """Players who should have a record in a round, and have none."""
+class MissingRecords(NamedTuple):
+    """The players who were expected to play in a round, but have no record in that round."""
 
     round: int
     names: list[str]
 
 
-def warnings_about(event: EventState) -> list[str]:
+def warnings_about(event: EventState, missing: list[MissingRecords] | None = None) -> list[str]:
+    """Return all the warnings about an event. A caller who already has `gaps(event)` can pass it as `missing`."""
     return [
-        *event.guess_warnings,
-        *_about_seats(event),
-        *_about_attendance(event),
-        *_about_rounds(event),
-        *_about_games(event),
-        *(gap_warning(gap, event) for gap in gaps(event)),
-        *_about_rematches(event),
+        *event.guess.warnings,
+        *_check_pairings(event),
+        *_check_attendance(event),
+        *_check_byes(event),
+        *_check_rounds(event),
+        *_check_games(event),
+        *(gap_warning(records, event) for records in (gaps(event) if missing is None else missing)),
+        *_check_rematches(event),
     ]
 
 
-def _with_true_rounds(event: EventState) -> list[Table]:
-    """The tables that count or will count, of those players who sit down once a round."""
-    names = {name for group in event.groups if group.has_true_rounds for name in group.players}
-    return [own for own in event.tables if own.round and not own.needs_mending and own.pair <= names]
+def _tables_in_real_rounds(event: EventState) -> list[Table]:
+    """Return the tables that count or will count, in the groups whose players have one game in each round."""
+    names = {name for group in event.groups if group.has_real_rounds for name in group.players}
+    return [
+        table for table in event.tables if table.round and not table.needs_mending and table.pair <= names
+    ]
 
 
-def _about_seats(event: EventState) -> Iterator[str]:
-    seats: dict[tuple[str, Round | None], list[Table]] = defaultdict(list)
-    for table in _with_true_rounds(event):
+def _check_pairings(event: EventState) -> Iterator[str]:
+    """Warn of a player with several tables in one round, and of a game that was played with exchanged colours."""
+    by_player_and_round: dict[tuple[str, Round | None], list[Table]] = defaultdict(list)
+    for table in _tables_in_real_rounds(event):
         for name in table.players.values():
-            seats[name, table.round].append(table)
-    for (name, round), tables in seats.items():
-        if round and not _is_one_match(tables):
+            by_player_and_round[name, table.round].append(table)
+    for (name, round), tables in by_player_and_round.items():
+        if round and len(tables) > 1 and not _is_one_match(tables):
             often = "twice" if len(tables) == 2 else f"{len(tables)} times"
             verb = "is paired" if any(table.is_coming for table in tables) else "plays"
             yield f"{name} {verb} {often} in {round.name or f'round {round.number}'}"
-    for table in event.games:
+    for table in event.past_tables:
         if table.pairing and table.pairing.is_reversed(table.players):
-            code = "{game} was played with the colours the other way round; check that its result is the right way round"
-            yield Message(code, game=table.pairing.name)
+            yield f"{table.pairing.name} was played with the colours the other way round; check that the right player won"
 
 
 def _is_one_match(tables: list[Table]) -> bool:
-    """Whether these are games of one pair, told apart by their colours or by numbers such as 3.1 and 3.2."""
+    """Return whether these are games of the same two players, with different colours or numbers such as 3.1 and 3.2."""
     distinct = {(table.players.get("White"), table.round_tag.game) for table in tables}
     is_one_pair = len({table.pair for table in tables}) == 1 and tables[0].kind != "bye"
-    return len(tables) == 1 or (is_one_pair and len(distinct) == len(tables))
+    return is_one_pair and len(distinct) == len(tables)
 
 
-def _about_attendance(event: EventState) -> Iterator[str]:
-    plan = event.plan
-    for table in event.tables:
+def _check_attendance(event: EventState) -> Iterator[str]:
+    """Warn of a game or a bye in a round that the player is listed as missing.
+
+    A round robin is not checked, because its games are often played out of order.
+    """
+    for table in event.tables if event.plan.is_swiss else ():
         number = table.round_number
-        for entrant in filter(None, map(plan.entrant, table.players.values())):
-            if not (number and entrant.is_listed and plan.is_swiss):
-                # In a round robin, games are played out of their order.
+        for entrant in filter(None, map(event.plan.entrant, table.players.values())):
+            if not (number and entrant.is_listed):
                 continue
             if table.state in ("played", "to-be-played") and not entrant.is_expected(number):
                 yield f"{entrant.name} has a game in round {number}, but is listed as not playing then"
-            elif table.bye and table.points(*table.players) and entrant.is_away(number):
+            elif table.bye and table.bye_points and entrant.is_away(number):
                 yield f"{entrant.name} has a bye with points in round {number}, but is listed as not playing then"
-        if table.bye == "allotted" and (points := table.points(*table.players)) != plan.bye:
-            yield f"{table.main.name} is an allotted bye with {points:g} points, but the event gives {plan.bye:g}"
-    allotted = Counter(table.round_number for table in event.tables if table.bye == "allotted")
-    yield from (
-        f"round {number} has {count} allotted byes; two of these players can be paired"
-        for number, count in allotted.items()
-        if count > 1
-    )
-    if not plan.is_swiss and (asking := [own.name for own in plan.players if own.half_point]):
-        yield Message(
-            "a round robin has no half-point byes, so those of {names:some} do not count", names=asking
-        )
 
 
-def _about_rounds(event: EventState) -> Iterator[str]:
+def _check_byes(event: EventState) -> Iterator[str]:
+    """Warn of an allotted bye with the wrong points, of several in one round, and of requested byes in a round robin."""
     plan = event.plan
-    players = sum(own.is_listed for own in plan.players)
-    needed = max([0, *(own.round for own in event.schedule), *(own.round_number for own in event.pending)])
+    allotted = [table for table in event.tables if table.bye == "allotted"]
+    for bye in (bye for bye in allotted if bye.bye_points != plan.bye):
+        yield f"{bye.main.name} is an allotted bye worth {bye.bye_points:g}, but this event's bye is worth {plan.bye:g}"
+    for number, count in Counter(bye.round_number for bye in allotted).items():
+        if count > 1:
+            yield f"round {number} has {count} allotted byes; two of these players could play each other instead"
+    if not plan.is_swiss and (names := [entrant.name for entrant in plan.players if entrant.half_point]):
+        yield f"a round robin has no half-point byes, so the byes requested by {abridged(names)} do not count"
+
+
+def _check_rounds(event: EventState) -> Iterator[str]:
+    """Warn if the stated number of rounds does not suit the games or the players, or if a round is skipped."""
+    plan = event.plan
+    players = sum(entrant.is_listed for entrant in plan.players)
+    scheduled = {fixture.round for fixture in event.schedule}
+    needed = max([0, *scheduled, *(game.round_number for game in event.pending)])
     if 0 < plan.rounds < event.last_round:
         yield f"there are games of round {event.last_round}, but the event has {plan.rounds} rounds"
     elif 0 < plan.rounds < needed:
-        yield f"the event states {plan.rounds} rounds, but its {players} players need {needed} to meet"
+        yield f"the event has {plan.rounds} rounds, but its {players} players need {needed} rounds to meet each other"
     elif plan.is_swiss and players > 1 and plan.rounds > (most := rounds_for(players, plan.system)):
         yield f"round {most + 1} cannot be paired: {players} players have all met after {most} rounds of a Swiss"
-    if event.has_true_rounds:
-        numbers = sorted({table.round_number for table in event.games if table.round_number})
-        paired = {table.round_number for table in event.tables} | {own.round for own in event.schedule}
-        for earlier, later in pairwise(numbers):
-            if later > earlier + 1 and later - 1 not in paired:
-                yield f"round {later} follows round {earlier}: sheets are missing, or a Round tag is mistyped"
+    if event.has_real_rounds:
+        played = sorted({table.round_number for table in event.past_tables if table.round_number})
+        known = {table.round_number for table in event.tables} | scheduled
+        for earlier, later in pairwise(played):
+            if later - 1 not in known:
+                yield f"round {later} follows round {earlier}: scoresheets are missing, or a Round tag is mistyped"
 
 
-def _about_games(event: EventState) -> Iterator[str]:
+def _check_games(event: EventState) -> Iterator[str]:
+    """Warn of tables that count, but whose records look wrong."""
     by_opening: dict[tuple[str, tuple[str, ...]], Table] = {}
     for table in event.counted:
         main = table.main
         if len(main.identity.moves) >= TELLING_PLIES:
-            # A second sheet with a wrong round, name or colour begins like another game of one of its players.
+            # A second scoresheet with a wrong round, name or colour becomes a separate table. Its opening gives it
+            # away, because one of its players then has two games that begin with the same moves.
             opening = main.identity.moves[:LONGEST_OPENING]
             firsts = [by_opening.setdefault((name, opening), table) for name in table.players.values()]
             if twin := next((first for first in firsts if first is not table), None):
                 yield (
                     f"{twin.main.name} and {main.name} both count, but begin with the same moves;"
-                    " if they are one game, correct its tags"
+                    " if they are the same game, correct the round or the names"
                 )
-        if table.kind == "bye" and table.result in ("1-0", "0-1") and not table.points(*table.players):
-            yield f"{main.name} is a bye whose result gives the point to the empty side"
-        deciding = deciding_records(table)
-        if deciding and all(
-            any(own.code == "unfinished" for own in each.report.problems) for each in deciding
-        ):
-            yield f"{main.name} counts, though it did not end and names no Termination"
-    roundless = sum(table.round is None for table in event.counted)
-    if 0 < roundless < len(event.counted):
-        yield f"{roundless} of the games name no round"
+        if table.kind == "bye" and table.result in ("1-0", "0-1") and not table.bye_points:
+            yield f"{main.name} is a bye, but its result gives the point to the side that has no player"
+        codes = [{problem.code for problem in source.report.problems} for source in deciding_records(table)]
+        if codes and "unfinished" in set.intersection(*codes):
+            yield f"{main.name} counts, but its moves stop before the end of the game and no Termination tag says why"
+    without_round = sum(table.round is None for table in event.counted)
+    if 0 < without_round < len(event.counted):
+        yield f"the round is not given for {counted(without_round, 'game')}"
 
 
-def gaps(event: EventState) -> Iterator[Gap]:
-    """Where a sheet seems to be lost."""
+def gaps(event: EventState) -> Iterator[MissingRecords]:
+    """Yield each round in which a scoresheet seems to be lost, with the players who have no record in that round."""
     plan = event.plan
-    seated = seated_by_round(table for table in event.all_tables if table.state != "unpaired")
-    for group in (group for group in event.groups if group.has_true_rounds and not group.are_finals):
+    present = players_by_round(table for table in event.all_tables if table.state != "unpaired")
+    # A player's game without a round could belong to any round.
+    with_roundless_game = present[0]
+    for group in (group for group in event.groups if group.has_real_rounds and not group.is_finals):
         entrants = list(filter(None, map(plan.entrant, group.players)))
-        for number in sorted(number for number in seated if 0 < number <= event.last_round):
-            names = [own.name for own in entrants if own.is_expected(number) and own.name not in seated[0]]
-            names = [name for name in names if name not in seated[number]]
-            if names and (plan.is_swiss or _have_yet_to_meet(event, names)):
-                yield Gap(number, names)
+        for number in sorted(number for number in present if 0 < number <= event.last_round):
+            expected = [entrant.name for entrant in entrants if entrant.is_expected(number)]
+            names = [
+                name for name in expected if name not in present[number] and name not in with_roundless_game
+            ]
+            if names and (plan.is_swiss or _lack_a_game(event, names)):
+                yield MissingRecords(number, names)
 
 
-def _have_yet_to_meet(event: EventState, names: list[str]) -> bool:
-    """Whether two of these players of a round robin lack a game with each other that no later round will give them."""
-    games = [own.pair for own in event.all_tables if own.state != "unpaired"]
-    games += [frozenset([own.black.name, own.white.name]) for own in event.schedule]
-    among = set(names)
-    due = cycles_of(event.plan.system) * len(names) * (len(names) - 1) // 2
-    return sum(len(pair) == 2 and pair <= among for pair in games) < due
+def _lack_a_game(event: EventState, names: list[str]) -> bool:
+    """Return whether a game between two of these round-robin players is neither recorded, paired nor scheduled."""
+    pairs = [table.pair for table in event.all_tables if table.state != "unpaired"]
+    pairs += [frozenset([fixture.black.name, fixture.white.name]) for fixture in event.schedule]
+    players = set(names)
+    needed = count_cycles(event.plan.system) * len(names) * (len(names) - 1) // 2
+    return sum(len(pair) == 2 and pair <= players for pair in pairs) < needed
 
 
-def gap_warning(gap: Gap, event: EventState) -> str:
-    one, several = (
-        "{names:some} has no record in round {round}, so a sheet may be missing",
-        "{names:some} have no record in round {round}, so a sheet may be missing",
+def gap_warning(missing: MissingRecords, event: EventState) -> str:
+    """Return the warning about players who have no record in a round."""
+    verb = "has" if len(missing.names) == 1 else "have"
+    text = (
+        f"{abridged(missing.names)} {verb} no record in round {missing.round}, so a scoresheet may be missing"
     )
-    warning = Message(one, several, names=gap.names, round=gap.round, count=len(gap.names))
-    code = "{warning}; if none is, state the absence with {key}"
-    return Message(code, warning=warning, key="from, until or absent") if event.plan.file else warning
+    advice = "if no scoresheet is missing, enter the absence, late entry or withdrawal in the list of players"
+    return f"{text}; {advice}" if event.plan.file else text
 
 
-def _about_rematches(event: EventState) -> Iterator[str]:
-    """In a Swiss nobody meets an opponent twice, or gets a second bye. In a round robin, pairings are not repeated."""
+def _check_rematches(event: EventState) -> Iterator[str]:
+    """Warn of a rematch or a second bye in a Swiss.
+
+    In a round robin, warn of two players who are paired too often, but only while one of their games is unplayed.
+    """
     plan = event.plan
-    rounds: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    for table in (table for table in _with_true_rounds(event) if table.round_number):
-        if plan.is_swiss:
-            is_meeting = table.kind == "played" or table.bye in ("allotted", "granted")
-        else:
-            is_meeting = table.pairing is not None
-        if is_meeting:
-            rounds[tuple(sorted(table.pair))].add(table.round_number)
-    coming = {table.pair for table in event.pending}
-    for names, numbers in rounds.items():
-        if len(numbers) > cycles_of(plan.system) and (plan.is_swiss or frozenset(names) in coming):
-            if len(names) == 1:
-                code = "{names:and} has a bye in rounds {rounds:and}, but a Swiss gives nobody a second bye"
+    rounds: dict[frozenset[str], set[int]] = defaultdict(set)
+    for table in (table for table in _tables_in_real_rounds(event) if table.round_number):
+        counts_in_swiss = table.kind == "played" or table.bye in ("allotted", "granted")
+        if counts_in_swiss if plan.is_swiss else table.pairing:
+            rounds[table.pair].add(table.round_number)
+    unplayed = {table.pair for table in event.pending}
+    for pair, numbers in rounds.items():
+        if len(numbers) > count_cycles(plan.system) and (plan.is_swiss or pair in unplayed):
+            who, when = listed(sorted(pair)), listed(map(str, sorted(numbers)))
+            if len(pair) == 1:
+                yield f"{who} has a bye in rounds {when}, but a Swiss gives nobody a second bye"
             elif plan.is_swiss:
-                code = "{names:and} meet in rounds {rounds:and}, but a Swiss has no rematch"
+                yield f"{who} meet in rounds {when}, but a Swiss has no rematch"
             else:
-                code = "{names:and} meet in rounds {rounds:and}, which is a rematch too many for this round robin"
-            yield Message(code, names=names, rounds=sorted(numbers))
+                yield f"{who} meet in rounds {when}, which is more often than this round robin allows"
 
 
-def upset_by_final(games: list[Table], leaders: list[str]) -> Iterator[str]:
-    """A ranking adds up points, which need not put the winner of a final first."""
+def check_winner_of_final(tables: list[Table], leaders: list[str]) -> Iterator[str]:
+    """Warn if the winner of a final is not the only one of the `leaders`, who are the players with rank 1."""
     points: dict[str, float] = defaultdict(float)
-    for game in games:
-        if game.round and is_final(game.round) and game.counts:
-            for side, name in game.players.items():
-                points[name] += game.points(side)
+    for table in tables:
+        if table.round and is_final(table.round) and table.counts:
+            for side, name in table.players.items():
+                points[name] += table.points(side)
     most = max(points.values(), default=0)
     winners = [name for name in points if points[name] == most]
     if len(winners) == 1 and winners != leaders:
-        yield f"{winners[0]} won the final but does not lead the table, which adds up the points of all its rounds"
+        yield f"{winners[0]} won the final, but does not lead the standings, which add up the points of all rounds"

@@ -1,4 +1,4 @@
-"""A site's links last through corrections."""
+"""Links to a published site keep working after names and moves are corrected."""
 
 import re
 
@@ -19,7 +19,7 @@ def heading(page):
 
 
 @pytest.mark.parametrize("has_plan", [True, False])
-def test_every_link_lasts_through_corrections_of_names(tmp_path, has_plan):
+def test_every_link_still_works_after_players_are_renamed(tmp_path, has_plan):
     folder, site = tmp_path / "event", tmp_path / "site"
     run_event(folder, 2, "swiss", 11, 3, [f"Player {letter}" for letter in "ABCDEFGHIJK"])
     if not has_plan:
@@ -34,7 +34,7 @@ def test_every_link_lasts_through_corrections_of_names(tmp_path, has_plan):
         assert {page: heading(destination(page)) for page in pages} == pages
 
 
-def test_a_game_whose_moves_and_name_are_mended_together(tmp_path):
+def test_a_game_is_found_after_a_move_and_a_name_are_corrected_together(tmp_path):
     tags = {"Round": "1", "White": "Club A", "Black": "Clbu B", "Result": "1-0"}
     abandekit.publish([abandekit.Record.from_moves(["d5", *RULEBOOK[1:]], tags)], tmp_path)
     (old,) = tmp_path.glob("games/*.html")
@@ -42,24 +42,7 @@ def test_a_game_whose_moves_and_name_are_mended_together(tmp_path):
     assert destination(old) != old and heading(destination(old)) == "Club A vs Club B"
 
 
-def test_a_long_name_fits_a_phone_and_hides_no_figure(page, tmp_path):
-    names = [
-        "Donaudampfschifffahrtsgesellschaftskapitänswitwe von Irgendwo",
-        *(f"Player {n}" for n in range(19)),
-    ]
-    run_event(tmp_path / "event", 1, "swiss", 20, 4, names)
-    abandekit.event(tmp_path / "event", rounds=5)
-    abandekit.pair(tmp_path / "event")
-    run("publish", tmp_path / "event", "-o", tmp_path / "site")
-    page.set_viewport_size({"width": 360, "height": 740})
-    for address in (next((tmp_path / "site").glob("players/donau*")), tmp_path / "site" / "index.html"):
-        page.goto(address.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert "Round 5" in page.locator("#coming h2").inner_text()
-    assert page.locator(".ranks td").evaluate_all("cells => cells.every(cell => cell.offsetWidth)")
-
-
-def test_two_opponents_renamed_together_but_not_another_person(tmp_path):
+def test_two_renamed_opponents_are_found_but_a_replaced_player_is_not(tmp_path):
     for white, black, other in (("Ann Lee", "Dee Fox", "Eve Orr"), ("Ann Smith", "Dorothea Fox", "Ida Orr")):
         pages = list(tmp_path.glob("site/*/*.html"))
         abandekit.event(tmp_path / white, players=[white, black, other])

@@ -2,16 +2,14 @@
 
 import io
 import re
-import zipfile
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import abandekit
-from tests.events import round_robin, swiss, with_mishaps
-from tests.support import DATA, run, run_json
+from tests.events import round_robin, run_event, swiss, with_mishaps
+from tests.support import run, run_json
 
 PHONE = {"width": 390, "height": 800}
 
@@ -28,11 +26,19 @@ def site(event, tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def expect(page):
+    """Playwright's assertions. They are imported here, so that the tests without a browser do not need Playwright."""
+    from playwright.sync_api import expect
+
+    return expect
+
+
 def games_by_address(folder):
     return {path.stem: path.read_text() for path in Path(folder, "games").glob("*.agn")}
 
 
-def test_every_link_leads_to_a_file_and_the_downloads_hold_the_games(event, site):
+def test_every_link_leads_to_a_file_and_the_download_contains_the_games(event, site):
     for page in site.rglob("*.html"):
         for target in set(re.findall(r'href="([^"#:]+)[#"]', page.read_text())):
             assert (page.parent / target).is_file(), (page, target)
@@ -40,27 +46,25 @@ def test_every_link_leads_to_a_file_and_the_downloads_hold_the_games(event, site
     assert len(stored) == len(event) - 1 and all(record in stored for record in event[:-1])
 
 
-def test_addresses_last_while_games_come_go_and_are_mended(event, workspace):
+def test_addresses_stay_the_same_when_games_are_added_removed_and_corrected(event, workspace):
     abandekit.publish(event[:20] + event[-1:], "site")
     before = games_by_address("site")
-    mended = event[0].with_move(9, swiss(31, 1)[0].moves[8]).with_tags(Event="Spring Open")
-    abandekit.publish([*event[24:20:-1], *event[19:4:-1], mended], "site")
+    corrected = event[0].with_move(9, swiss(31, 1)[0].moves[8]).with_tags(Event="Spring Open")
+    abandekit.publish([*event[24:20:-1], *event[19:4:-1], corrected], "site")
     after = games_by_address("site")
     kept = before.keys() & after.keys()
     assert len(kept) == 16 and [after[name] for name in kept if after[name] != before[name]] == [
-        abandekit.dumps(mended)
+        abandekit.dumps(corrected)
     ]
 
 
-def test_old_addresses_lead_on_to_their_games(page):
-    zipfile.ZipFile(DATA / "site-0.1.zip").extractall("site")
-    first, *others = abandekit.read("records/winter-cup/round1.agn")
-    abandekit.publish(others, "site")
-    assert not Path("site/games/001.html").exists()
-    renamed = [abandekit.edit(game, rename={others[0].tags["White"]: "Club Z"}) for game in others]
-    abandekit.publish([first, *renamed], "site")
-    page.goto(Path("site/games/002.html").resolve().as_uri() + "#ply-3")
-    expect(page.get_by_role("heading", level=1)).to_have_text(f"Club Z vs {others[0].tags['Black']}")
+def test_an_old_link_to_a_move_forwards_to_that_move(page, expect):
+    game, *_ = abandekit.read("records/winter-cup/round1.agn")
+    abandekit.publish([game], "site")
+    (old,) = Path("site/games").glob("*.html")
+    abandekit.publish([game.with_tags(White="Club Z")], "site")
+    page.goto(old.resolve().as_uri() + "#ply-3")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Club Z vs {game.tags['Black']}")
     expect(page.locator("#board [data-cell]")).to_have_count(3)
 
 
@@ -84,12 +88,12 @@ def test_publish_touches_only_its_own_files(workspace):
         Path(name).write_bytes(original)
 
 
-def test_a_site_among_the_records_is_not_read_as_more_of_them(workspace):
+def test_a_site_inside_the_event_folder_is_not_read_as_more_games(workspace):
     run("publish", "records/winter-cup", "-o", "records/winter-cup/site")
     assert run_json("validate", "records/winter-cup")[1]["summary"]["games"] == 15
 
 
-def test_names_reach_neither_markup_nor_paths(workspace):
+def test_names_are_escaped_in_pages_and_cleaned_in_paths(workspace):
     run("publish", "-", "-o", "site", stdin='[White "<b>../x"] [Black "世"] [Termination "time"] d4 1-0')
     files = [path.relative_to("site").as_posix() for path in Path("site").rglob("*.html")]
     assert len(files) == 4 and all(
@@ -99,7 +103,7 @@ def test_names_reach_neither_markup_nor_paths(workspace):
     assert "&lt;b&gt;../x" in Path("site/index.html").read_text()
 
 
-def test_a_player_follows_links_from_the_standings_to_the_next_game(page, event, site):
+def test_a_player_follows_links_from_the_standings_to_the_next_game(page, expect, event, site):
     page.goto((site / "index.html").as_uri())
     ruled = event[1]
     page.get_by_role("region", name="Standings").get_by_role(
@@ -117,7 +121,7 @@ def test_a_player_follows_links_from_the_standings_to_the_next_game(page, event,
     expect(page.get_by_role("heading", name="Round 1")).to_be_in_viewport()
 
 
-def test_a_game_that_does_not_count_says_why_everywhere(page, site):
+def test_a_game_that_does_not_count_says_why_everywhere(page, expect, site):
     page.goto((site / "index.html").as_uri())
     reason = re.compile("already taken")
     expect(page.locator("#crosstable a.out").first).to_have_attribute("title", reason)
@@ -127,7 +131,7 @@ def test_a_game_that_does_not_count_says_why_everywhere(page, site):
     expect(page.locator("header .notice")).to_contain_text(reason)
 
 
-def test_on_a_phone_words_stay_whole_and_names_in_view(page, site):
+def test_on_a_phone_words_stay_whole_and_names_in_view(page, expect, site):
     page.set_viewport_size(PHONE)
     page.goto((site / "index.html").as_uri() + "#standings")
     broken = page.evaluate("""() => [...document.querySelectorAll("td.name, th.name a")].filter((cell) => {
@@ -143,6 +147,23 @@ def test_on_a_phone_words_stay_whole_and_names_in_view(page, site):
     last_row.locator("td").last.scroll_into_view_if_needed()
     for cell in (last_row.locator(".number"), last_row.locator(".name")):
         expect(cell).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_long_name_fits_a_phone_and_hides_no_figure(page, tmp_path):
+    names = [
+        "Donaudampfschifffahrtsgesellschaftskapitänswitwe von Irgendwo",
+        *(f"Player {n}" for n in range(19)),
+    ]
+    run_event(tmp_path / "event", 1, "swiss", 20, 4, names)
+    abandekit.event(tmp_path / "event", rounds=5)
+    abandekit.pair(tmp_path / "event")
+    run("publish", tmp_path / "event", "-o", tmp_path / "site")
+    page.set_viewport_size({"width": 360, "height": 740})
+    for address in (next((tmp_path / "site").glob("players/donau*")), tmp_path / "site" / "index.html"):
+        page.goto(address.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert "Round 5" in page.locator("#coming h2").inner_text()
+    assert page.locator(".ranks td").evaluate_all("cells => cells.every(cell => cell.offsetWidth)")
 
 
 @pytest.mark.parametrize("players", [20, 32])
@@ -183,7 +204,7 @@ def test_a_keyboard_reaches_a_game_in_a_few_keys(page, site):
     assert "/games/" in page.evaluate("document.activeElement.href")
 
 
-def test_an_old_address_still_leads_on_after_a_move_is_mended(event, workspace):
+def test_an_old_address_still_forwards_after_a_move_is_corrected(event, workspace):
     abandekit.publish(event[5:6], "site")
     (old,) = Path("site/games").glob("*.html")
     renamed = event[5].with_tags(White="Club Renamed")
@@ -192,6 +213,7 @@ def test_an_old_address_still_leads_on_after_a_move_is_mended(event, workspace):
         assert "club-renamed" in old.read_text()
 
 
-def test_no_records_do_not_empty_a_site(site):
+def test_publishing_no_records_is_refused_and_keeps_the_site(site):
     with pytest.raises(abandekit.AbandekitError, match="no records"):
         abandekit.publish(iter([]), site)
+    assert games_by_address(site)

@@ -1,3 +1,5 @@
+"""The standings: tie-breaks, the records that are left out, groups, and warnings."""
+
 import json
 import random
 import subprocess
@@ -7,7 +9,10 @@ from dataclasses import astuple
 import pytest
 
 from abandekit import AbandekitError, Record, parse, read, standings
+from abandekit.formats.plan import Entrant, Plan
 from abandekit.support.names import look_alikes
+from abandekit.tournament.second_sheets import find_second_sheets
+from abandekit.tournament.state import state_of
 from tests.events import round_robin
 from tests.support import DATA, RULEBOOK, run, run_json
 
@@ -39,7 +44,7 @@ def pairings(rng, players, system):
 
 
 def simulated(seed, system):
-    """An event with forfeits, byes and withdrawals, as records and in FIDE's report format."""
+    """Return a random event with forfeits, byes and withdrawals, both as records and as a TRF."""
     rng = random.Random(seed)
     players = range(1, rng.randint(7, 12))
     records, rows, points = [], dict.fromkeys(players, ""), dict.fromkeys(players, 0)
@@ -95,7 +100,7 @@ def test_tiebreaks_and_ranks_agree_with_gacrux(system, seed, tmp_path):
     assert ours == theirs
 
 
-def test_counts_shared_ranks_and_crosstable():
+def test_tallies_shared_ranks_and_the_crosstable():
     records = [game(1, "A", "B", "1/2-1/2"), game(2, "C", "A", "0-1", "forfeit"), game(3, "B", "C", "1-0")]
     table = standings(records)
     assert [astuple(row)[:6] for row in table.rows] == [
@@ -115,7 +120,7 @@ def test_score_difference_comes_from_the_board():
     ]
 
 
-def test_what_is_left_out():
+def test_each_record_that_is_left_out_has_a_reason_and_advice():
     records = [
         *[game(1, "A", "B", "1-0")] * 2,
         game(1, "C", "D", "1-0"),
@@ -145,17 +150,49 @@ def test_two_different_games_of_one_pairing_both_count():
     assert "A plays twice in round 1" in event.warnings
 
 
-def test_warnings():
+def test_warnings_about_titles_spellings_and_two_games_in_a_round():
     records = [
         game(1, "Club Peña", "Club A", "1-0", Event="Cup"),
         game(1, "Club A", "Club B", "1-0", Event="League"),
         game(2, "club pena", "Club B", "1-0"),
     ]
     assert standings(records).warnings == [
-        "the games are of 2 events: Cup and League",
+        "the games come from 2 different events: Cup and League",
         "'Club Peña' and 'club pena' may be one player spelled two ways",
         "Club A plays twice in round 1",
     ]
+
+
+def test_a_warning_about_a_spelling_comes_with_renamings():
+    records = [game(1, "Club Peña", "Bob", "1-0"), game(2, "club pena", "Bob", "1-0")]
+    guess = state_of(records, Plan(system="swiss")).guess
+    assert [guess.name_changes[warning] for warning in guess.warnings] == [
+        [("club pena", "Club Peña"), ("Club Peña", "club pena")]
+    ]
+    guess = state_of(records, Plan(system="swiss", players=(Entrant("Club Peña"), Entrant("Bob")))).guess
+    assert [guess.name_changes[warning] for warning in guess.warnings] == [[("club pena", "Club Peña")]]
+
+
+def test_possible_second_sheets_come_in_order_of_likelihood():
+    games = [(1, "A", "B"), (1, "C", "D"), (1, "A", "Bee"), (2, "A", "B"), (1, "A", "B")]
+    records = parse(
+        " ".join(
+            f'[Round "{round}"] [White "{white}"] [Black "{black}"] d4 *' for round, white, black in games
+        )
+    )
+    origin = records[0].origin
+    sheets = find_second_sheets(state_of(records, Plan()), records[0], (origin.file, origin.index))
+    assert [(source.place[1], is_same_game) for source, is_same_game in sheets] == [
+        (5, True),
+        (4, False),
+        (3, False),
+    ]
+
+
+def test_byes_are_past_tables_but_not_games():
+    event = state_of([game(1, "A", "B", "1-0"), game(1, "C", None, "1-0", "bye")], Plan())
+    assert [table.state for table in event.past_tables] == ["played", "bye"]
+    assert [table.state for table in event.games] == ["played"]
 
 
 @pytest.mark.parametrize(
@@ -179,7 +216,7 @@ def test_names_that_look_alike(other, alike):
     assert bool(look_alikes(["North Harbour", other, "Club 10", "Club 11", "Club A", "Club B"])) == alike
 
 
-def test_invalid_games_make_it_exit_1_and_names_stay_text(workspace):
+def test_an_invalid_game_gives_exit_status_1_and_csv_has_no_formulas(workspace):
     assert run("standings", "records/winter-cup/round1.agn").exit_code == 0
     status, report = run_json("standings", "records/winter-cup")
     assert (status, [entry["reason"] for entry in report["left_out"]]) == (1, ["invalid"] * 3)
@@ -211,14 +248,14 @@ def test_a_match_and_named_rounds():
         standings(records, round=4)
 
 
-def test_divisions_that_never_met_are_ranked_apart():
+def test_divisions_that_never_met_are_ranked_separately():
     table = standings(read(DATA / "cases" / "abstract-play-two-divisions.json"))
     leaders = [row.group for row in table.rows if row.rank == 1]
     assert (table.system, table.warnings, sorted(set(leaders))) == ("round-robin", [], ["Group 1", "Group 2"])
     assert table.as_csv().splitlines()[1].endswith(",Group 1")
 
 
-def test_groups_by_tag_with_a_final_but_not_a_swiss_after_its_first_round():
+def test_tags_make_groups_with_a_final_but_one_swiss_round_makes_no_groups():
     first_round = [game(1, "A", "B", "1-0"), game(1, "C", "D", "1-0")]
     assert {row.group for row in standings(first_round).rows} == {None}
     tagged = [record.with_tags(Group=name) for record, name in zip(first_round, "XY", strict=True)]
@@ -230,7 +267,7 @@ def test_groups_by_tag_with_a_final_but_not_a_swiss_after_its_first_round():
     ]
 
 
-def test_a_round_robin_with_a_sheet_missing_stays_one_and_says_so():
+def test_a_round_robin_with_a_missing_scoresheet_is_recognised_with_a_warning():
     whole = round_robin(6)
     table = standings(whole[1:])
     (warning,) = table.warnings
@@ -240,7 +277,7 @@ def test_a_round_robin_with_a_sheet_missing_stays_one_and_says_so():
     assert standings(whole, round=2).system == "round-robin"
 
 
-def test_a_ladder_lists_only_the_games_that_each_has_played():
+def test_a_ladder_lists_only_the_games_that_each_player_has_played():
     rng = random.Random(1)
     table = standings(game(number, *map(str, rng.sample(range(60), 2)), "1-0") for number in range(1, 1001))
     assert sum(len(row["rounds"]) for row in table.as_dict()["standings"]) == 2000
@@ -293,7 +330,7 @@ def test_the_fullest_record_counts_and_the_other_shows_where_it_differs():
         ([game(1, "Club Müller", "B", "1-0"), game(1, "Club Mueller", "B", "1-0")], "spelled two ways"),
     ],
 )
-def test_what_would_falsify_a_table_is_named(records, words):
+def test_warnings_about_mistakes_that_would_distort_the_standings(records, words):
     assert any(words in warning for warning in standings(records).warnings)
 
 

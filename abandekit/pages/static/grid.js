@@ -1,5 +1,7 @@
-// A table of many links is one stop for the Tab key. The arrow keys move within it.
+// Keyboard navigation for the site's tables that have the attribute `data-grid`. Such a table has many links, so the
+// Tab key stops at only one of them, and the arrow keys move from link to link.
 
+// For each key, the number of rows to move down and the number of links to move right.
 const STEPS = new Map([
   ["ArrowLeft", [0, -1]],
   ["ArrowRight", [0, 1]],
@@ -8,7 +10,7 @@ const STEPS = new Map([
 ]);
 
 /**
- * The nearest link from `link` in a direction.
+ * Return the next link after `link` in the direction of `step`, or undefined if there is none.
  * @param {HTMLTableElement} table
  * @param {HTMLAnchorElement} link
  * @param {number[]} step
