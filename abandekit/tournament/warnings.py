@@ -31,7 +31,7 @@ def warnings_about(event: EventState, missing: list[MissingRecords] | None = Non
         *_check_pairings(event),
         *_check_attendance(event),
         *_check_byes(event),
-        *_check_rounds(event),
+        *_check_round_numbers(event),
         *_check_games(event),
         *(gap_warning(records, event) for records in (gaps(event) if missing is None else missing)),
         *_check_rematches(event),
@@ -70,7 +70,7 @@ def _is_one_match(tables: list[Table]) -> bool:
 
 
 def _check_attendance(event: EventState) -> Iterator[str]:
-    """Warn of a game or a bye in a round that the player is listed as missing.
+    """Warn of a game or a bye in a round in which, according to the plan, the player does not play.
 
     A round robin is not checked, because its games are often played out of order.
     """
@@ -98,7 +98,7 @@ def _check_byes(event: EventState) -> Iterator[str]:
         yield f"a round robin has no half-point byes, so the byes requested by {abridged(names)} do not count"
 
 
-def _check_rounds(event: EventState) -> Iterator[str]:
+def _check_round_numbers(event: EventState) -> Iterator[str]:
     """Warn if the stated number of rounds does not suit the games or the players, or if a round is skipped."""
     plan = event.plan
     players = sum(entrant.is_listed for entrant in plan.players)
