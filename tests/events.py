@@ -1,4 +1,4 @@
-"""Computer-played events with all that goes wrong at real ones."""
+"""Builds computer-played events for the tests, with the mishaps that occur at real events."""
 
 import random
 from dataclasses import replace
@@ -13,7 +13,7 @@ NAMES = [f"{kind} {place}" for place in PLACES for kind in KINDS]
 
 
 def swiss(players=31, rounds=7):
-    """Paired at random without rematches. It has a bye a round if the number of players is odd."""
+    """Return the records of a Swiss that is paired at random, without rematches. An odd field has a bye in each round."""
     rng, met, records = random.Random(players), set(), []
     for number in range(1, rounds + 1):
         while True:
@@ -33,7 +33,11 @@ def swiss(players=31, rounds=7):
 
 
 def with_mishaps(records):
-    """An illegal move, one with a ruling, a sheet that stops, a result alone, a forfeit and a second sheet."""
+    """Return the records with six mishaps.
+
+    The first five games get an illegal move, an illegal move with a ruling, moves that stop early, a result without
+    moves, and a forfeit. The sixth game gets a second scoresheet.
+    """
     illegal, ruled, stops, bare, forfeit, *others = records
     return [
         illegal.with_move(9, illegal.moves[0]),
@@ -47,7 +51,7 @@ def with_mishaps(records):
 
 
 def round_robin(players):
-    """Results alone."""
+    """Return the records of a round robin, with random results and no moves."""
     rng = random.Random(players)
     results = ["1-0", "0-1", "1/2-1/2"]
     return [
@@ -65,7 +69,7 @@ def round_robin(players):
 
 
 def enter_results(folder, rng, round, scores=True):
-    """Give each open pairing of a round a result: in its own file, or in another. Some are forfeits."""
+    """Give each unplayed game of a round a random result, either in the round's file or in a new file. Some are forfeits."""
     in_place, apart = [], []
     for record in abandekit.read(folder):
         if record.tags.get("Round") == str(round) and record.tags["Result"] == "*":
@@ -81,7 +85,7 @@ def enter_results(folder, rng, round, scores=True):
 
 
 def run_event(folder, seed, system, size, rounds=None, names=None):
-    """An event from its list to its last result, with absences, a withdrawal and, in a Swiss, late entries."""
+    """Run a whole event in a folder. It has an absence and a withdrawal, and a Swiss also has late entries."""
     rng = random.Random(seed)
     names = names or [f"Player {number}" for number in range(1, size + 1)]
     players = [

@@ -1,118 +1,96 @@
-"""abandekit event"""
+"""The command `abandekit event`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated
 
 from abandekit.cli import options
 from abandekit.cli.output import FINE, say, warn
 from abandekit.support.errors import AbandekitError
-from abandekit.support.notes import note
 from abandekit.support.terminal import aligned
 from abandekit.support.wording import counted, quoted
-from abandekit.tournament import event as library
-from abandekit.tournament.event_folder import EventFolder
+from abandekit.tournament.event import PlayerUpdates, update_event
 from abandekit.tournament.state import EventState
 from abandekit.tournament.warnings import warnings_about
 
+_entry = partial(options.option, section="Entering players")
+_change = partial(options.option, "NAME", section="Changing the list of players (each can be repeated)")
+_absence = partial(options.option, "NAME=ROUND", section="Absences (each can be repeated)")
+_setting = partial(options.option, section="Settings (an empty text removes a setting)")
+_Text = str | None
+_Texts = list[str] | None
 
-def _setting(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Settings")
+_PLAYERS_HELP = (
+    "Enter the players of an entry list, which is a spreadsheet or a text file with one player in each row."
+    " If LIST is a folder of games, enter everyone who plays in them. Nobody is removed."
+)
+_SYSTEM_HELP = f"{options.SYSTEM_HELP} Default: guessed from the games. The pair command assumes swiss."
+_TIEBREAKS_HELP = f"{options.TIEBREAKS_HELP} Default: the usual tie-breaks for the system."
+_BYE_HELP = "Points for the player who is left over when a Swiss round is paired. Default: 1."
+_WITHDRAWALS_HELP = (
+    "What happens when a player leaves a round robin. With forfeit, the player loses the remaining games. With annul,"
+    " the player's results are dropped if the player has played fewer than half of the games. Default: forfeit."
+)
 
 
-def _players(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Players")
+@dataclass(frozen=True)
+class _PlayerOptions:
+    players: Annotated[_Text, _entry("LIST", _PLAYERS_HELP)] = None
+    encoding: Annotated[_Text, _entry("NAME", "Text encoding of the entry list. Default: detected.")] = None
+    add: Annotated[_Texts, _change("Enter one player.")] = None
+    remove: Annotated[_Texts, _change("Remove a player who has not been paired yet.")] = None
+    withdraw: Annotated[_Texts, _change("Withdraw a player from the rest of the event.")] = None
+    reinstate: Annotated[_Texts, _change("Cancel a player's withdrawal.")] = None
+    absent: Annotated[_Texts, _absence("The player misses this round, and gets no point.")] = None
+    half_point: Annotated[_Texts, _absence("The player misses this round, and gets half a point.")] = None
+    present: Annotated[_Texts, _absence("The player plays this round after all.")] = None
+
+    def as_updates(self) -> PlayerUpdates:
+        names = (self.add or [], self.remove or [], self.withdraw or [], self.reinstate or [])
+        absent = _rounds_by_name("--absent", self.absent)
+        half_point = _rounds_by_name("--half-point", self.half_point)
+        present = _rounds_by_name("--present", self.present)
+        return PlayerUpdates(self.players, self.encoding, *names, absent, half_point, present)
 
 
-def event(
-    folder: options.EventFolder,
-    players: Annotated[
-        str | None,
-        _players("LIST", "An entry list: a spreadsheet or text with a name a row, or a folder of games."),
-    ] = None,
-    encoding: Annotated[str | None, _players("NAME", "The text encoding of the entry list.")] = None,
-    add: Annotated[
-        list[str] | None, _players("NAME", "Enter one player. Repeatable, like those below.")
-    ] = None,
-    remove: Annotated[
-        list[str] | None, _players("NAME", "Take a player who has not been paired off the list.")
-    ] = None,
-    withdraw: Annotated[list[str] | None, _players("NAME", "Pair this player no more.")] = None,
-    reinstate: Annotated[list[str] | None, _players("NAME", "Take back a withdrawal.")] = None,
-    absent: Annotated[
-        list[str] | None, _players("NAME=ROUND", "The player misses this round, for no point.")
-    ] = None,
-    half_point: Annotated[
-        list[str] | None, _players("NAME=ROUND", "The player misses this round, for half a point.")
-    ] = None,
-    present: Annotated[
-        list[str] | None, _players("NAME=ROUND", "The player plays this round after all.")
-    ] = None,
-    title: Annotated[str | None, _setting("TEXT", "The event's name.")] = None,
-    system: Annotated[str | None, _setting("NAME", "swiss, round-robin or double-round-robin.")] = None,
-    rounds: Annotated[int | None, _setting("N", "The number of rounds.")] = None,
-    date: Annotated[
-        str | None, _setting("DAY", "A day, or a range such as '2027-03-06 to 2027-03-07'.")
-    ] = None,
-    place: Annotated[str | None, _setting("TEXT", "Where the event is played.")] = None,
-    arbiter: Annotated[str | None, _setting("NAME", "The arbiter's name.")] = None,
-    bye: Annotated[
-        str | None, _setting("1|0.5|0", "Points for the bye that pairing allots in a Swiss.")
-    ] = None,
-    withdrawals: Annotated[
-        str | None,
-        _setting(
-            "forfeit|annul",
-            "In a round robin, annul drops the results of a player who leaves before half-way.",
-        ),
-    ] = None,
-    tiebreaks: Annotated[str | None, _setting("NAME,...", options.TIEBREAKS_HELP)] = None,
-    language: Annotated[
-        str | None, _setting("en|de|it", "The language of the event's papers and site.")
-    ] = None,
-    board: Annotated[str | None, _setting("NAME", "The board that the event is played on.")] = None,
-    rules: Annotated[str | None, _setting("GAME", "The game that is played: abande or abeo.")] = None,
-) -> int:
-    """Set up an event in its folder's event.yaml, or change its settings and players. Without options, show it.
+@dataclass(frozen=True)
+class _Settings:
+    """The options that set keys of event.yaml. Each field has the name of its key."""
+
+    title: Annotated[_Text, _setting("TEXT", "The event's name. Default: the games' Event tag.")] = None
+    system: Annotated[_Text, _setting("NAME", _SYSTEM_HELP)] = None
+    rounds: Annotated[int | None, _setting("N", "The number of rounds. Optional in a round robin.")] = None
+    tiebreaks: Annotated[_Text, _setting("NAME,...", _TIEBREAKS_HELP)] = None
+    language: Annotated[_Text, _setting("en|de|it", "Language of printouts and site. Default: en.")] = None
+    game: Annotated[_Text, _setting("GAME", "The game: abande or abeo. Default: abande.", "--rules")] = None
+    board: Annotated[_Text, _setting("NAME", "The board that the event is played on. Default: hex.")] = None
+    date: Annotated[_Text, _setting("DAY", "A day, or a range such as '2027-03-06 to 2027-03-07'.")] = None
+    place: Annotated[_Text, _setting("TEXT", "Where the event is played.")] = None
+    arbiter: Annotated[_Text, _setting("NAME", "The arbiter's name.")] = None
+    bye: Annotated[_Text, _setting("1|0.5|0", _BYE_HELP)] = None
+    withdrawals: Annotated[_Text, _setting("forfeit|annul", _WITHDRAWALS_HELP)] = None
+
+
+def event(folder: options.EventFolder, players: _PlayerOptions, settings: _Settings) -> int:
+    """Set up a tournament, or change its settings and players.
+
+    The settings and the players are stored in the file event.yaml in FOLDER. The folder and the file are created if
+    necessary, and a setting that you do not give keeps its value. The command then prints the players in the order
+    of their pairing numbers. Without options, it only prints them.
 
     Example: abandekit event open --players records/autumn-open/entries.csv --system swiss --rounds 4
     """
-    changed = library.event(
-        folder,
-        players=players,
-        encoding=encoding,
-        add=add or (),
-        remove=remove or (),
-        withdraw=withdraw or (),
-        reinstate=reinstate or (),
-        absent=_rounds_by_name("--absent", absent),
-        half_point=_rounds_by_name("--half-point", half_point),
-        present=_rounds_by_name("--present", present),
-        title=title,
-        system=system,
-        rounds=rounds,
-        date=date,
-        place=place,
-        arbiter=arbiter,
-        bye=bye,
-        withdrawals=withdrawals,
-        tiebreaks=tiebreaks,
-        language=language,
-        board=board,
-        game=rules,
-    )
-    state = EventFolder(Path(folder)).state()
-    say(_lines(folder, state))
-    for text in changed.notes:
-        note(text)
+    state = update_event(Path(folder), vars(settings), players.as_updates())
+    say(_summary_lines(folder, state))
     warn(warnings_about(state))
     return FINE
 
 
 def _rounds_by_name(option: str, texts: list[str] | None) -> dict[str, list[int]]:
+    """Parse the values of an option such as `--absent`: `Player A=3,4` becomes `{"Player A": [3, 4]}`."""
     rounds: dict[str, list[int]] = defaultdict(list)
     for text in texts or []:
         name, _, numbers = text.rpartition("=")
@@ -123,29 +101,16 @@ def _rounds_by_name(option: str, texts: list[str] | None) -> dict[str, list[int]
     return rounds
 
 
-def _lines(folder: str, event: EventState) -> Iterator[str]:
-    plan, players = event.plan, [own for own in event.plan.players if own.is_listed]
-    rounds = event.planned_rounds and counted(event.planned_rounds, "round")
-    facts = [
-        event.title,
-        # Before the first game, a system that is not stated cannot be told.
-        plan.system if event.tables or plan.system == "swiss" or event.schedule else "",
-        rounds,
-        counted(len(players), "player"),
-        plan.date,
-        plan.place,
-        plan.arbiter,
-    ]
-    yield f"{plan.file or folder}: {', '.join(str(fact) for fact in facts if fact)}"
-    rows = [
-        [
-            str(own.number),
-            own.name,
-            str(own.rating or ""),
-            own.club,
-            ", ".join(own.categories),
-            own.attendance,
-        ]
-        for own in players
-    ]
+def _summary_lines(folder: str, event: EventState) -> Iterator[str]:
+    """Yield a line with the event's main settings, and then a line for each player."""
+    plan, rows = event.plan, []
+    for player in plan.players:
+        if player.is_listed:
+            details = [str(player.rating or ""), player.club, ", ".join(player.categories), player.attendance]
+            rows.append([str(player.number), player.name, *details])
+    # Before the first game, a guessed system would mean nothing, so it is not shown.
+    system = plan.system if event.tables or plan.is_swiss or event.schedule else ""
+    rounds = counted(event.planned_rounds, "round") if event.planned_rounds else ""
+    facts = [event.title, system, rounds, counted(len(rows), "player"), plan.date, plan.place, plan.arbiter]
+    yield f"{plan.file or folder}: {', '.join(filter(None, facts))}"
     yield from aligned(rows, to_the_left=(1, 3, 4, 5))

@@ -1,12 +1,20 @@
-"""Entry lists as clubs keep them: a spreadsheet or a text with a player in each row.
+"""Reads an entry list: a spreadsheet or a text file in which a club has listed one player in each row.
 
-A row is entered only if it is plainly a player. Every other row is named as doubtful, with its number and the reason.
+    Spring Open
+    Name;Rating;Club
+    Jo Müller;1620;North
+    Al Re;;South
+    Total: 2
+
+Real lists also contain titles, remarks and waiting lists, so a row is entered only if it is clearly a player.
+Every other row is returned as a doubtful row, with the reason. Here, the first and the last row are doubtful.
 """
 
 import csv
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import inf
 from typing import Any, NamedTuple
@@ -22,18 +30,24 @@ from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.languages import catalogue, languages
 from abandekit.support.names import plain_name
-from abandekit.support.wording import Message, quoted
+from abandekit.support.notes import collected_notes, note
+from abandekit.support.wording import abridged, listed, quoted
 
-_FIELDS = ("name", "first_name", "last_name", "rating", "club", "category")
-_ROWS_ABOVE_HEADER = 20
-_MOST_WORDS_OF_A_NAME = 4
-# Also 1.620, 1620.0, and 1620-23 as the German federation prints it. 1.84 may be 1.840 without its last digit.
+_NAME_FIELDS = ("name", "first_name", "last_name")
+_FIELDS = (*_NAME_FIELDS, "rating", "club", "category")
+_ROWS_SEARCHED_FOR_HEADER = 20
+_MOST_WORDS_IN_A_NAME = 4
+# The text that stands for a cell whose value is missing from the workbook, such as an uncalculated formula.
+_LOST_VALUE = "#"
+# Matches 1620, 1.620, 1620.0, and 1620-23 as the German chess federation prints it. It does not match 1.84,
+# which may be 1.840 after a spreadsheet has dropped the last digit.
 _RATING = re.compile(r"([0-9]{3,4}|[0-9][.,'’ \u00a0\u202f][0-9]{3})(?:[.,]0{1,2})?(?: ?- ?[0-9]+)?")
-_FIGURE = re.compile(r"[0-9][0-9.,'’ -]*")
+_NUMERIC = re.compile(r"[0-9][0-9.,'’ -]*")
 _NO_RATING = r"n/[ac]|n\.c\.|unr(?:ated|\.)?|none|keine|ohne|nessuno"
 _UNRATED = re.compile(rf"[\W0]*|n[ac]|{_NO_RATING}", re.IGNORECASE)
+# The running number or the bullet at the start of a row, such as `1.`, `2)` or `-`.
 _NUMBERING = re.compile(r"[0-9]{1,3}(?:[.):]\s*|\s+|\Z)|[-*•]\s+")
-# Without a header, a comma before a space and a letter is that of `Surname, Given name`.
+# What separates the cells of a list that has no header. The comma in `Müller, Jo` does not separate cells.
 _BETWEEN_CELLS = re.compile(
     r"[\t;]|,(?! +[^\W\d])|(?<=[0-9]),|\((?=[0-9]+\)$)|(?<=[0-9]{3})\)$" rf"|(?:, *|\()(?:{_NO_RATING})\)?$",
     re.IGNORECASE,
@@ -41,20 +55,31 @@ _BETWEEN_CELLS = re.compile(
 _LIKE_A_NAME = re.compile(r"[^\W\d_][^!?:\[\]{}]{0,60}(?<![,;])")
 
 
-class Row(NamedTuple):
-    """The filled cells of a row, by their column. `fault` says why it is no player, if its looks show that."""
+class _ListRow(NamedTuple):
+    """A row of the file. `cells` maps the index of each non-empty column to its text.
+
+    `doubt` is the reason why the row is not a player, if its formatting or its place shows that: `it is hidden`.
+    """
 
     number: int
     cells: dict[int, str]
-    fault: str = ""
+    doubt: str = ""
 
     @property
     def text(self) -> str:
         return ", ".join(self.cells.values())
 
+    @property
+    def first_cell(self) -> str:
+        return next(iter(self.cells.values()))
+
 
 class DoubtfulRow(NamedTuple):
-    """A row that is not entered. `player` is what it would be, for a director who knows that it is one."""
+    """A row that is not entered, because it may not be a player.
+
+    `player` is the entry to make if the director says that the row is a player after all. It is empty if the row
+    cannot be read as a player.
+    """
 
     number: int
     text: str
@@ -66,17 +91,16 @@ class DoubtfulRow(NamedTuple):
 
 
 class PlayerList(NamedTuple):
-    """The players with the keys of event.yaml, the rows that are not entered, and notes on what else the file holds."""
+    """The content of an entry list. Each player is a mapping with the keys of event.yaml, such as `rating`."""
 
     players: list[dict[str, Any]]
     doubtful: list[DoubtfulRow]
-    notes: list[str]
 
 
-class _Entry(NamedTuple):
-    """A row's texts by their field."""
+class _PossiblePlayer(NamedTuple):
+    """A row whose cells have been assigned to a player's fields, but not yet checked."""
 
-    row: Row
+    row: _ListRow
     name: str
     rating: str = ""
     club: str = ""
@@ -89,32 +113,44 @@ class _Entry(NamedTuple):
         return not (self.rating or self.club or self.category or self.is_numbered)
 
 
-def _numbered(rows: Iterator[list[str]]) -> list[Row]:
+def _is_majority(votes: Iterable[object]) -> bool:
+    """Return whether more than half of the values are true."""
+    counts = Counter(map(bool, votes))
+    return counts[True] > counts[False]
+
+
+def _filled_rows(rows: Iterator[list[str]]) -> list[_ListRow]:
     filled = ({column: text.strip() for column, text in enumerate(row) if text.strip()} for row in rows)
-    return [Row(number, cells) for number, cells in enumerate(filled, 1) if cells]
+    return [_ListRow(number, cells) for number, cells in enumerate(filled, 1) if cells]
 
 
-def _text_rows(source: Source) -> list[Row]:
-    """The rows under the delimiter that gives the fullest header or, if none gives one, as a bare list."""
+def _text_rows(source: Source) -> list[_ListRow]:
+    """Split a text file into rows and cells.
+
+    Tabs, semicolons, commas and runs of spaces are each tried as the delimiter. The delimiter that gives the header
+    with the most columns wins. If none gives a header with several columns, `_BETWEEN_CELLS` splits the lines.
+    """
     lines = list(source.lines())
     try:
-        tables = [_numbered(csv.reader(lines, delimiter=sign, skipinitialspace=True)) for sign in "\t;,"]
+        tables = [_filled_rows(csv.reader(lines, delimiter=sign, skipinitialspace=True)) for sign in "\t;,"]
     except csv.Error as error:
-        raise ReadError(Message("it is no list of players: {error}", error=error)) from None
-    spaced = _numbered(re.split(r" {2,}", line.strip()) for line in lines)
-    rows = max([*tables, spaced], key=lambda table: len(header.cells) if (header := _header(table)) else 0)
+        raise ReadError(f"it cannot be read as a list of players: {error}") from None
+    spaced = _filled_rows(re.split(r" {2,}", line.strip()) for line in lines)
+    rows = max([*tables, spaced], key=lambda table: len(found.cells) if (found := _header(table)) else 0)
     header = _header(rows)
     if not header or len(header.cells) == 1:
-        return _numbered([cell.strip(' "') for cell in _BETWEEN_CELLS.split(line.strip())] for line in lines)
-    for row in rows[rows.index(header) :] if rows is spaced else ():
-        if len(row.cells) != len(header.cells):
-            code = "row {row} has an empty column, and spaces do not tell which; part the columns with semicolons"
-            raise ReadError(Message(code, row=row.number))
+        split_lines = (_BETWEEN_CELLS.split(line.strip()) for line in lines)
+        return _filled_rows([cell.strip(' "') for cell in cells] for cells in split_lines)
+    for row in rows[rows.index(header) :]:
+        if rows is spaced and len(row.cells) != len(header.cells):
+            raise ReadError(
+                f"it is unclear which column of row {row.number} is empty; separate the columns with semicolons"
+            )
     return rows
 
 
 def _worksheets(source: Source, format: str) -> Worksheets:
-    # Only a workbook pays for loading its library.
+    # Imported here, so that reading a text file does not load the libraries for workbooks.
     if format == "xlsx":
         from abandekit.formats.spreadsheets import xlsx
 
@@ -124,64 +160,73 @@ def _worksheets(source: Source, format: str) -> Worksheets:
     return ods.sheets_in(ods.open_content(source.data))
 
 
-def _sheets(source: Source) -> dict[str, list[Row]]:
-    """The rows of each filled sheet, by its name."""
+def _rows_by_worksheet(source: Source) -> dict[str, list[_ListRow]]:
+    """Return the rows of each non-empty worksheet, by the worksheet's name. A text file is one unnamed worksheet."""
     limits.PLAYER_LIST.check(len(source.data))
     format = detect(source).name
     if format not in ("xlsx", "ods"):
         return {"": _text_rows(source)}
-    sheets: dict[str, list[Row]] = {}
-    for sheet, rows in _worksheets(source, format):
-        # A sheet's hidden rows are known only once all its rows are read.
+    worksheets: dict[str, list[_ListRow]] = {}
+    for worksheet, rows in _worksheets(source, format):
+        # `hidden_rows` is complete only after all the rows of the worksheet have been read.
         if filled := list(filter(None, rows)):
-            sheets[sheet.name] = [_row_of(sheet, row) for row in filled]
-    return sheets or {"": []}
+            hidden = _numbers_within(worksheet.hidden_rows, sorted(row[0].row for row in filled))
+            worksheets[worksheet.name] = [_list_row(worksheet, row, row[0].row in hidden) for row in filled]
+    return worksheets or {"": []}
 
 
-def _row_of(sheet: Worksheet, cells: list[Cell]) -> Row:
-    number, first = cells[0].row, cells[0].spot
-    faults = {
-        "it is hidden": any(number in rows for rows in sheet.hidden_rows),
-        "it is struck through": any(
-            cell.spot in sheet.struck and not _FIGURE.fullmatch(cell.text) for cell in cells
-        ),
-        "it is a heading across several columns": len(cells) == 1 and first in sheet.merged,
-    }
-    texts = {cell.column: "#" if isinstance(cell.value, Lost) else cell.text for cell in cells}
-    return Row(number, texts, next((fault for fault, holds in faults.items() if holds), ""))
+def _numbers_within(spans: list[range], numbers: list[int]) -> set[int]:
+    """Return the members of the sorted list `numbers` that are in any span. A span may cover a million rows."""
+    slices = (numbers[bisect_left(numbers, span.start) : bisect_left(numbers, span.stop)] for span in spans)
+    return set().union(*slices)
 
 
-def _columns(header: Row) -> dict[str, int]:
-    """The column of each field. Of two that hold the same, the first counts."""
-    named = ((which_word(text, *_FIELDS), column) for column, text in reversed(header.cells.items()))
+def _list_row(worksheet: Worksheet, cells: list[Cell], is_hidden: bool) -> _ListRow:
+    texts = {cell.column: _LOST_VALUE if isinstance(cell.value, Lost) else cell.text for cell in cells}
+    row = _ListRow(cells[0].row, texts)
+    if is_hidden:
+        return row._replace(doubt="it is hidden")
+    if any(cell.spot in worksheet.struck and not _NUMERIC.fullmatch(cell.text) for cell in cells):
+        return row._replace(doubt="it is struck through")
+    if len(cells) == 1 and cells[0].spot in worksheet.merged:
+        return row._replace(doubt="it is a heading across several columns")
+    return row
+
+
+def _columns(headings: dict[int, str]) -> dict[str, int]:
+    """Return the column of each field that the headings name. If two columns name a field, the first one counts."""
+    named = ((which_word(text, *_FIELDS), column) for column, text in reversed(headings.items()))
     return {field: column for field, column in named if field}
 
 
-def _header(rows: list[Row]) -> Row | None:
-    """The fullest of the first rows that has a heading for names. A title such as `Players` has one too."""
-    headers = [row for row in rows[:_ROWS_ABOVE_HEADER] if _columns(row).keys() & set(_FIELDS[:3])]
-    return max(headers, key=lambda row: (len(_columns(row)), len(row.cells)), default=None)
+def _header(rows: list[_ListRow]) -> _ListRow | None:
+    """Return the header, which is a row near the top that has a heading for the players' names, or None.
+
+    A title such as `Players` also looks like a header, so the row with the most known headings is chosen.
+    """
+    headers = [row for row in rows[:_ROWS_SEARCHED_FOR_HEADER] if _columns(row.cells).keys() & _NAME_FIELDS]
+    return max(headers, key=lambda row: (len(_columns(row.cells)), len(row.cells)), default=None)
 
 
-def _first(row: Row) -> str:
-    return next(iter(row.cells.values()))
+def _has_rating(text: str) -> bool:
+    """Return whether a rating cell contains anything other than a sign for an unrated player, such as `-`."""
+    return text == _LOST_VALUE or not _UNRATED.fullmatch(text)
 
 
-def _player(entry: _Entry) -> dict[str, Any]:
-    row, name, rating = entry.row, entry.name, entry.rating
+def _player(entry: _PossiblePlayer) -> dict[str, Any]:
+    """Return a row as a player's entry for event.yaml. Raise ReadError if its name or rating cannot be used."""
+    row, name = entry.row, entry.name
     if not re.search(r"[^\W_]", name) or not is_a_name(name):
-        raise ReadError(Message("row {row} has no name: {text:quoted}", row=row.number, text=row.text))
+        raise ReadError(f"row {row.number} has no name: {quoted(row.text)}")
     if "\n" in name and re.search(r"[;,\t]", name):
-        raise ReadError(Message("the name in row {row} holds further rows; close its quote", row=row.number))
+        raise ReadError(f"the name in row {row.number} runs on into the next rows; add its closing quote")
     player: dict[str, Any] = {"name": plain_name(name)}
     if entry.surname and entry.surname != name:
         player["surname"] = plain_name(entry.surname)
-    if rating == "#" or not _UNRATED.fullmatch(rating):
-        if not (number := _RATING.fullmatch(rating)):
-            code = (
-                "row {row} has {rating:quoted} for a rating, which is a whole number such as 1840, or nothing"
-            )
-            raise ReadError(Message(code, row=row.number, rating=rating))
+    if _has_rating(entry.rating):
+        if not (number := _RATING.fullmatch(entry.rating)):
+            advice = "write a whole number such as 1840, or leave the cell empty"
+            raise ReadError(f"row {row.number} has {quoted(entry.rating)} for a rating; {advice}")
         player["rating"] = int(re.sub(r"\D", "", number[1]))
     if entry.club.strip("-–— "):
         player["club"] = plain_name(entry.club)
@@ -190,62 +235,62 @@ def _player(entry: _Entry) -> dict[str, Any]:
     return player
 
 
-def _is_remark(entry: _Entry) -> bool:
-    """Whether a row is such as `Total: 12`, `# checked` or `Average rating`. `Player Schnitt` is a player."""
-    if (
-        entry.name.startswith("#")
-        or re.search(r":(?: |$)", entry.name)
-        or which_word(_first(entry.row), "total")
-    ):
+def _is_remark(entry: _PossiblePlayer) -> bool:
+    """Return whether a row is a remark, such as `Total: 12`, `# checked` or `Average rating`.
+
+    A name in which only some words are typical of remarks, such as `Jo Total`, is not a remark.
+    """
+    if re.search(r"^#|:(?: |$)", entry.name) or which_word(entry.row.first_cell, "total"):
         return True
     kinds = [which_word(word, "remark", "total", "rating") for word in re.findall(r"[^\W\d]+", entry.name)]
-    return bool({"remark", "total"} & set(kinds)) and all(kinds)
+    return ("remark" in kinds or "total" in kinds) and all(kinds)
 
 
-def _traits(name: str) -> dict[str, object]:
-    """What sets a heading or a remark apart from a name, with the words for each."""
-    return {
+def _oddities(name: str) -> list[str]:
+    """Return the features of a name that are more typical of a heading or a remark, worded for a message."""
+    features = {
         "has a number in it": re.search(r"[0-9]", name),
         "is one word": len(name.split()) == 1,
-        "is a whole sentence": len(name.split()) > _MOST_WORDS_OF_A_NAME,
+        "is a whole sentence": len(name.split()) > _MOST_WORDS_IN_A_NAME,
         "looks like a title": words_in(name, "list_title"),
     }
+    return [feature for feature, applies in features.items() if applies]
 
 
-def _reasons_for_doubt(entries: list[_Entry]) -> Iterator[str]:
-    """For each row, why it is not plainly a player, or ''."""
-    # The names beside a rating, a club or a number are surely names. The other names are compared with them.
-    fuller = [entry for entry in entries if entry.name and not entry.has_only_a_name]
-    names = [entry.name for entry in fuller or entries]
-    counts = Counter(trait for name in names for trait, holds in _traits(name).items() if holds)
-    most_are_numbered = 2 * sum(entry.is_numbered for entry in entries) > len(entries)
-    # A footer stands below the last fuller row, after an empty row.
-    pairs = pairwise(
-        entry.row.number for entry in entries if fuller and entry.row.number >= fuller[-1].row.number
-    )
-    footer = next((later for earlier, later in pairs if later > earlier + 1), inf)
-    heading = ""
+def _reasons_for_doubt(entries: list[_PossiblePlayer]) -> Iterator[str]:
+    """Yield for each row the reason why it may not be a player, or '' if it is clearly a player."""
+    # A name with a rating, a club, a category or a running number beside it is surely a player's name.
+    # These rows show what names look like in this list, and the other rows are compared with them.
+    sure = [entry for entry in entries if entry.name and not entry.has_only_a_name]
+    names = [entry.name for entry in sure or entries]
+    counts = Counter(oddity for name in names for oddity in _oddities(name))
+    most_are_numbered = _is_majority(entry.is_numbered for entry in entries)
+    # The footer begins after the first empty row below the last sure player.
+    tail = [entry.row.number for entry in entries if sure and entry.row.number >= sure[-1].row.number]
+    footer_start = next((later for earlier, later in pairwise(tail) if later > earlier + 1), inf)
+    waiting_list = ""
     for entry in entries:
-        first_words = " ".join(re.split(r"[(:]", _first(entry.row))[0].split())
+        first_words = " ".join(re.split(r"[(:]", entry.row.first_cell)[0].split())
         if len(entry.row.cells) == 1 and which_word(first_words, "waiting_list"):
-            heading = first_words
-        reasons = {
-            entry.row.fault: entry.row.fault,
-            f"it belongs to the part {quoted(heading)}": heading,
-            "it is a remark": _is_remark(entry) or (not entry.name and entry.has_only_a_name),
-        }
-        if entry.has_only_a_name and not entry.surname:
-            reasons["it lacks the number that the players have"] = most_are_numbered
-            for trait, holds in _traits(entry.name).items():
-                reasons[f"it {trait}, unlike the other names"] = bool(holds) and 2 * counts[trait] < len(
-                    names
-                )
-            reasons["it stands apart, below the players"] = entry.row.number >= footer
-        yield next((reason for reason, holds in reasons.items() if holds), "")
+            waiting_list = first_words
+        if entry.row.doubt:
+            yield entry.row.doubt
+        elif waiting_list:
+            yield f"it is in the section {quoted(waiting_list)}"
+        elif _is_remark(entry) or (not entry.name and entry.has_only_a_name):
+            yield "it is a remark"
+        elif entry.surname or not entry.has_only_a_name:
+            yield ""
+        elif most_are_numbered:
+            yield "it has no running number, unlike the other rows"
+        elif rare := [oddity for oddity in _oddities(entry.name) if 2 * counts[oddity] < len(names)]:
+            yield f"it {rare[0]}, unlike the other names"
+        else:
+            yield "an empty row separates it from the players" if entry.row.number >= footer_start else ""
 
 
-def _sorted_out(entries: list[_Entry]) -> tuple[list[dict[str, Any]], list[DoubtfulRow]]:
-    """The players and the doubtful rows. Raises ReadError for a player's row that cannot be used."""
+def _sort_out(entries: list[_PossiblePlayer]) -> PlayerList:
+    """Separate the players from the doubtful rows. Raise ReadError if a player's row is wrong or repeats a name."""
     players, doubtful, rows_by_name = [], [], dict[str, int]()
     for entry, reason in zip(entries, _reasons_for_doubt(entries), strict=True):
         row = entry.row
@@ -257,124 +302,126 @@ def _sorted_out(entries: list[_Entry]) -> tuple[list[dict[str, Any]], list[Doubt
             continue
         players.append(player := _player(entry))
         if (earlier := rows_by_name.setdefault(player["name"].casefold(), row.number)) != row.number:
-            code = "the list has {name:quoted} twice, in rows {first} and {second}; make the names differ"
-            raise ReadError(Message(code, name=player["name"], first=earlier, second=row.number))
-    return players, doubtful
+            rows = f"rows {earlier} and {row.number}"
+            raise ReadError(f"the list has {quoted(player['name'])} twice, in {rows}; make the names differ")
+    return PlayerList(players, doubtful)
 
 
-def _is_numbered(rows: list[Row]) -> bool:
-    return 2 * sum(bool(_NUMBERING.match(_first(row))) for row in rows) > len(rows)
+def _full_name(name: str, first_name: str, last_name: str) -> str:
+    """Combine the cells under the headings `Name`, `First name` and `Surname`, any of which may be missing.
+
+    Beside a first name, `Name` is the surname. Beside a surname, `Name` is the first name, unless it already
+    contains the full name.
+    """
+    if first_name:
+        return f"{first_name} {last_name or name}".strip()
+    is_full_name = " " in name and f" {last_name} " in f" {name} "
+    return name if is_full_name else f"{name} {last_name}".strip()
 
 
-def _name_in(cell: dict[str, str]) -> str:
-    """`Name` is the surname beside a first name, and beside a surname the first name, unless it has both."""
-    first, last = cell["first_name"], cell["last_name"]
-    if first:
-        return f"{first} {last or cell['name']}".strip()
-    return (
-        cell["name"]
-        if f" {last} " in f" {cell['name']} " and " " in cell["name"]
-        else f"{cell['name']} {last}".strip()
-    )
-
-
-def _below_header(rows: list[Row], header: Row) -> PlayerList:
-    # A column of numbers under `Player` counts the players, and another column names them.
-    counting = {
+def _read_with_header(rows: list[_ListRow], header: _ListRow) -> PlayerList:
+    # A column of running numbers is not a column of names, even if its heading is `Player`.
+    numbering_columns = {
         column
         for column, text in header.cells.items()
         if not which_word(text, "rating", "club", "category")
-        and 2 * sum(bool(_NUMBERING.fullmatch(row.cells.get(column, ""))) for row in rows) > len(rows)
+        and _is_majority(_NUMBERING.fullmatch(row.cells.get(column, "")) for row in rows)
     }
-    headings = {column: text for column, text in header.cells.items() if column not in counting}
-    columns, entries = _columns(header._replace(cells=headings)), []
+    headings = {column: text for column, text in header.cells.items() if column not in numbering_columns}
+    columns, entries = _columns(headings), []
     name_heading = headings.get(columns.get("name", -1), "").casefold()
     if sum(text.casefold() == name_heading for text in headings.values()) > 1:
-        raise ReadError(f"row {header.number} heads two lists side by side; put one below the other")
-    ratings = [column for column, text in headings.items() if which_word(text, "rating")]
+        raise ReadError(f"row {header.number} has the headers of two lists side by side; make them one list")
+    rating_columns = [column for column, text in headings.items() if which_word(text, "rating")]
     for row in rows:
-        cell = {field: row.cells.get(columns.get(field, -1), "") for field in _FIELDS}
-        rated = [text for column in ratings if (text := row.cells.get(column))]
-        rating = next(
-            (text for text in rated if text == "#" or not _UNRATED.fullmatch(text)), "".join(rated[:1])
-        )
-        if len(row.cells) == 1 and _NUMBERING.fullmatch(_first(row)) and not rating:
+        name, first, last, _, club, category = (row.cells.get(columns.get(key, -1), "") for key in _FIELDS)
+        ratings = [text for column in rating_columns if (text := row.cells.get(column))]
+        rating = next(filter(_has_rating, ratings), ratings[0] if ratings else "")
+        if len(row.cells) == 1 and _NUMBERING.fullmatch(row.first_cell) and not rating:
             continue
         if max(row.cells) > max(header.cells):
-            code = "row {row} has more cells than the header; put a name that has a comma in quotes"
-            raise ReadError(Message(code, row=row.number))
-        surname = cell["last_name"] or (cell["name"] if cell["first_name"] else "")
-        has_two_parts = surname and (cell["first_name"] or cell["name"])
-        entries.append(
-            _Entry(
-                row._replace(fault="it repeats the header") if row.cells == header.cells else row,
-                _name_in(cell),
-                rating,
-                cell["club"],
-                cell["category"],
-                surname if has_two_parts else "",
-                any(_NUMBERING.fullmatch(row.cells.get(column, "")) for column in counting),
+            raise ReadError(
+                f"row {row.number} has more cells than the header; put a name that has a comma in quotes"
             )
-        )
-    unused = [text for column, text in header.cells.items() if column not in (*columns.values(), *ratings)]
-    notes: list[str] = [Message("these columns are not used: {names:and}", names=unused)] if unused else []
-    return PlayerList(*_sorted_out(entries), notes)
+        if row.cells == header.cells:
+            row = row._replace(doubt="it repeats the header")
+        # The surname is known only if the name is spread over two cells.
+        surname = (last or name) if first else (last if name else "")
+        is_numbered = any(_NUMBERING.fullmatch(row.cells.get(column, "")) for column in numbering_columns)
+        full_name = _full_name(name, first, last)
+        entries.append(_PossiblePlayer(row, full_name, rating, club, category, surname, is_numbered))
+    used = {*columns.values(), *rating_columns}
+    if unused := [text for column, text in header.cells.items() if column not in used]:
+        note(f"these columns are not used: {listed(unused)}")
+    return _sort_out(entries)
 
 
-def _bare_list(rows: list[Row]) -> PlayerList:
-    """A list without a header, whose rows may have a number before the name and a rating after it."""
-    is_numbered, entries = _is_numbered(rows), []
+def _read_without_header(rows: list[_ListRow]) -> PlayerList:
+    """Read rows that consist of a name, which may have a running number before it and a rating after it."""
+    is_numbered, entries = _is_majority(_NUMBERING.match(row.first_cell) for row in rows), []
     for row in rows:
         first, *others = row.cells.values()
         numbering = _NUMBERING.match(first) if is_numbered else None
         texts = [text for text in (first[numbering.end() if numbering else 0 :], *others) if text]
-        entry = _Entry(row, "".join(texts[:1]), "".join(texts[1:2]), is_numbered=bool(numbering))
-        is_rating = _FIGURE.fullmatch(entry.rating) or _UNRATED.fullmatch(entry.rating)
+        name, rating, *_ = [*texts, "", ""]
+        entry = _PossiblePlayer(row, name, rating, is_numbered=bool(numbering))
+        is_rating = _NUMERIC.fullmatch(rating) or _UNRATED.fullmatch(rating)
         if (len(texts) > 2 or not is_rating or first.count(", ") > 1) and not _is_remark(entry):
-            code = "row {row} has several parts; give each player a row, below a header such as Name, Rating, Club"
-            raise ReadError(Message(code, row=row.number))
+            advice = "put one player in each row, below a header such as Name, Rating, Club"
+            raise ReadError(f"row {row.number} has more than a name and a rating; {advice}")
         entries += [entry] if texts else []
-    players, doubtful = _sorted_out(entries)
-    notes: list[str] = []
-    if numbered := [player["name"] for player in players if re.search(r" [0-9]{4}$", player["name"])]:
-        code = "the number is part of the name in {names:some}; a rating needs a semicolon before it"
-        notes.append(Message(code, names=numbered))
-    if len(rows) > 2 and rows[1].number - rows[0].number > 1 and rows[2].number - rows[1].number == 1:
-        is_entered = not doubtful or doubtful[0].number != rows[0].number
-        code = "row {row}, {text:quoted}, stands apart like a title, but is entered as a player"
-        notes += [Message(code, row=rows[0].number, text=rows[0].text)] if is_entered else []
-    return PlayerList(players, doubtful, notes)
+    players, doubtful = _sort_out(entries)
+    if names := [player["name"] for player in players if re.search(r" [0-9]{4}$", player["name"])]:
+        advice = "if the number is a rating, put a semicolon before it"
+        note(f"the number was read as part of the name in {abridged(names)}; {advice}")
+    if len(rows) > 2 and not (doubtful and doubtful[0].number == rows[0].number):
+        top, second, third = rows[:3]
+        if second.number > top.number + 1 and third.number == second.number + 1:
+            note(f"row {top.number}, {quoted(top.text)}, is entered as a player, but may be a title")
+    return PlayerList(players, doubtful)
+
+
+def _read_worksheets(worksheets: dict[str, list[_ListRow]]) -> PlayerList:
+    """Read the first worksheet that has a header. If no worksheet has a header, read the first worksheet."""
+    name = next((name for name, rows in worksheets.items() if _header(rows)), next(iter(worksheets)))
+    rows = worksheets[name]
+    if _has_results(rows):
+        raise ReadError("it contains results of games, so it is not a list of players")
+    header = _header(rows)
+    above, below = (rows[: rows.index(header)], rows[rows.index(header) + 1 :]) if header else ([], rows)
+    if header and len(header.cells) > 1:
+        players, doubtful = _read_with_header(below, header)
+    else:
+        players, doubtful = _read_without_header(below)
+    if not players:
+        raise ReadError("it lists no player" + (f"; {doubtful[0]}" if doubtful else ""))
+    if others := [other for other in worksheets if other != name]:
+        note(f"only the worksheet {name} was read, and not {listed(others)}")
+    titles = [DoubtfulRow(row.number, row.text, "it is above the header", {}) for row in above]
+    return PlayerList(players, titles + doubtful)
 
 
 def read_player_list(source: Source) -> PlayerList:
-    """The players of the first sheet that has a header, or else of the first. Raises ReadError."""
-    sheets = _sheets(source)
-    name = next((name for name, rows in sheets.items() if _header(rows)), next(iter(sheets)))
-    rows = sheets.pop(name)
-    if _holds_results(rows):
-        raise ReadError("it holds results, and is no list of players")
-    header = _header(rows)
-    above, below = (rows[: rows.index(header)], rows[rows.index(header) + 1 :]) if header else ([], rows)
-    players, doubtful, notes = (
-        _below_header(below, header) if header and len(header.cells) > 1 else _bare_list(below)
-    )
-    if not players:
-        raise ReadError("it lists no player" + (f"; {doubtful[0]}" if doubtful else ""))
-    if sheets:
-        notes.append(
-            Message("only the sheet {name} was read, and not {others:and}", name=name, others=[*sheets])
-        )
-    titles = [DoubtfulRow(row.number, row.text, "it stands above the header", {}) for row in above]
-    return PlayerList(players, titles + doubtful, notes)
+    """Read an entry list. Raise ReadError if it cannot be used. Errors and notes begin with the file's name."""
+    try:
+        with collected_notes() as notes:
+            player_list = _read_worksheets(_rows_by_worksheet(source))
+    except ReadError as error:
+        raise error.in_file(source.name) from None
+    if detect(source).is_text and (encoding_note := source.encoding_note()):
+        note(*encoding_note)
+    for text, advice in notes:
+        note(f"{source.name}: {text}", advice)
+    return player_list
 
 
-def _holds_results(rows: list[Row]) -> bool:
+def _has_results(rows: list[_ListRow]) -> bool:
     return any(parse_result(text) in ("1-0", "0-1") for row in rows for text in row.cells.values())
 
 
-def _is_report(rows: list[Row]) -> bool:
-    """Whether it has the headings of our own report, in any language that has a catalogue."""
-    first_rows = [{text.lower() for text in row.cells.values()} for row in rows[:_ROWS_ABOVE_HEADER]]
+def _is_report(rows: list[_ListRow]) -> bool:
+    """Return whether the rows have the headings of the standings that abandekit writes, in any of its languages."""
+    first_rows = [{text.lower() for text in row.cells.values()} for row in rows[:_ROWS_SEARCHED_FOR_HEADER]]
     return any(
         {catalogue(language).gettext(heading).lower() for heading in headings} <= row
         for headings in (("Rank", "Player", "Points"), ("rank", "player", "points"))
@@ -384,22 +431,25 @@ def _is_report(rows: list[Row]) -> bool:
 
 
 def is_entry_list(source: Source) -> bool:
-    """Whether a file lists players, and has no column for their points."""
-    if not lists_players(source) or any(map(_is_report, _sheets(source).values())):
+    """Return whether a file is an entry list. Standings also list players, but they have a column for points."""
+    if not lists_players(source):
         return False
-    headers = filter(None, map(_header, _sheets(source).values()))
-    return not any(which_word(text, "points_word") for header in headers for text in header.cells.values())
+    worksheets = _rows_by_worksheet(source).values()
+    headings = [text for header in filter(None, map(_header, worksheets)) for text in header.cells.values()]
+    return not (any(map(_is_report, worksheets)) or any(which_word(text, "points_word") for text in headings))
 
 
 def lists_players(source: Source) -> bool:
-    """Whether a file without games plainly is a list of players, as an entry list and our own report are."""
+    """Return whether a file that has no games is clearly a list of players, such as an entry list or standings."""
     try:
-        sheets = _sheets(source).values()
-        if any(map(_holds_results, sheets)):
+        worksheets = _rows_by_worksheet(source)
+        if any(map(_has_results, worksheets.values())):
             return False
-        if any(map(_header, sheets)) or any(map(_is_report, sheets)):
+        if any(_header(rows) or _is_report(rows) for rows in worksheets.values()):
             return True
-        names = [player["name"] for player in read_player_list(source).players]
+        # Nobody is being entered, so the notes about the list are of no use to the user.
+        with collected_notes():
+            names = [player["name"] for player in _read_worksheets(worksheets).players]
     except ReadError:
         return False
     return len(names) > 2 and all(

@@ -1,4 +1,4 @@
-"""Titled tables on paper: as PDF, as a page to print from the browser, or as a workbook."""
+"""Lays out tables for printing, such as pairings or standings: as a PDF file, an HTML page or a workbook."""
 
 import json
 from collections.abc import Sequence
@@ -11,15 +11,26 @@ from abandekit.pages.page import fill_template, template_text
 from abandekit.tournament.crosstable import figure
 
 Cell = str | float
-# The widths of an A4 page's text, in points, upright and sideways.
-_UPRIGHT, _SIDEWAYS = 504, 751
-_LEAST_UPRIGHT_SIZE = 8
-# Longer text than this is broken into lines.
-_LONGEST_TEXT = 22
+# The width of an A4 page between its margins, in points.
+_PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 504, 751
+# A table that would need a smaller font than this on a portrait page gets a landscape page.
+_SMALLEST_PORTRAIT_FONT = 8
+# Longer text is wrapped, so it does not make its column any wider.
+_MOST_CHARACTERS_IN_A_LINE = 22
+# The average width of a character and the padding of a cell, in ems.
+_CHARACTER_WIDTH, _CELL_PADDING = 0.55, 0.9
 
 
 class Grid(NamedTuple):
-    """A table. Its columns of `text` stand at the left, and those that are `strong` are bold."""
+    """One table of a printout.
+
+    Attributes:
+        columns: The headings of the columns.
+        text: The indexes of the columns that contain text instead of numbers. They are aligned to the left.
+        strong: The indexes of the columns that are printed in bold.
+        notes: Lines that are printed below the table, such as a legend.
+        begins_page: Whether the table starts a new page, on which the printout's title is repeated.
+    """
 
     heading: str
     columns: Sequence[str]
@@ -31,20 +42,23 @@ class Grid(NamedTuple):
 
     @property
     def width(self) -> float:
-        """About how many ems it needs."""
-        columns = enumerate(zip(self.columns, *self.rows, strict=True))
-        lengths = [(index, max(len(_text(cell)) for cell in cells)) for index, cells in columns]
-        return sum(0.55 * (min(n, _LONGEST_TEXT) if index in self.text else n) + 0.9 for index, n in lengths)
+        """The estimated width of the table in ems. Multiply it by the font size to get points."""
+        lengths = []
+        for index, cells in enumerate(zip(self.columns, *self.rows, strict=True)):
+            longest = max(len(_text(cell)) for cell in cells)
+            lengths.append(min(longest, _MOST_CHARACTERS_IN_A_LINE) if index in self.text else longest)
+        return sum(_CHARACTER_WIDTH * length + _CELL_PADDING for length in lengths)
 
 
 class Printout(NamedTuple):
-    """`size` is that of the tables' type, in points, where there is room for it."""
+    """A document that consists of a title and some tables."""
 
     title: str
     subtitle: str
-    # The event's date, place and arbiter.
+    # A line with the event's date, place and arbiter.
     details: str
     grids: list[Grid]
+    # The font size of the tables, in points. A table that is too wide for the page gets a smaller font.
     size: float = 10
 
 
@@ -52,39 +66,34 @@ def _text(cell: Cell) -> str:
     return legible(cell) if isinstance(cell, str) else figure(cell)
 
 
-def _values(printout: Printout) -> dict[str, Any]:
-    """The printout as plain text, with each table's type as large as its page allows."""
+def _template_values(printout: Printout) -> dict[str, Any]:
+    """Return the values for the HTML and Typst templates: the cells as text, and each table's font size and page."""
     grids = []
     for grid in printout.grids:
-        is_sideways = _UPRIGHT / grid.width < _LEAST_UPRIGHT_SIZE
+        is_landscape = _PORTRAIT_WIDTH / grid.width < _SMALLEST_PORTRAIT_FONT
         texts = {
             "heading": _text(grid.heading),
             "columns": [*map(_text, grid.columns)],
             "rows": [[*map(_text, row)] for row in grid.rows],
             "notes": [*map(_text, grid.notes)],
         }
-        size = min(printout.size, (_SIDEWAYS if is_sideways else _UPRIGHT) / grid.width)
-        grids.append(grid._asdict() | texts | {"size": round(size, 1), "is_sideways": is_sideways})
-    return {
-        "title": _text(printout.title),
-        "subtitle": _text(printout.subtitle),
-        "details": _text(printout.details),
-        "grids": grids,
-    }
+        size = min(printout.size, (_LANDSCAPE_WIDTH if is_landscape else _PORTRAIT_WIDTH) / grid.width)
+        grids.append(grid._asdict() | texts | {"size": round(size, 1), "is_landscape": is_landscape})
+    title, subtitle, details = map(_text, (printout.title, printout.subtitle, printout.details))
+    return {"title": title, "subtitle": subtitle, "details": details, "grids": grids}
 
 
 def printout_file(printout: Printout, format: str) -> bytes:
-    """The bytes of a `pdf`, `html` or `xlsx` file."""
+    """Return a printout as the content of a `pdf`, `html` or `xlsx` file."""
     if format == "html":
-        return fill_template("printout.html", theme=THEMES["print"], **_values(printout)).encode()
+        return fill_template("printout.html", theme=THEMES["print"], **_template_values(printout)).encode()
     if format == "pdf":
-        values = json.dumps(_values(printout), ensure_ascii=False)
+        values = json.dumps(_template_values(printout), ensure_ascii=False)
         note_missing_fonts(values, "pdf")
         return typeset(template_text("printout.typ"), {"printout": values}, "pdf")[0]
-    # Only a workbook pays for loading openpyxl.
+    # Imported here, so that the other formats do not load openpyxl.
     from abandekit.formats.spreadsheets.xlsx_writer import tables_workbook
 
-    below = [printout.title, printout.subtitle, *filter(None, [printout.details])]
-    return tables_workbook(
-        [(own.heading, [own.columns, *own.rows], [*below, *own.notes]) for own in printout.grids]
-    )
+    footer = [printout.title, printout.subtitle, *filter(None, [printout.details])]
+    tables = [(grid.heading, [grid.columns, *grid.rows], [*footer, *grid.notes]) for grid in printout.grids]
+    return tables_workbook(tables)

@@ -1,4 +1,7 @@
-"""The papers of a round: its list for the wall, and its scoresheets."""
+"""Makes the printouts for a round: the list of pairings that is put on the wall, and the scoresheets.
+
+The public function `pair` is here, and not in `tournament/`, because it can also write the list for the wall.
+"""
 
 import os
 from pathlib import Path
@@ -12,7 +15,7 @@ from abandekit.formats.folders import natural
 from abandekit.formats.plan import Plan
 from abandekit.pages.event_details import event_details, is_one_day, protect_inputs
 from abandekit.pages.page import fill_template
-from abandekit.pages.printout import Cell, Grid, Printout, printout_file
+from abandekit.pages.printout import Grid, Printout, printout_file
 from abandekit.pages.rendering import format_of
 from abandekit.records.rounds import Round
 from abandekit.rules.position import Variant
@@ -22,7 +25,7 @@ from abandekit.support.files import write_file
 from abandekit.support.languages import in_language
 from abandekit.support.names import words
 from abandekit.support.notes import note
-from abandekit.support.wording import Message, Phrase
+from abandekit.support.wording import Phrase, side_name
 from abandekit.tournament.crosstable import figure
 from abandekit.tournament.event import Event
 from abandekit.tournament.event_folder import EventFolder
@@ -31,68 +34,66 @@ from abandekit.tournament.round_files import free_path
 from abandekit.tournament.state import EventState
 from abandekit.tournament.warnings import warnings_about
 
-_WALL_SIZE = 13
-# With no more players than this, both lists fit on one page.
+_WALL_FONT_SIZE = 13
+# Up to this number of players, the list by table and the list by name fit on one page together.
 _MOST_ON_ONE_PAGE = 14
 
 
-def _by_surname(event: EventState, name: str) -> list[tuple[int, str]]:
+def _surname_order(event: EventState, name: str) -> list[tuple[int, str]]:
+    """Return a key that sorts players by surname. If event.yaml gives no surname, the whole name is used."""
     entrant = event.plan.entrant(name)
     return natural(" ".join(words(f"{entrant.surname if entrant else ''} {name}")))
 
 
-def _grids_of_round(event: EventState, round: Round) -> list[Grid]:
-    """A round's pairings by table, with each player's points before it, and again by name."""
+def _pairings_by_table(event: EventState, round: Round) -> Grid:
+    """Return a round's games in the order of their tables, with each player's points before the round."""
     games, byes = games_and_byes(event.of_round(round))
     points = event.points_before(round)
+    shows_points = any(points.values())
 
-    def named(name: str) -> str:
-        return f"{name} ({figure(points[name])})" if any(points.values()) else name
+    def label(name: str) -> str:
+        return f"{name} ({figure(points[name])})" if shows_points else name
 
-    by_table: list[list[Cell]] = [
-        [game.number, named(game.players["White"]), named(game.players["Black"]), ""] for game in games
-    ]
-    by_table += [["", named(name), what, ""] for name, what in byes]
-    colours = {"White": Phrase("White"), "Black": Phrase("Black")}
-    by_name = [
-        [name, game.number, colours[side], game.opponent(side) or ""]
-        for game in games
-        for side, name in game.players.items()
-    ]
-    by_name += [[name, "", "", what] for name, what in byes]
-    seated = {row[0] for row in by_name}
-    away = [
-        own.name
-        for own in event.plan.players
-        if own.name not in seated and own.first <= round.number <= own.last
-    ]
-    by_name += [[name, "", "", Phrase("not paired")] for name in away]
-    by_name.sort(key=lambda row: _by_surname(event, row[0]))
-    table, key = Phrase("Table"), [Phrase("Black moves first.")]
-    key += [Phrase("In brackets, the points before this round.")] if any(points.values()) else []
-    return [
-        Grid(Phrase("By table"), [table, *colours.values(), Phrase("Result")], by_table, (1, 2), (0,), key),
-        Grid(
-            Phrase("By name"),
-            [Phrase("Player"), table, Phrase("Colour"), Phrase("Opponent")],
-            by_name,
-            text=(0, 3),
-            strong=(0, 1),
-            begins_page=len(by_name) > _MOST_ON_ONE_PAGE,
-        ),
-    ]
+    rows = [[game.number, label(game.players["White"]), label(game.players["Black"]), ""] for game in games]
+    rows += [["", label(name), description, ""] for name, description in byes]
+    columns = [Phrase("Table"), Phrase("White"), Phrase("Black"), Phrase("Result")]
+    legend = [Phrase("Black moves first.")]
+    legend += [Phrase("In brackets, the points before this round.")] if shows_points else []
+    return Grid(Phrase("By table"), columns, rows, text=(1, 2), strong=(0,), notes=legend)
+
+
+def _pairings_by_name(event: EventState, round: Round) -> Grid:
+    """Return an alphabetical list of a round's players, with each player's table, colour and opponent."""
+    games, byes = games_and_byes(event.of_round(round))
+    rows = [[name, "", "", description] for name, description in byes]
+    for game in games:
+        for side, name in game.players.items():
+            rows.append([name, game.number, side_name(side), game.opponent(side) or ""])
+    seated = {row[0] for row in rows}
+    for entrant in event.plan.players:
+        if entrant.name not in seated and entrant.first <= round.number <= entrant.last:
+            rows.append([entrant.name, "", "", Phrase("not paired")])
+    rows.sort(key=lambda row: _surname_order(event, row[0]))
+    columns = [Phrase("Player"), Phrase("Table"), Phrase("Colour"), Phrase("Opponent")]
+    is_long = len(rows) > _MOST_ON_ONE_PAGE
+    return Grid(Phrase("By name"), columns, rows, text=(0, 3), strong=(0, 1), begins_page=is_long)
 
 
 def wall_list_file(event: EventState, rounds: list[Round], format: str) -> bytes:
-    """The list of one round by table and by name; or the schedule of several rounds, each by table."""
+    """Return the pairings for the wall as a `pdf` or `html` file.
+
+    A single round is listed twice, by table and by name. Several rounds form a schedule, and are listed only by table.
+    """
     if len(rounds) == 1:
-        subtitle, grids = str(rounds[0]), _grids_of_round(event, rounds[0])
+        subtitle = str(rounds[0])
+        grids = [_pairings_by_table(event, rounds[0]), _pairings_by_name(event, rounds[0])]
     else:
         subtitle = Phrase("Schedule")
-        grids = [_grids_of_round(event, round)[0]._replace(heading=str(round)) for round in rounds]
+        grids = [_pairings_by_table(event, round)._replace(heading=str(round)) for round in rounds]
+        # The legend is printed only once, below the last round.
         grids[:-1] = [grid._replace(notes=()) for grid in grids[:-1]]
     title = event.title or Phrase("Pairings")
-    return printout_file(Printout(title, subtitle, event_details(event.plan), grids, _WALL_SIZE), format)
+    return printout_file(Printout(title, subtitle, event_details(event.plan), grids, _WALL_FONT_SIZE), format)
 
 
 def pair(
@@ -104,18 +105,24 @@ def pair(
     language: str | None = None,
     all: bool = False,
 ) -> Pairings:
-    """Pair the next round of an Event or a folder, and write the round into the folder as a list for its results.
+    """Pair the next round of an event, save the pairings in its folder as `round-N.csv`, and return them.
+
+        pairings = pair("open", wall_list="wall.pdf")
+        print(pairings)
 
     Args:
-        dry_run: Leave the folder as it is.
-        round: Pair nothing, and give this round as it stands.
-        wall_list: A .pdf or .html file for the round's list, by table and by name.
-        language: The language of that list. By default the event's, or else English.
-        all: Pair every round that a round robin has left.
+        folder: An Event, or the path of an event's folder.
+        dry_run: Return the pairings without saving them. `wall_list` is still written.
+        round: Return the existing pairings of this round, and pair nothing.
+        wall_list: The path of a .pdf or .html file to write. It lists the pairings by table and by name, for printing.
+        language: The language of `wall_list`. The default is the event's language, or English.
+        all: Pair all the remaining rounds of a round robin.
 
     Raises:
-        CannotPair: With nothing written, while a Swiss lacks a result, or if there is no legal pairing.
-        AbandekitError: If a file cannot be read, or the event is of a kind that is not paired.
+        CannotPair: If a Swiss still lacks a result, if no legal pairing exists, or if all the rounds are paired.
+            Nothing is written then.
+        AbandekitError: If a file cannot be read, or if the event is of a kind that cannot be paired, such as an
+            event with several groups.
     """
 
     def write_wall_list(event: EventState, numbers: list[int]) -> None:
@@ -126,25 +133,30 @@ def pair(
 
     if all and round is not None:
         raise AbandekitError("a round cannot be shown and paired at once", "give either {round} or {all}")
-    files, notes, file = EventFolder(Path(folder)), [], None
-    if round is not None or not files.path.is_dir():
-        event = files.state()
+    event_folder, file = EventFolder(Path(folder)), None
+    # `changing` would take a missing folder for a new event, whereas `state` reports it.
+    if round is not None or not event_folder.path.is_dir():
+        event = event_folder.state()
         numbers = [event.find_round(round or 1).number]
         write_wall_list(event, numbers)
     else:
-        with files.changing(dry_run) as change:
+        with event_folder.changing(dry_run) as change:
             numbers = pair_rounds(change, all)
-            write_wall_list(event := change.state(), numbers)
-            file = None if dry_run else free_path(files.path, numbers[0])
-        # Read again, the records know their files, so that they can be edited and saved.
-        event, notes = event if dry_run else files.state(), change.notes
-    return Pairings(numbers, notes + warnings_about(event), file, event)
+            # The list is written first, so that the round is not saved if the list cannot be written.
+            write_wall_list(change.state(), numbers)
+            file = None if dry_run else free_path(event_folder.path, numbers[0])
+        # The folder is read again so that the new records know their files. The caller can then edit and save them.
+        event = change.after if dry_run else event_folder.state()
+    return Pairings(numbers, warnings_about(event), file, event)
 
 
-def scoresheets(variant: Variant, games: list[dict[str, str]], format: str, details: str = "") -> bytes:
-    """A scoresheet for each game, which is given by the tags that are filled in."""
+def _scoresheets_file(variant: Variant, games: list[dict[str, str]], format: str, details: str = "") -> bytes:
+    """Return a file with one scoresheet for each game. A game is given as the tags to fill in, such as White.
+
+    `details` is the line with the event's date, place and arbiter.
+    """
     if format == "xlsx":
-        # Only a workbook pays for loading openpyxl.
+        # Imported here, so that the other formats do not load openpyxl.
         from abandekit.formats.spreadsheets.xlsx_writer import blank_workbook
 
         return blank_workbook(variant, games)
@@ -152,26 +164,30 @@ def scoresheets(variant: Variant, games: list[dict[str, str]], format: str, deta
     if format == "html":
         return fill_template("scoresheets.html", theme=THEMES["print"], pages=pages, trusted=Markup).encode()
     if len(pages) > 1 and format != "pdf":
-        raise AbandekitError(Message("a picture holds one sheet; for {count}, use PDF", count=len(pages)))
+        raise AbandekitError(f"an image can show only one scoresheet, but there are {len(pages)}; use PDF")
     return export(pages, format, None, A4_PIXELS)
 
 
 def round_scoresheets(
     event: EventState, round: Round, format: str, variant: Variant | None = None, title: str = ""
 ) -> bytes:
-    games, _ = games_and_byes(event.of_round(round))
+    """Return a file with a filled-in scoresheet for each game of a round.
+
+    `variant` and `title` override the board and the title of the event.
+    """
+    plan, (games, _) = event.plan, games_and_byes(event.of_round(round))
     if not games:
-        raise AbandekitError(Message("{round} has no games", round=round))
+        raise AbandekitError(f"{round} has no games")
     shared = {"Event": title or event.title, "Round": round.name or str(round.number)}
-    plan = event.plan
     shared |= {name: value for name, value in (("Site", plan.place), ("Arbiter", plan.arbiter)) if value}
-    # Of several days, the players write down their own.
+    # If the event lasts several days, a printed scoresheet leaves the date for the players to fill in.
     day = plan.date if is_one_day(plan) or format == "xlsx" else ""
-    filled = [
+    tags = [
         shared | game.players | {"Table": game.number, "Date": game.main.record.tags.get("Date") or day}
         for game in games
     ]
-    return scoresheets(variant or variant_of(games[0].main.record.tags), filled, format, event_details(plan))
+    variant = variant or variant_of(games[0].main.record.tags)
+    return _scoresheets_file(variant, tags, format, event_details(plan))
 
 
 def scoresheet(
@@ -184,40 +200,44 @@ def scoresheet(
     round: int | str | None = None,
     language: str | None = None,
 ) -> None:
-    """Write a blank scoresheet: an .xlsx workbook to type into, or an .svg, .pdf, .png or .html page to print.
+    """Write a blank scoresheet, or a scoresheet for each game of a round with the players' names filled in.
+
+        scoresheet("blank.pdf", event="Winter Cup")
+        scoresheet("round-2.pdf", folder="open", round=2)
 
     Args:
-        event: The event's name. An Event here means the same as its folder in `folder`.
-        board, game: By default Abande on the hex board, or what the folder's event is played on.
-        folder: An Event or its folder. Each game of a round then gets a sheet with its names filled in.
-        round: By default the first round that is paired but has not begun, or else the last.
-        language: By default the event's, or else English.
+        path: The file to write. An .xlsx workbook is for typing the moves into. An .svg, .pdf, .png or .html file is
+            for printing.
+        event: The event's name, to be filled in. Passing an Event here is the same as passing it as `folder`.
+        board: The board. The default is the board that the round is played on, or `hex` for a blank scoresheet.
+        game: The game. The default is the game that the round plays, or `abande` for a blank scoresheet.
+        folder: An Event, or the path of an event's folder. Without it, one blank scoresheet is written.
+        round: The round's number or name. The default is the first paired round in which no game has been played.
+            If there is no such round, it is the last round.
+        language: The language of the scoresheets. The default is the event's language, or English.
 
     Raises:
-        AbandekitError: For an extension, board, game or round that does not exist.
-        WriteError: If the file cannot be written, or holds games of the event.
+        AbandekitError: If the file's extension, the board, the game or the round is unknown.
+        WriteError: If the file cannot be written, or if it already contains games of the event or an entry list.
     """
     format = format_of(path, ("xlsx", "svg", "pdf", "png", "html"))
     variant = find_variant(game, board)
     if isinstance(event, Event):
         folder, event = event.folder, ""
     if folder is None and round is not None:
-        raise AbandekitError(
-            "a blank scoresheet has no round", "name the event's folder, or leave out {round}"
-        )
+        advice = "name the event's folder, or leave out {round}"
+        raise AbandekitError("a blank scoresheet has no round", advice)
     if folder is None:
         with in_language(Plan().language_or(language)):
-            write_file(Path(path), scoresheets(variant, [{"Event": event}], format))
+            write_file(Path(path), _scoresheets_file(variant, [{"Event": event}], format))
         return
-    files = EventFolder(Path(folder))
-    whole = files.state()
-    for warning in warnings_about(whole):
+    state = EventFolder(Path(folder)).state()
+    for warning in warnings_about(state):
         note(warning)
-    protect_inputs(whole, path)
-    begun = {game.round_number for game in whole.games if game.kind == "played"}
-    ahead = [game.round_number for game in whole.pending if game.round_number not in begun]
-    chosen = whole.find_round(min(ahead, default=whole.last_round or 1) if round is None else round)
-    with in_language(whole.plan.language_or(language)):
-        write_file(
-            Path(path), round_scoresheets(whole, chosen, format, variant if board or game else None, event)
-        )
+    protect_inputs(state, path)
+    begun = {table.round_number for table in state.games if table.kind == "played"}
+    not_begun = {table.round_number for table in state.pending} - begun
+    chosen = state.find_round(min(not_begun, default=state.last_round or 1) if round is None else round)
+    with in_language(state.plan.language_or(language)):
+        content = round_scoresheets(state, chosen, format, variant if board or game else None, event)
+        write_file(Path(path), content)

@@ -1,46 +1,50 @@
-"""An event as programs get it: a folder, with a method for everything that a director corrects."""
+"""The library's interface to an event: the class `Event`, and the functions `event` and `standings`."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from abandekit.formats.catalog import detect
-from abandekit.formats.plan import Entrant, Plan, parse_system, parse_tiebreaks, plan_at, plan_for
-from abandekit.formats.player_list import PlayerList, read_player_list
-from abandekit.formats.source import Source, load
+from abandekit.formats.plan import ATTRIBUTE_OF_KEY, Entrant, Plan, plan_at, plan_for
+from abandekit.formats.player_list import read_player_list
+from abandekit.formats.source import load
 from abandekit.records.origin import Options
 from abandekit.records.record import Record, each_record
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.notes import collected_notes, note
-from abandekit.support.wording import Message, abridged
+from abandekit.support.wording import abridged, quoted
 from abandekit.tournament import player_changes, renaming, round_changes
 from abandekit.tournament.change import EventChange
-from abandekit.tournament.event_folder import EventFolder
-from abandekit.tournament.plan_editing import Player
+from abandekit.tournament.event_folder import EventFolder, note_skipped_files
+from abandekit.tournament.plan_editing import PlayerEntry
 from abandekit.tournament.ranking import rank
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.state import EventState, state_of
 from abandekit.tournament.table import Table
 from abandekit.tournament.warnings import warnings_about
 
-Rounds = Mapping[str, int | Iterable[int]]
-# `from` is a keyword of Python, and `half-point` is no name.
-_KEYS = {
-    "first": "from",
-    "last": "until",
-    "half_point": "half-point",
-    "spellings": "also",
-    "categories": "category",
-}
+Names = str | Iterable[str]
+Players = str | os.PathLike[str] | Iterable[str | PlayerEntry]
+RoundsByName = Mapping[str, int | Iterable[int]]
 
 
 class Event:
-    """A tournament in a folder. `abandekit.event` gives it.
+    """A tournament that is stored in a folder. Get an Event from `abandekit.event`.
 
-    Its attributes read the folder each time, so they are never out of date. Each method saves its change at once,
-    whole or not at all, and returns sentences for the director, such as the warning that a change makes a rematch.
-    A method raises AbandekitError for a change that cannot be made. `notes` are those of the call that gave the event.
+        event = abandekit.event("open", players=["Player A", "Player B"], rounds=3)
+        abandekit.pair(event)
+        event.set_result(1, "Player A", "1-0")
+
+    The properties read the folder each time, so they are never out of date.
+
+    Each method saves its change immediately. It returns a list of strings for the director: first any notes, and
+    then the warnings that the change has caused, such as a warning about a rematch. If a change cannot be made, the
+    method raises AbandekitError and changes no file.
+
+    Attributes:
+        folder: The folder's path.
+        notes: The notes from the call of `abandekit.event` that returned this object. For example, they name the
+            rows of an entry list that were not entered.
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
@@ -56,10 +60,11 @@ class Event:
     def _state(self) -> EventState:
         return EventFolder(self.folder).state()
 
-    def _change(self, make: Callable[..., object], *arguments: Any) -> list[str]:
-        with EventFolder(self.folder).changing() as change:
-            make(change, *arguments)
-        return [*change.notes, *change.warnings]
+    def _save(self, make_change: Callable[..., object], *arguments: Any) -> list[str]:
+        """Call `make_change(change, *arguments)`, save the change, and return its notes and warnings."""
+        with collected_notes() as notes, EventFolder(self.folder).changing() as change:
+            make_change(change, *arguments)
+        return [*map(str, notes), *change.warnings]
 
     @property
     def title(self) -> str:
@@ -67,21 +72,23 @@ class Event:
 
     @property
     def system(self) -> str:
+        """The tournament system: `swiss`, `round-robin` or `double-round-robin`."""
         return self._state().plan.system
 
     @property
     def players(self) -> list[Entrant]:
-        """The players in the order of their pairing numbers."""
+        """The players, in the order of their pairing numbers."""
         return list(self._state().plan.players)
 
     @property
     def rounds(self) -> dict[int, list[Table]]:
-        """The tables of each round, by the round's number."""
+        """A mapping from each round's number to the round's games and byes."""
         event = self._state()
         return {round.number: event.of_round(round) for round in event.rounds}
 
     @property
     def warnings(self) -> list[str]:
+        """Everything that the director should check, such as a rematch or a name that is spelled in two ways."""
         return warnings_about(self._state())
 
     def set_result(
@@ -93,118 +100,177 @@ class Event:
         score: str | None = None,
         ruling: str | None = None,
     ) -> list[str]:
-        """Enter or correct the result of a game, which is given by its table's number or by one player's name.
+        """Enter or correct the result of a game.
 
         Args:
-            result: White first, as in `1-0`, `1/2-1/2`, or `+/-` for a forfeit. `*` takes the result back.
-            ruling: The arbiter's reason. It is needed if a sheet's moves give another result.
+            round: The round's number or name.
+            table: The table's number, or the name of one of the two players.
+            result: The result with White first, such as `1-0` or `1/2-1/2`, or `+/-` if White wins by forfeit.
+                `*` removes the result.
+            score: The final score with White first, such as `14:13`.
+            ruling: The arbiter's reason for overruling a scoresheet whose moves give a different result.
         """
 
-        def make(change: EventChange) -> None:
-            round_changes.set_result(
-                change, round_changes.find_game(change.before, round, table), result, score, ruling
-            )
+        def make_change(change: EventChange) -> None:
+            game = round_changes.find_game(change.before, round, table)
+            round_changes.set_result(change, game, result, score, ruling)
 
-        return self._change(make)
+        return self._save(make_change)
 
     def add_player(self, name: str, **values: Any) -> list[str]:
-        """Enter a player, with values such as `rating=1620`. After round 1 is paired, the player is a late entry."""
-        return self._change(player_changes.add_player, {"name": name} | _as_keys(values))
+        """Enter a player. `values` are attributes of `Entrant`, such as `rating=1620`.
+
+        If a round has already been paired, the player becomes a late entrant, who starts in the next round.
+        """
+        return self._save(player_changes.add_player, {"name": name} | _as_entry(values))
 
     def change_player(self, name: str, **values: Any) -> list[str]:
-        """Set attributes of a player, such as `rating=1700` or `absent=[3]`. None removes a value."""
-        return self._change(player_changes.change_player, name, _as_keys(values))
+        """Set attributes of a player's `Entrant`, such as `rating=1700` or `absent=[3]`. None removes a value."""
+        return self._save(player_changes.change_player, name, _as_entry(values))
 
     def rename_player(self, old: str, new: str) -> list[str]:
-        """Correct a name in every game and on the list."""
-        return self._change(renaming.rename_player, old, new)
+        """Change a player's name in every game and in event.yaml, which keeps the old name as another spelling."""
+        return self._save(renaming.rename_player, old, new)
 
     def merge_players(self, spelling: str, player: str) -> list[str]:
-        """Make one player of two. The games under `spelling` go to `player`, who must be in the event."""
+        """Merge two names that belong to one person. The games of `spelling` go to the existing player `player`."""
         if not self._state().plan.entrant(player):
-            raise AbandekitError(Message("no player is called {name:quoted}", name=player))
+            raise AbandekitError(f"no player is called {quoted(player)}")
         return self.rename_player(spelling, player)
 
     def remove_player(self, name: str) -> list[str]:
-        """Take a player who has not been paired off the list."""
-        return self._change(player_changes.remove_player, name)
+        """Remove a player from the list of players. A player who has already been paired can only be withdrawn."""
+        return self._save(player_changes.remove_player, name)
 
     def withdraw(self, name: str) -> list[str]:
-        """Pair a player no more. `change_player(name, last=None)` takes that back."""
-        return self._change(player_changes.withdraw, name)
+        """Withdraw a player from the rest of the event. To undo this, call `change_player(name, last=None)`."""
+        return self._save(player_changes.withdraw, name)
 
     def exchange_seats(self, round: int, name: str, other: str) -> list[str]:
-        """Let two players change places in a round that they have not played yet. Two opponents change colours."""
-        return self._change(round_changes.exchange_seats, round, name, other)
+        """Swap two players in the pairings of a round that neither has played yet. Two opponents swap colours."""
+        return self._save(round_changes.exchange_seats, round, name, other)
 
     def add_game(self, round: int, white: str, black: str) -> list[str]:
-        """Pair two players who have no game in a paired round, such as a late entrant and the player with the bye."""
-        return self._change(round_changes.add_game, round, white, black)
+        """Add a game to a round that is already paired.
+
+        Neither player may have a game in that round. A typical pair is a late entrant and the player who has the bye.
+        """
+        return self._save(round_changes.add_game, round, white, black)
 
     def set_bye(self, round: int, name: str, kind: str) -> list[str]:
-        """Give a player a bye that is `requested` (½), `granted` (1), `absent` (0) or `allotted`; or `none`."""
-        return self._change(round_changes.set_bye, round, name, kind)
+        """Give a player a bye in a round, or remove the player's bye.
+
+        Args:
+            kind: `requested` gives half a point, `granted` one point, and `absent` no point. `allotted` is the bye
+                of the player who is left over in the pairing, and gives the points that event.yaml sets with `bye`.
+                `none` removes the bye.
+        """
+        return self._save(round_changes.set_bye, round, name, kind)
 
     def take_back_round(self) -> list[str]:
-        """Remove the pairings of the last round, if it has no result yet."""
-        return self._change(round_changes.take_back_round)
+        """Delete the pairings of the last paired round. The round must not have any results or scoresheets yet."""
+        return self._save(round_changes.take_back_round)
 
 
-def _as_keys(values: Mapping[str, Any]) -> dict[str, Any]:
+def _as_entry(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn attributes of `Entrant` into keys and values for event.yaml: `first=2` becomes `from: 2`."""
+    keys = {attribute: key for key, attribute in ATTRIBUTE_OF_KEY.items()}
     return {
-        _KEYS.get(name, name): list(value) if isinstance(value, tuple) else value
-        for name, value in values.items()
+        keys.get(name, name): list(value) if isinstance(value, tuple) else value
+        for name, value in attributes.items()
     }
 
 
-def entry_list(source: Source) -> PlayerList:
-    """An entry list, with its file named in errors and notes. Raises ReadError."""
-    try:
-        players, doubtful, notes = read_player_list(source)
-    except ReadError as error:
-        raise error.in_file(source.name) from None
-    if encoding := detect(source).is_text and source.encoding_note():
-        note(*encoding)
-    return PlayerList(players, doubtful, [f"{source.name}: {text}" for text in notes])
+class PlayerUpdates(NamedTuple):
+    """Changes to an event's list of players. `event` describes the fields, which are among its arguments."""
+
+    players: Players | None = None
+    encoding: str | None = None
+    add: Names = ()
+    remove: Names = ()
+    withdraw: Names = ()
+    reinstate: Names = ()
+    absent: RoundsByName | None = None
+    half_point: RoundsByName | None = None
+    present: RoundsByName | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        # An encoding changes nothing by itself.
+        return self.players is None and not any(self._replace(encoding=None))
 
 
-def _enter_from_file(change: EventChange, path: str, encoding: str | None) -> None:
-    players: list[dict[str, Any]]
+def _enter_from_path(change: EventChange, path: str, encoding: str | None) -> None:
+    """Enter the players of an entry list. If `path` is a folder, enter everyone who plays in its games."""
     if Path(path).is_dir():
-        players = [
-            {"name": own.name} for own in state_of(EventFolder(Path(path)).read()[0], Plan()).plan.players
-        ]
+        records, _ = EventFolder(Path(path)).read()
+        players = [{"name": entrant.name} for entrant in state_of(records, Plan()).plan.players]
     else:
         try:
             source = load(path, Options(encoding=encoding))
         except ReadError as error:
             raise error.in_file(path) from None
-        players, doubtful, notes = entry_list(source)
-        change.notes += [*notes, *(f"{path}: {row}" for row in doubtful)]
-    plan = change.revision.plan()
+        players, doubtful = read_player_list(source)
+        for row in doubtful:
+            note(f"{path}: {row}")
+    plan = change.editor.plan()
     names = {plan.listed_name(player["name"]) for player in players}
-    kept = [own.name for own in plan.players if own.name not in names]
-    # A list of the newcomers alone is not meant to leave anyone out.
-    if 0 < len(kept) < len(plan.players):
-        note(
-            f"not on this list, but still in the event: {abridged(kept)}",
-            "to withdraw a player, use {withdraw}",
-        )
+    missing = [entrant.name for entrant in plan.players if entrant.name not in names]
+    # A list that has only new players is an addition, so the director does not expect anyone to be dropped.
+    if 0 < len(missing) < len(plan.players):
+        advice = "to withdraw a player, use {withdraw}"
+        note(f"these players are not on the new list, but stay in the event: {abridged(missing)}", advice)
     player_changes.enter_players(change, players)
 
 
-def _names(given: str | Iterable[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)
+def _each_name(names: Names) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _update_players(change: EventChange, updates: PlayerUpdates) -> None:
+    if isinstance(updates.players, str | os.PathLike):
+        _enter_from_path(change, os.fspath(updates.players), updates.encoding)
+    elif updates.players is not None:
+        entries = [{"name": player} if isinstance(player, str) else player for player in updates.players]
+        player_changes.enter_players(change, entries)
+    for name in _each_name(updates.remove):
+        player_changes.remove_player(change, name)
+    for name in _each_name(updates.add):
+        player_changes.add_player(change, {"name": name})
+    for name in _each_name(updates.reinstate):
+        player_changes.change_player(change, name, {"until": None})
+    for name in _each_name(updates.withdraw):
+        player_changes.withdraw(change, name)
+    attendance = {None: updates.present, "absent": updates.absent, "half-point": updates.half_point}
+    for key, rounds_by_name in attendance.items():
+        for name, rounds in (rounds_by_name or {}).items():
+            for round in [rounds] if isinstance(rounds, int) else rounds:
+                player_changes.set_attendance(change, name, round, key)
+
+
+def update_event(folder: Path, settings: Mapping[str, Any], updates: PlayerUpdates) -> EventState:
+    """Save new settings and changes to the players in one step, and return the event as it is afterwards.
+
+    `settings` has the keys of event.yaml. A setting whose value is None is left as it is. If there is nothing to
+    change, the event is only read.
+    """
+    settings = {key: value for key, value in settings.items() if value is not None}
+    if not settings and updates.is_empty:
+        return EventFolder(folder).state()
+    with EventFolder(folder).changing() as change:
+        player_changes.change_settings(change, settings)
+        _update_players(change, updates)
+    return note_skipped_files(change.after)
 
 
 def event(
     folder: str | os.PathLike[str],
     *,
-    players: str | os.PathLike[str] | Iterable[str | Player] | None = None,
+    players: Players | None = None,
     title: str | None = None,
     system: str | None = None,
     rounds: int | None = None,
-    tiebreaks: Iterable[str] | str | None = None,
+    tiebreaks: Names | None = None,
     language: str | None = None,
     board: str | None = None,
     game: str | None = None,
@@ -214,97 +280,95 @@ def event(
     bye: float | str | None = None,
     withdrawals: str | None = None,
     encoding: str | None = None,
-    add: str | Iterable[str] = (),
-    remove: str | Iterable[str] = (),
-    withdraw: str | Iterable[str] = (),
-    reinstate: str | Iterable[str] = (),
-    absent: Rounds | None = None,
-    half_point: Rounds | None = None,
-    present: Rounds | None = None,
+    add: Names = (),
+    remove: Names = (),
+    withdraw: Names = (),
+    reinstate: Names = (),
+    absent: RoundsByName | None = None,
+    half_point: RoundsByName | None = None,
+    present: RoundsByName | None = None,
 ) -> Event:
-    """The event in a folder. Whatever else is given is first written into its event.yaml, all in one save.
+    """Open, create or change the event in a folder, and return it.
 
-    The settings from `title` to `withdrawals` are keys of that file, and an empty text removes one.
+    Any arguments besides `folder` are saved in the folder's event.yaml, all in one step. The folder and the file are
+    created if necessary.
+
+        event("open", players="entries.csv", system="swiss", rounds=5)
+        event("open", withdraw="Player A", half_point={"Player B": 3})
+
+    The arguments from `title` to `withdrawals` set the keys of event.yaml that have the same names. An empty string
+    removes a key.
 
     Args:
-        players: An entry list's file; a folder, for those who play in its games; or names, and mappings with a
-            player's keys. New players are added, the others updated, and none is removed.
-        encoding: That of the entry list, if it is text and not UTF-8.
-        add, remove: Players to enter, and players who have not been paired to take off the list.
-        withdraw, reinstate: Players who leave the event, and players who do not leave after all.
-        absent, half_point: For a name, the rounds that the player misses: without a point, or with half a point.
-        present: For a name, the rounds that the player does not miss after all.
+        players: The players to enter. Give the path of an entry list, the path of a folder of games whose players
+            are to be entered, or a list. Each item of the list is a name, or a mapping such as
+            `{"name": "Player A", "rating": 1620}`. New players are added, existing players are updated, and
+            nobody is removed.
+        encoding: The text encoding of the entry list. By default it is detected.
+        add: One name or several names to enter.
+        remove: Players to remove from the list. They must not have been paired yet.
+        withdraw: Players who leave the event.
+        reinstate: Players whose withdrawal is cancelled.
+        absent: A mapping from a player's name to the round or rounds that the player misses, for no point.
+        half_point: Like `absent`, but the player gets half a point for each of the rounds.
+        present: Like `absent`, but for rounds that the player will play after all.
 
     Raises:
-        AbandekitError: With nothing written, for a value or an entry list that cannot be used.
+        AbandekitError: If a value or the entry list cannot be used. Nothing is written then.
     """
-    order = None if tiebreaks is None else list(parse_tiebreaks(tiebreaks))
-    given = {"title": title, "system": system and parse_system(system), "rounds": rounds, "tiebreaks": order}
-    given |= {"language": language, "game": game, "board": board, "date": date and str(date), "place": place}
-    settings = given | {"arbiter": arbiter, "bye": bye, "withdrawals": withdrawals}
-    settings = {key: value for key, value in settings.items() if value is not None}
-    steps: list[tuple[Any, ...]] = [(player_changes.change_settings, settings)] if settings else []
-    if isinstance(players, str | os.PathLike):
-        steps.append((_enter_from_file, os.fspath(players), encoding))
-    elif players is not None:
-        steps.append(
-            (
-                player_changes.enter_players,
-                [{"name": own} if isinstance(own, str) else own for own in players],
-            )
-        )
-    steps += [(player_changes.remove_player, name) for name in _names(remove)]
-    steps += [(player_changes.add_player, {"name": name}) for name in _names(add)]
-    steps += [(player_changes.change_player, name, {"until": None}) for name in _names(reinstate)]
-    steps += [(player_changes.withdraw, name) for name in _names(withdraw)]
-    for key, by_name in ((None, present), ("absent", absent), ("half-point", half_point)):
-        for name, numbers in (by_name or {}).items():
-            numbers = [numbers] if isinstance(numbers, int) else numbers
-            steps += [(player_changes.set_attendance, name, number, key) for number in numbers]
-    files, result = EventFolder(Path(folder)), Event(folder)
+    settings = {"title": title, "system": system, "rounds": rounds, "tiebreaks": tiebreaks}
+    settings |= {"language": language, "game": game, "board": board, "date": date and str(date)}
+    others = {"place": place, "arbiter": arbiter, "bye": bye, "withdrawals": withdrawals}
+    updates = PlayerUpdates(players, encoding, add, remove, withdraw, reinstate, absent, half_point, present)
+    opened = Event(folder)
     with collected_notes() as notes:
-        if steps:
-            with files.changing() as change:
-                for make, *arguments in steps:
-                    make(change, *arguments)
-            result.notes = change.notes
-        else:
-            files.state()
-    result.notes += map(str, dict.fromkeys(notes))
-    return result
+        update_event(opened.folder, settings | others, updates)
+    opened.notes = [*map(str, dict.fromkeys(notes))]
+    return opened
 
 
 def state_for(
     subject: Event | Iterable[Record], event: str | os.PathLike[str] | None, system: str | None
 ) -> EventState:
-    """The state of an Event, or of records with the event.yaml that is given, was read with them or lies beside them."""
-    if isinstance(subject, Event) and event is None:
+    """Return the state of an Event, or of the event that some records form.
+
+    `event` is the path of the event.yaml to use. By default `plan_for` finds the file that belongs to the records.
+    `system` overrides the tournament system that the file states.
+    """
+    if not isinstance(subject, Event):
+        records = list(each_record(subject))
+    elif event is None:
         return EventFolder(subject.folder).state(system)
-    records = (
-        EventFolder(subject.folder).read()[0] if isinstance(subject, Event) else list(each_record(subject))
-    )
+    else:
+        records, _ = EventFolder(subject.folder).read()
     return state_of(records, plan_at(event) if event else plan_for(records), system)
 
 
 def standings(
     records: Event | Iterable[Record],
     *,
-    tiebreaks: Iterable[str] | str | None = None,
+    tiebreaks: Names | None = None,
     system: str | None = None,
     round: int | str | None = None,
     event: str | os.PathLike[str] | None = None,
 ) -> Standings:
-    """Rank the players of an Event, or of some records. Records that cannot count are listed in `left_out`.
+    """Rank the players of an Event, or the players of some records.
 
-    What is not given here is taken from the event's file, and what that does not state is guessed.
+        table = standings(read("records/winter-cup"), tiebreaks=["direct", "wins"])
+        winner = table.rows[0].player
+
+    A setting that you do not give is taken from event.yaml. If event.yaml does not state it either, it is guessed
+    from the games. Records that cannot be counted are listed in the result's `left_out`.
 
     Args:
-        tiebreaks: Their names in order, such as `["direct", "wins"]`. By default those usual for the system.
-        system: `swiss`, `round-robin` or `double-round-robin`. By default it is told from the pairings.
-        round: The number or name of the last round that counts.
-        event: An event.yaml, or its folder. By default the one that was read with the records, or lies beside them.
+        tiebreaks: The names of the tie-breaks, in the order in which they apply. By default the usual tie-breaks
+            for the system are used.
+        system: `swiss`, `round-robin` or `double-round-robin`.
+        round: The number or the name of the last round to count. By default all rounds count.
+        event: The path of an event.yaml, or of its folder. The default is the event.yaml that was read together
+            with the records, or else the one in the records' folder.
 
     Raises:
-        AbandekitError: For a tie-break, system or round that does not exist, or a wrong entry in event.yaml.
+        AbandekitError: If a tie-break, the system or the round does not exist, or if event.yaml has an error.
     """
     return Standings(rank(state_for(records, event, system), tiebreaks, round))

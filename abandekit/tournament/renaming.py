@@ -1,165 +1,232 @@
-"""Renaming a player in the games and on the list, and merging two entries of one player."""
+"""Renames players in the games and in event.yaml, and merges two entries that belong to one player.
+
+`abandekit.save` and the work of `abandekit edit` are here too, because a renaming must also reach event.yaml.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from abandekit.formats.plan import NEVER, Entrant, Plan, plan_at
+from abandekit.formats.plan import NEVER, Entrant, Plan, plan_at, plan_for
+from abandekit.formats.source import Source
 from abandekit.records.identity import written_names
-from abandekit.records.record import Record, each_record
+from abandekit.records.record import Record, each_record, game_name
 from abandekit.storing import corrections
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError
 from abandekit.support.names import look_alikes, plain_name
 from abandekit.support.notes import collected_notes, note
-from abandekit.support.wording import listed, quoted
+from abandekit.support.wording import counted, listed, quoted
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_folder import EventFolder
-from abandekit.tournament.player_changes import release_old_spelling
+from abandekit.tournament.player_changes import release_spelling
 
 
-def names_as_written(names: Mapping[str, str], records: Sequence[Record], plan: Plan) -> dict[str, str]:
-    """A renaming by the names that these records have. With a list of players, letter case does not count.
+def _with_all_spellings(names: Mapping[str, str], records: Sequence[Record], plan: Plan) -> dict[str, str]:
+    """Expand a mapping from old to new names, so that it has every spelling of the old names that the records use.
 
-    Raises AbandekitError for an old name that nobody has, as a slip must not pass for a correction.
+    If the event has a list of players, letter case is ignored and a player's other spellings are included.
+    Raise AbandekitError if nobody has an old name, so that a typing error does not look like a successful renaming.
     """
-    written, found = written_names(records), dict[str, str]()
+    written, expanded = written_names(records), dict[str, str]()
     for old, new in names.items():
         old, entrant = plain_name(old), plan.entrant(old)
         spellings = {old.casefold()}
         if entrant and entrant.name.casefold() == old.casefold():
             spellings.update(map(str.casefold, entrant.spellings))
-        own = [name for name in written if name == old or (plan.players and name.casefold() in spellings)]
-        if not own and not entrant:
-            pairs = look_alikes({old, *written, *(own.name for own in plan.players)})
-            alike = [quoted(other) for pair in pairs if old in pair for other in pair if other != old]
-            raise AbandekitError(
-                f"no player is called {quoted(old)}" + (f", but there is {listed(alike)}" if alike else "")
-            )
-        found |= dict.fromkeys(own, new)
-    return found
+        used = [name for name in written if name == old or (plan.players and name.casefold() in spellings)]
+        if not used and not entrant:
+            pairs = look_alikes({old, *written, *(player.name for player in plan.players)})
+            similar = [quoted(other) for pair in pairs if old in pair for other in pair if other != old]
+            hint = f", but there is {listed(similar)}" if similar else ""
+            raise AbandekitError(f"no player is called {quoted(old)}{hint}")
+        expanded |= dict.fromkeys(used, new)
+    return expanded
 
 
 def rename_player(change: EventChange, old: str, new: str) -> None:
-    """Rename a player in every game and on the list. If the list has the new name too, the two become one player."""
+    """Rename a player in every game and in event.yaml. If a listed player has the new name, the two are merged."""
     records = change.current_records()
-    names = names_as_written({old: new}, records, change.revision.plan())
+    names = _with_all_spellings({old: new}, records, change.editor.plan())
     for record in records:
         if (edited := corrections.edit(record, rename=names)) != record:
             change.put(edited)
-    _rename_on_the_list(change, {old: new})
+    _rename_in_plan(change, {old: new})
 
 
-def _rename_on_the_list(change: EventChange, names: Mapping[str, str]) -> None:
-    """The old name stays as another spelling, so that a late sheet and the site's old links still find the player."""
-    plan, entries = change.revision.plan(), dict[str, dict[str, Any]]()
+def _rename_in_plan(change: EventChange, names: Mapping[str, str]) -> None:
+    """Rename players in event.yaml. `names` maps old names to new names.
+
+    An old name is kept as another spelling. A scoresheet that arrives later, or an old link to the published site,
+    then still leads to the player.
+    """
+    plan, entries = change.editor.plan(), dict[str, dict[str, Any]]()
     names = {plain_name(old): plain_name(new) for old, new in names.items()}
-    old_names, new_names = ({name.casefold() for name in side} for side in (names, names.values()))
+    old_names, new_names = set(map(str.casefold, names)), set(map(str.casefold, names.values()))
     for old, new in names.items():
-        entrant, namesake = plan.entrant(old), plan.entrant(new)
+        entrant, new_name_owner = plan.entrant(old), plan.entrant(new)
         if not new:
             raise AbandekitError("a player's new name cannot be empty")
-        if not entrant and namesake:
-            change.revision.change_player(namesake.name, {"also": [*change.listed(new).spellings, old]})
+        if not entrant and new_name_owner:
+            change.editor.change_player(new_name_owner.name, {"also": [*change.entrant(new).spellings, old]})
         if not entrant or entrant.name.casefold() != old.casefold():
             continue
-        if namesake and namesake != entrant and namesake.name.casefold() not in old_names:
-            if namesake.name.casefold() == new.casefold():
-                _merge(change, entrant, change.listed(new))
+        # The new name is taken, unless its owner is being renamed too, as when two players swap names.
+        if new_name_owner and new_name_owner != entrant and new_name_owner.name.casefold() not in old_names:
+            if new_name_owner.name.casefold() == new.casefold():
+                _merge(change, entrant, change.entrant(new))
                 continue
-            release_old_spelling(change, new)
-        spellings = [own for own in (*entrant.spellings, entrant.name) if own.casefold() not in new_names]
-        entries[entrant.name] = {
-            "name": new,
-            "also": spellings,
-            "surname": entrant.surname if entrant.surname in new else "",
-        }
-    change.revision.change_players(entries)
+            release_spelling(change, new)
+        spellings = [name for name in (*entrant.spellings, entrant.name) if name.casefold() not in new_names]
+        surname = entrant.surname if entrant.surname in new else ""
+        entries[entrant.name] = {"name": new, "also": spellings, "surname": surname}
+    change.editor.rename_players(entries)
 
 
-def _merge(change: EventChange, gone: Entrant, kept: Entrant) -> None:
-    if gone.name in written_names(change.current_records()):
-        # Only some of the player's games were given to the other player.
+def _opponents_by_round(change: EventChange, name: str) -> dict[int, frozenset[str]]:
+    """Return a player's opponent in each round, as a set of one name. For a bye, the set is empty."""
+    tables = (table for table in change.before.tables if name in table.pair and table.records)
+    return {table.round_number: table.pair - {name} for table in tables}
+
+
+def _merge(change: EventChange, dropped: Entrant, kept: Entrant) -> None:
+    """Combine two entries of event.yaml into the entry `kept`, unless some games still use the name `dropped`."""
+    if dropped.name in written_names(change.current_records()):
         return
-    seats = [
-        {
-            table.round_number: table.pair - {own.name}
-            for table in change.before.tables
-            if own.name in table.pair and table.records
-        }
-        for own in (gone, kept)
-    ]
-    for number in sorted(seats[0].keys() & seats[1].keys()):
-        if number and seats[0][number] != seats[1][number]:
-            raise AbandekitError(
-                f"{gone.name} and {kept.name} are both paired in round {number}, so they cannot be one player"
-            )
-    seated, last = seats[0].keys() | seats[1].keys(), max(gone.last, kept.last)
-    categories = list(dict.fromkeys(kept.categories + gone.categories))
+    of_dropped, of_kept = _opponents_by_round(change, dropped.name), _opponents_by_round(change, kept.name)
+    both = f"{dropped.name} and {kept.name}"
+    for number in sorted(of_dropped.keys() & of_kept.keys()):
+        if number and of_dropped[number] != of_kept[number]:
+            raise AbandekitError(f"{both} are both paired in round {number}, so they cannot be one player")
+    paired_rounds = of_dropped.keys() | of_kept.keys()
+    first, last = min(dropped.first, kept.first), max(dropped.last, kept.last)
+    categories = list(dict.fromkeys(kept.categories + dropped.categories))
     values = {
-        "also": [*kept.spellings, *gone.spellings, gone.name],
-        "rating": kept.rating or gone.rating or None,
-        "club": kept.club or gone.club,
+        "also": [*kept.spellings, *dropped.spellings, dropped.name],
+        "rating": kept.rating or dropped.rating or None,
+        "club": kept.club or dropped.club,
         "category": categories[0] if len(categories) == 1 else categories,
-        "from": min(kept.first, gone.first) if min(kept.first, gone.first) > 1 else None,
+        "from": first if first > 1 else None,
         "until": None if last == NEVER else last,
-        "absent": sorted({*kept.absent, *gone.absent} - seated),
-        "half-point": sorted({*kept.half_point, *gone.half_point} - seated),
-        "number": (gone.number if seats[0] and gone.first < kept.first else kept.number) or None,
+        "absent": sorted({*kept.absent, *dropped.absent} - paired_rounds),
+        "half-point": sorted({*kept.half_point, *dropped.half_point} - paired_rounds),
+        # The pairing number comes from the entry under which the player was paired first.
+        "number": (dropped.number if of_dropped and dropped.first < kept.first else kept.number) or None,
     }
-    change.revision.remove_player(gone.name)
-    change.revision.change_player(kept.name, values)
-    change.notes.append(f"{gone.name} and {kept.name} are now one player")
+    change.editor.remove_player(dropped.name)
+    change.editor.change_player(kept.name, values)
+    note(f"{both} are now one player")
 
 
-def save_renamed(records: list[Record], names: Mapping[str, str], event_file: str, dry_run: bool) -> None:
-    """Save records in which players were renamed, and with them the list in the event's file."""
+def _save_renamed(records: list[Record], names: Mapping[str, str], event_file: str, dry_run: bool) -> None:
+    """Save edited records. If `event_file` lists players, apply the renamings in `names` to it in the same step."""
     if not names or not os.path.isfile(event_file) or not plan_at(event_file).players:  # noqa: PTH113 (never raises)
         save_edits(records, dry_run=dry_run)
         return
     folder = EventFolder(Path(event_file).parent, records[0].origin.options if records else None)
     with folder.changing(dry_run) as change:
-        # This refuses a record that is stale, given twice, or from no file.
-        save_edits(records, dry_run=True)
+        # This trial run refuses a record that is out of date, is given twice, or was not read from a file.
+        with collected_notes():
+            save_edits(records, dry_run=True)
         for record in records:
             change.put(record)
-        _rename_on_the_list(change, names)
-    for text in (*change.notes, *change.warnings):
-        note(text)
+        _rename_in_plan(change, names)
+    for warning in change.warnings:
+        note(warning)
 
 
 def save(
     records: Record | Iterable[Record], *, copy: str | os.PathLike[str] | None = None, dry_run: bool = False
 ) -> list[str]:
-    """Put edited records back into the files from which `read` gave them: into all of them, or none.
+    """Write edited records back into the files that they were read from. Either all the files are changed, or none.
 
-    Only what was edited changes. A file of Abstract Play, or one whose encoding lacks a new character, is
-    converted, and the original is kept beside it. A player whom `edit` has renamed is also renamed in an
-    event.yaml that was read with the records.
+        record = next(read("round-1.csv"))
+        save(record.with_tags(Result="1-0"))
 
-    For a second edit, start from the record that you passed to `save`, or read the file again. An older copy
-    of the record is refused, because saving it would undo the first edit.
+    Only the edited parts of a file change. There are two exceptions, and in both the original file is kept as a
+    backup. A file in Abstract Play's format is converted to abandekit's JSON. A file whose encoding cannot represent
+    a new character is converted to UTF-8.
+
+    If you have renamed a player with `edit`, and an event.yaml was read together with the records, the player is
+    renamed in event.yaml too.
+
+    To edit a game a second time, start from the record that you passed to `save`, or read the file again. An older
+    copy of the record is refused, because saving it would undo the first edit.
 
     Args:
-        copy: Leave the records' one file as it is, and write the edited file here.
-        dry_run: Only find out whether the edits can be made.
+        copy: Write the edited file to this path, and leave the original unchanged. All the records must then come
+            from one file.
+        dry_run: Check that the edits can be made, but write nothing.
 
     Returns:
-        Notes for the user, such as the name of a backup.
+        Notes for the user, such as the name of a backup file.
 
     Raises:
-        WriteError: With nothing written, if an edit cannot be made in place, or if a record was not read
-            from a file, has changed there since, or is given twice with different edits.
-        ReadError: If its file is gone.
+        WriteError: If an edit cannot be made in place, or if a record was not read from a file, has changed in its
+            file since it was read, or is given twice with different edits. Nothing is written then.
+        ReadError: If a record's file no longer exists.
     """
     records = list(each_record(records))
     renamed = [record for record in records if record.origin.renamed and record.origin.event_files]
-    # A name that a later edit has replaced again is no longer a renaming.
-    names = {old: new for own in renamed for old, new in own.origin.renamed if new in written_names([own])}
+    names: dict[str, str] = {}
+    for record in renamed:
+        # A renaming no longer applies if a later edit has replaced the new name.
+        names |= {old: new for old, new in record.origin.renamed if new in written_names([record])}
     with collected_notes() as notes:
         if copy is not None or not renamed or len(renamed[0].origin.event_files) > 1:
             save_edits(records, copy=copy, dry_run=dry_run)
         else:
-            save_renamed(records, names, renamed[0].origin.event_files[0].name, dry_run)
+            _save_renamed(records, names, renamed[0].origin.event_files[0].name, dry_run)
     return [*map(str, notes)]
+
+
+class EditedGames(NamedTuple):
+    """The result of `edit_games`."""
+
+    # Each record that has changed, before and after the edit.
+    changes: list[tuple[Record, Record]]
+    # The path of the event.yaml in which a player was renamed, or ''.
+    event_file: str
+
+
+def edit_games(
+    records: list[Record],
+    event_files: Sequence[Source],
+    *,
+    game: int | None,
+    all: bool,
+    set: Mapping[str, object],
+    unset: Sequence[str],
+    rename: Mapping[str, str],
+    dry_run: bool,
+) -> EditedGames:
+    """Edit the tags of all the records, or of the record with the number `game`, and save the edits in place.
+
+    `set`, `unset` and `rename` mean the same as in `abandekit.edit`. `event_files` are the event.yaml files that were
+    read with the records. A player who is renamed in all the records is renamed there too.
+
+    Result, Score, White and Black differ from game to game, so changing them in several records needs `all`.
+    If anything is refused, AbandekitError is raised and nothing is written.
+    """
+    if game is not None and not 1 <= game <= len(records):
+        games = counted(len(records), "game")
+        raise AbandekitError(f"there is no game {game}: the input has {games}, counted from 1")
+    chosen = []
+    for record in records if game is None else [records[game - 1]]:
+        if record.reading_errors and not (record.tags or record.plies):
+            note(f"{game_name(record)} is left unchanged, because none of it could be read")
+        else:
+            chosen.append(record)
+    if len(chosen) > 1 and not all and (tags := corrections.game_specific_tags([*set, *unset])):
+        raise AbandekitError(
+            f"this would overwrite {listed(tags)} in all {len(chosen):,} games, so nothing was changed",
+            "choose one game with {game}, or add {all} if you mean every game",
+        )
+    plan = plan_for(records, event_files) if rename and game is None and event_files else Plan()
+    names = _with_all_spellings(rename, chosen, plan)
+    edits = ((old, corrections.edit(old, set=set, unset=unset, rename=names)) for old in chosen)
+    changes = [(old, new) for old, new in edits if old != new]
+    _save_renamed([new for _, new in changes], rename, plan.file, dry_run)
+    renames_an_entrant = Path(plan.file).is_file() and any(map(plan.entrant, rename))
+    return EditedGames(changes, plan.file if renames_an_entrant else "")

@@ -1,4 +1,11 @@
-"""Running the event from the page: the forms, and the changes and papers that they ask the library for."""
+"""The workbench's calls for running an event: showing a form, saving what was entered, and making printouts.
+
+Each public function answers one call of the page, and `service.py` lists the calls. The rules of running an event
+are in `tournament/`. This module only translates between the forms and the library.
+
+Someone else may change the event while a form is open. A form therefore carries a checksum of the data that it
+shows, in its field `seen`. If the data no longer has that checksum when the form is sent, the form is refused.
+"""
 
 import json
 import re
@@ -8,7 +15,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from abandekit.formats.plan import SYSTEMS, Entrant, Plan, event_file_in, parse_tiebreaks
+from abandekit.formats.plan import SYSTEMS, Entrant, Plan, WrongValue, event_file_in
+from abandekit.formats.player_list import read_player_list
 from abandekit.formats.source import Source
 from abandekit.pages.final_report import report_file
 from abandekit.pages.round_papers import round_scoresheets, wall_list_file
@@ -19,11 +27,11 @@ from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import Replacement
 from abandekit.support.languages import catalogue, in_language, languages
 from abandekit.support.names import plain_name
+from abandekit.support.notes import collected_notes
 from abandekit.support.wording import counted
 from abandekit.tournament import player_changes, renaming, round_changes
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.crosstable import system_name
-from abandekit.tournament.event import entry_list
 from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.pairing import pair_rounds
 from abandekit.tournament.state import EventState
@@ -36,15 +44,25 @@ from abandekit.workbench.overview import Overview, version_of_table
 from abandekit.workbench.regions import download, region, sentence
 
 Answer = dict[str, Any]
+# The keys of event.yaml whose fields have a different label in templates/forms.html. Errors show the label.
+_LABELS = {
+    "from": "Plays from round",
+    "until": "Withdraws after round",
+    "absent": "Absent in rounds",
+    "half-point": "Half-point bye in rounds",
+}
 
 
 class _ServedEvent(EventFolder):
-    """The served folder as an event. No link leads out of it, and each change can be undone."""
+    """The workbench's folder as an event. It follows no link out of the folder, and records each change for undo.
 
-    def __init__(self, folder: Folder, what: str) -> None:
+    `description` is the text with which the change is listed in the workbench's history.
+    """
+
+    def __init__(self, folder: Folder, description: str) -> None:
         super().__init__(folder.root)
-        self.folder, self.what = folder, what
-        self.answer: Answer = {}
+        self.folder, self.description = folder, description
+        self.answer: Answer = {"said": ""}
 
     def read(self) -> tuple[list[Record], Plan]:
         event_file, remarks = event_file_in(self.path), Remarks()
@@ -54,24 +72,35 @@ class _ServedEvent(EventFolder):
         return contents
 
     def save(self, records: list[Record], others: list[Replacement], backed_up: list[Path]) -> None:
-        self.answer["change"] = self.folder.change(self.what, records, others, backed_up)
+        self.answer["change"] = self.folder.change(self.description, records, others, backed_up)
 
 
 @contextmanager
-def _changing(overview: Overview, what: str) -> Iterator[tuple[EventChange, Answer]]:
-    """Yield a change of the event, and the answer for the page. The block sets what is `said`; notes are added to it."""
-    served = _ServedEvent(overview.folder, what)
-    with served.changing() as change:
-        yield change, served.answer
-    notes = [f"{overview.folder.relative(sentence(note))}." for note in (*change.notes, *change.warnings)]
-    served.answer |= {"said": "\n".join([served.answer["said"], *notes]), "stays": bool(notes)}
+def _changing(
+    overview: Overview, description: str, dry_run: bool = False
+) -> Iterator[tuple[EventChange, Answer]]:
+    """Yield a change of the event and the answer for the page, and save the change when the block ends.
+
+    The block puts its confirmation for the user into `answer["said"]`. The change's notes and warnings are added
+    below the confirmation. If there are any, `answer["stays"]` tells the page to keep the text on the screen.
+    """
+    served = _ServedEvent(overview.folder, description)
+    try:
+        with collected_notes() as notes, served.changing(dry_run) as change:
+            # The notes so far come from reading the folder, and are not about this change.
+            notes.clear()
+            yield change, served.answer
+    except WrongValue as error:
+        label = f"“{_LABELS[error.key]}”" if error.key in _LABELS else error.key
+        raise AbandekitError(f"{label} {error.requirement}") from None
+    texts = [note.text for note in notes] + change.warnings
+    lines = [f"{overview.folder.relative(sentence(text))}." for text in texts]
+    served.answer |= {"said": "\n".join([served.answer["said"], *lines]), "stays": bool(lines)}
 
 
-def _require_seen(seen: str, now: str) -> None:
+def _require_unchanged(seen: str, now: str) -> None:
     if seen and seen != now:
-        raise AbandekitError(
-            "this was changed elsewhere while the form was open; cancel, and open the form again"
-        )
+        raise AbandekitError("this was changed elsewhere while the form was open; open the form again")
 
 
 def _version_of_settings(plan: Plan) -> str:
@@ -79,27 +108,34 @@ def _version_of_settings(plan: Plan) -> str:
 
 
 def _version_of_entry(entrant: Entrant | None) -> str:
-    # The form neither shows nor sets the pairing number.
+    # The form neither shows nor sets the pairing number, so a new number does not make the form out of date.
     return digest_of(entrant and entrant._replace(number=0))
 
 
-def _table(event: EventState, version: str) -> Table:
+def _version_of_round(event: EventState, round: int) -> str:
+    return digest_of([*map(version_of_table, event.of_round(round))])
+
+
+def _find_table(event: EventState, version: str) -> Table:
+    """Return the game or bye that has this checksum. Raise AbandekitError if it has changed since the page saw it."""
     for table in event.tables:
         if version_of_table(table) == version:
             return table
     raise AbandekitError("this pairing has changed meanwhile; look at it again")
 
 
-def _number(text: str) -> int | str:
-    """A field as the file would have it. What is no number is left for the file's reader to refuse."""
+def _as_number(text: str) -> int | str:
+    """Return a field's text as a number. Other text is returned as text, and the reader of event.yaml refuses it."""
     return int(text) if re.fullmatch(r"\s*[0-9]{1,9}\s*", text) else text.strip()
 
 
-def _several(text: str, parted_by: str, read: Callable[[str], Any] = plain_name) -> list[Any]:
-    return [read(part) for part in re.split(parted_by, text) if part.strip()]
+def _as_list(text: str, separator: str, convert: Callable[[str], Any] = plain_name) -> list[Any]:
+    """Split a field's text at the regular expression `separator`, and convert each non-empty item."""
+    return [convert(item) for item in re.split(separator, text) if item.strip()]
 
 
 def form(overview: Overview, message: messages.FormName) -> Answer:
+    """Return the HTML of a form, filled in with the current values."""
     forms = {"event": _event_form, "player": _player_form, "pairing": _pairing_form, "bye": _bye_form}
     overview.require_plan()
     return {"markup": forms[message.kind](overview, message)}
@@ -112,10 +148,10 @@ def _event_form(overview: Overview, message: messages.FormName) -> str:
         plan=plan,
         seen=_version_of_settings(plan),
         title=event.title,
-        names=[] if plan.players else [own.name for own in event.plan.players],
+        names=[] if plan.players else [entrant.name for entrant in event.plan.players],
         variant=find_variant(plan.game, plan.board),
         systems={name: system_name(name) for name in SYSTEMS},
-        tiebreaks={name: own.title for name, own in TIEBREAKS.items()},
+        tiebreaks={name: tiebreak.title for name, tiebreak in TIEBREAKS.items()},
         languages={
             code: catalogue(code).pgettext("the name of this language", "English") for code in languages()
         },
@@ -128,122 +164,97 @@ def _player_form(overview: Overview, message: messages.FormName) -> str:
     return region("player_form", own=entrant or Entrant(""), seen=_version_of_entry(entrant))
 
 
-def _free_players(event: EventState, round: int) -> list[str]:
-    """Those who have no game in a round, and no bye other than that which pairing gave them."""
-    taken = {
-        name
-        for table in event.of_round(round)
-        if table.bye not in ("allotted", "rest")
-        for name in table.pair
-    }
-    return [
-        own.name
-        for own in event.plan.players
-        if own.name not in taken and own.is_listed and round <= own.last
-    ]
-
-
 def _pairing_form(overview: Overview, message: messages.FormName) -> str:
-    event = overview.event
-    table = _table(event, message.table)
-    waiting = [name for own in event.of_round(table.round_number) if own.main.is_blank for name in own.pair]
-    others = {*waiting, *_free_players(event, table.round_number)} - table.pair
+    table = _find_table(overview.event, message.table)
+    others = round_changes.players_for_exchange(overview.event, table)
     stored = overview.place_of(table.main) if table.records else None
-    return region("pairing_form", game=table, seen=message.table, stored=stored, others=sorted(others))
+    return region("pairing_form", game=table, seen=message.table, stored=stored, others=others)
 
 
 def _bye_form(overview: Overview, message: messages.FormName) -> str:
-    event = overview.event
-    games = [table for table in event.of_round(message.round) if not table.bye and not table.main.is_blank]
-    playing = {name for table in games for name in table.pair}
+    event, round = overview.event, message.round
     return region(
         "bye_form",
-        round=message.round,
+        round=round,
         chosen=message.name,
         is_swiss=event.plan.is_swiss,
-        players=[
-            own.name for own in event.plan.players if own.name not in playing and message.round <= own.last
-        ],
-        free=_free_players(event, message.round) if message.round <= event.last_round else [],
-        seen=_version_of_round(event, message.round),
+        players=round_changes.players_for_bye(event, round),
+        free=round_changes.players_for_new_game(event, round) if round <= event.last_round else [],
+        seen=_version_of_round(event, round),
     )
 
 
-def _version_of_round(event: EventState, round: int) -> str:
-    return digest_of([*map(version_of_table, event.of_round(round))])
-
-
 def set_event(overview: Overview, message: messages.EventForm) -> Answer:
-    """Save the event's settings. Players who come with them are first shown for approval."""
-    with _changing(overview, "Settings of the event") as (change, answer):
-        stated = change.revision.plan()
-        _require_seen(message.seen, _version_of_settings(stated))
+    """Save the event's settings, and enter the players whom the director has approved.
+
+    If the form brings new names or an entry list, the settings are checked but nothing is saved yet. The answer is
+    then a second form, on which the director ticks the players to enter. That form calls this function again.
+    """
+    needs_approval = bool(message.names.strip() or message.entries)
+    with _changing(overview, "Settings of the event", dry_run=needs_approval) as (change, answer):
+        stated = change.editor.plan()
+        _require_unchanged(message.seen, _version_of_settings(stated))
         player_changes.change_settings(change, _settings(message, stated))
-        if message.names.strip() or message.entries:
-            change.is_cancelled = True
-            answer |= {"said": "", "form": {"markup": _approval_form(message)}}
-        else:
-            players = [
-                message.listed[int(index)]
-                for index in _several(message.approved, ",")
-                if int(index) < len(message.listed)
-            ]
+        if not needs_approval:
+            indexes = _as_list(message.approved, ",", int)
+            players = [message.listed[index] for index in indexes if index < len(message.listed)]
             player_changes.enter_players(change, players)
             entered = f", with {counted(len(players), 'player')} entered" if players else ""
             answer["said"] = f"The event is saved{entered}."
+    if needs_approval:
+        return {"said": "", "stays": False, "form": {"markup": _approval_form(message)}}
     return answer
 
 
 def _settings(message: messages.EventForm, stated: Plan) -> dict[str, Any]:
+    """Return the form's settings as keys and values of event.yaml."""
     texts = {name: plain_name(getattr(message, name)) for name in ("title", "date", "place", "arbiter")}
     settings: dict[str, Any] = texts | {"system": message.system, "language": message.language}
-    settings |= {"rounds": _number(message.rounds), "tiebreaks": list(parse_tiebreaks(message.tiebreaks))}
+    settings |= {"rounds": _as_number(message.rounds), "tiebreaks": message.tiebreaks}
     settings |= {"bye": message.bye, "withdrawals": message.withdrawals}
     game, _, board = message.variant.partition(" ")
     if (variant := find_variant(game, board)) is not find_variant(stated.game, stated.board):
-        settings |= {
-            "game": None if variant.rules is DEFAULT.rules else variant.rules.name,
-            "board": variant.board_name,
-        }
+        settings["game"] = None if variant.rules is DEFAULT.rules else variant.rules.name
+        settings["board"] = variant.board_name
     return settings
 
 
 def _approval_form(message: messages.EventForm) -> str:
+    """Read the typed names and the uploaded entry list, and return the form on which the director approves them."""
     sources = [Source("the names.txt", message.names.encode(errors="replace"), Options(encoding="utf-8"))]
     sources += [Source(message.entries.name, message.entries.content, Options())] if message.entries else []
-    lists = [entry_list(source) for source in sources if source.data.strip()]
-    players = [player for own in lists for player in own.players]
-    doubtful = [row for own in lists for row in own.doubtful]
+    with collected_notes() as notes:
+        lists = [read_player_list(source) for source in sources if source.data.strip()]
+    players = [player for player_list in lists for player in player_list.players]
+    doubtful = [row for player_list in lists for row in player_list.doubtful]
+    # Nothing is saved yet, so the new form carries the settings and the players in hidden fields.
     kept = message.model_dump(exclude={"names", "entries", "approved", "listed"})
-    return region(
-        "approval_form",
-        kept=kept | {"listed": json.dumps([*players, *(row.player for row in doubtful)])},
-        players=players,
-        doubtful=doubtful,
-        notes=[note for own in lists for note in own.notes],
-    )
+    kept["listed"] = json.dumps([*players, *(row.player for row in doubtful)])
+    texts = [note.text for note in notes]
+    return region("approval_form", kept=kept, players=players, doubtful=doubtful, notes=texts)
 
 
 def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
-    name, categories = plain_name(message.name), _several(message.category, ",")
+    """Add, change or remove a player. `message.listed` is the player's present name, and is empty for a new player."""
+    name, categories = plain_name(message.name), _as_list(message.category, ",")
     values = {
-        "rating": _number(message.rating),
+        "rating": _as_number(message.rating),
         "club": plain_name(message.club),
         "category": categories[0] if len(categories) == 1 else categories,
-        "also": _several(message.also, ";"),
-        "until": _number(message.last),
-        "absent": _several(message.absent, r"[,;\s]", _number),
-        "half-point": _several(message.half_point, r"[,;\s]", _number),
+        "also": _as_list(message.also, ";"),
+        "until": _as_number(message.last),
+        "absent": _as_list(message.absent, r"[,;\s]", _as_number),
+        "half-point": _as_list(message.half_point, r"[,;\s]", _as_number),
     }
-    # For a new player, an empty field means the next round.
+    # If a new player's first round is left empty, `add_player` lets the player start in the next round.
     if message.listed or message.first.strip():
-        values["from"] = None if message.first.strip() == "1" else _number(message.first)
+        values["from"] = None if message.first.strip() == "1" else _as_number(message.first)
     with _changing(overview, f"Entry of {name}") as (change, answer):
         answer["said"] = f"{name} is off the list." if message.remove else f"The entry of {name} is saved."
         if not message.listed:
             player_changes.add_player(change, {"name": name} | values)
             return answer
-        _require_seen(message.seen, _version_of_entry(change.revision.plan().entrant(message.listed)))
+        _require_unchanged(message.seen, _version_of_entry(change.editor.plan().entrant(message.listed)))
         if message.remove:
             player_changes.remove_player(change, message.listed)
             return answer
@@ -261,12 +272,11 @@ def rename(overview: Overview, message: messages.Renaming) -> Answer:
 
 
 def pair(overview: Overview, message: messages.Pairing) -> Answer:
-    what = "Pairing of all rounds" if message.all else f"Pairing of round {overview.next_round}"
-    with _changing(overview, what) as (change, answer):
+    description = "Pairing of all rounds" if message.all else f"Pairing of round {overview.next_round}"
+    with _changing(overview, description) as (change, answer):
         first, *later = pair_rounds(change, message.all)
-        answer["said"] = (
-            f"Rounds {first} to {later[-1]} are paired." if later else f"Round {first} is paired."
-        )
+        rounds = f"Rounds {first} to {later[-1]} are" if later else f"Round {first} is"
+        answer["said"] = f"{rounds} paired."
     return answer
 
 
@@ -279,19 +289,17 @@ def take_back_round(overview: Overview, message: messages.RoundForm) -> Answer:
 
 
 def set_result(overview: Overview, message: messages.ResultForm) -> Answer:
-    what = f"Result of {' vs '.join(_table(overview.event, message.seen).players.values())}"
-    with _changing(overview, what) as (change, answer):
-        game = _table(change.before, message.seen)
-        said = round_changes.set_result(
-            change, game, message.result, message.score.strip(), message.ruling.strip()
-        )
-        answer["said"] = f"{said}."
+    players = _find_table(overview.event, message.seen).players.values()
+    with _changing(overview, f"Result of {' vs '.join(players)}") as (change, answer):
+        game = _find_table(change.before, message.seen)
+        score, ruling = message.score.strip(), message.ruling.strip()
+        answer["said"] = f"{round_changes.set_result(change, game, message.result, score, ruling)}."
     return answer
 
 
 def exchange(overview: Overview, message: messages.Exchange) -> Answer:
     with _changing(overview, f"Exchange of {message.name} and {message.other}") as (change, answer):
-        round = _table(change.before, message.seen).round_number
+        round = _find_table(change.before, message.seen).round_number
         round_changes.exchange_seats(change, round, message.name, message.other)
         answer["said"] = f"{message.name} and {message.other} have changed places."
     return answer
@@ -299,7 +307,7 @@ def exchange(overview: Overview, message: messages.Exchange) -> Answer:
 
 def add_game(overview: Overview, message: messages.NewGame) -> Answer:
     with _changing(overview, f"Pairing of {message.white} and {message.black}") as (change, answer):
-        _require_seen(message.seen, _version_of_round(change.before, message.round))
+        _require_unchanged(message.seen, _version_of_round(change.before, message.round))
         round_changes.add_game(change, message.round, message.white, message.black)
         answer["said"] = f"{message.white} and {message.black} are paired in round {message.round}."
     return answer
@@ -307,14 +315,17 @@ def add_game(overview: Overview, message: messages.NewGame) -> Answer:
 
 def set_bye(overview: Overview, message: messages.ByeForm) -> Answer:
     with _changing(overview, f"Bye of {message.name} in round {message.round}") as (change, answer):
-        _require_seen(message.seen, _version_of_round(change.before, message.round))
+        _require_unchanged(message.seen, _version_of_round(change.before, message.round))
         round_changes.set_bye(change, message.round, message.name, message.kind)
         answer["said"] = f"The bye of {message.name} in round {message.round} is saved."
     return answer
 
 
 def paper(overview: Overview, message: messages.Paper) -> Answer:
-    """A round's list or scoresheets, the schedule of all rounds, or the report after a round."""
+    """Return a printout as a download: the report after a round, the pairings for the wall, or a round's scoresheets.
+
+    If `message.round` is empty, the report and the pairings cover all the rounds.
+    """
     overview.remarks.require_readable()
     event, format, notes = overview.event, str(message.format), list[str]()
     with in_language(event.plan.language_or(None)):

@@ -1,4 +1,4 @@
-"""abandekit edit, and convert --strip."""
+"""The command `abandekit edit`, and the option `--strip` of `abandekit convert`."""
 
 from pathlib import Path
 
@@ -76,6 +76,8 @@ def test_tags_are_set_and_removed_in_place(name, before, flags, after, workspace
         (["--set", "Result"], "TAG=VALUE"),
         (["--rename", "club a=B"], "but there is 'Club A'"),
         (["missing.agn", "--set", "Site=x"], "cannot be read"),
+        (["--set", "Result=1-0"], "choose one game with --game, or add --all"),
+        (["--set", "Site=x", "--game", "99"], "there is no game 99"),
         ([], "say what to change"),
     ],
 )
@@ -93,7 +95,7 @@ def test_a_wrong_edit_writes_nothing(flags, words, workspace):
         ("comments,variations,marks", "d4 1. d5 *"),
     ],
 )
-def test_strip(kinds, left):
+def test_strip_removes_the_named_kinds_of_annotation(kinds, left):
     assert (
         run("convert", "-", "--strip", kinds, stdin="{a} d4! $14 {b} ({c} c3? {d}) d5").stdout == f"{left}\n"
     )

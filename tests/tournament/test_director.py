@@ -1,4 +1,4 @@
-"""A director who makes mistakes and corrects them in any order, against a simple model of the event."""
+"""A simulated director makes random corrections, and the event is compared with a simple model after each one."""
 
 import random
 from collections import Counter
@@ -13,7 +13,11 @@ POINTS = {"1-0": (1, 0), "0-1": (0, 1), "1/2-1/2": (0.5, 0.5), "*": (0, 0)}
 
 
 class Director:
-    """Players are numbers. `games` maps a round, White and Black to the result, and `byes` a round to a player."""
+    """Changes a real event, and keeps a model of what the event should then contain.
+
+    In the model, a player is a number. `games` maps (round, White, Black) to the result, and `byes` maps a round to
+    the player who has the bye.
+    """
 
     def __init__(self, folder, rng, system):
         self.rng, self.is_swiss, self.sheets = rng, system == "swiss", {}
@@ -22,7 +26,7 @@ class Director:
         self.games, self.byes = {}, {}
 
     def player(self, name):
-        return next(player for player, own in self.names.items() if own == name)
+        return next(player for player, current in self.names.items() if current == name)
 
     def pair(self):
         with suppress(CannotPair):
@@ -35,13 +39,13 @@ class Director:
 
     def take_back(self):
         last = max((game[0] for game in self.games), default=0)
-        own = [game for game in self.games if game[0] == last]
-        if not own or any(self.games[game] != "*" for game in own):
+        last_games = [game for game in self.games if game[0] == last]
+        if not last_games or any(self.games[game] != "*" for game in last_games):
             with pytest.raises(AbandekitError):
                 self.event.take_back_round()
             return
         self.event.take_back_round()
-        self.games = {game: result for game, result in self.games.items() if game not in own}
+        self.games = {game: result for game, result in self.games.items() if game not in last_games}
         self.byes.pop(last, None)
 
     def some_game(self, is_played):
@@ -63,14 +67,16 @@ class Director:
             self.enter()
 
     def add_sloppy_sheet(self):
-        """A second sheet or, for a postponed game, the first."""
+        """Add a scoresheet with carelessly written tags. For an unplayed game, it supplies the result."""
         if not (game := self.some_game(self.rng.random() < 0.7)) or game in self.sheets:
             return
         round, *players = game
         result = self.games[game] = "1-0" if self.games[game] == "*" else self.games[game]
         if self.rng.random() < 0.5:
             players, result = players[::-1], result if "/" in result else result[::-1]
-        white, black = (self.rng.choice([str.upper, str.lower, str])(self.names[own]) for own in players)
+        white, black = (
+            self.rng.choice([str.upper, str.lower, str])(self.names[player]) for player in players
+        )
         tags = {"White": white, "Black": black, "Result": result, "Event": self.rng.choice(["Cup", "League"])}
         tags["Round"] = self.rng.choice(["{}", "Round {}", "{}.2", "{}/3", "{} (Tisch 2)"]).format(round)
         self.sheets[game] = self.event.folder / f"sheet-{len(self.sheets)}.agn"
@@ -84,23 +90,23 @@ class Director:
             self.names[player] = name
 
     def rate(self):
-        numbers = [own.name for own in self.event.players]
+        numbers = [entrant.name for entrant in self.event.players]
         self.event.change_player(self.rng.choice(numbers), rating=self.rng.randint(1000, 2000))
-        assert not self.games or [own.name for own in self.event.players] == numbers
+        assert not self.games or [entrant.name for entrant in self.event.players] == numbers
 
     def exchange(self):
         if not (game := self.some_game(is_played=False)):
             return
         round = game[0]
-        open_games = [own for own, result in self.games.items() if own[0] == round and result == "*"]
-        seated = [player for own in open_games for player in own[1:]] + [self.byes.get(round, game[1])]
+        open_games = [other for other, result in self.games.items() if other[0] == round and result == "*"]
+        seated = [player for other in open_games for player in other[1:]] + [self.byes.get(round, game[1])]
         first, second = self.rng.sample(sorted(set(seated)), 2)
         places = {first: second, second: first}
         self.event.exchange_seats(round, self.names[first], self.names[second])
-        for own in open_games:
-            del self.games[own]
+        for other in open_games:
+            del self.games[other]
         self.games |= {
-            (round, *(places.get(player, player) for player in own[1:])): "*" for own in open_games
+            (round, *(places.get(player, player) for player in other[1:])): "*" for other in open_games
         }
         if round in self.byes:
             self.byes[round] = places.get(self.byes[round], self.byes[round])
@@ -108,23 +114,23 @@ class Director:
     def check(self):
         points, played = Counter(), Counter()
         for (_, *players), result in self.games.items():
-            for player, own in zip(players, POINTS[result], strict=True):
-                points[player] += own
+            for player, gained in zip(players, POINTS[result], strict=True):
+                points[player] += gained
                 played[player] += result != "*"
         begun = max((game[0] for game, result in self.games.items() if result != "*"), default=0)
         points.update(player for round, player in self.byes.items() if self.is_swiss and round <= begun)
         table = abandekit.standings(self.event).as_dict()
         rounds = {
-            row["player"]: [own["round"] for own in row["rounds"] if own["kind"] == "played"]
+            row["player"]: [game["round"] for game in row["rounds"] if game["kind"] == "played"]
             for row in table["standings"]
         }
         assert {row["player"]: (row["points"], len(rounds[row["player"]])) for row in table["standings"]} == {
             name: (points[player], played[player]) for player, name in self.names.items()
         }
-        assert all(len(own) == len(set(own)) for own in rounds.values())
+        assert all(len(numbers) == len(set(numbers)) for numbers in rounds.values())
         waiting = {
-            (own["round"], self.player(own["white"]), self.player(own["black"]))
-            for own in table["to_be_played"]
+            (game["round"], self.player(game["white"]), self.player(game["black"]))
+            for game in table["to_be_played"]
         }
         assert waiting == {game for game, result in self.games.items() if result == "*"}
 
@@ -133,8 +139,13 @@ STEPS = ["pair"] * 3 + ["finish_round", "add_sloppy_sheet"] * 2
 STEPS += ["enter", "correct", "rename", "rate", "exchange", "take_back"]
 
 
-@pytest.mark.parametrize("system", ["swiss", "round-robin", "double-round-robin"])
-@pytest.mark.parametrize("seed", range(4))
+SYSTEMS = ["swiss", "round-robin", "double-round-robin"]
+# The first case runs with the quick tests.
+FIRST, *OTHERS = [(system, seed) for system in SYSTEMS for seed in range(4)]
+SLOW = [pytest.param(*case, marks=pytest.mark.slow) for case in OTHERS]
+
+
+@pytest.mark.parametrize(("system", "seed"), [FIRST, *SLOW])
 def test_points_and_games_follow_every_correction(system, seed, tmp_path):
     rng = random.Random(f"{system} {seed}")
     director = Director(tmp_path, rng, system)

@@ -1,4 +1,4 @@
-"""One model of the event: second sheets, byes, a season, and a director's corrections."""
+"""Running an event: second scoresheets, byes, round robins, entry lists, and a director's corrections."""
 
 import random
 import re
@@ -79,7 +79,7 @@ def test_the_complete_sheet_gives_the_score_and_the_difference_is_named():
     assert "gives the score 20:10, not 14:13" in run("standings", folder).stderr
 
 
-def test_a_faulty_second_sheet_leaves_the_exit_status():
+def test_an_invalid_second_scoresheet_does_not_change_the_exit_status():
     Path("sheet-without-score/sheet.agn").write_text(
         '[Round "1"] [White "Player A"] [Black "Player B"] d4 d4'
     )
@@ -101,7 +101,7 @@ def test_either_side_of_a_dispute_can_be_chosen_by_the_command_that_is_offered(s
     assert run("standings", folder).stderr == ""
 
 
-def test_an_overruled_score_counts_as_nothing():
+def test_an_overruled_score_adds_nothing_to_the_score_difference():
     run("edit", "sheet-without-score/round-1.csv", "--game", 1, "--set", "Result=0-1", "--set", "Ruling=Late")
     assert (points("sheet-without-score")["B"], points("sheet-without-score", "score-difference")["B"]) == (
         1,
@@ -128,11 +128,11 @@ def test_a_game_that_the_pairings_do_not_have_does_not_count():
         Record({"Round": "1", "White": "Player A", "Black": "Playr C", "Result": "1-0"}), "postponed/x.agn"
     )
     status, table = run_json("standings", "postponed")
-    assert ([own["reason"] for own in table["left_out"]], len(table["standings"])) == (["unpaired"], 4)
+    assert ([game["reason"] for game in table["left_out"]], len(table["standings"])) == (["unpaired"], 4)
     assert (status, points("postponed")["A"]) == (0, 1)
 
 
-def test_the_system_that_pair_chose_stays():
+def test_pair_writes_the_default_system_into_event_yaml():
     event = new_event(None, rounds=3)
     for number in (1, 2, 3):
         abandekit.pair(event)
@@ -166,7 +166,7 @@ def test_a_new_rating_moves_no_pairing(folder):
 def test_a_late_entrant_in_a_swiss_is_inserted_by_rating():
     event = abandekit.event("new-rating-swiss", players=[{"name": "Player A", "rating": 1400}])
     event.add_player("Player K", rating=1820)
-    assert "".join(own.name[-1] for own in event.players) == "AKBCDEFGHIJ"
+    assert "".join(player.name[-1] for player in event.players) == "AKBCDEFGHIJ"
 
 
 def test_a_late_entrants_missed_game_is_listed_and_can_be_entered():
@@ -180,7 +180,7 @@ def test_a_late_entrants_missed_game_is_listed_and_can_be_entered():
 @pytest.mark.parametrize("system", ["round-robin", "double-round-robin"])
 @pytest.mark.parametrize("names", ["ABC", "ABCD", "ABCDE", "ABCDEF"])
 @pytest.mark.parametrize("ahead", [False, True])
-def test_all_meet_after_a_late_entry(system, names, ahead):
+def test_everyone_plays_everyone_after_a_late_entry(system, names, ahead):
     event = new_event(system, names)
     abandekit.pair(event, all=ahead)
     event.add_player("Z")
@@ -206,7 +206,7 @@ def test_a_double_round_robin_gives_nobody_one_colour_three_times(size):
         assert len(colours) == 2 * (size - 1) and "WWW" not in colours and "BBB" not in colours
 
 
-def test_the_value_of_the_allotted_bye():
+def test_the_points_for_the_allotted_bye_can_be_changed():
     append("allotted-bye-halved/event.yaml", "bye: 0.5\n")
     assert run_json("pair", "allotted-bye-halved")[1]["byes"][0][-1] in "ABC"
     event = abandekit.event("allotted-bye-halved", bye=1)
@@ -222,7 +222,7 @@ def test_an_early_withdrawal_is_annulled_if_the_event_says_so():
 
 
 @pytest.mark.parametrize("ahead", [False, True])
-def test_a_withdrawal_from_a_season_forfeits_the_other_games_until_it_is_taken_back(ahead):
+def test_a_withdrawal_from_a_round_robin_forfeits_the_other_games_until_it_is_taken_back(ahead):
     event = new_event("round-robin")
     abandekit.pair(event, all=ahead)
     event.set_result(1, "D", "1-0")
@@ -262,7 +262,7 @@ def test_the_trf_has_no_opponents_without_a_result():
     assert not re.search(r"\d [wb] ", result.stdout) and "still lacks results" in result.stderr
 
 
-def test_date_place_and_arbiter_are_on_every_paper_and_page():
+def test_date_place_and_arbiter_are_on_every_printout_and_page():
     event = new_event("swiss", rounds=2, date="2027-03-06", place="Town Hall", arbiter="Player Z")
     abandekit.pair(event, wall_list="wall.pdf")
     abandekit.scoresheet("sheets.pdf", event=event)
@@ -329,7 +329,7 @@ def test_an_event_file_in_another_encoding_gets_a_note_and_a_backup():
     assert "Windows-1252" in notes and Path("postponed/event.yaml.bak").read_bytes() == original
 
 
-def test_what_cannot_work_is_said_at_once():
+def test_impossible_settings_are_reported_immediately():
     assert "round 4 cannot be paired" in run("event", "granted-bye", "--rounds", 4).stderr
     assert "there is no round 9" in run("event", "granted-bye", "--absent", "Player B=9").stderr
     assert "Buchholz" in run("standings", "postponed", "--tiebreaks", "buchholz").stderr
@@ -339,10 +339,10 @@ def test_too_few_rounds_for_a_round_robin_are_named():
     assert "its 6 players need 5" in abandekit.pair(new_event("round-robin", "ABCDEF", rounds=4)).warnings[0]
 
 
-def test_a_rename_in_the_library_reaches_the_list_also_game_by_game():
+def test_renaming_game_by_game_also_renames_the_player_in_event_yaml():
     for record in list(abandekit.read("early-withdrawal")):
         abandekit.save(abandekit.edit(record, rename={"Player A": "Player Z"}))
-    assert [own.name[-1] for own in abandekit.event("early-withdrawal").players] == list("ZBCD")
+    assert [player.name[-1] for player in abandekit.event("early-withdrawal").players] == list("ZBCD")
 
 
 def test_an_old_name_can_be_given_to_another_player():
@@ -350,7 +350,7 @@ def test_an_old_name_can_be_given_to_another_player():
     event.rename_player("Player A", "Player Z")
     event.rename_player("Player B", "Player A")
     event.add_player("Player B")
-    assert "".join(own.name[-1] for own in event.players) == "ZACDB" and points("postponed")["Z"] == 1
+    assert "".join(player.name[-1] for player in event.players) == "ZACDB" and points("postponed")["Z"] == 1
 
 
 def test_two_entries_of_one_player_are_merged_but_not_two_players():
@@ -413,7 +413,7 @@ def test_tables_with_equal_points_go_by_the_higher_ranked_player():
         enter_results(event.folder, random.Random(number), number)
 
 
-def test_a_name_keeps_its_address_and_a_players_page_shows_what_is_coming():
+def test_a_players_page_shows_an_absence_and_forwards_after_a_renaming():
     event = new_event("swiss", ["Ann", "Bob", "Cy", "Dee", "Eve"], rounds=4, absent={"Ann": 3})
     abandekit.pair(event)
     event.set_result(1, "Bob", "1-0")
@@ -437,7 +437,7 @@ def test_the_list_by_name_goes_by_the_surname_column():
 
 
 @pytest.mark.parametrize("name", ["swiss", "double-round-robin"])
-def test_a_folder_of_the_last_release_keeps_its_standings_and_is_continued(name):
+def test_a_version_1_folder_keeps_its_standings_and_is_continued(name):
     folder = shutil.copytree(DATA / "version-1" / "events" / name, Path("old"))
     assert (
         run("standings", folder, "--format", "csv").stdout
@@ -467,9 +467,12 @@ def test_a_folder_of_the_last_release_keeps_its_standings_and_is_continued(name)
         ("gap-after-first.csv", "A0 B0 C0 D0", []),
     ],
 )
-def test_only_plain_entries_are_entered_and_the_other_rows_are_named(name, players, doubtful_rows):
+def test_only_clear_entries_are_entered_and_the_other_rows_are_named(name, players, doubtful_rows):
     event = abandekit.event("new", players=FAULTS / "lists" / name)
-    assert " ".join(f"{own.name.removeprefix('Player ')}{own.rating}" for own in event.players) == players
+    assert (
+        " ".join(f"{player.name.removeprefix('Player ')}{player.rating}" for player in event.players)
+        == players
+    )
     assert re.findall(r"row (\d+), '.+?', is not entered", " ".join(event.notes)) == doubtful_rows
 
 
@@ -535,7 +538,7 @@ def test_a_withdrawn_player_gets_no_bye_and_reinstating_restores_all():
     assert event.players == before and abandekit.pair(event).file.name == "round-2.csv"
 
 
-def test_a_withdrawal_from_a_season_leaves_no_game_open():
+def test_a_withdrawal_from_a_round_robin_leaves_no_game_open():
     event = new_event("round-robin", "ABCDE")
     abandekit.pair(event, all=True)
     event.set_result(5, "A", "1-0")
@@ -577,7 +580,7 @@ def test_a_bye_replaces_an_earlier_bye_or_an_unplayed_game():
 def test_headings_footers_and_unrated_players(text):
     Path("list.csv").write_text(text)
     players = abandekit.event("new", players="list.csv").players
-    assert [(own.name, own.rating) for own in players] == [("Ann Lee", 1900), ("Bo Re", 0)]
+    assert [(player.name, player.rating) for player in players] == [("Ann Lee", 1900), ("Bo Re", 0)]
 
 
 def test_two_lists_side_by_side_are_refused():

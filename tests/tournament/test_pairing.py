@@ -1,4 +1,4 @@
-"""Events from their list to their report, checked by gacrux."""
+"""Whole events, from the list of players to the final report. gacrux checks the pairings and the ranks."""
 
 import csv
 import json
@@ -18,6 +18,7 @@ from tests.support import RECORDS, run, run_json
 
 
 def checked(program, path, *flags):
+    """Run one of gacrux's checkers on a TRF file. Return its status code, which is 0 if it agrees, and its output."""
     command = [sys.executable, "-m", f"gacrux.{program}", "-i", path, "-c", "-F", "JSON", *flags]
     answer = json.loads(subprocess.run(command, capture_output=True).stdout)
     return answer["status"]["code"], answer
@@ -39,9 +40,14 @@ def autumn(tmp_path):
 @pytest.mark.parametrize(
     ("system", "size", "rounds"),
     [
-        *(("swiss", size, rounds) for size, rounds in [(12, 4), (13, 5), (17, 6), (20, 5), (25, 7)]),
-        *(("round-robin", size, None) for size in (5, 8)),
-        ("double-round-robin", 6, None),
+        ("swiss", 12, 4),
+        ("round-robin", 5, None),
+        pytest.param("swiss", 13, 5, marks=pytest.mark.slow),
+        pytest.param("swiss", 17, 6, marks=pytest.mark.slow),
+        pytest.param("swiss", 20, 5, marks=pytest.mark.slow),
+        pytest.param("swiss", 25, 7, marks=pytest.mark.slow),
+        pytest.param("round-robin", 8, None, marks=pytest.mark.slow),
+        pytest.param("double-round-robin", 6, None, marks=pytest.mark.slow),
     ],
 )
 def test_gacrux_accepts_the_pairings_and_ranks(system, size, rounds, tmp_path):
@@ -68,7 +74,7 @@ def test_the_checker_notices_a_changed_pairing(autumn, tmp_path):
     assert checked("pairingchecker", tmp_path / "event.trf")[0] == 1
 
 
-def test_black_gets_what_chess_gives_white(tmp_path):
+def test_black_gets_the_seat_that_chess_gives_to_white(tmp_path):
     abandekit.event(tmp_path, players=["A", "B", "C", "D", "E"])
     games = [{"table": 1, "white": "C", "black": "A"}, {"table": 2, "white": "B", "black": "D"}]
     assert run_json("pair", tmp_path, "--dry-run") == (0, {"round": 1, "games": games, "byes": ["E"]})
@@ -83,10 +89,10 @@ def test_a_double_round_robin_has_each_pair_with_both_colours(tmp_path):
     records = [
         record for record in abandekit.read(sorted(tmp_path.glob("round-*"))) if record.tags["Black"] != "BYE"
     ]
-    assert list(Counter((own.tags["White"], own.tags["Black"]) for own in records).values()) == [1] * 20
+    assert list(Counter((game.tags["White"], game.tags["Black"]) for game in records).values()) == [1] * 20
 
 
-def test_a_pairing_is_still_to_be_played_until_any_file_fulfils_it(autumn):
+def test_a_pairing_is_to_be_played_until_any_file_has_its_result(autumn):
     before = run_json("standings", autumn)[1]["standings"]
     games = abandekit.pair(autumn).as_dict()["games"]
     status, table = run_json("standings", autumn)
@@ -122,7 +128,7 @@ def test_a_pairing_is_still_to_be_played_until_any_file_fulfils_it(autumn):
         ("13:13", "14:13", "does not count: the record says 1/2-1/2"),
     ],
 )
-def test_what_is_missing_stops_the_next_round(autumn, old, new, cause):
+def test_a_missing_or_wrong_record_stops_the_next_round(autumn, old, new, cause):
     file = autumn / "round-1.csv"
     file.write_text(file.read_text().replace(old, new))
     result = run("pair", autumn)
@@ -137,7 +143,7 @@ def test_no_legal_pairing_writes_nothing(tmp_path):
     assert files_in(tmp_path) == before
 
 
-def test_the_papers_of_a_round(autumn, tmp_path):
+def test_the_printouts_of_a_round(autumn, tmp_path):
     assert run("pair", autumn, "-o", tmp_path / "list.txt").exit_code == 2
     games = abandekit.pair(autumn, wall_list=tmp_path / "list.pdf").as_dict()["games"]
     assert "By table" in pdf_text(tmp_path / "list.pdf")
@@ -162,7 +168,7 @@ def test_a_rounds_workbook_reads_back_and_is_never_overwritten(autumn):
         assert "holds games of the event" in run(command, autumn, "-o", autumn / "sheets.xlsx").stderr
 
 
-def test_the_report_in_each_form_can_lie_in_the_folder(tmp_path):
+def test_reports_in_the_events_folder_are_not_read_as_games(tmp_path):
     names = ['=Müller, "J" <b>', "#set 李明", *(f"Player {number}" for number in range(10))]
     run_event(tmp_path, 3, "swiss", 12, 4, names)
     table = abandekit.standings(abandekit.read(tmp_path))
@@ -185,7 +191,7 @@ def test_the_report_in_each_form_can_lie_in_the_folder(tmp_path):
     assert checked("pairingchecker", tmp_path / "report.trf")[0] == 0
 
 
-def test_trf_refuses_what_it_cannot_hold():
+def test_trf_refuses_matches_and_games_without_a_round():
     match = "Round,White,Black,Result\n1.1,A,B,1-0\n1.2,B,A,1-0\n"
     assert "has several games in round 1" in run("standings", "-", "--format", "trf", stdin=match).stderr
     assert (

@@ -1,6 +1,8 @@
-"""event.yaml: reading it, making it from entry lists, and what it changes in the standings."""
+"""Reading event.yaml, creating it from entry lists, and its effect on the standings."""
 
+import base64
 import io
+import json
 import shutil
 
 import openpyxl
@@ -8,6 +10,8 @@ import pytest
 import yaml
 
 import abandekit
+from abandekit.tournament.event_folder import EventFolder
+from abandekit.workbench.service import Service
 from tests.support import DATA, RECORDS, run, run_json, zipped
 
 FAULTS = DATA / "event"
@@ -35,7 +39,7 @@ def stated(folder):
     return yaml.safe_load((folder / "event.yaml").read_text(encoding="utf-8"))
 
 
-def test_the_file_states_what_an_option_overrides(folder, tmp_path):
+def test_event_yaml_sets_the_tiebreaks_unless_an_option_overrides_them(folder, tmp_path):
     (folder / "games.csv").write_text("Round,White,Black,Result\n1,player a,Playr B,0-1\n1,Player C,bye,\n")
     (tmp_path / "event.zip").write_bytes(zipped({path.name: path.read_bytes() for path in folder.iterdir()}))
     for path in (folder, folder / "games.csv", tmp_path / "event.zip"):
@@ -48,11 +52,11 @@ def test_the_file_states_what_an_option_overrides(folder, tmp_path):
     assert run("validate", folder).exit_code == 0
 
 
-def test_a_file_of_that_name_that_holds_games_is_games(tmp_path):
+def test_an_event_yaml_that_contains_games_is_read_as_games(tmp_path):
     run("convert", RECORDS / "rulebook-game.agn", "-o", tmp_path / "event.yaml")
     before = (tmp_path / "event.yaml").read_bytes()
     assert "52 legal plies" in run("validate", tmp_path).stdout
-    assert "holds games" in run("event", tmp_path, "--rounds", 3).stderr
+    assert "contains games" in run("event", tmp_path, "--rounds", 3).stderr
     assert (tmp_path / "event.yaml").read_bytes() == before
 
 
@@ -60,39 +64,41 @@ def test_a_file_of_that_name_that_holds_games_is_games(tmp_path):
     ("text", "message"),
     [
         ("title: A\nround: 5", "line 2: there is no key 'round'; the nearest is rounds"),
-        ("rounds: five", "line 1: rounds is a whole number from 1 to 99, not 'five'"),
-        ("rounds: 5\n\nrounds: 6", "line 1: rounds is given here and once more"),
+        ("rounds: five", "line 1: rounds must be a whole number from 1 to 99, not 'five'"),
+        ("rounds: 5\n\nrounds: 6", "line 1: rounds is given more than once"),
         ("\nsystem: knockout", "line 2: the system must be swiss, round-robin or double-round-robin"),
         ("tiebreaks: [wins, luck]", "line 1: a tie-break must be direct"),
-        ("board: round", "line 1: "),
+        ("board: round", "line 1: the board for Abande"),
         ("title: Cup: 2026", "line 1: this is not valid YAML"),
-        ("title: Open #3", "line 1: #3 would be a comment; put the whole text in quotes"),
-        ("players:\n- A\n- Team #12", "line 3: #12 would be a comment"),
-        ("players:\n- name: A\n  category: Class #1", "line 3: #1 would be a comment"),
-        ("rounds 5", "line 1: each line is a key"),
-        ("players: A, B", "line 1: players is a list"),
-        ("players:\n- A\n- a", "line 3: 'a' is on the list already, for A"),
+        ("title: Open #3", "line 1: YAML would read #3 as a comment; put the whole text in quotes"),
+        ("players:\n- A\n- Team #12", "line 3: YAML would read #12 as a comment"),
+        ("players:\n- name: A\n  category: Class #1", "line 3: YAML would read #1 as a comment"),
+        ("rounds 5", "line 1: each line must have a key"),
+        ("players: A, B", "line 1: players must be a list"),
+        ("players:\n- A\n- a", "line 3: 'a' is on the list already, as a name of A"),
         ("players:\n- A\n- {name: B, also: [A]}", "line 3: 'A' is on the list already"),
         ("players:\n- {name: Doe, Jo}", "line 2: there is no key 'Jo'; if it is part of a name"),
         ("players:\n- {name: A, rating:5}", "line 2: there is no key 'rating:5'; a colon needs a space"),
         ("players:\n  - A\n   - B", "line 2: this name runs on into the next line"),
-        ("players:\n\t- A", "line 2: a line begins with a tab"),
+        ("players:\n\t- A", "line 2: the line begins with a tab"),
         ("players:\n- {rating: 5}", "line 2: a player needs a name"),
-        ("players:\n- name: A\n  absent: [1, x]", "line 3: absent is a whole number"),
+        ("players:\n- name: A\n  absent: [1, x]", "line 3: absent must be a whole number"),
         ("players:\n- {name: A, from: 3, until: 2}", "line 2: A plays from round 3"),
     ],
 )
 def test_a_wrong_entry_gets_its_line_and_cause(folder, text, message):
     (folder / "event.yaml").write_text(text)
-    for command in (
-        ["standings"],
-        ["pair"],
-        ["publish", "-o", folder / "site"],
-        ["event", "--language", "de"],
-    ):
-        result = run(command[0], folder, *command[1:])
-        assert result.exit_code == 2 and f"event.yaml, {message}" in result.stderr
-    assert (folder / "event.yaml").read_text() == text
+    result = run("standings", folder)
+    assert result.exit_code == 2 and f"event.yaml, {message}" in result.stderr
+
+
+@pytest.mark.parametrize("command", [["pair"], ["publish", "-o", "site"], ["event", "--language", "de"]])
+def test_a_wrong_entry_stops_the_commands_that_write(folder, command, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "event.yaml").write_text("rounds: five")
+    result = run(command[0], folder, *command[1:])
+    assert result.exit_code == 2 and "event.yaml, line 1: rounds must be" in result.stderr
+    assert [path.read_text() for path in folder.iterdir()] == ["rounds: five"]
 
 
 def test_a_number_sign_is_text_in_quotes_and_a_comment_after_them(folder, tmp_path):
@@ -126,12 +132,13 @@ def test_changes_are_made_in_place(folder):
     )
     before = stated(folder)
     assert (
-        "rounds is a whole number" in run("event", folder, "--rounds", 0).stderr and stated(folder) == before
+        "rounds must be a whole number" in run("event", folder, "--rounds", 0).stderr
+        and stated(folder) == before
     )
 
 
 @pytest.mark.parametrize("start", ["", "# Ours", "title: X", "players:\nrounds: 3\n", "players: []\r\n"])
-def test_players_go_into_any_file(tmp_path, start):
+def test_players_can_be_added_to_a_file_of_any_layout(tmp_path, start):
     (tmp_path / "event.yaml").write_bytes(start.encode())
     names = ["Yes", "1860", "Łukasz #1", "- [x]"]
     abandekit.event(tmp_path, players=names)
@@ -174,10 +181,11 @@ def test_entry_lists_as_clubs_keep_them(tmp_path, name, content, players):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     assert run("event", tmp_path / "event", "--players", tmp_path / name).exit_code == 0
     entries = [
-        {"name": own} if isinstance(own, str) else own for own in stated(tmp_path / "event")["players"]
+        {"name": entry} if isinstance(entry, str) else entry
+        for entry in stated(tmp_path / "event")["players"]
     ]
-    assert all(own["name"].endswith(own.pop("surname", "")) for own in entries)
-    assert entries == [{"name": own} if isinstance(own, str) else own for own in players]
+    assert all(entry["name"].endswith(entry.pop("surname", "")) for entry in entries)
+    assert entries == [{"name": entry} if isinstance(entry, str) else entry for entry in players]
 
 
 @pytest.mark.parametrize(
@@ -188,7 +196,7 @@ def test_entry_lists_as_clubs_keep_them(tmp_path, name, content, players):
         ("Name,Club\nDoe, Jo,North", "row 2 has more cells than the header"),
         ("A;North;Junior", "below a header"),
         ("Name\nA\na", "has 'a' twice"),
-        ("White,Black,Result\nA,B,1-0", "holds results"),
+        ("White,Black,Result\nA,B,1-0", "contains results"),
         ("Name,Rating", "lists no player"),
     ],
 )
@@ -198,7 +206,52 @@ def test_a_list_that_is_unclear_is_refused(tmp_path, content, cause):
     assert result.exit_code == 2 and cause in result.stderr and not (tmp_path / "event").exists()
 
 
-def test_an_entry_list_among_the_games_is_a_note(tmp_path):
+def test_hidden_rows_are_not_entered(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Name", "Rating"], *([f"Player {letter}", 1500] for letter in "ABCDE")]:
+        book.active.append(row)
+    for number in (2, 4, 6, 9):
+        book.active.row_dimensions[number].hidden = True
+    book.save(tmp_path / "list.xlsx")
+    event = abandekit.event(tmp_path / "event", players=tmp_path / "list.xlsx")
+    assert [player.name for player in event.players] == ["Player B", "Player D"]
+    assert [note.endswith("it is hidden") for note in event.notes] == [True] * 3
+
+
+WINDOWS_LIST = "Name;Phone\nPlayer A;x\nJo Müller;y\n".encode("cp1252")
+
+
+def test_advice_names_options_in_the_command_and_arguments_in_the_library(folder, tmp_path):
+    (tmp_path / "list.csv").write_bytes(WINDOWS_LIST)
+    printed = run("event", folder, "--players", tmp_path / "list.csv").stderr
+    assert "use --withdraw" in printed and "with --encoding" in printed and "`" not in printed
+    notes = " ".join(abandekit.event(folder, players=tmp_path / "list.csv").notes)
+    assert "use `withdraw`" in notes and "with `encoding`" in notes
+
+
+def test_the_workbench_shows_the_notes_of_an_entry_list_without_advice(folder):
+    upload = {"name": "list.csv", "content": base64.b64encode(WINDOWS_LIST).decode()}
+    markup = Service(folder).answer("set_event", json.dumps({"entries": upload}))["form"]["markup"]
+    assert "read as Windows-1252" in markup and "columns are not used: Phone" in markup
+    assert "encoding" not in markup and (folder / "event.yaml").read_text() == TYPED
+
+
+def test_a_change_that_fails_makes_no_note(folder):
+    result = run("event", folder, "--withdraw", "Player A", "--absent", "Nobody=2")
+    assert result.exit_code == 2 and "withdraws" not in result.stderr
+    assert "note: Player A withdraws" in run("event", folder, "--withdraw", "Player A").stderr
+
+
+def test_the_event_command_reads_the_folder_once_and_prints_what_it_saved(folder, monkeypatch):
+    run("pair", folder)
+    reads, read = [], EventFolder.read
+    monkeypatch.setattr(EventFolder, "read", lambda self: reads.append(self) or read(self))
+    changed = run("event", folder, "--add", "Player D", "--withdraw", "Player C", "--rounds", 3)
+    assert len(reads) == 1 and "from round 2" in changed.stdout
+    assert changed.stdout == run("event", folder).stdout
+
+
+def test_an_entry_list_among_the_games_is_skipped_with_a_note(tmp_path):
     folder = shutil.copytree(FAULTS / "entry-list", tmp_path / "event")
     (folder / "names.txt").write_text("Player A\nPlayer B\nPlayer C\n")
     result = run("publish", folder, "-o", tmp_path / "site")
@@ -227,7 +280,7 @@ def test_a_stated_absence_is_no_warning(tmp_path):
     ]
 
 
-def test_a_rank_that_no_figure_explains_gets_a_sentence(tmp_path):
+def test_a_rank_that_the_tiebreak_columns_do_not_show_is_explained(tmp_path):
     reason = "Club C is above Club A by direct encounter, applied again to Club A and Club C alone: 1 to 0."
     assert reason in run("standings", FAULTS / "direct-encounter-twice.csv").stdout
     run("publish", FAULTS / "direct-encounter-twice.csv", "-o", tmp_path)

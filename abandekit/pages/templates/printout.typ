@@ -1,4 +1,5 @@
-// Titled tables. Their words come as JSON strings, which Typst never reads as markup.
+// Typesets a Printout of printout.py: a title and some tables.
+// All the text arrives as JSON strings, so Typst never interprets a player's name as markup.
 #let printout = json(bytes(sys.inputs.printout))
 #let soft = luma(35%)
 
@@ -13,7 +14,7 @@
 #set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 10.5pt, number-width: "tabular", hyphenate: false)
 #show heading.where(level: 1): set text(22pt)
 #show heading.where(level: 2): set text(14pt)
-// A word that is longer than its column may break anywhere.
+// Allow a line break anywhere in a very long word, which would otherwise overflow its column.
 #show regex("[^\s-]{20,}"): word => word.text.clusters().map(box).join()
 
 #let title = {
@@ -24,37 +25,37 @@
   })
 }
 
-#let shown(part) = {
-  let count = part.columns.len()
-  heading(level: 2, part.heading)
+#let titled-table(data) = {
+  let count = data.columns.len()
+  heading(level: 2, data.heading)
   {
-    set text(part.size * 1pt)
+    set text(data.size * 1pt)
     set par(leading: 0.4em)
     set table.cell(breakable: false)
     table(
-      columns: range(count).map(index => if index in part.text { if index == part.text.first() or count < 6 { 1fr } else { auto } } else { auto }),
-      align: (index, _) => horizon + if index in part.text { left } else { center },
+      columns: range(count).map(index => if index in data.text { if index == data.text.first() or count < 6 { 1fr } else { auto } } else { auto }),
+      align: (index, _) => horizon + if index in data.text { left } else { center },
       inset: (x: 0.42em, y: 0.42em),
       stroke: (_, row) => (bottom: if row == 0 { 0.7pt } else { 0.3pt + luma(70%) }),
       fill: (_, row) => if row > 0 and calc.even(row) { luma(95%) },
-      table.header(..part.columns.map(name => text(0.9em, weight: "bold", name))),
-      ..part.rows.map(row => row.enumerate().map(((index, cell)) => {
-        let words = if index in part.strong { strong(cell) } else { cell }
-        // A long club or category must leave room for the names.
-        if index in part.text and index != part.text.first() and count >= 6 and cell.len() > 24 { box(width: 11.5em, words) } else { words }
+      table.header(..data.columns.map(name => text(0.9em, weight: "bold", name))),
+      ..data.rows.map(row => row.enumerate().map(((index, cell)) => {
+        let body = if index in data.strong { strong(cell) } else { cell }
+        // In a wide table, wrap a long club or category, so that enough room is left for the players' names.
+        if index in data.text and index != data.text.first() and count >= 6 and cell.len() > 24 { box(width: 11.5em, body) } else { body }
       })).flatten(),
     )
   }
-  for note in part.notes { block(above: 0.7em, below: 0.7em, text(9pt, soft, note)) }
+  for note in data.notes { block(above: 0.7em, below: 0.7em, text(9pt, soft, note)) }
 }
 
-#for (index, part) in printout.grids.enumerate() {
-  let has-title = index == 0 or part.begins_page
-  if part.is_sideways {
-    page(flipped: true, { if has-title { title }; shown(part) })
+#for (index, data) in printout.grids.enumerate() {
+  let has-title = index == 0 or data.begins_page
+  if data.is_landscape {
+    page(flipped: true, { if has-title { title }; titled-table(data) })
   } else {
     if has-title { pagebreak(weak: true); title }
-    // A short table is not torn apart.
-    block(breakable: has-title or part.rows.len() > 24, above: 1.8em, shown(part))
+    // Keep a short table on one page.
+    block(breakable: has-title or data.rows.len() > 24, above: 1.8em, titled-table(data))
   }
 }
