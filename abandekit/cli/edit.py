@@ -32,7 +32,7 @@ def edit(
     """Set or remove tags, or rename players, in the original files.
 
     Tags are the facts about a game, such as Round, Date or White. Every game of the input is edited, unless you
-    choose one with --game. The rest of each file stays exactly as it is, and each change is printed.
+    choose one with --game. The files keep their layout and comments, and each change is printed.
 
     Example: abandekit edit records/winter-cup --rename "Club A=Club Z"
     """

@@ -80,7 +80,7 @@ def edit(
     if not all(names[side] for side in to_rename):
         raise AbandekitError(f"{game_name(record)}: a player's new name cannot be empty")
     if to_rename and names["White"] == names["Black"]:
-        raise AbandekitError(f"{game_name(record)}: the two opponents cannot have the same name")
+        raise AbandekitError(f"{game_name(record)}: these two are opponents, and cannot be one player")
     earlier_problems = _bad_tag_messages(record)
     for message in _bad_tag_messages(edited):
         if message not in earlier_problems:

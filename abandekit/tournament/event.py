@@ -182,7 +182,7 @@ def _as_entry(attributes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class PlayerUpdates(NamedTuple):
-    """Changes to an event's list of players. `event` describes the fields, which are among its arguments."""
+    """Changes to an event's list of players. Each field is explained under the function `event` below."""
 
     players: Players | None = None
     encoding: str | None = None

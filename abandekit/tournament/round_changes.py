@@ -143,7 +143,10 @@ def _needs_a_ruling(scoresheet: EventRecord) -> AbandekitError:
 
 
 def _changeable_table(change: EventChange, round: int, name: str) -> Table | None:
-    """Return a player's game or bye in a round, or None. Raise AbandekitError if the player cannot be moved from it."""
+    """Return a player's game or bye in a round, or None if the player has neither.
+
+    Raise AbandekitError if the game has been played, or if the bye did not come from the pairing.
+    """
     table = _table_of(change.before, round, name)
     if table and table.bye and table.bye not in _BYES_FROM_PAIRING:
         raise AbandekitError(f"{name} has a bye in round {round} that was not allotted; remove it first")
