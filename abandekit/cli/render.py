@@ -1,17 +1,20 @@
-"""abandekit render"""
+"""The command `abandekit render`.
+
+The fields of the option groups have the same names as the keyword arguments of the library's `render`.
+"""
 
 import re
 from contextlib import nullcontext
-from typing import Annotated
-
-import typer
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
 
 from abandekit.cli import options
 from abandekit.cli.destination import destination, is_stdout
 from abandekit.cli.inputs import Inputs
+from abandekit.cli.options import option
 from abandekit.cli.output import ProgressBar, remark
 from abandekit.cli.subjects import check_games, choose_subject
-from abandekit.drawing.diagram import SIZES
 from abandekit.pages import rendering
 from abandekit.records.record import Record
 from abandekit.rules.position import Position
@@ -19,128 +22,137 @@ from abandekit.support.errors import AbandekitError
 from abandekit.support.files import is_same_file
 from abandekit.support.wording import counted
 
+_choosing = partial(option, section="Choosing the game and position")
+_board = partial(option, section="What is shown with the board")
+_diagram = partial(option, section="Diagrams (.svg, .png, .pdf)")
+_series = partial(option, section="Several diagrams, and animations (.gif)")
+_article = partial(option, section="Articles (.pdf, .html, .md)")
+_viewer = partial(option, section="The viewer (.html)")
+
+_GAME = "Draw the Nth game of the input. Default: the first game, or every game in an article."
+_PLY = "Draw the position after N plies. A ply is one turn of one player. Default: the last position."
+_MOVE = (
+    "Draw the position after this move: 12. is White's 12th move, and 12... is Black's."
+    " Add the move itself, such as '12... c4', to choose a move in a variation."
+)
+_POSITION = "Draw this position instead of a file. Example: 'd4:B d5:W black'."
+_TITLE = "Caption of a diagram, or heading of a page. Default: the players' names, and in a diagram the move."
+_BOUND = "Mark the stacks that cannot move, because the other stacks would then be disconnected."
+_MARK = "Mark a cell, with an optional label: d4 or d4=A. May be repeated. Not for articles."
+_ARROW = "Draw an arrow, such as d4-e4. May be repeated. Not for articles."
+_SIZE = "Width of the image, also of a GIF. In SVG and PDF, 227 pixels are 6 cm. Default: to suit the board."
+_DPI = "Resolution of a PNG, which decides how large it prints. Default: 300 with --size, and otherwise 288."
+_NUMBERS = "Print move numbers on the pieces that were played in plies A to B, or on all pieces."
+_EVERY = "Draw pages with a diagram after every N plies, and with the moves and comments."
+_EACH_PLY = "Write a separate file for each ply: -o a.svg gives a-000.svg, a-001.svg and so on."
+_ARTICLE = "Typeset whole games, with their comments, variations and diagrams."
+_PUZZLE = "Show a position as a puzzle, and hide the moves that follow as its solution. Also for articles."
+
+
+@dataclass
+class _General:
+    """The options for every kind of output."""
+
+    title: Annotated[str | None, option("TEXT", _TITLE)] = None
+    theme: options.ThemeName = "colour"
+    language: options.Language = None
+
+
+@dataclass
+class _Choice:
+    """The options that choose what is drawn. The command itself uses `game` and `position` to read the input."""
+
+    game: Annotated[int | None, _choosing("N", _GAME)] = None
+    ply: Annotated[int | None, _choosing("N", _PLY)] = None
+    move: Annotated[str | None, _choosing("NUMBER", _MOVE)] = None
+    position: Annotated[str | None, _choosing("TEXT", _POSITION)] = None
+
+
+@dataclass
+class _Board:
+    """The options that say what is shown on and below the board."""
+
+    hands: Annotated[bool, _board(None, "Show how many pieces each player has in hand.")] = True
+    turn: Annotated[bool, _board(None, "Show who is to move, or the result.")] = True
+    score: Annotated[bool, _board(None, "Show the score.")] = True
+    caption: Annotated[bool, _board(None, "Show the caption.")] = True
+    placements: Annotated[bool, _board(None, "Show each legal placement as a dot.", "--placements")] = False
+    captures: Annotated[bool, _board(None, "Show each legal capture as an arrow.", "--captures")] = False
+    bound: Annotated[bool, _board(None, _BOUND, "--bound")] = False
+    marks: Annotated[list[str] | None, _board("CELL[=A]", _MARK, "--mark")] = None
+    arrows: Annotated[list[str] | None, _board("FROM-TO", _ARROW, "--arrow")] = None
+
+
+@dataclass
+class _Output:
+    """The options that apply only to some kinds of output."""
+
+    size: Annotated[int | None, _diagram("PIXELS", _SIZE)] = None
+    dpi: Annotated[int | None, _diagram("N", _DPI)] = None
+    numbers: Annotated[str | None, _diagram("A-B|all", _NUMBERS)] = None
+    every: Annotated[int | None, _series("N", _EVERY)] = None
+    each_ply: Annotated[bool, _series(None, _EACH_PLY, "--each-ply")] = False
+    article: Annotated[bool, _article(None, _ARTICLE, "--article")] = False
+    paper: Annotated[str | None, _article("a4|a5|letter", "Paper size. Default: a4.")] = None
+    number_diagrams: Annotated[bool, _article(None, "Number the diagrams.", "--number-diagrams")] = False
+    puzzle: Annotated[bool, _viewer(None, _PUZZLE, "--puzzle")] = False
+
 
 def render(
     path: options.OnePath = None,
-    out: Annotated[
-        str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="OUT",
-            help="An .svg, .png, .pdf, .gif, .html or .md file. Default: SVG to stdout.",
-        ),
-    ] = None,
-    game: options.Game = None,
-    ply: options.Ply = None,
-    move: options.MoveName = None,
-    position: options.PositionText = None,
-    title: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The caption. Default: players and move.")
-    ] = None,
-    theme: options.ThemeName = "colour",
-    size: Annotated[
-        int | None,
-        typer.Option(metavar="PIXELS", min=SIZES[0], max=SIZES[-1], help="The width; 227 is 6 cm."),
-    ] = None,
-    hands: Annotated[bool, typer.Option(help="Show the pieces in hand.")] = True,
-    turn: Annotated[bool, typer.Option(help="Show the side to move, or the result.")] = True,
-    score: Annotated[bool, typer.Option(help="Show the score.")] = True,
-    caption: Annotated[bool, typer.Option(help="Show the caption.")] = True,
-    placements: Annotated[bool, typer.Option("--placements", help="Mark the legal placements.")] = False,
-    captures: Annotated[bool, typer.Option("--captures", help="Draw the legal captures.")] = False,
-    bound: Annotated[
-        bool, typer.Option("--bound", help="Mark the stacks that the band holds in place.")
-    ] = False,
-    mark: Annotated[
-        list[str] | None, typer.Option(metavar="CELL[=A]", help="Mark a cell. Repeatable.")
-    ] = None,
-    arrow: Annotated[
-        list[str] | None, typer.Option(metavar="FROM-TO", help="Draw an arrow. Repeatable.")
-    ] = None,
-    numbers: Annotated[
-        str | None, typer.Option(metavar="A-B|all", help="Put move numbers on the pieces of plies A to B.")
-    ] = None,
-    every: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="A sheet of the game, with a diagram every N plies."),
-    ] = None,
-    each_ply: Annotated[
-        bool, typer.Option("--each-ply", help="A file for each ply: OUT-000.svg, OUT-001.svg and so on.")
-    ] = False,
-    article: Annotated[
-        bool, typer.Option("--article", help="Typeset the games with their notes, as .pdf, .html or .md.")
-    ] = False,
-    puzzle: Annotated[
-        bool, typer.Option("--puzzle", help="Hide the moves as a solution, in an article or the viewer.")
-    ] = False,
-    paper: Annotated[
-        str | None, typer.Option(metavar="a4|a5|letter", help="An article's paper. Default: a4.")
-    ] = None,
-    number_diagrams: Annotated[
-        bool, typer.Option("--number-diagrams", help="Number an article's diagrams.")
-    ] = False,
-    dpi: Annotated[int | None, typer.Option(metavar="N", help="A PNG's resolution.")] = None,
-    language: options.Language = None,
+    out: options.Out = None,
     *,
+    general: _General,
+    choice: _Choice,
+    board: _Board,
+    output: _Output,
     reading: options.Reading,
 ) -> int:
-    """Draw a position or a game: as a diagram, an animation, an article or a viewer.
+    """Draw a position or a game as a diagram, animation, article or web page.
+
+    The extension of the output file decides what is drawn:
+
+    \b
+      .svg .png .pdf  a diagram of one position
+      .gif            an animation of the game, up to --ply or --move
+      .html           the viewer: a web page for stepping through the game
+      .md             an article in Markdown, with its diagrams as SVG files
+
+    With --article, a .pdf or .html file is an article too. Without -o, the command writes SVG to stdout, or HTML
+    with --article. PNG, PDF and GIF need the optional packages of abandekit[print].
 
     Example: abandekit render records/rulebook-game.agn --ply 16 -o diagram.svg
     """
+    given = vars(general) | vars(board) | vars(output) | {"ply": choice.ply, "move": choice.move}
+    given["numbers"] = _parse_numbers(output.numbers)
+    keywords: Any = {name: value for name, value in given.items() if value is not None}
     file = None if is_stdout(out) else out
-    format = rendering.format_of(file) if file else "html" if article else "svg"
-    span = _numbered_plies(numbers)
-    drawn: Record | Position | list[Record]
-    if path and (article or format == "md") and (position, game, ply, move) == (None, None, None, None):
-        drawn = Inputs([path], reading).all_records()
-        status = check_games(drawn)
+    format = rendering.default_format(file, keywords)
+    subject: Record | Position | list[Record]
+    names_a_game = (choice.game, choice.position) != (None, None)
+    if path and not names_a_game and rendering.takes_several_games(format, keywords):
+        subject = Inputs([path], reading).all_records()
+        status = check_games(subject)
     else:
-        drawn, status = choose_subject(path, position, game, (ply, move) != (None, None), reading)
+        names_a_ply = (choice.ply, choice.move) != (None, None)
+        subject, status = choose_subject(path, choice.position, choice.game, names_a_ply, reading)
+    # The library writes a named file itself. `destination` handles stdout, and backs up an input that is overwritten.
     is_input = bool(path and file and is_same_file(path, file))
-    output = nullcontext(file) if file and not is_input else destination(out, is_input)
-    with output as target, ProgressBar("drawing") as bar:
-        files = rendering.render(
-            drawn,
-            target,
-            format=format,
-            ply=ply,
-            title=title,
-            theme=theme,
-            size=size,
-            hands=hands,
-            turn=turn,
-            score=score,
-            caption=caption,
-            placements=placements,
-            captures=captures,
-            bound=bound,
-            marks=mark or [],
-            arrows=arrow or [],
-            numbers=span,
-            every=every,
-            each_ply=each_ply,
-            progress=bar.update,
-            move=move,
-            article=article,
-            puzzle=puzzle,
-            paper=paper,
-            dpi=dpi,
-            language=language,
-            number_diagrams=number_diagrams,
-        )
-    if each_ply:
+    opened = nullcontext(file) if file and not is_input else destination(out, is_input)
+    with opened as target, ProgressBar("drawing") as bar:
+        files = rendering.render(subject, target, format=format, progress=bar.update, **keywords)
+    if output.each_ply:
         remark(f"wrote {counted(len(files), 'file')}, {files[0]} to {files[-1]}")
     elif len(files) > 1:
         remark(f"wrote {files[-1]} with {counted(len(files) - 1, 'diagram')} beside it")
     return status
 
 
-def _numbered_plies(numbers: str | None) -> tuple[int, int] | bool:
-    if numbers in (None, "all"):
-        return numbers == "all"
-    match = re.fullmatch(r"([0-9]{1,6})-([0-9]{1,6})", numbers or "")
+def _parse_numbers(text: str | None) -> tuple[int, int] | bool:
+    """Convert the value of --numbers to the library's argument: `1-16` gives (1, 16), and `all` gives True."""
+    if text is None or text == "all":
+        return text == "all"
+    match = re.fullmatch(r"([0-9]{1,6})-([0-9]{1,6})", text)
     if not match:
-        raise AbandekitError(f"--numbers is a range of plies such as 1-16, or all, not '{numbers}'")
+        raise AbandekitError(f"--numbers must be a range of plies such as 1-16, or all, not '{text}'")
     return int(match[1]), int(match[2])

@@ -1,4 +1,4 @@
-"""abandekit show"""
+"""The command `abandekit show`."""
 
 from abandekit.cli import options
 from abandekit.cli.output import say
@@ -15,7 +15,10 @@ def show(
     *,
     reading: options.Reading,
 ) -> int:
-    """Print a position. Stacks read from bottom to top, and the last move is in brackets.
+    """Print a position as text in the terminal.
+
+    By default, this prints the last position of the first game. Each stack lists its pieces from bottom to top,
+    so BW is a white piece on a black piece. The last move is marked with square brackets.
 
     Example: abandekit show records/rulebook-game.agn --ply 16
     """

@@ -1,34 +1,34 @@
-"""The board of a diagram: lines, coordinates, stacks and what is drawn over them."""
+"""Draws the board of a diagram: its lines and coordinates, the stacks, and the arrows and marks on them."""
 
 from collections.abc import Iterator
-from copy import copy
 from math import dist, hypot
 from xml.etree.ElementTree import Element
 
 from abandekit.drawing import shapes
-from abandekit.drawing.markup import add, add_text, number, text_width
+from abandekit.drawing.markup import add, add_text, svg_number, text_width
 from abandekit.drawing.scene import Scene, Style
 from abandekit.drawing.shapes import LINK
-from abandekit.notation.moves import Move, arrow, landing_cells
+from abandekit.notation.moves import arrow, landing_cells
 from abandekit.rules.boards import Label, Layout, Point
 from abandekit.rules.replay import variant_in
 
 LABEL_SIZE = 20
-# From a cell to the edge of the plate, and on to its coordinate.
-PLATE = 33
+# The distances from an outer cell to the edge of the board, and to the coordinate that is written beside it.
+BORDER = 33
 LABEL_GAP = 47
 MARGIN = 8
-NARROWEST = 440
-# How far from its cell the mark on an empty one ends.
+MIN_WIDTH = 440
+# An arrow to a marked empty cell stops this far from the cell's centre, so that it does not cover the mark.
 MARK_REACH = 20
 
 
 def _label_text(label: Label) -> str:
+    """Return the text of a coordinate, with a true minus sign in place of a hyphen."""
     return label.text.replace("-", "−")
 
 
-def _hull(points: list[Point]) -> list[Point]:
-    """The corners of the convex outline, by Andrew's monotone chain."""
+def _convex_hull(points: list[Point]) -> list[Point]:
+    """Return the corners of the smallest convex polygon around the points, by Andrew's monotone chain algorithm."""
     outline: list[Point] = []
     ordered = sorted((round(x, 1), round(y, 1)) for x, y in points)
     for sweep in (ordered, ordered[::-1]):
@@ -45,31 +45,40 @@ def _hull(points: list[Point]) -> list[Point]:
 
 
 class BoardView:
+    """Works out the size of a board and the place of each cell, and draws a scene on that board.
+
+    `draw` draws everything. The viewer and the workbench call the methods for the single layers instead. From
+    bottom to top, the layers are the grid, the shapes under the stacks, the stacks, and the shapes over the
+    stacks.
+    """
+
     def __init__(self, layout: Layout, scene: Scene, style: Style) -> None:
         self.layout = layout
         self.style = style
         self.theme = style.theme
         self.shape = shapes.DISC if variant_in(scene.position).rules.tallest_stack > 1 else shapes.TOKEN
         xs, ys = ([LINK * point[axis] for point in layout.points.values()] for axis in (0, 1))
-        # A wide board is printed smaller, so its text must be larger.
+        # A wide board is scaled down more when it is printed, so its text is drawn larger to stay readable.
         self.text_scale = min(1.5, max(1, round((max(xs) - min(xs)) / (6.5 * LINK), 2)))
         self.label_size = LABEL_SIZE * self.text_scale
-        reaches = [
+        label_ends = [
             LINK * label.point[0]
             + label.direction[0] * (LABEL_GAP + text_width(_label_text(label), self.label_size))
             for label in layout.labels
         ]
-        # The board itself is centred, even with coordinates on one side only.
+        # The board is centred in the picture, even if it has coordinates on one side only.
         centre = (min(xs) + max(xs)) / 2
-        half = max(abs(reach - centre) for reach in [max(xs) + PLATE, *reaches])
-        self.width = max(NARROWEST, round(2 * (half + MARGIN)))
-        below = LABEL_GAP + LABEL_SIZE / 2 if any(label.direction[1] for label in layout.labels) else PLATE
-        self.height = round(max(ys) - min(ys) + PLATE + below + 2 * MARGIN)
-        self.corner = centre - self.width / 2, min(ys) - PLATE - MARGIN
-        self.at = {cell: self._placed(point) for cell, point in layout.points.items()}
-        self._set_scene(scene)
+        half_width = max(abs(x - centre) for x in [max(xs) + BORDER, *label_ends])
+        self.width = max(MIN_WIDTH, round(2 * (half_width + MARGIN)))
+        below = LABEL_GAP + LABEL_SIZE / 2 if any(label.direction[1] for label in layout.labels) else BORDER
+        self.height = round(max(ys) - min(ys) + BORDER + below + 2 * MARGIN)
+        self.corner = centre - self.width / 2, min(ys) - BORDER - MARGIN
+        # The centre of each cell in the picture.
+        self.at = {cell: self._to_picture(point) for cell, point in layout.points.items()}
+        self.set_scene(scene)
 
-    def _set_scene(self, scene: Scene) -> None:
+    def set_scene(self, scene: Scene) -> None:
+        """Choose the scene that is drawn from now on. The size and layout of the board do not change."""
         self.scene = scene
         self.stacks = scene.position.stacks
         self.legal = scene.position.legal_moves() if self.style.placements or self.style.captures else []
@@ -78,13 +87,8 @@ class BoardView:
             "bound": scene.position.bound() if self.style.bound else [],
         }
 
-    def showing(self, scene: Scene) -> "BoardView":
-        """The same board with another scene on it."""
-        view = copy(self)
-        view._set_scene(scene)  # noqa: SLF001 (it is of this very class)
-        return view
-
-    def _placed(self, point: Point) -> Point:
+    def _to_picture(self, point: Point) -> Point:
+        """Convert a point of the layout, where a link is 1 unit long, to the coordinates of the picture."""
         return LINK * point[0] - self.corner[0], LINK * point[1] - self.corner[1]
 
     def draw(self, parent: Element) -> None:
@@ -96,59 +100,75 @@ class BoardView:
         self.draw_over_stacks(parent)
 
     def draw_under_stacks(self, parent: Element) -> None:
+        """Draw the highlight of the last move, and the long arrows."""
         last = self.scene.last_move
         for cell in landing_cells(last) if last else ():
             if cell in self.stacks:
-                shapes.draw_glow(parent, self.at[cell], len(self.stacks[cell]), self.shape, self.theme)
-        self._arrows(parent, long=True)
+                shapes.draw_highlight(parent, self.at[cell], len(self.stacks[cell]), self.shape, self.theme)
+        self._draw_arrows(parent, long=True)
 
     def draw_over_stacks(self, parent: Element) -> None:
-        self._placements(parent, self.legal if self.style.placements else [])
-        self._marks(parent)
-        self._arrows(parent, long=False)
-        self._badges(parent)
-        self._illegal_move(parent)
+        """Draw the legal placements, the marks, the short arrows, the badges and any illegal move."""
+        if self.style.placements:
+            self._draw_placements(parent)
+        self._draw_marks(parent)
+        self._draw_arrows(parent, long=False)
+        self._draw_badges(parent)
+        self._draw_illegal_move(parent)
 
-    def _arrows(self, parent: Element, long: bool) -> None:
-        """Draw the long arrows, which pass under the stacks, or the short ones, which would be lost there."""
+    def _draw_arrows(self, parent: Element, long: bool) -> None:
+        """Draw either the long arrows or the short arrows, which join neighbouring cells.
+
+        Long arrows are drawn under the stacks that they cross. Short arrows would be hidden there, so they go
+        on top.
+        """
         arrows = [(ends, self.theme.legal) for ends in map(arrow, self.legal) if ends and self.style.captures]
         if self.scene.last_move and (last_arrow := arrow(self.scene.last_move)):
             arrows.append((last_arrow, self.theme.last))
         arrows += [(ends, self.theme.mark) for ends in self.style.arrows]
-        arrows += [(ends, self.theme.noted(colour)) for ends, colour in self.scene.notes.arrows.items()]
+        arrows += [
+            (ends, self.theme.comment_colour(colour)) for ends, colour in self.scene.notes.arrows.items()
+        ]
         for ends, colour in arrows:
             if (self._length(ends) > 1.5 * LINK) == long:
-                self._arrow(parent, ends, colour)
+                self._draw_arrow(parent, ends, colour)
 
     def draw_grid(self, parent: Element) -> None:
-        ends = ([" ".join(map(number, self.at[cell])) for cell in link] for link in self.layout.links)
+        """Draw the empty board: its surface, the links, a dot for each cell, and the coordinates."""
+        ends = ([" ".join(map(svg_number, self.at[cell])) for cell in link] for link in self.layout.links)
         lines = "".join(f"M{start}L{end}" for start, end in ends)
         grid = add(parent, "g", fill="none", stroke_linecap="round")
-        corners = " ".join(f"{number(x)},{number(y)}" for x, y in _hull(list(self.at.values())))
+        corners = " ".join(
+            f"{svg_number(x)},{svg_number(y)}" for x, y in _convex_hull(list(self.at.values()))
+        )
         plate = self.theme.plate
-        outline = add(grid, "polygon", points=corners, fill=plate, stroke=plate, stroke_width=2 * PLATE)
+        outline = add(grid, "polygon", points=corners, fill=plate, stroke=plate, stroke_width=2 * BORDER)
         outline.set("stroke-linejoin", "round")
         add(grid, "path", d=lines, stroke=self.theme.line, stroke_width=1.3)
-        dots = "".join(f"M{number(x)} {number(y)}h.1" for x, y in self.at.values())
+        dots = "".join(f"M{svg_number(x)} {svg_number(y)}h.1" for x, y in self.at.values())
         add(grid, "path", d=dots, stroke=self.theme.line, stroke_width=7)
         labels = add(parent, "g", fill=self.theme.ink)
         for label in self.layout.labels:
-            (x, y), (right, down) = self._placed(label.point), label.direction
+            (x, y), (right, down) = self._to_picture(label.point), label.direction
             anchor = {-1: "end", 0: "middle", 1: "start"}[right]
             x, y = x + right * LABEL_GAP, y + down * LABEL_GAP
             add_text(labels, _label_text(label), x, y, self.label_size, text_anchor=anchor)
 
     def labelled_stacks(self) -> Iterator[tuple[str, str, str]]:
-        """Each cell with its stack and the label on top, from the back of the board to the front."""
+        """Yield the cell, pieces and label of each stack, starting at the top of the picture.
+
+        The label is the label of the user's mark, a move number, the height of the stack, or ''.
+        """
         labels = {**self.scene.numbers, **{cell: label for cell, label in self.style.marks if label}}
-        # Among move numbers, a figure for the height would be taken for one of them.
-        heights = not (self.scene.numbers or self.scene.footnote)
+        # In a diagram with move numbers, a reader would mistake a stack's height for a move number.
+        shows_heights = not (self.scene.numbers or self.scene.footnote)
         for cell in sorted(self.stacks, key=lambda cell: round(self.at[cell][1])):
             stack = self.stacks[cell]
-            label = labels.get(cell) or (str(len(stack)) if heights and len(stack) > 1 else "")
+            label = labels.get(cell) or (str(len(stack)) if shows_heights and len(stack) > 1 else "")
             yield cell, stack, label
 
     def _reach(self, cell: str, towards: Point) -> float:
+        """Return how far the stack or mark on `cell` extends in the direction of the point `towards`."""
         if cell not in self.stacks:
             return MARK_REACH if cell in dict(self.style.marks) or cell in self.scene.notes.marks else 0
         across, down = towards[0] - self.at[cell][0], towards[1] - self.at[cell][1]
@@ -158,24 +178,25 @@ class BoardView:
     def _length(self, ends: tuple[str, str]) -> float:
         return dist(self.at[ends[0]], self.at[ends[1]])
 
-    def _arrow(self, parent: Element, ends: tuple[str, str], colour: str) -> None:
+    def _draw_arrow(self, parent: Element, ends: tuple[str, str], colour: str) -> None:
         start, end = self.at[ends[0]], self.at[ends[1]]
         gaps = self._reach(ends[0], end), self._reach(ends[1], start)
-        # Between neighbouring stacks there is no room, so the arrow rests on their rims.
+        # An arrow needs 30 units. Neighbouring stacks are closer than that, so the arrow overlaps both stacks.
         overlap = max(0, (sum(gaps) + 30 - self._length(ends)) / 2)
         inset = max(0, gaps[0] - overlap), max(0, gaps[1] - overlap)
         shapes.draw_arrow(parent, start, end, inset, colour, self.theme.paper)
 
-    def _placements(self, parent: Element, moves: list[Move]) -> None:
+    def _draw_placements(self, parent: Element) -> None:
         theme = self.theme
-        for move in moves:
+        for move in self.legal:
             if move.kind == "place" and move.cells[0] in self.at:
                 x, y = self.at[move.cells[0]]
                 add(parent, "circle", cx=x, cy=y, r=9, fill=theme.legal, stroke=theme.plate, stroke_width=2)
 
-    def _marks(self, parent: Element) -> None:
+    def _draw_marks(self, parent: Element) -> None:
+        """Draw a ring around each marked stack, and a square on each marked empty cell."""
         theme = self.theme
-        marks = [(cell, "", theme.noted(colour)) for cell, colour in self.scene.notes.marks.items()]
+        marks = [(cell, "", theme.comment_colour(colour)) for cell, colour in self.scene.notes.marks.items()]
         for cell, label, colour in marks + [(cell, label, theme.mark) for cell, label in self.style.marks]:
             x, y = self.at[cell]
             if cell in self.stacks:
@@ -187,23 +208,23 @@ class BoardView:
                 size = 22 if len(label) == 1 else 16
                 add_text(parent, label, x, y, size, fill=colour, font_weight="bold", text_anchor="middle")
 
-    def _badges(self, parent: Element) -> None:
+    def _draw_badges(self, parent: Element) -> None:
+        # The badge for a sleeping stack goes on its right, and the badge for a bound stack on its left.
         for (kind, cells), side in zip(self.badges.items(), (1, -1), strict=True):
             for cell in cells:
                 x, y = self.at[cell]
                 shapes.draw_badge(parent, (x + 22 * side, y - 16), kind, self.theme)
 
-    def _illegal_move(self, parent: Element) -> None:
-        move = self.scene.illegal
+    def _draw_illegal_move(self, parent: Element) -> None:
+        """Draw a cross where the illegal move would land. An illegal capture also gets a ring and an arrow."""
+        move, colour = self.scene.illegal, self.theme.wrong
         cells = [cell for cell in move.cells if cell in self.at] if move else []
         if move and arrow(move) and len(set(cells)) == 2:
-            if cells[0] in self.stacks:
-                shapes.draw_ring(
-                    parent, self.at[cells[0]], len(self.stacks[cells[0]]), self.shape, self.theme.wrong
-                )
-            self._arrow(parent, (cells[0], cells[1]), self.theme.wrong)
-            cells = cells[1:]
+            start = cells.pop(0)
+            if start in self.stacks:
+                shapes.draw_ring(parent, self.at[start], len(self.stacks[start]), self.shape, colour)
+            self._draw_arrow(parent, (start, cells[0]), colour)
         for cell in cells:
             x, y = self.at[cell]
             top = self.shape.top(len(self.stacks.get(cell, "")))
-            shapes.draw_cross(parent, (x, y - top), self.theme.wrong, self.theme.paper)
+            shapes.draw_cross(parent, (x, y - top), colour, self.theme.paper)

@@ -1,4 +1,4 @@
-"""The words above and below a game: who played, where and when, and how it ended."""
+"""The text of a game's heading: who played, where and when, and how the game ended."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -14,18 +14,25 @@ from abandekit.support.wording import Phrase, marked
 from abandekit.validation.claims import ended_early, final_score, is_ruled
 from abandekit.validation.report import Report
 
-_GRADES = (marked("easy"), marked("medium"), marked("hard"))
+_DIFFICULTIES = (marked("easy"), marked("medium"), marked("hard"))
 _CAUSES = {"time": marked("on time"), "unrecorded": marked("sheet incomplete")}
 
 
 def game_title(record: Record) -> str:
+    """Return a title such as `Club B vs Club A`.
+
+    If the record names no player, return the name of the game and board.
+    """
     if is_bye(record) and current_language() != ENGLISH:
         return " – ".join([*named_players(record).values(), Phrase("bye")])
     return pairing(record) or str(variant_of(record.tags))
 
 
 def date_text(written: str) -> str:
-    """A day as the language writes it. In English, and if it is no one certain day, it stays as it is written."""
+    """Return a date in the form that the current language uses, such as `10.1.2026` in German.
+
+    The date is returned unchanged in English, and also if it does not name exactly one day.
+    """
     with suppress(AbandekitError):
         first, last = parse_date(written)
         if first == last and current_language() != ENGLISH:
@@ -33,26 +40,31 @@ def date_text(written: str) -> str:
     return written
 
 
-def occasion(record: Record, with_result: bool = True) -> str:
-    """Where and when the game was played, and its result."""
-    tags = record.tags
-    score = f"({tags['Score']})" if tags.get("Score") else ""
-    result = " ".join(filter(None, [typeset_result(tags.get("Result", "")), score]))
+def describe_occasion(record: Record, with_result: bool = True) -> str:
+    """Return a line such as `Winter Cup · Leeds · round 3 · 2026-01-10 · notes by A. Smith · 1-0 (14:13)`.
+
+    Parts that the tags do not give are left out. The line of a puzzle also gives its difficulty.
+    """
+    tags, round = record.tags, record.tags.get("Round", "")
     parts = [
         tags.get("Event"),
         tags.get("Site"),
-        Phrase("round {number}", number=tags["Round"])
-        if tags.get("Round", "")[:1].isdigit()
-        else tags.get("Round"),
+        Phrase("round {number}", number=round) if round[:1].isdigit() else round,
         date_text(tags.get("Date", "")),
-        Phrase(tags["Difficulty"]) if tags.get("Difficulty") in _GRADES else "",
+        Phrase(tags["Difficulty"]) if tags.get("Difficulty") in _DIFFICULTIES else "",
         tags.get("Annotator") and Phrase("notes by {name}", name=tags["Annotator"]),
     ]
-    return " · ".join(filter(None, [*parts, result if with_result else ""]))
+    if with_result:
+        score = f"({tags['Score']})" if tags.get("Score") else ""
+        parts.append(f"{typeset_result(tags.get('Result', ''))} {score}".strip())
+    return " · ".join(filter(None, parts))
 
 
-class Outcome(NamedTuple):
-    """A result, `14:13` and `resignation`, or '' for what is not known."""
+class ResultSummary(NamedTuple):
+    """How a game ended, ready to print. As a string, it reads like `1-0 (14:13, resignation)`.
+
+    A part that is unknown, or does not apply, is ''.
+    """
 
     result: str
     score: str
@@ -63,7 +75,8 @@ class Outcome(NamedTuple):
         return f"{self.result} ({details})" if self.result and details else self.result or details
 
 
-def outcome_of(record: Record, report: Report) -> Outcome:
+def outcome_of(record: Record, report: Report) -> ResultSummary:
+    """Return a game's result, its score, and the cause of an early end. `report` is the game's validation report."""
     result = typeset_result(report.result)
     termination = "bye" if is_bye(record) else record.tags["Termination"] if ended_early(record) else ""
     is_played = termination not in ("bye", "forfeit")
@@ -72,4 +85,4 @@ def outcome_of(record: Record, report: Report) -> Outcome:
         termination and Phrase(_CAUSES.get(termination, termination)),
         Phrase("arbiter's ruling") if is_ruled(record) else "",
     ]
-    return Outcome(result, str(score or ""), ", ".join(filter(None, causes)))
+    return ResultSummary(result, str(score or ""), ", ".join(filter(None, causes)))

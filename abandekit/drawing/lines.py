@@ -1,4 +1,8 @@
-"""A game's lines as a reader gets them: each ply with its notes, and its scene if it can be reached."""
+"""Replays a game and its variations, to prepare them for articles, the viewer and the workbench.
+
+A line is a sequence of plies: either the main line or a variation. Replaying a line gives one step for each
+ply. The step contains the ply, its parsed comments, and the scene that shows the position after the ply.
+"""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -16,9 +20,14 @@ from abandekit.validation.claims import starting_position
 
 
 class Step(NamedTuple):
-    """A ply as a reader gets it. An illegal one's scene is the position before it, and later ones have none.
+    """One ply of a replayed line.
 
-    `notes` stand before the variations, but have the figures of all the ply's comments, as the scene has.
+    `path` locates the ply in the record (see records/tree.py), and `slot` gives its move number (see
+    rules/numbering.py). `notes` has the text, arrows and marks of the comment before the ply's variations. It
+    has the lead and the times from all of the ply's comments.
+
+    `scene` shows the position after the ply. For an illegal ply, it shows the position before the ply with the
+    illegal move drawn in. For the plies after an illegal ply, it is None.
     """
 
     ply: Ply
@@ -30,19 +39,29 @@ class Step(NamedTuple):
 
     @property
     def why_illegal(self) -> str:
+        """The sentence that explains why the ply is illegal, or '' if the ply is legal or was not reached."""
         return self.scene.reason if self.scene else ""
 
     @property
     def all_notes(self) -> list[Notes]:
-        """The ply's notes before its variations, and those after each."""
+        """The comment before the ply's variations, followed by the comment after each variation."""
         return [self.notes, *(line.notes_after for line in self.variations)]
 
     def text(self, resuming: bool) -> str:
+        """Return the ply as it is printed, such as `7. d5-d4!`.
+
+        The second ply of a move gets its number, as in `7... g4`, only if `resuming` is true. Pass true at the
+        start of a line, and after a comment or a variation.
+        """
         return f"{number_label(self.slot, resuming)} {move_with_signs(self.ply)}".lstrip()
 
 
 class Line(NamedTuple):
-    """A line as a reader gets it. `notes` and `start` come before its steps, and `notes_after` follow it."""
+    """A replayed main line or variation.
+
+    `notes` is the comment before the first ply, and `notes_after` is the comment that follows a variation.
+    `start` shows the position before the first ply, and is None if that position cannot be reached.
+    """
 
     notes: Notes
     start: Scene | None
@@ -50,7 +69,7 @@ class Line(NamedTuple):
     notes_after: Notes
 
     def all_steps(self) -> Iterator[Step]:
-        """Every step in the order in which it is written, variations included."""
+        """Yield the steps of this line and of all its variations, in the order in which they are written."""
         for step in self.steps:
             yield step
             for variation in step.variations:
@@ -58,31 +77,40 @@ class Line(NamedTuple):
 
 
 def main_line(record: Record) -> Line:
+    """Replay a record, and return its main line. If the tags give no valid starting position, no step has a scene."""
     scenes = [] if isinstance(starting_position(record), Problem) else game_scenes(record, titled=False)
     cells = variant_of(record.tags).board.places
-    return _line(Variation(record.plies, record.comment), scenes, (), first_slot(record.tags), cells)
+    return _replay_line(Variation(record.plies, record.comment), scenes, (), first_slot(record.tags), cells)
 
 
-def _line(written: Variation, scenes: list[Scene], way: PlyPath, slot: int, cells: Container[str]) -> Line:
-    """A written line with its `scenes`, which are those of `line_scenes`, or none if it cannot be reached."""
-    # There, the last scene shows an illegal ply too. Here, that ply gets a scene of its own.
-    before = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
+def _replay_line(
+    written: Variation, scenes: list[Scene], line_path: PlyPath, slot: int, cells: Container[str]
+) -> Line:
+    """Return the steps of a line and of its variations.
+
+    `scenes` is the result of `line_scenes`, or is empty if an illegal move comes before the line. `line_path` is
+    the path of the line's plies without their last index. `slot` gives the number of the line's first ply, and
+    `cells` contains the names of the board's cells.
+    """
+    # `line_scenes` adds an illegal ply to the scene of the last legal ply. Here, each of the two needs a scene.
+    legal = [replace(scene, illegal=None, reason="") if scene.illegal else scene for scene in scenes]
     steps = []
     for index, ply in enumerate(written.plies):
-        is_legal, is_reached = index + 1 < len(before), index < len(before)
-        scene = before[index + 1] if is_legal else None
+        is_legal, is_reached = index + 1 < len(legal), index < len(legal)
+        scene = legal[index + 1] if is_legal else None
         notes = scene.notes if scene else notes_in(whole_comment(ply), cells)
         if is_reached and not is_legal:
             scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
         if ply.variations:
-            own = notes_in(ply.comment, cells)
-            notes = replace(notes, paragraphs=own.paragraphs, diagram_at=own.diagram_at)
-            notes = replace(notes, arrows=own.arrows, marks=own.marks)
+            # Keep only the text and shapes of the comment that comes before the variations.
+            first = notes_in(ply.comment, cells)
+            notes = replace(notes, paragraphs=first.paragraphs, diagram_at=first.diagram_at)
+            notes = replace(notes, arrows=first.arrows, marks=first.marks)
         variations = []
         for number, line in enumerate(map(in_current_language, ply.variations)):
-            reached = line_scenes(before[index].position, line, slot + index) if is_reached else []
-            variations.append(_line(line, reached, (*way, index, number), slot + index, cells))
-        steps.append(Step(ply, (*way, index), slot + index, notes, scene, variations))
-    start = before[0] if before else None
+            reached = line_scenes(legal[index].position, line, slot + index) if is_reached else []
+            variations.append(_replay_line(line, reached, (*line_path, index, number), slot + index, cells))
+        steps.append(Step(ply, (*line_path, index), slot + index, notes, scene, variations))
+    start = legal[0] if legal else None
     opening = start.notes if start else notes_in(written.comment, cells)
     return Line(opening, start, steps, notes_in(written.comment_after, cells))

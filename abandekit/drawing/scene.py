@@ -1,4 +1,8 @@
-"""What a diagram shows, and the words for it."""
+"""Describes what a diagram shows, without drawing anything.
+
+A scene is the content of one diagram: a position with its caption, last move and comment. A style is the user's
+choice of colours and details, which applies to all the diagrams of one output.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +19,7 @@ from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
 from abandekit.rules.replay import explain, positions_along, variant_in
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message, Phrase, marked, side_name
+from abandekit.support.wording import Phrase, marked, side_name
 from abandekit.validation.claims import (
     claimed_result,
     ended_early,
@@ -26,7 +30,10 @@ from abandekit.validation.claims import (
 
 
 class Style(NamedTuple):
-    """The choices that hold for every diagram of one command."""
+    """The colours of diagrams, and which details they show.
+
+    The fields mean the same as the options of `abandekit.render` that have the same names.
+    """
 
     theme: Theme = THEMES["colour"]
     hands: bool = True
@@ -36,42 +43,48 @@ class Style(NamedTuple):
     placements: bool = False
     captures: bool = False
     bound: bool = False
-    legend: bool = True
-    # Each marked cell with its label, which may be empty.
+    # Pairs of a cell and the label of its mark, which may be ''.
     marks: tuple[tuple[str, str], ...] = ()
+    # Pairs of the cells at the tail and at the tip of an arrow.
     arrows: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
 class Scene:
+    """The content of one diagram: a position, and the information that is drawn on the board or written below it."""
+
     position: Position
     caption: str = ""
     last_move: Move | None = None
-    # Move numbers on the stacks that still show them, and the moves that they do not show.
+    # The move number to print on the stack of each cell, and a list of the moves that those numbers do not show.
     numbers: Mapping[str, str] = field(default_factory=dict)
     footnote: str = ""
+    # An illegal move that was attempted in this position, and a sentence that explains why it is illegal.
     illegal: Move | None = None
     reason: str = ""
-    # How a game was decided, if its position does not tell.
-    outcome: str = ""
+    # The result in words, if the game ended here although the rules would let it go on, as after a resignation.
+    stated_result: str = ""
+    # The parsed comment on this position.
     notes: Notes = field(default_factory=Notes)
-    # Each side's time, as last noted.
+    # The latest clock time of `white` and of `black` in the comments so far.
     clocks: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def is_final(self) -> bool:
-        return self.position.over or bool(self.outcome)
+        """Whether the game ends in this position."""
+        return self.position.over or bool(self.stated_result)
 
     @property
     def state(self) -> str:
-        """The words for who is to move, or for how the game ended."""
-        if self.outcome:
-            return self.outcome
+        """A phrase such as `White to move`, or the result if the game has ended."""
+        if self.stated_result:
+            return self.stated_result
         if self.position.over:
             return Phrase(RESULT_WORDS[self.position.result])
         return Phrase("White to move") if self.position.turn == "white" else Phrase("Black to move")
 
     def description(self) -> str:
+        """Describe the position in sentences, for readers who cannot see the diagram."""
         position = self.position
         parts = [
             f"{variant_in(position)}.",
@@ -90,33 +103,36 @@ class Scene:
 
 
 def shared_layout(scenes: list[Scene], style: Style) -> Layout:
-    """One view of the board for all the scenes, so that it stands still from one to the next."""
-    board = variant_in(scenes[0].position).board
+    """Return a layout of the board that includes every cell that any of the scenes uses.
+
+    This matters in Abande Libre, where the board has no edge and only the part in use is drawn. With a shared
+    layout, the board does not shift from one diagram to the next.
+
+    Raise AbandekitError if a mark or arrow of the style names a cell that the board does not have.
+    """
+    variant = variant_in(scenes[0].position)
     wanted = [cell for cell, _ in style.marks] + [cell for ends in style.arrows for cell in ends]
     for cell in wanted:
-        if cell not in board.places:
-            raise AbandekitError(
-                Message(
-                    "{cell} is not a cell of {variant}", cell=cell, variant=variant_in(scenes[0].position)
-                )
-            )
+        if cell not in variant.board.places:
+            raise AbandekitError(f"{cell} is not a cell of {variant}")
     for scene in scenes:
         wanted += [*scene.position.stacks, *scene.notes.cells]
         wanted += (cell for move in (scene.last_move, scene.illegal) if move for cell in move.cells)
-    return board.layout(wanted)
-
-
-def with_illegal(scene: Scene, move: Move, slot: int) -> Scene:
-    """The scene with a move that cannot be played in it, and the reason."""
-    return replace(scene, illegal=move, reason=f"{explain(scene.position, move, slot)}.")
+    return variant.board.layout(wanted)
 
 
 def move_with_signs(ply: Ply) -> str:
+    """Return a ply's move with its mark and the symbols of its glyphs, such as `d5-d4! ±`."""
     return " ".join(filter(None, [ply.move.text + ply.mark, *map(symbol_of, ply.glyphs)]))
 
 
 def line_scenes(start: Position, line: Variation, slot: int, title: str = "") -> list[Scene]:
-    """The start and each legal ply of a line whose first ply has `slot`. The last shows an illegal ply."""
+    """Replay a line from `start`. Return a scene for `start`, followed by a scene after each legal ply.
+
+    If the line has an illegal ply, the list ends before that ply, and the last scene shows the illegal move.
+    `slot` gives the number of the first ply (see rules/numbering.py). Each caption begins with `title`, if
+    there is one.
+    """
     plies, cells = line.plies, variant_in(start).board.places
     reached = list(positions_along(start, (ply.move for ply in plies)))
     code = marked("{title}, after {move}") if title else marked("After {move}")
@@ -125,37 +141,51 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
         notes, before = notes_in(whole_comment(ply), cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
-        scenes.append(
-            Scene(position, Phrase(code, title=title, move=name), ply.move, notes=notes, clocks=clocks)
-        )
-    if len(scenes) <= len(plies):
-        played = len(scenes) - 1
-        scenes[-1] = with_illegal(scenes[-1], plies[played].move, slot + played)
+        caption = Phrase(code, title=title, move=name)
+        scenes.append(Scene(position, caption, ply.move, notes=notes, clocks=clocks))
+    played = len(scenes) - 1
+    if played < len(plies):
+        move = plies[played].move
+        reason = explain(scenes[-1].position, move, slot + played)
+        scenes[-1] = replace(scenes[-1], illegal=move, reason=f"{reason}.")
     return scenes
 
 
 def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
-    """One scene for each ply of the main line, from 0. Raises AbandekitError if the record has no start."""
+    """Return the scenes of a record's main line, as `line_scenes` does. Item N shows the position after N plies.
+
+    If `titled` is true, the captions name the players. Raise AbandekitError if the tags give no valid starting
+    position.
+    """
     start = starting_position(record)
     if isinstance(start, Problem):
         raise AbandekitError(start.message)
     line, title = Variation(record.plies, record.comment), pairing(record) if titled else ""
     scenes = line_scenes(start, line, first_slot(record.tags), title)
-    end = scenes[-1].position
-    cause = record.tags["Termination"] if ended_early(record) and not end.over else ""
-    cause = "ruling" if is_ruled(record) else cause
-    if cause and claimed_result(record) != "*" and not scenes[-1].illegal:
-        scenes[-1] = replace(
-            scenes[-1], outcome=f"{Phrase(RESULT_WORDS[claimed_result(record)])} ({cause_name(cause)})"
-        )
-    elif not scenes[-1].illegal and not end.over and is_played_out(record, end):
-        scenes[-1] = replace(scenes[-1], outcome=Phrase(RESULT_WORDS[result_of(end.score)]))
+    if not scenes[-1].illegal:
+        scenes[-1] = replace(scenes[-1], stated_result=_stated_result(record, scenes[-1].position))
     return scenes
 
 
-def with_numbers(record: Record, scenes: list[Scene], first: int, last: int) -> Scene:
-    """The last scene, with the move numbers of the plies from `first` to `last` as in a Go figure."""
+def _stated_result(record: Record, end: Position) -> str:
+    """Return the result in words, or '' if the game is unfinished or the last position, `end`, shows the result."""
+    cause = record.tags["Termination"] if ended_early(record) and not end.over else ""
+    cause = "ruling" if is_ruled(record) else cause
+    if cause and claimed_result(record) != "*":
+        return f"{Phrase(RESULT_WORDS[claimed_result(record)])} ({cause_name(cause)})"
+    if not end.over and is_played_out(record, end):
+        return Phrase(RESULT_WORDS[result_of(end.score)])
+    return ""
+
+
+def with_move_numbers(record: Record, scenes: list[Scene], first: int, last: int) -> Scene:
+    """Return the last of the scenes, with move numbers on the pieces that were played in plies `first` to `last`.
+
+    As in a Go diagram, a footnote lists the moves that the numbers cannot show. These are captures, passes, and
+    placements of pieces that were later moved or covered.
+    """
     slot_before = first_slot(record.tags) - 1
+    # For each cell, the ply that put the present top piece there.
     plies: dict[str, int] = {}
     moves = {ply: scene.last_move for ply, scene in enumerate(scenes) if ply >= first and scene.last_move}
     for ply, move in moves.items():
@@ -164,10 +194,10 @@ def with_numbers(record: Record, scenes: list[Scene], first: int, last: int) -> 
         if ply <= last:
             plies |= dict.fromkeys(landing_cells(move), ply)
     shown = list(plies.values())
-    unseen = [
+    in_footnote = [
         numbered(slot_before + ply, move).replace(" ", "\u00a0")
         for ply, move in moves.items()
         if ply <= last and (arrow(move) or shown.count(ply) < max(1, len(move.cells)))
     ]
     numbers = {cell: str((slot_before + ply) // 2) for cell, ply in plies.items()}
-    return replace(scenes[-1], numbers=numbers, footnote="; ".join(unseen))
+    return replace(scenes[-1], numbers=numbers, footnote="; ".join(in_footnote))

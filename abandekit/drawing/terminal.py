@@ -1,4 +1,4 @@
-"""Boards and scenes as lines of text for a terminal."""
+"""Draws boards as lines of plain text, for `abandekit show` and for the problems that `validate` prints."""
 
 from collections.abc import Collection
 
@@ -11,12 +11,17 @@ from abandekit.support.terminal import inert
 
 
 def board_lines(position: Position, marked: Collection[str] = (), links: bool = True) -> list[str]:
-    """A board as text, with stacks from bottom to top and the `marked` cells in brackets."""
+    """Return the lines of a board drawn in text.
+
+    An empty cell is a dot, and a stack lists its pieces from bottom to top, such as `BW`. The `marked` cells
+    are put in square brackets. If `links` is false, the lines between the cells are left out, which makes the
+    board smaller.
+    """
     stacks = position.stacks
     layout = variant_in(position).board.layout([*stacks, *marked])
-    # Links need a column and a row between the cells.
-    across, down_by = (4, 2) if links else (3, 1)
-    at = {cell: (x * across, y * down_by) for cell, (x, y) in layout.grid.items()}
+    # If links are drawn, they need an extra column and an extra row between the cells.
+    column_step, row_step = (4, 2) if links else (3, 1)
+    at = {cell: (x * column_step, y * row_step) for cell, (x, y) in layout.grid.items()}
     canvas: dict[tuple[int, int], str] = {}
 
     def write(text: str, x: int, y: int) -> None:
@@ -44,6 +49,7 @@ def board_lines(position: Position, marked: Collection[str] = (), links: bool = 
 
 
 def scene_lines(scene: Scene) -> list[str]:
+    """Return the lines that `abandekit show` prints: the board, the caption, the state of the game and the position."""
     position = scene.position
     state = [f"{scene.state}.", f"Score {position.score}."]
     if hands := position.hands:
@@ -51,7 +57,7 @@ def scene_lines(scene: Scene) -> list[str]:
     if scene.is_final and position.sleeping():
         state.append(f"Asleep: {' '.join(position.sleeping())}.")
     below = [scene.caption.replace("\u00a0", " "), " ".join(state), scene.reason, f"Position: {position}"]
-    # A position string does not tell its board.
+    # The text after `Position:` does not name the board, so any board other than the default is named here.
     below += [] if variant_in(position) is DEFAULT else [f"Board: {position.board}"]
     board = board_lines(position, landing_cells(scene.last_move) if scene.last_move else ())
     return [*board, "", *(inert(line) for line in below if line)]

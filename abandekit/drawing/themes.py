@@ -1,38 +1,47 @@
-"""Colours. No theme lets colour alone carry a meaning."""
+"""The colour schemes of diagrams.
 
-from typing import NamedTuple
+The `print` scheme has only black, white and grey. So diagrams show the last move, legal moves and illegal moves
+by their shapes as well as by their colours.
+"""
 
-from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import listed
+from typing import Literal, NamedTuple
+
+from abandekit.support.errors import choice
+
+ThemeName = Literal["colour", "print", "dark"]
 
 
 class PieceColours(NamedTuple):
+    """The colours of one player's pieces: the top face, the side, the edges, and a label on the top face."""
+
     top: str
     side: str
     edge: str
-    figure: str
+    label: str
 
 
 class Theme(NamedTuple):
-    paper: str
-    ink: str
-    plate: str
-    line: str
+    """A colour scheme. Each value is a CSS colour."""
+
+    paper: str  # the background
+    ink: str  # text
+    plate: str  # the surface of the board
+    line: str  # the links between cells
     white: PieceColours
     black: PieceColours
-    outline: str
-    # Behind the last move, then for its arrow, for legal moves, for the user's marks and for an illegal move.
-    glow: str
-    last: str
-    legal: str
-    mark: str
-    wrong: str
+    outline: str  # the outline of a whole stack
+    highlight: str  # the patch behind the stack that was moved or placed last
+    last: str  # the arrow of the last move
+    legal: str  # the dots and arrows that show legal moves
+    mark: str  # the user's marks and arrows
+    wrong: str  # an illegal move
 
     def piece(self, letter: str) -> PieceColours:
+        """Return the colours of a piece. `letter` is W for White or B for Black."""
         return self.white if letter == "W" else self.black
 
-    def noted(self, letter: str) -> str:
-        """The colour that a comment's arrow or mark asks for."""
+    def comment_colour(self, letter: str) -> str:
+        """Return the colour for the letter G, R, B or Y in a comment's arrow or mark, such as `[%csl Rd4]`."""
         return {"G": self.legal, "R": self.wrong, "B": self.mark, "Y": self.last}[letter]
 
 
@@ -45,7 +54,7 @@ THEMES = {
         white=PieceColours("#ffffff", "#f3f0ea", "#26211c", "#26211c"),
         black=PieceColours("#33302d", "#171513", "#a8a29a", "#ffffff"),
         outline="#26211c",
-        glow="#f08c2e",
+        highlight="#f08c2e",
         last="#b8480a",
         legal="#1c7a41",
         mark="#1558b0",
@@ -59,7 +68,7 @@ THEMES = {
         white=PieceColours("#ffffff", "#ffffff", "#000000", "#000000"),
         black=PieceColours("#000000", "#000000", "#bbbbbb", "#ffffff"),
         outline="#000000",
-        glow="#aaaaaa",
+        highlight="#aaaaaa",
         last="#000000",
         legal="#555555",
         mark="#000000",
@@ -73,7 +82,7 @@ THEMES = {
         white=PieceColours("#f7f5f0", "#e2dfd8", "#16191e", "#16191e"),
         black=PieceColours("#1d1f23", "#08090b", "#aab2bf", "#ffffff"),
         outline="#c3cad4",
-        glow="#e8962e",
+        highlight="#e8962e",
         last="#ffb95e",
         legal="#6fe09a",
         mark="#7cc0ff",
@@ -83,7 +92,5 @@ THEMES = {
 
 
 def find_theme(name: str) -> Theme:
-    theme = THEMES.get(name.lower().replace("color", "colour"))
-    if theme is None:
-        raise AbandekitError(f"the theme is {listed(list(THEMES), 'or')}, not '{name}'")
-    return theme
+    """Return the theme with this name, in any letter case. Raise AbandekitError if there is no such theme."""
+    return THEMES[choice("the theme", "colour" if name.lower() == "color" else name, *THEMES)]

@@ -1,4 +1,10 @@
-"""The board as static/board.js shows it. Every shape is drawn here, and the script only puts them together."""
+"""Prepares the board for the viewer and the workbench, where static/board.js displays it.
+
+All drawing is done here, and the script only assembles pieces of SVG. It receives two kinds of data. The kit
+has the parts that all positions share: the empty board, the place of each cell, and a list of shapes. A frame
+describes one position, and refers to shapes by their index in that list. Most shapes occur many times, so this
+keeps the page small.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,20 +12,21 @@ from xml.etree.ElementTree import Element, tostring
 
 from abandekit.drawing import shapes
 from abandekit.drawing.board_view import BoardView
-from abandekit.drawing.markup import FONTS, number
+from abandekit.drawing.markup import FONTS, svg_number
 from abandekit.drawing.scene import Scene, Style, shared_layout
 from abandekit.pages.page import PAGE_THEME
 from abandekit.support.wording import Phrase
 
 
-def _markup(draw: Callable[[Element], None]) -> str:
+def _svg_of(draw: Callable[[Element], None]) -> str:
+    """Call `draw` with an empty group, and return the SVG text of the elements that it adds."""
     group = Element("g")
     draw(group)
     return "".join([tostring(child, encoding="unicode") for child in group])
 
 
 class BoardKit:
-    """One view of a board for several scenes. A frame names its shapes by their index, as most of them recur."""
+    """Makes the frames for a list of scenes, and the kit that those frames share."""
 
     def __init__(self, scenes: list[Scene], style: Style) -> None:
         style = style._replace(theme=PAGE_THEME)
@@ -28,43 +35,46 @@ class BoardKit:
         self.stack_shapes: dict[tuple[str, str], int] = {}
 
     def _index(self, markup: str) -> int:
+        """Return the index of a piece of SVG in the list of shapes, and add it to the list if it is new."""
         return self.shapes.setdefault(markup, len(self.shapes))
 
     def _stack_index(self, stack: str, label: str) -> int:
+        """Return the index of the shape of a stack with this label. Each such stack is drawn only once."""
         if (stack, label) not in self.stack_shapes:
-            markup = _markup(
-                lambda group: shapes.draw_stack(group, (0, 0), stack, self.view.shape, PAGE_THEME, label)
-            )
+            shape = self.view.shape
+            markup = _svg_of(lambda group: shapes.draw_stack(group, (0, 0), stack, shape, PAGE_THEME, label))
             self.stack_shapes[stack, label] = self._index(markup)
         return self.stack_shapes[stack, label]
 
     def frame(self, scene: Scene) -> dict[str, Any]:
-        """What changes from one scene to the next. Stacks are `cell:pieces:shape`, from the back to the front."""
-        view, position = self.view.showing(scene), scene.position
+        """Return the frame of a scene. static/board.js describes the keys, as the type Frame."""
+        view, position = self.view, scene.position
+        view.set_scene(scene)
         stacks = [
             f"{cell}:{stack}:{self._stack_index(stack, label)}"
             for cell, stack, label in view.labelled_stacks()
         ]
         return {
-            "under": self._index(_markup(view.draw_under_stacks)),
+            "under": self._index(_svg_of(view.draw_under_stacks)),
             "stacks": " ".join(stacks),
-            "over": self._index(_markup(view.draw_over_stacks)),
+            "over": self._index(_svg_of(view.draw_over_stacks)),
             "turn": None if position.over else position.turn,
             "score": position.score,
             "hands": position.hands and [Phrase("{count} in hand", count=count) for count in position.hands],
         } | ({"clocks": scene.clocks} if scene.clocks else {})
 
     def as_dict(self) -> dict[str, Any]:
-        """What all frames share. Call it after the last of them."""
+        """Return the kit. Call this after making all the frames, because each frame can add shapes."""
         return {
             "box": f"0 0 {self.view.width} {self.view.height}",
             "font": FONTS,
             "empty": Phrase("The empty board"),
-            "grid": _markup(self.view.draw_grid),
-            "cells": {cell: f"{number(x)} {number(y)}" for cell, (x, y) in self.view.at.items()},
+            "grid": _svg_of(self.view.draw_grid),
+            "cells": {cell: f"{svg_number(x)} {svg_number(y)}" for cell, (x, y) in self.view.at.items()},
             "shapes": list(self.shapes),
         }
 
-    def still(self, scene: Scene) -> str:
-        """The whole board, for a reader without scripts."""
-        return _markup(self.view.showing(scene).draw)
+    def whole_board(self, scene: Scene) -> str:
+        """Return the SVG elements of the whole board for one scene. They are shown if JavaScript is turned off."""
+        self.view.set_scene(scene)
+        return _svg_of(self.view.draw)

@@ -1,4 +1,4 @@
-"""The graph of who leads, ply by ply along the main line."""
+"""Computes the graph that shows White's lead after each ply. The macro `graph` in templates/parts.html draws it."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,12 @@ from abandekit.support.wording import Phrase
 
 
 class Graph(NamedTuple):
-    """White's lead at the start and after each ply, what is counted, the mistakes, and the proven plies."""
+    """The data of a graph.
+
+    `leads` has White's lead at the start and after each ply, and is negative where Black leads. `meaning` is a
+    caption that says how the lead is measured. `marks` has the ply number and the mark of each move that is
+    marked `?` or `??`. `proven` has the numbers of the plies whose lead an analysis has proven.
+    """
 
     leads: list[float]
     meaning: str
@@ -18,20 +23,25 @@ class Graph(NamedTuple):
 
     @property
     def most(self) -> float:
+        """The largest lead of either side, but at least 3. It sets the scale of the vertical axis."""
         return max(3, *map(abs, self.leads))
 
     @property
     def labels(self) -> list[str]:
+        """The text for each lead, such as `+2` or `+2, proven`."""
         return [
             Phrase("{lead}, proven", lead=signed(lead)) if ply in self.proven else signed(lead)
             for ply, lead in enumerate(self.leads)
         ]
 
 
-def _counted_leads(positions: list[Position]) -> list[float]:
-    """Leads by the score, smoothed: a piece in hand counts as a point, or else the reply is taken along."""
-    scores = (position.score for position in positions)
-    points = [score.white - score.black for score in scores]
+def _leads_by_score(positions: list[Position]) -> list[float]:
+    """Return White's lead in each position, worked out from the score.
+
+    The plain score would zigzag, because each player gains points in turn. So each piece in hand counts as a
+    point. In a game without pieces in hand, each lead is averaged with the previous lead instead.
+    """
+    points = [position.score.white - position.score.black for position in positions]
     leads: list[float] = []
     for index, position in enumerate(positions):
         if position.over:
@@ -44,25 +54,23 @@ def _counted_leads(positions: list[Position]) -> list[float]:
 
 
 def graph_of(line: Line) -> Graph:
-    """The graph of a game's leads: from its own `[%eval]` if most moves have one, and else from the score."""
-    scenes = [
-        scene for scene in [line.start, *(step.scene for step in line.steps)] if scene and not scene.illegal
-    ]
-    marks = [
-        (ply, step.ply.mark)
-        for ply, step in enumerate(line.steps[: len(scenes) - 1], 1)
-        if step.ply.mark in ("?", "??")
-    ]
-    given = [scene.notes.lead for scene in scenes]
-    if 2 * given.count(None) >= len(given):
-        meaning = (
-            Phrase("Points and pieces in hand")
-            if scenes[0].position.hands
-            else Phrase("Points, over two plies")
-        )
-        return Graph(_counted_leads([scene.position for scene in scenes]), meaning, marks)
+    """Return the graph of a main line, up to any illegal move.
+
+    If most positions have an `[%eval]` command in their comment, the graph shows those values, and repeats the
+    previous value where a position has none. Otherwise the leads are worked out from the score.
+    """
+    scenes = [line.start, *(step.scene for step in line.steps)]
+    legal = [scene for scene in scenes if scene and not scene.illegal]
+    played = enumerate(line.steps[: len(legal) - 1], 1)
+    marks = [(ply, step.ply.mark) for ply, step in played if step.ply.mark in ("?", "??")]
+    stated = [scene.notes.lead for scene in legal]
+    if 2 * stated.count(None) >= len(stated):
+        with_hands, averaged = Phrase("Points and pieces in hand"), Phrase("Points, averaged over two plies")
+        meaning = with_hands if legal[0].position.hands else averaged
+        return Graph(_leads_by_score([scene.position for scene in legal]), meaning, marks)
     leads: list[float] = []
-    for lead in given:
-        leads.append(lead if lead is not None else leads[-1] if leads else 0)
-    proven = (ply for ply, scene in enumerate(scenes) if scene.notes.is_proven)
-    return Graph(leads, Phrase("Estimated lead"), marks, frozenset(proven))
+    for lead in stated:
+        previous = leads[-1] if leads else 0
+        leads.append(previous if lead is None else lead)
+    proven = frozenset(ply for ply, scene in enumerate(legal) if scene.notes.is_proven)
+    return Graph(leads, Phrase("Estimated lead"), marks, proven)

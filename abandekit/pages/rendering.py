@@ -1,30 +1,26 @@
-"""Whatever is drawn of a game or a position: the choice among diagram, pages of diagrams, animation, viewer and article."""
+"""The public functions that draw a game or a position: `render`, `render_svg` and `show`.
+
+`render` writes five kinds of output: a diagram, a page of diagrams, a GIF, the viewer and an article. The table at
+the end of this module gives the function that draws each kind, and the options that it takes.
+"""
 
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from inspect import signature
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple, Unpack, cast
 
-from abandekit.drawing.diagram import check_size, draw, parse_arrows, parse_marks
+from abandekit.drawing.diagram import draw_diagram
 from abandekit.drawing.diagram_pages import draw_diagram_pages
 from abandekit.drawing.export import A4_PIXELS, animate, export
 from abandekit.drawing.headings import game_title
 from abandekit.drawing.markup import Picture
-from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_numbers
+from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_move_numbers
 from abandekit.drawing.terminal import scene_lines
-from abandekit.drawing.themes import find_theme
 from abandekit.formats.plan import language_for
-from abandekit.pages.article import (
-    PAPERS,
-    article_page,
-    article_pdf,
-    compose,
-    markdown_files,
-    plain_values,
-    with_numbered_diagrams,
-)
+from abandekit.notation.moves import Move, parse_move
+from abandekit.pages import article, render_options
+from abandekit.pages.render_options import DiagramOptions, RenderOptions
 from abandekit.pages.viewer import viewer_page
 from abandekit.records.computed import without_stale_notes
 from abandekit.records.excerpts import as_main_line, as_puzzle, chosen_path
@@ -32,57 +28,265 @@ from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
 from abandekit.records.tree import START
 from abandekit.rules.position import Position
+from abandekit.rules.replay import variant_in
 from abandekit.rules.variants import start_of
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import extension_of_open_file, make_folder, write_file, write_to_open_file
 from abandekit.support.languages import in_language
-from abandekit.support.wording import listed
+from abandekit.support.wording import listed, quoted
 
 FORMATS = ("svg", "png", "pdf", "html", "gif", "md")
 
-
+# A function that is called with the number of finished steps, and the total number of steps.
 Progress = Callable[[int, int], None]
-Numbers = tuple[int, int] | bool
+PathOrFile = str | os.PathLike[str] | IO[bytes]
 Files = dict[Path, bytes]
-DPIS = range(10, 2401)
+
+
+def render(
+    subject: Record | Position | Iterable[Record],
+    target: PathOrFile,
+    *,
+    format: str | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[RenderOptions],
+) -> list[Path]:
+    """Draw a position or a game, and write the result to a file, as the command `abandekit render` does.
+
+        render(record, "diagram.svg", ply=16, theme="print")
+        render(record, "game.html")
+        render(records, "bulletin.pdf", article=True)
+
+    The format decides what is drawn. `svg`, `png` and `pdf` give a diagram of one position. `gif` gives an animation
+    of the game. `html` gives the viewer, a web page in which the reader steps through the moves. `md` gives an
+    article in Markdown. PNG, PDF and GIF need the optional packages of abandekit[print].
+
+    Args:
+        subject: A position or a record. An article can also be made from several records.
+        target: The path of the file to write, or a file that is open for writing bytes.
+        format: `svg`, `png`, `pdf`, `gif`, `html` or `md`. The default is the extension of `target`. For an open
+            file without such an extension, the default is `svg`, or `html` for an article.
+        progress: A function that is called with the number of finished items and their total. The items are the
+            files of `each_ply`, or the games of an article.
+
+    Options that choose the position (by default the last position, but the viewer opens at the start):
+        ply: Draw the position after this many plies. A ply is one turn of one player.
+        move: Draw the position after this move. `12.` is the first ply of move 12, and `12...` is the second ply.
+            Add the move itself, as in `12... c4`, to choose a move in a variation.
+
+    Options that say what a diagram shows:
+        title: The caption of a diagram, or the heading of a page. The default names the players.
+        language: `en`, `de` or `it`. The default is the language of the records' event, or else English.
+        theme: The colour scheme: `colour` (the default), `print` or `dark`.
+        size: The width of an image in pixels, from 50 to 8000.
+        hands, turn, score, caption: Pass False to leave out the pieces in hand, the side to move, the score or
+            the caption.
+        placements, captures: Pass True to show the legal placements or the legal captures.
+        bound: Pass True to mark the stacks that cannot move because the other stacks would then be disconnected.
+        marks: Cells to mark, with an optional label of one or two characters, such as `["d4", "e4=A"]`.
+        arrows: Arrows to draw, such as `["d4-e4"]`.
+
+    Options for images:
+        dpi: The resolution to store in a PNG. The default is 300 if `size` is given, and otherwise 288.
+        numbers: Print move numbers on the pieces. Pass the first and last ply, such as `(1, 16)`, or True for all
+            plies. Unless `ply` or `move` is given, the position after the last numbered ply is drawn.
+        every: Draw pages with a diagram after every so many plies, together with the moves and comments.
+        each_ply: Pass True to write a file for each ply. The target `a.svg` gives `a-000.svg`, `a-001.svg` and so on.
+
+    Options for articles:
+        article: Pass True to typeset whole games with their comments, as `pdf`, `html` or `md`.
+        puzzle: Pass True to show a position and hide the following moves as its solution. The viewer takes this
+            option too. The position is `ply` or `move`, or else the Position tag, or else the first `[#]`.
+        paper: The paper size: `a4` (the default), `a5` or `letter`.
+        number_diagrams: Pass True to number the diagrams.
+
+    Returns:
+        The paths of the files that were written. The list is empty if `target` is an open file.
+
+    Raises:
+        AbandekitError: If an option has a wrong value or does not apply to the output, or if the record's tags
+            give no valid starting position.
+        WriteError: If a file cannot be written, or if abandekit[print] is needed but not installed.
+    """
+    render_options.check_keywords("render", options, RenderOptions)
+    format = choice("the format", format, *FORMATS) if format else default_format(target, options)
+    if not isinstance(target, str | os.PathLike):
+        if options.get("each_ply") or format == "md":
+            raise AbandekitError("this output consists of several files", "give a file name with {target}")
+        write_to_open_file(target, _draw(subject, Path(), format, options, progress)[Path()])
+        return []
+    files = _draw(subject, Path(target), format, options, progress)
+    for path, content in files.items():
+        write_file(path, content)
+    return list(files)
+
+
+def render_svg(
+    position: Position, *, last_move: Move | str | None = None, **options: Unpack[DiagramOptions]
+) -> str:
+    """Return a diagram of a position as the text of an SVG file.
+
+        svg = render_svg(start().play("d4"), last_move="d4", title="The first move", size=300)
+
+    `last_move` is a move to highlight. The other options are `title`, `language`, `theme`, `size`, `hands`, `turn`,
+    `score`, `caption`, `placements`, `captures`, `bound`, `marks` and `arrows`, which `render` explains.
+
+    Raises AbandekitError if an option has a wrong value, such as a cell that is not on the board.
+    """
+    render_options.check_keywords("render_svg", options, DiagramOptions)
+    variant = variant_in(position)
+    move = parse_move(last_move, variant.rules.dialect) if isinstance(last_move, str) else last_move
+    cells_on_board = variant.board.places.keys() & move.cells if move else ()
+    if move and (move.kind == "unreadable" or len(cells_on_board) < len(move.cells)):
+        raise AbandekitError(f"{quoted(move.text)} is not a move of {variant}")
+    return _draw(position, Path(), "svg", cast(RenderOptions, options), last_move=move)[Path()].decode()
+
+
+def show(subject: Record | Position, ply: int | None = None, *, move: str | None = None) -> str:
+    """Return a position as plain text for a terminal, as the command `abandekit show` prints it.
+
+        print(show(record, move="12..."))
+
+    For a record, the text shows the last position, unless `ply` or `move` chooses another position as in `render`.
+    Each stack lists its pieces from bottom to top, such as `BW`. The last move is marked with square brackets.
+
+    Raises AbandekitError if the game has no such ply or move, or if its tags give no valid starting position.
+    """
+    _, scenes = _replay_to(subject, chosen_path(record_from(subject), ply, move))
+    return "\n".join(scene_lines(scenes[-1]))
+
+
+def notebook_svg(subject: Record | Position) -> str | None:
+    """Return the diagram that a Jupyter notebook displays, or None for a record without a valid starting position."""
+    try:
+        _, scenes = _replay_to(subject, None)
+    except AbandekitError:
+        return None
+    return draw_diagram(scenes[-1], Style()).svg()
+
+
+def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) -> str:
+    """Return a path's extension in lower case. Raise AbandekitError if the extension is not one of `formats`."""
+    return choice("the output's extension", Path(path).suffix[1:], *formats)
+
+
+def default_format(target: PathOrFile | None, options: RenderOptions) -> str:
+    """Return the format that `render` writes if no format is named. `target` is None for standard output."""
+    if isinstance(target, str | os.PathLike):
+        return format_of(target)
+    if (extension := extension_of_open_file(target)) in FORMATS:
+        return extension
+    return "html" if options.get("article") else "svg"
+
+
+def takes_several_games(format: str, options: RenderOptions) -> bool:
+    """Return whether the output can contain several games. Only an article can, and only if no position is chosen."""
+    names_a_ply = options.get("ply") is not None or options.get("move") is not None
+    return _kind_of_output(format, options) is _ARTICLE and not names_a_ply
 
 
 @dataclass
-class _Job:
-    """What every kind of output is given. `at` is the ply that was asked for, if any."""
+class _Request:
+    """The checked arguments of one call of `render`, which the function for each kind of output receives."""
 
     records: list[Record]
-    position: Position | None
+    # The position that was given, or else the first record.
+    subject: Record | Position
+    # The path of the ply that was chosen, if any.
     at: PlyPath | None
     path: Path
     format: str
     style: Style
-    title: str | None
-    dpi: int | None
+    options: RenderOptions
     progress: Progress | None
+    last_move: Move | None
 
-    def scenes(self, numbers: Numbers = False) -> list[Scene]:
-        """The diagram of each ply up to the one asked for."""
-        record, scenes = _shown(self.position or self.records[0], self.at)
-        if numbers:
-            span = numbers if isinstance(numbers, tuple) else (1, len(scenes) - 1)
-            scenes = [with_numbers(record, scenes[: ply + 1], *span) for ply in range(len(scenes))]
-        return scenes if self.title is None else [replace(scene, caption=self.title) for scene in scenes]
+    def scenes(self) -> list[Scene]:
+        """Return the scene of each position up to the chosen ply, with the user's move numbers, title and last move."""
+        record, scenes = _replay_to(self.subject, self.at)
+        if numbers := self.options.get("numbers"):
+            first, last = (1, len(scenes) - 1) if numbers is True else numbers
+            scenes = [with_move_numbers(record, scenes[: ply + 1], first, last) for ply in range(len(scenes))]
+        if self.last_move:
+            scenes[-1] = replace(scenes[-1], last_move=self.last_move)
+        title = self.options.get("title")
+        return scenes if title is None else [replace(scene, caption=title) for scene in scenes]
 
-    def pictures(self, numbers: Numbers) -> list[Picture]:
-        scenes = self.scenes(numbers)
+    def diagrams(self) -> list[Picture]:
+        """Draw each of the `scenes`, with the board in the same place in every diagram."""
+        scenes = self.scenes()
         layout = shared_layout(scenes, self.style)
-        return [draw(scene, self.style, layout) for scene in scenes]
+        return [draw_diagram(scene, self.style, layout) for scene in scenes]
+
+    def export(self, pages: list[Picture], natural_width: float = 0) -> bytes:
+        """Convert pictures to the format, size and resolution that were asked for."""
+        return export(pages, self.format, self.options.get("size"), natural_width, self.options.get("dpi"))
 
 
-def _puzzle(record: Record, at: PlyPath | None) -> Record:
-    if at and len(at) > 1:
-        raise AbandekitError("a puzzle begins in the main line, not in a variation")
-    return as_puzzle(record, at[0] + 1 if at else None)
+class _OutputKind(NamedTuple):
+    """A kind of output: its name in messages, the function that draws it, and its special options (see the table)."""
+
+    name: str
+    draw: Callable[[_Request], Files]
+    options: set[str]
 
 
-def _shown(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list[Scene]]:
-    """The record whose main line leads to the ply that was asked for, and its scenes up to there."""
+def _draw(
+    subject: Record | Position | Iterable[Record],
+    path: Path,
+    format: str,
+    options: RenderOptions,
+    progress: Progress | None = None,
+    last_move: Move | None = None,
+) -> Files:
+    """Check the options, draw the output, and return the content of each file without writing it."""
+    kind, style = _kind_of_output(format, options), render_options.diagram_style(options)
+    _check_options_apply(kind, options)
+    render_options.check_values(options, format)
+    given = each_record(record_from(subject) if isinstance(subject, Position) else subject)
+    records = [without_stale_notes(record) for record in given]
+    if not records or (len(records) > 1 and not takes_several_games(format, options)):
+        raise AbandekitError(f"this output needs one game, but {len(records)} games were given")
+    ply, move, numbers = options.get("ply"), options.get("move"), options.get("numbers")
+    if isinstance(numbers, tuple) and (ply, move) == (None, None) and not isinstance(subject, Position):
+        ply = numbers[1]
+    at = chosen_path(records[0], ply, move)
+    if options.get("puzzle"):
+        if at and len(at) > 1:
+            raise AbandekitError("a puzzle must begin in the main line, not in a variation")
+        records, at = [as_puzzle(record, at[0] + 1 if at else None) for record in records], None
+    first = subject if isinstance(subject, Position) else records[0]
+    with in_language(language_for(records, options.get("language"))):
+        return kind.draw(_Request(records, first, at, path, format, style, options, progress, last_move))
+
+
+def _kind_of_output(format: str, options: RenderOptions) -> _OutputKind:
+    """Return the kind of output to draw. Raise AbandekitError if an article is asked for in an image format."""
+    if options.get("article") or format == "md":
+        choice("an article's format", format, "pdf", "html", "md")
+        return _ARTICLE
+    if format == "html":
+        return _VIEWER
+    if format == "gif":
+        return _ANIMATION
+    return _PAGES if options.get("every") else _DIAGRAM
+
+
+def _check_options_apply(kind: _OutputKind, options: RenderOptions) -> None:
+    """Raise AbandekitError if a special option is given that this kind of output does not take."""
+    refused = [name for name, value in options.items() if value and name in _SPECIAL_OPTIONS - kind.options]
+    if refused:
+        advice = "leave out " + listed(f"{{{name}}}" for name in refused)
+        if _ARTICLE.options.issuperset(refused):
+            advice += ", or add {article}"
+        raise AbandekitError(f"an option does not apply to {kind.name}", advice)
+
+
+def _replay_to(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list[Scene]]:
+    """Return a record whose main line leads to the ply `at`, and the scenes up to that ply.
+
+    If `at` is in a variation, that variation is the main line of the returned record.
+    """
     if isinstance(subject, Position):
         return record_from(subject), [Scene(subject)]
     if at and len(at) > 1:
@@ -91,198 +295,53 @@ def _shown(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list
     return subject, scenes[: at[0] + 2] if at else scenes
 
 
-def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) -> str:
-    return choice("the output's extension", Path(path).suffix[1:], *formats)
-
-
-def render(
-    subject: Record | Position | Iterable[Record],
-    target: str | os.PathLike[str] | IO[bytes],
-    *,
-    format: str | None = None,
-    ply: int | None = None,
-    title: str | None = None,
-    theme: str = "colour",
-    size: int | None = None,
-    hands: bool = True,
-    turn: bool = True,
-    score: bool = True,
-    caption: bool = True,
-    placements: bool = False,
-    captures: bool = False,
-    bound: bool = False,
-    marks: Iterable[str] = (),
-    arrows: Iterable[str] = (),
-    numbers: tuple[int, int] | bool = False,
-    every: int | None = None,
-    each_ply: bool = False,
-    progress: Progress | None = None,
-    move: str | None = None,
-    article: bool = False,
-    puzzle: bool = False,
-    paper: str | None = None,
-    dpi: int | None = None,
-    language: str | None = None,
-    number_diagrams: bool = False,
-) -> list[Path]:
-    """Draw a position, or a game up to `ply`, as `abandekit render` does with the options of the same names.
-
-    Args:
-        subject: Only an article takes several records.
-        target: A path, whose extension gives the format, or a binary stream.
-        format: `svg`, `png`, `pdf`, `gif`, `html` or `md`. By default the extension, or else SVG, and HTML for an article.
-        numbers: The first and last ply whose pieces show their move number, or True for all.
-        progress: Is told how many files of `each_ply` or games of an article are drawn, and of how many.
-        move: In place of `ply`: `12.`, `12...`, or `12... c4` for a move of any line.
-        language: `en`, `de` or `it`. By default that of the records' event, or else English.
-
-    Returns:
-        The files that were written.
-
-    Raises:
-        AbandekitError: For options that do not exist or go together, or a record whose tags give no start.
-        WriteError: If a file cannot be written, or the format needs the `print` extra.
-    """
-    path = Path(target) if isinstance(target, str | os.PathLike) else None
-    if format:
-        format = choice("the format", format, *FORMATS)
-    elif path or extension_of_open_file(target) in FORMATS:
-        format = format_of(path) if path else extension_of_open_file(target)
-    else:
-        format = "html" if article else "svg"
-    kind, draw_files = _kind_of_output(format, article, every)
-    style = Style(find_theme(theme), hands, turn, score, caption, placements, captures, bound)
-    style = style._replace(marks=parse_marks(marks), arrows=parse_arrows(arrows))
-    options = {
-        "every": every,
-        "each_ply": each_ply,
-        "numbers": numbers,
-        "size": size,
-        "puzzle": puzzle,
-        "paper": paper,
-        "number_diagrams": number_diagrams,
-    }
-    given = {name: value for name, value in options.items() if value}
-    # Each kind of output takes just the options that it has a use for.
-    _refuse(kind, [name for name in given if name not in signature(draw_files).parameters])
-    _check_values(format, size, dpi, numbers, every)
-    if not path and (each_ply or format == "md"):
-        raise AbandekitError("this output consists of several files", "give a file name with {target}")
-    position = subject if isinstance(subject, Position) else None
-    given_records = each_record(record_from(subject) if isinstance(subject, Position) else subject)
-    records = [without_stale_notes(record) for record in given_records]
-    if not records or (len(records) > 1 and not (draw_files is _article and ply is None and move is None)):
-        raise AbandekitError(f"this drawing is of one game, not of {len(records)}")
-    if isinstance(numbers, tuple) and ply is None and move is None and not position:
-        ply = numbers[1]
-    at = chosen_path(records[0], ply, move)
-    if puzzle:
-        records, at = [_puzzle(record, at) for record in records], None
-    with in_language(language_for(records, language)):
-        files = draw_files(
-            _Job(records, position, at, path or Path(), format, style, title, dpi, progress), **given
-        )
-    if not isinstance(target, str | os.PathLike):
-        write_to_open_file(target, files[Path()])
-        return []
-    for file, content in files.items():
-        write_file(file, content)
-    return list(files)
-
-
-def _kind_of_output(format: str, article: bool, every: int | None) -> tuple[str, Callable[..., Files]]:
-    """What the output is called, and the function that draws it."""
-    if article or format == "md":
-        choice("an article's format", format, "pdf", "html", "md")
-        return "an article", _article
-    if format == "html":
-        return "the viewer", _viewer
-    if format == "gif":
-        return "a GIF", _animation
-    return ("a page of diagrams", _diagram_pages) if every else ("a diagram", _diagram)
-
-
-def _refuse(kind: str, options: list[str]) -> None:
-    if options:
-        names = listed([f"{{{option}}}" for option in options])
-        is_for_article = options[0] in ("puzzle", "paper", "number_diagrams")
-        advice = f"leave out {names}" + (", or add {article}" if is_for_article else "")
-        raise AbandekitError(f"an option does not apply to {kind}", advice)
-
-
-def _check_values(
-    format: str, size: int | None, dpi: int | None, numbers: Numbers, every: int | None
-) -> None:
-    check_size(size)
-    if dpi is not None and (format != "png" or dpi not in DPIS):
-        raise AbandekitError(f"dpi applies only to PNG, and must be from {DPIS[0]} to {DPIS[-1]}")
-    if every is not None and every < 1:
-        raise AbandekitError("there must be at least 1 ply between diagrams")
-    is_range = isinstance(numbers, tuple) and len(numbers) == 2 and 1 <= numbers[0] <= numbers[1]
-    if numbers and numbers is not True and not is_range:
-        written = "-".join(map(str, numbers)) if isinstance(numbers, tuple) else numbers
-        raise AbandekitError(f"the numbered plies must be a range such as 1-16, or all, not '{written}'")
-
-
-def _diagram(job: _Job, numbers: Numbers = False, size: int | None = None, each_ply: bool = False) -> Files:
-    if not each_ply:
-        return {job.path: export([draw(job.scenes(numbers)[-1], job.style)], job.format, size, dpi=job.dpi)}
-    files, pictures = {}, job.pictures(numbers)
-    for ply, picture in enumerate(pictures):
-        files[job.path.with_stem(f"{job.path.stem}-{ply:03}")] = export(
-            [picture], job.format, size, dpi=job.dpi
-        )
-        if job.progress:
-            job.progress(ply + 1, len(pictures))
-    make_folder(job.path.parent)
+def _diagram_files(request: _Request) -> Files:
+    if not request.options.get("each_ply"):
+        return {request.path: request.export([draw_diagram(request.scenes()[-1], request.style)])}
+    files, diagrams = {}, request.diagrams()
+    for ply, diagram in enumerate(diagrams):
+        files[request.path.with_stem(f"{request.path.stem}-{ply:03}")] = request.export([diagram])
+        if request.progress:
+            request.progress(ply + 1, len(diagrams))
+    make_folder(request.path.parent)
     return files
 
 
-def _diagram_pages(job: _Job, every: int, numbers: Numbers = False, size: int | None = None) -> Files:
-    record, scenes = _shown(job.position or job.records[0], job.at)
-    heading, is_paged = job.title or game_title(record), job.format == "pdf"
-    pages = draw_diagram_pages(record, len(scenes) - 1, every, heading, job.style, bool(numbers), is_paged)
-    return {job.path: export(pages, job.format, size, A4_PIXELS, job.dpi)}
+def _pages_file(request: _Request) -> Files:
+    record, scenes = _replay_to(request.subject, request.at)
+    every, title = request.options["every"] or 1, request.options.get("title") or game_title(record)
+    numbered, paged = bool(request.options.get("numbers")), request.format == "pdf"
+    pages = draw_diagram_pages(record, len(scenes) - 1, every, title, request.style, numbered, paged)
+    return {request.path: request.export(pages, A4_PIXELS)}
 
 
-def _animation(job: _Job, numbers: Numbers = False, size: int | None = None) -> Files:
-    return {job.path: animate(job.pictures(numbers), size, job.style.theme.paper)}
+def _animation_file(request: _Request) -> Files:
+    return {request.path: animate(request.diagrams(), request.options.get("size"), request.style.theme.paper)}
 
 
-def _viewer(job: _Job, puzzle: bool = False) -> Files:
-    # It raises if the tags give no start.
-    start_of(job.records[0].tags)
-    return {
-        job.path: viewer_page(job.records[0], job.style, job.title or "", job.at or START, puzzle).encode()
-    }
+def _viewer_file(request: _Request) -> Files:
+    record, title = request.records[0], request.options.get("title") or ""
+    # Called only for its check: it raises an error if the tags give no valid starting position.
+    start_of(record.tags)
+    page = viewer_page(record, request.style, title, request.at or START, bool(request.options.get("puzzle")))
+    return {request.path: page.encode()}
 
 
-def _article(job: _Job, puzzle: bool = False, paper: str = "a4", number_diagrams: bool = False) -> Files:
-    _refuse("an article", [name for name in ("marks", "arrows") if getattr(job.style, name)])
-    if job.at:
-        raise AbandekitError("an article has the whole game; put [#] into a comment to choose a diagram")
-    article, paper = compose(job.records, job.title, puzzle), choice("the paper", paper, *PAPERS)
-    article = with_numbered_diagrams(article) if number_diagrams else article
-    if job.format == "html":
-        return {job.path: article_page(article, job.style, paper, job.progress).encode()}
-    values = plain_values(article, job.style, job.progress)
-    if job.format == "pdf":
-        return {job.path: article_pdf(values, job.style, paper)}
-    return {file: text.encode() for file, text in markdown_files(values, job.path).items()}
+def _article_files(request: _Request) -> Files:
+    options, format, path = request.options, request.format, request.path
+    if request.at:
+        raise AbandekitError("an article shows the whole game; to get a diagram, put [#] into a comment")
+    paper = choice("the paper", options.get("paper") or "a4", *article.PAPERS)
+    content = article.compose_article(request.records, options.get("title"), bool(options.get("puzzle")))
+    numbered = bool(options.get("number_diagrams"))
+    return article.article_files(content, path, format, request.style, paper, numbered, request.progress)
 
 
-def show(subject: Record | Position, ply: int | None = None, *, move: str | None = None) -> str:
-    """A position, or a game after `ply` or a `move` such as `12...`, as lines of text for a terminal.
-
-    Raises AbandekitError for a ply that the game does not have, or a record whose tags give no start.
-    """
-    at = chosen_path(record_from(subject), ply, move)
-    return "\n".join(scene_lines(_shown(subject, at)[1][-1]))
-
-
-def notebook_svg(subject: Record | Position) -> str | None:
-    """What a notebook shows: the last position, or None for a record that has none."""
-    try:
-        return draw(_shown(subject, None)[1][-1], Style()).svg()
-    except AbandekitError:
-        return None
+# A special option is an option that only some kinds of output take. This table says which kind takes which of them.
+# All other options are accepted for every kind of output.
+_DIAGRAM = _OutputKind("a diagram", _diagram_files, {"marks", "arrows", "size", "numbers", "each_ply"})
+_PAGES = _OutputKind("a page of diagrams", _pages_file, {"marks", "arrows", "size", "numbers", "every"})
+_ANIMATION = _OutputKind("a GIF", _animation_file, {"marks", "arrows", "size", "numbers"})
+_VIEWER = _OutputKind("the viewer", _viewer_file, {"marks", "arrows", "puzzle"})
+_ARTICLE = _OutputKind("an article", _article_files, {"puzzle", "paper", "number_diagrams"})
+_SPECIAL_OPTIONS = _DIAGRAM.options | _PAGES.options | _ARTICLE.options

@@ -1,4 +1,4 @@
-"""Stepping through a game, as the viewer and the workbench both do it: the ids of plies, and where each key leads."""
+"""Navigation through a game, for the viewer and the workbench: the HTML id of each ply, and where each key leads."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,11 +7,16 @@ from abandekit.drawing.lines import Line, Step
 from abandekit.records.origin import PlyPath
 from abandekit.records.tree import START, before
 
+# The navigation actions. static/board.js gives the key for each action.
 STEPS = ("first", "back", "forward", "last", "enter", "leave")
 
 
 def ply_id(path: PlyPath) -> str:
-    """A ply's id in a page: `ply-5`, or `ply-5-v1-6` for ply 6 in the first variation to that."""
+    """Return the id of a ply in a web page.
+
+    `ply-5` is the fifth ply of the main line. `ply-5-v1-6` is the sixth ply of the game in the first variation
+    that replaces ply 5.
+    """
     ply = path[0] + 1
     name = f"ply-{ply}"
     for variation, index in zip(path[1::2], path[2::2], strict=True):
@@ -21,34 +26,43 @@ def ply_id(path: PlyPath) -> str:
 
 
 def step_targets(main_line: Line, *, past_faults: bool) -> dict[PlyPath, dict[str, PlyPath]]:
-    """For the start and each ply that can be shown, the ply to which each of the STEPS leads.
+    """Return, for the start and for each ply, the ply to which each navigation action leads.
 
-    `enter` leads to the next alternative to the move or, if it has none, to the first one to the move that follows.
-    `leave` leads to the move that the variation stands in for.
+    `first` leads to the start of the game, and `last` to the end of the current line. `back` and `forward` move
+    by one ply. `enter` leads to the next alternative to the current move. If there is none, it leads to the
+    first alternative to the following move. `leave` leads from a variation to the move that the variation
+    replaces. An action that has nowhere to go leads to the current ply.
+
+    The plies after an illegal move are included only if `past_faults` is true.
     """
 
     def shown(line: Line) -> list[Step]:
         return [step for step in line.steps if past_faults or step.scene]
 
     def alternatives(step: Step) -> Iterator[PlyPath]:
-        for own in filter(None, map(shown, step.variations)):
-            yield own[0].path
-            yield from alternatives(own[0])
+        """Yield the first ply of each variation that replaces this step, including nested variations."""
+        for steps in filter(None, map(shown, step.variations)):
+            yield steps[0].path
+            yield from alternatives(steps[0])
 
     targets: dict[PlyPath, dict[str, PlyPath]] = {}
     next_alternatives: dict[PlyPath, PlyPath] = {}
 
-    def add(path: PlyPath, later: list[Step], last: PlyPath) -> None:
-        branch = next(alternatives(later[0]), path) if later else path
-        ends = (START, before(path), later[0].path if later else path, last)
-        targets[path] = dict(
-            zip(STEPS, (*ends, next_alternatives.get(path, branch), path[:-2] or path), strict=True)
-        )
+    def add(path: PlyPath, following: list[Step], last: PlyPath) -> None:
+        """Store the targets of one ply. `following` contains the next step of the line, if there is a next step."""
+        branch = next(alternatives(following[0]), path) if following else path
+        targets[path] = {
+            "first": START,
+            "back": before(path),
+            "forward": following[0].path if following else path,
+            "last": last,
+            "enter": next_alternatives.get(path, branch),
+            "leave": path[:-2] or path,
+        }
 
     def add_line(steps: list[Step]) -> None:
         for index, step in enumerate(steps):
-            choices = [step.path, *alternatives(step)]
-            next_alternatives.update(pairwise(choices))
+            next_alternatives.update(pairwise([step.path, *alternatives(step)]))
             add(step.path, steps[index + 1 : index + 2], steps[-1].path)
             for variation in step.variations:
                 add_line(shown(variation))

@@ -1,4 +1,9 @@
-"""A game as one HTML file, in which the reader steps through its moves."""
+"""Makes the viewer: a single HTML file in which the reader steps through the moves of a game.
+
+The page's script, static/viewer.js, knows no rules. It receives a list of nodes, with a node for each position
+of the main line and the variations. A node contains the position's frame (see board_kit.py), a line of status
+text, and the index of the node to which each key leads.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from abandekit.drawing.headings import game_title, occasion, outcome_of
+from abandekit.drawing.headings import describe_occasion, game_title, outcome_of
 from abandekit.drawing.lines import Line, main_line
 from abandekit.drawing.scene import Scene, Style
 from abandekit.pages.board_kit import BoardKit
@@ -20,19 +25,17 @@ from abandekit.records.tree import START
 from abandekit.support.wording import Phrase
 from abandekit.validation.report import Report, validate
 
-_GOOD = ("!", "!!")
+_GOOD_MARKS = ("!", "!!")
 
 
 def _with_opening_notes(scene: Scene, line: Line) -> Scene:
-    """A variation's first scene, with the arrows and marks that come before its first move."""
-    own, opening = scene.notes, line.notes
-    return replace(
-        scene, notes=replace(own, arrows=opening.arrows | own.arrows, marks=opening.marks | own.marks)
-    )
+    """Return a variation's first scene, with the arrows and marks of the comment that opens the variation added."""
+    arrows, marks = line.notes.arrows | scene.notes.arrows, line.notes.marks | scene.notes.marks
+    return replace(scene, notes=replace(scene.notes, arrows=arrows, marks=marks))
 
 
 def _scenes(line: Line) -> Iterator[tuple[PlyPath, Scene]]:
-    """The scene of each ply that can be reached, in the order in which they are written."""
+    """Yield the path and scene of each ply that has a scene, including the plies of variations, in written order."""
     for step in line.steps:
         if step.scene:
             opens_variation = len(step.path) > 1 and step.path[-1] == 0
@@ -42,6 +45,7 @@ def _scenes(line: Line) -> Iterator[tuple[PlyPath, Scene]]:
 
 
 def _status(scene: Scene) -> str:
+    """Return the line of text below the board, such as `After 8. d4-c4 · Black to move`."""
     if scene.illegal:
         return Phrase("{move} is not legal here", move=scene.illegal)
     asleep = Phrase("Z: asleep") if scene.is_final and scene.position.sleeping() else ""
@@ -49,18 +53,24 @@ def _status(scene: Scene) -> str:
 
 
 def _questions(line: Line, indices: dict[PlyPath, int]) -> dict[int, list[dict[str, Any]]]:
-    """Where a puzzle asks for a move: at its start, and at each later move of that side which is marked as good.
+    """Return the positions in which a puzzle asks the reader for a move, with the legal moves of each position.
 
-    Each legal move has its cells, and the node to which it leads if the solution or a variation has it.
+    A puzzle asks for its first move, and for each later move of the same side that is marked `!` or `!!`.
+    `indices` gives the node index of each ply, and the keys of the result are node indices too.
+
+    Each legal move is a dict. `cells` are the cells to click. `node` is the node to which the move leads, or
+    None if the record does not contain the move. `is_right` says whether the move counts as a solution.
     """
     questions = {}
     scenes = [line.start, *(step.scene for step in line.steps)]
     for index, (scene, step) in enumerate(zip(scenes, line.steps, strict=False)):
-        is_asked = index == 0 or (index % 2 == 0 and step.ply.mark in _GOOD)
+        is_asked = index == 0 or (index % 2 == 0 and step.ply.mark in _GOOD_MARKS)
         if is_asked and scene and step.scene and not step.why_illegal:
             answers = [step, *(variation.steps[0] for variation in step.variations if variation.steps)]
-            nodes = {own.ply.move: indices.get(own.path) for own in reversed(answers)}
-            right = {own.ply.move for own in answers if own is step or own.ply.mark in _GOOD}
+            nodes = {answer.ply.move: indices.get(answer.path) for answer in reversed(answers)}
+            right = {
+                answer.ply.move for answer in answers if answer is step or answer.ply.mark in _GOOD_MARKS
+            }
             legal = scene.position.legal_moves()
             questions[indices[(index - 1,)]] = [
                 {"cells": move.cells, "node": nodes.get(move), "is_right": move in right} for move in legal
@@ -71,7 +81,10 @@ def _questions(line: Line, indices: dict[PlyPath, int]) -> dict[int, list[dict[s
 def viewer_values(
     record: Record, report: Report, style: Style, at: PlyPath = START, is_puzzle: bool = False
 ) -> dict[str, Any] | None:
-    """What templates/viewer.html needs to show the moves, opened `at` a ply. None if the record has no start."""
+    """Return the values that templates/viewer.html needs for the board and the moves.
+
+    The viewer opens at the ply `at`. Return None if the record's tags give no valid starting position.
+    """
     line = main_line(record)
     if not line.start:
         return None
@@ -90,15 +103,15 @@ def viewer_values(
     }
     last = targets[START]["last"]
     opening = at if at in scenes else last
-    # Without scripts, one position has to stand for the game.
-    still = scenes[opening if opening != START or is_puzzle else last]
+    # Without JavaScript, the page can show only one position. The last position says more than an empty board.
+    static_scene = scenes[opening if opening != START or is_puzzle else last]
     return {
         "data": {"opening": indices[opening], "kit": kit.as_dict(), "nodes": nodes, "words": words}
         | ({"questions": _questions(line, indices)} if is_puzzle else {}),
-        "still": Markup(kit.still(still)),
-        "still_description": still.description(),
-        "still_position": still.position,
-        "still_status": _status(still),
+        "static_board": Markup(kit.whole_board(static_scene)),
+        "static_description": static_scene.description(),
+        "static_position": static_scene.position,
+        "static_status": _status(static_scene),
         "line": line,
         "ply_id": ply_id,
         "graph": graph_of(line),
@@ -109,9 +122,10 @@ def viewer_values(
 
 
 def heading_values(record: Record, report: Report, title: str = "") -> dict[str, Any]:
+    """Return the values that templates/viewer.html needs for the heading and the players' names."""
     return {
         "title": title or game_title(record),
-        "occasion": occasion(record, with_result=False),
+        "occasion": describe_occasion(record, with_result=False),
         "outcome": str(outcome_of(record, report)),
         "has_moves": bool(record.plies),
         "ruling": record.tags.get("Ruling", "").strip(),
@@ -120,8 +134,8 @@ def heading_values(record: Record, report: Report, title: str = "") -> dict[str,
 
 
 def viewer_page(record: Record, style: Style, title: str, at: PlyPath, is_puzzle: bool) -> str:
+    """Return the HTML of the viewer, which opens at the ply `at`. If `title` is empty, the title names the players."""
     report = validate(record)
     moves = viewer_values(record, report, style, at, is_puzzle)
-    return fill_template(
-        "viewer.html", theme=style.theme, moves=moves, **heading_values(record, report, title)
-    )
+    heading = heading_values(record, report, title)
+    return fill_template("viewer.html", theme=style.theme, moves=moves, **heading)

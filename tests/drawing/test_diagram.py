@@ -1,7 +1,9 @@
+import io
 import re
 import sys
 from math import dist
 from pathlib import Path
+from typing import get_args
 from xml.etree import ElementTree
 
 import pypdf
@@ -9,7 +11,8 @@ import pytest
 from PIL import Image
 
 import abandekit
-from abandekit.drawing.themes import THEMES
+from abandekit.drawing.themes import THEMES, ThemeName
+from abandekit.pages.render_options import RenderOptions
 from tests.players import VARIANTS, played_record
 from tests.support import RULEBOOK, after, one, run
 
@@ -52,7 +55,7 @@ def test_links_are_drawn_one_unit_long(game, board):
     assert {round(dist(layout.points[a], layout.points[b]), 6) for a, b in layout.links} == {1}
 
 
-def test_the_svg_stands_alone_and_cannot_touch_its_neighbours():
+def test_the_svg_has_a_description_and_no_ids_styles_or_links():
     svg = after(RULEBOOK)._repr_svg_()
     assert not re.search(r"<style|<script|\bid=|href|url\(|class=", svg)
     title, description = ElementTree.fromstring(svg)[:2]
@@ -65,7 +68,7 @@ def test_users_text_stays_text():
     assert '<script>&"\ufffd\ufffd' in words(svg) and "<script" not in svg
 
 
-def test_what_stands_below_the_board_can_be_turned_off(workspace):
+def test_each_line_below_the_board_can_be_turned_off(workspace):
     shown = set(words(run("render", GAME, "--ply", 16).stdout))
     flags = {"--no-hands": {"12 in hand", "10 in hand"}, "--no-score": {"8 : 6"}}
     flags |= {"--no-turn": {"Black to move"}, "--no-caption": {"After 8. d4-c4"}}
@@ -74,7 +77,7 @@ def test_what_stands_below_the_board_can_be_turned_off(workspace):
     assert {"a1", "a4", "d7", "g4"} <= shown
 
 
-def test_overlays():
+def test_legal_moves_marks_and_arrows_are_drawn():
     position = after(RULEBOOK[:30])
     moves = position.legal_moves()
     plain = abandekit.render_svg(position)
@@ -93,9 +96,36 @@ def test_overlays():
 @pytest.mark.parametrize(
     "options", [{"theme": "pink"}, {"size": 3}, {"marks": ["z9"]}, {"arrows": ["d4-d4"]}, {"last_move": "x"}]
 )
-def test_options_that_do_not_exist(options):
+def test_wrong_option_values_are_refused(options):
     with pytest.raises(abandekit.AbandekitError):
         abandekit.render_svg(after("d4"), **options)
+
+
+def test_an_unknown_keyword_is_a_type_error():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'colour'"):
+        abandekit.render(after("d4"), io.BytesIO(), colour="dark")
+    with pytest.raises(TypeError, match="unexpected keyword argument 'every'"):
+        abandekit.render_svg(after("d4"), every=2)
+
+
+def test_render_svg_returns_what_render_writes():
+    options = {"title": "A title", "theme": "dark", "size": 300, "marks": ["d4=A"], "language": "de"}
+    abandekit.render(after("d4 d5"), stream := io.BytesIO(), **options)
+    assert abandekit.render_svg(after("d4 d5"), **options) == stream.getvalue().decode()
+
+
+def test_each_option_of_render_is_documented_and_offered_by_the_command():
+    documented = ", ".join(re.findall(r"(?m)^ +([\w, ]+): ", abandekit.render.__doc__)).split(", ")
+    offered = re.findall(r"(?m)^  --([\w-]+)", run("render", "--help").stdout)
+    for name in RenderOptions.__annotations__:
+        assert name in documented
+        assert {"marks": "mark", "arrows": "arrow"}.get(name, name.replace("_", "-")) in offered
+
+
+def test_the_themes_match_their_type_and_the_command_takes_any_letter_case(workspace):
+    assert get_args(ThemeName) == tuple(THEMES)
+    assert THEMES["dark"].plate in run("render", GAME, "--theme", "DARK").stdout
+    assert THEMES["colour"].plate in run("render", GAME, "--theme", "Color").stdout
 
 
 def test_move_numbers(workspace):
@@ -118,7 +148,7 @@ def test_an_illegal_move_is_drawn_in_on_the_position_before_it(workspace):
     assert "White's 3. d5-d4 would cut d6 off from the band." in " ".join(words(result.stdout))
 
 
-def test_a_sheet_has_every_move_and_a_diagram_every_few_plies(workspace):
+def test_a_page_of_diagrams_has_every_move_and_a_diagram_every_few_plies(workspace):
     svg = run("render", GAME, "--every", 10).stdout
     assert count(svg, "svg") == 1 + 6
     printed = " ".join(element.text for element in ElementTree.fromstring(svg).findall(f"{SVG}text")[2:])
@@ -131,7 +161,7 @@ def test_each_ply_as_its_own_file(workspace):
     assert [stacks(path.read_text()) for path in files] == [after(RULEBOOK[:ply]).stacks for ply in range(53)]
 
 
-def test_png_and_pdf_keep_their_text_with_the_extras_own_fonts(workspace):
+def test_png_and_pdf_draw_their_text_with_the_bundled_font(workspace):
     run("render", GAME, "--title", "Peña #1 $x$", "-o", "a.pdf")
     (page,) = pypdf.PdfReader("a.pdf").pages
     assert "Peña #1 $x$" in page.extract_text()
@@ -145,7 +175,7 @@ def test_png_and_pdf_keep_their_text_with_the_extras_own_fonts(workspace):
     assert pictures[0] != pictures[1] and int.from_bytes(pictures[0][16:20]) == 300
 
 
-def test_a_long_sheet_has_several_a4_pages(workspace):
+def test_many_diagrams_fill_several_a4_pages(workspace):
     run("render", GAME, "--every", 2, "-o", "sheet.pdf")
     pages = pypdf.PdfReader("sheet.pdf").pages
     assert [(int(page.mediabox.width), int(page.mediabox.height)) for page in pages] == [(595, 842)] * 3
@@ -200,7 +230,7 @@ def test_a_diagram_by_move_number_in_any_line(name, moves, workspace):
         ("x", "named as"),
     ],
 )
-def test_a_move_that_is_not_there_or_there_twice(name, reason):
+def test_a_missing_or_ambiguous_move_is_refused(name, reason):
     result = run("show", "-", "--move", name, stdin="d4 d5 e4 (c3 b2) (c4 b2)")
     assert result.exit_code == 2 and reason in result.stderr
 

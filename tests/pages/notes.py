@@ -1,4 +1,4 @@
-"""A record with long notes, and the check that a text holds all of it."""
+"""A record with long comments, and a check that a printed text contains all its moves and comments."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ def _letters(text):
 
 
 def missing_from(text):
-    """The moves and paragraphs that the text lacks, or has out of order."""
+    """Return the moves and paragraphs of LONG_NOTES that are missing from the text, or are in the wrong order."""
     record, rest = next(abandekit.read(LONG_NOTES)), _letters(text)
     written = [record.comment]
     for ply in all_plies(record.plies):

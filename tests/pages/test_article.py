@@ -39,7 +39,7 @@ def diagrams_of(name):
 
 
 @each_format
-def test_an_article_holds_every_move_and_comment(format):
+def test_an_article_contains_every_move_and_comment(format):
     assert run("render", LONG_NOTES, "--article", "-o", f"a.{format}").exit_code == 0
     text = text_of(f"a.{format}")
     assert missing_from(text) == [] and "0:08:12" in text
@@ -103,13 +103,13 @@ def test_long_notes_flow_through_two_columns_on_pages_of_the_right_size(paper, s
     assert len(lefts) == 2 and text_of("a.pdf").count("word") == 3000
 
 
-def test_a_sheet_with_long_notes_keeps_to_a4():
+def test_pages_of_diagrams_with_long_comments_are_a4():
     run("render", LONG_NOTES, "--every", 3, "-o", "a.pdf")
     assert {int(page.mediabox.height) for page in pypdf.PdfReader("a.pdf").pages} == {842}
     assert "normally enough" in text_of("a.pdf") and not re.search(r"[{}]|\[[%#]", text_of("a.pdf"))
 
 
-def test_diagrams_stand_where_they_are_asked_for_or_else_at_sensible_places():
+def test_diagrams_are_placed_where_comments_ask_or_else_automatically():
     run("render", LONG_NOTES, "-o", "my game.md")
     assert diagrams_of("my game.md") == [after("d4 d5 e4 c3 c4 d5-e4").stacks, after(RULEBOOK[:13]).stacks]
     run("render", "records/rulebook-game.agn", "-o", "b.md")
@@ -135,7 +135,7 @@ def test_users_text_is_never_markup(format, text):
     assert "".join(text_of(f"a.{format}").lower().split()).count("".join(text.split())) >= 4
 
 
-def test_signs_are_symbols_and_no_command_is_lost_or_raw():
+def test_glyphs_become_symbols_and_unusable_commands_become_words():
     abandekit.render(
         one("d4 $14 d5 +- {[%eval -2.5] [%tqu 0:01] [%cal Gz9d4,Rd5d4]} e4 $250"), "a.html", article=True
     )
@@ -168,11 +168,16 @@ def test_a_puzzle_has_its_solution_at_the_end_with_the_games_own_numbers(game, b
         ("--article --paper a3 -o a.pdf", "a4, a5 or letter"),
         ("--puzzle -o a.html", "sets no puzzle"),
         ("--puzzle --ply 52 -o a.html", "no move follows"),
-        ("--size 4000 -o a.gif", "past the limit"),
+        ("--size 4000 -o a.gif", "more than 100,000,000 pixels"),
+        ("--size 3 -o a.svg", "from 50 to 8000"),
+        ("--every 0 -o a.svg", "at least 1 ply"),
+        ("--numbers 9-2 -o a.svg", "such as 1-16, not 9-2"),
+        ("--mark d4 -o a.md", "an article; leave out --mark"),
+        ("--paper a5 -o a.pdf", "leave out --paper, or add --article"),
         ("--dpi 300 -o a.svg", "only to PNG"),
     ],
 )
-def test_refusals(options, reason):
+def test_wrong_options_are_refused_and_nothing_is_written(options, reason):
     result = run("render", "records/rulebook-game.agn", *options.split())
     assert result.exit_code == 2 and reason in result.stderr and not list(Path().glob("a.*"))
 

@@ -1,4 +1,4 @@
-"""The viewer in a real Chromium."""
+"""Tests of the viewer in a real Chromium browser."""
 
 from pathlib import Path
 
@@ -26,6 +26,7 @@ def board(page):
     return dict(pairs)
 
 
+@pytest.mark.slow
 def test_stepping_by_keys_buttons_moves_and_graph(page):
     view(page, "records/rulebook-game.agn")
     assert board(page) == {}
@@ -87,7 +88,7 @@ def test_autoplay(page):
     assert board(page) == after(RULEBOOK[:14]).stacks
 
 
-def test_a_player_named_script_is_text(page):
+def test_html_in_names_and_comments_is_shown_as_text(page):
     name = "<script>alert(1)</script><!--"
     Path("x.agn").write_text(f'[White "{name}"] [Event "<img src=x>"] d4 {{</script><img src=x>}} d5 g1 c3')
     view(page, "x.agn", "#ply-1")
@@ -97,7 +98,8 @@ def test_a_player_named_script_is_text(page):
 
 
 @pytest.mark.parametrize(("game", "board_name"), VARIANTS)
-def test_every_board_fits_a_phone_and_a_mail(page, game, board_name):
+@pytest.mark.slow
+def test_every_board_fits_a_phone_and_the_file_is_small_enough_to_mail(page, game, board_name):
     record = played_record(5, game, board_name)
     abandekit.write(record, "x.agn")
     page.set_viewport_size(PHONE)
@@ -108,10 +110,11 @@ def test_every_board_fits_a_phone_and_a_mail(page, game, board_name):
 
 
 @pytest.mark.parametrize(("game", "board_name"), VARIANTS)
+@pytest.mark.slow
 def test_no_text_of_a_diagram_is_cut_off_or_covered(page, game, board_name):
     position = abandekit.validate(played_record(5, game, board_name)).position
     page.set_content(abandekit.render_svg(position, title="WMWMWMWMWM" * 6 + " a long title" * 6, bound=True))
-    faults = page.evaluate("""() => {
+    clashes = page.evaluate("""() => {
         const boxes = (selector) => [...document.querySelectorAll(selector)].map((e) => [e, e.getBoundingClientRect()]);
         const [[, frame]] = boxes("svg");
         const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
@@ -121,10 +124,11 @@ def test_no_text_of_a_diagram_is_cut_off_or_covered(page, game, board_name):
             || box.bottom > frame.bottom || all.some(([other, its]) => other !== element && meet(box, its))
         ).map(([element]) => element.textContent);
     }""")
-    assert faults == []
+    assert clashes == []
 
 
 @pytest.mark.parametrize("size", [(1280, 800), (667, 375), (390, 844)])
+@pytest.mark.slow
 def test_board_controls_and_the_whole_comment_are_in_view_at_every_move(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     view(page, LONG_NOTES)
@@ -141,7 +145,7 @@ def test_board_controls_and_the_whole_comment_are_in_view_at_every_move(page, si
         page.keyboard.press(key)
 
 
-def test_the_printed_viewer_holds_every_move_and_comment_and_no_button(page):
+def test_the_printed_viewer_contains_every_move_and_comment_and_no_button(page):
     view(page, LONG_NOTES, "#ply-40")
     page.pdf(path="game.pdf", format="A4")
     text = " ".join(sheet.extract_text() for sheet in pypdf.PdfReader("game.pdf").pages)
@@ -185,13 +189,14 @@ def test_the_graph_of_an_analysis_marks_what_is_proven(page):
     assert page.locator(".graph.beside rect").all_text_contents() == ["0", *["+2"] * 6, *["+2, proven"] * 2]
 
 
-def test_the_graph_stands_still_while_pieces_are_only_placed(page):
+def test_the_graph_is_level_while_pieces_are_only_placed(page):
     view(page, "records/rulebook-game.agn")
     leads = page.locator(".graph.beside rect").all_text_contents()
     assert (set(leads[2:14]), leads[14], leads[-1]) == ({"0"}, "+2", "+1")
 
 
-def test_reading_on_and_turning_a_phone_keep_the_text_in_view(page):
+@pytest.mark.slow
+def test_tabbing_and_rotating_a_phone_keep_the_text_in_view(page):
     page.set_viewport_size({"width": 700, "height": 900})
     view(page, LONG_NOTES, "#ply-40")
     below_the_board = """(element) => element.getBoundingClientRect().top
@@ -213,21 +218,22 @@ def test_a_game_just_opened_prints_its_end_and_its_graph_with_the_mistakes(page)
     assert board(page) == {}
 
 
-def test_a_puzzle_without_words_asks_its_question(page):
+def test_a_puzzle_without_a_comment_asks_for_the_best_move(page):
     run("render", "records/rulebook-game.agn", "--puzzle", "--move", "21...", "-o", "game.html")
     page.goto(Path("game.html").resolve().as_uri())
     expect(page.locator(".text")).to_contain_text("White to move. What is the best move?")
 
 
+@pytest.mark.slow
 def test_a_puzzle_is_solved_by_moving_on_the_board(page):
     run("analyse", DATA / "analysis" / "short-solution.agn", "--nodes", 2_000_000, "--puzzles", "-o", "p.agn")
     run("render", "p.agn", "--puzzle", "-o", "game.html")
     page.goto(Path("game.html").resolve().as_uri())
 
-    def move(cells, verdict):
+    def move(cells, feedback):
         for cell in cells.split():
             page.locator(f'[data-target="{cell}"]').click()
-        expect(page.locator("#verdict > :visible")).to_contain_text(verdict)
+        expect(page.locator("#feedback > :visible")).to_contain_text(feedback)
 
     move("c2", "not the move")
     move("f4", "not the move")

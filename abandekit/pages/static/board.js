@@ -1,19 +1,30 @@
-// The board, the list of moves and the keys, for the viewer and the workbench. Shapes are drawn by
-// pages/board_kit.py and moves are listed by templates/moves.html; here they are only put together and marked.
+// Displays the board and highlights the current move, for both the viewer and the workbench.
+// pages/board_kit.py draws all the shapes, and templates/moves.html makes the list of moves.
 
 /**
- * @typedef {{box: string, font: string, empty: string, grid: string, cells: Record<string, string>, shapes: string[]}} Kit
- * @typedef {object} Frame
- * @property {number} under
- * @property {string} stacks
- * @property {number} over
- * @property {"white" | "black" | null} turn
- * @property {number[]} score White's, then Black's
- * @property {string[] | null} hands In words.
- * @property {Record<string, string>} [clocks] By side.
+ * The parts of the board that all positions of a game share.
+ * @typedef {object} Kit
+ * @property {string} box The viewBox of the board's SVG element.
+ * @property {string} font
+ * @property {string} empty The description of an empty board, for screen readers.
+ * @property {string} grid The empty board as SVG.
+ * @property {Record<string, string>} cells The coordinates of each cell, as "x y".
+ * @property {string[]} shapes Pieces of SVG, to which frames refer by index.
  */
 
-/** The keys that step through a game, with the names of their actions. */
+/**
+ * One position, ready to be displayed with a Kit.
+ * @typedef {object} Frame
+ * @property {number} under The index of the shape that goes under the stacks.
+ * @property {string} stacks The stacks in drawing order, each as cell:pieces:shape index, such as "d4:BW:3 c4:B:1".
+ * @property {number} over The index of the shape that goes over the stacks.
+ * @property {"white" | "black" | null} turn The side to move, or null if the game is over.
+ * @property {number[]} score White's score and Black's score.
+ * @property {string[] | null} hands A text such as "12 in hand" for White and for Black.
+ * @property {Record<string, string>} [clocks] The clock times of "white" and "black".
+ */
+
+/** The navigation action of each key. pages/stepping.py explains the actions. */
 export const STEP_KEYS = {
   Home: "first",
   End: "last",
@@ -24,7 +35,7 @@ export const STEP_KEYS = {
 };
 
 /**
- * The element that a selector must find.
+ * Return the first element that matches a selector. Throw an error if there is none.
  * @param {string} selector
  * @param {ParentNode} [parent]
  */
@@ -35,7 +46,7 @@ export function find(selector, parent = document) {
 }
 
 /**
- * Show a frame on the board and in the players' seats. `extra` is SVG that goes on top.
+ * Show a frame on the board, and update the boxes with the players' scores. `extra` is SVG to draw on top.
  * @param {Kit} kit
  * @param {Frame} frame
  * @param {string} [extra]
@@ -63,17 +74,20 @@ export function showFrame(kit, frame, extra = "") {
   }
 }
 
-/** The nearest element round an event's target that fits. @param {Event} event @param {string} selector */
+/** Return the event's target or its nearest ancestor that matches a selector. @param {Event} event @param {string} selector */
 export const closest = (event, selector) =>
   event.target instanceof Element ? event.target.closest(selector) : null;
 
-/** The id of the ply that a click in the list of moves or in a graph means, if any. @param {Event} event */
+/** Return the id of the ply that was clicked in the list of moves or in a graph, if any. @param {Event} event */
 export function clickedPly(event) {
   const column = closest(event, ".graph [data-ply]")?.getAttribute("data-ply");
   return column ? `ply-${column}` : closest(event, "#moves a")?.getAttribute("data-of");
 }
 
-/** Mark a ply in the list and in the graphs. Returns its move, and the words that go with it. @param {string} id */
+/**
+ * Highlight a ply in the list of moves and in the graphs. Return the elements of its move and comments.
+ * @param {string} id
+ */
 export function markPly(id) {
   const parts = [...document.querySelectorAll(`[data-of="${id}"]`)];
   document.querySelector("#moves [aria-current]")?.removeAttribute("aria-current");

@@ -1,30 +1,42 @@
-// Solving a puzzle by moving on the board. The page is given each legal move, and knows no rules.
+// Lets the reader solve a puzzle by clicking on the board. The script knows no rules: pages/viewer.py
+// lists the legal moves, and explains nodes and questions.
 import { closest, find } from "./board.js";
 
-/** @typedef {{cells: string[], node: number | null, is_right: boolean}} Choice */
+/**
+ * A legal move. `node` is the node to which it leads, or null if the record does not contain the move.
+ * @typedef {{cells: string[], node: number | null, is_right: boolean}} Choice
+ */
 
-const MILLISECONDS_TO_A_REPLY = 700;
+const MILLISECONDS_BEFORE_A_REPLY = 700;
 
 /**
- * @param {Record<number, Choice[]>} questions The legal moves of each node at which one is asked for.
+ * Set up a puzzle, and return the functions that begin and end the reader's attempt to solve it.
+ * @param {Record<number, Choice[]>} questions The legal moves of each node at which the reader must move.
  * @param {{id: string, forward: number}[]} nodes
- * @param {Record<string, string>} cells The place of each.
- * @param {(index: number, extra: string) => void} show Shows a node, with SVG on top.
+ * @param {Record<string, string>} cells The coordinates of each cell.
+ * @param {(index: number, extra: string) => void} show A function that shows a node with extra SVG on top.
  */
-export function puzzleOf(questions, nodes, cells, show) {
-  let [asked, chosen, timer] = [-1, "", 0];
+export function createPuzzle(questions, nodes, cells, show) {
+  // The node at which the puzzle is waiting for a move, or -1 if it is not waiting.
+  let asked = -1;
+  // The first cell of a move that needs two clicks, or "".
+  let chosen = "";
+  let timer = 0;
 
-  /** @param {string} verdict The name of one of the page's sentences. */
-  function say(verdict, more = "") {
-    for (const sentence of find("#verdict").children)
-      sentence.toggleAttribute("hidden", sentence.getAttribute("data-says") !== verdict);
+  /**
+   * Show one of the sentences in #feedback, with the text `more` below it.
+   * @param {string} feedback "move", "right", "solved", "wrong", or "" for no sentence.
+   */
+  function showFeedback(feedback, more = "") {
+    for (const sentence of find("#feedback").children)
+      sentence.toggleAttribute("hidden", sentence.getAttribute("data-feedback") !== feedback);
     find("#why").textContent = more;
-    find("#again").hidden = verdict !== "wrong" || asked >= 0;
+    find("#again").hidden = feedback !== "wrong" || asked >= 0;
     find("#pass").hidden = !questions[asked]?.some((choice) => !choice.cells.length);
   }
 
-  /** @param {number} index @param {string} verdict */
-  function ask(index, verdict) {
+  /** Show a node with clickable cells, and wait for a move. @param {number} index @param {string} feedback */
+  function ask(index, feedback) {
     stop();
     asked = index;
     const targets = Object.entries(cells).map(([cell, place]) => {
@@ -32,7 +44,7 @@ export function puzzleOf(questions, nodes, cells, show) {
       return `<circle class="${kind}" data-target="${cell}" transform="translate(${place})" r="28"/>`;
     });
     show(index, targets.join(""));
-    say(verdict);
+    showFeedback(feedback);
   }
 
   function stop() {
@@ -40,36 +52,41 @@ export function puzzleOf(questions, nodes, cells, show) {
     asked = -1;
   }
 
-  /** Show a line move by move, up to its end or the next question. @param {number} index */
-  function playOn(index) {
+  /** Play a line from this node, up to its end or the next question. @param {number} index */
+  function playLine(index) {
     if (questions[index]) return ask(index, "right");
     show(index, "");
     const next = nodes[index].forward;
-    if (next !== index) timer = setTimeout(() => playOn(next), MILLISECONDS_TO_A_REPLY);
+    if (next !== index) timer = setTimeout(() => playLine(next), MILLISECONDS_BEFORE_A_REPLY);
   }
 
-  /** @param {Choice} choice */
+  /** Tell the reader whether a move is right, and play the line that follows it. @param {Choice} choice */
   function answer({ node, is_right }) {
     const question = asked;
     chosen = "";
     if (node === null) return ask(question, "wrong");
     stop();
-    const words = [...document.querySelectorAll(`.comment[data-of="${nodes[node].id}"]`)];
+    const comments = [...document.querySelectorAll(`.comment[data-of="${nodes[node].id}"]`)];
     const isLast =
       node !== nodes[question].forward || !Object.keys(questions).some((index) => Number(index) > question);
-    const verdict = !is_right ? "wrong" : isLast ? "solved" : "right";
+    const feedback = !is_right ? "wrong" : isLast ? "solved" : "right";
     find("#again").onclick = () => ask(question, "move");
-    say(verdict, words.map((part) => part.textContent).join(" "));
-    playOn(node);
+    showFeedback(feedback, comments.map((part) => part.textContent).join(" "));
+    playLine(node);
   }
 
-  /** A first click makes a move, unless a longer one begins there too. @param {string} cell */
+  /**
+   * Handle a click on a cell. If the only legal move that uses the cell is a placement, play it at once.
+   * Otherwise select the cell, and wait for a second click.
+   * @param {string} cell
+   */
   function click(cell) {
-    const from = (/** @type {string} */ first) => questions[asked].filter((own) => own.cells.includes(first));
-    const finished = from(chosen).find(
-      (own) => own.cells.includes(cell) && (cell !== chosen || own.cells.length === 1),
+    const movesWith = (/** @type {string} */ name) =>
+      questions[asked].filter((move) => move.cells.includes(name));
+    const finished = movesWith(chosen).find(
+      (move) => move.cells.includes(cell) && (cell !== chosen || move.cells.length === 1),
     );
-    const begun = from(cell);
+    const begun = movesWith(cell);
     if (finished) return answer(finished);
     if (begun.length === 1 && begun[0].cells.length === 1) return answer(begun[0]);
     chosen = begun.length && cell !== chosen ? cell : "";
@@ -87,7 +104,7 @@ export function puzzleOf(questions, nodes, cells, show) {
     begin: () => questions[0] && ask(0, "move"),
     end() {
       stop();
-      say("");
+      showFeedback("");
     },
   };
 }

@@ -1,4 +1,5 @@
-// An article in two columns. Its words come as JSON strings, which Typst never reads as markup.
+// An article as PDF, in two columns, or in one column on A5. `_plain_values` in pages/article.py describes the input.
+// All text arrives as JSON strings, so Typst never reads a user's text as markup.
 #let article = json(bytes(sys.inputs.article))
 #let is-small = sys.inputs.paper == "a5"
 #let ink = rgb(sys.inputs.ink)
@@ -15,7 +16,7 @@
   },
 )
 #set columns(gutter: 8mm)
-// Unless a language is stated, the notes may be in any, and then no word is hyphenated.
+// English is the default, so with English the comments could be in any language. Words are then not hyphenated.
 #set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 10.5pt, fill: ink, hyphenate: sys.inputs.language != "en")
 #set par(justify: true, leading: 0.55em, spacing: 0.8em)
 #show heading: set par(justify: false)
@@ -27,7 +28,7 @@
 #show regex("\S{34,}"): word => word.text.clusters().map(box).join()
 
 #let run(run, is-main) = {
-  // A move's number stands a little apart from the move before it.
+  // In the main line, the space before a move number is wider than other spaces.
   if is-main and run.text.contains(". ") { text(spacing: 190%, run.space) } else { run.space }
   if run.kind == "move" {
     box(if is-main { strong(run.text) } else { text(weight: "semibold", style: "italic", run.text) })
@@ -37,7 +38,7 @@
     emph(run.text)
   } else if run.kind == "strong" {
     strong(run.text)
-  } else if run.kind == "fault" {
+  } else if run.kind == "error" {
     text(rgb(sys.inputs.wrong), strong(run.text))
   } else {
     run.text
@@ -52,10 +53,10 @@
   } else if part.kind == "heading" {
     heading(level: 3, part.runs.first().text)
   } else if part.kind == "diagram" {
-    block(width: 100%, align(center, lettered(part, diagram-width, alt: part.label)))
+    block(width: 100%, align(center, show-picture(part, diagram-width, alt: part.label)))
   } else {
     let is-main = part.kind == "moves"
-    // A move stays with its diagram or comment.
+    // Keep a short paragraph of moves in the same column as the diagram or comment that follows it.
     block(width: 100%, sticky: is-main and next.kind in ("diagram", "text") and part.runs.len() < 40, par(
       justify: not is-main,
       part.runs.map(each => run(each, is-main)).join(),

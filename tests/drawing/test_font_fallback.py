@@ -1,4 +1,4 @@
-"""Names in any script are legible, or a note says why not."""
+"""Names in any script are drawn correctly, or else a note says that a font is missing."""
 
 import pypdf
 import pytest
@@ -8,7 +8,7 @@ import abandekit
 from tests.support import one, run
 
 pytestmark = pytest.mark.usefixtures("workspace")
-# Unicode has no character here, so no font has one.
+# Unicode assigns no character to this code point, so no font can draw it.
 NO_GLYPH = "\u0378"
 
 
@@ -18,8 +18,8 @@ def game(white, black="Łukasz Şahin"):
 
 @pytest.mark.parametrize("format", ["png", "gif"])
 @pytest.mark.parametrize("names", [("⩲⩲", "⩱⩱"), ("選手甲", "選手乙")])
-def test_a_second_font_is_found_beside_a_ligature(names, format, caplog):
-    """Boxes would make the two pictures equal. The ligature is in `after`."""
+def test_a_fallback_font_is_used_in_a_line_with_a_ligature(names, format, caplog):
+    """If both names were drawn as boxes, the two pictures would be equal. The ligature is the "ft" of "after"."""
     for index, name in enumerate(names):
         abandekit.render(one(game(name)), f"{index}.{format}", size=400)
     if caplog.records and names[0].isalpha():
@@ -31,8 +31,8 @@ def test_a_second_font_is_found_beside_a_ligature(names, format, caplog):
 
 
 @pytest.mark.parametrize("options", [{}, {"every": 1}])
-def test_a_line_that_is_set_apart_keeps_its_place(options):
-    """A zero-width space sets a line apart, and does not show."""
+def test_a_line_that_is_drawn_outside_the_svg_keeps_its_place(options):
+    """A zero-width space is invisible, but it counts as unusual text, so its line is drawn outside the SVG."""
     for name, word in (("inside.png", "Hold"), ("apart.png", "Hold\u200b")):
         abandekit.render(
             one(f"d4 d5 {{{word}}}"), name, title=word, marks=[f"d4={word[3:]}"], size=400, **options
