@@ -32,7 +32,7 @@ _viewer = partial(option, section="The viewer (.html)")
 _GAME = "Draw the Nth game of the input. Default: the first game, or every game in an article."
 _PLY = "Draw the position after N plies. A ply is one turn of one player. Default: the last position."
 _MOVE = (
-    "Draw the position after this move: 12. is White's 12th move, and 12... is Black's."
+    "Draw the position after this move: 12. is the first ply of move 12, and 12... is the second."
     " Add the move itself, such as '12... c4', to choose a move in a variation."
 )
 _POSITION = "Draw this position instead of a file. Example: 'd4:B d5:W black'."
