@@ -1,19 +1,15 @@
-"""Analysing a game or a position, or many games on several cores."""
+"""The function `analyse`, which analyses one game or one position."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from itertools import chain, islice
-from typing import NamedTuple
 
-from abandekit.analysis.annotation import annotated
-from abandekit.analysis.engine import Budget, Engine, Finding
+from abandekit.analysis.annotation import annotate
+from abandekit.analysis.engine import Budget, Engine, SearchResult, mover_sign
 from abandekit.analysis.findings import Analysis, MoveValues, value_of
-from abandekit.analysis.mistakes import mistakes_in
-from abandekit.analysis.puzzles import puzzles_in
-from abandekit.analysis.values import along_game, best_line, of_each_move
+from abandekit.analysis.mistakes import find_mistakes
+from abandekit.analysis.puzzles import find_puzzles
+from abandekit.analysis.values import best_line, search_each_move, search_game
 from abandekit.formats.plan import language_for
-from abandekit.formats.workers import in_processes
 from abandekit.records.computed import BETTER_PLIES, stored_better_line, stored_proofs, without_stale_notes
 from abandekit.records.excerpts import position_record, up_to
 from abandekit.records.record import Ply, Record, record_from
@@ -22,17 +18,11 @@ from abandekit.rules.replay import flaw, variant_in
 from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import in_language
 
-
-class _Shares(NamedTuple):
-    """How a budget is shared: so much for the values, most of the rest for mistakes or lines, and the last for puzzles."""
-
-    values: float
-    lines: float
-
-
-_OF_A_GAME = _Shares(0.7, 1)
-_OF_A_POSITION = _Shares(0.97, 1)
-_BEFORE_PUZZLES = _Shares(0.6, 0.35)
+# An analysis first finds the values, then the mistakes or the best line, and last the puzzles. Each pair gives the
+# fractions of the remaining budget that the first two steps may use.
+_FRACTIONS_FOR_A_GAME = (0.7, 1.0)
+_FRACTIONS_FOR_A_POSITION = (0.97, 1.0)
+_FRACTIONS_WITH_PUZZLES = (0.6, 0.35)
 
 
 def analyse(
@@ -46,23 +36,34 @@ def analyse(
     move: str | None = None,
     language: str | None = None,
 ) -> Analysis:
-    """Find White's lead under best play at each position of a game, up to its first illegal move, or for each move
-    of a position. What cannot be proven within the budget is estimated.
+    """Analyse a game or a position, and return an Analysis.
+
+    The analysis finds the *lead*: White's final score less Black's, if both sides play perfectly. Near the end of a
+    game the lead can be proven. Elsewhere it is estimated.
+
+    For a game, the analysis has the lead in each position up to the first illegal move, and the worst mistakes. For
+    a position, it has the lead after each legal move.
+
+        analysis = abandekit.analyse(record, seconds=2)
+        for mistake in analysis.mistakes:
+            print(mistake.explanation)
+        abandekit.write(analysis.record, "annotated.agn")
 
     Args:
-        seconds: The budget by the clock, 10 unless given.
-        nodes: The budget in positions searched, with which the answer is the same on every machine.
-        puzzles: Also look for the positions in which exactly one move is proven to win.
-        progress: Is told now and then how much of the budget is used, and of how much.
-        ply, move: Analyse only the record's position after this ply, or after a move such as `12...`.
-        language: That of the notes which it writes. By default that of the record's event, or else English.
+        subject: The game or the position.
+        seconds: How long to search. The default is 10 seconds.
+        nodes: Search this many positions instead of a fixed time. The result is then the same on every machine.
+        puzzles: Also look for puzzles, which are positions in which exactly one move is proven to win.
+        progress: Called from time to time as `progress(used, total)`, to say how much of the search is done.
+        ply: Analyse only the game's position after this many plies. A ply is one turn of one player.
+        move: Analyse only the game's position after this move. `12.` is White's 12th move, and `12...` is Black's.
+        language: The language of the comments that are written into the record and the puzzles. The default is
+            the language of the record's event, or English.
 
     Raises:
-        AbandekitError: For Libre and Abeo, a position from which play cannot go on, tags that give no start,
-            or both budgets.
+        AbandekitError: If the game is Abande Libre or Abeo, if its tags give no valid starting position, if play
+            cannot continue from the position, or if both `seconds` and `nodes` are given.
     """
-    if not isinstance(subject, Record | Position):
-        raise AbandekitError("analyse takes one record or one position; get them with read, parse or start")
     budget = Budget.of(seconds, nodes)
     record = without_stale_notes(record_from(subject))
     language = language_for([record], language)
@@ -76,70 +77,41 @@ def analyse(
     engine = Engine(variant_in(start), budget, progress=progress)
     with in_language(language):
         if isinstance(subject, Position):
-            return _of_position(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_POSITION, puzzles)
-        return _of_game(engine, record, _BEFORE_PUZZLES if puzzles else _OF_A_GAME, puzzles)
+            return _analyse_position(engine, record, puzzles)
+        return _analyse_game(engine, record, puzzles)
 
 
-def _known(record: Record, positions: list[Position]) -> dict[int, Finding]:
-    """The proofs that the record has, each with its best move if the record tells it."""
-    known = {}
+def _stored_results(record: Record, positions: list[Position]) -> dict[int, SearchResult]:
+    """Return the proofs that an earlier analysis wrote into the record, by ply.
+
+    The record gives the best move only where it has a better line for a mistake.
+    """
+    results = {}
     for ply, lead in stored_proofs(record, positions).items():
         better = stored_better_line(record.plies[ply], positions[ply]) if ply < len(record.plies) else []
-        move = better[0] if better else None
-        known[ply] = Finding(lead if positions[ply].turn == "white" else -lead, move, True)
-    return known
+        results[ply] = SearchResult(mover_sign(positions[ply]) * lead, better[0] if better else None, True)
+    return results
 
 
-def _of_game(engine: Engine, record: Record, shares: _Shares, wants_puzzles: bool) -> Analysis:
+def _analyse_game(engine: Engine, record: Record, wants_puzzles: bool) -> Analysis:
+    for_values, for_mistakes = _FRACTIONS_WITH_PUZZLES if wants_puzzles else _FRACTIONS_FOR_A_GAME
     positions = list(record.positions())
-    findings = along_game(
-        engine, positions, record.moves, _known(record, positions), engine.share(shares.values)
-    )
-    mistakes = mistakes_in(engine, record, positions, findings, engine.share(shares.lines))
-    puzzles = puzzles_in(engine, record, positions, findings, engine.end) if wants_puzzles else []
-    values = [value_of(ply, position, findings[ply]) for ply, position in enumerate(positions)]
-    return Analysis(
-        values, annotated(record, values, mistakes), engine.search.nodes, mistakes, puzzles=puzzles
-    )
+    stored = _stored_results(record, positions)
+    results = search_game(engine, positions, record.moves, stored, engine.share(for_values))
+    mistakes = find_mistakes(engine, record, positions, results, engine.share(for_mistakes))
+    puzzles = find_puzzles(engine, record, positions, results) if wants_puzzles else []
+    values = [value_of(ply, position, results[ply]) for ply, position in enumerate(positions)]
+    annotated = annotate(record, values, mistakes)
+    return Analysis(values, annotated, engine.search.nodes, mistakes, puzzles=puzzles)
 
 
-def _of_position(engine: Engine, record: Record, shares: _Shares, wants_puzzle: bool) -> Analysis:
+def _analyse_position(engine: Engine, record: Record, wants_puzzles: bool) -> Analysis:
+    for_values, for_line = _FRACTIONS_WITH_PUZZLES if wants_puzzles else _FRACTIONS_FOR_A_POSITION
     position = next(record.positions())
-    found, after = of_each_move(engine, position, engine.share(shares.values))
-    line = best_line(engine, position, found, BETTER_PLIES, engine.share(shares.lines))
-    puzzles = puzzles_in(engine, record, [position], [found], engine.end) if wants_puzzle else []
-    values = [value_of(0, position, found)]
-    moves = {move.text: value_of(1, position.play(move), own) for move, own in after.items()}
-    shown = annotated(replace(record, plies=tuple(map(Ply, line))), values, [])
-    return Analysis(values, shown, engine.search.nodes, moves=MoveValues(moves), puzzles=puzzles)
-
-
-Subject = Record | Position
-
-
-class Attempt(NamedTuple):
-    """The outcome of analysing one subject: an analysis, or else the reason why there is none."""
-
-    subject: Subject
-    analysis: Analysis | None
-    refusal: str = ""
-
-
-def _attempt(work: Callable[..., Analysis], subject: Subject) -> Attempt:
-    try:
-        return Attempt(subject, work(subject))
-    except AbandekitError as error:
-        return Attempt(subject, None, str(error))
-
-
-def attempts(
-    subjects: Iterable[Subject], work: Callable[..., Analysis], jobs: int, tell: Callable[[int | None], None]
-) -> Iterator[Attempt]:
-    """Analyse each subject with `work`. `tell` hears what percentage of a budget is used, or None if unknown."""
-    subjects = iter(subjects)
-    first = list(islice(subjects, jobs))
-    if len(first) > 1:
-        done = in_processes(partial(_attempt, work), chain(first, subjects), len(first), partial(tell, None))
-        return (attempt for _, attempt in done)
-    work = partial(work, progress=lambda used, _: tell(used))
-    return (_attempt(work, subject) for subject in chain(first, subjects))
+    result, after = search_each_move(engine, position, engine.share(for_values))
+    line = best_line(engine, position, result, BETTER_PLIES, engine.share(for_line))
+    puzzles = find_puzzles(engine, record, [position], [result]) if wants_puzzles else []
+    values = [value_of(0, position, result)]
+    moves = {move.text: value_of(1, position.play(move), reply) for move, reply in after.items()}
+    annotated = annotate(replace(record, plies=tuple(map(Ply, line))), values, [])
+    return Analysis(values, annotated, engine.search.nodes, moves=MoveValues(moves), puzzles=puzzles)

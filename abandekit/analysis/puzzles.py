@@ -1,9 +1,12 @@
-"""Puzzles: the positions of a game in which just one move wins, each with its whole solution."""
+"""Finds puzzles in a game. A puzzle is a position with at least three legal moves, of which exactly one wins.
 
-from collections.abc import Iterable
+Each puzzle is returned as a record that starts at the position. Its main line is the solution, played out to the
+end of the game. One variation shows how a tempting wrong move fails. Everything in a puzzle is proven.
+"""
+
 from dataclasses import replace
 
-from abandekit.analysis.engine import Engine, Finding, Limit
+from abandekit.analysis.engine import Deadline, Engine, SearchResult
 from abandekit.analysis.values import best_line
 from abandekit.notation.moves import Move
 from abandekit.records.excerpts import position_record
@@ -11,122 +14,126 @@ from abandekit.records.record import Ply, Record, Variation
 from abandekit.rules.position import Position
 from abandekit.support.wording import Phrase, plural
 
-LEAST_CHOICES = 3
-# Shares of what is left of the budget.
-_FOR_FINDING_THEM = 0.7
-_FOR_ONE = 0.75
-# No game lasts as long.
-_TO_THE_END = 200
-# The grade of a puzzle whose move a search finds from this depth on. Any other is hard.
-_GRADES = {"easy": 2, "medium": 4}
-_DEEPEST_GRADED = 6
+_MIN_LEGAL_MOVES = 3
+# The fractions of the remaining budget for finding all the positions, and for the work on one position.
+_FOR_FINDING_POSITIONS = 0.7
+_FOR_ONE_POSITION = 0.75
+# No game has this many plies.
+_MAX_SOLUTION_PLIES = 200
+# A puzzle is easy if the searches of depth 2 to 6 all find its solution, and medium if those of depth 4 to 6 do.
+_DIFFICULTIES = {"easy": 2, "medium": 4}
+_MAX_GRADING_DEPTH = 6
 
 
-def _is_the_only_win(engine: Engine, position: Position, move: Move, limit: Limit) -> bool:
-    """Whether each of several other moves is proven not to win. To end the game by passing is no puzzle."""
+def _is_the_only_win(engine: Engine, position: Position, move: Move, deadline: Deadline) -> bool:
+    """Return whether every move other than the winning `move` is proven not to win.
+
+    Return False if there are too few moves to choose from, or if `move` is a pass that ends the game.
+    """
     moves = position.legal_moves()
-    if len(moves) < LEAST_CHOICES or position.play(move).over:
+    if len(moves) < _MIN_LEGAL_MOVES or position.play(move).over:
         return False
-    return all(engine.reaches(position.play(other), 0, limit) for other in moves if other != move)
+    return all(engine.can_force(position.play(other), 0, deadline) for other in moves if other != move)
 
 
-def _grade(engine: Engine, position: Position, solution: Move) -> str:
+def _difficulty(engine: Engine, position: Position, solution: Move) -> str:
     engine.search.forget_estimates()
-    missed = [
-        depth for depth in range(1, _DEEPEST_GRADED + 1) if engine.at_depth(position, depth).move != solution
-    ]
-    return next((grade for grade, depth in _GRADES.items() if max(missed, default=0) < depth), "hard")
+    depths = range(1, _MAX_GRADING_DEPTH + 1)
+    deepest_miss = max(
+        (depth for depth in depths if engine.at_depth(position, depth).move != solution), default=0
+    )
+    return next((name for name, depth in _DIFFICULTIES.items() if deepest_miss < depth), "hard")
 
 
-def _tempting(engine: Engine, position: Position, solution: Move) -> Move:
-    """The other move that looks best at first sight."""
+def _most_tempting_move(engine: Engine, position: Position, solution: Move) -> Move:
+    """Return the wrong move that looks best to a search that considers only the opponent's reply."""
     engine.search.forget_estimates()
     others = (move for move in position.legal_moves() if move != solution)
     return min(others, key=lambda move: engine.at_depth(position.play(move), 1).lead)
 
 
-def _played_out(
-    engine: Engine, position: Position, first: Move, guess: float, limit: Limit
+def _play_out(
+    engine: Engine, position: Position, first: Move, guess: float, deadline: Deadline
 ) -> tuple[list[Move], Position]:
-    """A move and the best play after it, as far as the limit allows a proof, with the position that this reaches."""
+    """Return the move `first` with the proven best play that follows it, and the position at the end of that line.
+
+    The line reaches the end of the game, unless the deadline comes first.
+    """
     position = position.play(first)
-    found = engine.prove(position, -guess, limit)
-    line = best_line(engine, position, found, _TO_THE_END, limit) if found else []
+    result = engine.prove(position, -guess, deadline)
+    line = best_line(engine, position, result, _MAX_SOLUTION_PLIES, deadline) if result else []
     for move in line:
         position = position.play(move)
     return [first, *line], position
 
 
 def _refutation(line: list[Move], end: Position, was_played: bool) -> Variation:
-    lead = abs(end.score.white - end.score.black)
-    opening = Phrase("The game went this way.") if was_played else Phrase("This is tempting.")
-    if lead:
-        verdict = plural("It loses by {count} point.", "It loses by {count} points.", count=lead)
+    """Return the variation that shows how a wrong move fails. `line` starts with that move and leads to `end`."""
+    margin = abs(end.score.white - end.score.black)
+    introduction = Phrase("This move was played in the game.") if was_played else Phrase("This is tempting.")
+    if margin:
+        outcome = plural("It loses by {count} point.", "It loses by {count} points.", count=margin)
     else:
-        verdict = Phrase("It only draws.")
+        outcome = Phrase("It only draws.")
     first, *later = line
-    plies = [Ply(first, "??", f"{opening} {verdict}"), *map(Ply, later)]
+    plies = [Ply(first, "??", f"{introduction} {outcome}"), *map(Ply, later)]
     ending = Phrase("The game ends {score}.", score=end.score)
-    plies[-1] = Ply(plies[-1].move, plies[-1].mark, f"{plies[-1].comment} {ending}".strip())
+    plies[-1] = replace(plies[-1], comment=f"{plies[-1].comment} {ending}".strip())
     return Variation(tuple(plies))
 
 
-def _puzzle(
-    engine: Engine, record: Record, ply: int, position: Position, found: Finding, limit: Limit
+def _make_puzzle(
+    engine: Engine, record: Record, ply: int, position: Position, result: SearchResult, deadline: Deadline
 ) -> Record | None:
-    """None if the limit leaves the solution, or the failure of the tempting move, unproven."""
-    assert found.move
-    played = [move for move in record.moves[ply : ply + 1] if move != found.move]
-    solution, end = _played_out(engine, position, found.move, found.lead, limit)
-    wrong = played[0] if played else _tempting(engine, position, found.move)
-    failure, bad_end = _played_out(engine, position, wrong, 0, limit)
-    if not (end.over and bad_end.over):
+    """Return the puzzle for the position after `ply`, or None if the deadline comes before its lines are proven."""
+    assert result.move
+    was_missed = ply < len(record.plies) and record.moves[ply] != result.move
+    solution, end = _play_out(engine, position, result.move, result.lead, deadline)
+    wrong_move = record.moves[ply] if was_missed else _most_tempting_move(engine, position, result.move)
+    wrong_line, wrong_end = _play_out(engine, position, wrong_move, 0, deadline)
+    if not (end.over and wrong_end.over):
         return None
     task = Phrase("White to move and win.") if position.turn == "white" else Phrase("Black to move and win.")
     puzzle = position_record(record, ply, position, task)
     for move in solution:
         puzzle = puzzle.play(move)
-    for index, own in list(enumerate(puzzle.positions()))[:-1:2]:
-        if not index or _is_the_only_win(engine, own, solution[index], limit):
+    # Each later move of the solver gets the mark "!" if it is again the only move that wins.
+    positions = list(puzzle.positions())
+    for index in range(2, len(solution), 2):
+        if _is_the_only_win(engine, positions[index], solution[index], deadline):
             puzzle = puzzle.with_mark(index + 1, "!")
-    verdict = plural(
+    # The two forms differ in other languages, which add the word for "point" or "points".
+    comment = plural(
         "The only move that wins, by {count} with best play.",
         "The only move that wins, by {count} with best play.",
-        count=int(found.lead),
+        count=int(result.lead),
     )
-    first = Ply(found.move, "!", verdict, (_refutation(failure, bad_end, bool(played)),))
-    return replace(puzzle, plies=(first, *puzzle.plies[1:])).with_tags(
-        Difficulty=_grade(engine, position, found.move)
-    )
+    first = Ply(result.move, "!", comment, (_refutation(wrong_line, wrong_end, was_missed),))
+    puzzle = replace(puzzle, plies=(first, *puzzle.plies[1:]))
+    return puzzle.with_tags(Difficulty=_difficulty(engine, position, result.move))
 
 
-def puzzles_in(
-    engine: Engine, record: Record, positions: list[Position], findings: list[Finding], limit: Limit
+def find_puzzles(
+    engine: Engine, record: Record, positions: list[Position], results: list[SearchResult]
 ) -> list[Record]:
-    """One that the limit leaves unproven is none, and nor is a position in an earlier puzzle's solution."""
-    for_finding = engine.share(_FOR_FINDING_THEM, limit)
-    # The later ones are quicker to prove.
+    """Return the puzzles among a game's positions that can be proven with the rest of the engine's budget.
+
+    `results` has the search result for each position. A position that occurs in the solution of an earlier puzzle
+    does not become a puzzle itself.
+    """
+    for_finding = engine.share(_FOR_FINDING_POSITIONS)
+    # Later positions are quicker to prove, so they are tried first.
     plies = [
         ply
-        for ply, found in reversed(list(enumerate(findings)))
-        if found.exact and found.lead > 0 and found.move
-        if _is_the_only_win(engine, positions[ply], found.move, engine.share(_FOR_ONE, for_finding))
+        for ply, result in reversed(list(enumerate(results)))
+        if result.exact and result.lead > 0 and result.move
+        if _is_the_only_win(engine, positions[ply], result.move, engine.share(_FOR_ONE_POSITION, for_finding))
     ]
     puzzles: list[Record] = []
     for ply in reversed(plies):
-        if not any(positions[ply] in puzzle.positions() for puzzle in puzzles):
-            puzzle = _puzzle(
-                engine, record, ply, positions[ply], findings[ply], engine.share(_FOR_ONE, limit)
-            )
-            puzzles += [puzzle] if puzzle else []
+        if any(positions[ply] in puzzle.positions() for puzzle in puzzles):
+            continue
+        share = engine.share(_FOR_ONE_POSITION)
+        if puzzle := _make_puzzle(engine, record, ply, positions[ply], results[ply], share):
+            puzzles.append(puzzle)
     return puzzles
-
-
-def new_puzzles(puzzles: Iterable[Record], seen: set[Position]) -> list[Record]:
-    """Those whose position is in no solution `seen` so far, to which theirs are then added."""
-    fresh = []
-    for puzzle in puzzles:
-        if next(puzzle.positions()) not in seen:
-            seen.update(puzzle.positions())
-            fresh.append(puzzle)
-    return fresh

@@ -1,6 +1,6 @@
-"""What is counted of the games on one board: results, lengths, and the tree of openings.
+"""The counters behind `stats`: the results, the game lengths and the tree of openings on one board.
 
-Openings that a symmetry of the board maps to each other are one.
+Two openings count as the same opening if rotating or mirroring the board turns one into the other.
 """
 
 from collections import Counter, defaultdict
@@ -15,20 +15,21 @@ from abandekit.archive.query import line_images
 from abandekit.notation.moves import Move
 from abandekit.rules.position import Variant
 
-# So many standard deviations hold 95%.
+# 95% of a normal distribution is within this many standard deviations of its mean.
 _Z = 1.96
 LENGTHS = ("shortest", "median", "mean", "longest")
 
 
 @dataclass(slots=True)
 class Results:
-    """One side's wins, draws and losses."""
+    """The numbers of wins, draws and losses of one player or one colour."""
 
     wins: int = 0
     draws: int = 0
     losses: int = 0
 
     def add(self, points: float) -> None:
+        """Count a game: 1 point is a win, 0.5 is a draw, and 0 is a loss."""
         if points == 1:
             self.wins += 1
         elif points:
@@ -42,12 +43,12 @@ class Results:
 
     @property
     def score(self) -> float:
-        """The share of the points, for one game or more."""
+        """The average points per game, from 0 to 1. There must be at least one game."""
         return (self.wins + self.draws / 2) / self.games
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the score. With draws it is a little wider than it need be."""
+        """Wilson's 95% confidence interval for the score. If there are draws, it is slightly wider than necessary."""
         games, score = self.games, self.score
         centre = score + _Z**2 / (2 * games)
         spread = _Z * sqrt(score * (1 - score) / games + _Z**2 / (4 * games**2))
@@ -60,35 +61,40 @@ class Results:
         return counts | dict(zip(("score", "low", "high"), shares, strict=True))
 
 
-def _images(variant: Variant, moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
+def _equivalent_lines(variant: Variant, moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
+    """Yield the line as it is played on each rotation and mirror image of the board."""
     board = variant.board
     for image in line_images(board, moves):
-        # Without an edge, an image may lie anywhere; a game's set-up says where.
+        # On a board without edges an image can be anywhere. It is shifted to where the game's set-up moves start.
         left, top = image[0][0] if variant.setup and image else (0, 0)
         line = []
         for move, places in zip(moves, image, strict=True):
-            own = [board.cell_at[x - left, y - top] for x, y in places]
-            line.append(Move(move.kind, tuple(sorted(own) if move.kind == "double" else own)))
+            cells = [board.cell_at[x - left, y - top] for x, y in places]
+            line.append(Move(move.kind, tuple(sorted(cells) if move.kind == "double" else cells)))
         yield tuple(line)
 
 
 @lru_cache(maxsize=20_000)
-def standard_line(variant: Variant, moves: tuple[Move, ...]) -> tuple[str, ...]:
-    """The image of a legal line that comes first in the alphabet. That of a shorter line is then its beginning."""
+def canonical_line(variant: Variant, moves: tuple[Move, ...]) -> tuple[str, ...]:
+    """Return the rotation or mirror image of a legal line that comes first in alphabetical order.
+
+    For example, `d4 d5` and `d4 e4` on the hex board both become `d4 c3`. Adding moves to a line does not change
+    the canonical form of its earlier moves, so canonical lines can be stored in a tree.
+    """
     setup = variant.setup[: len(moves)]
-    return min(
-        tuple(move.text for move in line) for line in _images(variant, moves) if line[: len(setup)] == setup
-    )
+    lines = (line for line in _equivalent_lines(variant, moves) if line[: len(setup)] == setup)
+    return min(tuple(move.text for move in line) for line in lines)
 
 
 @dataclass(slots=True)
 class Opening:
-    """One side's results after a line, and the moves that go on from it."""
+    """A node in the tree of openings: the results of the games that reached it, and a node for each next move."""
 
     results: Results = field(default_factory=Results)
     next: dict[str, "Opening"] = field(default_factory=dict)
 
     def add(self, line: tuple[str, ...], points: float) -> None:
+        """Count a game's result in every node along its opening `line`."""
         node = self
         for move in line:
             node = node.next.get(move) or node.next.setdefault(move, Opening())
@@ -98,6 +104,7 @@ class Opening:
         return sorted(self.next.items(), key=lambda item: (-item[1].results.games, item[0]))
 
     def lines(self, before: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Results]]:
+        """Yield each line below this node with its results, depth first. `before` is the line to this node."""
         for move, node in self.commonest_first():
             yield (*before, move), node.results
             yield from node.lines((*before, move))
@@ -111,7 +118,11 @@ class Opening:
 
 @dataclass(slots=True)
 class BoardCounts:
-    """Results and openings are by side, and each is from that side's view."""
+    """The counts for the games on one board.
+
+    `sides` and `openings` have the keys "white" and "black", and count wins and losses for that colour. `lengths`
+    has the number of games for each length in plies.
+    """
 
     sides: dict[str, Results] = field(default_factory=lambda: {"white": Results(), "black": Results()})
     openings: dict[str, Opening] = field(default_factory=lambda: defaultdict(Opening))
@@ -120,6 +131,7 @@ class BoardCounts:
 
     @property
     def plies(self) -> dict[str, float] | None:
+        """The shortest, median, mean and longest length in plies, or None if no game's length was counted."""
         lengths = self.lengths
         if not lengths:
             return None

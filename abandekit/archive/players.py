@@ -1,4 +1,4 @@
-"""Picking one player's games out of an archive."""
+"""Selects the games of one player, for the option `--player` of `stats` and `analyse`."""
 
 from collections.abc import Iterable
 
@@ -6,30 +6,34 @@ from abandekit.records.identity import named_players
 from abandekit.records.record import Record, each_record
 from abandekit.support.errors import AbandekitError
 from abandekit.support.names import has_words, nearest, plain_name
-from abandekit.support.wording import Message
+from abandekit.support.wording import abridged, quoted
 
 
-def side_of(record: Record, player: str) -> str | None:
-    """White or Black, if that is this player. Letter case does not count."""
+def side_played_by(record: Record, player: str) -> str | None:
+    """Return "White" or "Black", or None if the player is not in this game. Letter case is ignored."""
     sides = named_players(record).items()
     return next((side for side, name in sides if plain_name(name).casefold() == player.casefold()), None)
 
 
-def games_of(records: Record | Iterable[Record], wanted: str) -> tuple[str, list[Record]]:
-    """The whole name of the player who is meant, and their games. Part of a name will do if only one has it."""
+def select_player(records: Record | Iterable[Record], wanted: str) -> tuple[str, list[Record]]:
+    """Return the full name of the player whom `wanted` names, and that player's games.
+
+    `wanted` is a full name, or some words of a name. Raise AbandekitError unless it fits exactly one player.
+    """
     names: dict[str, str] = {}
-    fitting = []
+    candidates = []
     for record in each_record(records):
-        own = [plain_name(name) for name in named_players(record).values()]
-        names |= {name.casefold(): name for name in own if name.casefold() not in names}
-        fitting += [record] if any(has_words(name, wanted) for name in own) else []
+        players = [plain_name(name) for name in named_players(record).values()]
+        names |= {name.casefold(): name for name in players if name.casefold() not in names}
+        if any(has_words(name, wanted) for name in players):
+            candidates.append(record)
+    if not names:
+        raise AbandekitError("the games do not name their players")
     exact = names.get(plain_name(wanted).casefold())
-    meant = [exact] if exact else [name for name in names.values() if has_words(name, wanted)]
-    if len(meant) > 1:
-        raise AbandekitError(
-            Message("{wanted:quoted} may be {names:some}; give the whole name", wanted=wanted, names=meant)
-        )
-    if not meant:
-        code = "no game names {wanted:quoted}; the nearest is {name}" if names else "no game names a player"
-        raise AbandekitError(Message(code, wanted=wanted, name=nearest(wanted, names.values())))
-    return meant[0], [record for record in fitting if side_of(record, meant[0])]
+    matches = [exact] if exact else [name for name in names.values() if has_words(name, wanted)]
+    if len(matches) > 1:
+        raise AbandekitError(f"{quoted(wanted)} fits the players {abridged(matches)}; give the whole name")
+    if not matches:
+        closest = nearest(wanted, names.values())
+        raise AbandekitError(f"no player is called {quoted(wanted)}; the nearest name is {closest}")
+    return matches[0], [record for record in candidates if side_played_by(record, matches[0])]

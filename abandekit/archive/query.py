@@ -1,7 +1,12 @@
-"""Picking games out of an archive: by their tags, and by positions and openings under a board's symmetries."""
+"""The function `find`, which selects games by their tags, their openings and the positions that they reach.
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+A *symmetry* of a board is a rotation or mirroring that keeps all the links between its cells. On the board of Abande
+Libre, which has no edges, a shift is a symmetry too. The *image* of a position or a line is what a symmetry makes
+of it.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from itertools import accumulate, islice, permutations
 from typing import NamedTuple
@@ -27,11 +32,13 @@ from abandekit.rules.variants import (
 )
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.names import has_words, words
+from abandekit.support.notes import note
+from abandekit.support.wording import counted
 from abandekit.validation.report import validate
 
 
 class _Stacks(NamedTuple):
-    """A position on one board, from what is cheapest to compare to what is dearest."""
+    """Three descriptions of a position that no symmetry changes, ordered from the quickest to compare to the slowest."""
 
     pieces: int
     sorted_stacks: list[str]
@@ -39,39 +46,39 @@ class _Stacks(NamedTuple):
 
 
 class WantedPosition:
-    """Stacks to look for under every symmetry, and the side to move if the position string names one."""
+    """A position to search for, under every symmetry. The side to move must match only if the text names a side."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.turn = named_side(text)
         self.by_variant: dict[Variant, _Stacks | None] = {}
-        if not any(map(self._on, VARIANTS.values())):
-            # It fits no board; the default one raises the reason.
+        if not any(map(self._stacks_on, VARIANTS.values())):
+            # The text fits no board. Parsing it for the default board raises an error that says why.
             parse_position(DEFAULT, text)
 
-    def _on(self, variant: Variant) -> _Stacks | None:
+    def _stacks_on(self, variant: Variant) -> _Stacks | None:
+        """Return the wanted stacks on this variant's board, or None if the text does not fit that board."""
         if variant not in self.by_variant:
             try:
                 stacks = parse_position(variant, self.text).stacks
             except AbandekitError:
                 self.by_variant[variant] = None
             else:
-                pieces = sum(map(len, stacks.values()))
-                self.by_variant[variant] = _Stacks(
-                    pieces, sorted(stacks.values()), variant.board.shape(stacks)
-                )
+                pieces, shape = sum(map(len, stacks.values())), variant.board.shape(stacks)
+                self.by_variant[variant] = _Stacks(pieces, sorted(stacks.values()), shape)
         return self.by_variant[variant]
 
     def is_reached_in(self, record: Record) -> bool:
+        """Return whether the record's main line reaches the position before any illegal move."""
         try:
             position = start_of(record.tags)
         except AbandekitError:
             return False
         variant, moves = variant_in(position), record.moves
-        wanted = self._on(variant)
+        wanted = self._stacks_on(variant)
         if wanted is None:
             return False
-        # Pieces never leave the board, so only a short stretch of a game has the right number of them.
+        # Pieces never leave the board, so only the few positions with the right number of pieces are compared.
         entered = (PIECES_ENTERED[move.kind] for move in moves)
         counts = accumulate(entered, initial=sum(map(len, position.stacks.values())))
         done = 0
@@ -87,7 +94,7 @@ class WantedPosition:
 
 
 class WantedOpening:
-    """First moves to look for. Each game's notation reads them in its own way."""
+    """Opening moves to search for. Abande and Abeo write moves differently, so the text is parsed for each."""
 
     def __init__(self, text: str, symmetric: bool) -> None:
         self.symmetric = symmetric
@@ -97,9 +104,9 @@ class WantedOpening:
             if len(records) == 1 and records[0].plies and not records[0].problems:
                 self.lines[game] = records[0].moves
         if not self.lines:
-            raise AbandekitError(f"an opening is moves such as 'd4 d5 e4', not '{text}'")
+            raise AbandekitError(f"the opening must be a list of moves, such as 'd4 d5 e4', not '{text}'")
 
-    def begins(self, record: Record) -> bool:
+    def is_played_in(self, record: Record) -> bool:
         variant = variant_of(record.tags)
         line = self.lines.get(variant.rules.name)
         if line is None:
@@ -107,33 +114,36 @@ class WantedOpening:
         played = [ply.move for ply in islice(record.plies, len(line))]
         if played == line or not self.symmetric:
             return played == line
-        shape = line_shape(variant.board, line)
-        return shape is not None and shape == line_shape(variant.board, played)
+        key = symmetry_key(variant.board, line)
+        return key is not None and key == symmetry_key(variant.board, played)
 
 
 def line_images(board: Board, moves: Sequence[Move]) -> Iterator[list[list[GridPoint]]]:
-    """Under each symmetry of the board, the places that each move names."""
+    """Yield the line's image under each symmetry of the board. An image lists the grid points of each move."""
     for image in board.images([board.places[cell] for move in moves for cell in move.cells]):
         places = iter(image)
         yield [[next(places) for _ in move.cells] for move in moves]
 
 
-def line_shape(board: Board, moves: Sequence[Move]) -> Hashable | None:
-    """A value that is equal for two lines exactly if a symmetry maps one to the other. None off the board."""
+def symmetry_key(board: Board, moves: Sequence[Move]) -> Hashable | None:
+    """Return a key that is equal for two lines exactly if a symmetry turns one line into the other.
+
+    Return None if a move names a cell that is not on the board.
+    """
     if not all(cell in board.places for move in moves for cell in move.cells):
         return None
-    # A double's two cells have no order.
+    # Abeo's double move enters two pieces, whose cells can be written in either order.
     return min(
         tuple(
-            (move.kind, *(sorted(own) if move.kind == "double" else own))
-            for move, own in zip(moves, image, strict=True)
+            (move.kind, *(sorted(points) if move.kind == "double" else points))
+            for move, points in zip(moves, image, strict=True)
         )
         for image in line_images(board, moves)
     )
 
 
 def _mentions(text: str, wanted: str) -> bool:
-    """Whether a text holds the wanted words, each whole, so that `Club 1` is not `Club 10`."""
+    """Return whether the text contains all the wanted words as whole words: `Club 1` does not match `Club 10`."""
     return has_words(text, wanted) if words(wanted) else wanted in text
 
 
@@ -141,34 +151,34 @@ def _mentions(text: str, wanted: str) -> bool:
 class _Query:
     """The conditions of a search, all of which a game must meet."""
 
-    players: list[str] = field(default_factory=list)
-    event: str | None = None
-    result: str | None = None
-    board: str | None = None
-    since: date | None = None
-    until: date | None = None
-    opening: WantedOpening | None = None
-    position: WantedPosition | None = None
+    players: list[str]
+    event: str | None
+    result: str | None
+    board: str | None
+    since: date | None
+    until: date | None
+    opening: WantedOpening | None
+    position: WantedPosition | None
 
     def matches(self, record: Record) -> bool:
-        """Whether the record meets every condition but the dates. The cheapest are tried first."""
+        """Return whether the record meets every condition apart from the dates. The quickest checks come first."""
         tags = record.tags
         return (
             self._has_players(tags.get("White", ""), tags.get("Black", ""))
             and (self.event is None or _mentions(tags.get("Event", ""), self.event))
             and self.board in (None, variant_of(tags).board_name)
-            and (self.opening is None or self.opening.begins(record))
+            and (self.opening is None or self.opening.is_played_in(record))
             and (self.result is None or validate(record).result == self.result)
             and (self.position is None or self.position.is_reached_in(record))
         )
 
     def _has_players(self, white: str, black: str) -> bool:
-        """Whether each player who is wanted is one of the two, and no two are the same one."""
+        """Return whether each wanted name matches a player. Two wanted names must match different players."""
         seatings = permutations((white, black), len(self.players))
         return any(all(map(_mentions, names, self.players)) for names in seatings)
 
     def is_in_dates(self, record: Record) -> bool | None:
-        """Whether the game was played within the dates, or None if its own date does not tell."""
+        """Return whether the game was played within the dates, or None if its date is missing or too vague to tell."""
         if not (self.since or self.until):
             return True
         try:
@@ -194,22 +204,31 @@ def find(
     symmetric: bool = False,
     position: str | Position | None = None,
     unique: bool = False,
-    on_repeat: Callable[[Record, Record], None] | None = None,
-    on_undated: Callable[[Record], None] | None = None,
 ) -> Iterator[Record]:
-    """The records that meet every condition, as `abandekit find` picks them.
+    """Return an iterator over the records that meet all the given conditions, as `abandekit find` does.
+
+        wins = list(abandekit.find(abandekit.read("games"), player="Club A", result="1-0"))
 
     Args:
-        player: Words of a player's name, or two such for a pairing.
-        since, until: A day, a month or a year.
-        opening: The first moves, such as `d4 d5`. With `symmetric`, they may be turned or mirrored.
-        position: Stacks that the main line reaches, under any symmetry. The side to move counts if it is named.
-        unique: Of the records of one game, give only the one with the most notes. None comes until all are read.
-        on_repeat: Is told each record that `unique` drops, and the one that it repeats.
-        on_undated: Is told each record that is left out as its date is missing, vague or ambiguous.
+        player: Words that a player's name must contain. Letter case and accents are ignored. Give a list of two
+            names to find the games between two players.
+        event: Words that the Event tag must contain.
+        result: The result as `validate` reports it: `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`.
+        board: The name of the board, such as `square`.
+        since, until: The first and the last date to accept. Each is a day, a month or a year, such as `2026-07`.
+            A game is left out if its date is missing, ambiguous or too vague to decide.
+        opening: The moves with which the game must start, such as `d4 d5`.
+        symmetric: Also accept the opening rotated or mirrored.
+        position: A position that the main line must reach, possibly rotated or mirrored, such as `d4:B d5:W`. The
+            side to move must match only if the position names a side.
+        unique: If a game is recorded more than once, keep only the record with the most annotations. All the
+            records are then read before the first is returned, and the kept records are held in memory.
+
+    A note names each record that `unique` drops, and one note counts the games that are left out for their dates.
+    These notes go to the logger `abandekit`.
 
     Raises:
-        AbandekitError: At once, for a condition that makes no sense.
+        AbandekitError: If a condition is invalid. The error is raised at once, before any record is read.
     """
     query = _Query(
         players=[name.strip() for name in ([player] if isinstance(player, str) else player)],
@@ -224,19 +243,18 @@ def find(
     if len(query.players) > 2:
         raise AbandekitError("a game has two players, so name at most two")
     if symmetric and opening is None:
-        raise AbandekitError(
-            "there is no opening to turn or mirror", "use {symmetric} together with {opening}"
-        )
-    found = _matching(each_record(records), query, on_undated)
-    return without_repeats(found, on_repeat) if unique else found
+        raise AbandekitError("there is no opening to rotate or mirror", "use {symmetric} only with {opening}")
+    found = _matching(each_record(records), query)
+    return without_repeats(found) if unique else found
 
 
-def _matching(
-    records: Iterable[Record], query: _Query, on_undated: Callable[[Record], None] | None
-) -> Iterator[Record]:
+def _matching(records: Iterable[Record], query: _Query) -> Iterator[Record]:
+    undated = 0
     for record in filter(query.matches, records):
         is_in_dates = query.is_in_dates(record)
         if is_in_dates:
             yield record
-        elif is_in_dates is None and on_undated:
-            on_undated(record)
+        elif is_in_dates is None:
+            undated += 1
+    if undated:
+        note(f"{counted(undated, 'game')} left out, because the date is missing, too vague or ambiguous")

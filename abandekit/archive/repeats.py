@@ -1,27 +1,21 @@
-"""Telling the records of one game, and keeping the fullest."""
+"""Removes duplicate records of the same game, for `find --unique`."""
 
-import pickle
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from io import SEEK_END
-from tempfile import SpooledTemporaryFile
-from typing import IO
 
 from abandekit.notation.dates import parse_date
 from abandekit.records.identity import identity_of
-from abandekit.records.problem import Problem
-from abandekit.records.record import Ply, Record, all_plies, contents_of, whole_comment
+from abandekit.records.record import Record, all_plies, game_name, whole_comment
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
-
-# So many records wait in memory. Later ones wait in a temporary file, which keeps an archive's memory flat.
-MOST_IN_MEMORY = 5000
-BUFFER = 2**20
+from abandekit.support.notes import note
 
 
-def fingerprint(record: Record) -> bytes:
-    """What the records of one game share in an archive: their identity, event, day and start."""
+def _fingerprint(record: Record) -> bytes:
+    """Return a hash that is equal for two records of the same game.
+
+    The hash covers the players, round, moves, event, date, rules, board and starting position.
+    """
     tags = record.tags
     try:
         day = str(parse_date(tags.get("Date", "")))
@@ -32,72 +26,28 @@ def fingerprint(record: Record) -> bytes:
     return blake2b(repr(facts).encode(errors="replace"), digest_size=16).digest()
 
 
-def fullness(record: Record) -> tuple[int, int]:
-    """How much a record says besides its moves: its notes count first, and then its tags."""
-    notes = len(record.comment)
+def _amount_of_detail(record: Record) -> tuple[int, int]:
+    """Return the size of a record's annotations, and the number of its tags that are filled in."""
+    annotations = len(record.comment)
     for ply in all_plies(record.plies):
-        notes += len(whole_comment(ply)) + len(ply.mark) + len(ply.glyphs) + len(ply.variations)
-    return notes, sum(value not in ("", "*", "?") for value in record.tags.values())
+        annotations += len(whole_comment(ply)) + len(ply.mark) + len(ply.glyphs) + len(ply.variations)
+    return annotations, sum(value not in ("", "*", "?") for value in record.tags.values())
 
 
-def without_repeats(
-    records: Iterable[Record], on_repeat: Callable[[Record, Record], None] | None
-) -> Iterator[Record]:
-    """The fullest record of each game, in the place of the first."""
-    with SpooledTemporaryFile(BUFFER) as file:
-        shelf = _Shelf(file)
-        for record in records:
-            key = fingerprint(record)
-            earlier = shelf.get(key)
-            is_better = earlier is None or fullness(record) > fullness(earlier)
-            if is_better:
-                shelf.put(key, record)
-            if earlier is not None and on_repeat:
-                on_repeat(*((earlier, record) if is_better else (record, earlier)))
-        yield from shelf
+def without_repeats(records: Iterable[Record]) -> Iterator[Record]:
+    """Yield the most detailed record of each game, and send a note for each record that is dropped.
 
-
-class _Shelf:
-    """Records by their fingerprints, in the order in which those first came."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self.file = file
-        # A record, or the offset at which it is in the file.
-        self.entries: dict[bytes, Record | int] = {}
-        # Plies without notes are few, and slow to pickle, so the file holds only their numbers in this list.
-        self.plain_plies: list[Ply] = []
-        self.numbers: dict[tuple[str, str], int] = {}
-
-    def put(self, key: bytes, record: Record) -> None:
-        if len(self.entries) < MOST_IN_MEMORY:
-            self.entries[key] = record
-            return
-        self.entries[key] = self.file.seek(0, SEEK_END)
-        origin = record.origin._replace(contents=None)
-        is_as_read = record.origin.contents == contents_of(record)
-        rest = replace(record, plies=(), problems=(), origin=origin if is_as_read else record.origin)
-        pickle.dump((rest, [*map(self._packed, record.plies)], record.problems, is_as_read), self.file)
-
-    def _packed(self, ply: Ply) -> Ply | int:
-        if ply.comment or ply.mark or ply.variations or ply.glyphs:
-            return ply
-        number = self.numbers.setdefault((ply.move.kind, ply.move.text), len(self.plain_plies))
-        if number == len(self.plain_plies):
-            self.plain_plies.append(ply)
-        return number
-
-    def get(self, key: bytes) -> Record | None:
-        entry = self.entries.get(key)
-        if not isinstance(entry, int):
-            return entry
-        self.file.seek(entry)
-        stored: tuple[Record, list[Ply | int], tuple[Problem, ...], bool] = pickle.load(self.file)
-        record, plies, problems, is_as_read = stored
-        record.plies = tuple([self.plain_plies[ply] if isinstance(ply, int) else ply for ply in plies])
-        record.problems = problems
-        if is_as_read:
-            record.origin = record.origin._replace(contents=contents_of(record))
-        return record
-
-    def __iter__(self) -> Iterator[Record]:
-        return filter(None, map(self.get, self.entries))
+    The games keep the order in which they first appear. A later record may be more detailed than an earlier record,
+    so one record of each game is held in memory until all the records have been read.
+    """
+    kept: dict[bytes, Record] = {}
+    for record in records:
+        key = _fingerprint(record)
+        if key not in kept:
+            kept[key] = record
+            continue
+        dropped = record
+        if _amount_of_detail(record) > _amount_of_detail(kept[key]):
+            dropped, kept[key] = kept[key], record
+        note(f"dropped {game_name(dropped)}, because it repeats {game_name(kept[key])}")
+    yield from kept.values()

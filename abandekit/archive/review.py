@@ -1,88 +1,103 @@
-"""One player's games, analysed and summed up: where the points go, and the worst moments as exercises."""
+"""The function `review`, which analyses one player's games and sums up the player's mistakes.
+
+The worst mistakes become *exercises*: records that start at the position before the mistake, and ask for the better
+move.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from abandekit.analysis.analyse import analyse, attempts
-from abandekit.analysis.engine import Budget
-from abandekit.analysis.findings import Analysis, Mistake
-from abandekit.analysis.mistakes import IN_HAND_IN_THE_OPENING, weight_of
-from abandekit.analysis.values import in_hand
-from abandekit.archive.players import games_of, side_of
+from abandekit.analysis.analyse import analyse
+from abandekit.analysis.batch import AnalysisRequest
+from abandekit.analysis.engine import Budget, mover_sign
+from abandekit.analysis.findings import SIGN_EXPLANATION, Analysis, Mistake
+from abandekit.analysis.mistakes import MIN_IN_HAND_IN_THE_OPENING, importance_of_loss
+from abandekit.analysis.values import pieces_in_hand
+from abandekit.archive.players import select_player, side_played_by
 from abandekit.archive.statistics import stats
 from abandekit.formats.plan import language_for
 from abandekit.records.excerpts import position_record
 from abandekit.records.record import Ply, Record, Variation, game_name
 from abandekit.rules.position import Position
+from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import in_language
 from abandekit.support.terminal import aligned, inert
-from abandekit.support.wording import Message, Phrase, counted
+from abandekit.support.wording import Phrase, counted
 
-MOST_EXERCISES = 6
-# Each phase of a game, with the fewest pieces that the two hands then hold.
-_PHASES = {"opening": IN_HAND_IN_THE_OPENING, "middle game": 13, "late game": 5, "endgame": 0}
+_MAX_EXERCISES = 6
+# Each phase of a game lasts while the two players together have at least this many pieces in hand.
+_PHASES = {"opening": MIN_IN_HAND_IN_THE_OPENING, "middle game": 13, "late game": 5, "endgame": 0}
 _OPENING_PLIES = 2
-# Estimates that differ by no more than this are taken for equal.
-_AS_GOOD = 0.3
-# An exercise gets this share of a game's budget.
+# A move is as good as the better move if its estimated lead is at most this many points lower.
+_TOLERANCE = 0.3
+# The search for equally good moves in an exercise gets this fraction of the budget for one game.
 _FOR_AN_EXERCISE = 0.25
 
 
 def _phase(position: Position) -> str:
-    return next(name for name, least in _PHASES.items() if in_hand(position) >= least)
+    return next(name for name, minimum in _PHASES.items() if pieces_in_hand(position) >= minimum)
 
 
-class _Moment(NamedTuple):
-    """A mistake of the player, with its game and the position in which it was made."""
+def _file_and_index(record: Record) -> dict[str, Any]:
+    return {"file": record.origin.file or None, "index": record.origin.index}
+
+
+class _MistakeInGame(NamedTuple):
+    """A mistake, with its game and the position in which it was made."""
 
     record: Record
     position: Position
     mistake: Mistake
 
-    @property
-    def points(self) -> float:
+    def points_lost(self) -> float:
         return abs(self.mistake.before.lead - self.mistake.after.lead)
 
-    @property
-    def gravity(self) -> tuple[bool, float]:
-        return self.mistake.mark == "??", abs(weight_of(self.mistake.before.lead, self.mistake.after.lead))
+    def seriousness(self) -> tuple[bool, float]:
+        """Return a key for sorting. A mistake that changes the game's result is worse than any other mistake."""
+        mistake = self.mistake
+        return mistake.mark == "??", abs(importance_of_loss(mistake.before.lead, mistake.after.lead))
 
-    def _equals(self, work: Callable[[Position], Analysis]) -> Iterator[Variation]:
-        """The other moves that are as good as the better one."""
-        values, better = work(self.position).moves, self.mistake.better[0]
-        sign, played = 1 if self.position.turn == "white" else -1, self.record.moves[self.mistake.ply - 1]
-        for move, value in values.items():
-            is_as_good = sign * (value.lead - values[better].lead) >= (0 if value.exact else -_AS_GOOD)
-            if is_as_good and move not in (better.text, played.text):
-                yield Variation((Ply(self.position.parse_move(move), "!", Phrase("This is as good.")),))
+    def _equally_good_moves(self, analysis: Analysis) -> Iterator[Variation]:
+        """Yield a variation for each other move that the position's `analysis` rates as highly as the better move."""
+        better, played = self.mistake.better[0], self.record.moves[self.mistake.ply - 1]
+        for move, value in analysis.moves.items():
+            gain = mover_sign(self.position) * (value.lead - analysis.moves[better].lead)
+            if gain >= (0 if value.exact else -_TOLERANCE) and move not in (better.text, played.text):
+                comment = Phrase("This move is equally good.")
+                yield Variation((Ply(self.position.parse_move(move), "!", comment),))
 
-    def exercise(self, work: Callable[[Position], Analysis]) -> Record:
-        """The position with the better line. The move that was played, and those as good, are variations."""
+    def exercise(self, analysis: Analysis) -> Record:
+        """Return the exercise for this mistake, given an `analysis` of the position before the mistake.
+
+        The main line is the better line. The played move and any equally good moves are variations.
+        """
         mistake, index = self.mistake, self.mistake.ply - 1
-        is_white = self.position.turn == "white"
-        task = (
-            Phrase("White to move. Find the better move.")
-            if is_white
-            else Phrase("Black to move. Find the better move.")
-        )
-        note = Phrase("The game went this way. That leaves {value}.", value=mistake.after)
-        played = Variation((Ply(self.record.moves[index], mistake.mark, note),))
+        if self.position.turn == "white":
+            task = Phrase("White to move. Find the better move.")
+        else:
+            task = Phrase("Black to move. Find the better move.")
+        comment = Phrase("This move was played in the game. Evaluation: {value}.", value=mistake.after)
+        played = Variation((Ply(self.record.moves[index], mistake.mark, comment),))
+        comment = Phrase("This is the better move. Evaluation: {value}.", value=mistake.before)
         first, *later = mistake.better
-        plies = (
-            Ply(
-                first, "!", Phrase("This keeps {value}.", value=mistake.before), (played, *self._equals(work))
-            ),
-            *map(Ply, later),
-        )
+        plies = (Ply(first, "!", comment, (played, *self._equally_good_moves(analysis))), *map(Ply, later))
         return replace(position_record(self.record, index, self.position, task), plies=plies)
 
 
 class Review:
-    """What `review` gives. `analyses` are those of the `player`'s games, and `exercises` the worst moments, worst first.
+    """The summary of one player's games, which `review` returns.
 
-    `left_out` has a sentence for each game that could not be analysed. `str()` gives the text of `analyse --player`.
+    `str(review)` is the text that `abandekit analyse --player` prints. It shows the points that the player's mistakes
+    lost in each phase of the game, the worst mistakes, and the player's results by opening.
+
+    Attributes:
+        player: The player's full name.
+        analyses: The Analysis of each of the player's games.
+        exercises: A record for each of the six worst mistakes, worst first. The record starts at the position before
+            the mistake, and its main line shows the better move.
+        left_out: A message for each game that could not be analysed, which names the game and gives the reason.
     """
 
     def __init__(
@@ -91,74 +106,76 @@ class Review:
         games: list[Record],
         analyses: list[Analysis],
         left_out: list[str],
-        work: Callable[[Position], Analysis],
+        analyse_position: Callable[[Position], Analysis],
     ) -> None:
         self.player, self.analyses, self.left_out = player, analyses, left_out
         self._statistics = stats(games, depth=_OPENING_PLIES, player=player)
-        self._moves = dict.fromkeys(_PHASES, 0)
-        self._moments: list[_Moment] = []
+        self._moves_by_phase = dict.fromkeys(_PHASES, 0)
+        self._mistakes: list[_MistakeInGame] = []
         for analysis in analyses:
-            record, positions = analysis.record, list(analysis.record.positions())
-            own = {
-                ply: at
-                for ply, at in enumerate(positions[:-1], 1)
-                if at.turn.title() == side_of(record, player)
-            }
-            for position in own.values():
-                self._moves[_phase(position)] += 1
-            self._moments += [
-                _Moment(record, own[each.ply], each) for each in analysis.mistakes if each.ply in own
-            ]
-        # A second sheet of a game has the same moments.
-        distinct = {moment.position: moment for moment in sorted(self._moments, key=lambda own: own.gravity)}
-        self._worst = sorted(distinct.values(), key=lambda own: own.gravity, reverse=True)[:MOST_EXERCISES]
-        self.exercises = [moment.exercise(work) for moment in self._worst]
-
-    def _phases(self) -> list[dict[str, Any]]:
-        lost = {
-            name: [own.points for own in self._moments if _phase(own.position) == name] for name in _PHASES
+            self._add(analysis)
+        # A game that is recorded twice has each mistake twice, so only the worst mistake in each position is kept.
+        by_position = {
+            entry.position: entry for entry in sorted(self._mistakes, key=_MistakeInGame.seriousness)
         }
-        return [
-            {
-                "phase": name,
-                "moves": moves,
-                "mistakes": len(lost[name]),
-                "points": round(float(sum(lost[name])), 1),
-            }
-            for name, moves in self._moves.items()
+        self._worst = sorted(by_position.values(), key=_MistakeInGame.seriousness, reverse=True)[
+            :_MAX_EXERCISES
         ]
+        self.exercises = [entry.exercise(analyse_position(entry.position)) for entry in self._worst]
+
+    def _add(self, analysis: Analysis) -> None:
+        """Count the player's moves in one game, and collect the player's mistakes."""
+        record, side = analysis.record, side_played_by(analysis.record, self.player)
+        mistakes = {mistake.ply: mistake for mistake in analysis.mistakes}
+        for ply, position in enumerate(list(record.positions())[:-1], 1):
+            if position.turn.title() == side:
+                self._moves_by_phase[_phase(position)] += 1
+                if ply in mistakes:
+                    self._mistakes.append(_MistakeInGame(record, position, mistakes[ply]))
+
+    def _phases(self) -> Iterator[dict[str, Any]]:
+        for phase, moves in self._moves_by_phase.items():
+            lost = [entry.points_lost() for entry in self._mistakes if _phase(entry.position) == phase]
+            yield {
+                "phase": phase,
+                "moves": moves,
+                "mistakes": len(lost),
+                "points": round(float(sum(lost)), 1),
+            }
 
     def as_dict(self) -> dict[str, Any]:
-        """What `abandekit analyse --player --format json` prints for this."""
-
-        def place(record: Record) -> dict[str, Any]:
-            return {"file": record.origin.file or None, "index": record.origin.index}
-
+        """Return the data that `abandekit analyse --player NAME --format json` prints."""
         return {
             "player": self.player,
-            "games": [place(own.record) | own.as_dict() for own in self.analyses],
-            "phases": self._phases(),
+            "games": [_file_and_index(analysis.record) | analysis.as_dict() for analysis in self.analyses],
+            "phases": list(self._phases()),
             "worst": [
-                place(own.record) | {"position": str(own.position)} | own.mistake.as_dict()
-                for own in self._worst
+                _file_and_index(record) | {"position": str(position)} | mistake.as_dict()
+                for record, position, mistake in self._worst
             ],
             "results": self._statistics.as_dict(),
         }
 
     def __str__(self) -> str:
-        found = f"{counted(len(self._moments), 'mistake')} in {counted(len(self.analyses), 'analysed game')}"
-        rows = [
-            ["Phase", "Moves", "Mistakes", "Points lost"],
-            *([*map(str, own.values())] for own in self._phases()),
-        ]
-        lines = [f"{self.player}: {found}", "", *aligned(rows, to_the_left=(0,))]
-        lines += [
-            "",
-            "The worst moments" if self._worst else "A larger budget may find mistakes that this one cannot.",
-        ]
-        for number, moment in enumerate(self._worst, 1):
-            lines += [f"{number}. {game_name(moment.record)}", f"   {moment.mistake.explanation}"]
+        found = f"{counted(len(self._mistakes), 'mistake')} in {counted(len(self.analyses), 'analysed game')}"
+        rows = [["Phase", "Moves", "Mistakes", "Points lost"]]
+        rows += [list(map(str, phase.values())) for phase in self._phases()]
+        lines = [f"{self.player}: {found}", "", *aligned(rows, to_the_left=(0,)), ""]
+        if self._worst:
+            lines.append("The worst mistakes")
+            for number, (record, _, mistake) in enumerate(self._worst, 1):
+                lines += [f"{number}. {game_name(record)}", f"   {mistake.explanation}"]
+            lines.append(SIGN_EXPLANATION)
+        else:
+            lines.append("No mistake was found. A longer search may find some.")
         return "\n".join([*map(inert, lines), "", str(self._statistics)])
+
+
+def exercises_to_write(summary: Review) -> list[Record]:
+    """Return the review's exercises. Raise AbandekitError if it has none, so that no empty file is written."""
+    if not summary.exercises:
+        raise AbandekitError("no mistake was found, so there are no exercises to write")
+    return summary.exercises
 
 
 def review(
@@ -171,32 +188,37 @@ def review(
     language: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
-    """Analyse one player's games, and sum up their mistakes and their results by opening.
+    """Analyse one player's games, and return a Review of the player's mistakes and results.
+
+        summary = abandekit.review(abandekit.read("games"), "Club B", seconds=2)
+        print(summary)
+        abandekit.write(summary.exercises, "exercises.agn")
 
     Args:
-        player: The name, or a part of it that only one player has.
-        seconds, nodes, language: As for `analyse`. The budget is that of each game.
-        jobs: How many games are analysed at a time, each in a process of its own.
-        progress: Is told how many games are done, and of how many.
+        player: The player's name. Some words of the name are enough if they fit only one player.
+        seconds, nodes: How long to search each game, as for `analyse`.
+        jobs: How many games to analyse at once, each in a separate process.
+        language: The language of the comments in the analysed games and the exercises, as for `analyse`.
+        progress: Called after each game as `progress(games_done, games_in_all)`.
 
     Raises:
-        AbandekitError: If no one player is meant, or for both budgets.
+        AbandekitError: If `player` does not fit exactly one player, or if both `seconds` and `nodes` are given.
     """
     budget = Budget.of(seconds, nodes)
-    name, games = games_of(records, player)
+    name, games = select_player(records, player)
     played, analyses, left_out = [game for game in games if game.plies], [], list[str]()
     language = language_for(games[:1], language)
-    work = partial(analyse, seconds=seconds, nodes=nodes, language=language)
-    for game, attempt in zip(played, attempts(played, work, jobs, lambda percent: None), strict=True):
-        if attempt.analysis:
-            analyses.append(attempt.analysis)
+    outcomes = AnalysisRequest(seconds=seconds, nodes=nodes, language=language).analyse_all(played, jobs)
+    for game, (_, analysis, error) in zip(played, outcomes, strict=True):
+        if analysis:
+            analyses.append(analysis)
         else:
-            left_out.append(Message("{game}: {reason}", game=game_name(game), reason=attempt.refusal))
+            left_out.append(f"{game_name(game)}: {error}")
         if progress:
             progress(len(analyses) + len(left_out), len(played))
     if nodes:
-        brief = partial(analyse, nodes=max(1, int(_FOR_AN_EXERCISE * nodes)))
+        analyse_position = partial(analyse, nodes=max(1, int(_FOR_AN_EXERCISE * nodes)))
     else:
-        brief = partial(analyse, seconds=_FOR_AN_EXERCISE * budget.seconds)
+        analyse_position = partial(analyse, seconds=_FOR_AN_EXERCISE * budget.seconds)
     with in_language(language):
-        return Review(name, games, analyses, left_out, brief)
+        return Review(name, games, analyses, left_out, analyse_position)

@@ -1,28 +1,21 @@
-"""abandekit analyse"""
+"""The command `abandekit analyse`."""
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
-import typer
-
-from abandekit.analysis import analyse as library
-from abandekit.analysis.analyse import Attempt, Subject, attempts
-from abandekit.analysis.engine import Budget
+from abandekit.analysis.batch import AnalysisOutcome, AnalysisRequest
 from abandekit.analysis.findings import Analysis, game_lines, position_lines, puzzle_lines
-from abandekit.analysis.puzzles import new_puzzles
-from abandekit.archive.review import Review, review
+from abandekit.archive.review import exercises_to_write, review
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import Inputs
-from abandekit.cli.output import FAILED, FINE, INVALID, ProgressBar, complain, say
+from abandekit.cli.options import option
+from abandekit.cli.output import FAILED, FINE, INVALID, ProgressBar, complain, say, with_options
 from abandekit.cli.subjects import GameCheck
-from abandekit.formats.folders import file_on_disk
-from abandekit.formats.plan import parse_language
 from abandekit.formats.workers import usable_jobs
 from abandekit.kernel import is_compiled
 from abandekit.records.computed import without_stale_notes
@@ -31,182 +24,157 @@ from abandekit.rules.position import Position
 from abandekit.rules.variants import start
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError, choice
-from abandekit.support.files import is_same_file
 from abandekit.support.notes import note
 from abandekit.validation.report import validate
 
+_what = partial(option, section="What to analyse")
+_search = partial(option, section="How long to search")
+_output = partial(option, section="Output")
+
+_PLY_HELP = "Analyse only the position after N plies. A ply is one turn of one player."
+_MOVE_HELP = "Analyse only the position after this move: 12. is White's 12th move, and 12... is Black's."
+_POSITION_HELP = "Analyse this position instead of a file. Example: 'd4:B d5:W black'."
+_PLAYER_HELP = "Review all the games of this player, and sum up the player's mistakes."
+_PUZZLES_HELP = "Also look for puzzles: positions in which exactly one move wins."
+_NODES_HELP = "Search this many positions instead of a fixed time. The result is then reproducible."
+_JOBS_HELP = "Analyse this many games at once. Default: one for each processor core."
+_OUT_HELP = "Write the annotated games, or the puzzles or exercises, to this file. Default: write no file."
+_TO_HELP = "Format of the output file, such as agn or json. Default: the file's extension."
+_LANGUAGE_HELP = "Language of the comments that are written. Default: the event's language, or English."
+
 
 def analyse(
-    paths: Annotated[
-        list[str] | None, typer.Argument(metavar="PATH...", help="Files or folders; - is stdin.")
-    ] = None,
-    game: options.Game = None,
-    ply: Annotated[int | None, typer.Option(metavar="N", help="Only the position after this ply.")] = None,
-    move: options.MoveName = None,
-    position: options.PositionText = None,
-    player: options.Player = None,
-    seconds: Annotated[
-        float | None, typer.Option(metavar="S", help="The time for each game or position. Default: 10.")
-    ] = None,
-    nodes: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="In its place, the positions to search: the same answer everywhere."),
-    ] = None,
-    puzzles: Annotated[
-        bool, typer.Option("--puzzles", help="Find positions with one winning move; -o then gets those.")
-    ] = False,
-    format: options.TextOrJson = "text",
-    out: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="OUT", help="Write the games with the analysis as notes."),
-    ] = None,
-    to: options.To = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Games at a time. Default: one a core.")
-    ] = None,
-    language: options.Language = None,
+    paths: Annotated[list[str] | None, options.argument("PATH...", options.PATHS_HELP)] = None,
+    game: Annotated[int | None, _what("N", "Analyse only the Nth game. Default: every game.")] = None,
+    ply: Annotated[int | None, _what("N", _PLY_HELP)] = None,
+    move: Annotated[str | None, _what("NUMBER", _MOVE_HELP)] = None,
+    position: Annotated[str | None, _what("TEXT", _POSITION_HELP)] = None,
+    player: Annotated[str | None, _what("NAME", _PLAYER_HELP)] = None,
+    puzzles: Annotated[bool, _what(None, _PUZZLES_HELP, "--puzzles")] = False,
+    seconds: Annotated[float | None, _search("S", "Seconds for each game or position. Default: 10.")] = None,
+    nodes: Annotated[int | None, _search("N", _NODES_HELP)] = None,
+    jobs: Annotated[int | None, _search("N", _JOBS_HELP, min=1)] = None,
+    format: Annotated[str, _output("text|json", "Print the report as text or as JSON.")] = "text",
+    out: Annotated[str | None, _output("OUT", _OUT_HELP, "--output", "-o")] = None,
+    to: Annotated[str | None, _output("FORMAT", _TO_HELP)] = None,
+    language: Annotated[str | None, _output("en|de|it", _LANGUAGE_HELP)] = None,
     *,
     reading: options.Reading,
 ) -> int:
-    """Show where a game was won, or the value of each move in a position.
+    """Find the mistakes in games, or evaluate the moves of a position.
+
+    For each game, prints up to five mistakes, each with a better line. For one position, prints the lead after each
+    legal move. The lead is White's final score less Black's, if both sides play perfectly. It is proven near the end
+    of a game, and estimated before that. Abande Libre and Abeo cannot be analysed.
+
+    With -o, also writes the games with the analysis as comments and variations. If -o names the input file, that
+    file is edited in place. With --puzzles the file gets the puzzles instead, and with --player it gets the
+    player's worst mistakes as exercises.
 
     Example: abandekit analyse records/rulebook-game.agn --seconds 1
     """
     is_json = choice("--format", format, "text", "json") == "json"
-    Budget.of(seconds, nodes)
-    language = language and parse_language(language)
-    if bool(paths) == (position is not None) or (game is not None and not paths):
-        raise AbandekitError("give either a PATH, with --game if you like, or a --position")
+    paths = paths or []
+    request = AnalysisRequest(game, ply, move, position, player, puzzles, seconds, nodes, language)
+    request.check(paths)
     if out == "-":
-        raise AbandekitError("the report goes to stdout, so -o needs a file")
-    is_one_position = ply is not None or move is not None
-    if is_one_position and not paths:
-        raise AbandekitError("--ply and --move need a PATH")
-    if player is not None and (is_one_position or puzzles or position is not None or game is not None):
-        raise AbandekitError(
-            "--player goes over all of a player's games, and takes no --game, --ply, --move, --position or --puzzles"
-        )
-    inputs = Inputs(paths or [], reading, out)
+        raise AbandekitError("the report is printed on stdout, so -o must name a file")
+    inputs = Inputs(paths, reading, out)
+    in_place = request.saves_in_place(paths, out, to, inputs.reader.output_is_input) if out else False
     if not is_compiled():
-        note("the kernel is not compiled, so the search is far slower; install again with a C compiler")
-    work = partial(
-        library.analyse, seconds=seconds, nodes=nodes, puzzles=puzzles, ply=ply, move=move, language=language
-    )
-    is_in_place = bool(
-        out and paths and len(paths) == 1 and is_same_file(file_on_disk(paths[0]), file_on_disk(out))
-    )
-    if (is_in_place or inputs.reader.output_is_input) and (
-        puzzles or to or is_one_position or player is not None or (game is not None and not is_in_place)
-    ):
-        raise AbandekitError(
-            f"this would leave out games or moves that {out} holds, or change its format; name another file"
-        )
+        note("the search is not compiled, so it is far slower; install a C compiler and reinstall abandekit")
     if player is not None:
-        summing_up = partial(
-            review,
-            inputs.records(),
-            player,
-            seconds=seconds,
-            nodes=nodes,
-            jobs=usable_jobs(jobs),
-            language=language,
-        )
-        return _of_player(summing_up, is_json, out, to) or inputs.status
-    subjects: Iterator[Subject]
-    if position is not None:
-        subjects = iter([start(reading.board or "", reading.rules or "", position)])
-        if not (reading.board or reading.rules):
-            note("the position is taken for one on the hex board; --board names another")
-    else:
-        subjects = (
-            inputs.records() if game is None and not is_one_position else iter([inputs.one_record(game)])
-        )
-    with (
-        ProgressBar("analysing") as bar,
-        closing(AnalysisReport(is_json, puzzles, is_one_position, bar)) as report,
-    ):
-        done = map(report.add, attempts(subjects, work, usable_jobs(jobs), report.show_progress))
-        if is_in_place:
-            save_edits([attempt.analysis.record for attempt in done if attempt.analysis])
+        return _review_player(request, inputs, usable_jobs(jobs), is_json, out, to)
+    with ProgressBar("analysing game 1") as bar, closing(_ReportPrinter(request, is_json, bar)) as printer:
+        subjects = _subjects(request, inputs)
+        outcomes = map(printer.add, request.analyse_all(subjects, usable_jobs(jobs), bar.update))
+        records = request.records_to_write(outcomes, in_place)
+        if in_place:
+            save_edits(list(records))
         elif out:
-            save_records(
-                _puzzles(done) if puzzles else _games(done, inputs), out, to, inputs.reader.output_is_input
-            )
+            records = records if puzzles else _if_all_readable(records, inputs)
+            save_records(records, out, to, inputs.reader.output_is_input)
         else:
-            for _ in done:
+            for _ in outcomes:
                 pass
-    return inputs.status or max(report.status, report.check.finish())
+    return inputs.status or max(printer.status, printer.check.finish())
 
 
-def _of_player(summing_up: Callable[..., Review], is_json: bool, out: str | None, to: str | None) -> int:
-    with ProgressBar("analysing") as bar:
-        summary = summing_up(progress=bar.update)
-    say((json.dumps(summary.as_dict()) if is_json else str(summary)).split("\n"))
-    for reason in summary.left_out:
-        note(f"not analysed: {reason}")
-    if out and not summary.exercises:
-        raise AbandekitError("there is no mistake to make an exercise of")
-    if out:
-        save_records(iter(summary.exercises), out, to, False)
-    return FINE if all(validate(analysis.record).valid for analysis in summary.analyses) else INVALID
+def _subjects(request: AnalysisRequest, inputs: Inputs) -> Iterable[Record | Position]:
+    """Return the games or the position that the options name."""
+    if request.position is None:
+        is_one_game = request.game is not None or request.names_a_ply
+        return [inputs.one_record(request.game)] if is_one_game else inputs.records()
+    board, rules = inputs.reading.board, inputs.reading.rules
+    position = start(board or "", rules or "", request.position)
+    if not (board or rules):
+        note("the position is assumed to be on the hex board", "name another board with {board}")
+    return [position]
 
 
-def _games(done: Iterator[Attempt], inputs: Inputs) -> Iterator[Record]:
-    """A game that has no analysis is written as it is."""
-    for subject, analysis, _ in done:
-        yield analysis.record if analysis else record_from(subject)
+def _if_all_readable(records: Iterable[Record], inputs: Inputs) -> Iterator[Record]:
+    """Yield the records. Then end the command if an input file was unreadable, so that no partial file is written."""
+    yield from records
     inputs.require_readable()
 
 
-def _puzzles(done: Iterator[Attempt]) -> Iterator[Record]:
-    found = [puzzle for attempt in done if attempt.analysis for puzzle in attempt.analysis.puzzles]
-    if not found:
-        raise AbandekitError("there is no puzzle to write")
-    yield from found
+def _review_player(
+    request: AnalysisRequest, inputs: Inputs, jobs: int, is_json: bool, out: str | None, to: str | None
+) -> int:
+    """Print the review of one player's games, write its exercises to `out`, and return the exit status."""
+    search = partial(review, seconds=request.seconds, nodes=request.nodes, language=request.language)
+    with ProgressBar("analysing") as bar:
+        summary = search(inputs.records(), request.player or "", jobs=jobs, progress=bar.update)
+    say((json.dumps(summary.as_dict()) if is_json else str(summary)).split("\n"))
+    for reason in summary.left_out:
+        note(f"not analysed: {reason}")
+    if out:
+        save_records(exercises_to_write(summary), out, to, False)
+    are_valid = all(validate(analysis.record).valid for analysis in summary.analyses)
+    return inputs.status if are_valid else INVALID
 
 
-class AnalysisReport:
-    """Prints each game's analysis as it comes, and keeps the exit status."""
+class _ReportPrinter:
+    """Prints the report on each game as soon as the game is analysed, and works out the exit status."""
 
-    def __init__(self, is_json: bool, has_puzzles: bool, is_one_position: bool, bar: ProgressBar) -> None:
-        self.is_json = is_json
-        self.has_puzzles = has_puzzles
-        self.is_one_position = is_one_position
-        self.bar = bar
-        self.in_puzzles: set[Position] = set()
+    def __init__(self, request: AnalysisRequest, is_json: bool, bar: ProgressBar) -> None:
+        self.request, self.is_json, self.bar = request, is_json, bar
         self.status = FINE
         self.check = GameCheck()
         self.games = 0
+        self.is_sign_explained = False
 
-    def show_progress(self, percent: int | None) -> None:
-        self.bar.label = f"analysing game {self.games + 1}"
-        self.bar.update(percent or 0, None if percent is None else 100)
-
-    def add(self, attempt: Attempt) -> Attempt:
-        subject, analysis, refusal = attempt
-        if analysis:
-            analysis = replace(analysis, puzzles=new_puzzles(analysis.puzzles, self.in_puzzles))
+    def add(self, outcome: AnalysisOutcome) -> AnalysisOutcome:
+        """Print a game's problems and its analysis, and return the outcome unchanged."""
+        subject, analysis, error = outcome
         record = record_from(subject)
-        is_valid = self.is_one_position or self.check.add(without_stale_notes(record))
-        if refusal:
-            complain(f"{game_name(subject)}: {refusal}" if isinstance(subject, Record) else refusal)
-        self.status = FAILED if refusal and is_valid else self.status
+        is_valid = self.request.names_a_ply or self.check.add(without_stale_notes(record))
+        reason = with_options(error.as_note()) if error else ""
+        if error:
+            complain(f"{game_name(subject)}: {reason}" if isinstance(subject, Record) else reason)
+            # For an invalid game, `check` already has the exit status.
+            self.status = FAILED if is_valid else self.status
         if self.is_json:
-            fields = analysis.as_dict() if analysis else {"positions": [], "error": refusal}
+            fields = analysis.as_dict() if analysis else {"positions": [], "error": reason}
             entry = {"file": record.origin.file or None, "index": record.origin.index or 1} | fields
             print("," if self.games else '{"games": [', json.dumps(entry), sep="\n ", end="")
         elif analysis:
-            say(self._lines(subject, analysis))
-        self.games += 1
+            self._print_text(subject, analysis)
         sys.stdout.flush()
-        return attempt._replace(analysis=analysis)
+        self.games += 1
+        self.bar.label = f"analysing game {self.games + 1}"
+        return outcome
 
-    def _lines(self, subject: Subject, analysis: Analysis) -> list[str]:
-        puzzles = puzzle_lines(analysis.puzzles) if self.has_puzzles else []
-        if isinstance(subject, Record) and not self.is_one_position:
-            return [game_name(subject), *(f"  {line}" for line in [*game_lines(analysis), *puzzles])]
-        return position_lines(analysis) + puzzles
+    def _print_text(self, subject: Record | Position, analysis: Analysis) -> None:
+        puzzles = puzzle_lines(analysis.puzzles) if self.request.puzzles else ()
+        if isinstance(subject, Position) or self.request.names_a_ply:
+            say([*position_lines(analysis), *puzzles])
+            return
+        lines = [*game_lines(analysis, explain_sign=not self.is_sign_explained), *puzzles]
+        say([game_name(subject), *(f"  {line}" for line in lines)])
+        self.is_sign_explained |= bool(analysis.mistakes)
 
     def close(self) -> None:
+        """Finish the JSON document, so that it is valid even if the command stops early."""
         if self.is_json:
             print("\n]}" if self.games else '{"games": []}')

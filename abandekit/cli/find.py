@@ -1,55 +1,55 @@
-"""abandekit find"""
+"""The command `abandekit find`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
-
-import typer
 
 from abandekit.archive import query
 from abandekit.cli import options
 from abandekit.cli.destination import is_stdout, save_records
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, remark
-from abandekit.records.record import Record, game_name
+from abandekit.records.record import Record
 from abandekit.support.notes import note
 from abandekit.support.wording import counted
+
+_condition = partial(options.option, section="Which games to find")
+
+_PLAYER_HELP = "A player's name contains these words. Give the option twice for games between two players."
+_RESULT_HELP = "The game has this result: 1-0, 0-1, 1/2-1/2, 0-0 or *."
+_SINCE_HELP = "The game was played in or after this day, month or year, such as 2026-07."
+_UNTIL_HELP = "The game was played in or before this day, month or year."
+_OPENING_HELP = "The game starts with these moves, such as 'd4 d5'."
+_SYMMETRIC_HELP = "With --opening, also accept the same moves rotated or mirrored."
+_POSITION_HELP = "The game reaches this position, or a rotated or mirrored form of it. Example: 'd4:B d5:W'."
+_UNIQUE_HELP = "If a game is recorded more than once, keep only the record with the most annotations."
 
 
 def find(
     paths: options.Paths,
-    player: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Words of a player's name. Twice for a pairing.")
-    ] = None,
-    event: Annotated[str | None, typer.Option(metavar="NAME", help="Words of the event's name.")] = None,
-    result: Annotated[str | None, typer.Option(metavar="R", help="1-0, 0-1, 1/2-1/2, 0-0 or *.")] = None,
-    on_board: Annotated[str | None, typer.Option(metavar="NAME", help="Only games on this board.")] = None,
-    since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="From this day, month or year on.")
-    ] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to this day, month or year.")] = None,
-    opening: Annotated[
-        str | None, typer.Option(metavar="MOVES", help="The first moves, such as 'd4 d5'.")
-    ] = None,
-    symmetric: Annotated[
-        bool, typer.Option("--symmetric", help="Take the opening turned or mirrored too.")
-    ] = False,
-    position: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A position reached in any order, turned or mirrored.")
-    ] = None,
-    unique: Annotated[
-        bool, typer.Option("--unique", help="Keep the fullest record of each game; name the rest.")
-    ] = False,
+    player: Annotated[list[str] | None, _condition("NAME", _PLAYER_HELP)] = None,
+    event: Annotated[str | None, _condition("NAME", "The event's name contains these words.")] = None,
+    result: Annotated[str | None, _condition("R", _RESULT_HELP)] = None,
+    on_board: Annotated[str | None, _condition("NAME", "The game is on this board, such as square.")] = None,
+    since: Annotated[str | None, _condition("DATE", _SINCE_HELP)] = None,
+    until: Annotated[str | None, _condition("DATE", _UNTIL_HELP)] = None,
+    opening: Annotated[str | None, _condition("MOVES", _OPENING_HELP)] = None,
+    symmetric: Annotated[bool, _condition(None, _SYMMETRIC_HELP, "--symmetric")] = False,
+    position: Annotated[str | None, _condition("TEXT", _POSITION_HELP)] = None,
+    unique: Annotated[bool, _condition(None, _UNIQUE_HELP, "--unique")] = False,
     out: options.Out = None,
     to: options.To = None,
     *,
     reading: options.Reading,
 ) -> int:
-    """Write the games that meet all the conditions.
+    """Search for games by player, event, date, opening or position.
+
+    Writes the games that meet all the given conditions to stdout, or to the file that -o names. Without a
+    condition, every game is written. A game with a syntax error is reported and left out.
 
     Example: abandekit find records/winter-cup --player "Club A" --result 1-0
     """
     inputs = Inputs(paths, reading, out)
-    tally = _Tally(inputs)
     games = query.find(
         inputs.whole_records(),
         player=player or [],
@@ -62,34 +62,20 @@ def find(
         symmetric=symmetric,
         position=position,
         unique=unique,
-        on_repeat=tally.repeat,
-        on_undated=tally.undated_game,
     )
-    save_records(
-        tally.counting(games, needs_every_file=not is_stdout(out)), out, to, inputs.reader.output_is_input
-    )
-    if tally.undated:
-        note(f"{counted(tally.undated, 'game')} left out for a missing, vague or ambiguous date")
-    if reading.board and not on_board:
-        note("--board names the board of records that name none; --on-board picks games by board")
-    remark(f"{tally.found:,} of {counted(inputs.reader.games, 'game')} found")
-    return inputs.status or (INVALID if inputs.unread else FINE)
+    found = 0
 
-
-class _Tally:
-    def __init__(self, inputs: Inputs) -> None:
-        self.inputs = inputs
-        self.found = self.undated = 0
-
-    def counting(self, games: Iterable[Record], needs_every_file: bool) -> Iterator[Record]:
+    def counted_games() -> Iterator[Record]:
+        nonlocal found
         for record in games:
-            self.found += 1
+            found += 1
             yield record
-        if needs_every_file or not self.inputs.reader.games:
-            self.inputs.require_readable()
+        # If an input file is unreadable, the games of the other files go to stdout, but no file is written.
+        if not is_stdout(out) or not inputs.reader.games:
+            inputs.require_readable()
 
-    def undated_game(self, record: Record) -> None:
-        self.undated += 1
-
-    def repeat(self, dropped: Record, kept: Record) -> None:
-        remark(f"dropped {game_name(dropped)}: it repeats {kept.origin.file}, game {kept.origin.index}")
+    save_records(counted_games(), out, to, inputs.reader.output_is_input)
+    if reading.board and not on_board:
+        note("--board is only the board to assume for records without a Board tag; to search, use --on-board")
+    remark(f"{found:,} of {counted(inputs.reader.games, 'game')} found")
+    return inputs.status or (INVALID if inputs.unread else FINE)

@@ -19,7 +19,7 @@ BOARDS = ["hex", "square", "snub"]
 
 @cache
 def true_lead(position):
-    """Plain minimax on the readable rules."""
+    """Return White's lead by plain minimax on the reference rules, without the kernel."""
     if position.over:
         return position.score.white - position.score.black
     return (max if position.turn == "white" else min)(
@@ -33,10 +33,11 @@ def last_plies(seed, board, count):
     return replace(record, plies=record.plies[-count:]).with_tags(Position=start, FirstMove=25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case", [case for case in ENDGAMES if case["in_hand"] <= 2], ids=lambda case: case["board"]
 )
-def test_endgames_of_another_solver(case):
+def test_proven_leads_agree_with_an_independent_solver(case):
     status, answer = run_json(
         "analyse", "--board", case["board"], "--position", case["position"], "--nodes", 3_000_000
     )
@@ -46,8 +47,11 @@ def test_endgames_of_another_solver(case):
 
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("nodes", [1, 40, 400, 10**6])
-def test_whatever_is_called_proven_is_true_on_any_budget(board, nodes):
-    for seed in range(6):
+@pytest.mark.parametrize(
+    "seeds", [[0], pytest.param(range(1, 6), marks=pytest.mark.slow)], ids=["one", "more"]
+)
+def test_a_proven_lead_is_true_on_any_budget(board, nodes, seeds):
+    for seed in seeds:
         record = last_plies(seed, board, 5)
         positions = list(record.positions())
         values = abandekit.analyse(record, nodes=nodes).positions
@@ -56,7 +60,7 @@ def test_whatever_is_called_proven_is_true_on_any_budget(board, nodes):
         assert set(moves) == {move.text for move in positions[0].legal_moves()}
         pairs = [
             *zip(positions, values, strict=True),
-            *((positions[0].play(move), own) for move, own in moves.items()),
+            *((positions[0].play(move), value) for move, value in moves.items()),
         ]
         for position, value in pairs:
             assert value.exact or nodes < 10**6
@@ -71,11 +75,13 @@ def is_puzzle(position):
     return len(moves) >= 3 and len(winning) == 1 and not position.play(winning[0]).over
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_evaluation_alone_is_near_the_proven_lead(board):
     errors, leads = [], []
     for seed in range(30):
-        position = next(own for own in played_record(seed, board=board).positions() if sum(own.hands) == 2)
+        positions = played_record(seed, board=board).positions()
+        position = next(position for position in positions if sum(position.hands) == 2)
         proven = abandekit.analyse(position, nodes=3 * 10**6).positions[0]
         guess = abandekit.analyse(position, nodes=1).positions[0]
         if proven.exact and not guess.exact:
@@ -91,6 +97,7 @@ def test_the_moves_of_a_position_are_looked_up_by_move_or_text():
         assert move in moves and moves[move] is moves[move.text] is moves.get(move)
 
 
+@pytest.mark.slow
 def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
     found = {"mistakes": 0, "puzzles": 0}
     for seed in range(40):
@@ -101,7 +108,9 @@ def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
         assert [mistake.ply for mistake in analysis.mistakes if mistake.mark == "??"] == changes
         leads = [*map(true_lead, record.positions())]
         assert all(
-            abs(leads[own.ply] - leads[own.ply - 1]) >= 2 for own in analysis.mistakes if own.mark == "?"
+            abs(leads[mistake.ply] - leads[mistake.ply - 1]) >= 2
+            for mistake in analysis.mistakes
+            if mistake.mark == "?"
         )
         for puzzle in analysis.puzzles:
             start, *line = puzzle.positions()
@@ -120,7 +129,9 @@ def test_mistakes_and_puzzles_are_those_that_plain_minimax_finds():
             )
         shown = {position for puzzle in analysis.puzzles for position in puzzle.positions()}
         assert set(filter(is_puzzle, record.positions())) <= shown
-        assert all(abandekit.validate(own, strict=True).valid for own in [analysis.record, *analysis.puzzles])
+        assert all(
+            abandekit.validate(written, strict=True).valid for written in [analysis.record, *analysis.puzzles]
+        )
         found = {kind: count + len(getattr(analysis, kind)) for kind, count in found.items()}
     assert min(found.values()) > 2
 
@@ -138,7 +149,7 @@ def test_the_annotated_record_keeps_the_authors_notes_and_can_be_analysed_again(
         )
         assert "[%eval" in ply.comment
     assert ["[%proven" in noted.plies[index].comment for index in (0, -1)] == [False, True]
-    assert any(ply.mark and ply.variations[-1].comment.startswith("Better was") for ply in noted.plies)
+    assert any(ply.mark and ply.variations[-1].comment.startswith("Better:") for ply in noted.plies)
 
 
 def test_each_game_is_analysed_as_far_as_it_can_be_and_none_is_lost(workspace):
@@ -150,25 +161,32 @@ def test_each_game_is_analysed_as_far_as_it_can_be_and_none_is_lost(workspace):
     games = json.loads(answers[0].stdout)["games"]
     assert answers[0].stdout == answers[1].stdout and answers[0].exit_code == 2
     assert [(game["index"], len(game["positions"])) for game in games] == [(1, 3), (2, 0), (3, 0), (4, 2)]
-    assert "and not Abeo" in answers[0].stderr and "and not Abande Libre" in games[2]["error"]
+    assert "not Abeo" in answers[0].stderr and "not Abande Libre" in games[2]["error"]
     assert [record.moves for record in abandekit.read("b.agn")] == [
         record.moves for record in abandekit.read("a.agn")
     ]
     assert run("analyze", "a.agn", "--game", 1, "--nodes", 500).exit_code == 1
 
 
-def test_the_budget_in_positions_is_kept_and_progress_is_told():
-    told = []
+def test_a_budget_in_nodes_is_kept_and_progress_is_reported():
+    calls = []
     analysis = abandekit.analyse(
-        one(" ".join(RULEBOOK)), nodes=50_000, progress=lambda *step: told.append(step)
+        one(" ".join(RULEBOOK)), nodes=50_000, progress=lambda *step: calls.append(step)
     )
-    assert 34_000 < analysis.nodes < 51_000 and told == sorted(set(told)) and len(told) > 20
+    assert 34_000 < analysis.nodes < 51_000 and calls == sorted(set(calls)) and len(calls) > 20
 
 
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        ([], "either a PATH"),
+        ([], "give either files of games or --position"),
+        (["records/annotated.agn", "--position", "d4:B white"], "give either files of games or --position"),
+        (["--position", "d4:B white", "--ply", 1], "leave out --game, --ply and --move"),
+        (["records/annotated.agn", "--player", "A", "--puzzles"], "do not combine --player with"),
+        (["records/annotated.agn", "--ply", 1, "--move", "1."], "give either --ply or --move"),
+        (["records/annotated.agn", "--language", "xx"], "must be en, de or it"),
+        (["records/annotated.agn", "-o", "-"], "-o must name a file"),
+        (["records/winter-cup", "--player", "Club B", "--nodes", 1, "-o", "a.agn"], "no exercises"),
         (["records/annotated.agn", "--seconds", 1, "--nodes", 1], "either --seconds or --nodes"),
         (["records/annotated.agn", "--seconds", "nan"], "above 0"),
         (["records/annotated.agn", "--nodes", 0], "from 1"),
@@ -178,7 +196,7 @@ def test_the_budget_in_positions_is_kept_and_progress_is_told():
         (["--position", "e5:B white", "--rules", "abeo"], "not Abeo"),
     ],
 )
-def test_refusals(arguments, reason, workspace):
+def test_a_wrong_request_is_refused_and_writes_no_file(arguments, reason, workspace):
     result = run("analyse", *arguments)
     assert result.exit_code == 2 and reason in result.stderr and not list(workspace.glob("a.*"))
 
@@ -203,10 +221,26 @@ def test_ctrl_c_ends_a_long_search_and_leaves_no_file(jobs, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.agn"]
 
 
-def test_onto_its_own_file_only_the_analysed_game_changes(workspace):
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["a.agn", "--puzzles"],
+        ["a.agn", "--ply", 1],
+        ["a.agn", "--player", "A"],
+        ["a.agn", "--to", "json"],
+        ["a.agn", "records/annotated.agn", "--game", 1],
+    ],
+)
+def test_an_input_file_is_not_replaced_by_less_than_its_games(arguments, workspace):
+    Path("a.agn").write_text(text := '[White "A"] d4 d5 *')
+    result = run("analyse", *arguments, "--nodes", 9, "-o", "a.agn")
+    assert result.exit_code == 2 and "name another file with -o" in result.stderr
+    assert Path("a.agn").read_text() == text
+
+
+def test_saving_in_place_changes_only_the_analysed_game(workspace):
     others = "% mine\nC3 ? *\n\n"
     Path("a.agn").write_text(f"{others}d4 ?  d5 *\n")
-    assert run("analyse", "a.agn", "--puzzles", "--nodes", 9, "-o", "a.agn").exit_code == 2
     assert run("analyse", "a.agn", "--game", 2, "--nodes", 9, "-o", "a.agn").exit_code == 1
     assert Path("a.agn").read_text().startswith(others + "{[%eval") and not list(workspace.glob("*.bak"))
 
@@ -218,18 +252,28 @@ def test_a_proof_is_not_shown_once_the_moves_before_it_have_changed(workspace):
         assert ("proven" in Path("a.svg").read_text()) == is_shown
 
 
-def test_an_unfinished_game_gets_a_verdict_on_its_last_position():
+def test_the_report_gives_each_mistake_in_one_line_and_explains_the_sign_once():
+    game = " ".join(RULEBOOK) + " 1-0\n\n"
+    text = run("analyse", "-", "--nodes", 300_000, "--jobs", 1, "--language", "de", stdin=game * 2).stdout
+    estimated = "6... c5? (0.0 → +2.8, estimated). Better: 6... d4-e3 7. b4-c4 f3 8. e5 b4."
+    assert text.count(f"  {estimated} A likely mistake, searched 6 plies deep.\n") == 2
+    assert text.count("  23... f3? (+1 → +3, proven). Better: 23... b3 24. c1 pass 25. b2 c3-b2.\n") == 2
+    assert text.count("+ means White is ahead") == 1
+
+
+def test_the_last_position_of_an_unfinished_game_is_evaluated():
     text = run("analyse", "-", "--nodes", 500_000, stdin=" ".join(RULEBOOK[:46])).stdout
-    assert "with Black to move, it is a proven win for White by 1. The best move is b3." in text
+    assert "Black is to move in the last position. Evaluation: a proven win for White by 1." in text
+    assert "The best move is b3." in text
 
 
-def test_the_authors_words_after_a_computed_line_stay():
+def test_a_persons_comment_after_a_computed_line_stays():
     record = played_record(3, greed=0)
     first = abandekit.analyse(record, nodes=20_000)
     index, plies = first.mistakes[0].ply - 1, list(first.record.plies)
     (better,) = plies[index].variations
     plies[index] = replace(plies[index], variations=(replace(better, comment_after="So then [%eval 99]"),))
-    # No mistake is found at the last pass, so this line goes.
+    # No mistake is found at the last pass, so the next analysis removes this line.
     plies[-1] = replace(
         plies[-1], variations=(abandekit.Variation(("pass",), "Better was [%computed]", "Done."),)
     )
@@ -238,14 +282,14 @@ def test_the_authors_words_after_a_computed_line_stay():
     assert not again.plies[-1].variations and "Done." in again.plies[-1].comment
 
 
-FAULTS = DATA / "analysis"
+CASES = DATA / "analysis"
 
 
 def test_an_estimate_is_never_compared_with_a_proof():
-    analysis = abandekit.analyse(next(abandekit.read(FAULTS / "best-move-marked.agn")), nodes=5_000_000)
-    assert analysis.mistakes and not any("23. a5?" in own.explanation for own in analysis.mistakes)
-    for own in analysis.mistakes:
-        assert own.before.exact == own.after.exact == (own.certainty == "proven")
+    analysis = abandekit.analyse(next(abandekit.read(CASES / "best-move-marked.agn")), nodes=5_000_000)
+    assert analysis.mistakes and not any("23. a5?" in mistake.explanation for mistake in analysis.mistakes)
+    for mistake in analysis.mistakes:
+        assert mistake.before.exact == mistake.after.exact == (mistake.certainty == "proven")
 
 
 def test_a_proven_loss_in_a_lost_game_is_marked():
@@ -254,32 +298,31 @@ def test_a_proven_loss_in_a_lost_game_is_marked():
 
 
 def test_a_quick_analysis_keeps_proofs_and_their_marks():
-    deep = abandekit.analyse(next(abandekit.read(FAULTS / "short-solution.agn")), nodes=1_500_000)
+    deep = abandekit.analyse(next(abandekit.read(CASES / "short-solution.agn")), nodes=1_500_000)
     first = next(value.ply for value in deep.positions if value.exact)
     quick = abandekit.analyse(deep.record, nodes=100)
-    assert quick.record.plies[first:] == deep.record.plies[first:] and "??" in [
-        own.mark for own in quick.mistakes
-    ]
-    stored = abandekit.analyse(next(abandekit.read(FAULTS / "deeper-analysis.agn")), nodes=20_000)
+    assert quick.record.plies[first:] == deep.record.plies[first:]
+    assert "??" in [mistake.mark for mistake in quick.mistakes]
+    stored = abandekit.analyse(next(abandekit.read(CASES / "deeper-analysis.agn")), nodes=20_000)
     assert abandekit.dumps(stored.record).count("%proven") == 9
 
 
-def test_notes_go_from_the_move_that_was_corrected(workspace):
-    old = next(abandekit.read(FAULTS / "stale-analysis.agn"))
+def test_computed_annotations_are_dropped_from_a_corrected_move_on(workspace):
+    old = next(abandekit.read(CASES / "stale-analysis.agn"))
     new = abandekit.analyse(one(" ".join(RULEBOOK)), nodes=300_000).record.with_move(34, "e1")
     for record in (old, new):
         abandekit.render(record, "a.md")
         before, after_it = Path("a.md").read_text(encoding="utf-8").split("17. e1")
-        assert before.count("\\[") > 30 and "\\[" not in after_it and "Better was" not in after_it
+        assert before.count("\\[") > 30 and "\\[" not in after_it and "Better" not in after_it
         assert abandekit.validate(record.with_tags(Result=None, Score=None)).valid
 
 
-def test_each_puzzle_comes_once(workspace):
-    run("analyse", FAULTS / "same-puzzle-twice.agn", "--nodes", 500_000, "--puzzles", "-o", "a.agn")
+def test_a_puzzle_that_occurs_in_two_games_is_written_once(workspace):
+    run("analyse", CASES / "same-puzzle-twice.agn", "--nodes", 500_000, "--puzzles", "-o", "a.agn")
     assert [puzzle.tags["Difficulty"] for puzzle in abandekit.read("a.agn")] == ["easy"]
 
 
-def test_a_ply_or_move_gives_what_its_position_does(workspace):
+def test_a_ply_a_move_and_a_position_string_give_the_same_report(workspace):
     ways = [["records/rulebook-game.agn", "--ply", 16], ["records/rulebook-game.agn", "--move", "8."]]
     answers = [run("analyse", *way, "--nodes", 9000) for way in [*ways, ["--position", after(RULEBOOK[:16])]]]
     assert len({answer.stdout for answer in answers}) == 1 and "hex board" in answers[-1].stderr
@@ -292,19 +335,19 @@ def test_one_players_games_are_summed_up(workspace):
     exercises = list(abandekit.read("exercises.agn"))
     assert summary["player"] == "Club B" and len(exercises) == len(summary["worst"]) > 1
     assert sum(phase["mistakes"] for phase in summary["phases"]) >= len(exercises)
-    for exercise, moment in zip(exercises, summary["worst"], strict=True):
+    for exercise, mistake in zip(exercises, summary["worst"], strict=True):
         assert exercise.tags[next(exercise.positions()).turn.title()] == "Club B"
         assert (
-            exercise.moves[0].text == moment["better"][0] and abandekit.validate(exercise, strict=True).valid
+            exercise.moves[0].text == mistake["better"][0] and abandekit.validate(exercise, strict=True).valid
         )
     assert "give the whole name" in run(*arguments, "club").stderr
-    assert "the nearest is Club B" in run(*arguments, "Clbu B").stderr
+    assert "the nearest name is Club B" in run(*arguments, "Clbu B").stderr
 
 
-def test_a_better_line_that_the_author_has_changed_is_neither_lost_nor_believed():
+def test_a_better_line_that_the_author_has_changed_is_kept_but_not_trusted():
     text = abandekit.dumps(abandekit.analyse(one(" ".join(RULEBOOK)), nodes=300_000).record)
     line = re.search(r"(?s)23\.\.\. b3(\s+\{.*?\})([^()]*)\)", text)
     longer = abandekit.analyse(one(text.replace(line[0], f"{line[0][:-1]} pass)")), nodes=300_000).record
-    assert [len(own.plies) for own in longer.plies[46].variations] == [6]
+    assert [len(variation.plies) for variation in longer.plies[46].variations] == [6]
     wrong = abandekit.analyse(one(text.replace(line[0], f"23... a1{line[1]})")), nodes=100)
-    assert "a1" not in [own.better[0].text for own in wrong.mistakes]
+    assert "a1" not in [mistake.better[0].text for mistake in wrong.mistakes]

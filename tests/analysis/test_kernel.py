@@ -1,4 +1,4 @@
-"""The kernel against the readable rules, and compiled against interpreted."""
+"""The kernel must agree with the reference rules in `rules/`, whether it is compiled or interpreted."""
 
 import json
 import pickle
@@ -37,6 +37,7 @@ def fields(state):
 
 
 def perft(states, depth):
+    """Return the number of legal lines of `depth` plies from `states[depth]`. The other states are scratch space."""
     state, child = states[depth], states[depth - 1]
     count, total = state.list_moves(), 0
     if depth == 1:
@@ -95,10 +96,11 @@ def test_the_kernels_replay_stops_and_ends_as_the_rules_do(board, seed, has_slip
     assert [fast.play(move) for move in fast.legal_moves()] == [end.play(move) for move in end.legal_moves()]
 
 
-def test_a_variation_is_left_to_the_rules():
+def test_an_illegal_variation_is_found_although_the_kernel_replays_only_the_main_line():
     assert not abandekit.validate(played_record(1).with_variation(3, ["z9"])).valid
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not is_compiled(), reason="the kernel is not compiled")
 def test_the_source_gives_the_same_answers_as_the_compiled_kernel(tmp_path):
     copy_without_compiled_kernel(tmp_path)

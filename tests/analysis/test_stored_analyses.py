@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit.records.computed import without_stale_notes
+from abandekit.records.computed import RELEASED_HEADINGS, heading, without_stale_notes
+from abandekit.support.languages import in_language, languages
 from tests.support import DATA, RECORDS, one
 
 STORED_HEADINGS = {"en": "Better was", "de": "Besser war", "it": "Era meglio"}
@@ -25,6 +26,12 @@ def stored_text(language):
 
 def annotated_plies(record):
     return [number for number, ply in enumerate(record.plies, 1) if ply.mark or ply.variations]
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_heading_of_each_catalogue_is_listed_for_later_releases(language):
+    with in_language(language):
+        assert heading("").removesuffix(" [%computed]") in RELEASED_HEADINGS
 
 
 @each_language
@@ -58,4 +65,4 @@ def test_a_line_with_a_reworded_heading_stays_with_its_mark(language):
 @each_language
 def test_a_stored_heading_is_shown_in_the_language_of_the_output(language, workspace):
     abandekit.render(one(stored_text(language)), "a.md", language="en")
-    assert Path("a.md").read_text(encoding="utf-8").count("Better") == len(MISTAKES)
+    assert Path("a.md").read_text(encoding="utf-8").count("Better:") == len(MISTAKES)

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 import abandekit
-from abandekit.archive import repeats
 from abandekit.rules.replay import variant_in
+from abandekit.support.notes import collected_notes
 from tests.players import VARIANTS, played_record
 from tests.support import after, run
 
@@ -15,6 +17,7 @@ ARCHIVE = """
 
 
 def rounds(*flags, text=ARCHIVE):
+    """Run `find`, and return the Round tags of the games that it finds, joined into one string."""
     result = run("find", "-", *flags, stdin=text)
     assert result.exit_code == 0
     return "".join(record.tags["Round"] for record in abandekit.parse(result.stdout))
@@ -40,20 +43,29 @@ def rounds(*flags, text=ARCHIVE):
         (["--unique"], "123"),
     ],
 )
-def test_conditions(flags, found):
+def test_each_condition_selects_its_games(flags, found):
     assert rounds(*flags) == found
 
 
-@pytest.mark.parametrize("in_memory", [1, 1000])
-def test_of_repeats_the_annotated_one_is_kept_and_the_others_are_named(in_memory, monkeypatch):
-    monkeypatch.setattr(repeats, "MOST_IN_MEMORY", in_memory)
+def test_unique_keeps_the_annotated_record_and_names_each_dropped_record():
     result = run("find", "-", "--unique", stdin=ARCHIVE * 2)
     _, second, third, annotated = abandekit.parse(ARCHIVE)
     assert abandekit.parse(result.stdout) == [annotated, second, third]
-    assert "<stdin>, game 1 (Club Peña vs Club 1): it repeats <stdin>, game 4" in result.stderr
+    assert "<stdin>, game 1 (Club Peña vs Club 1), because it repeats <stdin>, game 4" in result.stderr
+    assert re.findall(r"dropped <stdin>, game (\d)", result.stderr) == ["1", "5", "6", "7", "8"]
 
 
-def test_two_players_are_two_sides():
+def test_one_note_counts_the_games_that_are_left_out_for_their_dates():
+    text = ARCHIVE + "\nd4 *"
+    with collected_notes() as notes:
+        assert len(list(abandekit.find(abandekit.parse(text), since="2025-06"))) == 3
+    assert [note.text for note in notes] == [
+        "2 games left out, because the date is missing, too vague or ambiguous"
+    ]
+    assert run("find", "-", "--since", "2025-06", stdin=text).stderr.count(notes[0].text) == 1
+
+
+def test_two_names_must_match_different_players():
     text = '[Round "1"] [White "Red Blue"] [Black "Green"] d4 * [Round "2"] [White "Blue"] [Black "Red"] d4'
     assert rounds("--player", "Red", "--player", "Blue", text=text) == "2"
 
@@ -64,7 +76,7 @@ def test_an_opening_under_symmetry():
 
 
 def automorphisms(board, cells):
-    """Every relabelling of `cells` that keeps all links, found by search and not from the board's geometry."""
+    """Return every relabelling of `cells` that keeps all links. They are found by search, not from the geometry."""
     linked = {cell: set() for cell in cells}
     for first, second in board.links(cells):
         linked[first].add(second)
@@ -119,7 +131,7 @@ def test_a_turn_that_breaks_the_snub_boards_links_is_no_symmetry():
 @pytest.mark.parametrize(
     "flags", [["--position", "z9:B"], ["--since", "01/02/2026"], ["--opening", "hello"], ["--result", "2"]]
 )
-def test_conditions_that_make_no_sense(flags):
+def test_an_invalid_condition_is_refused(flags):
     assert run("find", "-", *flags, stdin=ARCHIVE).exit_code == 2
 
 

@@ -4,8 +4,8 @@ import io
 import pytest
 
 import abandekit
-from abandekit.archive.counts import Results, standard_line
-from abandekit.archive.query import line_shape
+from abandekit.archive.counts import Results, canonical_line
+from abandekit.archive.query import symmetry_key
 from abandekit.rules.replay import variant_in
 from tests.players import VARIANTS, played_record
 from tests.support import run, run_json
@@ -36,13 +36,13 @@ def test_results_lengths_players_and_openings():
     )
     assert (counts(hexagon["white"]), counts(hexagon["black"])) == ((2, 1, 1), (1, 1, 2))
     assert hexagon["plies"] == {"shortest": 2, "median": 3, "mean": 2.7, "longest": 3}
-    assert {own["player"]: counts(own["all"]) for own in answer["players"]} == {
+    assert {row["player"]: counts(row["all"]) for row in answer["players"]} == {
         "=A": (1, 1, 1),
         "B": (0, 1, 2),
         "C": (2, 0, 0),
     }
     (centre,) = hexagon["openings"]
-    assert (counts(centre), [(own["move"], counts(own)) for own in centre["next"]]) == (
+    assert (counts(centre), [(node["move"], counts(node)) for node in centre["next"]]) == (
         (1, 1, 1),
         [("c3", (1, 1, 0))],
     )
@@ -59,17 +59,18 @@ def test_the_interval_is_wilsons():
 
 
 @pytest.mark.parametrize(("game", "board"), VARIANTS)
-def test_lines_are_merged_exactly_if_a_symmetry_maps_them_and_stay_playable(game, board):
+@pytest.mark.parametrize("games", [6, pytest.param(60, marks=pytest.mark.slow)])
+def test_symmetric_openings_share_one_legal_canonical_line(game, board, games):
     variant, names = variant_in(abandekit.start(board, game)), {}
-    for seed in range(60):
+    for seed in range(games):
         moves = tuple(played_record(seed, game, board, greed=0).moves[:4])
-        lines = [standard_line(variant, moves[:length]) for length in range(1, 5)]
+        lines = [canonical_line(variant, moves[:length]) for length in range(1, 5)]
         assert lines == [lines[-1][:length] for length in range(1, 5)]
-        standard = abandekit.Record.from_moves(lines[-1], {"Game": game, "Board": board})
-        assert abandekit.validate(standard).valid
-        assert line_shape(variant.board, standard.moves) == line_shape(variant.board, moves)
+        canonical = abandekit.Record.from_moves(lines[-1], {"Game": game, "Board": board})
+        assert abandekit.validate(canonical).valid
+        assert symmetry_key(variant.board, canonical.moves) == symmetry_key(variant.board, moves)
         for length, line in enumerate(lines, 1):
-            assert names.setdefault(line_shape(variant.board, moves[:length]), line) == line
+            assert names.setdefault(symmetry_key(variant.board, moves[:length]), line) == line
 
 
 def test_one_players_results_and_openings_are_from_their_side():
@@ -88,7 +89,7 @@ def test_one_players_results_and_openings_are_from_their_side():
         1,
         1,
     )
-    assert [(own["games"], own["wins"]) for own in board["openings"] + board["openings_as_black"]] == [
+    assert [(node["games"], node["wins"]) for node in board["openings"] + board["openings_as_black"]] == [
         (1, 1),
         (2, 1),
     ]

@@ -1,10 +1,11 @@
-"""The search's speed, strength and accuracy: python -m tests.benchmarks.analysis
+"""Measures the search's speed, playing strength and accuracy: python -m tests.benchmarks.analysis
 
-See docs/benchmarks.md.
+docs/benchmarks.md explains the measurements and has the results.
 """
 
 import argparse
 import json
+import math
 import random
 import subprocess
 import sys
@@ -12,12 +13,12 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from statistics import mean, median, quantiles
 
 import abandekit
-from abandekit.analysis.engine import Budget, Engine
+from abandekit.analysis.engine import Budget, Engine, mover_sign
 from abandekit.rules.replay import variant_in
 from tests.benchmarks.speed import ABANDEKIT, medians
 from tests.benchmarks.tune import BOARDS, plain_weights
@@ -26,14 +27,7 @@ from tests.support import DATA, RECORDS, conformance, copy_without_compiled_kern
 
 NODES_A_MOVE = 100_000
 RANDOM_PLIES = 4
-SECONDS_A_MOVE = 0.1
 CLOSE_GAMES = DATA / "close-games.agn"
-MOVER = """
-import json, sys, abandekit
-for line in sys.stdin:
-    board, text, seconds = json.loads(line)
-    print(abandekit.analyse(abandekit.start(board, position=text), seconds=seconds).positions[0].best, flush=True)
-"""
 TIMED_ANALYSIS = """
 import sys, time, abandekit
 analyse, records = abandekit.analyse, list(abandekit.read(sys.argv[1]))
@@ -44,7 +38,7 @@ print(nodes / (time.process_time() - started))
 
 
 def rate():
-    """Over the whole of `analyse`, on one game of each board."""
+    """Print how many positions `analyse` searches in a second, on one game of each board, and its time and memory."""
     with tempfile.TemporaryDirectory() as scratch:
         abandekit.write(
             [played_record(1, board=board) for board in BOARDS], games := Path(scratch, "games.agn")
@@ -63,14 +57,14 @@ def rate():
 
 
 def endgames():
-    """As `analyse --position` does it, with the proof's own time."""
+    """Print how many test endgames `analyse` proves in ten seconds, and how long the proofs alone take."""
     times, proven = [], 0
     for case in conformance("endgames.jsonl"):
         position = abandekit.start(case["board"], position=case["position"])
         (value,) = abandekit.analyse(position, seconds=10).positions
         proven += value.exact
         engine, started = Engine(variant_in(position), Budget.of(600, None)), time.perf_counter()
-        lead = engine.prove(position, 0, engine.end).lead * (1 if position.turn == "white" else -1)
+        lead = engine.prove(position, 0, engine.deadline).lead * mover_sign(position)
         times.append(time.perf_counter() - started)
         assert lead == case["lead"] and (value.lead == lead or not value.exact), case
     print(
@@ -79,17 +73,18 @@ def endgames():
 
 
 def searcher(position, weights=None):
-    """A player with a table of its own, that searches so many positions a move."""
+    """Return a function that searches NODES_A_MOVE positions, and keeps its transposition table between calls."""
     engine = Engine(variant_in(position), Budget.of(None, 4 * NODES_A_MOVE), weights)
 
     def find(position):
-        return engine.estimate(position, engine.end._replace(node=engine.search.nodes + NODES_A_MOVE))
+        return engine.estimate(position, engine.deadline._replace(node=engine.search.nodes + NODES_A_MOVE))
 
     return find
 
 
 def greedy_move(rng, position):
-    sign = 1 if position.turn == "white" else -1
+    """Return a move that gives the best score at once."""
+    sign = mover_sign(position)
     scores = {move: position.play(move).score for move in position.legal_moves()}
     return max(scores, key=lambda move: (sign * (scores[move].white - scores[move].black), rng.random()))
 
@@ -102,7 +97,7 @@ def opening(rng, board):
 
 
 def match_game(opponent, number):
-    """The tuned search's points. Two games in a row have the same opening, with colours swapped."""
+    """Play a game, and return the tuned search's points. Each pair of games has one opening, with colours swapped."""
     rng, side = random.Random(f"match {number // 2}"), ("white", "black")[number % 2]
     position = opening(rng, BOARDS[number // 2 % len(BOARDS)])
     tuned, plain = searcher(position), searcher(position, plain_weights())
@@ -117,6 +112,7 @@ def match_game(opponent, number):
 
 
 def matches():
+    """Print the tuned search's score against a greedy player, and against the search with untuned weights."""
     with ProcessPoolExecutor() as pool:
         for opponent in ("greedy", "plain"):
             points = list(pool.map(partial(match_game, opponent), range(200)))
@@ -126,16 +122,20 @@ def matches():
 
 
 def errors_in_game(number):
-    """For each position, the pieces in hand, the estimate, and its proof or else the lead with which the game ended."""
+    """Let the search play itself, and return a row for each position.
+
+    A row has the pieces in hand, the estimated lead, the true lead, and whether the true lead is proven. Where it is
+    not proven, the lead with which the game ended takes its place.
+    """
     position = opening(random.Random(f"errors {number}"), BOARDS[number % len(BOARDS)])
     find, rows = searcher(position), []
     prover = Engine(variant_in(position), Budget.of(None, 10**9))
     while not position.over:
-        found, sign = find(position), 1 if position.turn == "white" else -1
-        limit = prover.end._replace(node=prover.search.nodes + 50 * NODES_A_MOVE)
-        proof = prover.prove(position, found.lead, limit) if 0 < sum(position.hands) <= 4 else None
-        rows.append((sum(position.hands), sign * found.lead, proof and sign * proof.lead))
-        position = position.play(found.move)
+        result, sign = find(position), mover_sign(position)
+        deadline = prover.deadline._replace(node=prover.search.nodes + 50 * NODES_A_MOVE)
+        proof = prover.prove(position, result.lead, deadline) if 0 < sum(position.hands) <= 4 else None
+        rows.append((sum(position.hands), sign * result.lead, proof and sign * proof.lead))
+        position = position.play(result.move)
     final = position.score.white - position.score.black
     return [
         (hands, lead, final if proof is None else proof, proof is not None) for hands, lead, proof in rows
@@ -143,22 +143,14 @@ def errors_in_game(number):
 
 
 def estimates():
+    """Print how far the estimates are from the true leads, grouped by the number of pieces in hand."""
+    names = {4: "1 to 4", 12: "5 to 12", 24: "13 to 24", math.inf: "25 or more"}
     groups = defaultdict(list)
     with ProcessPoolExecutor() as pool:
-        for hands, lead, truth, is_proof in (
-            row for rows in pool.map(errors_in_game, range(90)) for row in rows
-        ):
-            if is_proof or hands > 4:
-                name = (
-                    "1 to 4"
-                    if is_proof
-                    else "5 to 12"
-                    if hands <= 12
-                    else "13 to 24"
-                    if hands <= 24
-                    else "25 or more"
-                )
-                groups[name].append((lead, truth))
+        for rows in pool.map(errors_in_game, range(90)):
+            for hands, lead, truth, is_proof in rows:
+                if is_proof or hands > 4:
+                    groups[next(name for most, name in names.items() if hands <= most)].append((lead, truth))
     for name, pairs in groups.items():
         errors = [abs(lead - truth) for lead, truth in pairs]
         clear = [lead * truth > 0 for lead, truth in pairs if abs(lead) >= 2]
@@ -168,73 +160,28 @@ def estimates():
         )
 
 
-def marks_of(python, nodes):
-    """Each mark in the close games, by its game and ply."""
-    command = [
-        python,
-        "-I",
-        "-m",
-        "abandekit",
-        "analyse",
-        CLOSE_GAMES,
-        "--nodes",
-        str(nodes),
-        "--format",
-        "json",
-    ]
+def mistakes_found(nodes):
+    """Return the mistakes that `analyse` finds in the close games, by game number and ply."""
+    command = [*ABANDEKIT, "analyse", CLOSE_GAMES, "--nodes", str(nodes), "--format", "json"]
     games = json.loads(subprocess.check_output(command))["games"]
     return {(game["index"], mistake["ply"]): mistake for game in games for mistake in game["mistakes"]}
 
 
-def marks(other):
-    for name, python in [("this", sys.executable), *([("the other", other)] if other else [])]:
-        quick, deep = (marks_of(python, nodes) for nodes in (4_000_000, 32_000_000))
-        doubted = {place: own.get("certainty", "") for place, own in quick.items() if own["mark"] == "?"}
-        for certainty in sorted({"", *doubted.values()}):
-            places = [place for place in doubted if certainty in ("", doubted[place])]
-            print(
-                f"{name}, {certainty or 'all'}: {sum(place in deep for place in places)} of {len(places)} ? stay"
-            )
-
-
-def duel_game(other, number):
-    """This release's points against another. Each is a process of its own, asked for one move at a time."""
-    rng, side = random.Random(f"duel {number // 2}"), ("white", "black")[number % 2]
-    position = opening(rng, BOARDS[number // 2 % len(BOARDS)])
-    while not position.over:
-        mover = mover_in(sys.executable if position.turn == side else other)
-        print(json.dumps([position.board, str(position), SECONDS_A_MOVE]), file=mover.stdin, flush=True)
-        position = position.play(mover.stdout.readline().strip())
-    points = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}[position.result]
-    return points if side == "white" else 1 - points
-
-
-@cache
-def mover_in(python):
-    return subprocess.Popen(
-        [python, "-I", "-c", MOVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    )
-
-
-def duel(other):
-    if not other:
-        return print("the duel needs --against")
-    with ProcessPoolExecutor() as pool:
-        points = list(pool.map(partial(duel_game, other), range(200)))
-    return print(
-        f"against the other: {mean(points):.1%}, +{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
-    )
+def marks():
+    """Print how many of the moves that are marked `?` are still marked by a search that is eight times longer."""
+    quick, deep = mistakes_found(4_000_000), mistakes_found(32_000_000)
+    marked = {move: mistake["certainty"] for move, mistake in quick.items() if mistake["mark"] == "?"}
+    for certainty in ("all", "proven", "clear", "likely"):
+        moves = [move for move in marked if certainty in ("all", marked[move])]
+        print(f"{certainty}: {sum(move in deep for move in moves)} of {len(moves)} marks are confirmed")
 
 
 def main():
-    alone, compared = (rate, endgames, matches, estimates), (marks, duel)
-    parts = {part.__name__: part for part in alone + compared}
+    parts = {part.__name__: part for part in (rate, endgames, matches, estimates, marks)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=parts, default=parts)
-    parser.add_argument("--against", metavar="PYTHON", help="the Python of an install of another release")
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        parts[name](*([arguments.against] if parts[name] in compared else []))
+    for name in parser.parse_args().only:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
-"""Fit the evaluation's weights, and write abandekit/analysis/weights.json: python -m tests.benchmarks.tune
+"""Fits the weights of the evaluation function: python -m tests.benchmarks.tune
 
-The program plays itself. Each position is to be valued as the searches that follow it say, and near the end
-as it is proven. The weights are fitted to that by least squares, and the next round plays with them.
+The program plays games against itself. Each position gets a target value, which blends the position's search result
+with the targets of the later positions. Near the end of a game the target is the proven lead. The weights are fitted
+to the targets by least squares, and the next round of games is played with the new weights. The final weights are
+written to abandekit/analysis/weights.json.
 """
 
 import argparse
@@ -20,41 +22,48 @@ from abandekit.rules.replay import variant_in
 from tests.support import ROOT
 
 BOARDS = ("hex", "square", "snub")
-# How much a position's target takes from the next one's, rather than from its own search.
-LATER = 0.75
+# This fraction of a position's target comes from the next position's target. The rest comes from searching it.
+FROM_NEXT_POSITION = 0.75
 RANDOM_PLIES, CHANCE_OF_RANDOM = 4, 0.12
 RIDGE = 10
 
 
 def plain_weights():
-    """Score plus pieces in hand."""
+    """Return the untuned weights, which count only each side's score and pieces in hand."""
     side = [POINT if name in ("points", "pieces in hand") else 0 for name in FEATURES]
     return [[*side, *(-weight for weight in side), 0] for _ in set(PHASES)]
 
 
 def self_play(board, weights, nodes, seed):
-    """For each position of one game: its phase, its features and its target."""
+    """Play one game, and return a row for each position: its phase, its target and its features."""
     rng, position, plies = random.Random(seed), abandekit.start(board), []
     engine = Engine(variant_in(position), Budget.of(None, 20 * nodes), weights)
     while not position.over:
-        engine.end = engine.end._replace(node=engine.search.nodes + 10 * nodes)
-        found = engine.estimate(position, engine.share(0.1))
+        engine.deadline = engine.deadline._replace(node=engine.search.nodes + 10 * nodes)
+        result = engine.estimate(position, engine.share(0.1))
         if sum(position.hands) <= 2:
-            found = engine.prove(position, found.lead, engine.end) or found
+            result = engine.prove(position, result.lead, engine.deadline) or result
         engine.evaluation.of(engine.root)
         is_random = len(plies) < RANDOM_PLIES or rng.random() < CHANCE_OF_RANDOM
-        plies.append((PHASES[sum(position.hands)], list(engine.evaluation.features), found, is_random))
-        position = position.play(rng.choice(position.legal_moves()) if is_random else found.move)
+        plies.append((PHASES[sum(position.hands)], list(engine.evaluation.features), result, is_random))
+        position = position.play(rng.choice(position.legal_moves()) if is_random else result.move)
     rows, target = [], None
-    for phase, features, found, is_random in reversed(plies):
-        stands_alone = found.exact or is_random or target is None
-        target = found.lead if stands_alone else (1 - LATER) * found.lead - LATER * target
+    for phase, features, result, is_random in reversed(plies):
+        stands_alone = result.exact or is_random or target is None
+        target = (
+            result.lead
+            if stands_alone
+            else (1 - FROM_NEXT_POSITION) * result.lead - FROM_NEXT_POSITION * target
+        )
         rows.append([phase, target, *features])
     return rows
 
 
 def fitted(rows):
-    """Where the games say little, a weight stays near that of the plain evaluation."""
+    """Return the fitted weights and the mean error for each phase.
+
+    This is ridge regression: a weight stays near its untuned value if the games give little evidence about it.
+    """
     weights, errors = [], []
     for phase, plain in enumerate(numpy.array(plain_weights()) / POINT):
         targets, features = rows[rows[:, 0] == phase, 1], rows[rows[:, 0] == phase, 2:]
@@ -71,7 +80,7 @@ def main():
     parser.add_argument("--games", type=int, default=1500)
     parser.add_argument("--nodes", type=int, default=3000)
     parser.add_argument(
-        "--go-on", action="store_true", help="begin with today's weights, not with the plain ones"
+        "--go-on", action="store_true", help="start from the current weights instead of the untuned weights"
     )
     arguments = parser.parse_args()
     tuned = {}

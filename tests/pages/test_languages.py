@@ -1,9 +1,10 @@
-"""What is printed and published, in each language."""
+"""Translations: the catalogues are complete, and diagrams, printouts and sites use the chosen language."""
 
 import csv
 import re
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -18,11 +19,15 @@ from tests.catalogues import LOCALE, TEMPLATE, phrases, read
 from tests.support import DATA, PROGRAM, RULEBOOK, one, run, run_json
 
 OTHERS = languages()[1:]
-# Words that none of the inputs has, and that any English sentence of ours would give away.
+# Common English words that occur in none of the inputs. Any of them in the output shows an untranslated phrase.
 ENGLISH = re.compile(
     r"(?<![\w-])(?:the|and|to|of|in hand|White|Black|wins|[Rr]ound|"
     r"Player|Points|Table|After|Better|bye|not|vs|board|Game)(?![\w-])"
 )
+
+
+# Extracting the phrases from the source takes about a second.
+source_phrases = cache(phrases)
 
 
 def keys(catalog):
@@ -34,21 +39,23 @@ def arguments(text):
 
 
 def test_the_template_has_every_phrase():
-    assert keys(read(TEMPLATE)) == keys(phrases()), "run python -m tests.catalogues"
+    assert keys(read(TEMPLATE)) == keys(source_phrases()), "run python -m tests.catalogues"
 
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_a_catalogue_has_every_phrase_with_its_arguments(language):
     catalog = read(LOCALE / f"{language}.po")
-    assert keys(catalog) == keys(phrases())
+    assert keys(catalog) == keys(source_phrases())
     for message in (message for message in catalog if message.id):
-        codes, texts = ([own] if isinstance(own, str) else own for own in (message.id, message.string))
+        codes, texts = (
+            [forms] if isinstance(forms, str) else forms for forms in (message.id, message.string)
+        )
         assert all(texts) and not message.fuzzy, message.id
         assert set().union(*map(arguments, texts)) == set().union(*map(arguments, codes)), message.id
 
 
 def words_in(path):
-    """All that a reader can see or hear of a file."""
+    """Return all the text in a file that is shown, or that a screen reader speaks."""
     if path.suffix == ".pdf":
         return " ".join(page.extract_text() for page in PdfReader(path).pages)
     text = re.sub(r"(?s)<(script|style)\b.*?</\1>", "", path.read_text(encoding="utf-8-sig"))
@@ -59,7 +66,7 @@ def words_in(path):
 
 @pytest.fixture
 def event(workspace):
-    """An event without an English word, and with every kind of mishap."""
+    """An event that contains no English word, and has every kind of irregular game."""
     records = [
         record.without("comments").with_tags(Event="Pokal", Site=None)
         for record in abandekit.read("records/spring-swiss")
@@ -70,6 +77,7 @@ def event(workspace):
     return Path("event")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", OTHERS)
 def test_no_english_is_left(language, event):
     abandekit.event(event, language=language)
@@ -120,7 +128,7 @@ def test_no_english_is_left(language, event):
         for path in files
         if path.suffix in (".svg", ".html")
     )
-    assert "left out as invalid" in report.stderr and "Better was" in noted.stdout
+    assert "left out as invalid" in report.stderr and "Better:" in noted.stdout
 
 
 def test_dates_decimals_and_quotation_marks_follow_the_language(workspace):
@@ -179,26 +187,27 @@ def test_a_filled_scoresheet_reads_back(language, workspace):
 def test_an_analysis_in_one_language_is_replaced_by_one_in_another():
     record = one(" ".join(RULEBOOK))
     german = abandekit.analyse(record, nodes=300_000, language="de")
-    assert "Besser war" in abandekit.dumps(german.record) and "Better was" in german.mistakes[0].explanation
+    assert "Besser:" in abandekit.dumps(german.record) and "Better:" in german.mistakes[0].explanation
     again, fresh = (
-        abandekit.analyse(own, nodes=300_000, language="it").record for own in (german.record, record)
+        abandekit.analyse(game, nodes=300_000, language="it").record for game in (german.record, record)
     )
     assert again == fresh and "Besser" not in abandekit.dumps(again)
 
 
 def with_language(folder, code, translations):
-    """Runs a copy of the program that has one more catalogue."""
+    """Copy the program into `folder`, add a catalogue to the copy, and return a function that runs the copy."""
     shutil.copytree(LOCALE.parent, folder / "abandekit")
     text = TEMPLATE.read_text(encoding="utf-8")
-    for english, own in translations.items():
-        text = text.replace(f'msgid "{english}"\nmsgstr ""', f'msgid "{english}"\nmsgstr "{own}"')
+    for english, translation in translations.items():
+        text = text.replace(f'msgid "{english}"\nmsgstr ""', f'msgid "{english}"\nmsgstr "{translation}"')
     (folder / "abandekit" / "locale" / f"{code}.po").write_text(text, encoding="utf-8")
     return lambda *words: subprocess.run(
         [*PROGRAM, *words], cwd=folder, capture_output=True, text=True, check=False
     )
 
 
-def test_a_language_is_added_by_one_file_and_its_report_is_known_again(workspace):
+@pytest.mark.slow
+def test_one_catalogue_adds_a_language_and_its_standings_file_is_not_read_as_games(workspace):
     words = {"Black to move": "Zwart aan zet", "rank": "plaats", "player": "speler", "points": "punten"}
     program = with_language(workspace, "nl_BE", words)
     drawn = program("render", "--position", "d4:B d5:W black", "--language", "nl-be").stdout
@@ -208,9 +217,9 @@ def test_a_language_is_added_by_one_file_and_its_report_is_known_again(workspace
     assert program("pair", "records/autumn-open", "--dry-run").returncode == 0
 
 
-@pytest.mark.parametrize("slip", ["door {naam}", "door {name", "door", 'door "{name}"'])
-def test_a_translators_slip_is_named(slip, workspace):
-    program = with_language(workspace, "nl", {"notes by {name}": slip})
+@pytest.mark.parametrize("translation", ["door {naam}", "door {name", "door", 'door "{name}"'])
+def test_a_translation_with_wrong_arguments_is_reported(translation, workspace):
+    program = with_language(workspace, "nl", {"notes by {name}": translation})
     result = program("render", "records/article.agn", "--language", "nl")
     assert result.returncode == 2 and "nl.po is faulty" in result.stderr
 
