@@ -4,23 +4,22 @@ import webbrowser
 from threading import Thread
 from typing import Annotated
 
-import typer
-
+from abandekit.cli.options import argument, option
 from abandekit.cli.output import FINE, remark
 from abandekit.workbench import server
 
+_PORT_HELP = "The port to listen on. Default: the same port each time for this folder, if that port is free."
+
 
 def serve(
-    folder: Annotated[
-        str, typer.Argument(metavar="FOLDER", help="The event's folder, which may be empty.")
-    ] = ".",
-    port: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, max=65535, help="Default: the folder's usual one, if free."),
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the page in the browser.")] = True,
+    folder: Annotated[str, argument("FOLDER", "The folder of games or of the event. It may be empty.")] = ".",
+    port: Annotated[int | None, option("N", _PORT_HELP, min=0, max=65535)] = None,
+    browser: Annotated[bool, option(None, "Whether to open the page in your web browser.")] = True,
 ) -> int:
-    """Enter, check and mend the games of a folder in a browser.
+    """Enter and correct games, or run an event, in a web browser.
+
+    Starts the workbench, a web page that only this computer can reach, and prints its address. Whatever you
+    change on the page is saved at once in the files of FOLDER. Press Ctrl-C to stop.
 
     Example: abandekit serve records/winter-cup
     """
@@ -29,7 +28,7 @@ def serve(
         print(address, flush=True)
         remark("The workbench runs at this address until you press Ctrl-C.")
         if browser:
-            # Some browsers do not return until they are closed.
+            # With some browsers, webbrowser.open does not return until the browser is closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     server.serve(folder, port=port, on_ready=announce)

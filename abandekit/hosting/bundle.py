@@ -1,6 +1,8 @@
-"""Writing the workbench as static files.
+"""Writing a bundle.
 
-All but `index.html` and `offline.js` is the app: a folder named by its contents, so no browser mixes two bundles.
+A bundle consists of `index.html`, the service worker `offline.js`, and a folder with everything else, which this
+module calls the app. The app's name contains a digest of its files, as in `abandekit-3f2a9c01d4e7`. A browser
+therefore never mixes cached files of two different bundles.
 """
 
 import io
@@ -16,29 +18,33 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abandekit.hosting import parts
+from abandekit.hosting.in_browser import IN_A_BROWSER
 from abandekit.hosting.parts import Files
 from abandekit.support.errors import WriteError
 from abandekit.support.files import make_folder, write_file
 from abandekit.workbench.regions import whole_page
 
 _INDEX, _SERVICE_WORKER = "index.html", "offline.js"
-# How each of those two names its folder.
+# Finds the app's name in index.html or in offline.js.
 _APP = re.compile(r'(?:<script type="module" src="|^const BUNDLE = {"name": ")(abandekit-[0-9a-f]{12})')
 _SCRIPT = re.compile(r"abandekit/(\w+/static/\w+\.(?:js|css))")
 
 
 class Bundle(NamedTuple):
-    """The size in bytes, and whether Node.js was there to compile the sources."""
+    """A written bundle's size in bytes, and whether its Python sources were compiled, which needs Node.js."""
 
     size: int
     is_compiled: bool
 
 
 def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
-    """Write a bundle in the place of an earlier one. Other files in the folder stay."""
+    """Write a bundle into `folder`. An earlier bundle there is replaced, and other files stay.
+
+    `pyodide` is a folder with Pyodide's unpacked files. By default, Pyodide is downloaded with npm.
+    """
     earlier = _earlier_apps(folder)
     with tempfile.TemporaryDirectory() as scratch:
-        app = _gathered(pyodide, Path(scratch))
+        app = _app_files(pyodide, Path(scratch))
         if node := shutil.which("node"):
             app = _precompiled(app, node, Path(scratch, "app"))
     service_worker = app.pop(f"hosting/static/{_SERVICE_WORKER}")
@@ -47,10 +53,11 @@ def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
     digests = {file: f"sha256-{b64encode(sha256(app[file]).digest()).decode()}" for file in sorted(app)}
     name = f"abandekit-{sha256(ascii(digests).encode()).hexdigest()[:12]}"
     offline = f"const BUNDLE = {json.dumps({'name': name, 'files': digests})};\n".encode()
-    # Until the last of them is written, the folder holds the earlier bundle whole.
+    page = whole_page("hosted.html", base=f"{name}/", download=sum(sizes.values()), capabilities=IN_A_BROWSER)
+    # index.html is written last, so that it never refers to an app that is incomplete.
     written = {f"{name}/{file}": content for file, content in app.items()} | {
         _SERVICE_WORKER: offline + service_worker,
-        _INDEX: whole_page("hosted.html", base=f"{name}/", download=sum(sizes.values())).encode(),
+        _INDEX: page.encode(),
     }
     _write(folder, written)
     for old in earlier - {name}:
@@ -59,28 +66,33 @@ def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
 
 
 def _earlier_apps(folder: Path) -> set[str]:
-    """The folders of an earlier bundle there. Raises WriteError if one of our files' names is taken by another."""
+    """Return the names of the apps that an earlier bundle in this folder uses.
+
+    Raise WriteError if the folder has an index.html or an offline.js that does not belong to a bundle.
+    """
     names = set()
     for path in (folder / _INDEX, folder / _SERVICE_WORKER):
         if path.is_file():
-            if not (own := _APP.search(path.read_text(encoding="utf-8", errors="replace"))):
+            match = _APP.search(path.read_text(encoding="utf-8", errors="replace"))
+            if not match:
                 raise WriteError(
-                    f"{path} is not of a bundle, and would be replaced; name a folder of its own"
+                    f"{path} is not part of a bundle, and would be replaced; choose another folder"
                 )
-            names.add(own[1])
+            names.add(match[1])
     return names
 
 
-def _gathered(pyodide: Path | None, scratch: Path) -> Files:
+def _app_files(pyodide: Path | None, scratch: Path) -> Files:
     runtime = parts.pyodide_files(pyodide, scratch)
     wheels, libraries = parts.wheel_files(pyodide, scratch), parts.library_files()
-    own = _files_of("abandekit") | _files_of("abandekit_grammar") | _files_of("abandekit_example")
+    ours = _files_of("abandekit") | _files_of("abandekit_grammar") | _files_of("abandekit_example")
     return {
         **runtime,
-        **{script[1]: content for name, content in own.items() if (script := _SCRIPT.fullmatch(name))},
+        **{script[1]: content for name, content in ours.items() if (script := _SCRIPT.fullmatch(name))},
         "workbench/static/api.js": b'export { service } from "../../hosting/static/service.js";\n',
-        # The first is unpacked at each start, as it has files that must be opened by their paths.
-        "program.zip": _zipped(own | wheels),
+        # program.zip is unpacked at each start, because some of its files must be opened by their paths.
+        # Python imports directly from libraries.zip.
+        "program.zip": _zipped(ours | wheels),
         "libraries.zip": _zipped(libraries),
         "licences.txt": parts.licences(wheels | libraries),
     }
@@ -98,17 +110,16 @@ def _zipped(members: Files) -> bytes:
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for name in sorted(filter(parts.is_needed, members)):
-            # Without dates, the same contents give the same bundle.
+            # The members get no dates, so that the same contents always give the same bundle.
             archive.writestr(zipfile.ZipInfo(name), members[name], zipfile.ZIP_DEFLATED)
     return stream.getvalue()
 
 
 def _precompiled(app: Files, node: str, scratch: Path) -> Files:
+    """Return the app with bytecode in place of its Python sources. See precompile.py."""
     _write(scratch, app | {"package.json": b'{"type": "module"}'})
     script = str(scratch / "hosting" / "static" / "precompile.js")
-    parts.run(
-        [node, script], "the bundle does not start under Node.js, which must be of version 18 or later:"
-    )
+    parts.run([node, script], "Node.js could not compile the bundle (it must be version 18 or later):")
     return {name: (scratch / name).read_bytes() for name in app}
 
 

@@ -1,91 +1,66 @@
-"""The workbench's service under Pyodide. Its folder lies in memory, and the page keeps it in step with the storage."""
+"""The workbench's service as it runs inside a browser, under Pyodide.
 
-import base64
+The service works on a folder in Pyodide's in-memory file system. Before a call, the page copies new and changed
+files into that folder with `put`. After the call, the page fetches the service's `changes` and stores them.
+"""
+
 import io
 import json
 import re
-import sys
 import zipfile
-from importlib.abc import MetaPathFinder
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from abandekit.formats.zips import unpacked_size, unpacking
 from abandekit.pages.rendering import Progress
 from abandekit.support import limits
 from abandekit.support.errors import AbandekitError, ReadError
-from abandekit.support.wording import Message
+from abandekit.workbench.capabilities import Capabilities
+from abandekit.workbench.messages import Payload, Upload
 from abandekit.workbench.regions import download
-from abandekit.workbench.service import CALLS, Answer, Service
+from abandekit.workbench.service import Answer, Call, Service
 
-# The comment by which a zip is known as a whole event, to be unpacked.
+# "Download all as a zip" gives its zip this comment. An upload with the comment is unpacked as a whole event.
 _OUR_ZIP = b"An event of abandekit"
 _UPLOAD = limits.Limit(64 * limits.MIB, "64 MiB for a file that is added on the page")
 _EVENT = limits.Limit(256 * limits.MIB, "256 MiB for an event in a browser")
-# The compiled packages that Pyodide lacks, and what they are needed for.
-_LACKING = {
-    "lxml": "an .ods file, or a mail in HTML alone, needs the installed program; save it as .xlsx or as text",
-    "typst": "PNG and GIF need the installed program; SVG and the viewer work here",
-    "PIL": "PNG and GIF need the installed program; SVG and the viewer work here",
-}
-_NO_EDITING = (
-    "editing a workbook needs the installed program; correct it in your spreadsheet program, "
-    "and use Replace under Files, best with a CSV file"
+# A bundle lacks the compiled packages typst, Pillow and lxml, and its search is slow because it is not compiled.
+IN_A_BROWSER = Capabilities(
+    can_typeset=False,
+    can_edit_workbooks=False,
+    seconds_per_position=3,
+    where_the_site_is=(
+        'The site is published. To put it on a web server, choose Download all as a zip, and copy the folder "site".'
+    ),
 )
 
 
-class NeedsInstall(ReadError, ImportError):
-    """A refusal for the user, which a library that can do without the package takes for a failed import."""
-
-
-class _Lacking(MetaPathFinder):
-    def find_spec(self, name: str, *_: object) -> None:
-        if name in _LACKING:
-            raise NeedsInstall(_LACKING[name])
-
-
 class BrowserService(Service):
-    # The search runs interpreted.
-    seconds_to_ponder = 3
-    where_the_site_is = (
-        'The site is published. For a web server, download all as a zip, and take its folder "site".'
-    )
+    """The service with the calls that only a bundle needs."""
 
     def __init__(self, root: Path, progress: Progress | None = None) -> None:
-        super().__init__(root, progress)
+        super().__init__(root, progress, IN_A_BROWSER)
+        self.calls |= {
+            "add": Call(BrowserService.add, Upload, writes=True),
+            "archive": Call(BrowserService.archive, Payload),
+            "example": Call(BrowserService.example, Payload, writes=True),
+        }
+        # The state of each file when it was last exchanged with the page.
         self._stamps: dict[str, object] = {}
 
-    def reply(self, name: str, message: str) -> str:
-        """An answer or a refusal, in JSON."""
+    def reply(self, name: str, request: str) -> str:
+        """Run a call, and return JSON with either the key `answer` or the key `error`."""
         try:
-            return json.dumps({"answer": self._answer_here(name, json.loads(message))})
+            return json.dumps({"answer": self.answer(name, request)})
         except AbandekitError as error:
             return json.dumps({"error": self.refusal(error)})
-
-    def _answer_here(self, name: str, message: dict[str, Any]) -> Answer:
-        if name == "archive":
-            return self._archive()
-        if name == "example":
-            return self._example()
-        if name == "add" and (answer := self._unpack(base64.b64decode(message["content"]))):
-            return answer
-        if message.get("format") == "pdf":
-            # The browser's print dialog makes the PDF.
-            page = message | {"format": "svg" if message["what"] == "diagram" else "html"}
-            return (self.answer(name, json.dumps(page)) or {}) | {"is_to_print": True}
-        try:
-            return self.answer(name, json.dumps(message))
-        except NeedsInstall:
-            if CALLS[name].writes and name != "add":
-                raise AbandekitError(_NO_EDITING) from None
-            raise
 
     def _paths(self) -> dict[str, Path]:
         root = self.folder.root
         return {path.relative_to(root).as_posix(): path for path in sorted(root.rglob("*")) if path.is_file()}
 
-    def _archive(self) -> Answer:
+    def archive(self, request: Payload) -> Answer:
+        """Return the whole folder as a zip to download, with its backups and its published site."""
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.comment = _OUR_ZIP
@@ -93,28 +68,32 @@ class BrowserService(Service):
                 archive.write(path, name)
         return download([self.overview().title], "zip", stream.getvalue())
 
-    def _unpack(self, content: bytes) -> Answer:
-        """Make a downloaded event that of an empty folder. None for any other file."""
-        _UPLOAD.check(len(content))
-        if not content.endswith(_OUR_ZIP):
-            return None
+    def add(self, upload: Upload) -> Answer:
+        """Add a file. A zip that `archive` made is unpacked instead, provided that the folder has no games yet."""
+        _UPLOAD.check(len(upload.content))
+        if not upload.content.endswith(_OUR_ZIP):
+            return super().add(upload)
         if self.folder.files():
-            raise ReadError("it is a whole event; begin a new one under Other events, and drop it there")
-        with unpacking("zip"), zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _EVENT.check(unpacked_size(content))
+            raise ReadError(
+                "it is a whole event; begin a new event under Other events, and drop the zip there"
+            )
+        with unpacking("zip"), zipfile.ZipFile(io.BytesIO(upload.content)) as archive:
+            _EVENT.check(unpacked_size(upload.content))
             if archive.testzip() or self._paths().keys() & set(archive.namelist()):
-                raise ReadError("it is damaged, or would replace backups here; try it in a new event")
+                raise ReadError(
+                    "it is damaged, or it would replace backups of this event; try it in a new event"
+                )
             archive.extractall(self.folder.root)
-        return {"said": Message("The event is unpacked."), "change": 0, "namesake": "", "address": ""}
+        return {"said": "The event is unpacked."}
 
-    def _example(self) -> Answer:
+    def example(self, request: Payload) -> None:
+        """Copy the example event into the folder, if the folder is empty."""
         if not self._paths():
             for file in files("abandekit_example").iterdir():
                 self.folder.root.joinpath(file.name).write_bytes(file.read_bytes())
-        return None
 
     def put(self, name: str, content: bytes | None) -> None:
-        """Take over a file as the page has it. None is for one that has gone."""
+        """Write a file that the page has sent, or delete the file if `content` is None."""
         path = self.folder.root / name
         if content is None:
             path.unlink(missing_ok=True)
@@ -125,7 +104,10 @@ class BrowserService(Service):
             self._stamps[name] = _stamp(path)
 
     def changes(self) -> list[tuple[str, bytes | None]]:
-        """The files that differ from what the page has: first the written ones, and then those that have gone."""
+        """Return the names and contents of the files that have changed since they were last exchanged with the page.
+
+        Deleted files come last, with None as their content.
+        """
         paths, before = self._paths(), self._stamps
         self._stamps = {name: _stamp(path) for name, path in paths.items()}
         written = [
@@ -140,8 +122,7 @@ def _stamp(path: Path) -> object:
 
 
 def start(event: str, progress: Progress | None = None) -> BrowserService:
-    """The service of a worker, for the event of this name."""
-    sys.meta_path.insert(0, _Lacking())
+    """Return a service with a new, empty folder for the event with this name. static/worker.js calls this."""
     root = Path("/events", re.sub(r"^\.|[/\0]", "_", event[:60]))
     root.mkdir(parents=True)
     return BrowserService(root, progress)

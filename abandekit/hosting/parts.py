@@ -1,4 +1,4 @@
-"""What a bundle holds of others' work: Pyodide, the libraries, and their licences."""
+"""Collecting the third-party parts of a bundle: Pyodide, the Python libraries, and their licences."""
 
 import base64
 import hashlib
@@ -16,12 +16,12 @@ from importlib import metadata
 from pathlib import Path, PurePosixPath
 
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Message
+from abandekit.support.wording import listed
 
 PYODIDE = "314.0.8"
 _PYODIDE_SHA512 = "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
 _PYODIDE_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
-# Their names in a bundle. Many web servers do not know .mjs as a script.
+# Pyodide's files, with their names in a bundle. Many web servers do not serve .mjs as JavaScript.
 _PYODIDE_FILES = {
     "pyodide.mjs": "pyodide.js",
     "pyodide.asm.mjs": "pyodide.asm.js",
@@ -29,14 +29,15 @@ _PYODIDE_FILES = {
     "pyodide-lock.json": "pyodide-lock.json",
     "python_stdlib.zip": "python_stdlib.zip",
 }
-# These work without their compiled parts, and so are taken as they are installed, with what they require.
+# These libraries work without compiled code, so they and their dependencies are copied from this installation.
 _LIBRARIES = [
     *("anyascii", "gacrux", "jinja2", "lark", "openpyxl"),
     *("platformdirs", "polib", "pydantic", "pyyaml", "rapidfuzz"),
 ]
-# These do not, and come as wheels of the installed version. The values are how the wheels' names end.
+# These libraries are downloaded as wheels that Pyodide can run. Each value is the end of the wheel's file name.
 _WHEELS = {"chardet": "none-any.whl", "pydantic_core": "2026_0_wasm32.whl"}
-# Scripts outside a package, caches, tests, code compiled for this machine, sources for compilers, and metadata.
+# Matches the files that a browser does not need: scripts outside a package, caches, tests, code compiled for
+# this machine, sources for compilers, and metadata.
 _NOT_NEEDED = re.compile(
     r"(^|/)(\.\.|__pycache__|tests?)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/"
 )
@@ -46,18 +47,19 @@ Pyodide {PYODIDE}, by the Pyodide contributors and Mozilla, is under the Mozilla
 https://mozilla.org/MPL/2.0/. Its source is at https://github.com/pyodide/pyodide, with that of the parts built into it:
 Python, whose licence follows; Emscripten and libffi (MIT); and the libraries of Python's standard modules."""
 
+# The contents of files, by their relative paths.
 Files = dict[str, bytes]
 
 
 def run(command: list[str], failure: str) -> None:
-    """Run a program. If it fails, raise AbandekitError with these words and its own last ones."""
+    """Run a program. If it fails, raise AbandekitError with `failure` and the last two lines of its error output."""
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         raise AbandekitError(" ".join([failure, *done.stderr.strip().splitlines()[-2:]]))
 
 
 def pyodide_files(folder: Path | None, scratch: Path) -> Files:
-    """Pyodide's files by their names in a bundle: from a folder, or else through npm."""
+    """Return Pyodide's files. They are read from `folder` or, if that is None, downloaded with npm into `scratch`."""
     found = _from_folder(folder) if folder else _through_npm(scratch)
     return {name: found[original] for original, name in _PYODIDE_FILES.items()}
 
@@ -66,10 +68,11 @@ def _from_folder(folder: Path) -> Files:
     if not folder.is_dir():
         raise AbandekitError(f"{folder} is not a folder")
     if missing := [name for name in (*_PYODIDE_FILES, "package.json") if not (folder / name).is_file()]:
-        code = "{folder} lacks {missing:and}; it must hold the unpacked files of Pyodide {version}"
-        raise AbandekitError(Message(code, folder=str(folder), missing=missing, version=PYODIDE))
+        raise AbandekitError(
+            f"{folder} lacks {listed(missing)}; it must contain the unpacked files of Pyodide {PYODIDE}"
+        )
     if json.dumps(PYODIDE).encode() not in (folder / "package.json").read_bytes():
-        raise AbandekitError(f"{folder} holds another version of Pyodide than {PYODIDE}")
+        raise AbandekitError(f"{folder} contains the wrong version of Pyodide; version {PYODIDE} is needed")
     return {name: (folder / name).read_bytes() for name in _PYODIDE_FILES}
 
 
@@ -81,39 +84,36 @@ def _through_npm(scratch: Path) -> Files:
     run(command, f"npm could not get Pyodide {PYODIDE}:")
     content = (scratch / f"pyodide-{PYODIDE}.tgz").read_bytes()
     if hashlib.sha512(content).digest() != base64.b64decode(_PYODIDE_SHA512):
-        raise AbandekitError(f"what npm gave is not Pyodide {PYODIDE} as it was published")
+        raise AbandekitError(f"the file that npm downloaded does not have the checksum of Pyodide {PYODIDE}")
     with tarfile.open(fileobj=io.BytesIO(content)) as archive:
         streams = {PurePosixPath(member.name).name: archive.extractfile(member) for member in archive}
         return {name: stream.read() for name, stream in streams.items() if stream}
 
 
 def wheel_files(folder: Path | None, scratch: Path) -> Files:
-    """The contents of the wheels: of those in the folder, or else through pip."""
+    """Return the files inside the wheels that _WHEELS names. A wheel that is not in `folder` is downloaded with pip."""
     found: Files = {}
     for name, ending in _WHEELS.items():
-        version = metadata.version(name)
-        pattern = f"{name}-{version}-*{ending}"
-        if not (folder and any(folder.glob(pattern))):
-            options = [
-                "--quiet",
-                "--no-deps",
-                "--only-binary=:all:",
-                *_PYODIDE_PLATFORM,
-                "--dest",
-                str(scratch),
-            ]
-            run(
-                [sys.executable, "-m", "pip", "download", *options, f"{name}=={version}"],
-                f"pip could not get {pattern}. Upgrade pydantic and chardet, or put it into Pyodide's folder:",
-            )
-        with zipfile.ZipFile(
-            next(path for place in (folder, scratch) if place for path in place.glob(pattern))
-        ) as wheel:
+        with zipfile.ZipFile(_find_wheel(name, ending, folder, scratch)) as wheel:
             found |= {member: wheel.read(member) for member in wheel.namelist()}
     return found
 
 
+def _find_wheel(name: str, ending: str, folder: Path | None, scratch: Path) -> Path:
+    version = metadata.version(name)
+    pattern = f"{name}-{version}-*{ending}"
+    if folder and (wheel := next(folder.glob(pattern), None)):
+        return wheel
+    options = ["--quiet", "--no-deps", "--only-binary=:all:", *_PYODIDE_PLATFORM, "--dest", str(scratch)]
+    run(
+        [sys.executable, "-m", "pip", "download", *options, f"{name}=={version}"],
+        f"pip could not get {pattern}. Upgrade pydantic and chardet, or put that wheel into Pyodide's folder:",
+    )
+    return next(scratch.glob(pattern))
+
+
 def _with_requirements(names: list[str]) -> Iterator[metadata.Distribution]:
+    """Yield these installed libraries and all their unconditional dependencies, except those in _WHEELS."""
     for name in names:
         if name.replace("-", "_") not in _WHEELS:
             yield (library := metadata.distribution(name))
@@ -131,12 +131,12 @@ def library_files() -> Files:
 
 
 def is_needed(name: str) -> bool:
-    """Whether a package's file is of use in a browser."""
+    """Return whether a browser needs the file with this path, such as `lark/lexer.py`."""
     return not _NOT_NEEDED.search(name)
 
 
 def licences(packages: Files) -> bytes:
-    """One text with the licences of Pyodide, Python and the packages."""
+    """Return the text of licences.txt: the licences of Pyodide, of Python and of the packages."""
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     python = next((text for place in places for text in place.glob("LICENSE*.txt")), None)
     texts = {

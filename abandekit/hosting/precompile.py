@@ -1,4 +1,8 @@
-"""Run by Pyodide while a bundle is made, so that no browser has to compile the sources or build the parsers."""
+"""Compiling a bundle's Python sources and building its parsers in advance, so that browsers start it faster.
+
+This module is run by Pyodide under Node.js while the bundle is made. The installed Python cannot do the work,
+because bytecode can be read only by the Python version that wrote it.
+"""
 
 import importlib.util
 import marshal
@@ -7,12 +11,12 @@ import warnings
 import zipfile
 from pathlib import Path
 
-# Flags and hash of a .pyc file that is not checked against a source.
+# The header of a .pyc file that Python loads without comparing it with a source file.
 _UNCHECKED = importlib.util.MAGIC_NUMBER + b"\1\0\0\0" + bytes(8)
 
 
 def _rewrite(path: Path, more: dict[str, bytes]) -> None:
-    """Put bytecode in the place of a zip's sources."""
+    """Replace the Python sources in a zip by bytecode, and add the files in `more`."""
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()} | more
     with (
@@ -27,7 +31,10 @@ def _rewrite(path: Path, more: dict[str, bytes]) -> None:
 
 
 def precompile(folder: str) -> None:
-    """Rewrite the zips of a bundle. Checking the example first fills the cache, and shows that all parts fit."""
+    """Compile the zips in a bundle's folder, and add the cached parsers to program.zip.
+
+    The example event is opened first, as a check that the bundle works.
+    """
     from abandekit.hosting.in_browser import start
     from abandekit.notation.grammar import START_RULES, parser
 

@@ -1,4 +1,4 @@
-"""The service over HTTP: the page, its scripts, the site, and an address for each call."""
+"""The web application. It serves the page, its scripts and the published site, and each call at `api/NAME`."""
 
 import hashlib
 import json
@@ -21,21 +21,23 @@ from abandekit.workbench.jobs import job_lines
 from abandekit.workbench.regions import whole_page
 from abandekit.workbench.service import CALLS, Answer, Service
 
-# The site's pages get an origin of their own, from which they cannot reach the workbench.
+# The sandbox gives the published site a separate origin, so that its scripts cannot call the workbench.
 _SITE_POLICY = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads"}
-# Python asks Windows' registry, which may call a script plain text, and a browser then refuses to run it.
+# On Windows, Python takes media types from the registry, which may list .js as plain text. A browser refuses
+# to run such a script.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".csv": "text/csv"}
 
 
 def _json(value: object, status: int = 200) -> Response:
-    """An answer in JSON. It is ASCII, since the name of a file need not be valid Unicode."""
+    """Return a JSON response. It is escaped to ASCII, because a file's name need not be valid Unicode."""
     return Response(json.dumps(value), status, media_type="application/json")
 
 
-def _in_a_worker(progress: Progress, root: Path, name: str, message: bytes) -> Answer:
+def _in_a_worker(progress: Progress, root: Path, name: str, body: bytes) -> Answer | None:
+    """Answer a long call. This runs in a separate process, which needs a new service."""
     service = Service(root, progress)
     try:
-        return service.answer(name, message)
+        return service.answer(name, body)
     except AbandekitError as error:
         raise AbandekitError(service.refusal(error)) from None
 
@@ -47,23 +49,24 @@ def build_app(service: Service) -> Starlette:
 
     def page(request: Request) -> Response:
         folder_id = hashlib.sha256(bytes(root)).hexdigest()[:16]
-        return HTMLResponse(whole_page("workbench.html", base="", folder_id=folder_id))
+        html = whole_page("workbench.html", base="", folder_id=folder_id, capabilities=service.capabilities)
+        return HTMLResponse(html)
 
     def site(request: Request) -> Response:
         return FileResponse(service.folder.site_file(request.path_params["name"]), headers=_SITE_POLICY)
 
-    def answer(name: str, message: bytes) -> Response:
+    def answer(name: str, body: bytes) -> Response:
         with writing if CALLS[name].writes else nullcontext():
-            return _json(service.answer(name, message))
+            return _json(service.answer(name, body))
 
     async def call(request: Request) -> Response:
-        name, message = request.path_params["name"], await request.body()
+        name, body = request.path_params["name"], await request.body()
         if name not in CALLS:
             raise NotInFolder("the workbench has no such call")
         if CALLS[name].is_long:
-            lines = job_lines(_in_a_worker, root, name, message, writes=CALLS[name].writes)
+            lines = job_lines(_in_a_worker, root, name, body, writes=CALLS[name].writes)
             return StreamingResponse(lines, media_type="application/x-ndjson")
-        return await run_in_threadpool(answer, name, message)
+        return await run_in_threadpool(answer, name, body)
 
     def refuse(request: Request, error: Exception) -> Response:
         assert isinstance(error, AbandekitError)

@@ -1,4 +1,10 @@
-"""Entering and correcting one game: its state, and what each action of the user makes of it."""
+"""Entering and correcting one game: the editor's state, and the actions that change it.
+
+`act(editor, action)` returns a new `EditorState`, and keeps nothing between calls. The page holds the state and
+sends it with each action. `_ACTIONS`, at the end of this module, lists the actions.
+
+A ply is identified by its path in the game's tree (see records/tree.py). A claim is a Result or Score tag.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,6 +13,7 @@ from typing import cast, get_args
 
 from abandekit.drawing.lines import Line, Step, main_line
 from abandekit.drawing.scene import Scene
+from abandekit.formats.documents.mapping import game_value
 from abandekit.notation.comments import with_shape, with_words
 from abandekit.notation.moves import Move, parse_move
 from abandekit.pages.stepping import STEPS, ply_id, step_targets
@@ -18,9 +25,8 @@ from abandekit.records.record import Ply, Record, Variation, all_plies
 from abandekit.rules.replay import advance
 from abandekit.rules.variants import DEFAULT, is_number, variant_of
 from abandekit.support.errors import AbandekitError, choice
-from abandekit.support.wording import Message
 from abandekit.validation.claims import starting_position
-from abandekit.workbench.messages import Action, EntryMessage, GameMessage, Way, game_message, record_of
+from abandekit.workbench.messages import Action, EditorPayload, GamePayload, Way, record_of
 from abandekit.workbench.move_box import Typed, finished, read_typed
 
 _CLAIMS = ("Result", "Score")
@@ -28,29 +34,36 @@ _TRYING = ("try", "explore")
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A game that is being entered, with the ply that is selected `at`.
+class EditorState:
+    """A game that is being edited. `at` is the path of the selected ply.
 
-    The `way` says what a move entered now does: it follows the selected one, in place of any that is there, or
-    changes it, goes in before it, or begins a variation to it. In the way `draw`, clicks draw on the board.
-    In the ways `try` and `explore` moves go into the `trial`, not the game, and in the first each is to be answered.
+    `way` is the editing mode, which decides what happens to the next move that the user enters:
+
+    - `next`: the move follows the selected ply, and replaces any move that is already there.
+    - `change`: the move replaces the selected ply.
+    - `insert`: the move is inserted before the selected ply.
+    - `variation`: the move begins a variation to the selected ply.
+    - `try`: the move is added to `trial` instead of the game, and the engine answers it ("What if?").
+    - `explore`: the move is added to `trial`, and the user moves for both sides.
+    - `draw`: clicks enter no moves. They draw arrows and marks on the board.
     """
 
     record: Record
     at: PlyPath = tree.START
     way: Way = "next"
-    # The cell of a first click.
+    # The cell that was clicked first, if the move or arrow needs a second click.
     chosen: str = ""
-    # An illegal move that was clicked. It goes in only if the user says that the sheet has it.
+    # An illegal move that was clicked. It is entered only if the user confirms that the scoresheet has it.
     offer: str = ""
-    # The claims that the user gave, and which therefore do not follow the moves.
+    # The names of the claims that the user has typed in. These claims are never changed automatically.
     given: tuple[str, ...] = ()
-    # Legal moves that follow the ply which is shown.
+    # The legal moves that the user is trying out after the ply that is shown. They are not part of the game.
     trial: tuple[Move, ...] = ()
-    # While text is being typed, the entry from which all of it is read again.
-    before_typing: "Entry | None" = None
-    # These three tell of the last action alone: a message, and the typed text that did not go in, and why.
-    said: str = ""
+    # The state before the user began to type. After each key, all the typed text is applied to that state.
+    before_typing: "EditorState | None" = None
+    # A message about the last action, such as "d4 is deleted."
+    feedback: str = ""
+    # The part of the typed text that the last action could not enter, and what is wrong with the text.
     rest: str = ""
     complaint: str = ""
 
@@ -64,7 +77,7 @@ class Entry:
 
     @property
     def replaces_selected(self) -> bool:
-        """Whether a move entered now is played from the position before the selected one."""
+        """Whether the next move entered is played from the position before the selected ply."""
         return self.way in ("change", "insert", "variation")
 
     @property
@@ -77,17 +90,16 @@ class Entry:
 
     @property
     def played(self) -> int:
-        """How many plies come before a move entered now."""
-        return (
-            len(tree.plies_to(self.record, self.at)) + len(self.trial) - (1 if self.replaces_selected else 0)
-        )
+        """The number of plies that are played before the next move entered."""
+        plies = len(tree.plies_to(self.record, self.at)) + len(self.trial)
+        return plies - 1 if self.replaces_selected else plies
 
     def is_illegal(self, path: PlyPath) -> bool:
         return path in self.steps and bool(self.steps[path].why_illegal)
 
     @cached_property
     def shown(self) -> PlyPath:
-        """The ply whose scene the board shows. It cannot go past an illegal one."""
+        """The path of the ply that the board shows. The board cannot follow a line past an illegal move."""
         path = tree.before(self.at) if self.replaces_selected and not self.is_illegal(self.at) else self.at
         while path != tree.START and not self.steps[path].scene:
             path = tree.before(path)
@@ -103,16 +115,16 @@ class Entry:
 
     @property
     def is_stopped(self) -> bool:
-        """Whether the position is unknown in which a move entered now would be played."""
-        is_mending = self.shown == self.at and self.replaces_selected
-        return not self.line.start or (self.is_illegal(self.shown) and not is_mending)
+        """Whether the next move entered has no known position, because of an earlier illegal move or a bad tag."""
+        is_correcting = self.shown == self.at and self.replaces_selected
+        return not self.line.start or (self.is_illegal(self.shown) and not is_correcting)
 
     @cached_property
     def legal(self) -> list[Move]:
         return [] if self.is_stopped else self.scene.position.legal_moves()
 
     def moves_from(self, cell: str) -> dict[str, Move]:
-        """The legal moves that a click on this cell begins, by the cell that completes each."""
+        """Return the legal moves that begin with a click on `cell`. Each move's key is the cell that completes it."""
         moves = {}
         for move in self.legal:
             if move.cells[:1] == (cell,):
@@ -122,62 +134,65 @@ class Entry:
         return moves
 
 
-def entry_of(message: EntryMessage) -> Entry:
-    record, at = record_of(message.game), tuple(message.at)
-    earlier = entry_of(message.before_typing) if message.before_typing else None
-    way = message.way if tree.ply_at(record, at) or message.way in ("draw", *_TRYING) else "next"
+def editor_of(payload: EditorPayload) -> EditorState:
+    """Return the state that the page has sent. Raise AbandekitError if the game lacks the selected ply."""
+    record, at = record_of(payload.game), tuple(payload.at)
+    earlier = editor_of(payload.before_typing) if payload.before_typing else None
+    way = payload.way if tree.ply_at(record, at) or payload.way in ("draw", *_TRYING) else "next"
     if len(at) > 1 and at[-1] < 0:
         raise AbandekitError("the game has no such move")
-    trial = tuple(parse_move(text, variant_of(record.tags).rules.dialect) for text in message.trial)
-    return Entry(record, at, way, message.chosen, message.offer, tuple(message.given), trial, earlier)
+    trial = tuple(parse_move(text, variant_of(record.tags).rules.dialect) for text in payload.trial)
+    return EditorState(record, at, way, payload.chosen, payload.offer, tuple(payload.given), trial, earlier)
 
 
-def entry_message(entry: Entry) -> dict[str, object]:
-    plain = {name: getattr(entry, name) for name in ("at", "way", "chosen", "offer", "given")}
-    earlier = entry.before_typing and entry_message(entry.before_typing)
-    return plain | {
-        "game": game_message(entry.record),
-        "trial": [*map(str, entry.trial)],
-        "before_typing": earlier,
+def editor_value(editor: EditorState) -> dict[str, object]:
+    """Return the state as JSON for the page, in the form of an `EditorPayload`."""
+    return {name: getattr(editor, name) for name in ("at", "way", "chosen", "offer", "given")} | {
+        "game": game_value(editor.record),
+        "trial": [*map(str, editor.trial)],
+        "before_typing": editor.before_typing and editor_value(editor.before_typing),
     }
 
 
-def act(entry: Entry, action: Action) -> Entry:
-    """The entry after an action. Raises AbandekitError for one that cannot be done."""
+def act(editor: EditorState, action: Action) -> EditorState:
+    """Return the state after an action. Raise AbandekitError if the action is not possible."""
     name = choice("an action", action.do, *_ACTIONS)
     if name in ("type", "finish"):
-        entry = entry.before_typing or entry
-    chosen, offer = entry.chosen if name == "click" else "", entry.offer if name == "confirm" else ""
-    entry = Entry(entry.record, entry.at, entry.way, chosen, offer, entry.given, entry.trial)
-    after = _ACTIONS[name](entry, action)
-    if after.record is not entry.record and name != "adopt":
-        after = _without_stale_analysis(entry.record, after)
-    # The tried moves follow one position, which a change of the game may have taken away.
-    if after.trial and after.record is not entry.record and _play_of(after.record) != _play_of(entry.record):
-        after = replace(after, trial=())
-    # A look at another board takes no result away, and the version in the file is adopted as it is.
-    if name != "adopt" and not (name == "tag" and _ending(entry.record)):
-        after = _with_ending(entry.record, after)
-    return replace(after, before_typing=entry) if name == "type" else after
+        editor = editor.before_typing or editor
+    # A first click and an offered move last only until the next action.
+    chosen = editor.chosen if name == "click" else ""
+    offer = editor.offer if name == "confirm" else ""
+    before = EditorState(editor.record, editor.at, editor.way, chosen, offer, editor.given, editor.trial)
+    after = _ACTIONS[name](before, action)
+    # The version from the file is adopted exactly as it is.
+    if after.record is not before.record and name != "adopt":
+        after = _without_stale_analysis(before.record, after)
+        # The tried moves start from a position that the changed game may no longer reach.
+        if after.trial and _start_and_moves(after.record) != _start_and_moves(before.record):
+            after = replace(after, trial=())
+        # A finished game keeps its result when a tag changes, for example if the user tries another board.
+        if not (name == "tag" and _final_claims(before.record)):
+            after = _with_final_claims(before.record, after)
+    return replace(after, before_typing=before) if name == "type" else after
 
 
-def _play_of(record: Record) -> tuple[object, ...]:
+def _start_and_moves(record: Record) -> tuple[object, ...]:
     return starting_position(record), [ply.move for ply in all_plies(record.plies)]
 
 
-def _without_stale_analysis(earlier: Record, entry: Entry) -> Entry:
-    """Let an analysis go from the first move that has changed."""
-    pairs = enumerate(zip(earlier.moves, entry.record.moves, strict=False), 1)
+def _without_stale_analysis(earlier: Record, editor: EditorState) -> EditorState:
+    """Remove the notes that an analysis has written, from the first changed move onwards."""
+    pairs = enumerate(zip(earlier.moves, editor.record.moves, strict=False), 1)
     changed = next((ply for ply, (old, new) in pairs if old != new), None)
-    if changed is None or (record := without_stale_notes(entry.record, changed)) is entry.record:
-        return entry
-    said = Message("{said} The analysis of the later positions is taken off.", said=entry.said)
-    # A line that has gone may have held the selected move.
-    return replace(entry, record=record, at=entry.at[:1], said=said.strip())
+    if changed is None or (record := without_stale_notes(editor.record, changed)) is editor.record:
+        return editor
+    feedback = f"{editor.feedback} The analysis of the later positions is removed."
+    # The selected ply may have been in one of the removed variations, so the selection moves to the main line.
+    return replace(editor, record=record, at=editor.at[:1], feedback=feedback.strip())
 
 
-def _ending(record: Record) -> dict[str, str]:
-    """The Result and Score of a game whose moves reach its end."""
+def _final_claims(record: Record) -> dict[str, str]:
+    """Return the Result and Score on the board at the game's end, or nothing if the moves do not reach the end."""
     start = starting_position(record)
     if isinstance(start, Problem):
         return {}
@@ -185,89 +200,93 @@ def _ending(record: Record) -> dict[str, str]:
     return {"Result": end.result, "Score": str(end.score)} if end.over and not is_stopped else {}
 
 
-def _with_ending(earlier: Record, entry: Entry) -> Entry:
-    """Let Result and Score follow a change of the moves, if the Score was that of the board or none is stated.
+def _with_final_claims(earlier: Record, editor: EditorState) -> EditorState:
+    """Update Result and Score after a change of the moves. `earlier` is the record before the change.
 
-    A claim that the board did not bear out is evidence, and nothing is filled in beside it.
+    Claims are filled in if none is stated. They are replaced or removed if they agreed with the board before the
+    change, unless the user typed them in. A claim that contradicts the board is evidence of a slip, so that claim
+    stays, and the other claim is not filled in.
     """
-    record = entry.record
-    if record is earlier or record.closing:
-        return entry
-    was, now = _ending(earlier), _ending(record)
+    record = editor.record
+    if record.closing:
+        return editor
+    was, now = _final_claims(earlier), _final_claims(record)
     if was == now:
-        return entry
-    following = []
+        return editor
+    outdated = []
     if was and record.tags.get("Score") == was["Score"]:
-        following = [name for name in was if record.tags.get(name) == was[name] and name not in entry.given]
-        record = record.with_tags(dict.fromkeys(following))
+        outdated = [name for name in was if record.tags.get(name) == was[name] and name not in editor.given]
+        record = record.with_tags(dict.fromkeys(outdated))
     if all(record.tags.get(name, "") in ("", "*", claim) for name, claim in now.items()):
         record = record.with_tags(now)
-    if not following:
-        return replace(entry, record=record)
-    code = (
-        "The game no longer ends {claims}, so that is changed."
-        if now
-        else "The game no longer ends {claims}, so that is taken off."
+    if not outdated:
+        return replace(editor, record=record)
+    claims = " ".join(was[name] for name in outdated)
+    feedback = f"The game no longer ends {claims}, so the result is {'updated' if now else 'removed'}."
+    return replace(editor, record=record, feedback=f"{editor.feedback} {feedback}".strip())
+
+
+def _select(editor: EditorState, path: PlyPath) -> EditorState:
+    """Select a ply. If that ply is illegal, the next move entered replaces it."""
+    way: Way = "change" if editor.is_illegal(path) else "next"
+    return replace(
+        editor, at=path, way=editor.way if editor.way == "draw" or editor.is_trying else way, trial=()
     )
-    said = Message(code, claims=" ".join(was[name] for name in following))
-    return replace(entry, record=record, said=f"{entry.said} {said}".strip())
 
 
-def _select(entry: Entry, path: PlyPath) -> Entry:
-    """Go to a ply. At an illegal one, the move entered next corrects it."""
-    way: Way = "change" if entry.is_illegal(path) else "next"
-    return replace(entry, at=path, way=entry.way if entry.way == "draw" or entry.is_trying else way, trial=())
+def _open(editor: EditorState, action: Action) -> EditorState:
+    """Select the first illegal move, or else the last move.
+
+    If the only illegal move is the last move, the user may just have stopped typing there. The next move entered
+    then follows that move instead of replacing it.
+    """
+    last = len(editor.record.plies) - 1
+    illegal = next(((index,) for index in range(last) if editor.is_illegal((index,))), None)
+    return _select(editor, illegal) if illegal else replace(editor, at=(last,), way="next")
 
 
-def _open(entry: Entry, action: Action) -> Entry:
-    """Go to the first illegal move, unless entering has merely stopped there, and else to the end."""
-    last = len(entry.record.plies) - 1
-    fault = next(((index,) for index in range(last) if entry.is_illegal((index,))), None)
-    return _select(entry, fault) if fault else replace(entry, at=(last,), way="next")
-
-
-def _go(entry: Entry, action: Action) -> Entry:
-    """Go to the ply with the id `value`, or take the step of that name."""
-    if entry.trial and action.value == "back":
-        return _take_back(entry)
-    targets = step_targets(entry.line, past_faults=True)
+def _go(editor: EditorState, action: Action) -> EditorState:
+    """Select the ply whose id is `action.value`, such as `ply-7`, or take a step such as `back` or `last`."""
+    if editor.trial and action.value == "back":
+        return _take_back(editor)
+    targets = step_targets(editor.line, past_faults=True)
     if action.value in STEPS:
-        return _select(entry, targets[entry.at][action.value])
-    return _select(entry, {ply_id(path): path for path in targets}.get(action.value, entry.at))
+        return _select(editor, targets[editor.at][action.value])
+    return _select(editor, {ply_id(path): path for path in targets}.get(action.value, editor.at))
 
 
-def _set_way(entry: Entry, action: Action) -> Entry:
-    after = replace(entry, way=cast(Way, choice("a way", action.value, *get_args(Way))))
+def _set_way(editor: EditorState, action: Action) -> EditorState:
+    after = replace(editor, way=cast(Way, choice("a way", action.value, *get_args(Way))))
     after = after if after.is_trying else replace(after, trial=())
-    return entry if after.replaces_selected and entry.at == tree.START else after
+    return editor if after.replaces_selected and editor.at == tree.START else after
 
 
-def _take_back(entry: Entry) -> Entry:
-    """Take back the last move that the user tried, with its answer."""
-    has_answer = entry.way == "try" and not entry.awaits_answer
-    return replace(entry, trial=entry.trial[: -2 if has_answer else -1])
+def _take_back(editor: EditorState) -> EditorState:
+    """Take back the last move that the user tried, together with the engine's answer to it."""
+    has_answer = editor.way == "try" and not editor.awaits_answer
+    return replace(editor, trial=editor.trial[: -2 if has_answer else -1])
 
 
-def _keep_trial(entry: Entry, action: Action) -> Entry:
-    """Put the tried moves into the game: as a variation or, at the end of a variation, as its further moves."""
-    kept, moves = replace(entry, trial=(), way="next"), list(entry.trial)
+def _keep_trial(editor: EditorState, action: Action) -> EditorState:
+    """Add the tried moves to the game as a variation. At the end of a variation, they continue that variation."""
+    kept, moves = replace(editor, trial=(), way="next"), list(editor.trial)
     while moves and (step := kept.steps.get(tree.shifted(kept.at, 1))) and step.ply.move == moves[0]:
         kept, moves = replace(kept, at=step.path), moves[1:]
     if not moves:
-        return replace(kept, said="The game has these moves already.")
+        return replace(kept, feedback="The game already contains these moves.")
     following = tree.shifted(kept.at, 1)
-    if following in entry.steps:
+    if following in editor.steps:
         kept = replace(kept, at=following, way="variation")
     elif len(kept.at) == 1 and kept.at != tree.START:
-        # The game did not go on, so the variation begins with its last move.
-        kept = _enter(replace(kept, way="variation"), Ply(entry.steps[kept.at].ply.move))
+        # A variation must replace some move, and the game has no next move. So it repeats the game's last move.
+        kept = _enter(replace(kept, way="variation"), Ply(editor.steps[kept.at].ply.move))
     for move in moves:
         kept = _enter(kept, Ply(move))
-    return replace(kept, said="The moves are now in the game.")
+    return replace(kept, feedback="The moves are now in the game.")
 
 
 def _with_notes(ply: Ply, notes: Ply) -> Ply:
-    """The ply with those of another's notes that it lacks."""
+    """Return `ply` with the mark, comment, variations and glyphs of `notes` added to it."""
     return Ply(
         ply.move,
         notes.mark or ply.mark,
@@ -281,115 +300,116 @@ def _joined(comment: str, more: str) -> str:
     return comment if more in ("", comment) else f"{comment} {more}".strip()
 
 
-def _with_selected(entry: Entry, change: Callable[[Ply], Ply]) -> Entry:
-    return replace(entry, record=tree.with_ply(entry.record, entry.at, change))
+def _with_selected(editor: EditorState, change: Callable[[Ply], Ply]) -> EditorState:
+    return replace(editor, record=tree.with_ply(editor.record, editor.at, change))
 
 
-def _enter(entry: Entry, ply: Ply) -> Entry:
-    """Put a ply into the game, in the entry's way."""
-    record, at = entry.record, entry.at
-    entry = replace(entry, chosen="", offer="")
-    if entry.is_trying:
-        is_legal = ply.move in entry.legal
-        return (
-            replace(entry, trial=(*entry.trial, ply.move))
-            if is_legal
-            else replace(entry, offer=ply.move.text)
-        )
-    if entry.way == "insert":
-        return replace(entry, record=tree.with_inserted(record, at, ply), at=tree.shifted(at, 1))
+def _enter(editor: EditorState, ply: Ply) -> EditorState:
+    """Enter a ply, in the manner that the editing mode `editor.way` prescribes."""
+    record, at = editor.record, editor.at
+    editor = replace(editor, chosen="", offer="")
+    if editor.is_trying:
+        if ply.move in editor.legal:
+            return replace(editor, trial=(*editor.trial, ply.move))
+        return replace(editor, offer=ply.move.text)
+    if editor.way == "insert":
+        return replace(editor, record=tree.with_inserted(record, at, ply), at=tree.shifted(at, 1))
     plies = tree.line_at(record, at).plies
-    if entry.way == "variation":
-        entry = _with_selected(
-            entry, lambda old: replace(old, variations=(*old.variations, Variation((ply,))))
+    if editor.way == "variation":
+        editor = _with_selected(
+            editor, lambda old: replace(old, variations=(*old.variations, Variation((ply,))))
         )
-        return replace(entry, at=(*at, len(plies[at[-1]].variations), 0), way="next")
-    path = at if entry.way == "change" else tree.shifted(at, 1)
+        return replace(editor, at=(*at, len(plies[at[-1]].variations), 0), way="next")
+    path = at if editor.way == "change" else tree.shifted(at, 1)
     if path[-1] == len(plies):
-        return replace(entry, record=tree.with_inserted(record, path, ply), at=path, way="next")
+        return replace(editor, record=tree.with_inserted(record, path, ply), at=path, way="next")
     old = plies[path[-1]]
-    said = Message("{old} is replaced by {new}.", old=old.move.text, new=ply.move.text)
-    record = tree.with_ply(record, path, lambda own: _with_notes(replace(own, move=ply.move), ply))
-    return replace(
-        entry, record=record, at=path, way="next", said=said if old.move != ply.move else entry.said
-    )
+    if old.move != ply.move:
+        editor = replace(editor, feedback=f"{old.move} is replaced by {ply.move}.")
+    new = _with_notes(replace(old, move=ply.move), ply)
+    return replace(editor, record=tree.with_ply(record, path, lambda _: new), at=path, way="next")
 
 
-def _parsed(entry: Entry, text: str) -> Move:
-    return parse_move(text, variant_of(entry.record.tags).rules.dialect)
+def _parsed(editor: EditorState, text: str) -> Move:
+    return parse_move(text, variant_of(editor.record.tags).rules.dialect)
 
 
-def _play(entry: Entry, action: Action) -> Entry:
-    """Enter the move `value` of a button: a pass, or ? for one that cannot be read."""
-    move = _parsed(entry, action.value)
-    return (
-        _enter(entry, Ply(move))
-        if move.text == "?" or move in entry.legal
-        else replace(entry, offer=move.text)
-    )
+def _play(editor: EditorState, action: Action) -> EditorState:
+    """Enter the move `action.value`, which comes from a button or from the engine. `?` is an unreadable move."""
+    move = _parsed(editor, action.value)
+    if move.text == "?" or move in editor.legal:
+        return _enter(editor, Ply(move))
+    return replace(editor, offer=move.text)
 
 
-def _confirm(entry: Entry, action: Action) -> Entry:
-    return _enter(entry, Ply(_parsed(entry, entry.offer))) if entry.offer else entry
+def _confirm(editor: EditorState, action: Action) -> EditorState:
+    return _enter(editor, Ply(_parsed(editor, editor.offer))) if editor.offer else editor
 
 
-def _click(entry: Entry, action: Action) -> Entry:
-    """Take a click on the cell `name`. It makes a legal move, chooses a cell, or offers an illegal move."""
-    first, cell = entry.chosen, action.name
-    if entry.way == "draw":
-        return _draw(entry, first, cell, action.value) if first else replace(entry, chosen=cell)
-    if move := entry.moves_from(first).get(cell):
-        return _enter(entry, Ply(move))
+def _click(editor: EditorState, action: Action) -> EditorState:
+    """Handle a click on the cell `action.name`: enter a move, await a second click, or offer an illegal move."""
+    first, cell = editor.chosen, action.name
+    if editor.way == "draw":
+        return _draw(editor, first, cell, action.value) if first else replace(editor, chosen=cell)
+    if move := editor.moves_from(first).get(cell):
+        return _enter(editor, Ply(move))
     if first == cell:
-        return replace(entry, chosen="")
-    moves, is_taken = entry.moves_from(cell), cell in entry.scene.position.stacks
+        return replace(editor, chosen="")
+    moves, is_taken = editor.moves_from(cell), cell in editor.scene.position.stacks
     if list(moves) == [cell]:
-        return _enter(entry, Ply(moves[cell]))
-    pair = _parsed(entry, f"{first}->{cell}").text if first else ""
+        return _enter(editor, Ply(moves[cell]))
+    pair = _parsed(editor, f"{first}->{cell}").text if first else ""
     if is_taken:
-        return replace(entry, chosen=cell, offer=pair)
-    return replace(entry, chosen=cell) if moves else replace(entry, chosen="", offer=pair or cell)
+        return replace(editor, chosen=cell, offer=pair)
+    return replace(editor, chosen=cell) if moves else replace(editor, chosen="", offer=pair or cell)
 
 
-def _with_comment(entry: Entry, change: Callable[[str], str]) -> Entry:
-    """The entry with a change to the comment on the selected move, or to the one before the first."""
-    if entry.at == tree.START:
-        return replace(entry, record=entry.record.with_comment(0, change(entry.record.comment)))
-    return _with_selected(entry, lambda ply: replace(ply, comment=change(ply.comment)))
+def _with_comment(editor: EditorState, change: Callable[[str], str]) -> EditorState:
+    """Apply `change` to the selected ply's comment or, at the start of the game, to the game's opening comment."""
+    if editor.at == tree.START:
+        return replace(editor, record=editor.record.with_comment(0, change(editor.record.comment)))
+    return _with_selected(editor, lambda ply: replace(ply, comment=change(ply.comment)))
 
 
-def _draw(entry: Entry, start: str, end: str, colour: str) -> Entry:
-    cells = variant_of(entry.record.tags).board.places
+def _draw(editor: EditorState, start: str, end: str, colour: str) -> EditorState:
+    cells = variant_of(editor.record.tags).board.places
     colour = choice("a colour", colour or "g", *"grby").upper()
     return _with_comment(
-        replace(entry, chosen=""), lambda comment: with_shape(comment, start, end, colour, cells)
+        replace(editor, chosen=""), lambda comment: with_shape(comment, start, end, colour, cells)
     )
 
 
-def _type(entry: Entry, action: Action) -> Entry:
-    """Enter the text `value`, which is all that was typed since the last other action."""
+def _type(editor: EditorState, action: Action) -> EditorState:
+    """Enter the text `action.value`, which is everything that was typed since the last action of another kind.
+
+    The action `type` is sent after each key. The action `finish` is sent when the typing ends.
+    """
     text = finished(action.value) if action.do == "finish" else action.value
-    typed = read_typed(text, entry.record, entry.played, len(entry.at) > 1 or entry.way == "variation")
-    if entry.is_trying:
-        has_notes = (
-            typed.comment or typed.notes or typed.tags or any(ply != Ply(ply.move) for ply in typed.plies)
-        )
-        complaint = (
-            "notes are not kept while moves are tried; keep the line first" if has_notes else typed.complaint
-        )
+    typed = read_typed(text, editor.record, editor.played, len(editor.at) > 1 or editor.way == "variation")
+    if editor.is_trying:
+        has_notes = typed.comment or typed.notes or any(ply != Ply(ply.move) for ply in typed.plies)
+        complaint = typed.complaint
+        if has_notes or typed.tags:
+            complaint = (
+                "notes cannot be added to moves that you are trying; keep the moves as a variation first"
+            )
         typed = Typed(typed.length, typed.plies, complaint=complaint)
-    entry = _with_comment(entry, lambda comment: _joined(comment, typed.comment))
+    editor = _with_comment(editor, lambda comment: _joined(comment, typed.comment))
     if notes := typed.notes:
-        entry = _with_selected(entry, lambda ply: _with_notes(ply, notes))
+        editor = _with_selected(editor, lambda ply: _with_notes(ply, notes))
     for name, value in typed.tags:
-        entry = _with_tag(entry, name, value)
+        editor = _with_tag(editor, name, value)
     for ply in typed.plies:
-        entry = entry if entry.offer else _enter(entry, ply)
-    return replace(entry, rest=action.value[typed.length :], complaint=typed.complaint)
+        editor = editor if editor.offer else _enter(editor, ply)
+    return replace(editor, rest=action.value[typed.length :], complaint=typed.complaint)
 
 
 def variant_tags(tags: dict[str, str], game: str, board: str) -> dict[str, str | None]:
-    """The changes that make tags name this variant. A table's number under Game or Board is kept."""
+    """Return the changes to `tags` that select this game and board. None as a value removes a tag.
+
+    Spreadsheets often use the Game or Board column for a number, as in `[Board "3"]` for the third table. If that
+    tag is needed for the variant's name, the number moves to `GameNumber` or `BoardNumber`.
+    """
     changes: dict[str, str | None] = {}
     for name, value, usual in (("Game", game, DEFAULT.rules.name), ("Board", board, DEFAULT.board_name)):
         has_number = is_number(tags.get(name, ""))
@@ -400,55 +420,57 @@ def variant_tags(tags: dict[str, str], game: str, board: str) -> dict[str, str |
     return changes
 
 
-def _with_tag(entry: Entry, name: str, value: str) -> Entry:
-    game, _, board = value.partition(" ")
-    changes = (
-        variant_tags(entry.record.tags, game, board) if name == "variant" else {name: value.strip() or None}
-    )
-    record = entry.record.with_tags(changes)
-    if variant_of(record.tags) is not variant_of(entry.record.tags):
-        # The moves may mean something else in the other game.
-        record = record_of(GameMessage(**game_message(record)))
-    given = [claim for claim in _CLAIMS if claim in record.tags and claim in (name, *entry.given)]
-    return replace(entry, record=record, given=tuple(given))
+def _with_tag(editor: EditorState, name: str, value: str) -> EditorState:
+    """Set a tag, or remove it if `value` is empty. The name `variant` takes a value such as `Abande hex`."""
+    changes = {name: value.strip() or None}
+    if name == "variant":
+        game, _, board = value.partition(" ")
+        changes = variant_tags(editor.record.tags, game, board)
+    record = editor.record.with_tags(changes)
+    if variant_of(record.tags) is not variant_of(editor.record.tags):
+        # The moves are parsed again, because d5xd4 is a capture in Abande and a conversion in Abeo.
+        record = record_of(GamePayload(**game_value(record)))
+    given = [claim for claim in _CLAIMS if claim in record.tags and claim in (name, *editor.given)]
+    return replace(editor, record=record, given=tuple(given))
 
 
-def _delete(entry: Entry, action: Action) -> Entry:
-    """Delete the selected move. With the `value` last, only if it ends its line."""
-    if entry.is_trying:
-        return _take_back(entry)
-    ply, at = tree.ply_at(entry.record, entry.at), entry.at
-    if not ply or (action.value == "last" and tree.shifted(at, 1) in entry.steps):
-        return entry
-    has_notes = ply.comment or ply.variations
-    said = Message(
-        "{move} is deleted with its notes." if has_notes else "{move} is deleted.", move=ply.move.text
-    )
+def _delete(editor: EditorState, action: Action) -> EditorState:
+    """Delete the selected move. If `action.value` is `last`, delete the move only if it is the last of its line."""
+    if editor.is_trying:
+        return _take_back(editor)
+    ply, at = tree.ply_at(editor.record, editor.at), editor.at
+    if not ply or (action.value == "last" and tree.shifted(at, 1) in editor.steps):
+        return editor
+    feedback = f"{ply.move} is deleted{' with its notes' if ply.comment or ply.variations else ''}."
     return replace(
-        entry, record=tree.without_ply(entry.record, at), at=tree.before(at), way="next", said=said
+        editor, record=tree.without_ply(editor.record, at), at=tree.before(at), way="next", feedback=feedback
     )
 
 
-def _promote(entry: Entry, action: Action) -> Entry:
-    record, line = entry.record, tree.line_at(entry.record, entry.at)
+def _promote(editor: EditorState, action: Action) -> EditorState:
+    """Make the selected variation the main line. A heading that an analysis gave the variation is removed."""
+    record, line = editor.record, tree.line_at(editor.record, editor.at)
     if has_computed_heading(line):
-        record = tree.with_line(record, entry.at, replace(line, comment=""))
-    record, at = tree.with_promoted(record, entry.at)
-    return replace(entry, record=record, at=at, way="next")
+        record = tree.with_line(record, editor.at, replace(line, comment=""))
+    record, at = tree.with_promoted(record, editor.at)
+    return replace(editor, record=record, at=at, way="next")
 
 
-def _mark(entry: Entry, action: Action) -> Entry:
-    return _with_selected(entry, lambda ply: replace(ply, mark=action.value))
+def _mark(editor: EditorState, action: Action) -> EditorState:
+    return _with_selected(editor, lambda ply: replace(ply, mark=action.value))
 
 
-def _take(entry: Entry, action: Action) -> Entry:
-    """Take another `game` in this one's place, and go to the ply with the id `value`, or as near as can be."""
-    record = record_of(action.game) if action.game else entry.record
-    return _go(Entry(record, (min(entry.at[0], len(record.plies) - 1),), given=entry.given), action)
+def _take(editor: EditorState, action: Action) -> EditorState:
+    """Replace the game by `action.game`, such as a repaired version, and select the ply with the id `action.value`.
+
+    If there is no such ply, the selection stays at the same place in the main line.
+    """
+    record = record_of(action.game) if action.game else editor.record
+    return _go(EditorState(record, (min(editor.at[0], len(record.plies) - 1),), given=editor.given), action)
 
 
-_ACTIONS: dict[str, Callable[[Entry, Action], Entry]] = {
-    "show": lambda entry, action: entry,
+_ACTIONS: dict[str, Callable[[EditorState, Action], EditorState]] = {
+    "show": lambda editor, action: editor,
     "open": _open,
     "go": _go,
     "way": _set_way,
@@ -457,13 +479,15 @@ _ACTIONS: dict[str, Callable[[Entry, Action], Entry]] = {
     "confirm": _confirm,
     "type": _type,
     "finish": _type,
-    "tag": lambda entry, action: _with_tag(entry, action.name, action.value),
-    "comment": lambda entry, action: _with_comment(entry, lambda comment: with_words(comment, action.value)),
+    "tag": lambda editor, action: _with_tag(editor, action.name, action.value),
+    "comment": lambda editor, action: _with_comment(
+        editor, lambda comment: with_words(comment, action.value)
+    ),
     "mark": _mark,
     "delete": _delete,
     "promote": _promote,
     "keep": _keep_trial,
     "take": _take,
-    # The same for the version in the file, in which nothing is filled in.
+    # Like `take`, but for the version in the file after a conflict. Its claims and analysis are left as they are.
     "adopt": _take,
 }

@@ -1,4 +1,4 @@
-"""What the workbench has done to the folder's files since it was started, so that each change can be undone."""
+"""The changes that the workbench has made to the folder's files since it started, so that they can be undone."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -10,23 +10,23 @@ from abandekit.support.limits import MIB
 
 MOST_CHANGES = 100
 MOST_BYTES = 256 * MIB
-# The bytes of files, with None for one that is not there.
-Contents = dict[Path, bytes | None]
+# The bytes of some files. None stands for a file that does not exist.
+Snapshot = dict[Path, bytes | None]
 
 
-def bytes_of(*paths: Path) -> Contents:
+def snapshot_of(*paths: Path) -> Snapshot:
     return {path: path.read_bytes() if path.is_file() else None for path in paths}
 
 
 @dataclass
-class Change:
-    """One thing that the user did. Those with the same `key` in a row, as the saves of one game, are one."""
+class UndoStep:
+    """One change that the user made, with the affected files before and after it. `text` describes the change."""
 
     number: int
     text: str
     key: str
-    before: Contents
-    after: Contents
+    before: Snapshot
+    after: Snapshot
     is_undone: bool = False
 
     @property
@@ -35,30 +35,35 @@ class Change:
 
 
 class History:
+    """The latest changes, oldest first. They are kept in memory, up to MOST_CHANGES and MOST_BYTES."""
+
     def __init__(self) -> None:
-        self.changes: list[Change] = []
+        self.changes: list[UndoStep] = []
         self._numbers = count(1)
 
-    def note(self, text: str, before: Contents, key: str = "") -> int:
-        """Note a change that was just made to the files that held `before`. Returns its number."""
+    def add(self, text: str, before: Snapshot, key: str = "") -> int:
+        """Add a change that was just made, and return its number. `before` is the earlier state of its files.
+
+        Consecutive changes with the same `key` are merged, so that all the saves of one game are undone together.
+        """
         last = self.changes[-1] if self.changes else None
         if key and last and (last.key, last.after, last.is_undone) == (key, before, False):
             before = self.changes.pop().before
-        self.changes.append(Change(next(self._numbers), text, key, before, bytes_of(*before)))
+        self.changes.append(UndoStep(next(self._numbers), text, key, before, snapshot_of(*before)))
         del self.changes[:-MOST_CHANGES]
         while len(self.changes) > 1 and sum(change.size for change in self.changes) > MOST_BYTES:
             del self.changes[0]
         return self.changes[-1].number
 
-    def reverse(self, number: int) -> Change:
-        """Undo a change or, if it is undone, make it again. A file that goes is kept as a backup."""
+    def reverse(self, number: int) -> UndoStep:
+        """Undo a change, or redo it if it is already undone. If that removes a file, a backup of the file is kept."""
         change = next((change for change in self.changes if change.number == number), None)
         if not change:
             raise AbandekitError("this change is too old to be undone")
         now, wanted = (change.before, change.after) if change.is_undone else (change.after, change.before)
         with locked(now):
-            if bytes_of(*now) != now:
-                raise AbandekitError("its file has been changed since; undo the later changes first")
+            if snapshot_of(*now) != now:
+                raise AbandekitError("the file has been changed since then; undo the later changes first")
             replace_all(
                 [Replacement(path, now[path], new) for path, new in wanted.items() if new is not None]
             )

@@ -1,4 +1,7 @@
-"""Long work in another process, so that moves are still answered at once, and so that it can be cancelled."""
+"""Running long calls, such as an analysis, in a separate process.
+
+The server can then still answer moves at once, and the user can cancel the work.
+"""
 
 import asyncio
 import json
@@ -14,13 +17,13 @@ from abandekit.formats.workers import start_worker
 from abandekit.support.errors import AbandekitError
 
 _POLL_SECONDS = 0.02
-# Only by sending something does the server learn that the page has gone.
-_POLLS_TO_A_SIGN_OF_LIFE = 10
+# The server notices a closed page only when it sends something. So it sends `{}` after this many idle polls.
+_POLLS_PER_HEARTBEAT = 10
 
 
 @cache
 def _processes() -> Any:
-    """The way to start processes. A server has threads and must not fork; a fork server is as quick."""
+    """Return the multiprocessing context. A server with threads cannot safely fork, so a fork server is preferred."""
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
@@ -36,7 +39,7 @@ def _work(connection: Connection, task: Callable[..., object], arguments: tuple[
     def report(done: int, total: int) -> None:
         connection.send({"done": done, "total": total})
 
-    # The pipe breaks when the page has gone.
+    # The pipe breaks if the user has cancelled the work or closed the page.
     with suppress(BrokenPipeError):
         try:
             connection.send({"result": task(report, *arguments)})
@@ -47,10 +50,13 @@ def _work(connection: Connection, task: Callable[..., object], arguments: tuple[
 async def job_lines(
     task: Callable[..., object], *arguments: object, writes: bool = False
 ) -> AsyncIterator[str]:
-    """Lines of JSON: progress, and last a result or an error. The work stops when nobody reads them any more.
+    """Run `task(report, *arguments)` in a new process, and yield its messages as lines of JSON.
 
-    A task that `writes` is never killed, not even as the server ends. It stops at its next report of progress,
-    so it must make the last one before it writes.
+    The task calls `report(done, total)` to report its progress. The last line has the key `result` or `error`.
+    The process is killed when the caller stops reading the lines.
+
+    A task that `writes` files is never killed, not even when the server ends. It stops at its next call of
+    `report` instead, so it must make its last report before it begins to write.
     """
     receiving, sending = _processes().Pipe(duplex=False)
     process = _processes().Process(target=_work, args=(sending, task, arguments), daemon=not writes)
@@ -68,13 +74,13 @@ async def job_lines(
 
 
 async def _next_message(receiving: Connection) -> dict[str, object]:
-    for _ in range(_POLLS_TO_A_SIGN_OF_LIFE):
+    for _ in range(_POLLS_PER_HEARTBEAT):
         try:
             if receiving.poll():
                 message: dict[str, object] = receiving.recv()
                 return message
         except (EOFError, BrokenPipeError):
-            # On Windows it is already `poll` that fails.
+            # The process has died. On Windows `poll` raises the error, and elsewhere `recv` does.
             return {"error": "the work ended unexpectedly"}
         await asyncio.sleep(_POLL_SECONDS)
     return {}

@@ -1,47 +1,45 @@
-"""What the page and the service send each other, and the records that it stands for."""
+"""The JSON that the page sends to the service. Pydantic checks each request against one of these classes.
 
+A game travels in the form that abandekit's JSON format gives it, for example
+`{"tags": {"White": "Ann"}, "moves": ["d4", {"move": "d5", "mark": "!"}]}`.
+
+The browser stores unsaved games as drafts, which contain an `EditorPayload`, a `Stored` and some `Action`s.
+The fields of those classes are therefore a stored format.
+"""
+
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, Json, StringConstraints
 
-from abandekit.notation.grammar import terminal
-from abandekit.notation.moves import parse_move, parse_variation_move
-from abandekit.records.record import MARKS, Ply, Record, Variation
-from abandekit.rules.variants import variant_of
+from abandekit.formats.documents.mapping import MappingPlace, read_mapping
+from abandekit.records.origin import Origin
+from abandekit.records.problem import Location
+from abandekit.records.record import Ply, Record
+from abandekit.records.tags import Defaults
 from abandekit.support import limits
+from abandekit.support.errors import AbandekitError
 
 Text = Annotated[str, StringConstraints(max_length=limits.GAME.most)]
-MoveText = Annotated[str, StringConstraints(min_length=1, max_length=limits.GAME.most)]
 
 
-class Message(BaseModel):
+class Payload(BaseModel):
+    """A request, or a part of a request. Unknown fields are refused."""
+
     model_config = ConfigDict(extra="forbid")
 
 
-class PlyMessage(Message):
-    move: MoveText
-    mark: Text = ""
-    glyphs: list[Text] = []
-    comment: Text = ""
-    variations: list["VariationMessage"] = []
+class GamePayload(Payload):
+    """A game in the JSON format. `record_of` checks the moves."""
 
-
-class LineMessage(Message):
-    comment: Text = ""
-    moves: list[PlyMessage] = []
-
-
-class VariationMessage(LineMessage):
-    comment_after: Text = ""
-
-
-class GameMessage(LineMessage):
     tags: dict[Text, Text] = {}
-    closing: dict[Literal["Result", "Score"], Text] = {}
+    comment: Text = ""
+    moves: list[Any] = []
+    closing: dict[Text, Text] = {}
 
 
-class Stored(Message):
-    """A game in the folder. All but `file` and `index` are as the page last knew them; see `find_again`."""
+class Stored(Payload):
+    """Identifies a saved game: its file in the folder, and the fields of its `Bookmark`."""
 
     file: Text
     index: int = Field(ge=1)
@@ -50,38 +48,39 @@ class Stored(Message):
     moves: Text = ""
 
 
+# The editing modes. `EditorState` explains them.
 Way = Literal["next", "change", "insert", "variation", "draw", "try", "explore"]
 
 
-class EntryMessage(Message):
-    """An `Entry`. The page keeps it, and sends it back with the next action."""
+class EditorPayload(Payload):
+    """An `EditorState`. The page keeps it, and sends it back with the next action."""
 
-    game: GameMessage
+    game: GamePayload
     at: list[int] = Field([-1], min_length=1, max_length=2 * limits.DEPTH.most + 1)
     way: Way = "next"
     chosen: Text = ""
     offer: Text = ""
     given: list[Text] = []
-    trial: list[MoveText] = []
-    before_typing: "EntryMessage | None" = None
+    trial: list[Text] = []
+    before_typing: "EditorPayload | None" = None
 
 
-class Action(Message):
-    """One thing that the user does to a game. `entry.py` says what each `do` makes of the other fields."""
+class Action(Payload):
+    """One thing that the user does to a game, such as `{"do": "click", "name": "d4"}`. entry.py lists them all."""
 
     do: Text
     name: Text = ""
     value: Text = ""
-    game: GameMessage | None = None
+    game: GamePayload | None = None
 
 
-class Acting(Message):
-    entry: EntryMessage
+class ActionRequest(Payload):
+    entry: EditorPayload
     action: Action
 
 
-class Looking(Message):
-    """`stamp` is the folder's when the page last asked."""
+class Looking(Payload):
+    """Asks for the folder's page. `stamp` is the result of `Folder.stamp` that the page received last."""
 
     stamp: Text = ""
     search: Text = ""
@@ -90,52 +89,60 @@ class Looking(Message):
     after: Text = ""
 
 
-class Watching(Message):
+class GameRequest(Payload):
+    """Asks for a saved game. `stamp` is the result of `Folder.stamp` that the page received last."""
+
     stored: Stored
     stamp: Text = ""
 
 
-class Saving(Message):
-    """A game that is not `stored` yet is known by the page's name for its `draft`.
+class SaveRequest(Payload):
+    """Asks to save a game.
 
-    `unanswered` was sent earlier, and the page has not learnt whether it was saved.
+    A new game has no `stored` yet. It is identified by `draft`, a random name that the page has given it.
+    `unanswered` is the game of an earlier request that got no answer, and that may or may not have been saved.
     """
 
-    game: GameMessage
+    game: GamePayload
     stored: Stored | None = None
     draft: Text = ""
-    unanswered: GameMessage | None = None
+    unanswered: GamePayload | None = None
 
 
-class Mending(Message):
-    game: GameMessage
+class RepairRequest(Payload):
+    """Asks for the slip in a game. `against` is a second scoresheet of the same game."""
+
+    game: GamePayload
     against: Stored | None = None
 
 
-class Pondering(Message):
+class PositionRequest(Payload):
     board: Text
     position: Text
 
 
-class Download(Message):
-    entry: EntryMessage
+class DownloadRequest(Payload):
+    entry: EditorPayload
     what: Literal["record", "game", "article", "diagram"]
     format: Text
 
 
-class FileName(Message):
+class FileName(Payload):
     file: Text
 
 
 class FileText(FileName):
+    """The new text of a file. `version` identifies the text that the user has edited."""
+
     version: Text
     text: Text
 
 
-class Upload(Message):
-    """A file to add, with the one that it `replaces`. Pasted text has no name.
+class Upload(Payload):
+    """A file to add to the folder. Pasted text has no `name`. `replaces` names a file that the upload replaces.
 
-    `instead_of` is the change that has added it under another name. That is undone once it is in its place.
+    A user may first add a file, and then choose to let it replace the file with the same name. `instead_of` is
+    then the number of the first change, which is undone after the replacement.
     """
 
     name: Text = ""
@@ -144,13 +151,13 @@ class Upload(Message):
     content: Base64Bytes
 
 
-class Renaming(Message):
+class Renaming(Payload):
     old: Text
     new: Text
 
 
-class FormName(Message):
-    """The form of the event, of the player of this `name`, of this `table`, or of the byes in this `round`."""
+class FormName(Payload):
+    """Asks for a form. A player's form needs `name`, a pairing's needs `table`, and the form for byes needs `round`."""
 
     kind: Literal["event", "player", "pairing", "bye"]
     name: Text = ""
@@ -158,16 +165,17 @@ class FormName(Message):
     round: int = 0
 
 
-class Form(Message):
-    """`seen` is the version of what the form showed. The form is refused if that has changed since."""
+class Form(Payload):
+    """A submitted form. `seen` is a digest of the data that it showed. It is refused if that data has changed."""
 
     seen: Text = ""
 
 
 class EventForm(Form):
-    """`names` and the file `entries` each list players to add.
+    """The event's settings. The text `names` and the file `entries` can each list players to add.
 
-    They are shown for approval first. They then come back as `listed`, with the indexes of the `approved` ones.
+    Those players are not saved at once. The user first approves them in a second form, which submits all the
+    players as `listed`, and the indexes of the ticked players as `approved`.
     """
 
     title: Text = ""
@@ -188,7 +196,7 @@ class EventForm(Form):
 
 
 class PlayerForm(Form):
-    """The entry of the player who is `listed` so, or else of a new player."""
+    """A player's details. `listed` is the player's present name in the event, and is empty for a new player."""
 
     listed: Text = ""
     name: Text
@@ -214,7 +222,7 @@ class Exchange(Form):
     other: Text
 
 
-class Pairing(Message):
+class Pairing(Payload):
     all: bool = False
 
 
@@ -232,62 +240,35 @@ class ByeForm(RoundForm):
     kind: Text
 
 
-class Paper(Message):
+class Paper(Payload):
     what: Literal["list", "scoresheets", "report"]
     format: Literal["pdf", "html", "xlsx", "csv", "trf"]
     round: Text = ""
 
 
-class ChangeNumber(Message):
+class ChangeNumber(Payload):
     number: int
 
 
-def record_of(game: GameMessage, stored: Record | None = None) -> Record:
-    """The record that a page holds. With `stored`, it is that record as edited."""
-    tags = Record().with_tags(game.tags).tags
-    dialect = variant_of(tags).rules.dialect
+def record_of(game: GamePayload, stored: Record | None = None) -> Record:
+    """Return the record of a game that the page has sent.
 
-    def ply_of(ply: PlyMessage, depth: int) -> Ply:
-        parse = parse_variation_move if depth else parse_move
-        move = parse(ply.move, dialect)
-        mark = ply.mark if ply.mark in MARKS and move.kind != "unreadable" else ""
-        variations = tuple(
-            Variation(plies_of(line, depth + 1), line.comment, line.comment_after) for line in ply.variations
-        )
-        return Ply(
-            move, mark, ply.comment, variations, tuple(filter(terminal("GLYPH").fullmatch, ply.glyphs))
-        )
-
-    def plies_of(line: LineMessage, depth: int) -> tuple[Ply, ...]:
-        limits.DEPTH.check(depth)
-        return tuple(ply_of(ply, depth) for ply in line.moves)
-
-    record = Record(
-        tags, plies_of(game, 0), game.comment, {str(name): claim for name, claim in game.closing.items()}
+    If the game is an edited version of the record `stored`, the result gets that record's origin, so that it can
+    be saved in place. Raise AbandekitError if the game is not in the JSON format. An unreadable move is allowed.
+    """
+    record = read_mapping(MappingPlace(dict(game), lambda keys: Location()), Defaults())
+    for problem in record.problems:
+        if problem.move is None:
+            raise AbandekitError(problem.message)
+    origin = stored.origin if stored else Origin()
+    return replace(
+        record, plies=tuple(map(_unmarked_if_unreadable, record.plies)), problems=(), origin=origin
     )
-    if stored:
-        record.origin = stored.origin
-    return record
 
 
-def _line_message(plies: tuple[Ply, ...], comment: str) -> dict[str, Any]:
-    moves = [
-        {
-            "move": ply.move.text,
-            "mark": ply.mark,
-            "glyphs": ply.glyphs,
-            "comment": ply.comment,
-            "variations": [_variation_message(line) for line in ply.variations],
-        }
-        for ply in plies
-    ]
-    return {"comment": comment, "moves": moves}
-
-
-def _variation_message(line: Variation) -> dict[str, Any]:
-    after = {"comment_after": line.comment_after} if line.comment_after else {}
-    return _line_message(line.plies, line.comment) | after
-
-
-def game_message(record: Record) -> dict[str, Any]:
-    return {"tags": record.tags, "closing": record.closing} | _line_message(record.plies, record.comment)
+def _unmarked_if_unreadable(ply: Ply) -> Ply:
+    """Remove the marks from unreadable moves, also in variations. In AGN, `d? ?` would be read as two moves."""
+    if not (ply.mark or ply.variations):
+        return ply
+    lines = [replace(line, plies=tuple(map(_unmarked_if_unreadable, line.plies))) for line in ply.variations]
+    return replace(ply, mark="" if ply.move.kind == "unreadable" else ply.mark, variations=tuple(lines))

@@ -1,6 +1,7 @@
-"""Reading what is typed or pasted into the move box, by the grammar alone.
+"""Parsing the text that is typed or pasted into the move box. Legality is not checked here.
 
-All that was typed since the last other action is read again as a whole, so it makes no difference how it came.
+After each key, all the text typed so far is parsed again by the AGN reader. Typed text and pasted text
+therefore always give the same result.
 """
 
 import re
@@ -16,16 +17,18 @@ from abandekit.records.problem import Location, Problem
 from abandekit.records.record import Ply, Record, Variation
 from abandekit.records.tags import Defaults
 from abandekit.support import limits
-from abandekit.support.wording import Message
+from abandekit.support.wording import quoted
 
 _LONGEST_TEXT = limits.Limit(64 * 1024, "64 KiB in the move box")
 _START_TAGS = ("Game", "Board", "Position", "FirstMove")
 
 
 class Typed(NamedTuple):
-    """What the first `length` characters say. The `complaint` is about the rest, or about a move number.
+    """The content of the first `length` characters of a typed text.
 
-    `notes` stand before the first move: they are for the selected one, and `comment` for the start of the game.
+    Notes that come before the first typed move are in `notes`, and belong to the selected ply. If no ply is
+    selected, a comment in that place is in `comment`, and belongs to the start of the game. `complaint` says why
+    the rest of the text could not be read, or that a move number is wrong.
     """
 
     length: int = 0
@@ -36,19 +39,22 @@ class Typed(NamedTuple):
     complaint: str = ""
 
 
-class _Fault(NamedTuple):
+class _Error(NamedTuple):
     offset: int
     message: str
 
 
 def finished(text: str) -> str:
-    """The text as it counts when the box is left. Its last word is then complete, unless it is half a move."""
+    """Return the text with a space added, which completes its last word. Half a move such as `d5-` gets no space."""
     is_half_a_move = [token.type for token in tokens_in(text)][-1:] == ["SMUDGE"]
     return text if is_half_a_move else text + " "
 
 
 def read_typed(text: str, game: Record, played: int, in_variation: bool) -> Typed:
-    """Read the complete words of a text that follows `played` plies of a line, up to its first fault."""
+    """Parse a text as far as its first error. A last word that is not followed by white space is left out.
+
+    The text continues a line of `game` after `played` plies. `in_variation` says whether that line is a variation.
+    """
     _LONGEST_TEXT.check(len(text))
     complaint = ""
     while text := _complete_words(text):
@@ -63,35 +69,36 @@ def _complete_words(text: str) -> str:
     return text[: max((space.end() for space in re.finditer(r"\s", text)), default=0)]
 
 
-def _read(text: str, game: Record, played: int, in_variation: bool) -> Typed | _Fault:
-    # Passes stand for the earlier moves, so that the reader knows the number due, and what a note follows.
+def _read(text: str, game: Record, played: int, in_variation: bool) -> Typed | _Error:
+    # Passes take the place of the earlier moves. The reader then knows which move number is due, and a note at
+    # the start of the text has a move to attach to.
     opening, closing = ("pass (", "\n)") if in_variation else ("", "")
     opening += "pass " * played + "\n"
     whole = opening + text + closing
     given = [(name, game.tags[name]) for name in _START_TAGS if name in game.tags]
     tokens = list(lex(whole))
-    # A text with tags of its own is a whole game, and says itself where it starts.
+    # A text with tags is a whole game, so its board and starting position must not come from the open game.
     context = Context(Defaults(), [] if any(token.type == "TAG" for token in tokens) else given)
     record, _ = read_moves(whole, context, lambda offset, length: Location(start=offset))
-    problems = [problem for problem in record.problems if _stops(problem)]
-    # The reader lets the title of a table pass.
+    problems = [problem for problem in record.problems if _stops_typing(problem)]
+    # The reader ignores some stray words, such as a table's title. In the move box, all of them are errors.
     reported = {problem.location.start for problem in problems}
     words = [
         token
         for token in tokens
         if token.type in ("WORD", "STRAY") or (token.type in PROSE and token.start in reported)
     ]
-    code = "{text:quoted} is no move. Type ? for an unreadable one, a result as White wins, a remark in {{braces}}"
-    faults = [_Fault(token.start, Message(code, text=token.text)) for token in words]
-    faults += [_Fault(problem.location.start, problem.message) for problem in problems]
-    if faults:
-        offset, message = min(faults, key=lambda fault: fault.offset)
-        # A bracket that is left open takes the closing one of our own variation.
-        return _Fault(offset - len(opening) if offset >= len(opening) else text.rfind("("), message)
+    advice = "Type ? for an unreadable move, a result like White wins, and a comment in {braces}"
+    errors = [_Error(token.start, f"{quoted(token.text)} is not a move. {advice}") for token in words]
+    errors += [_Error(problem.location.start, problem.message) for problem in problems]
+    if errors:
+        offset, message = min(errors, key=lambda error: error.offset)
+        # An unclosed bracket in the text pairs with `closing`, so the error is reported inside `opening`.
+        return _Error(offset - len(opening) if offset >= len(opening) else text.rfind("("), message)
     line = Variation(record.plies, record.comment)
     if in_variation:
         if len(line.plies) != 1 or len(line.plies[0].variations) != 1:
-            return _Fault(text.rfind(")"), "this bracket closes no variation")
+            return _Error(text.rfind(")"), "this closing bracket has no opening bracket")
         (line,) = line.plies[0].variations
     return Typed(
         len(text),
@@ -103,8 +110,11 @@ def _read(text: str, game: Record, played: int, in_variation: bool) -> Typed | _
     )
 
 
-def _stops(problem: Problem) -> bool:
-    """Whether typing cannot go past a problem. It can past a smudged move, and a wrong number in the main line."""
+def _stops_typing(problem: Problem) -> bool:
+    """Return whether the text after a problem must stay in the move box.
+
+    Typing can go on after an unreadable move such as `d?`, and after a wrong move number in the main line.
+    """
     if problem.move is not None:
         return move_word(unreadable(problem.move)) != problem.move
     return not (problem.code == "move-number" and problem.ply)

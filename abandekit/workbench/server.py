@@ -1,4 +1,4 @@
-"""Serving a folder to this machine's browser."""
+"""Starting the workbench's local web server."""
 
 import os
 import secrets
@@ -15,7 +15,11 @@ _USUAL_PORTS = range(20_000, 30_000)
 
 
 def _listen(root: Path, port: int | None) -> socket.socket:
-    """The server's socket. A folder keeps its port if that is free, as a browser keeps unsaved moves by port."""
+    """Return a listening socket on `port` or, by default, on a port that is computed from the folder's path.
+
+    A browser stores unsaved games separately for each port, so a folder should get the same port at each start.
+    If the computed port is in use, any free port is taken.
+    """
     if port is None:
         with suppress(OSError):
             return socket.create_server((LOOPBACK, _USUAL_PORTS[zlib.crc32(bytes(root)) % len(_USUAL_PORTS)]))
@@ -23,7 +27,7 @@ def _listen(root: Path, port: int | None) -> socket.socket:
         return socket.create_server((LOOPBACK, port or 0))
     except (OSError, OverflowError) as error:
         raise AbandekitError(
-            f"cannot listen on port {port}, which may be in use", "leave out {port}"
+            f"cannot listen on port {port}, which may be in use", "leave out {port} to get a free port"
         ) from error
 
 
@@ -33,16 +37,22 @@ def serve(
     port: int | None = None,
     on_ready: Callable[[str], object] = print,
 ) -> None:
-    """Run the workbench for a folder, on this machine alone, until the program is interrupted.
+    """Run the workbench for a folder of games until the program is interrupted, for example by Ctrl-C.
+
+    The workbench is a web page on which games are entered and corrected, and on which an event is run. The server
+    can be reached only from this machine. To open the page in a browser:
+
+        abandekit.serve("records/winter-cup", on_ready=webbrowser.open)
 
     Args:
-        port: By default a free one.
-        on_ready: Is told the whole address, with its random key, once the server listens.
+        port: The port to listen on. By default, a folder gets the same port each time, if that port is free.
+        on_ready: Called with the page's address as soon as the server listens. The address contains a random
+            key, and changes with each start.
 
     Raises:
-        AbandekitError: If there is no such folder, or the port is taken.
+        AbandekitError: If the folder does not exist, or if `port` is in use.
     """
-    # Only a server pays for loading the web framework.
+    # These imports are slow, and other users of abandekit do not need them.
     import uvicorn
     from starlette.routing import Mount, Router
 

@@ -1,4 +1,11 @@
-"""All that the page can ask for, as plain calls from JSON to JSON. How they reach it is no concern of this."""
+"""The service, which answers every request of the page.
+
+A call has a name, takes a JSON request and returns a JSON answer. `CALLS` lists them all. The service knows
+nothing of HTTP, threads or processes, so that it can run both in the local server and inside a browser.
+
+Many answers have the key `said`, with a message for the user. An answer that has changed files also has the key
+`change`, with the number by which the change can be undone.
+"""
 
 import io
 from collections.abc import Callable
@@ -17,6 +24,7 @@ from abandekit.drawing.lines import main_line
 from abandekit.drawing.scene import Scene, Style
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
+from abandekit.formats.documents.mapping import game_value
 from abandekit.formats.plan import plan_at
 from abandekit.formats.reading import read
 from abandekit.pages.board_kit import BoardKit
@@ -26,106 +34,142 @@ from abandekit.pages.site import Edition
 from abandekit.pages.stepping import ply_id
 from abandekit.records.excerpts import as_main_line
 from abandekit.records.record import Record, pairing
-from abandekit.repair.findings import percent
+from abandekit.repair.findings import Candidate, percent
 from abandekit.repair.suggestions import differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.rules.variants import start
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, ReadError
-from abandekit.support.wording import Message, counted
+from abandekit.support.notes import collected_notes
+from abandekit.support.wording import counted, listed
 from abandekit.tournament.pairing import CannotPair
 from abandekit.tournament.state import state_of
 from abandekit.workbench import directing, messages
-from abandekit.workbench.entry import act, entry_message, entry_of
-from abandekit.workbench.folder import Conflict, Folder, Found, NotInFolder
-from abandekit.workbench.messages import game_message, record_of
+from abandekit.workbench.capabilities import INSTALLED, Capabilities, explaining_missing_lxml
+from abandekit.workbench.entry import act, editor_of, editor_value
+from abandekit.workbench.folder import Conflict, Folder, NotInFolder, SavedGame
+from abandekit.workbench.messages import record_of
 from abandekit.workbench.overview import Overview
 from abandekit.workbench.regions import download, region, sentence
 from abandekit.workbench.view import graph_region, problems_region, view_of
 
 MOST_CANDIDATES = 5
 BEST_MOVES_SHOWN = 3
-Answer = dict[str, Any] | None
+Answer = dict[str, Any]
+# A row in a comparison of two games: its label, the text of each game, and whether the two texts differ.
+_ComparisonRow = tuple[str, str, str, bool]
+
+
+class Call(NamedTuple):
+    """A method of the service, with the class that describes its request.
+
+    Calls that have `writes` set must not run at the same time. A call that `is_long` takes seconds. It does not
+    depend on earlier calls, so it can be given to a second service in another process.
+    """
+
+    method: Callable[[Any, Any], Answer | None]
+    request: type[messages.Payload]
+    writes: bool = False
+    is_long: bool = False
 
 
 class Service:
-    """The workbench of one folder. Calls that `write` must come one at a time. `progress` hears of long work."""
+    """The workbench for one folder. During a long call, `progress` is called with the steps done and their total."""
 
-    seconds_to_ponder = 1
-    where_the_site_is = 'The site is in the folder "site", ready to be copied to any web server.'
-
-    def __init__(self, root: Path, progress: Progress | None = None) -> None:
-        self.folder, self.progress = Folder(root), progress
+    def __init__(
+        self, root: Path, progress: Progress | None = None, capabilities: Capabilities = INSTALLED
+    ) -> None:
+        self.folder = Folder(root, capabilities)
+        self.progress = progress
+        self.capabilities = capabilities
+        self.calls = dict(CALLS)
         self._overview: Overview | None = None
 
-    def answer(self, name: str, message: str | bytes) -> Answer:
-        """The answer to one of the CALLS. Raises AbandekitError, which `refusal` puts into words."""
+    def answer(self, name: str, request: str | bytes) -> Answer | None:
+        """Run the call with this name on a request in JSON. Raise AbandekitError if the request is refused."""
         try:
-            checked = CALLS[name].message.model_validate_json(message)
+            checked = self.calls[name].request.model_validate_json(request)
         except ValidationError as error:
             first = error.errors()[0]
             raise AbandekitError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-        return CALLS[name].method(self, checked)
+        with explaining_missing_lxml():
+            return self.calls[name].method(self, checked)
 
     def refusal(self, error: AbandekitError) -> str:
+        """Return the text that the page shows for an error."""
         lines = [error.message, *(error.obstacles if isinstance(error, CannotPair) else ())]
         return self.folder.relative(".\n".join(map(sentence, lines)))
 
     def overview(self) -> Overview:
-        """The folder as it is now. It is read again only if a file has changed."""
+        """Return the folder's games and standings. The folder is read again only if a file has changed."""
         if not self._overview or self._overview.stamp != self.folder.stamp():
             self._overview = Overview(self.folder)
         return self._overview
 
     def _language(self) -> str | None:
-        """The event's, for what leaves the page. A wrong event file has its remark on the folder's page."""
+        """Return the event's language, which is used for downloads and for the notes of an analysis."""
+        # The folder's page already shows any error in event.yaml.
         with suppress(ReadError):
             return plan_at(self.folder.root).language or None
         return None
 
-    def look(self, message: messages.Looking) -> Answer:
-        """The folder's page, or None if nothing has changed."""
+    def look(self, request: messages.Looking) -> Answer | None:
+        """Return the folder's page, or None if no file has changed since the page last asked."""
         overview = self.overview()
-        if overview.stamp == message.stamp:
+        if overview.stamp == request.stamp:
             return None
-        return {"stamp": overview.stamp} | overview.view(message)
+        return {"stamp": overview.stamp} | overview.view(request)
 
-    def watch(self, message: messages.Watching) -> Answer:
-        """A game from its file with what the folder says of it, or None if nothing has changed."""
+    def watch(self, request: messages.GameRequest) -> Answer | None:
+        """Return a saved game, with its other scoresheets and the reason why it does not count, if there is one.
+
+        Return None if no file has changed since the page last asked.
+        """
         overview = self.overview()
-        if overview.stamp == message.stamp:
+        if overview.stamp == request.stamp:
             return None
         try:
-            found = self.folder.find(message.stored)
+            saved = self.folder.find(request.stored)
         except (NotInFolder, ReadError) as error:
             return {"stamp": overview.stamp, "gone": self.refusal(error)}
-        about = overview.about(found.record, (found.stored.file, found.stored.index))
-        return {"stamp": overview.stamp, "game": game_message(found.record)} | about | _in_its_file(found)
+        about = overview.about(saved.record, (saved.stored.file, saved.stored.index))
+        return {"stamp": overview.stamp, "game": game_value(saved.record)} | about | _file_status(saved)
 
-    def act(self, message: messages.Acting) -> Answer:
-        before = entry_of(message.entry)
-        entry = act(before, message.action)
-        answer = {
-            "entry": entry_message(entry),
-            "view": view_of(entry),
-            "is_changed": entry.record != before.record,
+    def act(self, request: messages.ActionRequest) -> Answer:
+        """Apply an action to the game that is being edited. No file is read or written."""
+        before = editor_of(request.entry)
+        after = act(before, request.action)
+        return {
+            "entry": editor_value(after),
+            "view": view_of(after),
+            "is_changed": after.record != before.record,
+            "said": after.feedback,
+            "rest": after.rest,
         }
-        return answer | {"said": entry.said, "rest": entry.rest}
 
-    def save(self, message: messages.Saving) -> Answer:
+    def save(self, request: messages.SaveRequest) -> Answer:
+        """Save a game. After a conflict, return instead a comparison with the game that is in the file."""
         try:
-            saved, notes = self.folder.save(message)
+            with collected_notes() as notes:
+                saved = self.folder.save(request)
         except Conflict as conflict:
             theirs = conflict.theirs
-            rows = _what_differs(record_of(message.game), theirs.record) if theirs else []
-            version = theirs and {"game": game_message(theirs.record), "stored": theirs.stored.model_dump()}
+            rows = _differing_rows(record_of(request.game), theirs.record) if theirs else []
+            version = theirs and {"game": game_value(theirs.record), "stored": theirs.stored.model_dump()}
             return {"conflict": region("conflict", reason=str(conflict), rows=rows), "theirs": version}
-        return {"notes": notes} | _in_its_file(saved)
+        return {"notes": [self.folder.relative(note.text) for note in notes]} | _file_status(saved)
 
-    def download(self, message: messages.Download) -> Answer:
-        """The record in one of its formats, a drawing of the whole game, or the diagram that is shown."""
-        entry, what, format = entry_of(message.entry), message.what, message.format
-        record, stream, lost = entry.record, io.BytesIO(), []
+    def download(self, request: messages.DownloadRequest) -> Answer:
+        """Return a file: the record in some format, its viewer, animation or article, or the diagram shown."""
+        editor, what, format = editor_of(request.entry), request.what, request.format
+        if format == "pdf" and not self.capabilities.can_typeset:
+            printable = request.model_copy(update={"format": "svg" if what == "diagram" else "html"})
+            return self.download(printable) | {"is_to_print": True}
+        if format in ("png", "gif") and not self.capabilities.can_typeset:
+            raise AbandekitError(
+                "only the installed program can make PNG and GIF files; choose SVG or the viewer"
+            )
+        record, stream, lost = editor.record, io.BytesIO(), []
         words = [record.tags.get(name, "") for name in ("White", "Black")]
         words += [f"round {record.tags['Round']}"] if record.tags.get("Round") else []
         extension, language = format, self._language()
@@ -134,113 +178,106 @@ class Service:
             extension = (FORMATS[format].extensions or (".json",))[0][1:]
             words += [format] if format != extension else []
         elif what == "diagram":
-            is_the_end = entry.shown == (len(record.plies) - 1,)
-            render(
-                record if is_the_end else as_main_line(record, entry.shown),
-                stream,
-                format=format,
-                language=language,
-            )
-            words += [ply_id(entry.shown)]
+            is_the_end = editor.shown == (len(record.plies) - 1,)
+            played = record if is_the_end else as_main_line(record, editor.shown)
+            render(played, stream, format=format, language=language)
+            words += [ply_id(editor.shown)]
         else:
             render(record, stream, format=format, article=what == "article", language=language)
             words += [what] if what == "article" else []
-        said = lost and Message("The download lacks what its format cannot hold: {lost:and}.", lost=lost)
-        return download(words, extension, stream.getvalue()) | {"said": said or ""}
+        feedback = f"This format cannot store everything. The download lacks {listed(lost)}." if lost else ""
+        return download(words, extension, stream.getvalue()) | {"said": feedback}
 
-    def add(self, message: messages.Upload) -> Answer:
-        file, games, change, namesake = self.folder.add_file(message)
-        if message.instead_of:
-            self.folder.history.reverse(message.instead_of)
-        code = "{old} is replaced: {file} has {games}." if message.replaces else "Added {games} as {file}."
-        code = code if games else "{file} now states the event."
-        said = Message(code, old=message.replaces, games=counted(len(games), "game"), file=file)
-        place = next(read(self.folder.root / file)).origin.file if len(games) == 1 and games[0].plies else ""
-        address = place and urlencode({"file": self.folder.relative(place), "game": 1})
-        return {"said": said, "change": change, "namesake": namesake, "address": address}
+    def printout(self, request: messages.Paper) -> Answer:
+        """Return a pairing list, the scoresheets of a round, or the event's report."""
+        if request.format == "pdf" and not self.capabilities.can_typeset:
+            return self.printout(request.model_copy(update={"format": "html"})) | {"is_to_print": True}
+        return directing.paper(self.overview(), request)
+
+    def add(self, upload: messages.Upload) -> Answer:
+        """Add a file to the folder. If it contains a single game, `address` lets the page open that game."""
+        file, games, change, existing_file = self.folder.add_file(upload)
+        if upload.instead_of:
+            self.folder.history.reverse(upload.instead_of)
+        if not games:
+            feedback = f"The event's settings and players are now those in {file}."
+        elif upload.replaces:
+            feedback = f"{upload.replaces} is replaced: {file} has {counted(len(games), 'game')}."
+        else:
+            feedback = f"Added {counted(len(games), 'game')} as {file}."
+        address = ""
+        if len(games) == 1 and games[0].plies:
+            # If the file is a zip, the game's address names the file inside it.
+            path = next(read(self.folder.root / file)).origin.file
+            address = urlencode({"file": self.folder.relative(path), "game": 1})
+        return {"said": feedback, "change": change, "existing_file": existing_file, "address": address}
 
     def remove_game(self, stored: messages.Stored) -> Answer:
         change, record = self.folder.remove_game(stored)
-        said = Message("{game} is out of the event.", game=pairing(record) or "The game")
-        return {"said": said, "change": change}
+        return {"said": f"{pairing(record) or 'The game'} is removed from the event.", "change": change}
 
-    def remove_file(self, message: messages.FileName) -> Answer:
-        said = Message("{file} is out of the event, and kept as a backup.", file=message.file)
-        return {"said": said, "change": self.folder.remove_file(message.file)}
+    def remove_file(self, request: messages.FileName) -> Answer:
+        change = self.folder.remove_file(request.file)
+        return {"said": f"{request.file} is removed from the event, and kept as a backup.", "change": change}
 
-    def reverse(self, message: messages.ChangeNumber) -> Answer:
-        change = self.folder.history.reverse(message.number)
-        return {
-            "said": Message(
-                "Undone: {change}." if change.is_undone else "Done again: {change}.", change=change.text
-            )
-        }
+    def reverse(self, request: messages.ChangeNumber) -> Answer:
+        """Undo a change of files, or redo it if it is already undone."""
+        change = self.folder.history.reverse(request.number)
+        return {"said": f"{'Undone' if change.is_undone else 'Redone'}: {change.text}."}
 
-    def text(self, message: messages.FileName) -> Answer:
-        text, version = self.folder.text(message.file)
-        return {"file": message.file, "text": text, "version": version}
+    def text(self, request: messages.FileName) -> Answer:
+        text, version = self.folder.text(request.file)
+        return {"file": request.file, "text": text, "version": version}
 
-    def save_text(self, message: messages.FileText) -> Answer:
-        change = self.folder.save_text(message.file, message.version, message.text)
-        return {"said": Message("{file} is saved.", file=message.file), "change": change}
+    def save_text(self, request: messages.FileText) -> Answer:
+        change = self.folder.save_text(request.file, request.version, request.text)
+        return {"said": f"{request.file} is saved.", "change": change}
 
-    def repair(self, message: messages.Mending) -> Answer:
-        record = record_of(message.game)
-        other = self.folder.find(message.against).record if message.against else None
+    def repair(self, request: messages.RepairRequest) -> Answer:
+        """Search for the slip in a game. Return the best candidates, and for each the action that applies it."""
+        record = record_of(request.game)
+        other = self.folder.find(request.against).record if request.against else None
         repairs = suggest_repairs(record, other)
         candidates = repairs[:MOST_CANDIDATES]
-        # The page has buttons for what a note would have the user type.
-        notes = [note for note in repairs.notes if "command" not in getattr(note, "arguments", ())]
-        rows = other and _side_by_side(record, other)
-        return {
-            "takings": [
-                {
-                    "do": "take",
-                    "game": game_message(each.record),
-                    "value": f"ply-{min([len(each.record.plies), *(edit.ply for edit in each.edits)])}",
-                }
-                for each in candidates
-            ],
-            "markup": region(
-                "candidates",
-                candidates=[(each, percent(each.weight)) for each in candidates],
-                is_sure=repairs.status == "found",
-                notes=notes,
-                rows=rows,
-            ),
-        }
+        markup = region(
+            "candidates",
+            candidates=[(candidate, percent(candidate.weight)) for candidate in candidates],
+            is_sure=repairs.status == "found",
+            notes=repairs.notes,
+            rows=other and _side_by_side(record, other),
+        )
+        return {"actions": [*map(_action_for, candidates)], "markup": markup}
 
-    def analyse(self, game: messages.GameMessage) -> Answer:
+    def analyse(self, game: messages.GamePayload) -> Answer:
+        """Analyse a game. Return its graph, its mistakes, and a copy of the game with the analysis in its notes."""
         analysis = analyse(record_of(game), progress=self.progress, language=self._language())
         lines = zip_longest(game_lines(analysis), [mistake.ply for mistake in analysis.mistakes])
         return {
             "graph": graph_region(main_line(analysis.record)),
             "mistakes": region("mistakes", lines=lines),
-            "game": game_message(analysis.record),
+            "game": game_value(analysis.record),
         }
 
-    def ponder(self, message: messages.Pondering) -> Answer:
-        """The value and the best moves of a position, in words and on the board."""
-        position = start(message.board, position=message.position)
-        analysis = analyse(position, seconds=self.seconds_to_ponder, progress=self.progress)
-        best, at = (
-            list(analysis.moves.items())[:BEST_MOVES_SHOWN],
-            BoardKit([Scene(position)], Style()).view.at,
-        )
-        cells = [position.parse_move(move).cells for move, _ in best]
-        # A pass has no place on the board, but keeps its number.
-        places = [(at[own[0]], at[own[-1]]) if own else None for own in cells]
+    def evaluate(self, request: messages.PositionRequest) -> Answer:
+        """Return the value and the best moves of a position, as text and as a drawing for the board."""
+        position = start(request.board, position=request.position)
+        analysis = analyse(position, seconds=self.capabilities.seconds_per_position, progress=self.progress)
+        best = list(analysis.moves.items())[:BEST_MOVES_SHOWN]
+        points = BoardKit([Scene(position)], Style()).view.at
+        cells_of_moves = [position.parse_move(move).cells for move, _ in best]
+        # A pass is not drawn. None takes its place, so that the later moves keep their numbers.
+        lines = [(points[cells[0]], points[cells[-1]]) if cells else None for cells in cells_of_moves]
         return {
             "best": best[0][0] if best else "",
             "markup": region("best_moves", value=analysis.positions[0], moves=best),
-            "drawing": region("best_on_board", moves=places),
+            "drawing": region("best_on_board", moves=lines),
         }
 
-    def publish(self, message: messages.Message) -> Answer:
+    def publish(self, request: messages.Payload) -> Answer:
+        """Publish the event's site. A setting that event.yaml does not state stays as it was last published."""
         overview, site = self.overview(), self.folder.site()
         overview.remarks.require_readable()
         plan, last = overview.stated, edition_in(site) or Edition()
-        # What the event does not state stays as it was last published.
         edition = last._replace(
             title=None if plan.title else last.title,
             tiebreaks=None if plan.tiebreaks is not None else last.tiebreaks,
@@ -249,37 +286,30 @@ class Service:
         )
         event = state_of(overview.records, plan, edition.system)
         publish_event(event, site, edition, None, self.progress)
-        said = self.where_the_site_is
-        uncounted = Message("It marks {records} as not counted.", records=counted(len(event.faulty), "game"))
-        return {"said": f"{said} {uncounted}" if event.faulty else said}
-
-
-class Call(NamedTuple):
-    """One thing to ask for. A `long` one needs nothing of earlier calls, so it can be given to another service."""
-
-    method: Callable[[Service, Any], Answer]
-    message: type[messages.Message]
-    writes: bool = False
-    is_long: bool = False
+        feedback = self.capabilities.where_the_site_is
+        if event.faulty:
+            feedback += f" The site marks {counted(len(event.faulty), 'game')} as not counted."
+        return {"said": feedback}
 
 
 def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Service, Any], Answer]:
-    return lambda service, message: function(service.overview(), message)
+    """Turn a function of directing.py into a method of the service."""
+    return lambda service, request: function(service.overview(), request)
 
 
 CALLS = {
     "look": Call(Service.look, messages.Looking),
-    "watch": Call(Service.watch, messages.Watching),
-    "act": Call(Service.act, messages.Acting),
-    "download": Call(Service.download, messages.Download),
+    "watch": Call(Service.watch, messages.GameRequest),
+    "act": Call(Service.act, messages.ActionRequest),
+    "download": Call(Service.download, messages.DownloadRequest),
     "text": Call(Service.text, messages.FileName),
-    "save": Call(Service.save, messages.Saving, writes=True),
+    "save": Call(Service.save, messages.SaveRequest, writes=True),
     "add": Call(Service.add, messages.Upload, writes=True),
     "remove_game": Call(Service.remove_game, messages.Stored, writes=True),
     "remove_file": Call(Service.remove_file, messages.FileName, writes=True),
     "rename": Call(_on_the_event(directing.rename), messages.Renaming, writes=True),
     "form": Call(_on_the_event(directing.form), messages.FormName),
-    "paper": Call(_on_the_event(directing.paper), messages.Paper),
+    "printout": Call(Service.printout, messages.Paper),
     "set_event": Call(_on_the_event(directing.set_event), messages.EventForm, writes=True),
     "set_player": Call(_on_the_event(directing.set_player), messages.PlayerForm, writes=True),
     "set_result": Call(_on_the_event(directing.set_result), messages.ResultForm, writes=True),
@@ -290,40 +320,57 @@ CALLS = {
     "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
     "reverse": Call(Service.reverse, messages.ChangeNumber, writes=True),
     "save_text": Call(Service.save_text, messages.FileText, writes=True),
-    "repair": Call(Service.repair, messages.Mending, is_long=True),
-    "analyse": Call(Service.analyse, messages.GameMessage, is_long=True),
-    "ponder": Call(Service.ponder, messages.Pondering, is_long=True),
-    "publish": Call(Service.publish, messages.Message, writes=True, is_long=True),
+    "repair": Call(Service.repair, messages.RepairRequest, is_long=True),
+    "analyse": Call(Service.analyse, messages.GamePayload, is_long=True),
+    "evaluate": Call(Service.evaluate, messages.PositionRequest, is_long=True),
+    "publish": Call(Service.publish, messages.Payload, writes=True, is_long=True),
 }
 
 
-def _in_its_file(found: Found) -> dict[str, Any]:
-    """A game's place, and the faults of its file's text. Its own view finds unreadable moves again, but not these."""
-    problems = [problem for problem in found.record.problems if problem.move is None]
-    is_broken = any(problem.severity == "error" for problem in problems)
-    return {"stored": found.stored.model_dump(), "faults": problems_region(problems), "is_broken": is_broken}
+def _file_status(saved: SavedGame) -> Answer:
+    """Return where a game is saved, and the problems in its file's text, such as an unclosed bracket.
+
+    The page gets the game without that text, so validating the page's game cannot find these problems.
+    It does find unreadable moves, which are therefore left out here.
+    """
+    problems = [problem for problem in saved.record.problems if problem.move is None]
+    return {
+        "stored": saved.stored.model_dump(),
+        "problems": problems_region(problems),
+        "is_broken": any(problem.severity == "error" for problem in problems),
+    }
 
 
-def _side_by_side(ours: Record, theirs: Record) -> list[tuple[str, str, str, bool]]:
-    """Two main lines in rows: the move's number, the moves of each, and whether they differ."""
-    own, other = ours.moves, theirs.moves
-    waiting = differences(own, other)
+def _action_for(candidate: Candidate) -> Answer:
+    """Return the action that replaces the game by a candidate, and selects the first corrected move."""
+    ply = min([len(candidate.record.plies), *(edit.ply for edit in candidate.edits)])
+    return {"do": "take", "game": game_value(candidate.record), "value": f"ply-{ply}"}
+
+
+def _side_by_side(ours: Record, theirs: Record) -> list[_ComparisonRow]:
+    """Return the main lines of two games as rows. A row has one move of each game, or one stretch that differs."""
+    our_moves, their_moves = ours.moves, theirs.moves
+    remaining = differences(our_moves, their_moves)
     rows, here, there = [], 0, 0
-    while here < len(own) or there < len(other):
-        differs = bool(waiting) and (waiting[0].at, waiting[0].other_at) == (here, there)
-        mine, yours = waiting.pop(0)[2:] if differs else (own[here : here + 1], other[there : there + 1])
+    while here < len(our_moves) or there < len(their_moves):
+        differs = bool(remaining) and (remaining[0].at, remaining[0].other_at) == (here, there)
+        if differs:
+            left, right = remaining.pop(0)[2:]
+        else:
+            left, right = tuple(our_moves[here : here + 1]), tuple(their_moves[there : there + 1])
         number = number_label(first_slot(ours.tags) + here, resuming=True)
-        rows.append((number, " ".join(map(str, mine)), " ".join(map(str, yours)), differs))
-        here, there = here + len(mine), there + len(yours)
+        rows.append((number, " ".join(map(str, left)), " ".join(map(str, right)), differs))
+        here, there = here + len(left), there + len(right)
     return rows
 
 
-def _what_differs(mine: Record, theirs: Record) -> list[tuple[str, str, str, bool]]:
-    """The tags and moves in which two versions of a game differ or, if their moves are the same, their notes."""
-    tags = [
-        (name, mine.tags.get(name, ""), theirs.tags.get(name, ""), True) for name in mine.tags | theirs.tags
-    ]
-    rows = [row for row in tags if row[1] != row[2]] + [row for row in _side_by_side(mine, theirs) if row[3]]
-    if mine.moves == theirs.moves and replace(mine, tags=theirs.tags) != theirs:
-        rows.append(("Notes", move_text(mine), move_text(theirs), True))
-    return rows
+def _differing_rows(ours: Record, theirs: Record) -> list[_ComparisonRow]:
+    """Return the tags and moves in which two versions of a game differ. If the moves agree, compare the notes."""
+    rows = []
+    for name in ours.tags | theirs.tags:
+        left, right = ours.tags.get(name, ""), theirs.tags.get(name, "")
+        rows.append((name, left, right, left != right))
+    rows += _side_by_side(ours, theirs)
+    if ours.moves == theirs.moves and replace(ours, tags=theirs.tags) != theirs:
+        rows.append(("Notes", move_text(ours), move_text(theirs), True))
+    return [row for row in rows if row[3]]

@@ -1,7 +1,7 @@
-"""A bundle in a subfolder of a plain file server on this machine's loopback."""
+"""A plain file server on 127.0.0.1, which serves a bundle from a subfolder."""
 
 import shutil
-from functools import cache, partial
+from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -11,7 +11,7 @@ from tests.support import run
 
 
 class _Quiet(SimpleHTTPRequestHandler):
-    # As on a host that does not know WebAssembly.
+    # Some hosts do not know the media type of WebAssembly, and the bundle must work there too.
     extensions_map = SimpleHTTPRequestHandler.extensions_map | {".wasm": "application/octet-stream"}
 
     def log_message(self, *arguments):
@@ -20,7 +20,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     def handle_error(self, request, client_address):
-        """A closed tab breaks off its downloads."""
+        """Ignore errors, because closing a tab breaks off its downloads."""
 
 
 class Host:
@@ -35,9 +35,8 @@ class Host:
         self.server.server_close()
 
 
-@cache
 def built(root):
-    """A folder with a bundle in club/workbench. It is made once."""
+    """Write a bundle into the subfolder club/workbench of `root`, and return `root`."""
     if not shutil.which("npm"):
         pytest.skip("there is no npm on the PATH, so the bundle is not tested")
     result = run("bundle", "-o", root / "club" / "workbench")

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.support import RECORDS
-from tests.workbench.served import Served
+from tests.workbench.served import PATIENCE, Served
 
 
 @pytest.fixture
@@ -21,9 +21,9 @@ def cup(empty):
 
 @pytest.fixture
 def tabs(browser):
-    """Opens tabs of one browser, and fails the test on a script error or a request to another server."""
+    """A function that opens a tab. The test fails on a script error, a dialog or a request to another server."""
     context = browser.new_context()
-    context.set_default_timeout(10_000)
+    context.set_default_timeout(PATIENCE)
     noise = []
 
     def open_tab(address):

@@ -25,7 +25,7 @@ const service = {
     return answer;
   },
 };
-const shelfOf = (kept) => ({
+const draftStoreOf = (kept) => ({
   put: (key, value) => Boolean(value ? kept.set(key, JSON.stringify(value)) : kept.delete(key) || true),
   all: () => Object.fromEntries([...kept].map(([key, text]) => [key, JSON.parse(text)])),
 });
@@ -55,13 +55,16 @@ function someSteps(controller) {
   ])();
 }
 
-/** Load the page again in the midst of things. The old one goes on, without saving, to show what must come out. */
+/**
+ * Simulate a reload while actions are waiting. The old controller goes on without saving, to give the expected
+ * game.
+ */
 async function reloaded(controller, kept) {
   const { open } = controller.state;
   const never = new Promise(() => {});
   controller.service = { ask: (name, message) => (name === "save" ? never : service.ask(name, message)) };
-  controller.shelf = shelfOf(new Map());
-  const next = new Controller(service, shelfOf(kept), () => {});
+  controller.draftStore = draftStoreOf(new Map());
+  const next = new Controller(service, draftStoreOf(kept), () => {});
   const isDraft = kept.has(open.id);
   await controller.act({ do: "show" });
   await next.goTo(open.stored ? `file=${open.stored.file}&game=${open.stored.index}` : "new", open.id);
@@ -73,7 +76,7 @@ async function reloaded(controller, kept) {
 
 for (let run = 0; run < 12; run++) {
   const kept = new Map();
-  let controller = new Controller(service, shelfOf(kept), () => {});
+  let controller = new Controller(service, draftStoreOf(kept), () => {});
   await controller.goTo(run % 3 ? "new" : `file=${run % 2 ? "shared.csv" : "shared.agn"}&game=2`);
   const first = JSON.stringify(controller.state.open.entry.game);
   const reloads = run % 4 === 1;
@@ -86,16 +89,16 @@ for (let run = 0; run < 12; run++) {
     if (reloads) controller = await reloaded(controller, kept);
     const { open } = controller.state;
     controller.act({ do: "show" });
-    await controller.settle(open);
+    await controller.flush(open);
     losses = 0;
-    await controller.settle(open);
-    const { trouble, stored, entry } = open;
+    await controller.flush(open);
+    const { failure, stored, entry } = open;
     const text = stored && readFileSync(`${folder}/${stored.file}`, "utf8");
     const unsaved = Boolean(isUnsaved(open) || (kept.size && !open.text.trim()));
-    console.log(JSON.stringify({ game: entry.game, stored, text, unsaved, trouble }));
+    console.log(JSON.stringify({ game: entry.game, stored, text, unsaved, failure }));
   }
   const { open } = controller.state;
   while (open.done.length) await controller.act({ do: "undo" });
-  await controller.settle(open);
+  await controller.flush(open);
   if (!reloads && JSON.stringify(open.entry.game) !== first) throw new Error("undoing all misses the start");
 }

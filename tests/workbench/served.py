@@ -1,4 +1,4 @@
-"""A real `abandekit serve` on this machine's loopback."""
+"""A real `abandekit serve` on 127.0.0.1, and helpers that build requests for it."""
 
 import base64
 import http.client
@@ -7,6 +7,10 @@ import subprocess
 from urllib.parse import urlsplit
 
 from tests.support import PROGRAM
+
+# How many milliseconds a browser test waits for the page. A long call starts a new process with a low priority, or a
+# new Pyodide, and on a busy machine that takes far longer than Playwright's default of five seconds.
+PATIENCE = 90_000
 
 
 class Served:
@@ -33,7 +37,7 @@ class Served:
         self.stop()
 
     def open(self, path, body=None, headers=None):
-        """The response to a path below the key, or from the top if it begins with a slash."""
+        """Send a request and return the response. The key is put in front of `path`, unless it begins with a slash."""
         connection = http.client.HTTPConnection(self.url.hostname, self.url.port, timeout=30)
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         target = path if path.startswith("/") else self.url.path + path
@@ -55,4 +59,4 @@ def upload(name, content, replaces=""):
 
 
 def game_of(moves, **tags):
-    return {"tags": tags, "moves": [{"move": move} for move in moves]}
+    return {"tags": tags, "moves": list(moves)}

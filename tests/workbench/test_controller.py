@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit.workbench.messages import GameMessage, record_of
+from abandekit.workbench.messages import GamePayload, record_of
 
 
-def test_after_any_sequence_of_actions_the_file_holds_the_game_that_is_shown(empty):
+@pytest.mark.slow
+def test_after_any_sequence_of_actions_the_file_contains_the_game_that_is_shown(empty):
     if not (node := shutil.which("node")):
         (pytest.fail if os.environ.get("ABANDEKIT_REQUIRE_BROWSER") else pytest.skip)(
             "there is no node on the PATH"
@@ -28,7 +29,7 @@ def test_after_any_sequence_of_actions_the_file_holds_the_game_that_is_shown(emp
     states = [json.loads(line) for line in driven.stdout.splitlines()]
     assert len({state.get("text") for state in states}) > 50
     for state in states:
-        shown = record_of(GameMessage(**state["game"]))
+        shown = record_of(GamePayload(**state["game"]))
         assert not state["unsaved"], state
         if stored := state.get("stored"):
             assert (

@@ -1,12 +1,13 @@
-"""What each action makes of a game that is being entered, without a browser or a server."""
+"""The effect of each action on a game that is being edited, tested without a browser or a server."""
 
 import random
 
 import pytest
 
 import abandekit
-from abandekit.workbench.entry import Entry, act
-from abandekit.workbench.messages import Action, GameMessage, game_message
+from abandekit.formats.documents.mapping import game_value
+from abandekit.workbench.entry import EditorState, act
+from abandekit.workbench.messages import Action, GamePayload, record_of
 from abandekit.workbench.view import view_of
 from tests.support import RECORDS, RULEBOOK, one, texts
 
@@ -14,19 +15,19 @@ FOUR = "d4 d5 e4 c3"
 
 
 def done(start, *actions):
-    """The entry after actions such as `go back` and `click d4`, at first at the end of the game."""
-    entry = (
+    """Return the state after actions such as `go back` and `click d4`. A game given as text opens at its end."""
+    editor = (
         start
-        if isinstance(start, Entry)
-        else act(Entry(one(start) if start else abandekit.Record()), Action(do="open"))
+        if isinstance(start, EditorState)
+        else act(EditorState(one(start) if start else abandekit.Record()), Action(do="open"))
     )
     for action in actions:
         do, _, value = action.partition(" ")
         name, _, rest = value.partition(" ")
         fields = {"name": name, "value": rest} if do in ("click", "tag") else {"value": value}
-        entry = act(entry, Action(do=do, **fields))
-        view_of(entry)
-    return entry
+        editor = act(editor, Action(do=do, **fields))
+        view_of(editor)
+    return editor
 
 
 @pytest.mark.parametrize(
@@ -82,11 +83,11 @@ def test_actions_change_only_what_was_meant(actions, expected):
     ],
 )
 def test_what_cannot_be_read_stays_in_the_box(text, moves, rest):
-    entry = done(FOUR, f"finish {text}")
-    assert (texts(entry.record.moves)[4:], entry.rest, entry.record.tags) == (moves, rest, {})
+    editor = done(FOUR, f"finish {text}")
+    assert (texts(editor.record.moves)[4:], editor.rest, editor.record.tags) == (moves, rest, {})
 
 
-def test_a_bracket_left_open_in_a_variation_keeps_only_itself_out():
+def test_the_moves_before_an_unclosed_bracket_in_a_variation_are_entered():
     assert done(FOUR, "way variation", "finish c4 (e3").rest == "(e3"
 
 
@@ -141,15 +142,15 @@ def test_any_text_typed_key_by_key_gives_the_game_that_it_gives_pasted():
         )
         for length in range(1, len(text) + 1):
             typed = act(typed, Action(do="type", value=text[:length]))
-        typed, pasted = (act(entry, Action(do="finish", value=text)) for entry in (typed, start))
+        typed, pasted = (act(editor, Action(do="finish", value=text)) for editor in (typed, start))
         assert (typed.record, typed.at, typed.rest) == (pasted.record, pasted.at, pasted.rest), text
 
 
-def test_what_filled_itself_in_follows_the_moves_also_after_reopening():
+def test_a_result_that_was_filled_in_follows_the_moves_also_after_reopening():
     whole = done("", f"finish {' '.join(RULEBOOK)}").record
     assert whole.tags == {"Result": "1-0", "Score": "14:13"}
     reopened = done(abandekit.dumps(whole), "go ply-5", "finish g1")
-    assert reopened.record.tags == {} and "no longer ends 1-0 14:13" in reopened.said
+    assert reopened.record.tags == {} and "no longer ends 1-0 14:13" in reopened.feedback
     assert done(abandekit.dumps(whole), "tag variant Abeo hex", "tag variant Abande hex").record == whole
     assert done(reopened, "go ply-5", f"finish {RULEBOOK[5]}").record == whole
 
@@ -163,15 +164,15 @@ def test_a_claim_that_was_given_stays(claims):
     assert finished.record.tags == done(finished, "delete").record.tags == given.record.tags
 
 
-def test_the_comment_box_has_the_words_alone():
-    entry = done("d4 {Good [%eval 2] [%cal Gd4d5]}")
-    assert view_of(entry)["fields"]["comment"] == "Good"
-    assert done(entry, "comment Fine").record.plies[0].comment == "Fine [%eval 2] [%cal Gd4d5]"
+def test_the_comment_box_hides_evaluations_and_arrows_and_keeps_them():
+    editor = done("d4 {Good [%eval 2] [%cal Gd4d5]}")
+    assert view_of(editor)["fields"]["comment"] == "Good"
+    assert done(editor, "comment Fine").record.plies[0].comment == "Fine [%eval 2] [%cal Gd4d5]"
 
 
 def test_taking_a_game_that_lacks_the_selected_variation_goes_to_the_main_line():
-    entry = done("d4 d5 (c4 c3) e4", "go ply-2-v1-3")
-    assert act(entry, Action(do="take", game=GameMessage(**game_message(one("d4 d5 e4"))))).at == (1,)
+    editor = done("d4 d5 (c4 c3) e4", "go ply-2-v1-3")
+    assert act(editor, Action(do="take", game=GamePayload(**game_value(one("d4 d5 e4"))))).at == (1,)
 
 
 def test_the_page_says_what_a_click_will_do():
@@ -179,7 +180,7 @@ def test_the_page_says_what_a_click_will_do():
         return view_of(done(FOUR, *actions))["regions"]["advice"]
 
     assert "replaces 1... e4" in advice("go ply-2")
-    assert "touches no other piece" in advice("click g1") and "The sheet has g1" in advice("click g1")
+    assert "touches no other piece" in advice("click g1") and "The scoresheet has g1" in advice("click g1")
     abeo = view_of(done('[Game "Abeo"] e5', "click a1"))
     assert "a1 again for one token" in abeo["regions"]["advice"] and not abeo["controls"]["has_pass"]
 
@@ -193,3 +194,35 @@ def test_a_variation_becomes_the_main_line_with_every_note():
     for text, variation in (("d4 d5 (--)", 1), ("d4 d5 (c4)", 2), ("d4 d5 (c4)", 0)):
         with pytest.raises(abandekit.AbandekitError):
             one(text).with_main_line(2, variation)
+
+
+def test_a_move_entered_at_the_illegal_move_replaces_it():
+    editor = done("d4 d5 g1 c3")
+    assert "replaces 1... g1" in view_of(editor)["regions"]["advice"]
+    assert done(editor, "click e4").record == one(FOUR)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d4 e7+a1 ? d? -- d44",
+        '[Result "1-0"] [Score "1:2"] d4 Black wins 13:14',
+        "{a} d4! $14 {b} d5 ({c} -- c3 (d?)) {d}",
+        '[Game "Abeo"] e5 e7+a1 e1xe2',
+    ],
+)
+def test_a_game_comes_back_from_the_page_unchanged(text):
+    assert record_of(GamePayload(**game_value(one(text)))) == one(text)
+
+
+def test_an_unreadable_move_loses_its_mark():
+    marked = done("d4 d? (c?)", "mark ?", "go enter", "mark ?").record
+    assert marked != record_of(GamePayload(**game_value(marked))) == one("d4 d? (c?)")
+
+
+def test_a_hint_to_add_a_tag_is_left_out():
+    def problems(text):
+        return view_of(done(text))["regions"]["problems"]
+
+    assert "14:13" in (early := problems('[Score "14:13"] d4 d5 1-0')) and "<small>" not in early
+    assert "<small>" in problems(f'[Score "13:14"] {" ".join(RULEBOOK)}')

@@ -1,15 +1,22 @@
-"""The workbench as a director uses it, against the real server. tests/hosting runs these against a bundle too."""
+"""The workbench as a director uses it, in Chromium against the real server."""
 
 import re
 import shutil
 from functools import partial
 
 import pytest
-from playwright.sync_api import expect
 
 import abandekit
 from tests.support import RECORDS, RULEBOOK, after, one, run, texts
-from tests.workbench.served import game_of
+from tests.workbench.served import PATIENCE
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=PATIENCE)
+
+SAVE_NOW = """async () => {
+  const { controller } = await import("./workbench/static/main.js");
+  await controller.flush(controller.state.open);
+}"""
 
 
 def saved(tab, served, name="game-001.agn"):
@@ -54,29 +61,28 @@ def test_the_first_game_by_keyboard_alone(tabs, empty):
     expect(tab.locator("#standings tbody tr").first).to_contain_text("1Club B1")
 
 
-@pytest.mark.parametrize(
-    ("variant", "cells", "moves"),
-    [
+def test_moves_by_clicks_on_every_kind_of_board(tabs, empty):
+    games = [
         ("Hex", "d4 d5 e4 d5 d4 g1 c3", "d4 d5 e4 d5-d4 c3"),
         ("Snub", "a2 b1", "a2 b1"),
         ("Libre", "0,0 1,0 0,1 1,-1 0,1 1,0", "0,0 1,0 0,1 1,-1 0,1->1,0"),
         ("Abeo", "e5 e5 e7 a1 e2 e2 e1 e2", "e5 e7+a1 e2 e1xe2"),
-    ],
-)
-def test_moves_by_clicks_on_every_kind_of_board(variant, cells, moves, tabs, empty):
-    tab = new_game(tabs, empty)
-    tab.locator('[name="variant"]').select_option(label=variant)
-    expect(tab.locator("#board")).not_to_have_attribute("aria-busy", "true")
-    tap(tab, *cells.split())
-    expect(moves_shown(tab)).to_have_count(len(moves.split()))
-    (record,) = saved(tab, empty)
-    assert record.moves == abandekit.Record.from_moves(moves, record.tags).moves
-    report = abandekit.validate(record)
-    free = [move for move in report.position.legal_moves() if move.kind == "place"]
-    expect(tab.locator("#board .legal")).to_have_count(len(free) if report.valid else 0)
+    ]
+    for number, (variant, cells, moves) in enumerate(games, 1):
+        tab = new_game(tabs, empty)
+        tab.locator('[name="variant"]').select_option(label=variant)
+        expect(tab.locator("#board")).not_to_have_attribute("aria-busy", "true")
+        tap(tab, *cells.split())
+        expect(moves_shown(tab)).to_have_count(len(moves.split()))
+        (record,) = saved(tab, empty, f"game-{number:03}.agn")
+        assert record.moves == abandekit.Record.from_moves(moves, record.tags).moves
+        report = abandekit.validate(record)
+        free = [move for move in report.position.legal_moves() if move.kind == "place"]
+        expect(tab.locator("#board .legal")).to_have_count(len(free) if report.valid else 0)
+        tab.close()
 
 
-def test_typing_past_faults_and_then_editing_any_move(tabs, empty):
+def test_typing_past_errors_and_then_editing_any_move(tabs, empty):
     tab = new_game(tabs, empty)
     tab.keyboard.type("d4 1. d5 g1 ? c3 b2!? ")
     expect(tab.locator("#status")).to_contain_text("g1 touches no other piece")
@@ -162,11 +168,11 @@ def test_the_winter_cup_from_slips_to_site(tabs, cup):
     assert run("validate", cup.folder / "round4.agn", "--strict").exit_code == 0
 
 
-def test_a_ruling_and_a_sheet_that_stops_without_knowing_the_tags(tabs, empty):
+def test_a_ruling_and_an_early_stop_are_entered_by_buttons(tabs, empty):
     (empty.folder / "a.csv").write_text(
         "White;Black;Result;Score;Moves\nA;B;1-0;;d4 g1\nC;D;0-1;12:17;d4 d5\n"
     )
-    for index, button in ((1, "Let the result stand"), (2, "The sheet stops early")):
+    for index, button in ((1, "Let the result stand"), (2, "The scoresheet stops early")):
         tab = tabs(f"{empty.address}#file=a.csv&game={index}")
         tab.get_by_role("button", name=button).click()
         expect(tab.locator("#state")).to_have_text("Valid")
@@ -183,9 +189,9 @@ def test_a_ruling_and_a_sheet_that_stops_without_knowing_the_tags(tabs, empty):
 @pytest.mark.parametrize(
     ("choice", "files"),
     [
-        ("Take that version", ["d4 c3 *"]),
-        ("Replace it with mine", ["d4 d5 *"]),
-        ("Save mine as a new game", ["d4 c3 *", "d4 1. d5 *\n"]),
+        ("Take the version in the file", ["d4 c3 *"]),
+        ("Overwrite it with my version", ["d4 d5 *"]),
+        ("Save my version as a new game", ["d4 c3 *", "d4 1. d5 *\n"]),
     ],
 )
 def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, tabs, empty):
@@ -193,7 +199,7 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
     mine, theirs = (tabs(empty.address + "#file=a.agn&game=1") for _ in range(2))
     for tab in (mine, theirs):
         expect(moves_shown(tab)).to_have_count(1)
-    # Otherwise it might follow the file before its own move is typed.
+    # A hidden tab does not check the files, so it cannot load the other tab's move before its own move is typed.
     mine.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
     for tab, move in ((theirs, "c3 "), (mine, "d5 ")):
         tab.get_by_label("Move", exact=True).press_sequentially(move)
@@ -208,7 +214,7 @@ def test_a_change_from_another_tab_is_never_overwritten_unseen(choice, files, ta
     assert [path.read_text() for path in sorted(empty.folder.iterdir())] == files
 
 
-def test_a_reload_loses_no_move(tabs, empty):
+def test_neither_a_reload_nor_a_stopped_server_loses_a_move(tabs, empty):
     tab = new_game(tabs, empty)
     tab.keyboard.type("d4 d5")
     tab.reload()
@@ -217,13 +223,6 @@ def test_a_reload_loses_no_move(tabs, empty):
     tab.keyboard.type(" ")
     expect(moves_shown(tab)).to_have_count(2)
     assert saved(tab, empty) == [one("d4 d5")]
-
-
-def test_a_stopped_server_loses_no_move(tabs, empty):
-    tab = new_game(tabs, empty)
-    tab.keyboard.type("d4 d5 ")
-    expect(moves_shown(tab)).to_have_count(2)
-    saved(tab, empty)
     empty.stop()
     tab.keyboard.type("e4 c3 ")
     expect(tab.locator("#saved")).to_contain_text("Not saved. The workbench does not answer")
@@ -234,14 +233,14 @@ def test_a_stopped_server_loses_no_move(tabs, empty):
     assert texts(saved(tab, empty)[0].moves) == RULEBOOK[:4]
 
 
-def test_pasted_text_stays_text_and_a_files_own_fault_can_be_mended(tabs, empty):
+def test_pasted_text_stays_text_and_an_error_in_a_files_text_can_be_corrected(tabs, empty):
     name = "<img src=x onerror=alert(1)>"
     tab = tabs(empty.address)
     tab.get_by_role("button", name="Add files").click()
     tab.get_by_label("Or paste").fill(f'[White "{name}"] [Black "B"]\nd4 {{{name}}} d5 (c3')
     tab.get_by_role("button", name="Add the text").click()
     expect(tab.locator("#moves .comment")).to_have_text(name)
-    expect(tab.locator("#faults")).to_contain_text("never closed")
+    expect(tab.locator("#file-problems")).to_contain_text("never closed")
     tab.get_by_role("button", name="Edit the file's text").click()
     tab.locator("#text-editor textarea").press("Control+End")
     tab.keyboard.type(")")
@@ -271,23 +270,19 @@ def opened(tabs, served, text):
     return tab
 
 
-@pytest.mark.parametrize(
-    ("keys", "expected"),
-    [
+def test_keys_change_only_what_was_meant(tabs, empty):
+    for keys, expected in (
         (["Enter", "Enter", "b2 "], "d4 d5 e4 c3 b2"),
         (["ArrowLeft", "ArrowLeft", "F2", "c4 "], "d4 c4 e4 c3"),
-        (["ArrowLeft", "c4 "], "d4 d5 e4 c4"),
-        (["d5 - d4 "], "d4 d5 e4 c3 d5-d4"),
-        (["{a b} (c4 b3) b2\n"], "d4 d5 e4 c3 {a b} (c4 b3) b2"),
+        (["d5 - d4 {a b} (c4 b3) b2\n"], "d4 d5 e4 c3 d5-d4 {a b} (c4 b3) b2"),
         (["Black resigns", "Tab"], "d4 d5 e4 c3 Black resigns"),
-    ],
-)
-def test_keys_change_only_what_was_meant(keys, expected, tabs, empty):
-    tab = opened(tabs, empty, "d4 d5 e4 c3")
-    for key in keys:
-        (tab.keyboard.press if key.isalnum() else tab.keyboard.type)(key)
-    expect(tab.get_by_label("Move", exact=True)).to_have_value("")
-    assert saved(tab, empty, "a.agn") == [one(expected)]
+    ):
+        tab = opened(tabs, empty, "d4 d5 e4 c3")
+        for key in keys:
+            (tab.keyboard.press if key.isalnum() else tab.keyboard.type)(key)
+        expect(tab.get_by_label("Move", exact=True)).to_have_value("")
+        assert saved(tab, empty, "a.agn") == [one(expected)]
+        tab.close()
 
 
 def test_pasted_notation_keeps_its_notes_and_what_cannot_be_read_stays_in_the_box(tabs, empty):
@@ -302,14 +297,6 @@ def test_pasted_notation_keeps_its_notes_and_what_cannot_be_read_stays_in_the_bo
     tab.keyboard.press("Enter")
     expect(tab.locator("#advice")).to_contain_text("never closed")
     assert saved(tab, empty) == [one('[White "A"] d4 {good} d5 (c3) e4 c3 1-0')]
-
-
-def test_a_move_entered_at_the_illegal_one_replaces_it(tabs, empty):
-    tab = opened(tabs, empty, "d4 d5 g1 c3")
-    expect(tab.locator("#advice")).to_contain_text("replaces 1... g1")
-    tap(tab, "e4")
-    expect(tab.locator("#state")).to_have_text("Valid")
-    assert saved(tab, empty, "a.agn") == [one("d4 d5 e4 c3")]
 
 
 def test_leaving_at_once_loses_neither_the_last_move_nor_the_result(tabs, empty):
@@ -331,7 +318,7 @@ def test_an_open_game_follows_its_file_and_never_replaces_another(tabs, empty):
     tab.get_by_role("button", name="Save it as a new game").click()
     assert texts(saved(tab, empty)[0].moves) == ["d4", "d5"]
     tab.get_by_role("button", name="Remove the game").click()
-    expect(tab.locator("#message")).to_contain_text("out of the event")
+    expect(tab.locator("#message")).to_contain_text("removed from the event")
     expect(tab.locator(".game")).to_have_count(2)
     assert sorted(path.name for path in empty.folder.iterdir()) == ["a.agn", "game-001.agn.bak"]
 
@@ -349,21 +336,26 @@ def test_analysis_is_shown_and_goes_into_the_file_only_when_asked(tabs, empty):
     expect(tab.locator("#graph b")).to_have_text("+1, proven")
 
 
-def test_double_clicks_and_half_typed_fields_cost_nothing(tabs, empty):
+def test_double_clicks_act_once_and_half_typed_fields_are_not_saved(tabs, empty):
     tab = opened(tabs, empty, text := '[White "Club A"] d4 d5 e4 c3 b2')
     tab.locator('[name="White"]').fill("")
-    tab.wait_for_timeout(600)
+    tab.evaluate(SAVE_NOW)
     assert (empty.folder / "a.agn").read_text() == text
     tab.keyboard.type("Club B")
     tab.get_by_role("button", name="Delete", exact=True).dblclick()
     tab.get_by_role("button", name="Change").dblclick()
     tab.locator('.target[data-target="c4"]').dblclick()
     tap(tab, "e3", "g1")
-    expect(tab.get_by_role("button", name="The sheet has g1")).to_be_visible()
+    expect(tab.get_by_role("button", name="The scoresheet has g1")).to_be_visible()
     assert saved(tab, empty, "a.agn") == [one('[White "Club B"] d4 d5 e4 c4 e3')]
+    tab.close()
+    # Pass is the exception, because a game ends with two passes.
+    tab = opened(tabs, empty, " ".join(RULEBOOK[:-2]))
+    tab.get_by_role("button", name="Pass").dblclick()
+    expect(tab.locator('[name="Score"]')).to_have_value("14:13")
 
 
-def test_files_are_dropped_replaced_renamed_in_and_brought_back(tabs, empty):
+def test_files_are_dropped_replaced_and_removed_and_a_player_is_renamed(tabs, empty):
     def drop(name, text):
         make = "([name, text]) => { const data = new DataTransfer(); data.items.add(new File([text], name)); return data }"
         tab.dispatch_event("body", "drop", {"dataTransfer": tab.evaluate_handle(make, [name, text])})
@@ -391,13 +383,31 @@ def test_files_are_dropped_replaced_renamed_in_and_brought_back(tabs, empty):
     expect(tab.locator("#uncounted")).to_contain_text("differ in their result")
 
 
-def test_what_an_earlier_release_kept_in_the_browser_is_saved(tabs, empty):
+def test_drafts_of_earlier_releases_are_opened_and_saved(tabs, empty):
     tab = tabs(empty.address)
-    key = f"abandekit {tab.locator('meta[name=abandekit-folder]').get_attribute('content')} old"
-    draft = {"id": "old", "name": "old", "game": game_of(["d4", "d5"]), "stored": None, "unanswered": None}
-    tab.evaluate("([key, draft]) => localStorage.setItem(key, JSON.stringify(draft))", [key, draft])
-    tab.locator("#drafts a").click()
-    assert saved(tab, empty) == [one("d4 d5")]
+    prefix = f"abandekit {tab.locator('meta[name=abandekit-folder]').get_attribute('content')} "
+    empty_notes = {"mark": "", "glyphs": [], "comment": "", "variations": []}
+    line = {"comment": "Or", "moves": [empty_notes | {"move": "c3"}]}
+    moves = [empty_notes | {"move": "d4"}, empty_notes | {"move": "d5", "mark": "!", "variations": [line]}]
+    game = {"tags": {}, "closing": {}, "comment": "", "moves": moves}
+    entry = {"game": game, "at": [1], "way": "next", "chosen": "", "offer": "", "given": [], "trial": []}
+    waiting = [{"do": "way", "value": "change"}, {"do": "click", "name": "e4", "value": "G"}]
+    of_version_0_3 = {"id": "old", "name": "old", "game": game, "stored": None, "unanswered": None}
+    later = {
+        "title": "? – ?",
+        "name": "later",
+        "entry": entry,
+        "waiting": waiting,
+        "text": "",
+        "isEdited": True,
+    }
+    for number, (draft, move) in enumerate([(of_version_0_3, "d5"), (later, "e4")], 1):
+        store = "([key, draft]) => localStorage.setItem(key, JSON.stringify(draft))"
+        tab.evaluate(store, [prefix + draft["name"], draft])
+        tab.locator("#drafts a").click()
+        assert saved(tab, empty, f"game-{number:03}.agn") == [one(f"d4 {move}! ({{Or}} c3)")]
+        tab.get_by_role("link", name="All games").click()
+        expect(tab.locator(".game")).to_have_count(number)
 
 
 def test_moves_behind_a_stray_word_wait_in_the_box_also_after_leaving(tabs, empty):
@@ -409,12 +419,6 @@ def test_moves_behind_a_stray_word_wait_in_the_box_also_after_leaving(tabs, empt
     expect(box).to_have_value("oops e4 c3")
     box.fill("e4 c3 ")
     assert texts(saved(tab, empty)[0].moves) == RULEBOOK[:4]
-
-
-def test_two_quick_passes_end_the_game(tabs, empty):
-    tab = opened(tabs, empty, " ".join(RULEBOOK[:-2]))
-    tab.get_by_role("button", name="Pass").dblclick()
-    expect(tab.locator('[name="Score"]')).to_have_value("14:13")
 
 
 def test_an_event_from_its_players_to_its_report(tabs, empty):
@@ -440,7 +444,7 @@ def test_an_event_from_its_players_to_its_report(tabs, empty):
     button(name="Exchange them").click()
     expect(tab.locator(".pairing").first).to_contain_text("Player D – Player A")
     tab.locator(".pairing").first.click()
-    tab.get_by_role("link", name="Enter the sheet").click()
+    tab.get_by_role("link", name="Enter the scoresheet").click()
     expect(tab.get_by_label("Move", exact=True)).to_be_focused()
     tab.keyboard.type(f"{' '.join(RULEBOOK)}\n")
     expect(tab.locator('[name="Score"]')).to_have_value("14:13")

@@ -1,4 +1,4 @@
-"""One game entered in Firefox, which Mozilla's own Marionette drives."""
+"""One game is entered in Firefox, which is driven by Mozilla's Marionette."""
 
 import os
 import shutil
@@ -6,14 +6,17 @@ import socket
 import subprocess
 
 import pytest
-from marionette_driver import By, Wait
-from marionette_driver.errors import NoSuchElementException
-from marionette_driver.marionette import Marionette
 
 import abandekit
 from tests.support import texts
 
-# Marionette turns most of Firefox's own traffic off. With no name resolved, the rest stays at home too.
+pytest.importorskip("marionette_driver")
+
+from marionette_driver import By, Wait
+from marionette_driver.errors import NoSuchElementException
+from marionette_driver.marionette import Marionette
+
+# Marionette turns off most of Firefox's background traffic. Disabling DNS stops the rest.
 QUIET = {"network.dns.disabled": "true", "network.captive-portal-service.enabled": "false"}
 
 

@@ -1,4 +1,4 @@
-"""Long work in a process of its own: how it ends, and how it is cancelled."""
+"""Long calls in a separate process: how they end, and how they are cancelled."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from abandekit.workbench.jobs import job_lines
 
 
 def in_a_loop(coroutine):
-    """In a thread, as Playwright keeps a loop running in the main one."""
+    """Run a coroutine in a new thread, because Playwright keeps an event loop running in the main thread."""
     with ThreadPoolExecutor() as pool:
         return pool.submit(asyncio.run, coroutine).result()
 

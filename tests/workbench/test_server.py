@@ -31,9 +31,9 @@ def served(tmp_path_factory):
 
 
 def test_only_the_right_key_host_and_origin_get_through(served):
-    own = f"http://{served.url.netloc}"
+    origin = f"http://{served.url.netloc}"
     assert served.url.hostname == "127.0.0.1" and len(served.url.path) > 30
-    assert served.ask("api/look", {}, headers={"Origin": own})[0] == 200
+    assert served.ask("api/look", {}, headers={"Origin": origin})[0] == 200
     refused = [
         served.ask("/", {}),
         served.ask("/api/look", {}),
@@ -82,7 +82,7 @@ def test_no_path_leads_out_of_the_folder(served, file):
 @with_links
 def test_publishing_does_not_follow_a_link(served):
     with served.open("api/publish", {}) as response:
-        assert "holds a link" in json.loads(response.readlines()[-1])["error"]
+        assert "contains a link" in json.loads(response.readlines()[-1])["error"]
 
 
 def acting(game, at=(-1,), do="show"):
@@ -98,6 +98,7 @@ def acting(game, at=(-1,), do="show"):
         ("api/act", b"{", 422),
         ("api/act", b"[" * 100_000, 422),
         ("api/act", acting({"moves": "d4"}), 422),
+        ("api/act", acting({"moves": [{"move": "d4", "variations": 3}]}), 422),
         ("api/act", acting(game_of(["d4"]), at=[0, 0, 0]), 422),
         ("api/act", acting(game_of(["\ud800"])), 422),
         ("api/act", acting(game_of(["d4"]), do="fly"), 422),
@@ -105,7 +106,7 @@ def acting(game, at=(-1,), do="show"):
         ("api/add", upload("a.png", b"\x89PNG"), 422),
         ("api/add", upload("a.agn", b"d4 " + b"(d4 " * 70), 422),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_requests_get_a_reason(served, path, body, status):
     answer = served.ask(path, body)
@@ -135,6 +136,7 @@ def test_scripts_and_styles_have_their_types_whatever_the_system_says(tmp_path):
                 assert response.headers.get_content_type() == media_type
 
 
+@pytest.mark.slow
 def test_a_published_site_is_served_and_its_games_are_not_counted_again(cup):
     with cup.open("api/publish", {}) as response:
         assert "result" in json.loads(response.readlines()[-1])

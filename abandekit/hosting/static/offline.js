@@ -1,6 +1,6 @@
-// The service worker, which answers from its caches so that no network is needed. It never touches the games.
-// `bundle` puts a line with BUNDLE in front: the name of its folder, and the digest of each file there.
-// @ts-nocheck The types of a service worker and those of a page exclude each other.
+// The service worker. It serves the bundle's files from a cache, so that the page works offline. It never touches games.
+// bundle.py puts a line in front that defines BUNDLE: the name of the bundle's folder, and each file's digest.
+// @ts-nocheck TypeScript cannot use the types of a service worker and those of a page in one project.
 
 const scope = self.registration.scope;
 const OURS = `abandekit bundle ${scope} `;
@@ -12,7 +12,7 @@ async function install() {
     throw new Error("the upload of this bundle is not finished");
   const isNew = !(await caches.has(OURS + BUNDLE.name));
   const cache = await caches.open(OURS + BUNDLE.name);
-  // A file that is still being uploaded fails its check. The old bundle then stays, until a later visit tries again.
+  // A file that the webmaster is still uploading has the wrong digest. The old bundle then stays until a later visit.
   const checked = ([file, integrity]) =>
     new Request(`${BUNDLE.name}/${file}`, { integrity, cache: "no-cache" });
   await cache.addAll(Object.entries(BUNDLE.files).map(checked)).catch(async (error) => {
@@ -25,7 +25,7 @@ async function install() {
 
 async function activate() {
   const others = (await caches.keys()).filter((name) => name.startsWith(OURS) && name !== OURS + BUNDLE.name);
-  // A tab that is still open may need more of the bundle before this one.
+  // The previous bundle is kept, because a tab that is still open may need more of its files.
   await Promise.all(others.slice(0, -1).map((name) => caches.delete(name)));
   await self.clients.claim();
 }

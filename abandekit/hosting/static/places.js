@@ -1,9 +1,10 @@
-// Where an event is kept: in the browser's private file system, or in a real folder. The page's address names it.
+// A place is where an event is stored: a directory in the browser's private file system, or a real folder on the
+// device. The page's address names the place, as `?event=NAME` or `?folder=NAME&id=ID`.
 
 /** @typedef {{name: string, address: string, isFolder: boolean, directory: () => Promise<FileSystemDirectoryHandle>}} Place */
 
 export const EXAMPLE = "Example";
-const USUAL = "My games";
+const DEFAULT_NAME = "My games";
 const PREFIX = "abandekit event ";
 
 /** @param {string} name @returns {Place} */
@@ -32,8 +33,8 @@ const inFolder = (name, id) => ({
 const query = new URLSearchParams(location.search);
 const folderId = query.get("id");
 export const place = folderId
-  ? inFolder(query.get("folder") || USUAL, folderId)
-  : inBrowser(query.get("event")?.trim() || USUAL);
+  ? inFolder(query.get("folder") || DEFAULT_NAME, folderId)
+  : inBrowser(query.get("event")?.trim() || DEFAULT_NAME);
 
 /** @param {IDBRequest} request @returns {Promise<any>} */
 const resultOf = (request) =>
@@ -44,14 +45,18 @@ const resultOf = (request) =>
     }),
   );
 
-/** Use the list of real folders. Only IndexedDB can keep their handles. @param {(all: IDBObjectStore) => IDBRequest} use */
+/**
+ * Run a request on the list of real folders. The list is in IndexedDB, because nothing else can store folder
+ * handles.
+ * @param {(all: IDBObjectStore) => IDBRequest} use
+ */
 async function folders(use) {
   const opening = indexedDB.open("abandekit");
   opening.onupgradeneeded = () => opening.result.createObjectStore("folders", { keyPath: "id" });
   const database = await resultOf(opening);
   const transaction = database.transaction("folders", "readwrite");
   const request = use(transaction.objectStore("folders"));
-  // The page may be left at once, so the transaction must be over.
+  // The caller may leave the page at once, so we wait until the transaction is complete.
   await new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
@@ -68,7 +73,10 @@ export async function allPlaces() {
   return places.sort((one, other) => one.name.localeCompare(other.name));
 }
 
-/** The place of a folder that the user has chosen. @param {FileSystemDirectoryHandle} handle */
+/**
+ * Return the place for a folder that the user has picked, and add the folder to the list if it is new.
+ * @param {FileSystemDirectoryHandle} handle
+ */
 export async function placeOf(handle) {
   for (const known of await folders((all) => all.getAll()))
     if (await known.handle.isSameEntry(handle)) return inFolder(handle.name, known.id);
@@ -77,7 +85,7 @@ export async function placeOf(handle) {
   return inFolder(handle.name, id);
 }
 
-/** Delete the event from the browser. A real folder is only taken off the list. */
+/** Delete the present event from the browser. A real folder is only taken off the list, and keeps its files. */
 export async function forgetPlace() {
   if (folderId) return folders((all) => all.delete(folderId));
   const root = await navigator.storage.getDirectory();

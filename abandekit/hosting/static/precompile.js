@@ -1,4 +1,4 @@
-// Run by Node.js while a bundle is made; see precompile.py.
+// Node.js runs this script while a bundle is made. It starts Pyodide and calls precompile.py.
 // @ts-nocheck The types of Node.js are not installed.
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";

@@ -1,4 +1,4 @@
-// Starting Pyodide with the program in it, in a browser's worker or under Node.js.
+// Starts Pyodide and loads abandekit into it, either in a web worker or under Node.js.
 
 /** @param {string} base Where the bundle's files are. @param {(name: string) => Promise<Uint8Array>} read */
 export async function startPython(base, read) {
@@ -10,7 +10,7 @@ export async function startPython(base, read) {
     loadPyodide({ indexURL: base, createPyodideModule }),
     zips,
   ]);
-  // Python looks in the home folder for modules, and the program for its cached parsers.
+  // program.zip is unpacked into the home folder, where Python finds its modules and abandekit its cached parsers.
   python.unpackArchive(program, "zip");
   python.FS.writeFile("/libraries.zip", libraries);
   python.runPython("import sys; sys.path.append('/libraries.zip'); sys.dont_write_bytecode = True");

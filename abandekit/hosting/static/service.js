@@ -1,19 +1,24 @@
-// The service, reached in workers: one for what must be quick, and one that is started for long work.
+// Sends the page's requests to Python in web workers. This replaces workbench/static/api.js in a bundle.
+// The main worker answers the quick calls. A second worker is started when the first long call needs it.
 import { Refusal } from "../../workbench/static/controller.js";
 import { place } from "./places.js";
 import { apply, differences, Store } from "./store.js";
 
 /** @typedef {import("./store.js").Files} Files */
 
-// Python cannot be interrupted, and starting it again takes longer than most work has left.
+// Python cannot be interrupted, and restarting it is slow. So a cancelled call gets this long to end by itself.
 const MILLISECONDS_BEFORE_KILLING = 4000;
-// A game that is being saved has its draft.
+// Closing the page during these calls loses nothing. A game that is being saved still has its draft.
 const SAFE_TO_LEAVE = ["look", "watch", "save", "example"];
 
+/** A web worker that runs the service. */
 class Python {
-  /** The files that it has. @type {Files} */
+  /** The files as the worker has them. @type {Files} */
   #files = new Map();
-  /** It answers in the order of the calls. @type {{resolve: Function, reject: Function, onProgress?: Function}[]} */
+  /**
+   * The calls that await an answer. The worker answers them in order.
+   * @type {{resolve: Function, reject: Function, onProgress?: Function}[]}
+   */
   #waiting = [];
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: place.name });
   /** @type {(bytes: number) => void} */
@@ -32,12 +37,15 @@ class Python {
     };
   });
 
-  /** The answer, and what it has changed of the files. @param {string} name @param {object} message @param {Files} [files] @param {Function} [onProgress] */
-  async call(name, message, files, onProgress) {
+  /**
+   * Send `files` to the worker and run a call. Return the answer, and the changes that the call made to the files.
+   * @param {string} name @param {object} request @param {Files} [files] @param {Function} [onProgress]
+   */
+  async call(name, request, files, onProgress) {
     await this.ready;
-    const theirs = files && differences(this.#files, files);
-    apply(this.#files, theirs ?? []);
-    this.#worker.postMessage({ name, message: JSON.stringify(message), changes: theirs });
+    const toSend = files && differences(this.#files, files);
+    apply(this.#files, toSend ?? []);
+    this.#worker.postMessage({ name, request: JSON.stringify(request), changes: toSend });
     const { reply, changes } = await new Promise((resolve, reject) =>
       this.#waiting.push({ resolve, reject, onProgress }),
     );
@@ -53,23 +61,23 @@ class Python {
   }
 }
 
-/** The calls under way that leaving the page could lose. @type {Set<unknown>} */
-export const changing = new Set();
+/** The running calls whose changes would be lost if the page were closed now. @type {Set<unknown>} */
+export const pendingChanges = new Set();
 export const store = new Store(place);
-export const quick = new Python();
+export const mainWorker = new Python();
 /** @type {Python | undefined} */
-let slow;
-/** One long work at a time. @type {Promise<unknown>} */
+let secondWorker;
+/** Makes the long calls run one after another. @type {Promise<unknown>} */
 let working = Promise.resolve();
 
 /** @type {import("../../workbench/static/types.js").Service["work"]} */
-async function longWork(name, message, onProgress, signal) {
+async function longWork(name, request, onProgress, signal) {
   signal.throwIfAborted();
-  slow ??= new Python();
-  const python = slow;
+  secondWorker ??= new Python();
+  const python = secondWorker;
   const giveUp = () => {
     python.kill();
-    slow = undefined;
+    secondWorker = undefined;
   };
   await python.ready.catch((error) => {
     giveUp();
@@ -81,37 +89,37 @@ async function longWork(name, message, onProgress, signal) {
   signal.onabort = () => {
     timer = setTimeout(giveUp, MILLISECONDS_BEFORE_KILLING);
   };
-  const { answer, changes } = await python.call(name, message, store.files, onProgress).finally(() => {
+  const { answer, changes } = await python.call(name, request, store.files, onProgress).finally(() => {
     signal.onabort = null;
     clearTimeout(timer);
   });
   signal.throwIfAborted();
-  // Only publishing changes files, and only those of the site, where the later one may win.
+  // Publishing is the only long call that writes. It writes only the site, so it can safely overwrite newer files.
   await store.inTurn(async () => apply(store.files, changes));
   return answer;
 }
 
 /** @type {import("../../workbench/static/types.js").Service} */
 export const service = {
-  async ask(name, message) {
-    // A move needs no file, and waits for none.
-    if (name === "act") return (await quick.call(name, message)).answer;
-    const turn = quick.ready.then(() =>
+  async ask(name, request) {
+    // An action on the open game uses no files, so it does not wait for the storage.
+    if (name === "act") return (await mainWorker.call(name, request)).answer;
+    const turn = mainWorker.ready.then(() =>
       store.inTurn(async () => {
-        const { answer, changes } = await quick.call(name, message, store.files);
+        const { answer, changes } = await mainWorker.call(name, request, store.files);
         apply(store.files, changes);
         return answer;
       }),
     );
-    if (!SAFE_TO_LEAVE.includes(name)) changing.add(turn);
-    const answer = await turn.finally(() => changing.delete(turn));
-    // As if no answer had come, the game is then kept as a draft, and saving is tried again.
-    if (name === "save" && store.trouble) throw new Refusal("It cannot be stored", true);
+    if (!SAFE_TO_LEAVE.includes(name)) pendingChanges.add(turn);
+    const answer = await turn.finally(() => pendingChanges.delete(turn));
+    // A failure to store counts as no answer. The controller then keeps the draft, and tries to save again later.
+    if (name === "save" && store.error) throw new Refusal("The browser cannot store the game", true);
     return answer;
   },
 
-  work(name, message, onProgress, signal) {
-    const work = working.then(() => longWork(name, message, onProgress, signal));
+  work(name, request, onProgress, signal) {
+    const work = working.then(() => longWork(name, request, onProgress, signal));
     working = work.catch(() => {});
     return Promise.race([work, new Promise((_, reject) => signal.addEventListener("abort", reject))]);
   },

@@ -1,4 +1,4 @@
-// Showing the published site. The service worker answers for its pages from a cache, which is filled here.
+// Shows the published site without a web server. Its files are put into a cache, from which offline.js serves them.
 import { place } from "./places.js";
 
 /** @type {Record<string, string>} */
@@ -15,7 +15,7 @@ export async function openSite(files) {
   for (const [path, content] of files) {
     const headers = {
       "Content-Type": `${MEDIA_TYPES[path.split(".").pop() ?? ""] ?? "text/plain"}; charset=utf-8`,
-      // The site's pages get an origin of their own, from which they cannot reach the games.
+      // The sandbox gives the site a separate origin, so that its scripts cannot reach the stored games.
       "Content-Security-Policy": "sandbox allow-scripts allow-downloads",
     };
     if (path.startsWith("site/")) await cache.put(BASE + path, new Response(content, { headers }));

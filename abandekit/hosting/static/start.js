@@ -1,7 +1,7 @@
-// Starting a bundle's page: its progress, and why it fails if it does. This runs before the workbench's own script.
+// Shows the progress of loading a bundle, or the reason why it cannot start. This runs before the workbench's script.
 import { find } from "../../pages/static/board.js";
 import { EXAMPLE, place } from "./places.js";
-import { quick, service } from "./service.js";
+import { mainWorker, service } from "./service.js";
 
 /** @param {string} why */
 function fail(why) {
@@ -12,10 +12,14 @@ function fail(why) {
 const bar = /** @type {HTMLProgressElement} */ (find("#starting progress"));
 find("#not-started").hidden = true;
 find('meta[name="abandekit-folder"]').setAttribute("content", place.address);
-quick.onLoading = (bytes) => {
+mainWorker.onLoading = (bytes) => {
   bar.value += bytes;
 };
-quick.ready.catch(({ message }) => fail(`${message}. If a reload does not help, tell the site's webmaster.`));
+mainWorker.ready.catch(({ message }) =>
+  fail(`${message}. If a reload does not help, tell the site's webmaster.`),
+);
 if (!isSecureContext)
-  fail("This page needs an address that begins with https://, as browsers otherwise keep no files.");
+  fail(
+    "This page needs an address that begins with https://, because browsers store files only for such pages.",
+  );
 if (place.name === EXAMPLE && !place.isFolder) service.ask("example", {});

@@ -1,14 +1,19 @@
-// The event's files in memory, kept in step with their place. Tabs take turns: each reads what the others have
-// stored, does its work, and stores that. What cannot be stored stays in memory, and is tried again with each turn.
+// The store keeps the event's files in memory, and synchronises them with the event's place (see places.js).
+//
+// Tabs take turns by means of a lock. In its turn, a tab reads what other tabs have stored, does its work, and stores
+// the result. A file that cannot be stored stays in memory, and the store tries again in each later turn.
 
-/** A content is never changed, only replaced, so that comparing is by identity. @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files */
+/**
+ * Files' contents by their paths. A content is replaced but never modified, so `===` can compare two contents.
+ * @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files
+ */
 /** @typedef {[path: string, content: Uint8Array<ArrayBuffer> | undefined][]} Changes */
 /** @typedef {AsyncIterable<[string, FileSystemFileHandle | FileSystemDirectoryHandle]>} Entries */
 
 /** @type {Record<string, string>} */
 const REASONS = {
   QuotaExceededError: "the storage is full",
-  SecurityError: "this browser allows the page no storage, as in a private window",
+  SecurityError: "this browser allows the page no storage, perhaps because this is a private window",
   NotAllowedError: "the browser needs your permission to use the folder",
   NotFoundError: "the folder is no longer there",
   TypeError: "this browser is too old to store files",
@@ -16,7 +21,10 @@ const REASONS = {
 const MOST_FILES = 5000;
 const MOST_BYTES = 256 * 2 ** 20;
 
-/** What turns the first into the second. Removals come last, after their backups. @param {Files} from @param {Files} to @returns {Changes} */
+/**
+ * Return the changes that turn `from` into `to`. Deletions come last, so that a file's backup is written first.
+ * @param {Files} from @param {Files} to @returns {Changes}
+ */
 export function differences(from, to) {
   const paths = new Set([...to.keys(), ...from.keys()]);
   return [...paths].filter((path) => from.get(path) !== to.get(path)).map((path) => [path, to.get(path)]);
@@ -44,10 +52,13 @@ const stampOf = (/** @type {File} */ file) => `${file.lastModified} ${file.size}
 export class Store {
   /** @type {Files} */
   files = new Map();
-  /** Why the place could not be read or written at the last turn. @type {Error | undefined} */
-  trouble;
-  /** The backups made of what was not stored yet when another changed the same file. @type {string[]} */
-  setAside = [];
+  /** Why the place could not be read or written in the last turn. @type {Error | undefined} */
+  error;
+  /**
+   * The paths of new backups. A backup is made if another tab changes a file that this tab has not yet stored.
+   * @type {string[]}
+   */
+  newBackups = [];
   onTurn = () => {};
   /** @type {Files} */
   #stored = new Map();
@@ -61,32 +72,35 @@ export class Store {
     this.place = place;
   }
 
-  /** The trouble in words. */
+  /** A description of `error` for the user, or "" if there is no error. */
   get reason() {
-    return this.trouble ? (REASONS[this.trouble.name] ?? this.trouble.message) : "";
+    return this.error ? (REASONS[this.error.name] ?? this.error.message) : "";
   }
 
-  /** Take over what others have stored. */
+  /** Read what other tabs and programs have stored. */
   refresh = () => this.inTurn(async () => {});
 
   get isStored() {
     return !differences(this.#stored, this.files).length;
   }
 
-  /** @template T @param {() => Promise<T>} work @returns {Promise<T>} */
+  /**
+   * Wait for this tab's turn, read the place, run `work`, and store the changes.
+   * @template T @param {() => Promise<T>} work @returns {Promise<T>}
+   */
   inTurn(work) {
     const turn = this.#turns.then(async () => {
-      const directory = await this.place.directory().catch((error) => this.#note(error));
-      // Where storage is forbidden, so are locks.
+      const directory = await this.place.directory().catch((error) => this.#fail(error));
+      // A browser that forbids storage also forbids locks.
       if (!directory) return work();
       return navigator.locks.request(`abandekit ${this.place.address}`, async () => {
-        this.trouble = undefined;
-        await this.#read(directory).catch((error) => this.#note(error));
+        this.error = undefined;
+        await this.#read(directory).catch((error) => this.#fail(error));
         try {
           return await work();
         } finally {
-          // What has not been read must not be overwritten.
-          if (!this.trouble) await this.#write(directory).catch((error) => this.#note(error));
+          // If reading failed, writing could overwrite changes that this tab has not seen.
+          if (!this.error) await this.#write(directory).catch((error) => this.#fail(error));
         }
       });
     });
@@ -95,8 +109,8 @@ export class Store {
   }
 
   /** @param {Error} error */
-  #note(error) {
-    this.trouble = error;
+  #fail(error) {
+    this.error = error;
   }
 
   /** @param {FileSystemDirectoryHandle} directory */
@@ -106,7 +120,9 @@ export class Store {
     for await (const [path, file] of filesIn(directory)) {
       bytes += file.size;
       if (found.set(path, file).size > MOST_FILES || bytes > MOST_BYTES)
-        throw new Error("it has more than 5,000 files or 256 MiB; an event needs a folder of its own");
+        throw new Error(
+          "the folder has more than 5,000 files or 256 MiB; choose a folder that contains only the event",
+        );
     }
     for (const path of new Set([...found.keys(), ...this.#stored.keys()])) {
       const file = found.get(path);
@@ -115,7 +131,7 @@ export class Store {
       if (ours && ours !== this.#stored.get(path)) {
         const backup = `${path}.${Date.now()}.bak`;
         this.files.set(backup, ours);
-        this.setAside.push(backup);
+        this.newBackups.push(backup);
       }
       apply(this.files, [[path, theirs]]);
       this.#noteStored(path, theirs, file);
@@ -136,7 +152,7 @@ export class Store {
       }
       const handle = await directory.getFileHandle(name, { create: true });
       try {
-        // The file keeps its old content until the stream is closed. A pipe that fails also lets go of the file.
+        // The file keeps its old content until the stream is closed. If writing fails, pipeTo releases the file.
         await new Blob([content]).stream().pipeTo(await handle.createWritable());
       } catch (error) {
         if (!this.#stored.has(path)) await directory.removeEntry(name);

@@ -1,4 +1,4 @@
-// The service in a web worker; see in_browser.py. The worker's name is the event's.
+// The web worker that runs the service (see in_browser.py). The worker's name is the name of the event.
 import { startPython } from "./python.js";
 
 const base = new URL("../../", import.meta.url).href;
@@ -7,7 +7,10 @@ const plainFetch = fetch;
 /** @type {Promise<Record<string, number>>} */
 const sizes = plainFetch(`${base}sizes.json`).then((response) => response.json());
 
-/** Tell the page of each piece, and of a file that is not whole. @param {Response} response */
+/**
+ * Report the progress of a download to the page. Throw an error if the file does not have the expected size.
+ * @param {Response} response
+ */
 async function follow(response) {
   const name = response.url.split("/").pop() ?? "";
   let size = 0;
@@ -19,12 +22,12 @@ async function follow(response) {
   if (size !== (await sizes)[name]) throw new Error(`${name} is missing or incomplete`);
 }
 
-// Pyodide fetches its own files, and tells nothing of its progress or of a broken one.
+// Pyodide downloads its files without reporting progress or a truncated file, so we wrap `fetch` to watch it.
 globalThis.fetch = async (/** @type {RequestInfo | URL} */ address, options = {}) => {
   const response = await plainFetch(address, options);
   follow(response.clone()).catch(({ message }) => postMessage({ failure: message }));
   const type = response.url.endsWith(".wasm") && "application/wasm";
-  // Not every web server knows that type, and browsers insist on it.
+  // Browsers insist on that media type for WebAssembly, but not every web server sends it.
   if (!type || response.headers.get("Content-Type") === type) return response;
   return new Response(response.body, { headers: { "Content-Type": type } });
 };
@@ -45,16 +48,16 @@ starting.then(
 /** @param {unknown} error */
 const lastLine = (error) => String(error).trim().split("\n").pop();
 
-self.onmessage = async ({ data: { name, message, changes } }) => {
+self.onmessage = async ({ data: { name, request, changes } }) => {
   const { python, service } = await starting;
   try {
     for (const [path, content] of changes ?? []) service.put(path, python.toPy(content));
-    const reply = service.reply(name, message);
+    const reply = service.reply(name, request);
     postMessage({ reply, changes: changes ? service.changes().toJs() : [] });
   } catch (error) {
     console.error(error);
     postMessage({
-      reply: JSON.stringify({ error: `abandekit failed at this: ${lastLine(error)}` }),
+      reply: JSON.stringify({ error: `An unexpected error occurred in abandekit: ${lastLine(error)}` }),
       changes: [],
     });
   }

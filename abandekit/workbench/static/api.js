@@ -1,27 +1,27 @@
-// The service, reached over HTTP.
+// Sends the page's requests to the local server. A bundle uses hosting/static/service.js instead.
 import { Refusal } from "./controller.js";
 
-const SILENCE = "The workbench does not answer; it may have been stopped";
+const NO_ANSWER = "The workbench does not answer; it may have been stopped";
 
-/** @param {string} name @param {object} message @param {AbortSignal} [signal] */
-async function post(name, message, signal) {
-  const options = { method: "POST", body: JSON.stringify(message), signal };
+/** @param {string} name @param {object} request @param {AbortSignal} [signal] */
+async function post(name, request, signal) {
+  const options = { method: "POST", body: JSON.stringify(request), signal };
   const response = await fetch(`api/${name}`, options).catch(() => null);
   if (response?.ok) return response;
   const answer = await response?.json().catch(() => null);
-  // 403 comes from a server that was started again, and has another address.
-  throw new Refusal(answer?.error ?? SILENCE, !answer || response?.status === 403);
+  // 403 means that the server was restarted with a new key. That counts as no answer, so that no action is dropped.
+  throw new Refusal(answer?.error ?? NO_ANSWER, !answer || response?.status === 403);
 }
 
 /** @type {import("./types.js").Service} */
 export const service = {
-  async ask(name, message) {
-    return (await post(name, message)).json().catch(() => Promise.reject(new Refusal(SILENCE, true)));
+  async ask(name, request) {
+    return (await post(name, request)).json().catch(() => Promise.reject(new Refusal(NO_ANSWER, true)));
   },
 
-  // Each line of the answer is JSON.
-  async work(name, message, onProgress, signal) {
-    const reader = (await post(name, message, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
+  // The answer is a stream of JSON lines: reports of progress, and finally a result or an error.
+  async work(name, request, onProgress, signal) {
+    const reader = (await post(name, request, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
       const lines = (rest + piece.value).split("\n");
@@ -32,6 +32,6 @@ export const service = {
         if (total) onProgress(done / total);
       }
     }
-    throw new Refusal(SILENCE, true);
+    throw new Refusal(NO_ANSWER, true);
   },
 };

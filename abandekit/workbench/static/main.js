@@ -1,14 +1,18 @@
-// From the page's events to the controller. A button says in its markup what it does: `data-act` is an action on
-// the game, `data-way` a way to enter, and `data-do` a command below or a method of the controller, `data-with` what.
+// Connects the page's events (keys, clicks, pasting and dropping) to the controller.
+//
+// A button's attributes say what the button does:
+// - `data-act` is an action on the game, in JSON.
+// - `data-way` is an editing mode to switch to.
+// - `data-do` names one of the `commands` below, or a method of the controller. `data-with` is its argument, in JSON.
 import { clickedPly, closest, find, STEP_KEYS } from "../../pages/static/board.js";
 import { service } from "./api.js";
 import { Controller, isUnsaved, Refusal } from "./controller.js";
-import { shelfOf } from "./shelf.js";
+import { openDraftStore } from "./drafts.js";
 import { dialog, input, show } from "./view.js";
 
 /** @typedef {import("./types.js").Action} Action */
 
-const MILLISECONDS_BETWEEN_LOOKS = 2000;
+const MILLISECONDS_BETWEEN_TICKS = 2000;
 const MILLISECONDS_OF_A_MESSAGE = 8000;
 /** @type {Record<string, Action>} */
 const KEYS = {
@@ -26,24 +30,24 @@ const KEYS = {
 };
 
 const folderId = find('meta[name="abandekit-folder"]').getAttribute("content");
-export const controller = new Controller(service, shelfOf(`abandekit ${folderId} `), () => {
+export const controller = new Controller(service, openDraftStore(`abandekit ${folderId} `), () => {
   show(state);
-  rememberPlace();
+  updateAddress();
 });
 const { state } = controller;
 const box = input("#move");
 let remembered = "";
 let beganOnBoard = false;
 
-/** The address names what is shown, and the history holds the draft that a reload would need. */
-function rememberPlace() {
+/** Make the page's address name the open game, and put the draft's id into the browser's history for a reload. */
+function updateAddress() {
   const { open, showsFolder } = state;
   const names = open?.stored
     ? { file: open.stored.file, game: String(open.stored.index) }
     : { draft: open?.id ?? "" };
   const hash = open ? `#${new URLSearchParams(Object.entries(names))}` : "";
   const place = `${hash} ${open?.id}`;
-  // Otherwise this could overwrite an address that the user has just chosen.
+  // While a page is loading, neither a game nor the folder is shown. The address that the user chose must then stay.
   if (place === remembered || !(open || showsFolder)) return;
   remembered = place;
   history.replaceState({ draft: open?.id }, "", hash || "#");
@@ -59,7 +63,7 @@ async function follow(address) {
   else input('[name="White"]').focus();
 }
 
-/** On a touch screen, focus would bring up the keyboard over the board. */
+/** Focus the move box, except on a touch screen, where the keyboard would then cover the board. */
 function focusBox() {
   const focused = document.activeElement;
   if (!matchMedia("(pointer: coarse)").matches) box.focus({ preventScroll: true });
@@ -87,10 +91,13 @@ function print(srcdoc) {
   frame.sandbox.add("allow-same-origin", "allow-modals");
   frame.onload = () => frame.contentWindow?.print();
   document.body.append(frame);
-  controller.tell("For a PDF, choose “Save as PDF” in the print dialog.");
+  controller.showMessage("For a PDF, choose “Save as PDF” in the print dialog.");
 }
 
-/** @param {{name: string, content: string, is_to_print?: boolean}} file Its content is in base64. */
+/**
+ * Download a file, or open the print dialog for it. Its content is in base64.
+ * @param {{name: string, content: string, is_to_print?: boolean}} file
+ */
 export function saveAs({ name, content, is_to_print }) {
   const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
   if (is_to_print) return print(new TextDecoder().decode(bytes));
@@ -99,17 +106,24 @@ export function saveAs({ name, content, is_to_print }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Both need the result that the players handed in. Suggested words are selected, so that typing replaces them. @param {string[]} tag */
-async function settleWith([name, value]) {
+/**
+ * Set the Termination or Ruling tag, to explain why the result does not follow from the moves.
+ * Both tags need a result, so ask for the result if it is missing. Otherwise focus the tag's field for editing.
+ * @param {string[]} tag
+ */
+async function explainResult([name, value]) {
   await controller.act({ do: "tag", name, value });
   const hasResult = state.open?.view?.fields.Result;
-  if (!hasResult) controller.tell("Now give the result that was handed in.");
+  if (!hasResult) controller.showMessage("Now choose the result that the players handed in.");
   input(hasResult ? `[name="${name}"]` : '[name="Result"]').focus();
 }
 
-/** What needs the page itself. @type {Record<string, (argument: any) => unknown>} */
+/**
+ * The buttons' commands that need the DOM, and therefore cannot be methods of the controller.
+ * @type {Record<string, (argument: any) => unknown>}
+ */
 export const commands = {
-  settleWith,
+  explainResult,
   openAdding: () => dialog("#adding").showModal(),
   async addText(field = "#pasted") {
     if (!(await addFiles([new Blob([input(field).value])]))) return;
@@ -125,14 +139,17 @@ export const commands = {
     const [what, format] = input("#download select").value.split(" ");
     saveAs(await controller.download(what, format));
   },
-  async paper(which) {
-    const file = await service.ask("paper", which);
+  async printout(which) {
+    const file = await service.ask("printout", which);
     saveAs(file);
-    if (file.said) controller.tell(file.said, { stays: true });
+    if (file.said) controller.showMessage(file.said, { stays: true });
   },
 };
 
-/** The action of a press on the board, a move or a graph. @param {MouseEvent} event @returns {Action | undefined} */
+/**
+ * Return the action for a mouse event on the board, on a move or on the graph.
+ * @param {MouseEvent} event @returns {Action | undefined}
+ */
 function pointedAt(event) {
   const cell = closest(event, "[data-target]")?.getAttribute("data-target");
   if (cell) return { do: "click", name: cell, value: input("#colour").value };
@@ -140,24 +157,28 @@ function pointedAt(event) {
   return ply ? { do: "go", value: ply } : undefined;
 }
 
-/** The action on the game that a click on a button means. @param {MouseEvent} event @returns {Action | undefined} */
+/**
+ * Return the action for a click on one of the editor's buttons.
+ * @param {MouseEvent} event @returns {Action | undefined}
+ */
 function actionOf(event) {
   const button = closest(event, "button");
   if (button?.matches(".controls *"))
     return ["undo", "redo"].includes(button.id) ? { do: button.id } : { do: "go", value: button.id };
-  // The second half of a double click would do it once more. But a game ends with two passes.
+  // The second click of a double click is ignored. Pass is an exception, because a game ends with two passes.
   if (!(button instanceof HTMLElement) || (event.detail > 1 && button.id !== "pass")) return undefined;
   const { way, act } = button.dataset;
   if (way) return { do: "way", value: way === state.open?.entry.way ? "next" : way };
   return act && JSON.parse(act);
 }
 
-// Board and moves are drawn anew with each answer, which may come before the mouse button is up again.
+// The board and the moves react to mousedown. A click could be lost, because each answer of the service redraws
+// them, possibly before the mouse button is released.
 document.addEventListener("mousedown", (event) => {
-  // The second half of a double click on a link must not land on the board that the first half opened.
+  // If a double click on a link has opened a game, its second click must not place a piece.
   if (event.detail < 2) beganOnBoard = Boolean(pointedAt(event));
   const action = !event.button && beganOnBoard && pointedAt(event);
-  // The focus stays, so that nothing moves under the pointer.
+  // The focus must not change, because that could shift the page under the pointer.
   if (action || closest(event, "#editor button")) event.preventDefault();
   if (!action) return;
   controller.act(action);
@@ -181,13 +202,13 @@ document.addEventListener("click", (event) => {
 });
 
 /** @param {HTMLInputElement} field @returns {Action} */
-const editOf = ({ name, value }) =>
+const actionOfField = ({ name, value }) =>
   ["comment", "mark"].includes(name) ? { do: name, value } : { do: "tag", name, value };
 
 document.addEventListener("input", ({ target }) => {
   const field = /** @type {HTMLInputElement} */ (target);
   if (field === box) controller.type(box.value);
-  else if (field.name) controller.fillIn(editOf(field));
+  else if (field.name) controller.fillIn(actionOfField(field));
   else if (field.id === "file-text") controller.typeText(field.value);
   else if (field.matches(".filters *"))
     controller.filter({ search: input("#search").value, only_faulty: input("#only-faulty").checked });
@@ -205,7 +226,7 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// Fields of one name make a list, parted by commas.
+// The values of fields with the same name, such as the tie-breaks, are joined with commas.
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.dataset.call) return;
@@ -219,7 +240,7 @@ document.addEventListener("submit", async (event) => {
   await controller.submit(form.dataset.call, fields);
 });
 
-// A field is finished when it is left, but not when the whole window is.
+// Leaving a field enters its text into the game. Switching to another window does not.
 document.addEventListener("focusout", ({ target }) => {
   const isLeft = target !== document.activeElement;
   if (isLeft && (target === box ? state.open?.isTyping : state.open?.unfinished))
@@ -230,7 +251,10 @@ document.addEventListener(
   ({ target }) => target === input('[name="Ruling"]') && input('[name="Ruling"]').select(),
 );
 
-/** Finish a name that begins like exactly one of the event's. Undo takes that back. @param {HTMLInputElement} field */
+/**
+ * Complete a typed name if exactly one name in the field's list begins with it. Undo restores the typed name.
+ * @param {HTMLInputElement} field
+ */
 function complete(field) {
   const typed = field.value;
   const names = [...(field.list?.options ?? [])].map((option) => option.value);
@@ -241,7 +265,8 @@ function complete(field) {
     label: `Keep ${typed}`,
     run: () => controller.act({ do: "tag", name: field.name, value: typed }),
   };
-  if (fitting[0].length > typed.length) controller.tell(`“${typed}” is taken for ${fitting[0]}.`, { offer });
+  if (fitting[0].length > typed.length)
+    controller.showMessage(`“${typed}” was completed to ${fitting[0]}.`, { offer });
 }
 
 document.addEventListener("keydown", (event) => {
@@ -257,14 +282,14 @@ document.addEventListener("keydown", (event) => {
   const action = KEYS[event.ctrlKey || event.metaKey ? modified : key];
   if (!action || !(target === document.body || (target === box && !box.value.trim()))) return;
   event.preventDefault();
-  // A key that is held down must not eat up the game.
+  // Holding down a key must not delete one move after another.
   if (!(event.repeat && action.do === "delete")) controller.act(action);
 });
 
 document.addEventListener("paste", (event) => {
   const text = event.clipboardData?.getData("text/plain") ?? "";
   if (event.target === box) {
-    // The last word of a pasted text is complete.
+    // A space is added, so that the last word of the pasted text is entered too.
     event.preventDefault();
     box.setRangeText(
       `${text.replaceAll("\r\n", "\n")} `,
@@ -274,7 +299,7 @@ document.addEventListener("paste", (event) => {
     );
     controller.type(box.value);
   } else if (state.showsFolder && !closest(event, "input, textarea")) {
-    // A spreadsheet puts a picture of the cells beside their text.
+    // Text is preferred to files, because a spreadsheet program also copies a picture of the cells.
     if (!text.trim()) return addFiles([...(event.clipboardData?.files ?? [])]);
     event.preventDefault();
     input("#pasted").value = text;
@@ -295,7 +320,7 @@ document.addEventListener("drop", (event) => {
   addFiles([...event.dataTransfer.files]);
 });
 
-// A dialog reports its closing late, when it may be open again.
+// The close event can arrive so late that the dialog has been opened again.
 dialog("#text-editor").addEventListener(
   "close",
   () => dialog("#text-editor").open || controller.closeText("keep"),
@@ -308,13 +333,13 @@ addEventListener("beforeunload", (event) => {
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  controller.tell(`${event.reason.message}.`, { stays: !event.reason.isSilence });
+  controller.showMessage(`${event.reason.message}.`, { stays: !event.reason.isUnanswered });
 });
 setInterval(() => {
   const { message } = state;
   if (message && !message.stays)
-    setTimeout(() => message === state.message && controller.tell(""), MILLISECONDS_OF_A_MESSAGE);
+    setTimeout(() => message === state.message && controller.showMessage(""), MILLISECONDS_OF_A_MESSAGE);
   if (!document.hidden) controller.tick();
-}, MILLISECONDS_BETWEEN_LOOKS);
+}, MILLISECONDS_BETWEEN_TICKS);
 addEventListener("hashchange", (event) => follow(event.newURL));
 follow(location.href);

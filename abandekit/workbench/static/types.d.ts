@@ -1,18 +1,19 @@
-// The page's state, and what the service sends; see service.py, view.py and overview.py.
+// The types of the page's state and of the service's answers. See service.py, view.py and overview.py.
 
 export interface Service {
-  /** Throws a Refusal. */
-  // biome-ignore lint/suspicious/noExplicitAny: each call has an answer of its own
-  ask(name: string, message: object): Promise<any>;
+  /** Send a request, and return the answer. Throw a Refusal if the service refuses or does not answer. */
+  // biome-ignore lint/suspicious/noExplicitAny: each call has a different type of answer
+  ask(name: string, request: object): Promise<any>;
+  /** Like `ask`, for a long call. `onProgress` is called with the share that is done, from 0 to 1. */
   work(
     name: string,
-    message: object,
+    request: object,
     onProgress: (share: number) => void,
     signal: AbortSignal,
   ): ReturnType<Service["ask"]>;
 }
-export interface Shelf {
-  /** Null removes. False if the browser has no room, or keeps nothing. */
+export interface DraftStore {
+  /** Store a value, or remove the key if the value is null. Return false if the browser cannot store it. */
   put(key: string, value: object | null): boolean;
   all(): Record<string, Partial<Draft> & TextEditor>;
 }
@@ -25,72 +26,83 @@ export interface State {
   /** The round after which the standings are shown, or "". */
   after: string;
   drafts: Draft[];
-  open: Open | null;
-  work: Record<string, { share: number; stopper: AbortController }>;
+  open: OpenGame | null;
+  work: Record<string, { share: number; aborter: AbortController }>;
   message?: { text: string; stays?: boolean; offer?: { label: string; run: () => unknown } };
   textEditor?: TextEditor;
   form?: { markup: string };
 }
 
 /** The game that is open. */
-export interface Open {
-  /** Its draft's key on the shelf; each tab has its own. */
+export interface OpenGame {
+  /** The key of the game's draft in the draft store. Each tab uses a different key. */
   id: string;
-  /** The service's name for it while it has no file. This outlasts a reload. */
+  /** The name by which the service recognises a new game that has no file yet. It survives a reload. */
   name: string;
-  entry: Entry;
+  entry: EditorState;
   view?: View;
-  done: Entry[];
-  undone: Entry[];
+  /** The states that Undo can restore. `undone` has those that Redo can restore. */
+  done: EditorState[];
+  undone: EditorState[];
 
-  /** All that was typed since the last other action. The move box shows what follows the `taken` characters. */
+  /**
+   * The text typed since the last other action. Its first `taken` characters are in the game, and the move box
+   * shows the rest.
+   */
   text: string;
   taken: number;
   isTyping?: boolean;
-  /** What a field holds that has not been left. */
+  /** The edit of a field in which the user is still typing. */
   unfinished?: Action;
-  /** The actions that have no answer yet. */
+  /** The queue of actions that the service has not answered yet. */
   waiting: Action[];
   acting?: Promise<void>;
-  /** Whether there was an action since the last tick. */
+  /** Whether the user has acted on the game since the last call of `tick`. */
   isBusy?: boolean;
 
   stored?: Stored;
-  file?: InItsFile;
+  file?: FileStatus;
   isEdited?: boolean;
-  /** What was sent to be saved, if no answer came. */
+  /** The game that was last sent to be saved, if that request got no answer. */
   unanswered?: object;
-  trouble?: string;
+  /** Why the last save or action failed. `tick` then tries again. */
+  failure?: string;
   conflict?: { conflict: string; theirs?: { game: object; stored: Stored } };
   saving?: Promise<void>;
   timer?: number;
-  /** The draft as it was last put on the shelf, and whether that worked. */
-  shelved?: string;
+  /** The JSON of the draft as it was last stored. `isKept` says whether the browser could store it. */
+  storedDraft?: string;
   isKept?: boolean;
 
-  /** The name of the second sheet that is compared. */
+  /** The name of the second scoresheet with which the game is compared. */
   against: string;
-  slips?: { takings: Action[]; markup: string };
+  repairs?: { actions: Action[]; markup: string };
   preview?: { index: number; view: View };
-  /** It holds for the moves `play`, and its `game` is the `subject` with notes. */
+  /**
+   * The last analysis. It applies while the view has the same `play`. `subject` is the JSON of the game that was
+   * analysed, and `game` is that game with the analysis in its notes.
+   */
   analysis?: { graph: string; mistakes: string; game: object; play: string; subject: string };
-  /** What is known of the position in which moves are tried. */
-  pondered?: { subject: string; best?: string; markup?: string; drawing?: string };
+  /**
+   * The engine's evaluation of the position in which the user is trying moves. `subject` identifies that position.
+   */
+  evaluation?: { subject: string; best?: string; markup?: string; drawing?: string };
 }
+/** An unsaved game as the browser stores it. Drafts from earlier releases must still open. */
 export interface Draft
   extends Pick<
-    Open,
+    OpenGame,
     "id" | "name" | "entry" | "waiting" | "text" | "isTyping" | "stored" | "unanswered" | "isEdited"
   > {
   title: string;
 }
 
-/** Only the service looks into a game. */
-export interface Entry {
+/** The editor's state, which entry.py defines. The page passes it on, and never looks inside `game`. */
+export interface EditorState {
   game: object;
   way?: string;
   trial?: string[];
-  before_typing?: Entry | null;
+  before_typing?: EditorState | null;
 }
 export interface Action {
   do: string;
@@ -103,21 +115,25 @@ export interface Stored {
   index: number;
   version?: string;
 }
-export interface InItsFile {
+export interface FileStatus {
   stamp?: string;
+  /** Why the game can no longer be found in its file. */
   gone?: string;
-  faults?: string;
+  /** HTML that lists the problems in the file's text. `is_broken` says that one of them is an error. */
+  problems?: string;
   is_broken?: boolean;
+  /** Why the game does not count in the standings. */
   uncounted?: string;
+  /** The games that may be other scoresheets of this game. */
   sheets?: { name: string; stored: Stored; is_twin: boolean }[];
 }
 export interface Upload {
   name: string;
   replaces: string;
-  /** In base64. */
+  /** The file's bytes in base64. */
   content: string;
 }
-/** The version and the text are missing until the file is loaded. */
+/** A file that is open in the text editor. `version` and `text` are missing until the file is loaded. */
 export interface TextEditor {
   file: string;
   version?: string;
@@ -127,22 +143,24 @@ export interface TextEditor {
 export interface View {
   kit: import("../../pages/static/board.js").Kit;
   frame: import("../../pages/static/board.js").Frame;
-  /** SVG that takes the clicks. */
+  /** SVG with a clickable circle for each cell, and with the dots and rings that show the legal moves. */
   targets: string;
-  /** The ids of the selected ply, and of the one that a new move would replace. */
+  /** The id of the selected ply. `replaced` is the id of the ply that a new move would replace. */
   ply: string;
   replaced: string;
   fields: Record<string, string>;
   state: string;
   may_have_a_slip: boolean;
+  /** Identifies the starting position and the moves, or is empty if the game cannot be analysed. */
   play: string;
+  /** The position to evaluate while the user tries moves. If `wants_answer`, its best move is then played. */
   question: object | null;
   wants_answer: boolean;
   controls: Record<
     "can_try" | "selected" | "in_variation" | "has_pass" | "may_stop_early" | "may_stand",
     boolean
   >;
-  /** Markup by the id of its element. */
+  /** The HTML of each region, by the id of the region's element. */
   regions: Record<string, string>;
 }
 export interface FolderView {

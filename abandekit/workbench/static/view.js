@@ -1,9 +1,9 @@
-// The page as it follows from the state. Markup comes only from the service, which escapes all text in it.
+// Updates the DOM from the controller's state. All HTML comes from the service, which escapes any text in it.
 import { find, markPly, showFrame } from "../../pages/static/board.js";
 import { isUnsaved } from "./controller.js";
 
 /** @typedef {import("./types.js").State} State */
-/** @typedef {import("./types.js").Open} Open */
+/** @typedef {import("./types.js").OpenGame} OpenGame */
 /** @typedef {import("./types.js").View} View */
 
 /** @param {string} selector */
@@ -11,23 +11,26 @@ export const input = (selector) => /** @type {HTMLInputElement} */ (find(selecto
 /** @param {string} selector */
 export const dialog = (selector) => /** @type {HTMLDialogElement} */ (find(selector));
 
-/** What each part of the page was last drawn from. @type {Map<string, unknown>} */
+/** The value from which each part of the page was last drawn. @type {Map<string, unknown>} */
 const drawn = new Map();
 
-/** Draw only what has changed, so that nothing is replaced under a click. @param {string} part @param {unknown} value @param {() => void} draw */
+/**
+ * Call `draw` only if `value` has changed. Needless redrawing could replace an element in the middle of a click.
+ * @param {string} part @param {unknown} value @param {() => void} draw
+ */
 function redraw(part, value, draw) {
   if (drawn.get(part) === value) return;
   drawn.set(part, value);
   draw();
 }
 
-/** @param {Record<string, string | undefined>} regions Markup by the id of its element. */
+/** Put HTML into the elements with these ids. @param {Record<string, string | undefined>} regions */
 function fill(regions) {
   for (const [id, markup = ""] of Object.entries(regions))
     redraw(id, markup, () => Object.assign(find(`#${id}`), { innerHTML: markup }));
 }
 
-/** @param {Record<string, unknown>} conditions Whether each element is there, by its id. */
+/** Show or hide the elements with these ids. @param {Record<string, unknown>} conditions */
 function reveal(conditions) {
   for (const [id, condition] of Object.entries(conditions)) find(`#${id}`).hidden = !condition;
 }
@@ -43,7 +46,7 @@ export function show(state) {
   reveal({ folder: state.showsFolder, editor: open?.view, message, offer: message?.offer });
   write("#message span", message?.text ?? "");
   write("#offer", message?.offer?.label ?? "");
-  for (const name of ["publish", "repair", "analyse", "ponder"]) {
+  for (const name of ["publish", "repair", "analyse", "evaluate"]) {
     const [job, bar] = [state.work[name], find(`#${name}-work progress`)];
     reveal({ [`${name}-work`]: job });
     if (job?.share) bar.setAttribute("value", String(job.share));
@@ -65,7 +68,7 @@ export function show(state) {
     if (!dialog("#form").open) dialog("#form").showModal();
     dialog("#form").scrollTo(0, 0);
   });
-  // A dialog lies above all else, and would cover the message.
+  // An open dialog covers everything else, so the message is moved into the dialog.
   const top = document.querySelector("dialog[open]") ?? document.body;
   if (find("#message").parentElement !== top) top.append(find("#message"));
   if (folder) showFolder(state, folder);
@@ -77,7 +80,7 @@ function showFolder({ showsFolder, drafts }, { title, is_empty, has_site, region
   if (showsFolder) document.title = `${title} · abandekit`;
   write("#folder h1", title);
   fill(regions);
-  reveal({ empty: is_empty, glance: !is_empty, publish: !is_empty, "open-site": has_site });
+  reveal({ empty: is_empty, overview: !is_empty, publish: !is_empty, "open-site": has_site });
   reveal({ "all-entrants": regions.entrants, "all-files": regions.files, "all-changes": regions.changes });
   redraw("drafts", JSON.stringify(drafts), () => {
     const notices = drafts.map(({ id, title }) => {
@@ -91,7 +94,7 @@ function showFolder({ showsFolder, drafts }, { title, is_empty, has_site, region
   });
 }
 
-/** @param {State} state @param {Open} open @param {View} view */
+/** @param {State} state @param {OpenGame} open @param {View} view */
 function showGame(state, open, view) {
   const { file, preview, entry } = open;
   const { controls, regions, fields } = view;
@@ -100,13 +103,18 @@ function showGame(state, open, view) {
   const isAnalysed = analysis?.subject === JSON.stringify(entry.game);
   document.title = `${fields.White || "?"} – ${fields.Black || "?"} · abandekit`;
   fill({ ...regions, graph: analysis?.graph ?? regions.graph, mistakes: analysis?.mistakes });
-  fill({ faults: file?.faults, candidates: open.slips?.markup, conflict: open.conflict?.conflict });
-  fill({ best: open.pondered?.markup });
+  fill({
+    "file-problems": file?.problems,
+    candidates: open.repairs?.markup,
+    conflict: open.conflict?.conflict,
+  });
+  fill({ best: open.evaluation?.markup });
   showBoard(open, view);
   showFields(open, fields);
   showSaving(open);
-  showSheets(open);
-  const word = file?.is_broken ? "invalid" : file?.faults && view.state === "valid" ? "doubtful" : view.state;
+  showScoresheets(open);
+  let word = file?.is_broken ? "invalid" : view.state;
+  if (word === "valid" && file?.problems) word = "doubtful";
   Object.assign(find("#state"), {
     className: `state ${word}`,
     textContent: word[0].toUpperCase() + word.slice(1),
@@ -117,16 +125,16 @@ function showGame(state, open, view) {
     status: !preview,
     conflict: open.conflict,
     gone: file?.gone && !open.conflict,
-    // A game that is still being entered has no result, and needs no word about it.
+    // A game that is still being entered does not count yet, which is not worth a notice.
     uncounted: file?.uncounted && (fields.Result || !open.done.length) && !isUnsaved(open),
     pass: controls.has_pass,
     promote: controls.in_variation,
     colour: entry.way === "draw",
-    check: regions.moves || regions.problems || file?.faults,
-    "find-slip": view.may_have_a_slip && !file?.is_broken && !open.slips && !state.work.repair,
+    check: regions.moves || regions.problems || file?.problems,
+    "find-slip": view.may_have_a_slip && !file?.is_broken && !open.repairs && !state.work.repair,
     stops: controls.may_stop_early,
     stands: controls.may_stand && !file?.is_broken,
-    "edit-text": file?.faults,
+    "edit-text": file?.problems,
     analysis: controls.can_try,
     trying: isTrying,
     notes: !isTrying,
@@ -144,13 +152,13 @@ function showGame(state, open, view) {
   for (const [index, candidate] of [...find("#candidates").querySelectorAll(".candidate")].entries())
     candidate.classList.toggle("shown", index === preview?.index);
   redraw("trying", isTrying, () => isTrying && find("#board").scrollIntoView({ block: "nearest" }));
-  redraw("comparison", open.slips, () => scrollWithin("#candidates .versions", ".differs"));
+  redraw("comparison", open.repairs, () => scrollWithin("#candidates .versions", ".differs"));
 }
 
-/** @param {Open} open @param {View} view */
-function showBoard({ preview, waiting, pondered }, view) {
+/** @param {OpenGame} open @param {View} view */
+function showBoard({ preview, waiting, evaluation }, view) {
   const { kit, frame } = preview?.view ?? view;
-  const targets = view.targets + (waiting.length ? "" : (pondered?.drawing ?? ""));
+  const targets = view.targets + (waiting.length ? "" : (evaluation?.drawing ?? ""));
   redraw("board", JSON.stringify([kit, frame, targets, !preview]), () =>
     showFrame(kit, frame, preview ? "" : targets),
   );
@@ -164,7 +172,11 @@ function showBoard({ preview, waiting, pondered }, view) {
   redraw("preview", preview, () => preview && find("#board").scrollIntoView({ block: "nearest" }));
 }
 
-/** Only the box scrolls, so that on a phone the board stays in view. @param {string} selector @param {string} inner */
+/**
+ * Scroll a box until its element `inner` is visible. The page itself does not scroll, so that the board stays in
+ * view on a phone.
+ * @param {string} selector @param {string} inner
+ */
 function scrollWithin(selector, inner) {
   const box = document.querySelector(selector);
   if (!box) return;
@@ -173,15 +185,15 @@ function scrollWithin(selector, inner) {
   if (y < 30 || y > box.clientHeight - 50) box.scrollTop += y - box.clientHeight / 2;
 }
 
-/** @param {Open} open @param {Record<string, string>} fields */
+/** @param {OpenGame} open @param {Record<string, string>} fields */
 function showFields({ text, taken, unfinished, waiting }, fields) {
-  const onTheirWay = [unfinished, ...waiting].map((action) => action?.name || action?.do);
+  const beingEdited = [unfinished, ...waiting].map((action) => action?.name || action?.do);
   for (const element of find("#editor").querySelectorAll("[name]")) {
     const field = /** @type {HTMLInputElement} */ (element);
     const value = fields[field.name] ?? "";
     if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value))
       field.add(new Option(value, value));
-    if (!onTheirWay.includes(field.name) && field.value !== value) field.value = value;
+    if (!beingEdited.includes(field.name) && field.value !== value) field.value = value;
   }
   const box = input("#move");
   if (box.value !== text.slice(taken)) box.value = text.slice(taken);
@@ -192,24 +204,24 @@ function showFields({ text, taken, unfinished, waiting }, fields) {
   }
 }
 
-/** @param {Open} open */
+/** @param {OpenGame} open */
 function showSaving(open) {
-  const { stored, trouble, conflict, file, isKept } = open;
+  const { stored, failure, conflict, file, isKept } = open;
   let text = stored && !file?.gone ? `Saved in ${stored.file}` : "";
   if (isUnsaved(open)) text = conflict ? "Not saved" : "Saving…";
-  if (trouble && isUnsaved(open))
-    text = `Not saved. ${trouble}.${isKept ? " Your changes are kept in this browser." : ""}`;
-  else if (trouble) text = `${trouble}.`;
+  if (failure && isUnsaved(open))
+    text = `Not saved. ${failure}.${isKept ? " Your changes are kept in this browser." : ""}`;
+  else if (failure) text = `${failure}.`;
   write("#saved", text);
-  find("#saved").classList.toggle("unsaved", Boolean(trouble || conflict));
+  find("#saved").classList.toggle("unsaved", Boolean(failure || conflict));
 }
 
-/** @param {Open} open */
-function showSheets({ file, against }) {
+/** @param {OpenGame} open */
+function showScoresheets({ file, against }) {
   const names = file?.sheets?.map((sheet) => sheet.name) ?? [];
   redraw("sheets", JSON.stringify(names), () => {
     const options = names.map((name) => new Option(name, name));
-    find("#against").replaceChildren(new Option("Compare with a second sheet…", ""), ...options);
+    find("#against").replaceChildren(new Option("Compare with a second scoresheet…", ""), ...options);
   });
   input("#against").value = names.includes(against) ? against : "";
   reveal({ against: names.length });
