@@ -1,6 +1,6 @@
 """Entering and correcting one game: the editor's state, and the actions that change it.
 
-`act(editor, action)` returns a new `EditorState`, and keeps nothing between calls. The page holds the state and
+`act(editor, action)` returns a new `EditorState`, and remembers nothing between calls. The page keeps the state and
 sends it with each action. `_ACTIONS`, at the end of this module, lists the actions.
 
 A ply is identified by its path in the game's tree (see records/tree.py). A claim is a Result or Score tag.

@@ -2,7 +2,7 @@
 // the DOM, so it can be tested in Node.js. It never interprets a game either, because that is the service's job.
 //
 // Editing: the user's actions wait in a queue. Each action is sent to the service together with the editor's state
-// (`open.entry`), and the service answers with a new editor's state and with the view to show.
+// (`open.entry`), and the service answers with the editor's new state and with the view to show.
 //
 // Typing: after each key, a `type` action sends all the text that was typed since the last action of another kind.
 // The service applies that text to the state from before the typing began. A `finish` action ends the typing.
@@ -623,10 +623,10 @@ export class Controller {
     if (!open) return;
     open.against = against;
     await this.act({ do: "show" });
-    const sheet = open.file?.sheets?.find(({ name }) => name === against);
+    const second = open.file?.sheets?.find(({ name }) => name === against);
     // An edit during the search cancels the search, so the result always belongs to the present game.
     open.repairs =
-      (await this.#work("repair", { game: open.entry.game, against: sheet?.stored })) ?? undefined;
+      (await this.#work("repair", { game: open.entry.game, against: second?.stored })) ?? undefined;
     this.onChange();
   }
 
