@@ -9,7 +9,6 @@ from abandekit.archive.review import Review as Review
 from abandekit.archive.review import review as review
 from abandekit.archive.statistics import Statistics as Statistics
 from abandekit.archive.statistics import stats as stats
-from abandekit.drawing.diagram import render_svg as render_svg
 from abandekit.formats.plan import Entrant as Entrant
 from abandekit.formats.reading import parse as parse
 from abandekit.formats.reading import read as read
@@ -19,9 +18,10 @@ from abandekit.pages.final_report import final_report as final_report
 from abandekit.pages.publishing import publish as publish
 from abandekit.pages.rendering import notebook_svg
 from abandekit.pages.rendering import render as render
+from abandekit.pages.rendering import render_svg as render_svg
 from abandekit.pages.rendering import show as show
-from abandekit.pages.round_papers import pair as pair
-from abandekit.pages.round_papers import scoresheet as scoresheet
+from abandekit.pages.round_printouts import pair as pair
+from abandekit.pages.round_printouts import scoresheet as scoresheet
 from abandekit.records.problem import Problem as Problem
 from abandekit.records.record import Ply as Ply
 from abandekit.records.record import Record as Record

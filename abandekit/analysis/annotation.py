@@ -7,7 +7,7 @@ The comments, marks, variations and leads that a person has written are kept. An
 from dataclasses import replace
 
 from abandekit.analysis.findings import Mistake, Value
-from abandekit.notation.comments import checksum_of, has_typed_lead, with_lead
+from abandekit.notation.comments import has_typed_lead, position_checksum, with_lead
 from abandekit.records.computed import (
     has_computed_heading,
     heading,
@@ -69,5 +69,5 @@ def annotate(record: Record, values: list[Value], mistakes: list[Mistake]) -> Re
         comment = _with_value(remove_lead(comment), values[0], positions[0])
     if has_typed_lead(comment):
         # Without a checksum, a record full of typed leads would be mistaken for an analysis by version 0.4.
-        comment = f"[%computed {checksum_of(positions[0])}] {comment}"
+        comment = f"[%computed {position_checksum(positions[0])}] {comment}"
     return replace(record, plies=tuple(plies)).with_comment(0, comment)

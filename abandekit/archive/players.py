@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from abandekit.records.identity import named_players
 from abandekit.records.record import Record, each_record
 from abandekit.support.errors import AbandekitError
-from abandekit.support.names import has_words, nearest, plain_name
+from abandekit.support.names import has_words, nearest, normalise_name
 from abandekit.support.wording import abridged, quoted
 
 
 def side_played_by(record: Record, player: str) -> str | None:
     """Return "White" or "Black", or None if the player is not in this game. Letter case is ignored."""
     sides = named_players(record).items()
-    return next((side for side, name in sides if plain_name(name).casefold() == player.casefold()), None)
+    return next((side for side, name in sides if normalise_name(name).casefold() == player.casefold()), None)
 
 
 def select_player(records: Record | Iterable[Record], wanted: str) -> tuple[str, list[Record]]:
@@ -23,13 +23,13 @@ def select_player(records: Record | Iterable[Record], wanted: str) -> tuple[str,
     names: dict[str, str] = {}
     candidates = []
     for record in each_record(records):
-        players = [plain_name(name) for name in named_players(record).values()]
+        players = [normalise_name(name) for name in named_players(record).values()]
         names |= {name.casefold(): name for name in players if name.casefold() not in names}
         if any(has_words(name, wanted) for name in players):
             candidates.append(record)
     if not names:
         raise AbandekitError("the games do not name their players")
-    exact = names.get(plain_name(wanted).casefold())
+    exact = names.get(normalise_name(wanted).casefold())
     matches = [exact] if exact else [name for name in names.values() if has_words(name, wanted)]
     if len(matches) > 1:
         raise AbandekitError(f"{quoted(wanted)} fits the players {abridged(matches)}; give the whole name")

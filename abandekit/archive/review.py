@@ -23,7 +23,7 @@ from abandekit.records.record import Ply, Record, Variation, game_name
 from abandekit.rules.position import Position
 from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import in_language
-from abandekit.support.terminal import aligned, inert
+from abandekit.support.terminal import aligned, terminal_safe
 from abandekit.support.wording import Phrase, counted
 
 _MAX_EXERCISES = 6
@@ -168,7 +168,7 @@ class Review:
             lines.append(SIGN_EXPLANATION)
         else:
             lines.append("No mistake was found. A longer search may find some.")
-        return "\n".join([*map(inert, lines), "", str(self._statistics)])
+        return "\n".join([*map(terminal_safe, lines), "", str(self._statistics)])
 
 
 def exercises_to_write(summary: Review) -> list[Record]:

@@ -12,10 +12,10 @@ from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
-from abandekit.support.names import plain_name
-from abandekit.support.terminal import aligned, inert
+from abandekit.support.names import normalise_name
+from abandekit.support.terminal import aligned, terminal_safe
 from abandekit.support.wording import counted, listed
-from abandekit.validation.claims import ends_off_the_sheet
+from abandekit.validation.claims import lacks_final_moves
 from abandekit.validation.report import validate
 
 DEFAULT_DEPTH, _MAX_DEPTH = 4, 12
@@ -70,13 +70,13 @@ class Statistics:
         players_side = side_played_by(record, self._player) if self._player else None
         for side in [players_side] if players_side else points:
             board.sides[side.lower()].add(points[side])
-            if name := self._player or plain_name(named_players(record).get(side, "")):
+            if name := self._player or normalise_name(named_players(record).get(side, "")):
                 self._players[name]["all"].add(points[side])
                 self._players[name][side.lower()].add(points[side])
         # A game that starts from a set-up position has no opening, and its length is not comparable.
         if record.tags.get("Position"):
             return
-        if not ends_off_the_sheet(record):
+        if not lacks_final_moves(record):
             board.lengths[len(record.plies)] += 1
         line = canonical_line(variant, tuple(ply.move for ply in record.plies[:opening_plies]))
         side = players_side or "White"
@@ -165,9 +165,9 @@ class Statistics:
     def __str__(self) -> str:
         left_out = listed(f"{count:,} {_REASONS[reason]}" for reason, count in self.left_out.items() if count)
         summary = f"{counted(self.games, 'game')} counted" + (f"; left out: {left_out}" if left_out else "")
-        summary = f"{inert(self._player)}: {summary}" if self._player else summary
+        summary = f"{terminal_safe(self._player)}: {summary}" if self._player else summary
         tables = (aligned([headings, *rows], to_the_left=(0,)) for headings, rows in self._tables() if rows)
-        return "\n\n".join([summary, *("\n".join(map(inert, lines)) for lines in tables)])
+        return "\n\n".join([summary, *("\n".join(map(terminal_safe, lines)) for lines in tables)])
 
 
 def stats(

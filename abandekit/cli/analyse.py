@@ -21,7 +21,6 @@ from abandekit.kernel import is_compiled
 from abandekit.records.computed import without_stale_notes
 from abandekit.records.record import Record, game_name, record_from
 from abandekit.rules.position import Position
-from abandekit.rules.variants import start
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.notes import note

@@ -121,18 +121,18 @@ class Inputs:
 
     def records_and_plan(self) -> tuple[list[Record], "Plan"]:
         """Return the records of an event, and what its event.yaml states. The event need not have games yet."""
-        from abandekit.formats.plan import plan_for
+        from abandekit.formats.plan import find_plan
 
         self._is_event = True
         records = list(self.records())
-        return records, plan_for(records, self.reader.event_files)
+        return records, find_plan(records, self.reader.event_files)
 
     def event(self, system: str | None = None) -> "EventState":
         """Return the input as an event. `system` overrides the event's tournament system."""
         from abandekit.tournament.state import state_of
 
         event = state_of(*self.records_and_plan(), system)
-        for file in event.notes_files:
+        for file in event.files_without_games:
             note(note_on_file_without_games(file))
         return event
 

@@ -63,7 +63,7 @@ TextOrJson = Annotated[str, option("text|json", "Print the report as text or as 
 Language = Annotated[
     str | None, option("en|de|it", "Language of the output. Default: the event's language, or English.")
 ]
-ThemeName = Annotated[str, option("NAME", "Colour scheme: colour, print or dark.")]
+ThemeOption = Annotated[str, option("NAME", "Colour scheme: colour, print or dark.")]
 
 _MOVE_HELP = (
     "Use the position after this move: 12. is White's 12th move, and 12... is Black's."

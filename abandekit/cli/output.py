@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from abandekit.support.errors import AbandekitError
 from abandekit.support.notes import Note
-from abandekit.support.terminal import inert
+from abandekit.support.terminal import terminal_safe
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -52,13 +52,13 @@ def stdout_is_for_excel() -> bool:
 def say(lines: str | Iterable[str]) -> None:
     """Print one line or several lines on stdout."""
     for line in [lines] if isinstance(lines, str) else lines:
-        print(inert(line))
+        print(terminal_safe(line))
 
 
 def remark(lines: str | Iterable[str]) -> None:
     """Print one line or several lines on stderr."""
     for line in [lines] if isinstance(lines, str) else lines:
-        print(inert(line), file=sys.stderr)
+        print(terminal_safe(line), file=sys.stderr)
 
 
 class Tabular(Protocol):

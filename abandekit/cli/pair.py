@@ -9,7 +9,7 @@ from typing import Annotated
 from abandekit.cli import options
 from abandekit.cli.options import option
 from abandekit.cli.output import FINE, INVALID, complain, remark, say, warn
-from abandekit.pages import round_papers
+from abandekit.pages import round_printouts
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.wording import counted, quoted
 from abandekit.tournament import round_changes
@@ -65,7 +65,7 @@ def pair(
         if not _correct(EventFolder(Path(folder)), round, corrections):
             return FINE
     try:
-        pairings = round_papers.pair(
+        pairings = round_printouts.pair(
             folder, dry_run=dry_run, round=round, wall_list=out, language=language, all=all_
         )
     except CannotPair as refusal:

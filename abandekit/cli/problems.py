@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from abandekit.records.problem import Problem
-from abandekit.records.record import Record, pairing
+from abandekit.records.record import Record, players_title
 from abandekit.support.terminal import width_of
 
 # These errors are hard to understand without seeing the position, so the board is printed too.
@@ -48,5 +48,5 @@ def problem_lines(record: Record, problems: list[Problem]) -> list[str]:
     return [
         line
         for problem in problems
-        for line in format_problem(problem).lines(origin.file, origin.index, pairing(record))
+        for line in format_problem(problem).lines(origin.file, origin.index, players_title(record))
     ]

@@ -7,7 +7,7 @@ from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import ProgressBar, remark
 from abandekit.cli.standings import print_problems
-from abandekit.pages.publishing import make_edition, publish_event
+from abandekit.pages.publishing import make_site_options, publish_event
 from abandekit.pages.site import INDEX
 from abandekit.support.wording import counted
 
@@ -16,7 +16,7 @@ def publish(
     paths: options.Paths,
     out: Annotated[str, options.option("FOLDER", "The folder to write the site into.", "--output", "-o")],
     title: Annotated[str | None, options.option("TEXT", "The heading. Default: the event's title.")] = None,
-    theme: options.ThemeName = "colour",
+    theme: options.ThemeOption = "colour",
     tiebreaks: options.Tiebreaks = None,
     system: options.System = None,
     round: options.LastRound = None,
@@ -36,7 +36,7 @@ def publish(
     inputs = Inputs(paths, reading)
     event = inputs.event(system)
     inputs.require_readable()
-    edition = make_edition(title, theme, tiebreaks, system, language)
+    edition = make_site_options(title, theme, tiebreaks, system, language)
     with ProgressBar("publishing") as bar:
         standings = publish_event(event, Path(out), edition, round, bar.update)
     status = print_problems(inputs, standings)

@@ -54,7 +54,7 @@ class _General:
     """The options for every kind of output."""
 
     title: Annotated[str | None, option("TEXT", _TITLE)] = None
-    theme: options.ThemeName = "colour"
+    theme: options.ThemeOption = "colour"
     language: options.Language = None
 
 

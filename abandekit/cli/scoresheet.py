@@ -5,7 +5,7 @@ from typing import Annotated
 from abandekit.cli import options
 from abandekit.cli.options import argument, option
 from abandekit.cli.output import FINE
-from abandekit.pages import round_papers
+from abandekit.pages import round_printouts
 
 _OUT_HELP = "The file to write: .xlsx to type the moves into, or .pdf, .svg, .png or .html to print."
 _FOLDER_HELP = "The folder of an event. Leave it out to get a blank scoresheet."
@@ -29,7 +29,7 @@ def scoresheet(
 
     Example: abandekit scoresheet --event "Winter Cup" -o sheet.xlsx
     """
-    round_papers.scoresheet(
+    round_printouts.scoresheet(
         out, event=event, board=board, game=rules, folder=folder, round=round, language=language
     )
     return FINE

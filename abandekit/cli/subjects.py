@@ -12,7 +12,7 @@ from abandekit.records.problem import Problem
 from abandekit.records.record import Record
 from abandekit.rules.position import Position
 from abandekit.rules.replay import flaw
-from abandekit.rules.variants import start
+from abandekit.rules.variants import make_position
 from abandekit.support.errors import AbandekitError
 from abandekit.support.notes import note
 from abandekit.support.wording import counted
@@ -36,7 +36,7 @@ def choose_subject(
     if path is None:
         if game is not None or names_a_ply:
             raise AbandekitError("--game, --ply and --move need a PATH")
-        given = start(reading.board or "", reading.rules or "", position or "", check=False)
+        given = make_position(reading.board or "", reading.rules or "", position or "", check=False)
         if reason := flaw(given):
             note(f"this position cannot arise in play: {reason}")
         return Chosen(given, FINE)

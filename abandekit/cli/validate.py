@@ -12,12 +12,12 @@ from abandekit.cli.output import FINE, INVALID, say
 from abandekit.cli.problems import FormattedProblem, format_problem
 from abandekit.formats.workers import usable_jobs
 from abandekit.notation.results import RESULT_WORDS
-from abandekit.records.record import Record, pairing
+from abandekit.records.record import Record, players_title
 from abandekit.support.errors import choice
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted
 from abandekit.validation import report as validation
-from abandekit.validation.claims import ended_early, ends_off_the_sheet, final_score, is_ruled
+from abandekit.validation.claims import ended_early, final_score, is_ruled, lacks_final_moves
 
 _JOBS_HELP = "Number of processes that check a large input. Default: one for each processor core."
 
@@ -47,7 +47,7 @@ def _summary(record: Record, report: validation.Report) -> str:
     """Describe one game in a line, such as `valid, 52 legal plies, White wins 14:13 (1-0)`."""
     if not report.valid:
         return f"invalid, {counted(report.plies, 'ply', 'plies')}, score {report.score} after the last legal move"
-    if is_ruled(record) or (ends_off_the_sheet(record) and report.result != "*"):
+    if is_ruled(record) or (lacks_final_moves(record) and report.result != "*"):
         how = "ruling" if is_ruled(record) else record.tags.get("Termination") or "no moves"
         score = final_score(record, report.position) or ""
         outcome = f"{RESULT_WORDS[report.result]} {score}".strip()
@@ -94,7 +94,11 @@ class _TextCheck:
         self.is_first = False
         problems = list(map(format_problem, report.problems))
         return _Checked(
-            report.valid, _summary(record, report), problems, pairing(record), _repair_hint(record, report)
+            report.valid,
+            _summary(record, report),
+            problems,
+            players_title(record),
+            _repair_hint(record, report),
         )
 
 

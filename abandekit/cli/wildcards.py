@@ -5,7 +5,7 @@ import re
 from pathlib import Path, PurePath
 from typing import Any
 
-from abandekit.formats.folders import is_hidden, natural
+from abandekit.formats.folders import is_hidden, natural_sort_key
 from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import abridged
 
@@ -38,7 +38,7 @@ def _matches(pattern: str) -> list[str]:
     found = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207 (the pattern may be absolute)
     if not is_hidden(PurePath(pattern).name):
         found = [name for name in found if not is_hidden(PurePath(name).name)]
-    return sorted(found, key=natural) or [pattern]
+    return sorted(found, key=natural_sort_key) or [pattern]
 
 
 def _expand_home(path: str) -> str:

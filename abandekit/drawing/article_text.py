@@ -8,9 +8,9 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
-from abandekit.drawing.lines import Line, Step
+from abandekit.drawing.lines import ReplayLine, ReplayStep
 from abandekit.drawing.scene import Scene
-from abandekit.notation.comments import Notes, Paragraph
+from abandekit.notation.comments import Annotations, Paragraph
 from abandekit.records.origin import PlyPath
 
 PLIES_PER_DIAGRAM = 18
@@ -90,7 +90,7 @@ class _BlockBuilder:
         self.paragraph = None
         self.follows_a_move = False
 
-    def add_line(self, line: Line, diagrams: Container[PlyPath] = ()) -> None:
+    def add_line(self, line: ReplayLine, diagrams: Container[PlyPath] = ()) -> None:
         """Add a whole line. The plies in `diagrams` get a diagram, and the path () stands for the line's start."""
         self._add_comment(line.notes, line.start, *_diagram_places([line.notes], () in diagrams))
         self.follows_a_move = False
@@ -104,7 +104,7 @@ class _BlockBuilder:
                 self.add_text("error", step.why_illegal)
             self.add_annotations(step, step.path in diagrams)
 
-    def add_annotations(self, step: Step, needs_diagram: bool) -> None:
+    def add_annotations(self, step: ReplayStep, needs_diagram: bool) -> None:
         """Add the comments, variations and diagrams that follow a ply."""
         first_place, *places = _diagram_places(step.all_notes, needs_diagram)
         self._add_comment(step.notes, step.scene, first_place)
@@ -118,7 +118,7 @@ class _BlockBuilder:
                 self._add_in_brackets(variation)
             self._add_comment(variation.notes_after, step.scene, place)
 
-    def _add_in_brackets(self, variation: Line) -> None:
+    def _add_in_brackets(self, variation: ReplayLine) -> None:
         self.pending_brackets += "("
         self.add_line(variation)
         self.follows_a_move = False
@@ -129,7 +129,7 @@ class _BlockBuilder:
         else:
             last.runs.append(TextRun("text", ")", ""))
 
-    def _add_comment(self, notes: Notes, scene: Scene | None, diagram_at: int | None) -> None:
+    def _add_comment(self, notes: Annotations, scene: Scene | None, diagram_at: int | None) -> None:
         """Add a comment. Unless `diagram_at` is None, add a diagram of `scene` after that many paragraphs."""
         for index in range(len(notes.paragraphs) + 1):
             if self.with_diagrams and scene and index == diagram_at:
@@ -148,7 +148,7 @@ class _BlockBuilder:
         self.blocks[-1].runs += [TextRun(cast(TextKind, style), words, "") for style, words in others]
 
 
-def _diagram_places(comments: list[Notes], needs_diagram: bool) -> list[int | None]:
+def _diagram_places(comments: list[Annotations], needs_diagram: bool) -> list[int | None]:
     """Return, for each comment on one position, the number of paragraphs before its diagram, or None for no diagram.
 
     Each comment with `[#]` gets a diagram. If no comment has `[#]`, the first comment with an arrow or a mark gets
@@ -161,13 +161,13 @@ def _diagram_places(comments: list[Notes], needs_diagram: bool) -> list[int | No
     return places
 
 
-def _interest(step: Step) -> int:
+def _interest(step: ReplayStep) -> int:
     """Rate how much a ply deserves a diagram. Arrows and marks count most, because they get a diagram anyway."""
     reasons = (step.ply.mark, step.notes.paragraphs, step.variations, step.ply.move.kind == "capture")
     return sum(map(bool, reasons)) + (10 if any(notes.cells for notes in step.all_notes) else 0)
 
 
-def _automatic_diagrams(steps: list[Step]) -> list[PlyPath]:
+def _automatic_diagrams(steps: list[ReplayStep]) -> list[PlyPath]:
     """Choose the plies that get a diagram: the last ply, and an interesting ply about every PLIES_PER_DIAGRAM plies."""
     count = round(len(steps) / PLIES_PER_DIAGRAM)
     paths = [step.path for step in steps[-1:]]
@@ -178,7 +178,7 @@ def _automatic_diagrams(steps: list[Step]) -> list[PlyPath]:
     return paths
 
 
-def _asks_for_diagrams(line: Line) -> bool:
+def _asks_for_diagrams(line: ReplayLine) -> bool:
     """Return whether any comment in the line or its variations contains `[#]`."""
     comments = [line.notes]
     for step in line.all_steps():
@@ -186,7 +186,7 @@ def _asks_for_diagrams(line: Line) -> bool:
     return any(notes.diagram_at is not None for notes in comments)
 
 
-def game_blocks(line: Line, shows_start: bool) -> list[ArticleBlock]:
+def game_blocks(line: ReplayLine, shows_start: bool) -> list[ArticleBlock]:
     """Return the blocks of a game, given its main line.
 
     An illegal move always gets a diagram, and the starting position gets a diagram if `shows_start` is true. If no
@@ -205,7 +205,7 @@ def game_blocks(line: Line, shows_start: bool) -> list[ArticleBlock]:
     return builder.blocks
 
 
-def annotation_paragraphs(step: Step) -> list[str]:
+def annotation_paragraphs(step: ReplayStep) -> list[str]:
     """Return the comments and variations of a main-line ply as plain paragraphs, with each variation in brackets."""
     builder = _BlockBuilder(is_main_line=True, with_diagrams=False)
     builder.add_annotations(step, needs_diagram=False)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.headings import date_text
 from abandekit.drawing.markup import Picture, add, add_text, make_picture, text_width
-from abandekit.drawing.scene import Scene, Style
+from abandekit.drawing.scene import DiagramStyle, Scene
 from abandekit.drawing.themes import THEMES
 from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.rules.position import Variant
@@ -67,7 +67,7 @@ def _board_with_cell_names(variant: Variant) -> Picture:
     """Draw the empty board with each cell's name on it, to help the players write their moves."""
     near_setup = sorted(variant.board.around(move.text for move in variant.setup))
     layout = variant.board.layout(near_setup)._replace(labels=[])
-    view = BoardView(layout, Scene(variant.start), Style(THEMES["print"]))
+    view = BoardView(layout, Scene(variant.start), DiagramStyle(THEMES["print"]))
     content = Element("g")
     view.draw(content)
     for cell, (x, y) in view.at.items():

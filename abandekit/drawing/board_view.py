@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from abandekit.drawing import shapes
 from abandekit.drawing.markup import add, add_text, svg_number, text_width
-from abandekit.drawing.scene import Scene, Style
+from abandekit.drawing.scene import DiagramStyle, Scene
 from abandekit.drawing.shapes import LINK
 from abandekit.notation.moves import arrow, landing_cells
 from abandekit.rules.boards import Label, Layout, Point
@@ -52,7 +52,7 @@ class BoardView:
     stacks.
     """
 
-    def __init__(self, layout: Layout, scene: Scene, style: Style) -> None:
+    def __init__(self, layout: Layout, scene: Scene, style: DiagramStyle) -> None:
         self.layout = layout
         self.style = style
         self.theme = style.theme

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 from abandekit.drawing import shapes
 from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.markup import Picture, add, add_text, make_picture, svg_number, text_width, wrap
-from abandekit.drawing.scene import Scene, Style, shared_layout
-from abandekit.notation.comments import signed
+from abandekit.drawing.scene import DiagramStyle, Scene, shared_layout
+from abandekit.notation.comments import format_lead
 from abandekit.rules.boards import Layout
 from abandekit.rules.position import Position
 from abandekit.rules.replay import variant_in
@@ -39,7 +39,7 @@ class _Footer:
         for line in wrap(text, size, 2 * self.centre - 24):
             add_text(self.group, line, self.centre, self._next_line(), size, **attributes)
 
-    def add_score_and_hands(self, position: Position, style: Style) -> None:
+    def add_score_and_hands(self, position: Position, style: DiagramStyle) -> None:
         """Add a line with the score in the middle, White's pieces in hand on the left, and Black's on the right."""
         hands = position.hands if style.hands else None
         if not (hands or style.score):
@@ -79,11 +79,13 @@ def _times_and_lead(scene: Scene) -> str:
         parts.append(Phrase("The move took {time}", time=scene.notes.elapsed))
     if scene.notes.lead is not None and not scene.position.over:
         proven, estimated = marked("White's proven lead {lead}"), marked("White's estimated lead {lead}")
-        parts.append(Phrase(proven if scene.notes.is_proven else estimated, lead=signed(scene.notes.lead)))
+        parts.append(
+            Phrase(proven if scene.notes.is_proven else estimated, lead=format_lead(scene.notes.lead))
+        )
     return " · ".join(part.replace(" ", "\u00a0") for part in parts)
 
 
-def draw_diagram(scene: Scene, style: Style, layout: Layout | None = None) -> Picture:
+def draw_diagram(scene: Scene, style: DiagramStyle, layout: Layout | None = None) -> Picture:
     """Draw a scene. To show the same part of the board in a series of diagrams, pass their `shared_layout`."""
     view = BoardView(layout or shared_layout([scene], style), scene, style)
     content = Element("g")

@@ -13,9 +13,9 @@ from xml.etree.ElementTree import Element
 from abandekit.drawing.article_text import annotation_paragraphs
 from abandekit.drawing.diagram import draw_diagram
 from abandekit.drawing.headings import describe_occasion
-from abandekit.drawing.lines import Step, main_line
+from abandekit.drawing.lines import ReplayStep, replay_main_line
 from abandekit.drawing.markup import Picture, add, add_text, make_picture, wrap
-from abandekit.drawing.scene import Style, game_scenes, shared_layout, with_move_numbers
+from abandekit.drawing.scene import DiagramStyle, game_scenes, shared_layout, with_move_numbers
 from abandekit.records.record import Record
 from abandekit.support.wording import Phrase
 
@@ -34,7 +34,7 @@ class _Panel(NamedTuple):
     notes: list[str]
 
 
-def _labelled_notes(step: Step) -> list[str]:
+def _labelled_notes(step: ReplayStep) -> list[str]:
     """Return a ply's comments and variations as paragraphs. The first paragraph begins like `On 7. d5-d4:`."""
     # A no-break space keeps each move number on the same line as its move.
     paragraphs = [re.sub(r"(?<=[0-9])(\.+) ", "\\1\u00a0", text) for text in annotation_paragraphs(step)]
@@ -43,7 +43,7 @@ def _labelled_notes(step: Step) -> list[str]:
     return paragraphs
 
 
-def _move_text(step: Step, resuming: bool) -> str:
+def _move_text(step: ReplayStep, resuming: bool) -> str:
     """Return a ply as it is printed above a diagram, such as `7. d5-d4 [+2]`."""
     text = step.text(resuming)
     if " " in text:
@@ -52,9 +52,9 @@ def _move_text(step: Step, resuming: bool) -> str:
     return f"{text} [{step.notes.figures}]" if step.notes.figures else text
 
 
-def _panels(record: Record, last: int, every: int, style: Style, numbered: bool) -> list[_Panel]:
+def _panels(record: Record, last: int, every: int, style: DiagramStyle, numbered: bool) -> list[_Panel]:
     """Return a panel for every `every` plies, up to the ply number `last`."""
-    scenes, line = game_scenes(record, titled=False)[: last + 1], main_line(record)
+    scenes, line = game_scenes(record, titled=False)[: last + 1], replay_main_line(record)
     layout = shared_layout(scenes, style)
     panels = []
     for start in range(0, last or 1, every):
@@ -118,7 +118,7 @@ class _Pages:
 
 
 def draw_diagram_pages(
-    record: Record, last_ply: int, every: int, title: str, style: Style, numbered: bool, paged: bool
+    record: Record, last_ply: int, every: int, title: str, style: DiagramStyle, numbered: bool, paged: bool
 ) -> list[Picture]:
     """Draw a game up to `last_ply`, with a diagram after every `every` plies, and return the pages.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from abandekit.notation.dates import parse_date
 from abandekit.notation.results import typeset_result
 from abandekit.records.identity import is_bye, named_players
-from abandekit.records.record import Record, pairing
+from abandekit.records.record import Record, players_title
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import ENGLISH, current_language
@@ -25,7 +25,7 @@ def game_title(record: Record) -> str:
     """
     if is_bye(record) and current_language() != ENGLISH:
         return " – ".join([*named_players(record).values(), Phrase("bye")])
-    return pairing(record) or str(variant_of(record.tags))
+    return players_title(record) or str(variant_of(record.tags))
 
 
 def date_text(written: str) -> str:
@@ -75,7 +75,7 @@ class ResultSummary(NamedTuple):
         return f"{self.result} ({details})" if self.result and details else self.result or details
 
 
-def outcome_of(record: Record, report: Report) -> ResultSummary:
+def summarise_result(record: Record, report: Report) -> ResultSummary:
     """Return a game's result, its score, and the cause of an early end. `report` is the game's validation report."""
     result = typeset_result(report.result)
     termination = "bye" if is_bye(record) else record.tags["Termination"] if ended_early(record) else ""

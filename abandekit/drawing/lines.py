@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from abandekit.drawing.scene import Scene, game_scenes, line_scenes, move_with_signs
-from abandekit.notation.comments import Notes, notes_in
+from abandekit.notation.comments import Annotations, parse_annotations
 from abandekit.records.computed import in_current_language
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
@@ -19,7 +19,7 @@ from abandekit.rules.variants import variant_of
 from abandekit.validation.claims import starting_position
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     """One ply of a replayed line.
 
     `path` locates the ply in the record (see records/tree.py), and `slot` gives its move number (see
@@ -33,9 +33,9 @@ class Step(NamedTuple):
     ply: Ply
     path: PlyPath
     slot: int
-    notes: Notes
+    notes: Annotations
     scene: Scene | None
-    variations: list["Line"]
+    variations: list["ReplayLine"]
 
     @property
     def why_illegal(self) -> str:
@@ -43,7 +43,7 @@ class Step(NamedTuple):
         return self.scene.reason if self.scene else ""
 
     @property
-    def all_notes(self) -> list[Notes]:
+    def all_notes(self) -> list[Annotations]:
         """The comment before the ply's variations, followed by the comment after each variation."""
         return [self.notes, *(line.notes_after for line in self.variations)]
 
@@ -56,19 +56,19 @@ class Step(NamedTuple):
         return f"{number_label(self.slot, resuming)} {move_with_signs(self.ply)}".lstrip()
 
 
-class Line(NamedTuple):
+class ReplayLine(NamedTuple):
     """A replayed main line or variation.
 
     `notes` is the comment before the first ply, and `notes_after` is the comment that follows a variation.
     `start` shows the position before the first ply, and is None if that position cannot be reached.
     """
 
-    notes: Notes
+    notes: Annotations
     start: Scene | None
-    steps: list[Step]
-    notes_after: Notes
+    steps: list[ReplayStep]
+    notes_after: Annotations
 
-    def all_steps(self) -> Iterator[Step]:
+    def all_steps(self) -> Iterator[ReplayStep]:
         """Yield the steps of this line and of all its variations, in the order in which they are written."""
         for step in self.steps:
             yield step
@@ -76,7 +76,7 @@ class Line(NamedTuple):
                 yield from variation.all_steps()
 
 
-def main_line(record: Record) -> Line:
+def replay_main_line(record: Record) -> ReplayLine:
     """Replay a record, and return its main line. If the tags give no valid starting position, no step has a scene."""
     scenes = [] if isinstance(starting_position(record), Problem) else game_scenes(record, titled=False)
     cells = variant_of(record.tags).board.places
@@ -85,7 +85,7 @@ def main_line(record: Record) -> Line:
 
 def _replay_line(
     written: Variation, scenes: list[Scene], line_path: PlyPath, slot: int, cells: Container[str]
-) -> Line:
+) -> ReplayLine:
     """Return the steps of a line and of its variations.
 
     `scenes` is the result of `line_scenes`, or is empty if an illegal move comes before the line. `line_path` is
@@ -98,19 +98,19 @@ def _replay_line(
     for index, ply in enumerate(written.plies):
         is_legal, is_reached = index + 1 < len(legal), index < len(legal)
         scene = legal[index + 1] if is_legal else None
-        notes = scene.notes if scene else notes_in(whole_comment(ply), cells)
+        notes = scene.notes if scene else parse_annotations(whole_comment(ply), cells)
         if is_reached and not is_legal:
             scene = replace(scenes[-1], caption="", last_move=None, notes=notes)
         if ply.variations:
             # Keep only the text and shapes of the comment that comes before the variations.
-            first = notes_in(ply.comment, cells)
+            first = parse_annotations(ply.comment, cells)
             notes = replace(notes, paragraphs=first.paragraphs, diagram_at=first.diagram_at)
             notes = replace(notes, arrows=first.arrows, marks=first.marks)
         variations = []
         for number, line in enumerate(map(in_current_language, ply.variations)):
             reached = line_scenes(legal[index].position, line, slot + index) if is_reached else []
             variations.append(_replay_line(line, reached, (*line_path, index, number), slot + index, cells))
-        steps.append(Step(ply, (*line_path, index), slot + index, notes, scene, variations))
+        steps.append(ReplayStep(ply, (*line_path, index), slot + index, notes, scene, variations))
     start = legal[0] if legal else None
-    opening = start.notes if start else notes_in(written.comment, cells)
-    return Line(opening, start, steps, notes_in(written.comment_after, cells))
+    opening = start.notes if start else parse_annotations(written.comment, cells)
+    return ReplayLine(opening, start, steps, parse_annotations(written.comment_after, cells))

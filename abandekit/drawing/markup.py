@@ -17,7 +17,7 @@ def svg_number(value: float) -> str:
     return f"{round(value, 1) + 0.0:g}"
 
 
-def legible(text: str) -> str:
+def xml_safe(text: str) -> str:
     """Replace control characters, and other characters that XML forbids, by the replacement character U+FFFD."""
     return _NOT_IN_XML.sub("\ufffd", text)
 
@@ -28,11 +28,11 @@ def add(parent: Element, tag: str, text: str | None = None, **attributes: str | 
     Attribute names are converted from Python's spelling: `stroke_width` becomes `stroke-width`.
     """
     values = {
-        name.replace("_", "-"): legible(value) if isinstance(value, str) else svg_number(value)
+        name.replace("_", "-"): xml_safe(value) if isinstance(value, str) else svg_number(value)
         for name, value in attributes.items()
     }
     element = SubElement(parent, tag, values)
-    element.text = text and legible(text)
+    element.text = text and xml_safe(text)
     return element
 
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from abandekit.drawing.themes import THEMES, Theme
-from abandekit.notation.comments import Notes, notes_in, symbol_of
+from abandekit.notation.comments import Annotations, glyph_symbol, parse_annotations
 from abandekit.notation.moves import Move, arrow, landing_cells
 from abandekit.notation.results import RESULT_WORDS, cause_name, result_of
 from abandekit.records.problem import Problem
-from abandekit.records.record import Ply, Record, Variation, pairing, whole_comment
+from abandekit.records.record import Ply, Record, Variation, players_title, whole_comment
 from abandekit.rules.boards import Layout
 from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
@@ -29,7 +29,7 @@ from abandekit.validation.claims import (
 )
 
 
-class Style(NamedTuple):
+class DiagramStyle(NamedTuple):
     """The colours of diagrams, and which details they show.
 
     The fields mean the same as the options of `abandekit.render` that have the same names.
@@ -65,7 +65,7 @@ class Scene:
     # The result in words, if the game ended here although the rules would let it go on, as after a resignation.
     stated_result: str = ""
     # The parsed comment on this position.
-    notes: Notes = field(default_factory=Notes)
+    notes: Annotations = field(default_factory=Annotations)
     # The latest clock time of `white` and of `black` in the comments so far.
     clocks: Mapping[str, str] = field(default_factory=dict)
 
@@ -102,7 +102,7 @@ class Scene:
         return " ".join([*parts, self.reason]).strip()
 
 
-def shared_layout(scenes: list[Scene], style: Style) -> Layout:
+def shared_layout(scenes: list[Scene], style: DiagramStyle) -> Layout:
     """Return a layout of the board that includes every cell that any of the scenes uses.
 
     This matters in Abande Libre, where the board has no edge and only the part in use is drawn. With a shared
@@ -123,7 +123,7 @@ def shared_layout(scenes: list[Scene], style: Style) -> Layout:
 
 def move_with_signs(ply: Ply) -> str:
     """Return a ply's move with its mark and the symbols of its glyphs, such as `d5-d4! ±`."""
-    return " ".join(filter(None, [ply.move.text + ply.mark, *map(symbol_of, ply.glyphs)]))
+    return " ".join(filter(None, [ply.move.text + ply.mark, *map(glyph_symbol, ply.glyphs)]))
 
 
 def line_scenes(start: Position, line: Variation, slot: int, title: str = "") -> list[Scene]:
@@ -136,10 +136,10 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
     plies, cells = line.plies, variant_in(start).board.places
     reached = list(positions_along(start, (ply.move for ply in plies)))
     code = marked("{title}, after {move}") if title else marked("After {move}")
-    scenes = [Scene(start, title, notes=notes_in(line.comment, cells, start))]
+    scenes = [Scene(start, title, notes=parse_annotations(line.comment, cells, start))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
         name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
-        notes, before = notes_in(whole_comment(ply), cells, position), scenes[-1]
+        notes, before = parse_annotations(whole_comment(ply), cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
         caption = Phrase(code, title=title, move=name)
         scenes.append(Scene(position, caption, ply.move, notes=notes, clocks=clocks))
@@ -160,7 +160,7 @@ def game_scenes(record: Record, titled: bool = True) -> list[Scene]:
     start = starting_position(record)
     if isinstance(start, Problem):
         raise AbandekitError(start.message)
-    line, title = Variation(record.plies, record.comment), pairing(record) if titled else ""
+    line, title = Variation(record.plies, record.comment), players_title(record) if titled else ""
     scenes = line_scenes(start, line, first_slot(record.tags), title)
     if not scenes[-1].illegal:
         scenes[-1] = replace(scenes[-1], stated_result=_stated_result(record, scenes[-1].position))

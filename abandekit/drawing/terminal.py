@@ -7,7 +7,7 @@ from abandekit.notation.moves import landing_cells
 from abandekit.rules.position import Position
 from abandekit.rules.replay import variant_in
 from abandekit.rules.variants import DEFAULT
-from abandekit.support.terminal import inert
+from abandekit.support.terminal import terminal_safe
 
 
 def board_lines(position: Position, marked: Collection[str] = (), links: bool = True) -> list[str]:
@@ -60,4 +60,4 @@ def scene_lines(scene: Scene) -> list[str]:
     # The text after `Position:` does not name the board, so any board other than the default is named here.
     below += [] if variant_in(position) is DEFAULT else [f"Board: {position.board}"]
     board = board_lines(position, landing_cells(scene.last_move) if scene.last_move else ())
-    return [*board, "", *(inert(line) for line in below if line)]
+    return [*board, "", *(terminal_safe(line) for line in below if line)]

@@ -18,8 +18,8 @@ from typing import Any
 
 from abandekit.formats.agn.writer import report_lost_annotations
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
-from abandekit.formats.documents.outline import Document, Keys
-from abandekit.formats.source import Entry, OtherGame
+from abandekit.formats.documents.outline import Document, KeyPath
+from abandekit.formats.source import OtherGame, ReadItem
 from abandekit.notation.dates import parse_date
 from abandekit.notation.results import parse_score
 from abandekit.records.origin import FixedPlace, Origin
@@ -68,9 +68,9 @@ MADE_UP_ID = "abandekit-"
 # The keys that identify a game record, a saved state and a Playground download.
 KEYS = ("header", "stack", "state")
 
-LocateKeys = Callable[[Keys], Location]
+LocateKeys = Callable[[KeyPath], Location]
 # Each move, with the path to it in the site's JSON.
-MovesWithKeys = list[tuple[Any, Keys]]
+MovesWithKeys = list[tuple[Any, KeyPath]]
 # The site's `result` values for Black and White. A game with any other result gets 0 for both players.
 _POINTS = {"1-0": (0, 1), "0-1": (1, 0), "1/2-1/2": (1, 1)}
 
@@ -86,7 +86,7 @@ def recognises(value: object) -> bool:
     return isinstance(value, dict) and any(key in value for key in KEYS)
 
 
-def _get(item: dict[str, Any], keys: Keys, kind: type, required: bool = True) -> Any:
+def _get(item: dict[str, Any], keys: KeyPath, kind: type, required: bool = True) -> Any:
     """Return the value at `keys`. Raise _WrongShape if it is not of the type `kind`.
 
     If the value is missing and not `required`, return an empty value of that type.
@@ -114,12 +114,12 @@ def _saved_state(download: dict[str, Any]) -> dict[str, Any]:
     return state
 
 
-def _locate_state(locate: LocateKeys, keys: Keys) -> Location:
+def _locate_state(locate: LocateKeys, keys: KeyPath) -> Location:
     """Return the location of a download's `state` string. All problems inside the string are reported there."""
     return locate(("state",))
 
 
-def read(item: dict[str, Any], document: Document) -> Entry:
+def read(item: dict[str, Any], document: Document) -> ReadItem:
     """Return the record for one of the site's games, or an `OtherGame` if the game is not Abande."""
     locate: LocateKeys = document.locate
     is_state = "header" not in item
@@ -161,7 +161,7 @@ def _normalised_variant(variant: str) -> str:
     return re.sub(r"^\[\w+\] ?", "", " ".join(variant.split())).casefold()
 
 
-def _locate(locate: LocateKeys, moves: MovesWithKeys, keys: Keys) -> Location:
+def _locate(locate: LocateKeys, moves: MovesWithKeys, keys: KeyPath) -> Location:
     """Return the location in the site's JSON of the value that has the path `keys` in the translated mapping."""
     if len(keys) > 1 and isinstance(keys[1], int):
         return locate(moves[keys[1]][1])

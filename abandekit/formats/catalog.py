@@ -104,7 +104,7 @@ def _is_spreadsheet_row(line: str) -> bool:
     return is_tag or (len(names) > 1 and not names <= {"White", "Black", first})
 
 
-def named(name: str, choices: Iterable[str] = FORMATS) -> Format:
+def format_named(name: str, choices: Iterable[str] = FORMATS) -> Format:
     """Return the format with this name. Raise AbandekitError if the name is not one of `choices`."""
     return FORMATS[choice("the format", name, *choices)]
 
@@ -153,7 +153,7 @@ def detect(source: Source) -> Format:
     read, such as a PDF.
     """
     if source.options.format:
-        return named(source.options.format)
+        return format_named(source.options.format)
     for start, what in _UNREADABLE_KINDS.items():
         if re.match(start, source.data, re.DOTALL):
             raise ReadError(f"cannot be read, because it is {what}")

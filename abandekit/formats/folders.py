@@ -20,7 +20,7 @@ _HOLDS_GAMES = re.compile(
 )
 
 
-def natural(name: str) -> list[tuple[int, str]]:
+def natural_sort_key(name: str) -> list[tuple[int, str]]:
     """Return a sort key that compares the numbers in a name by value, so that `round2` comes before `round10`."""
     return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"([0-9]+)", name)]
 
@@ -71,10 +71,10 @@ def find_files(path: str) -> tuple[list[str], list[str]]:
     published: set[Path] = set()
     # A folder that cannot be listed is returned like a file, so that the attempt to read it reports the reason.
     for folder, folders, names in os.walk(path, onerror=lambda error: known.append(error.filename)):
-        folders[:] = sorted((name for name in folders if not is_hidden(name)), key=natural)
+        folders[:] = sorted((name for name in folders if not is_hidden(name)), key=natural_sort_key)
         if manifest.NAME in names:
             published.update(Path(folder, name) for name in manifest.listed_in(Path(folder)))
-        for name in sorted(names, key=natural):
+        for name in sorted(names, key=natural_sort_key):
             if not is_hidden(name) and Path(folder, name) not in published:
                 (known if is_known(name) else others).append(str(Path(folder, name)))
     return known, others

@@ -14,10 +14,10 @@ from functools import partial
 from pathlib import PureWindowsPath
 
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
-from abandekit.formats.documents.outline import Keys
-from abandekit.formats.source import Batch, Entry, OtherGame, Source
+from abandekit.formats.documents.outline import KeyPath
+from abandekit.formats.source import Batch, OtherGame, ReadItem, Source
 from abandekit.notation import moves as notation
-from abandekit.notation.prose import hidden_fact
+from abandekit.notation.prose import mentioned_fact
 from abandekit.records.problem import Location, Passage
 from abandekit.records.record import broken_record
 from abandekit.records.tags import Defaults
@@ -34,7 +34,7 @@ def batches(source: Source) -> Iterator[Batch]:
     yield Batch(partial(_read, source), len(source.data))
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: Source) -> Iterator[ReadItem]:
     limits.GAME.check(len(source.data))
     trials = re.split(r"(?m)^(?=game=)", source.text())
     line = 1
@@ -59,7 +59,7 @@ def _move_text(line: str, ply: int) -> str | None:
     return target if source == target else notation.capture(source, target).text
 
 
-def _read_trial(passage: Passage) -> Entry:
+def _read_trial(passage: Passage) -> ReadItem:
     """Return the record for the text of one trial, or an `OtherGame` if the game is not Abande."""
     text = passage.text
     if not text.startswith("game="):
@@ -67,7 +67,7 @@ def _read_trial(passage: Passage) -> Entry:
     # The other lines are ignored, so check that none contains a move or a result. A setting's value may be a list of
     # numbers such as `1,0`, which must not be mistaken for a cell.
     for line in re.finditer(r"(?m)^(?![ \t]*Move\S*[ \t]*$).+", text):
-        if fact := hidden_fact(re.sub(r"=(?:-?[0-9.]+,?)*", " ", line[0]), scores=False):
+        if fact := mentioned_fact(re.sub(r"=(?:-?[0-9.]+,?)*", " ", line[0]), scores=False):
             message = f"this line is not one of Ludii's moves, but contains {fact}: {quoted(line[0])}"
             return broken_record(message, passage.locate(line.start(), len(line[0])), _HINT)
     path = text.partition("\n")[0].removeprefix("game=").strip()
@@ -95,7 +95,7 @@ def _read_trial(passage: Passage) -> Entry:
     return read_mapping(MappingPlace({"tags": tags, "moves": moves}, locate), Defaults())
 
 
-def _locate(passage: Passage, move_offsets: list[int], winner_offset: int, keys: Keys) -> Location:
+def _locate(passage: Passage, move_offsets: list[int], winner_offset: int, keys: KeyPath) -> Location:
     """Return the location of a move's line, or of the line `winner=` for anything that is not a move."""
     if keys and isinstance(keys[-1], int):
         return passage.locate(move_offsets[keys[-1]], len("Move"))

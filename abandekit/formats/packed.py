@@ -12,9 +12,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from abandekit.formats.catalog import GZIP_START, detect, is_mail, is_plain_zip
-from abandekit.formats.folders import is_hidden, is_known, natural, unknown_files_note
+from abandekit.formats.folders import is_hidden, is_known, natural_sort_key, unknown_files_note
 from abandekit.formats.mail import files_in_mail, mail_with
-from abandekit.formats.source import Source, drain
+from abandekit.formats.source import Source, read_stream
 from abandekit.formats.zips import unpacking, with_parts_replaced
 from abandekit.records.record import Record
 from abandekit.support import limits, manifest
@@ -68,7 +68,7 @@ class Unpacker:
 
     def _gunzipped(self, source: Source) -> Source:
         with unpacking(".gz file"):
-            data = drain(gzip.GzipFile(fileobj=io.BytesIO(source.data)), self.unpacked)
+            data = read_stream(gzip.GzipFile(fileobj=io.BytesIO(source.data)), self.unpacked)
         self.unpacked += len(data)
         return replace(source, data=data)
 
@@ -76,7 +76,7 @@ class Unpacker:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         published = _published_in(archive)
         files = [member for member in archive.infolist() if not _is_skipped(member, published)]
-        members = sorted(files, key=lambda member: natural(member.filename))
+        members = sorted(files, key=lambda member: natural_sort_key(member.filename))
         known = [member for member in members if is_known(member.filename)]
         # The stated sizes can be trusted, because the zipfile module never reads more than a member's stated size.
         self.unpacked += sum(member.file_size for member in known)
@@ -88,7 +88,7 @@ class Unpacker:
             name = f"{source.name}/{member.filename}"
             try:
                 with unpacking("file in the zip"), archive.open(member) as stream:
-                    data = drain(stream)
+                    data = read_stream(stream)
             except ReadError as error:
                 yield UnreadableFile(name, error)
             else:

@@ -17,18 +17,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abandekit.formats.documents.outline import Document, Keys
+from abandekit.formats.documents.outline import Document, KeyPath
 from abandekit.formats.folders import EVENT_FILE, is_event_file, is_event_name
 from abandekit.formats.source import Source, load
 from abandekit.notation.dates import parse_period
 from abandekit.records.identity import is_a_name
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.rules.variants import find_variant
 from abandekit.support import limits
 from abandekit.support.errors import AbandekitError, ReadError, choice
 from abandekit.support.languages import ENGLISH, languages
-from abandekit.support.names import nearest, plain_name
+from abandekit.support.names import nearest, normalise_name
 from abandekit.support.notes import note
 from abandekit.support.wording import abridged, listed, quoted
 
@@ -134,7 +134,7 @@ class Plan:
 
     def entrant(self, name: str) -> Entrant | None:
         """Return the player who has this name or this other spelling, or None. Letter case is ignored."""
-        return self._by_spelling.get(plain_name(name).casefold())
+        return self._by_spelling.get(normalise_name(name).casefold())
 
     def language_or(self, given: str | None) -> str:
         """Return the language `given`. If that is None, return the event's language, or else English."""
@@ -142,7 +142,7 @@ class Plan:
 
     def listed_name(self, name: str) -> str:
         """Return a name as the list of players spells it. A name that is not on the list is only normalised."""
-        return entrant.name if (entrant := self.entrant(name)) else plain_name(name)
+        return entrant.name if (entrant := self.entrant(name)) else normalise_name(name)
 
 
 class WrongValue(AbandekitError):
@@ -173,7 +173,7 @@ def standard_key(written: str) -> str:
 def _parse_text(key: str, value: Any) -> str:
     if not isinstance(value, str):
         raise WrongValue(key, "must be text; put it in quotes if it contains a colon or brackets")
-    return plain_name(value)
+    return normalise_name(value)
 
 
 def _parse_number(key: str, value: Any, least: int = 1, most: int = MOST_ROUNDS) -> int:
@@ -285,13 +285,13 @@ class _PlanReader:
     def __init__(self, file: str, document: Document) -> None:
         self.file, self.document, self.text = file, document, document.passage.text
         # For each name and other spelling read so far: the player who has it, and where that player's entry is.
-        self.owners: dict[str, tuple[str, Keys]] = {}
+        self.owners: dict[str, tuple[str, KeyPath]] = {}
 
-    def error(self, at: Keys, cause: str | AbandekitError) -> WrongEntry:
+    def error(self, at: KeyPath, cause: str | AbandekitError) -> WrongEntry:
         line = self.document.passage.locate(self.document.node(at).key_start, 1).line
         return WrongEntry(self.file, line, cause)
 
-    def check_nothing_is_dropped(self, at: Keys) -> None:
+    def check_nothing_is_dropped(self, at: KeyPath) -> None:
         """Refuse unquoted text that YAML would silently shorten, such as `Open #3`, `&Co` or `!Bang`."""
         node = self.document.node(at)
         if node.kind == "list":
@@ -316,7 +316,7 @@ class _PlanReader:
             elif (word := self.text[node.start : node.end]).isalpha():
                 raise self.error(at, f"YAML reads {word} as no value; if it is a name, put it in quotes")
 
-    def attributes(self, mapping: dict[str, Any], at: Keys, known: _Parsers) -> dict[str, Any]:
+    def attributes(self, mapping: dict[str, Any], at: KeyPath, known: _Parsers) -> dict[str, Any]:
         """Check the keys and values of a mapping, and return them as the arguments for `Plan` or `Entrant`."""
         attributes: dict[str, Any] = {}
         # The YAML reader keeps only one value of a repeated key, and lists such keys in `twice`.
@@ -338,7 +338,7 @@ class _PlanReader:
                 raise self.error(key_at, error) from None
         return attributes
 
-    def entrant(self, value: Any, at: Keys) -> Entrant:
+    def entrant(self, value: Any, at: KeyPath) -> Entrant:
         attributes = self.attributes(value if isinstance(value, dict) else {"name": value}, at, _PLAYER_KEYS)
         if not is_a_name(attributes.get("name", "")):
             raise self.error(at, "a player needs a name, which cannot be a dash or a word such as 'bye'")
@@ -401,19 +401,19 @@ def read_plan(source: Source) -> Plan:
 def event_file_in(folder: Path) -> Source | None:
     """Return a folder's event.yaml, or None. As on Windows, the letter case of the file's name does not matter."""
     files = sorted(path for path in folder.glob("[eE]*") if is_event_name(path.name) and path.is_file())
-    return next(filter(is_event_file, (load(str(path), Options()) for path in files)), None)
+    return next(filter(is_event_file, (load(str(path), ReadOptions()) for path in files)), None)
 
 
-def plan_at(path: str | os.PathLike[str]) -> Plan:
+def load_plan(path: str | os.PathLike[str]) -> Plan:
     """Read the plan from an event.yaml, or from a folder that has one. Raise ReadError if it is missing or wrong."""
     if Path(path).is_file():
-        return read_plan(load(os.fspath(path), Options()))
+        return read_plan(load(os.fspath(path), ReadOptions()))
     if not (source := event_file_in(Path(path))):
         raise ReadError(f"there is no {EVENT_FILE} at {os.fspath(path)}")
     return read_plan(source)
 
 
-def plan_for(records: Sequence[Record], event_files: Iterable[Source] = ()) -> Plan:
+def find_plan(records: Sequence[Record], event_files: Iterable[Source] = ()) -> Plan:
     """Return the plan of the event that these records belong to, or an empty plan if there is no event.yaml.
 
     The event.yaml is the one in `event_files`, or the one that was read together with the records. If there is
@@ -443,7 +443,7 @@ def language_for(records: Sequence[Record], given: str | None) -> str:
     if given is not None:
         return parse_language(given)
     try:
-        return plan_for(records).language or ENGLISH
+        return find_plan(records).language or ENGLISH
     except ReadError as error:
         note(*error.as_note())
         return ENGLISH

@@ -21,15 +21,15 @@ from typing import Any, NamedTuple
 
 from abandekit.formats.catalog import detect
 from abandekit.formats.source import Source
-from abandekit.formats.spreadsheets.cells import Cell, Lost, Worksheet, Worksheets
+from abandekit.formats.spreadsheets.cells import Cell, UnrecoverableValue, Worksheet, Worksheets
 from abandekit.notation.grammar import which_word, words_in
-from abandekit.notation.prose import hidden_fact
+from abandekit.notation.prose import mentioned_fact
 from abandekit.notation.results import parse_result
 from abandekit.records.identity import is_a_name
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.languages import catalogue, languages
-from abandekit.support.names import plain_name
+from abandekit.support.names import normalise_name
 from abandekit.support.notes import collected_notes, note
 from abandekit.support.wording import abridged, listed, quoted
 
@@ -182,7 +182,10 @@ def _numbers_within(spans: list[range], numbers: list[int]) -> set[int]:
 
 
 def _list_row(worksheet: Worksheet, cells: list[Cell], is_hidden: bool) -> _ListRow:
-    texts = {cell.column: _LOST_VALUE if isinstance(cell.value, Lost) else cell.text for cell in cells}
+    texts = {
+        cell.column: _LOST_VALUE if isinstance(cell.value, UnrecoverableValue) else cell.text
+        for cell in cells
+    }
     row = _ListRow(cells[0].row, texts)
     if is_hidden:
         return row._replace(doubt="it is hidden")
@@ -220,17 +223,19 @@ def _player(entry: _PossiblePlayer) -> dict[str, Any]:
         raise ReadError(f"row {row.number} has no name: {quoted(row.text)}")
     if "\n" in name and re.search(r"[;,\t]", name):
         raise ReadError(f"the name in row {row.number} runs on into the next rows; add its closing quote")
-    player: dict[str, Any] = {"name": plain_name(name)}
+    player: dict[str, Any] = {"name": normalise_name(name)}
     if entry.surname and entry.surname != name:
-        player["surname"] = plain_name(entry.surname)
+        player["surname"] = normalise_name(entry.surname)
     if _has_rating(entry.rating):
         if not (number := _RATING.fullmatch(entry.rating)):
             advice = "write a whole number such as 1840, or leave the cell empty"
             raise ReadError(f"row {row.number} has {quoted(entry.rating)} for a rating; {advice}")
         player["rating"] = int(re.sub(r"\D", "", number[1]))
     if entry.club.strip("-–— "):
-        player["club"] = plain_name(entry.club)
-    if categories := [plain_name(part) for part in re.split(r"[,;]", entry.category) if part.strip("-–— ")]:
+        player["club"] = normalise_name(entry.club)
+    if categories := [
+        normalise_name(part) for part in re.split(r"[,;]", entry.category) if part.strip("-–— ")
+    ]:
         player["category"] = categories[0] if len(categories) == 1 else categories
     return player
 
@@ -453,6 +458,6 @@ def lists_players(source: Source) -> bool:
     except ReadError:
         return False
     return len(names) > 2 and all(
-        _LIKE_A_NAME.fullmatch(name) and not name.islower() and not hidden_fact(name, is_title=True)
+        _LIKE_A_NAME.fullmatch(name) and not name.islower() and not mentioned_fact(name, is_title=True)
         for name in names
     )

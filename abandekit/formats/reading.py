@@ -13,21 +13,21 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from abandekit.formats import workers
-from abandekit.formats.catalog import Format, detect, is_mail, is_packed, named
+from abandekit.formats.catalog import Format, detect, format_named, is_mail, is_packed
 from abandekit.formats.folders import file_on_disk, find_files, is_event_file, unknown_files_note, usual_name
 from abandekit.formats.source import (
     BATCH_SIZE,
     STDIN,
     Batch,
-    Companion,
-    Entry,
     OtherGame,
+    ReadItem,
     Source,
-    drain,
+    SupportingFile,
     load,
+    read_stream,
     shown_name,
 )
-from abandekit.records.origin import DiskFile, Options, Origin
+from abandekit.records.origin import DiskFile, Origin, ReadOptions
 from abandekit.records.record import Record, contents_of
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant
@@ -37,23 +37,25 @@ from abandekit.support.notes import Note, note
 
 PathOrStream = str | os.PathLike[str] | IO[Any]
 Result = TypeVar("Result")
-_NO_GAMES = (ReadError, Note, OtherGame, Companion)
+_NO_GAMES = (ReadError, Note, OtherGame, SupportingFile)
 _MAY_LIST_PLAYERS = ("table", "csv", "tsv", "xlsx", "ods")
 
 
-def make_options(format: str | None, encoding: str | None, game: str | None, board: str | None) -> Options:
+def make_options(
+    format: str | None, encoding: str | None, game: str | None, board: str | None
+) -> ReadOptions:
     """Return the options for reading. Raise AbandekitError for a format, game or board that does not exist."""
     find_variant(game, board)
     encoding = encoding and encoding.strip()
     if format:
-        named(format)
-    return Options(format, encoding, Defaults(game, board))
+        format_named(format)
+    return ReadOptions(format, encoding, Defaults(game, board))
 
 
 def batches(source: Source) -> Iterator[Batch]:
     """Detect the format of a file that is not packed, and yield its batches."""
     if is_event_file(source):
-        yield _batch_of(Companion(source))
+        yield _batch_of(SupportingFile(source))
         if encoding_note := source.encoding_note():
             yield _batch_of(encoding_note)
         return
@@ -66,7 +68,7 @@ def batches(source: Source) -> Iterator[Batch]:
         yield from format.reader()(source)
 
 
-def _games_or_players(source: Source, format: Format) -> Iterator[Entry]:
+def _games_or_players(source: Source, format: Format) -> Iterator[ReadItem]:
     """Yield the entries of a small table, which may turn out to be an entry list instead of a list of games.
 
     The entries before the first game are held back. For an entry list they are errors that would only mislead.
@@ -80,7 +82,7 @@ def _games_or_players(source: Source, format: Format) -> Iterator[Entry]:
         from abandekit.formats.player_list import lists_players
 
         if lists_players(source):
-            held_back = [Companion(note=f"{source.name} lists players, and no games")]
+            held_back = [SupportingFile(note=f"{source.name} lists players, and no games")]
     yield from held_back
     yield from entries
 
@@ -93,7 +95,7 @@ def records_in(source: Source) -> Iterator[Record]:
         yield record
 
 
-def _batch_of(entry: Entry) -> Batch:
+def _batch_of(entry: ReadItem) -> Batch:
     return Batch(partial(list, [entry]), 0)
 
 
@@ -131,7 +133,7 @@ class FileReader:
     def __init__(
         self,
         paths: Iterable[str | Source],
-        options: Options,
+        options: ReadOptions,
         on_error: Callable[[str, ReadError], None] = refuse,
         output: str | None = None,
     ) -> None:
@@ -215,7 +217,7 @@ class FileReader:
                         error = outcome
                     elif isinstance(outcome, Note):
                         note(*outcome)
-                    elif isinstance(outcome, Companion):
+                    elif isinstance(outcome, SupportingFile):
                         is_companion = True
                         self._add_companion(outcome)
                     else:
@@ -229,7 +231,7 @@ class FileReader:
             elif file.name and not index and self.skipped == skipped and not is_companion:
                 self.on_error(file.name, EmptyInput("no game found"))
 
-    def _add_companion(self, companion: Companion) -> None:
+    def _add_companion(self, companion: SupportingFile) -> None:
         if companion.event_file:
             self.event_files.append(companion.event_file)
         else:
@@ -257,7 +259,7 @@ def _size(name: str) -> int:
 
 
 def _parts(
-    name: str, options: Options, stream: Source | None
+    name: str, options: ReadOptions, stream: Source | None
 ) -> Iterator[tuple[str, Callable[[], Iterable[Batch]]]]:
     """Yield a file's name with a function that returns its batches. For a zip or mail, yield each file inside.
 
@@ -321,14 +323,14 @@ def read(
     yield from FileReader([_as_input(file, options) for file in given], options).records()
 
 
-def _as_input(given: Any, options: Options) -> str | Source:
+def _as_input(given: Any, options: ReadOptions) -> str | Source:
     """Return a path as a string, and an open file as a Source with all its content."""
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
     name = given.name if isinstance(getattr(given, "name", None), str) else "<stream>"
     try:
         return Source(
-            name, drain(given), options._replace(encoding="utf-8") if given.read(0) == "" else options
+            name, read_stream(given), options._replace(encoding="utf-8") if given.read(0) == "" else options
         )
     except ReadError:
         raise

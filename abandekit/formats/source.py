@@ -1,6 +1,6 @@
 """A file's bytes and text, and the types that the readers of all formats share.
 
-A reader takes a `Source` and yields `Batch`es. Reading a batch gives `Entry`s, most of which are records.
+A reader takes a `Source` and yields `Batch`es. Reading a batch gives `ReadItem`s, most of which are records.
 """
 
 import codecs
@@ -16,11 +16,11 @@ from typing import NamedTuple, Protocol
 
 import charset_normalizer
 
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
-from abandekit.support.files import patiently, reason_of
+from abandekit.support.files import describe_os_error, retry_if_busy
 from abandekit.support.notes import Note
 
 STDIN = "-"
@@ -34,20 +34,20 @@ class OtherGame(NamedTuple):
     name: str
 
 
-class Companion(NamedTuple):
+class SupportingFile(NamedTuple):
     """Stands for a file that belongs in an event's folder but has no games: event.yaml, or an entry list."""
 
     event_file: "Source | None" = None
     note: str = ""
 
 
-Entry = Record | OtherGame | Note | Companion
+ReadItem = Record | OtherGame | Note | SupportingFile
 
 
 class Batch(NamedTuple):
     """A part of a file that can be read by itself, in any process. `size` is its approximate length in bytes."""
 
-    read: Callable[[], Iterable[Entry]]
+    read: Callable[[], Iterable[ReadItem]]
     size: int
 
 
@@ -57,7 +57,7 @@ class Source:
 
     name: str
     data: bytes
-    options: Options
+    options: ReadOptions
 
     @cached_property
     def encoding(self) -> str:
@@ -147,7 +147,7 @@ class Readable(Protocol):
     def read(self, size: int, /) -> bytes | str: ...
 
 
-def drain(stream: Readable, already: int = 0) -> bytes:
+def read_stream(stream: Readable, already: int = 0) -> bytes:
     """Return all the bytes of a stream. Text is encoded as UTF-8.
 
     Raise ReadError as soon as these bytes and the `already` bytes that were read before exceed the limit of a file.
@@ -164,14 +164,14 @@ def shown_name(name: str) -> str:
     return "<stdin>" if name == STDIN else name
 
 
-def load(name: str, options: Options) -> Source:
+def load(name: str, options: ReadOptions) -> Source:
     """Read a whole file, or stdin for `-`. Raise ReadError if it cannot be read or is too large."""
     try:
         if name == STDIN:
-            return Source(shown_name(name), drain(sys.stdin.buffer) if sys.stdin else b"", options)
+            return Source(shown_name(name), read_stream(sys.stdin.buffer) if sys.stdin else b"", options)
         path = Path(name)
         limits.FILE.check(path.stat().st_size)
-        with patiently(lambda: path.open("rb")) as stream:
-            return Source(name, stream.read() if path.is_file() else drain(stream), options)
+        with retry_if_busy(lambda: path.open("rb")) as stream:
+            return Source(name, stream.read() if path.is_file() else read_stream(stream), options)
     except OSError as error:
-        raise ReadError(f"cannot be read: {reason_of(error)}") from error
+        raise ReadError(f"cannot be read: {describe_os_error(error)}") from error

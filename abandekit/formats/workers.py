@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from abandekit.formats.source import Batch, Companion, OtherGame
+from abandekit.formats.source import Batch, OtherGame, SupportingFile
 from abandekit.notation.grammar import parser
 from abandekit.records.record import Record
 from abandekit.support.errors import AbandekitError, ReadError
@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 
 def _outcomes(
     batch: Batch, work: Callable[[Record], Result]
-) -> Iterator[Result | OtherGame | Note | Companion | ReadError]:
+) -> Iterator[Result | OtherGame | Note | SupportingFile | ReadError]:
     try:
         for entry in batch.read():
             yield work(entry) if isinstance(entry, Record) else entry
@@ -40,13 +40,13 @@ def _outcomes(
 
 def _all_outcomes(
     work: Callable[[Record], Result], labelled: tuple[Label, Batch]
-) -> list[Result | OtherGame | Note | Companion | ReadError]:
+) -> list[Result | OtherGame | Note | SupportingFile | ReadError]:
     return list(_outcomes(labelled[1], work))
 
 
 def run(
     batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
-) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | Companion | ReadError]]]:
+) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | SupportingFile | ReadError]]]:
     """Read the batches, and yield each batch with its label and its outcomes. Large inputs go to `jobs` workers.
 
     The outcome for a record is `work(record)`, and any other entry is its own outcome. If reading a batch fails,

@@ -83,12 +83,12 @@ _GLYPHS_BY_SYMBOL = {
 _SYMBOLS = {glyph: symbol for symbol, glyphs in _GLYPHS_BY_SYMBOL.items() for glyph in glyphs.split()}
 
 
-def symbol_of(glyph: str) -> str:
+def glyph_symbol(glyph: str) -> str:
     """Return the printed symbol for one of PGN's glyphs, such as `±` for `$16`, or the glyph if it has no symbol."""
     return _SYMBOLS.get(glyph, glyph)
 
 
-def signed(lead: float) -> str:
+def format_lead(lead: float) -> str:
     """Format a lead with a plus or a typographic minus sign (0 has none), and the current language's decimal sign."""
     return with_decimal_sign(f"{lead:+}".replace("-", "−") if lead else str(abs(lead)))
 
@@ -120,7 +120,7 @@ class Paragraph(str):
 
 
 @dataclass
-class Notes:
+class Annotations:
     """The annotations in one comment, ready to be shown."""
 
     paragraphs: list[Paragraph] = field(default_factory=list)
@@ -149,13 +149,13 @@ class Notes:
     @property
     def figures(self) -> str:
         """The lead and the times as they are printed after a move, such as `+2.5, 0:14:03, took 0:45`."""
-        lead = "" if self.lead is None else signed(self.lead)
+        lead = "" if self.lead is None else format_lead(self.lead)
         elapsed = self.elapsed and Phrase("took {time}", time=self.elapsed)
         separator = "; " if "," in with_decimal_sign("0.5") else ", "
         return separator.join(filter(None, [lead, self.clock, elapsed]))
 
 
-def notes_in(comment: str, cells: Container[str], position: object = None) -> Notes:
+def parse_annotations(comment: str, cells: Container[str], position: object = None) -> Annotations:
     """Parse a comment into its annotations.
 
     `cells` contains the names of the board's cells. A command that is unknown, or that names a cell which is not
@@ -164,11 +164,11 @@ def notes_in(comment: str, cells: Container[str], position: object = None) -> No
     `position` is the position that the comment refers to. If `analyse` computed the comment's lead for a different
     position, the moves have changed since then, and the lead is left out.
 
-    >>> annotations = notes_in("A strong move [%csl Rd4,Gz9] [%eval 2.5]", {"d4", "d5"})
+    >>> annotations = parse_annotations("A strong move [%csl Rd4,Gz9] [%eval 2.5]", {"d4", "d5"})
     >>> annotations.paragraphs, annotations.marks, annotations.lead
     (['A strong move (mark Gz9)'], {'d4': 'R'}, 2.5)
     """
-    annotations = Notes()
+    annotations = Annotations()
     if not comment:
         return annotations
 
@@ -198,12 +198,12 @@ def notes_in(comment: str, cells: Container[str], position: object = None) -> No
             annotations.diagram_at = len(annotations.paragraphs) + (1 if before.strip() else 0)
         if text := re.sub(r"[ \t\n]+", " ", before + after.replace(_DIAGRAM, "")).strip():
             annotations.paragraphs.append(Paragraph(text))
-    if annotations.checksum and annotations.checksum != checksum_of(position):
+    if annotations.checksum and annotations.checksum != position_checksum(position):
         annotations.lead = None
     return annotations
 
 
-def _read_value(annotations: Notes, name: str, value: str) -> bool:
+def _read_value(annotations: Annotations, name: str, value: str) -> bool:
     """Store a time, a lead or a checksum. Return False if the command is unknown or its value is malformed."""
     if name == "clk" and re.fullmatch(_CLOCK, value):
         annotations.clock = value
@@ -223,7 +223,7 @@ def _read_value(annotations: Notes, name: str, value: str) -> bool:
     return True
 
 
-def _read_shapes(annotations: Notes, name: str, value: str, cells: Container[str]) -> str:
+def _read_shapes(annotations: Annotations, name: str, value: str, cells: Container[str]) -> str:
     """Store the arrows or marks of a `cal` or `csl` command, and return the part of `value` that is unusable."""
 
     def read_shape(shape: re.Match[str]) -> str:
@@ -245,22 +245,22 @@ def _is_data(command: re.Match[str]) -> bool:
     return command[1].lower() in _COMMAND_NAMES or bool(re.fullmatch(_LEAD_COMMAND, command[0]))
 
 
-def words_of(comment: str) -> str:
+def editable_text(comment: str) -> str:
     """Return the text of a comment for a person to edit, without its arrows, marks, times and lead.
 
-    >>> words_of("A [%em fine] move [%csl Rd4] [%clk 0:14:03]")
+    >>> editable_text("A [%em fine] move [%csl Rd4] [%clk 0:14:03]")
     'A [%em fine] move'
     """
     return re.sub(_SPACED_COMMAND, lambda command: "" if _is_data(command) else command[0], comment).strip()
 
 
-def with_words(comment: str, words: str) -> str:
+def with_editable_text(comment: str, words: str) -> str:
     """Return the comment with `words` as its text. Its arrows, marks, times and lead are kept.
 
-    >>> with_words("Solid [%csl Rd4]", "Too slow")
+    >>> with_editable_text("Solid [%csl Rd4]", "Too slow")
     'Too slow [%csl Rd4]'
     """
-    if words.strip() == words_of(comment):
+    if words.strip() == editable_text(comment):
         return comment
     commands = [command[0] for command in re.finditer(_COMMAND, comment) if _is_data(command)]
     return " ".join([words.strip(), *commands]).strip()
@@ -276,7 +276,7 @@ def with_shape(comment: str, start: str, end: str, colour: str, cells: Container
     >>> with_shape("Solid [%csl Rd4]", "d4", "d4", "R", {"d4", "d5"})
     'Solid'
     """
-    annotations = Notes()
+    annotations = Annotations()
 
     def remove_shapes(command: re.Match[str]) -> str:
         name = command[1].lower()
@@ -296,7 +296,7 @@ def with_shape(comment: str, start: str, end: str, colour: str, cells: Container
     return " ".join(filter(None, [text, marks and f"[%csl {marks}]", arrows and f"[%cal {arrows}]"]))
 
 
-def checksum_of(position: object) -> str:
+def position_checksum(position: object) -> str:
     """Return the five hexadecimal digits by which a stored lead identifies its position."""
     return f"{zlib.crc32(str(position).encode()):08x}"[:5]
 
@@ -319,4 +319,4 @@ def has_typed_lead(comment: str) -> bool:
 def with_lead(comment: str, lead: float, position: object, is_proven: bool) -> str:
     """Append a computed lead and the checksum of its position, as in `Solid [%eval 2] [%proven 1a2b3]`."""
     kind = "proven" if is_proven else "computed"
-    return f"{comment.strip()} [%eval {lead}] [%{kind} {checksum_of(position)}]".lstrip()
+    return f"{comment.strip()} [%eval {lead}] [%{kind} {position_checksum(position)}]".lstrip()

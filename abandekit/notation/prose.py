@@ -47,13 +47,13 @@ def _tokens(text: str) -> list[tuple[Token, Token | None]]:
     return list(zip(tokens, [*tokens[1:], None], strict=False))
 
 
-def hidden_move(text: str, is_title: bool = False) -> str | None:
+def mentioned_move(text: str, is_title: bool = False) -> str | None:
     """Return the first move that the text mentions, or None if it mentions no move.
 
     `pass` before another word is an ordinary verb. If the text is a title, a single name such as `A1` is not
     a move either.
 
-    >>> hidden_move("then I played c3"), hidden_move("please pass this on"), hidden_move("Group A1", is_title=True)
+    >>> mentioned_move("then I played c3"), mentioned_move("please pass this on"), mentioned_move("Group A1", is_title=True)
     ('c3', None, None)
     """
     tokens = _tokens(text)
@@ -67,15 +67,15 @@ def hidden_move(text: str, is_title: bool = False) -> str | None:
     return moves[0].text if moves else None
 
 
-def hidden_fact(text: str, is_title: bool = False, scores: bool = True) -> str | None:
+def mentioned_fact(text: str, is_title: bool = False, scores: bool = True) -> str | None:
     """Describe a move, result or score that the text mentions, for use in a message. Return None if there is none.
 
-    `is_title` is passed on to `hidden_move`. If `scores` is false, numbers such as `14:13` are ignored.
+    `is_title` is passed on to `mentioned_move`. If `scores` is false, numbers such as `14:13` are ignored.
 
-    >>> hidden_fact("it ended 14:13"), hidden_fact("see you at 2:13 pm")
+    >>> mentioned_fact("it ended 14:13"), mentioned_fact("see you at 2:13 pm")
     ('the score 14:13', None)
     """
-    if move := hidden_move(text, is_title):
+    if move := mentioned_move(text, is_title):
         return f"the move {move}"
     for token, following in _tokens(text):
         if _is_result(token, following):

@@ -104,7 +104,7 @@ def number_of(token: Token) -> int | None:
     return int(digits) if digits else None
 
 
-def by_code(match: re.Match[str]) -> str:
+def unicode_escape(match: re.Match[str]) -> str:
     r"""Return the matched character as an escape with its Unicode number, such as `\u000a` for a line break."""
     return f"\\u{ord(match[0]):04x}"
 
@@ -119,13 +119,13 @@ def unescape(text: str) -> str:
 
 def escape_name(name: str) -> str:
     """Escape the white space, quotes, square brackets, backslashes and control characters in a tag's name."""
-    return re.sub(rf"""[\s"“”„«»‘’‚'\[\]\\{_CONTROLS}]""", by_code, name)
+    return re.sub(rf"""[\s"“”„«»‘’‚'\[\]\\{_CONTROLS}]""", unicode_escape, name)
 
 
 def escape_value(value: str) -> str:
     """Escape a tag's value, so that it can be written between double quotes on one line."""
     value = value.replace("\\", "\\\\").replace('"', '\\"')
-    return value if value.isprintable() else re.sub(rf"[\n{_CONTROLS}]", by_code, value)
+    return value if value.isprintable() else re.sub(rf"[\n{_CONTROLS}]", unicode_escape, value)
 
 
 def escape_comment(comment: str) -> str:
@@ -135,4 +135,4 @@ def escape_comment(comment: str) -> str:
     escaped, because a file that begins with `{"` looks like JSON.
     """
     comment = comment.replace("\\", "\\\\").replace("{", "\\{").replace("}", "\\}")
-    return re.sub(rf'\A[\s"]|\s\Z|[{_CONTROLS}]', by_code, comment)
+    return re.sub(rf'\A[\s"]|\s\Z|[{_CONTROLS}]', unicode_escape, comment)

@@ -18,13 +18,13 @@ from abandekit.drawing.article_text import ArticleBlock, TextKind, TextRun, game
 from abandekit.drawing.diagram import draw_diagram
 from abandekit.drawing.export import note_missing_fonts, typeset
 from abandekit.drawing.font_fallback import split_off_unusual_text
-from abandekit.drawing.headings import describe_occasion, game_title, outcome_of
-from abandekit.drawing.lines import main_line
-from abandekit.drawing.markup import legible
-from abandekit.drawing.scene import Style
-from abandekit.notation.comments import Notes
+from abandekit.drawing.headings import describe_occasion, game_title, summarise_result
+from abandekit.drawing.lines import replay_main_line
+from abandekit.drawing.markup import xml_safe
+from abandekit.drawing.scene import DiagramStyle
+from abandekit.notation.comments import Annotations
 from abandekit.pages.page import PAGE_THEME, fill_template, template_text
-from abandekit.records.problem import for_readers
+from abandekit.records.problem import translated_message
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, variant_of
 from abandekit.support.wording import Phrase, side_name
@@ -72,18 +72,20 @@ def _details(record: Record, without_event: bool) -> list[str]:
 def _ending(record: Record) -> list[ArticleBlock]:
     """Return the paragraphs after the moves: the result, any ruling, and the errors that concern no particular move."""
     report = validate(record)
-    outcome, ruling = str(outcome_of(record, report)), record.tags.get("Ruling", "").strip()
+    outcome, ruling = str(summarise_result(record, report)), record.tags.get("Ruling", "").strip()
     blocks = [_paragraph("move", outcome)] if outcome else []
     if ruling:
         blocks.append(_paragraph("text", Phrase("Ruling:") + f" {ruling}"))
     for problem in report.problems:
         if problem.severity == "error" and not problem.move:
-            blocks.append(_paragraph("error", Phrase("Error: {problem}", problem=for_readers(problem)) + "."))
+            blocks.append(
+                _paragraph("error", Phrase("Error: {problem}", problem=translated_message(problem)) + ".")
+            )
     return blocks
 
 
 def _game_section(record: Record, without_event: bool) -> Section:
-    line = main_line(record)
+    line = replay_main_line(record)
     blocks = game_blocks(line, shows_start=bool(record.tags.get("Position"))) + _ending(record)
     if any(step.notes.is_proven for step in line.steps):
         key = Phrase(
@@ -95,11 +97,11 @@ def _game_section(record: Record, without_event: bool) -> Section:
 
 def _puzzle_sections(record: Record, number: int, without_event: bool) -> tuple[Section, Section]:
     """Return the section with a puzzle's position and question, and the section with its solution."""
-    line, heading = main_line(record), Phrase("Puzzle {number}", number=number)
+    line, heading = replay_main_line(record), Phrase("Puzzle {number}", number=number)
     # The diagram must not show White's lead, because that would be a hint.
     start = line.start and replace(line.start, notes=replace(line.notes, lead=None))
     question = game_blocks(line._replace(start=start, steps=[]), shows_start=True)
-    answer = game_blocks(line._replace(notes=Notes()), shows_start=False) + _ending(record)
+    answer = game_blocks(line._replace(notes=Annotations()), shows_start=False) + _ending(record)
     return Section(heading, _details(record, without_event), question), Section(heading, [], answer)
 
 
@@ -126,7 +128,7 @@ def article_files(
     article: Article,
     path: Path,
     format: str,
-    style: Style,
+    style: DiagramStyle,
     paper: str,
     number_diagrams: bool,
     progress: Callable[[int, int], None] | None,
@@ -152,11 +154,11 @@ def article_files(
 
 
 def _one_line(text: str) -> str:
-    return legible(" ".join(text.split()))
+    return xml_safe(" ".join(text.split()))
 
 
 def _plain_values(
-    article: Article, style: Style, number_diagrams: bool, progress: Callable[[int, int], None] | None
+    article: Article, style: DiagramStyle, number_diagrams: bool, progress: Callable[[int, int], None] | None
 ) -> dict[str, Any]:
     """Draw the diagrams, and return the article as dicts, lists and strings, from which every format is written.
 
@@ -166,7 +168,7 @@ def _plain_values(
     numbers = count(1)
 
     def block_values(block: ArticleBlock) -> dict[str, Any]:
-        runs = [run._replace(text=legible(run.text.replace("\n", " ")))._asdict() for run in block.runs]
+        runs = [run._replace(text=xml_safe(run.text.replace("\n", " ")))._asdict() for run in block.runs]
         values = {"kind": block.kind, "runs": runs, "blocks": [*map(block_values, block.blocks)]}
         if not (scene := block.scene):
             return values

@@ -11,7 +11,7 @@ from abandekit.formats.plan import Plan
 from abandekit.formats.player_list import is_entry_list
 from abandekit.formats.source import load
 from abandekit.notation.dates import parse_period
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.support.errors import WriteError
 from abandekit.support.files import is_same_file
 from abandekit.support.wording import Phrase
@@ -40,5 +40,5 @@ def protect_inputs(event: EventState, output: str | os.PathLike[str]) -> None:
     if any(file and is_same_file(file, name) for file in files):
         raise WriteError(f"{name} contains games of the event; choose another name for the output")
     is_spreadsheet = Path(name).suffix.lower() in (".csv", ".xlsx") and Path(name).is_file()
-    if is_spreadsheet and is_entry_list(load(name, Options())):
+    if is_spreadsheet and is_entry_list(load(name, ReadOptions())):
         raise WriteError(f"{name} is an entry list; choose another name for the output")

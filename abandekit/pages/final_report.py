@@ -12,7 +12,7 @@ from pathlib import Path
 from abandekit.formats.plan import Entrant
 from abandekit.formats.spreadsheets.delimited import csv_lines
 from abandekit.pages.event_details import event_details, protect_inputs
-from abandekit.pages.printout import Cell, Grid, Printout, printout_file
+from abandekit.pages.printout import CellValue, PrintedTable, Printout, printout_file
 from abandekit.pages.rendering import format_of
 from abandekit.support.errors import WriteError
 from abandekit.support.files import write_file
@@ -33,25 +33,25 @@ def _with_group_name(title: str, ranked: GroupRanking) -> str:
     return Phrase("{what}, {group}", what=title, group=ranked.group.name) if ranked.group.name else title
 
 
-def _player_details(ranking: Ranking, name: str) -> list[Cell]:
+def _player_details(ranking: Ranking, name: str) -> list[CellValue]:
     """Return the cells for a player's club, categories and rating."""
     entrant = ranking.event.plan.entrant(name) or Entrant(name)
     return [entrant.club, ", ".join(entrant.categories), entrant.rating or ""]
 
 
-def _standings_grid(ranking: Ranking, ranked: GroupRanking) -> Grid:
+def _standings_grid(ranking: Ranking, ranked: GroupRanking) -> PrintedTable:
     """Return one group's standings. The club, the category and the rating each get a column if any player has one."""
     details = [_player_details(ranking, row.player) for row in ranked.rows]
     used = [index for index, cells in enumerate(zip(*details, strict=True)) if any(cells)]
     detail_headings = [Phrase("Club"), Phrase("Category"), Phrase("Rating")]
     headings = [Phrase("Rank"), Phrase("Player"), *(detail_headings[index] for index in used)]
     results = [Phrase("Points"), Phrase("Won"), Phrase("Drawn"), Phrase("Lost")]
-    rows: list[list[Cell]] = [
+    rows: list[list[CellValue]] = [
         [row.rank, row.player, *(cells[index] for index in used), *crosstable.row_values(ranking, row)]
         for row, cells in zip(ranked.rows, details, strict=True)
     ]
     legend = f"{crosstable.system_name(ranking.system)}. {crosstable.describe_tiebreaks(ranking)}"
-    return Grid(
+    return PrintedTable(
         _with_group_name(Phrase("Standings"), ranked),
         [*headings, *results, *(TIEBREAKS[name].heading for name in crosstable.tiebreak_columns(ranking))],
         rows,
@@ -62,10 +62,10 @@ def _standings_grid(ranking: Ranking, ranked: GroupRanking) -> Grid:
     )
 
 
-def _group_grids(ranking: Ranking, ranked: GroupRanking, most_columns: float) -> Iterator[Grid]:
+def _group_grids(ranking: Ranking, ranked: GroupRanking, most_columns: float) -> Iterator[PrintedTable]:
     """Yield one group's standings, its best players by category, and its crosstable unless that is too wide."""
     yield _standings_grid(ranking, ranked)
-    rows: list[list[Cell]] = [
+    rows: list[list[CellValue]] = [
         [category, place, row.player, row.points, row.rank]
         for category, best in crosstable.best_of_categories(ranking, ranked).items()
         for place, row in best
@@ -73,7 +73,7 @@ def _group_grids(ranking: Ranking, ranked: GroupRanking, most_columns: float) ->
     if rows:
         title = _with_group_name(Phrase("Best of each category"), ranked)
         columns = [Phrase("Category"), Phrase("Place"), Phrase("Player"), Phrase("Points"), Phrase("Rank")]
-        yield Grid(title, columns, rows, text=(0, 2), strong=(2,))
+        yield PrintedTable(title, columns, rows, text=(0, 2), strong=(2,))
     results = crosstable.make_crosstable(ranked, ranking.system)
     if ranked.tables and len(results.headings) <= most_columns:
         title = _with_group_name(Phrase("Crosstable"), ranked)
@@ -82,15 +82,17 @@ def _group_grids(ranking: Ranking, ranked: GroupRanking, most_columns: float) ->
             [index + 1, row.player, *results.texts(index, ""), row.points]
             for index, row in enumerate(ranked.rows)
         ]
-        yield Grid(title, headings, rows, text=[1], strong=[1, len(headings) - 1], notes=[results.legend()])
+        yield PrintedTable(
+            title, headings, rows, text=[1], strong=[1, len(headings) - 1], notes=[results.legend()]
+        )
 
 
-def _csv_cells(ranking: Ranking, row: RankingRow) -> dict[str, Cell]:
+def _csv_cells(ranking: Ranking, row: RankingRow) -> dict[str, CellValue]:
     """Return a player's standing and details for the CSV report, by column heading."""
     headings: list[str] = [Phrase("rank"), Phrase("player"), Phrase("points")]
     headings += [Phrase("won"), Phrase("drawn"), Phrase("lost"), *ranking.tiebreaks]
     headings += [Phrase("club"), Phrase("category"), Phrase("rating")]
-    cells: list[Cell] = [row.rank, row.player, row.points, *row.tally, *row.tiebreaks.values()]
+    cells: list[CellValue] = [row.rank, row.player, row.points, *row.tally, *row.tiebreaks.values()]
     return dict(zip(headings, cells + _player_details(ranking, row.player), strict=True))
 
 
@@ -108,7 +110,7 @@ def _csv_text(ranking: Ranking) -> str:
             cells[Phrase("no.")] = index + 1
             players.append(cells | dict(zip(results.headings, results.texts(index, ""), strict=True)))
     headings = list(dict.fromkeys(heading for cells in players for heading in cells))
-    lines: list[Sequence[Cell]] = [
+    lines: list[Sequence[CellValue]] = [
         headings,
         *([cells.get(name, "") for name in headings] for cells in players),
     ]

@@ -18,7 +18,7 @@ from abandekit.formats.reading import parse
 from abandekit.pages.page import fill_template
 from abandekit.pages.site import Site, moves_key, pairing_address, player_page
 from abandekit.records.rounds import RoundTag
-from abandekit.support.names import likeness, nearest
+from abandekit.support.names import name_similarity, nearest
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.table import Table, make_table
 
@@ -112,7 +112,7 @@ class Forwarding:
                 new_names[old] = event.plan.listed_name(old)
             elif successors[old]:
                 new_names[old] = successors[old].most_common(1)[0][0]
-            elif similar and likeness(old, similar) >= limit:
+            elif similar and name_similarity(old, similar) >= limit:
                 new_names[old] = similar
         return new_names
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from abandekit.drawing.lines import Line
-from abandekit.notation.comments import signed
+from abandekit.drawing.lines import ReplayLine
+from abandekit.notation.comments import format_lead
 from abandekit.rules.position import Position
 from abandekit.support.wording import Phrase
 
@@ -30,7 +30,7 @@ class Graph(NamedTuple):
     def labels(self) -> list[str]:
         """The text for each lead, such as `+2` or `+2, proven`."""
         return [
-            Phrase("{lead}, proven", lead=signed(lead)) if ply in self.proven else signed(lead)
+            Phrase("{lead}, proven", lead=format_lead(lead)) if ply in self.proven else format_lead(lead)
             for ply, lead in enumerate(self.leads)
         ]
 
@@ -53,7 +53,7 @@ def _leads_by_score(positions: list[Position]) -> list[float]:
     return leads
 
 
-def graph_of(line: Line) -> Graph:
+def lead_graph(line: ReplayLine) -> Graph:
     """Return the graph of a main line, up to any illegal move.
 
     If most positions have an `[%eval]` command in their comment, the graph shows those values, and repeats the

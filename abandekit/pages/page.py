@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from abandekit.drawing.markup import legible
+from abandekit.drawing.markup import xml_safe
 from abandekit.drawing.themes import THEMES, PieceColours, Theme
 from abandekit.support.languages import current_language
 from abandekit.support.wording import Phrase, plural, side_name, translated
@@ -88,7 +88,7 @@ def _script_data(value: object) -> Markup:
 
 def _printable(value: object) -> object:
     """Prepare a value that a template prints: translate a phrase, and replace control characters in text."""
-    return legible(translated(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return xml_safe(translated(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from abandekit.drawing.export import note_missing_fonts, typeset
-from abandekit.drawing.markup import legible
+from abandekit.drawing.markup import xml_safe
 from abandekit.drawing.themes import THEMES
 from abandekit.pages.page import fill_template, template_text
 from abandekit.tournament.crosstable import figure
 
-Cell = str | float
+CellValue = str | float
 # The width of an A4 page between its margins, in points.
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 504, 751
 # A table that would need a smaller font than this on a portrait page gets a landscape page.
@@ -21,7 +21,7 @@ _MOST_CHARACTERS_IN_A_LINE = 22
 _CHARACTER_WIDTH, _CELL_PADDING = 0.55, 0.9
 
 
-class Grid(NamedTuple):
+class PrintedTable(NamedTuple):
     """One table of a printout.
 
     Attributes:
@@ -34,7 +34,7 @@ class Grid(NamedTuple):
 
     heading: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[CellValue]]
     text: Sequence[int]
     strong: Sequence[int] = ()
     notes: Sequence[str] = ()
@@ -57,13 +57,13 @@ class Printout(NamedTuple):
     subtitle: str
     # A line with the event's date, place and arbiter.
     details: str
-    grids: list[Grid]
+    grids: list[PrintedTable]
     # The font size of the tables, in points. A table that is too wide for the page gets a smaller font.
     size: float = 10
 
 
-def _text(cell: Cell) -> str:
-    return legible(cell) if isinstance(cell, str) else figure(cell)
+def _text(cell: CellValue) -> str:
+    return xml_safe(cell) if isinstance(cell, str) else figure(cell)
 
 
 def _template_values(printout: Printout) -> dict[str, Any]:

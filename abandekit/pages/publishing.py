@@ -15,7 +15,7 @@ from abandekit.formats.plan import parse_tiebreaks
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.page import GENERATOR
 from abandekit.pages.rendering import Progress
-from abandekit.pages.site import INDEX, Edition, Site, event_stamp
+from abandekit.pages.site import INDEX, Site, SiteOptions, event_stamp
 from abandekit.records.record import Record
 from abandekit.support import manifest
 from abandekit.support.errors import AbandekitError, WriteError
@@ -64,24 +64,24 @@ def publish(
     Example:
         abandekit.publish(abandekit.read("records/winter-cup"), "site", title="Winter Cup")
     """
-    edition = make_edition(title, theme, tiebreaks, system, language)
+    edition = make_site_options(title, theme, tiebreaks, system, language)
     return publish_event(state_for(records, event, system), Path(folder), edition, round, progress)
 
 
-def make_edition(
+def make_site_options(
     title: str | None,
     theme: str,
     tiebreaks: Iterable[str] | str | None,
     system: str | None,
     language: str | None,
-) -> Edition:
+) -> SiteOptions:
     """Return the options of `publish` in the form in which a site stores them."""
     names = None if tiebreaks is None else list(parse_tiebreaks(tiebreaks))
-    return Edition(title, theme, names, system, language=language)
+    return SiteOptions(title, theme, names, system, language=language)
 
 
 def publish_event(
-    event: EventState, folder: Path, edition: Edition, round: int | str | None, progress: Progress | None
+    event: EventState, folder: Path, edition: SiteOptions, round: int | str | None, progress: Progress | None
 ) -> Standings:
     """Do the work of `publish` for an event whose state is already built."""
     ranking = rank(event, edition.tiebreaks, round)
@@ -98,11 +98,11 @@ def publish_event(
     return Standings(ranking)
 
 
-def edition_in(folder: Path) -> Edition | None:
+def read_site_options(folder: Path) -> SiteOptions | None:
     """Return the options with which the site in a folder was published, or None if the folder has no site."""
     try:
         found = _EDITION.search((folder / INDEX).read_text(encoding="utf-8", errors="replace"))
-        return Edition(*json.loads(html.unescape(found[1]))) if found else Edition()
+        return SiteOptions(*json.loads(html.unescape(found[1]))) if found else SiteOptions()
     except (OSError, ValueError, TypeError):
         return None
 

@@ -6,7 +6,7 @@ The docstring of `render`, in rendering.py, explains each option.
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
-from abandekit.drawing.scene import Style
+from abandekit.drawing.scene import DiagramStyle
 from abandekit.drawing.themes import ThemeName, find_theme
 from abandekit.notation.moves import Dialect, capture, parse_move
 from abandekit.support.errors import AbandekitError
@@ -83,14 +83,14 @@ def check_values(options: RenderOptions, format: str) -> None:
             raise AbandekitError(f"the plies to number must be a range such as 1-16, not {first}-{last}")
 
 
-def diagram_style(options: DiagramOptions) -> Style:
+def diagram_style(options: DiagramOptions) -> DiagramStyle:
     """Return the style that the options describe. Raise AbandekitError for a wrong theme, mark or arrow."""
-    fields: dict[str, Any] = {name: value for name, value in options.items() if name in Style._fields}
+    fields: dict[str, Any] = {name: value for name, value in options.items() if name in DiagramStyle._fields}
     fields["theme"] = find_theme(options.get("theme", "colour"))
     for name, parse in (("marks", _parse_mark), ("arrows", _parse_arrow)):
         texts = fields.get(name, ())
         fields[name] = tuple(map(parse, [texts] if isinstance(texts, str) else texts))
-    return Style(**fields)
+    return DiagramStyle(**fields)
 
 
 def _parse_cells(text: str, count: int, expected: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from abandekit.drawing.diagram_pages import draw_diagram_pages
 from abandekit.drawing.export import A4_PIXELS, animate, export
 from abandekit.drawing.headings import game_title
 from abandekit.drawing.markup import Picture
-from abandekit.drawing.scene import Scene, Style, game_scenes, shared_layout, with_move_numbers
+from abandekit.drawing.scene import DiagramStyle, Scene, game_scenes, shared_layout, with_move_numbers
 from abandekit.drawing.terminal import scene_lines
 from abandekit.formats.plan import language_for
 from abandekit.notation.moves import Move, parse_move
@@ -162,7 +162,7 @@ def notebook_svg(subject: Record | Position) -> str | None:
         _, scenes = _replay_to(subject, None)
     except AbandekitError:
         return None
-    return draw_diagram(scenes[-1], Style()).svg()
+    return draw_diagram(scenes[-1], DiagramStyle()).svg()
 
 
 def format_of(path: str | os.PathLike[str], formats: Iterable[str] = FORMATS) -> str:
@@ -196,7 +196,7 @@ class _Request:
     at: PlyPath | None
     path: Path
     format: str
-    style: Style
+    style: DiagramStyle
     options: RenderOptions
     progress: Progress | None
     last_move: Move | None

@@ -17,13 +17,13 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from abandekit.drawing.headings import outcome_of
-from abandekit.drawing.scene import Style
+from abandekit.drawing.headings import summarise_result
+from abandekit.drawing.scene import DiagramStyle
 from abandekit.drawing.themes import find_theme
 from abandekit.pages.event_details import event_details
 from abandekit.pages.page import fill_template
 from abandekit.pages.viewer import heading_values, viewer_values
-from abandekit.records.identity import TELLING_PLIES
+from abandekit.records.identity import MIN_IDENTIFYING_PLIES
 from abandekit.records.record import contents_of
 from abandekit.records.rounds import Round, name_key
 from abandekit.storing.writing import dumps
@@ -74,7 +74,7 @@ def moves_key(table: Table) -> str:
 
     The game's page stores this key, so that `forwarding` finds the game again after its round or a name has changed.
     """
-    return _digest(*moves) if len(moves := _move_texts(table)) >= TELLING_PLIES else ""
+    return _digest(*moves) if len(moves := _move_texts(table)) >= MIN_IDENTIFYING_PLIES else ""
 
 
 def pairing_address(table: Table, new_names: Mapping[str, str]) -> str:
@@ -106,7 +106,7 @@ def _assign_addresses(tables: list[Table]) -> dict[Table, str]:
     }
 
 
-class Edition(NamedTuple):
+class SiteOptions(NamedTuple):
     """The options with which a site was published.
 
     index.html stores them as a JSON list, so the order of the fields must not change. The workbench reads them in
@@ -182,11 +182,11 @@ def _coming_entries(event: EventState) -> dict[str, list[ScorecardEntry]]:
 class Site:
     """The site of a ranked event. Its methods return texts by their paths within the site, in the current language."""
 
-    def __init__(self, ranking: Ranking, edition: Edition) -> None:
+    def __init__(self, ranking: Ranking, edition: SiteOptions) -> None:
         self.ranking = ranking
         self.edition = edition
         self.title = edition.title or ranking.event.title or Phrase("Tournament")
-        self.style = Style(find_theme(edition.theme))
+        self.style = DiagramStyle(find_theme(edition.theme))
         self.has_rounds = ranking.event.has_real_rounds
         # Each of these games and byes gets a page.
         self.tables = ranking.event.past_tables
@@ -218,7 +218,7 @@ class Site:
             root=root,
             game_link=lambda table: f"{root}{self.addresses[table]}.html",
             player_link=lambda name: root + player_page(name),
-            outcome_of=lambda table: outcome_of(table.shown, table.report),
+            summarise_result=lambda table: summarise_result(table.shown, table.report),
             why_not_counted=why_not_counted,
             details=event_details(self.ranking.event.plan),
             figure=crosstable.figure,

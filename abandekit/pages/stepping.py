@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from abandekit.drawing.lines import Line, Step
+from abandekit.drawing.lines import ReplayLine, ReplayStep
 from abandekit.records.origin import PlyPath
 from abandekit.records.tree import START, before
 
 # The navigation actions. static/board.js gives the key for each action.
-STEPS = ("first", "back", "forward", "last", "enter", "leave")
+NAVIGATION_ACTIONS = ("first", "back", "forward", "last", "enter", "leave")
 
 
 def ply_id(path: PlyPath) -> str:
@@ -25,7 +25,7 @@ def ply_id(path: PlyPath) -> str:
     return name
 
 
-def step_targets(main_line: Line, *, past_faults: bool) -> dict[PlyPath, dict[str, PlyPath]]:
+def navigation_targets(main_line: ReplayLine, *, include_unplayed: bool) -> dict[PlyPath, dict[str, PlyPath]]:
     """Return, for the start and for each ply, the ply to which each navigation action leads.
 
     `first` leads to the start of the game, and `last` to the end of the current line. `back` and `forward` move
@@ -33,13 +33,13 @@ def step_targets(main_line: Line, *, past_faults: bool) -> dict[PlyPath, dict[st
     first alternative to the following move. `leave` leads from a variation to the move that the variation
     replaces. An action that has nowhere to go leads to the current ply.
 
-    The plies after an illegal move are included only if `past_faults` is true.
+    The plies after an illegal move are included only if `include_unplayed` is true.
     """
 
-    def shown(line: Line) -> list[Step]:
-        return [step for step in line.steps if past_faults or step.scene]
+    def shown(line: ReplayLine) -> list[ReplayStep]:
+        return [step for step in line.steps if include_unplayed or step.scene]
 
-    def alternatives(step: Step) -> Iterator[PlyPath]:
+    def alternatives(step: ReplayStep) -> Iterator[PlyPath]:
         """Yield the first ply of each variation that replaces this step, including nested variations."""
         for steps in filter(None, map(shown, step.variations)):
             yield steps[0].path
@@ -48,7 +48,7 @@ def step_targets(main_line: Line, *, past_faults: bool) -> dict[PlyPath, dict[st
     targets: dict[PlyPath, dict[str, PlyPath]] = {}
     next_alternatives: dict[PlyPath, PlyPath] = {}
 
-    def add(path: PlyPath, following: list[Step], last: PlyPath) -> None:
+    def add(path: PlyPath, following: list[ReplayStep], last: PlyPath) -> None:
         """Store the targets of one ply. `following` contains the next step of the line, if there is a next step."""
         branch = next(alternatives(following[0]), path) if following else path
         targets[path] = {
@@ -60,7 +60,7 @@ def step_targets(main_line: Line, *, past_faults: bool) -> dict[PlyPath, dict[st
             "leave": path[:-2] or path,
         }
 
-    def add_line(steps: list[Step]) -> None:
+    def add_line(steps: list[ReplayStep]) -> None:
         for index, step in enumerate(steps):
             next_alternatives.update(pairwise([step.path, *alternatives(step)]))
             add(step.path, steps[index + 1 : index + 2], steps[-1].path)

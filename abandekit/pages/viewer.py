@@ -1,7 +1,7 @@
 """Makes the viewer: a single HTML file in which the reader steps through the moves of a game.
 
 The page's script, static/viewer.js, knows no rules. It receives a list of nodes, with a node for each position
-of the main line and the variations. A node contains the position's frame (see board_kit.py), a line of status
+of the main line and the variations. A node contains the position's frame (see board_frames.py), a line of status
 text, and the index of the node to which each key leads.
 """
 
@@ -11,15 +11,15 @@ from typing import Any
 
 from markupsafe import Markup
 
-from abandekit.drawing.headings import describe_occasion, game_title, outcome_of
-from abandekit.drawing.lines import Line, main_line
-from abandekit.drawing.scene import Scene, Style
-from abandekit.pages.board_kit import BoardKit
-from abandekit.pages.graph import graph_of
+from abandekit.drawing.headings import describe_occasion, game_title, summarise_result
+from abandekit.drawing.lines import ReplayLine, replay_main_line
+from abandekit.drawing.scene import DiagramStyle, Scene
+from abandekit.pages.board_frames import FrameBuilder
+from abandekit.pages.graph import lead_graph
 from abandekit.pages.page import fill_template
-from abandekit.pages.stepping import ply_id, step_targets
+from abandekit.pages.stepping import navigation_targets, ply_id
 from abandekit.records.origin import PlyPath
-from abandekit.records.problem import for_readers
+from abandekit.records.problem import translated_message
 from abandekit.records.record import Record
 from abandekit.records.tree import START
 from abandekit.support.wording import Phrase
@@ -28,13 +28,13 @@ from abandekit.validation.report import Report, validate
 _GOOD_MARKS = ("!", "!!")
 
 
-def _with_opening_notes(scene: Scene, line: Line) -> Scene:
+def _with_opening_notes(scene: Scene, line: ReplayLine) -> Scene:
     """Return a variation's first scene, with the arrows and marks of the comment that opens the variation added."""
     arrows, marks = line.notes.arrows | scene.notes.arrows, line.notes.marks | scene.notes.marks
     return replace(scene, notes=replace(scene.notes, arrows=arrows, marks=marks))
 
 
-def _scenes(line: Line) -> Iterator[tuple[PlyPath, Scene]]:
+def _scenes(line: ReplayLine) -> Iterator[tuple[PlyPath, Scene]]:
     """Yield the path and scene of each ply that has a scene, including the plies of variations, in written order."""
     for step in line.steps:
         if step.scene:
@@ -52,7 +52,7 @@ def _status(scene: Scene) -> str:
     return " · ".join(filter(None, [scene.caption, scene.state, asleep]))
 
 
-def _questions(line: Line, indices: dict[PlyPath, int]) -> dict[int, list[dict[str, Any]]]:
+def _questions(line: ReplayLine, indices: dict[PlyPath, int]) -> dict[int, list[dict[str, Any]]]:
     """Return the positions in which a puzzle asks the reader for a move, with the legal moves of each position.
 
     A puzzle asks for its first move, and for each later move of the same side that is marked `!` or `!!`.
@@ -79,19 +79,19 @@ def _questions(line: Line, indices: dict[PlyPath, int]) -> dict[int, list[dict[s
 
 
 def viewer_values(
-    record: Record, report: Report, style: Style, at: PlyPath = START, is_puzzle: bool = False
+    record: Record, report: Report, style: DiagramStyle, at: PlyPath = START, is_puzzle: bool = False
 ) -> dict[str, Any] | None:
     """Return the values that templates/viewer.html needs for the board and the moves.
 
     The viewer opens at the ply `at`. Return None if the record's tags give no valid starting position.
     """
-    line = main_line(record)
+    line = replay_main_line(record)
     if not line.start:
         return None
     scenes = {START: line.start} | dict(_scenes(line))
-    kit = BoardKit(list(scenes.values()), style)
+    kit = FrameBuilder(list(scenes.values()), style)
     indices = {path: index for index, path in enumerate(scenes)}
-    targets = step_targets(line, past_faults=False)
+    targets = navigation_targets(line, include_unplayed=False)
     nodes = [
         {"id": ply_id(path), "frame": kit.frame(scene), "status": _status(scene)}
         | {name: indices[target] for name, target in targets[path].items()}
@@ -114,8 +114,8 @@ def viewer_values(
         "static_status": _status(static_scene),
         "line": line,
         "ply_id": ply_id,
-        "graph": graph_of(line),
-        "problems": [(problem.severity, for_readers(problem)) for problem in report.problems],
+        "graph": lead_graph(line),
+        "problems": [(problem.severity, translated_message(problem)) for problem in report.problems],
         "style": style,
         "is_puzzle": is_puzzle,
     }
@@ -126,14 +126,14 @@ def heading_values(record: Record, report: Report, title: str = "") -> dict[str,
     return {
         "title": title or game_title(record),
         "occasion": describe_occasion(record, with_result=False),
-        "outcome": str(outcome_of(record, report)),
+        "outcome": str(summarise_result(record, report)),
         "has_moves": bool(record.plies),
         "ruling": record.tags.get("Ruling", "").strip(),
         "players": {side: record.tags.get(side, "") for side in ("White", "Black")},
     }
 
 
-def viewer_page(record: Record, style: Style, title: str, at: PlyPath, is_puzzle: bool) -> str:
+def viewer_page(record: Record, style: DiagramStyle, title: str, at: PlyPath, is_puzzle: bool) -> str:
     """Return the HTML of the viewer, which opens at the ply `at`. If `title` is empty, the title names the players."""
     report = validate(record)
     moves = viewer_values(record, report, style, at, is_puzzle)

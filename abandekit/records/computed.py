@@ -19,9 +19,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from abandekit.notation.comments import (
-    checksum_of,
     has_typed_lead,
-    notes_in,
+    parse_annotations,
+    position_checksum,
     without_computed_lead,
     without_lead,
 )
@@ -96,7 +96,7 @@ def stored_better_line(ply: Ply, before: Position) -> list[Move]:
     for line in filter(is_computed, ply.variations):
         moves = [step.move for step in line.plies]
         is_legal = moves and not advance(before, moves).is_stopped
-        if is_legal and notes_in(line.plies[0].comment, (), before.play(moves[0])).is_proven:
+        if is_legal and parse_annotations(line.plies[0].comment, (), before.play(moves[0])).is_proven:
             return moves
     return []
 
@@ -155,7 +155,7 @@ def stored_proofs(record: Record, positions: list[Position]) -> dict[int, int]:
     """Return the record's proven leads by ply. A lead is included only if its checksum matches its position."""
     proofs = {}
     for ply, (comment, position) in enumerate(zip(_comments(record), positions, strict=False)):
-        notes = notes_in(comment, (), position)
+        notes = parse_annotations(comment, (), position)
         if notes.is_proven and notes.checksum and notes.lead is not None and notes.lead == int(notes.lead):
             proofs[ply] = int(notes.lead)
     return proofs
@@ -170,7 +170,7 @@ def _find_changed_ply(positions: list[Position], moves: list[Move], checksum: st
     for index, position in reversed(list(enumerate(positions[: len(moves)]))):
         for move in position.legal_moves():
             end, _, is_stopped = advance(position, [move, *moves[index + 1 :]])
-            if not is_stopped and checksum_of(end) == checksum:
+            if not is_stopped and position_checksum(end) == checksum:
                 return index + 1
     return 0
 
@@ -189,10 +189,14 @@ def without_stale_notes(record: Record, changed_ply: int | None = None) -> Recor
     except AbandekitError:
         return record
     checksums = {
-        ply: checksum for ply, text in enumerate(comments) if (checksum := notes_in(text, ()).checksum)
+        ply: checksum
+        for ply, text in enumerate(comments)
+        if (checksum := parse_annotations(text, ()).checksum)
     }
     stale = [
-        ply for ply in checksums if ply >= len(positions) or checksums[ply] != checksum_of(positions[ply])
+        ply
+        for ply in checksums
+        if ply >= len(positions) or checksums[ply] != position_checksum(positions[ply])
     ]
     unchecked = [ply for ply, comment in enumerate(comments) if ply not in checksums and "[%eval" in comment]
     if unchecked and not _has_analysis_of_0_4(record):

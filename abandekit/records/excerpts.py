@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from abandekit.notation.comments import notes_in
+from abandekit.notation.comments import parse_annotations
 from abandekit.notation.moves import Move, parse_variation_move, spells_null
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Ply, Record, game_name, whole_comment
@@ -151,7 +151,7 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         diagrams = (
             number
             for number, candidate in enumerate(record.plies, 1)
-            if notes_in(whole_comment(candidate), ()).diagram_at is not None
+            if parse_annotations(whole_comment(candidate), ()).diagram_at is not None
         )
         ply = 0 if record.tags.get("Position") else next(diagrams, None)
     if ply is None:

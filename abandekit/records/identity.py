@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from abandekit.records.record import Record
 from abandekit.records.rounds import name_key, parse_round
-from abandekit.support.names import plain_name
+from abandekit.support.names import normalise_name
 
 # A record needs at least this many plies before its moves can identify the game.
-TELLING_PLIES = 8
+MIN_IDENTIFYING_PLIES = 8
 # Two different games are unlikely to begin with this many equal plies.
 LONGEST_OPENING = 16
 # Words that are written in place of the opponent's name when a player has a bye.
@@ -53,7 +53,7 @@ def identity_of(record: Record) -> Identity:
     Identity(white='club a', black='', round='3.1', moves=('d4', 'd5'))
     """
     names = named_players(record)
-    white, black = (plain_name(names.get(side, "")).casefold() for side in ("White", "Black"))
+    white, black = (normalise_name(names.get(side, "")).casefold() for side in ("White", "Black"))
     number, name, game = parse_round(record.tags.get("Round", ""))
     round = name_key(name) if number is None else str(number)
     # Abeo's two tokens can be written in either order.
@@ -69,7 +69,7 @@ def named_players(record: Record) -> dict[str, str]:
 
 def written_names(records: Iterable[Record]) -> set[str]:
     """Return every value of the White and Black tags in these records, including placeholders such as `?`."""
-    return {plain_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
+    return {normalise_name(record.tags.get(side, "")) for record in records for side in ("White", "Black")}
 
 
 def is_a_name(text: str) -> bool:

@@ -12,7 +12,7 @@ PlyPath = tuple[int, ...]
 Target = PlyPath | str | None
 
 
-class Options(NamedTuple):
+class ReadOptions(NamedTuple):
     """The user's choices for reading a file. A format or an encoding that is None is detected from the file."""
 
     format: str | None = None
@@ -57,7 +57,7 @@ class Origin(NamedTuple):
     file: str = ""
     index: int = 0  # type: ignore[assignment]
     # `save` needs the next three: how the file was read, `contents_of(record)` at that time, and the file on disk.
-    options: Options = Options()
+    options: ReadOptions = ReadOptions()
     contents: Any = None
     disk_file: DiskFile = DiskFile()
     # A `Source` for each event.yaml that has been found so far among the files that are read with this record.

@@ -16,7 +16,7 @@ from abandekit.support.wording import Phrase, marked, translated
 # An excerpt shows at most this many characters on each side of the problem.
 _EXCERPT_REACH = 48
 # The readers report about this many errors for one game, and about as many warnings.
-MOST_OF_A_KIND = 10
+MAX_READING_PROBLEMS = 10
 # The readers' messages exist only in English. Pages in other languages show the summary for the problem's code.
 _SUMMARIES = {
     "syntax": marked("the record cannot be read at {text:quoted}"),
@@ -144,7 +144,7 @@ class Problem:
         return fields | {"hint": str(self.hint)} if self.hint else fields
 
 
-def for_readers(problem: Problem) -> str:
+def translated_message(problem: Problem) -> str:
     """Return a problem's message in the current language, for a published page or a printout.
 
     The messages about unreadable text are not translated. In other languages than English, a shorter

@@ -377,7 +377,7 @@ def open_problems(record: Record) -> list[Problem]:
     return list(filter(is_open, record.problems))
 
 
-def lost_text(record: Record) -> list[Problem]:
+def errors_with_lost_text(record: Record) -> list[Problem]:
     """Return the reading errors that concern text which is missing from the record.
 
     Writing such a record would lose that text. An unreadable move does not count, because the record keeps it
@@ -417,7 +417,7 @@ def broken_record(message: str, location: Location, hint: str = "") -> Record:
     return Record(problems=(problem,), origin=Origin(FixedPlace(location)))
 
 
-def pairing(record: Record) -> str:
+def players_title(record: Record) -> str:
     """Return the players as `Club B vs Club A`, with White first, or '' if the record names neither player."""
     white, black = record.tags.get("White"), record.tags.get("Black")
     return Phrase("{white} vs {black}", white=white or "?", black=black or "?") if white or black else ""
@@ -428,7 +428,7 @@ def game_name(record: Record) -> str:
 
     A record that was not read from a file is named by its players alone.
     """
-    origin, players = record.origin, pairing(record)
+    origin, players = record.origin, players_title(record)
     if not origin.file:
         return players or "a game without names"
     return f"{origin.file}, game {origin.index}" + (f" ({players})" if players else "")

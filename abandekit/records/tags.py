@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from abandekit.notation.grammar import STANDARD_TAGS
-from abandekit.notation.prose import hidden_move
+from abandekit.notation.prose import mentioned_move
 from abandekit.notation.results import (
     RESULTS,
     TERMINATIONS,
@@ -98,7 +98,7 @@ def _claims_in_words(text: str) -> list[tuple[str, str]]:
     ending = [(token.type, token.text) for token in takewhile(lambda token: token.type in CLAIMS, tokens)]
     claims = [(name, value) for _, name, value in claims_in(ending)]
     if rest := " ".join(token.text for token in tokens[len(ending) :]):
-        cause = None if hidden_move(rest) else named_cause(rest)
+        cause = None if mentioned_move(rest) else named_cause(rest)
         if not cause:
             return []
         claims.append(("Termination", cause))
@@ -114,7 +114,7 @@ def _standardise_termination(tags: dict[str, str]) -> None:
     text = tags["Termination"]
     cause = named_cause(text)
     result = dict(_claims_in_words(text)).get("Result")
-    if not cause or hidden_move(text, is_title=True):
+    if not cause or mentioned_move(text, is_title=True):
         return
     if result and tags.get("Result", "") in ("", "*"):
         tags["Result"] = result

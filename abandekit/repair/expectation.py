@@ -10,12 +10,12 @@ from typing import NamedTuple
 from abandekit.notation.moves import PASS, PIECES_ENTERED, Move
 from abandekit.notation.results import Score, parse_score, result_of
 from abandekit.records.problem import Problem
-from abandekit.records.record import Record, lost_text
+from abandekit.records.record import Record, errors_with_lost_text
 from abandekit.repair.slips import ANY_SLIP
 from abandekit.rules.position import Position
 from abandekit.rules.replay import advance, variant_in
 from abandekit.rules.variants import start_of
-from abandekit.validation.claims import claimed_result, ended_early, ends_off_the_sheet
+from abandekit.validation.claims import claimed_result, ended_early, lacks_final_moves
 from abandekit.validation.report import Report
 
 # The cost of a reconstruction that stops early although the scoresheet implies a finished game, or the reverse.
@@ -57,7 +57,7 @@ def _claims(record: Record, name: str) -> set[str]:
 
 def _was_decided_off_the_board(record: Record) -> bool:
     """Return whether the result was decided by something like a forfeit, and so need not follow from the score."""
-    return claimed_result(record) == "0-0" or (ended_early(record) and not ends_off_the_sheet(record))
+    return claimed_result(record) == "0-0" or (ended_early(record) and not lacks_final_moves(record))
 
 
 class ClaimedEnding(NamedTuple):
@@ -76,7 +76,7 @@ class ClaimedEnding(NamedTuple):
     @classmethod
     def of(cls, record: Record, start: Position) -> "ClaimedEnding":
         """Return what a record claims. It claims nothing if its score and result belong to moves that are not written."""
-        if ends_off_the_sheet(record):
+        if lacks_final_moves(record):
             return cls(frozenset(), frozenset(), over=False)
         scores = frozenset(filter(None, map(parse_score, _claims(record, "Score"))))
         results, moves = frozenset(_claims(record, "Result")), record.moves
@@ -128,7 +128,7 @@ class ClaimedEnding(NamedTuple):
         wrong = {name: value for name, value in right.items() if _claims(record, name) - {value}}
         if _was_decided_off_the_board(record):
             wrong.pop("Result", None)
-        return {} if ends_off_the_sheet(record) else wrong
+        return {} if lacks_final_moves(record) else wrong
 
 
 def blocking_problem(record: Record, report: Report) -> Problem | None:
@@ -145,7 +145,7 @@ def blocking_problem(record: Record, report: Report) -> Problem | None:
         if ply.move.kind == "unreadable"
         and (ply.comment if ply.move.text == "?" else ply.move.text)[:1] == "{"
     ]
-    return next(iter(lost_text(record) + bad_tags + open_comments), None)
+    return next(iter(errors_with_lost_text(record) + bad_tags + open_comments), None)
 
 
 def stops_early(record: Record, end: Position) -> bool:
@@ -172,4 +172,4 @@ def may_have_a_slip(record: Record, report: Report) -> bool:
     has_mismatch = any(problem.code.endswith("-mismatch") for problem in report.problems)
     if has_illegal_move(record):
         return True
-    return has_mismatch and not ends_off_the_sheet(record) and not stops_early(record, report.position)
+    return has_mismatch and not lacks_final_moves(record) and not stops_early(record, report.position)

@@ -60,7 +60,7 @@ def suggest_repairs(record: Record, against: Record | None = None) -> Repairs:
     is_complete = _is_prefix(record, against) and validate(record).valid and record.tags.get("Score")
     differing = []
     if not is_complete and not _is_prefix(against, record):
-        differing = differences(record.moves[:LONGEST_SHEET], against.moves[:LONGEST_SHEET])
+        differing = find_differences(record.moves[:LONGEST_SHEET], against.moves[:LONGEST_SHEET])
     repairs = _compare(record, against, differing)
     repairs.differences = differing
     return repairs
@@ -143,7 +143,7 @@ def _is_one_game(first: Identity, other: Identity) -> bool:
     return shared >= (1 if is_one_pairing else LONGEST_OPENING) and 3 * slips <= shared
 
 
-def differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
+def find_differences(ours: list[Move], theirs: list[Move]) -> list[Difference]:
     """Return the places where the moves of two scoresheets differ, in order.
 
     Normally each differing ply is one Difference. Two swapped plies count as one Difference, and so do all the plies
@@ -184,7 +184,7 @@ def _merge(start: Position, ours: list[Move], theirs: list[Move]) -> list[Recons
     partial_games = [(Reconstruction(0, start, [], ()), start)]
     done = 0
     # The final None stands for the moves after the last difference.
-    for difference in [*differences(ours, theirs), None]:
+    for difference in [*find_differences(ours, theirs), None]:
         shared = ours[done : difference.at if difference else None]
         choices: list[tuple[float, tuple[Move, ...], tuple[Slip, ...]]] = [(0, (), ())]
         if difference:
@@ -206,7 +206,10 @@ def _merge(start: Position, ours: list[Move], theirs: list[Move]) -> list[Recons
 def _reconstruct(start: Position, moves: list[Move], ours: list[Move], theirs: list[Move]) -> Reconstruction:
     """Return the reconstruction in which `moves` were played. Its cost includes the slips of both scoresheets."""
     our_slips, their_slips = (
-        [slip_between(sheet, at, written, played) for at, _, written, played in differences(sheet, moves)]
+        [
+            slip_between(sheet, at, written, played)
+            for at, _, written, played in find_differences(sheet, moves)
+        ]
         for sheet in (ours, theirs)
     )
     cost = sum(ANY_SLIP + slip.cost for slip in our_slips + their_slips) + ONE_MOVE * len(moves)

@@ -27,13 +27,13 @@ from itertools import count, takewhile
 from abandekit.formats.agn.builder import comment_text
 from abandekit.formats.agn.writer import braced, move_text
 from abandekit.formats.source import Source
-from abandekit.formats.spreadsheets.cells import Cell, Lost, Spot, Worksheet, Worksheets
+from abandekit.formats.spreadsheets.cells import Cell, CellPosition, UnrecoverableValue, Worksheet, Worksheets
 from abandekit.formats.spreadsheets.game_cells import GameCells
 from abandekit.formats.spreadsheets.game_list import NOT_IN_A_CELL
-from abandekit.formats.spreadsheets.scoresheet import Block, blocks_in
+from abandekit.formats.spreadsheets.scoresheet import MoveColumns, blocks_in
 from abandekit.notation.grammar import STANDARD_TAGS
 from abandekit.notation.tokens import tokens_in
-from abandekit.records.record import Record, lost_text
+from abandekit.records.record import Record, errors_with_lost_text
 from abandekit.records.tags import standard_name
 from abandekit.rules.numbering import column_sides, first_slot
 from abandekit.storing.agn_editor import edit_text, ignored_words
@@ -45,7 +45,7 @@ from abandekit.support.notes import note
 # The number of columns that a worksheet can have in Excel and LibreOffice.
 _WORKSHEET_WIDTH = 16_384
 # For each worksheet's name, the new text of each cell that changes.
-NewTexts = dict[str, dict[Spot, str]]
+NewTexts = dict[str, dict[CellPosition, str]]
 
 
 class WorksheetCells:
@@ -59,7 +59,7 @@ class WorksheetCells:
         # The last filled column of each row. The spots are sorted, so the last spot of a row wins.
         self.last_columns = dict(self.cells.keys())
 
-    def why_unwritable(self, spot: Spot) -> str | None:
+    def why_unwritable(self, spot: CellPosition) -> str | None:
         """Return why the cell cannot be written, in words that follow the cell's name. Return None if it can be."""
         if spot in self.sheet.formulas or any(area.holds(spot) for area in self.sheet.arrays):
             return "contains a formula"
@@ -70,7 +70,7 @@ class WorksheetCells:
     def is_hidden_row(self, row: int) -> bool:
         return any(row in rows for rows in self.sheet.hidden_rows)
 
-    def is_free(self, spot: Spot) -> bool:
+    def is_free(self, spot: CellPosition) -> bool:
         """Return whether the cell is visible, writable and blank. A cell with only a dash counts as blank."""
         row, column = spot
         is_blank = spot not in self.cells or self.cells[spot].is_blank
@@ -135,7 +135,7 @@ class SpreadsheetEditor(ABC):
 
     def other_content(self, games: list[Record]) -> Iterator[OtherContent]:
         # The cells of these games may change. But any words in them that the reader ignores must stay.
-        words_in_game_cells: dict[tuple[str, Spot], list[str]] = {}
+        words_in_game_cells: dict[tuple[str, CellPosition], list[str]] = {}
         for game in map(_cells_of, games):
             words_in_game_cells |= {(cell.sheet.name, cell.spot): [] for cell in game.cells}
             for start, end in ignored_words(game.moves):
@@ -253,7 +253,7 @@ def _remarks_after_empty_cell(game: GameCells) -> set[Cell]:
     return set()
 
 
-def _next_move_cell(game: GameCells, old: Record, new: Record) -> tuple[Block, int]:
+def _next_move_cell(game: GameCells, old: Record, new: Record) -> tuple[MoveColumns, int]:
     """Return where a scoresheet's next ply goes: a block, which is a pair of move columns, and a position in it.
 
     Positions count the block's cells in playing order. The left cell of a row has the position `2 * row`, and the
@@ -291,7 +291,7 @@ class _CellEdits:
 
     def _set(self, cell: Cell, text: str) -> None:
         """Give a cell new text. A label in the same cell, such as `White: `, stays unless the new text is empty."""
-        if text == cell.text and not isinstance(cell.value, Lost):
+        if text == cell.text and not isinstance(cell.value, UnrecoverableValue):
             return
         reason = self.worksheets[cell.sheet.name].why_unwritable(cell.spot)
         if reason or NOT_IN_A_CELL.search(text):
@@ -308,7 +308,7 @@ class _CellEdits:
         tags = change.changed_tags([(name, cell.text) for name, cell in game.tags])
         if game.holds_more_games or (tags and not game.is_scoresheet):
             # In a row with a syntax error, the values may be under the wrong headings.
-            for problem in lost_text(change.old):
+            for problem in errors_with_lost_text(change.old):
                 if problem.code == "syntax":
                     raise unreadable_game(change.old, problem)
         not_in_moves = self._edit_moves(game, change, tags)
@@ -361,7 +361,7 @@ class _CellEdits:
         """
         block, start = _next_move_cell(game, old, new)
         number = next((piece.cell for piece in reversed(game.pieces) if piece.kind == "number"), None)
-        texts: dict[Spot, str] = {}
+        texts: dict[CellPosition, str] = {}
         for position, index in enumerate(range(len(old.plies), len(new.plies)), start):
             slot, (row, side) = first_slot(new.tags) + index, divmod(position, 2)
             game_comment = f"{braced(new.comment)} " if new.comment and index == 0 else ""

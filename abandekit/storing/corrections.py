@@ -6,7 +6,7 @@ from abandekit.notation.grammar import heading_name
 from abandekit.records.problem import Problem
 from abandekit.records.record import Record, game_name
 from abandekit.support.errors import AbandekitError
-from abandekit.support.names import plain_name
+from abandekit.support.names import normalise_name
 from abandekit.support.wording import quoted
 from abandekit.validation.claims import starting_position
 from abandekit.validation.report import check_tags
@@ -66,8 +66,8 @@ def edit(
         AbandekitError: If the correction would give the record a new `bad-tag` problem, if a new name is empty,
             or if both players would have the same name.
     """
-    new_names = {plain_name(old): new for old, new in (rename or {}).items()}
-    players = {side: plain_name(record.tags[side]) for side in ("White", "Black") if side in record.tags}
+    new_names = {normalise_name(old): new for old, new in (rename or {}).items()}
+    players = {side: normalise_name(record.tags[side]) for side in ("White", "Black") if side in record.tags}
     to_rename = {side: name for side, name in players.items() if name in new_names}
     tags: dict[str, object] = {side: new_names[name] for side, name in to_rename.items()}
     tags |= {_tag_name(record, name): None for name in ([unset] if isinstance(unset, str) else unset)}
@@ -76,7 +76,7 @@ def edit(
         tags.setdefault("Termination", None)
     edited = record.with_tags(tags)
 
-    names = {side: plain_name(edited.tags.get(side, "")) for side in ("White", "Black")}
+    names = {side: normalise_name(edited.tags.get(side, "")) for side in ("White", "Black")}
     if not all(names[side] for side in to_rename):
         raise AbandekitError(f"{game_name(record)}: a player's new name cannot be empty")
     if to_rename and names["White"] == names["Black"]:
@@ -86,6 +86,6 @@ def edit(
         if message not in earlier_problems:
             raise AbandekitError(f"{game_name(record)}: {message}")
 
-    renamed = [(name, plain_name(new_names[name])) for name in to_rename.values()]
+    renamed = [(name, normalise_name(new_names[name])) for name in to_rename.values()]
     edited.origin = record.origin._replace(renamed=(*record.origin.renamed, *renamed))
     return edited

@@ -3,7 +3,7 @@
 A game's value is the mapping that its JSON or YAML text stands for. The edit has two steps:
 
 1. `_edited_value` changes the value as little as possible. Each key and each move keeps its spelling.
-2. `patches` compares the old value with the new value, and changes the text only where they differ.
+2. `patch_document` compares the old value with the new value, and changes the text only where they differ.
 
 So the file keeps its layout, its quoting and its YAML comments. New values are written as JSON, which is valid
 YAML too. This example renames White and adds a Site:
@@ -23,8 +23,8 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from abandekit.formats.documents.mapping import MappingPlace, json_text, line_value
-from abandekit.formats.documents.outline import Document, Node
-from abandekit.records.record import Ply, Record, lost_text
+from abandekit.formats.documents.outline import Document, OutlineNode
+from abandekit.records.record import Ply, Record, errors_with_lost_text
 from abandekit.records.tags import standard_name
 from abandekit.storing.agn_editor import edit_text, ignored_words
 from abandekit.storing.changes import (
@@ -47,7 +47,7 @@ class DocumentEditor(TextFile):
 
     def _find_game(self, record: Record) -> tuple[MappingPlace, Document, int]:
         """Return the game's value, its text, and the offset at which that text begins in the file's text."""
-        if problems := lost_text(record):
+        if problems := errors_with_lost_text(record):
             # The reader skipped some of the game's text, so an edit that starts from the value could destroy it.
             raise unreadable_game(record, problems[0])
         place = record.origin.place
@@ -69,7 +69,7 @@ class DocumentEditor(TextFile):
         for change in changes:
             if change.old != change.new:
                 place, document, offset = self._find_game(change.old)
-                edits = patches(document, place.value, _edited_value(place, change))
+                edits = patch_document(document, place.value, _edited_value(place, change))
                 splices += [splice.shifted(offset) for splice in edits]
         return self.with_splices(splices)
 
@@ -188,7 +188,7 @@ class _SplicedString(NamedTuple):
     splices: list[Splice]
 
 
-def patches(
+def patch_document(
     document: Document,
     old: Any,
     new: Any,
@@ -229,7 +229,7 @@ class _Patcher:
         self.write, self.identify = write, identify
         self.text = document.passage.text
 
-    def patch(self, node: Node, old: Any, new: Any) -> Iterator[Splice]:
+    def patch(self, node: OutlineNode, old: Any, new: Any) -> Iterator[Splice]:
         """Yield the splices for one node. Change only some members if possible, and otherwise replace the node."""
         if isinstance(new, _SplicedString):
             yield from self._patch_string(node, new)
@@ -242,7 +242,7 @@ class _Patcher:
         else:
             yield self._replacement(node, old, new)
 
-    def _replacement(self, node: Node, old: Any, new: Any) -> Splice:
+    def _replacement(self, node: OutlineNode, old: Any, new: Any) -> Splice:
         """Return the splice that replaces a whole node. A string without quotes stays so, if the new string allows it."""
         was_unquoted = isinstance(old, str) and _UNQUOTED.fullmatch(self.text[node.start : node.end])
         is_unquoted = was_unquoted and isinstance(new, str) and _UNQUOTED.fullmatch(new)
@@ -252,7 +252,7 @@ class _Patcher:
         gap = " " if node.start == node.end or is_block_list else ""
         return Splice(node.start, node.end, gap + (new if is_unquoted else self.write(new)))
 
-    def _patch_mapping(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
+    def _patch_mapping(self, node: OutlineNode, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
         written = {str(key): child for key, child in node.children.items()}
         removed = {index for index, key in enumerate(written) if key in old and key not in new}
         yield from self._removals(node, removed)
@@ -267,7 +267,7 @@ class _Patcher:
                     node, last, f"{json_text(key) if has_quotes else key}: {self.write(value)}"
                 )
 
-    def _patch_list(self, node: Node, old: list[Any], new: list[Any]) -> Iterator[Splice]:
+    def _patch_list(self, node: OutlineNode, old: list[Any], new: list[Any]) -> Iterator[Splice]:
         pairs = list(align([*map(self.identify, old)], [*map(self.identify, new)]))
         removed = {index for index, new_index in pairs if index is not None and new_index is None}
         yield from self._removals(node, removed)
@@ -285,22 +285,22 @@ class _Patcher:
                 text = self.write(new[new_index]) + self._separator(node, first)
                 yield Splice(first.start, first.start, text)
 
-    def _is_flow(self, node: Node) -> bool:
+    def _is_flow(self, node: OutlineNode) -> bool:
         """Return whether a list or mapping is written with brackets, as it always is in JSON."""
         return self.text[node.start] in "[{"
 
-    def _line_prefix(self, child: Node) -> str:
+    def _line_prefix(self, child: OutlineNode) -> str:
         """Return the text that precedes a member on its line, such as the indentation and a dash."""
         line_start = self.text.rfind("\n", 0, child.key_start) + 1
         indent = "" if line_start else " " * (self.document.passage.column - 1)
         return indent + self.text[line_start : child.key_start]
 
-    def _line_end(self, child: Node) -> int:
+    def _line_end(self, child: OutlineNode) -> int:
         """Return the offset of the end of the line on which a member ends."""
         end = self.text.find("\n", child.end)
         return len(self.text) if end < 0 else end
 
-    def _separator(self, node: Node, neighbour: Node) -> str:
+    def _separator(self, node: OutlineNode, neighbour: OutlineNode) -> str:
         """Return the text that separates a new member of `node` from the member `neighbour`, in the same layout.
 
         In flow style this is a comma. In a block it is a line end and the indentation, with a dash in a list.
@@ -312,12 +312,12 @@ class _Patcher:
             return f"\n{' ' * (len(before.rstrip()) - 1)}- "
         return f"\n{' ' * len(before)}"
 
-    def _addition(self, node: Node, previous: Node, text: str) -> Splice:
+    def _addition(self, node: OutlineNode, previous: OutlineNode, text: str) -> Splice:
         """Return the splice that adds a member after `previous`. In a block, a comment on that line stays in place."""
         at = previous.end if self._is_flow(node) else self._line_end(previous)
         return Splice(at, at, self._separator(node, previous) + text)
 
-    def _removals(self, node: Node, removed: set[int]) -> Iterator[Splice]:
+    def _removals(self, node: OutlineNode, removed: set[int]) -> Iterator[Splice]:
         """Yield the splices that remove the members with these indexes, each with its comma or its whole line."""
         children = list(node.children.values())
         last_kept = max(set(range(len(children))) - removed, default=-1)
@@ -338,7 +338,7 @@ class _Patcher:
             else:
                 yield Splice(children[index - 1].end, child.end, "")
 
-    def _patch_string(self, node: Node, new: _SplicedString) -> Iterator[Splice]:
+    def _patch_string(self, node: OutlineNode, new: _SplicedString) -> Iterator[Splice]:
         """Yield the splices that edit a string from the inside, escaped to suit the way the string is quoted.
 
         A YAML string without quotes gets quotes if the new text has punctuation that could confuse YAML:
@@ -371,7 +371,7 @@ class _Patcher:
             yield from (Splice(start, start, quote) for at, (start, _) in spans.items() if new.old[at] == "'")
             yield Splice(node.end, node.end, quote)
 
-    def _indent_for_block(self, node: Node, text: str) -> str:
+    def _indent_for_block(self, node: OutlineNode, text: str) -> str:
         """Return text with its line breaks indented to match a YAML block string, which starts with `|` or `>`.
 
         A `>` block folds a single line break into a space, so there each line break needs an extra blank line.

@@ -19,7 +19,7 @@ from abandekit.formats.packed import files_in, repacked
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
 from abandekit.notation.dates import parse_date
-from abandekit.records.record import Record, lost_text
+from abandekit.records.record import Record, errors_with_lost_text
 from abandekit.storing.changes import Editor, OtherContent, RecordChange, unreadable_game
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
@@ -109,7 +109,7 @@ def _open_editor(source: Source) -> Editor:
 
 def _count_errors(*records: Record) -> int:
     """Count the syntax errors that made the reader skip some of these games' text."""
-    return sum(len(lost_text(record)) for record in records)
+    return sum(len(errors_with_lost_text(record)) for record in records)
 
 
 def _check_other_content(pieces: Iterable[OtherContent], contents: str) -> None:
@@ -139,7 +139,7 @@ def _check_games(changes: list[RecordChange], result: Source) -> None:
     first_wrong = [*are_right, False].index(False) + 1
     changed = [old for old, new in changes if old != new]
     game = next((old for old in reversed(changed) if old.origin.index <= first_wrong), changed[0])
-    if problems := lost_text(game):
+    if problems := errors_with_lost_text(game):
         raise unreadable_game(game, problems[0])
     start = game.origin.locate(None)
     where = f"cell {start.cell} of the worksheet {start.sheet}" if start.cell else f"line {start.line}"

@@ -8,7 +8,7 @@ from abandekit.formats.source import load
 from abandekit.records.record import Record
 from abandekit.storing.editing import file_without
 from abandekit.support.errors import CannotEdit, WriteError
-from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
+from abandekit.support.files import Replacement, back_up, delete_with_backup, locked, replace_all
 
 
 def remove_game(record: Record) -> None:
@@ -21,7 +21,7 @@ def remove_game(record: Record) -> None:
     with locked([path]):
         source = load(record.origin.disk_file.name, record.origin.options)
         if list(islice(read(path), 2)) == [record]:
-            set_aside(path)
+            delete_with_backup(path)
             return
         try:
             content = file_without(source, record)

@@ -21,7 +21,7 @@ from openpyxl.utils import coordinate_to_tuple, get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from abandekit.formats.spreadsheets import ods
-from abandekit.formats.spreadsheets.cells import Spot, Worksheets
+from abandekit.formats.spreadsheets.cells import CellPosition, Worksheets
 from abandekit.formats.spreadsheets.ods import OFFICE, TABLE, TEXT, Element, parse_part, part_bytes
 from abandekit.formats.spreadsheets.xlsx import open_workbook, sheets_in
 from abandekit.formats.spreadsheets.xlsx_writer import stored_text
@@ -102,7 +102,7 @@ def _drop_results(sheet: Element, kept_rows: Container[int]) -> None:
                 etree.strip_elements(cell, f"{_MAIN}v")
 
 
-def _stored_number(text: str, worksheet: WorksheetCells, spot: Spot) -> str | None:
+def _stored_number(text: str, worksheet: WorksheetCells, spot: CellPosition) -> str | None:
     """Return the number to store for the text, or None if the text must be stored as a string.
 
     A cell with a number stays a number, and a cell with a date stays a date, if the new text is of the same kind.
@@ -114,7 +114,7 @@ def _stored_number(text: str, worksheet: WorksheetCells, spot: Spot) -> str | No
     return text if type(old) in (int, float) and _fits_a_number_cell(text) else None
 
 
-def _set_cells(sheet: Element, texts: dict[Spot, str], worksheet: WorksheetCells) -> None:
+def _set_cells(sheet: Element, texts: dict[CellPosition, str], worksheet: WorksheetCells) -> None:
     """Write new texts into the XML of a worksheet. Each cell keeps its formatting."""
     (data,) = sheet.iterchildren(f"{_MAIN}sheetData")
     rows = _NumberedElements(data, "row")

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-from abandekit.formats.catalog import NOT_KEPT, WRITABLE, by_extension, named
+from abandekit.formats.catalog import NOT_KEPT, WRITABLE, by_extension, format_named
 from abandekit.formats.reading import parse
 from abandekit.records.record import Record, each_record
 from abandekit.support import limits
@@ -86,7 +86,7 @@ def output_format(path: str | os.PathLike[str], format: str | None) -> str:
     if format is None:
         message = f"the format cannot be determined from the extension of {path}"
         raise WriteError(message, "name a format, such as yaml, with {format}")
-    named(format, WRITABLE)
+    format_named(format, WRITABLE)
     return format.lower()
 
 
@@ -119,7 +119,7 @@ def write_to(stream: IO[bytes], records: Records, format: str, is_file: bool = T
 def _write_to_open_file(records: Records, file: IO[Any], format: str | None) -> list[str]:
     format = output_format("", format or by_extension(str(getattr(file, "name", ""))) or "agn")
     takes_text = hasattr(file, "encoding")
-    if takes_text and not named(format).is_text:
+    if takes_text and not format_named(format).is_text:
         raise WriteError("a workbook is not text; open the file in binary mode")
     stream = io.BytesIO()
     losses = write_to(stream, records, format, is_file=not takes_text)
@@ -132,7 +132,7 @@ def _prepare_records(records: Records, format: str) -> Iterator[Record]:
 
     For example, a game's only error may be in a variation, and the format may have no variations.
     """
-    is_lossless = named(format, WRITABLE).is_lossless
+    is_lossless = format_named(format, WRITABLE).is_lossless
     for record in each_record(records):
         if is_lossless and not record.reading_errors:
             yield record
@@ -159,7 +159,7 @@ def _as_text(records: Iterable[Record], format: str) -> str:
 
 def _serialise(records: Iterable[Record], format: str, lose: Callable[[str], None]) -> Iterable[str | bytes]:
     """Return the output in pieces. `lose` is called with the name of each kind of information that is left out."""
-    return named(format, WRITABLE).writer()(_require_complete(records, lose), lose)
+    return format_named(format, WRITABLE).writer()(_require_complete(records, lose), lose)
 
 
 def _require_complete(records: Iterable[Record], lose: Callable[[str], None]) -> Iterator[Record]:

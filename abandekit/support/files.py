@@ -48,7 +48,7 @@ class Replacement(NamedTuple):
     new: bytes | None
 
 
-def patiently(action: Callable[[], Result]) -> Result:
+def retry_if_busy(action: Callable[[], Result]) -> Result:
     """Call `action`. On Windows, retry for a second and a half while another program has the file open."""
     for pause in _PAUSES:
         try:
@@ -58,7 +58,7 @@ def patiently(action: Callable[[], Result]) -> Result:
     return action()
 
 
-def reason_of(error: OSError) -> str:
+def describe_os_error(error: OSError) -> str:
     """Return the cause of an operating-system error, in words for the user."""
     if isinstance(error, PermissionError) and sys.platform == "win32":
         return "access is denied; if it is open in another program, such as Excel, close it there"
@@ -72,7 +72,7 @@ def _writing(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise WriteError(f"cannot write {path}: {reason_of(error)}") from error
+        raise WriteError(f"cannot write {path}: {describe_os_error(error)}") from error
 
 
 def changed_meanwhile(file: str | Path) -> WriteError:
@@ -161,7 +161,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _put_in_place(draft: Path, path: Path) -> None:
-    patiently(lambda: draft.replace(_real(path)))
+    retry_if_busy(lambda: draft.replace(_real(path)))
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:
@@ -225,7 +225,7 @@ def _uninterrupted() -> Iterator[None]:
 
 
 def _bytes_of(path: Path) -> bytes | None:
-    return patiently(path.read_bytes) if path.exists() else None
+    return retry_if_busy(path.read_bytes) if path.exists() else None
 
 
 def replace_all(replacements: list[Replacement]) -> None:
@@ -252,7 +252,7 @@ def _put_all_in_place(replacements: list[Replacement], drafts: list[Path]) -> No
                 if _bytes_of(path) != old:
                     raise changed_meanwhile(path)
                 if new is None:
-                    patiently(path.unlink)
+                    retry_if_busy(path.unlink)
                     draft.unlink()
                 else:
                     _put_in_place(draft, path)
@@ -300,11 +300,11 @@ def back_up(path: Path) -> Path:
     return backup
 
 
-def set_aside(path: Path) -> Path:
+def delete_with_backup(path: Path) -> Path:
     """Delete a file after making a backup, and return the backup's path."""
     backup = back_up(path)
     with _writing(path):
-        patiently(path.unlink)
+        retry_if_busy(path.unlink)
     return backup
 
 

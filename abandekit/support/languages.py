@@ -43,16 +43,16 @@ def catalogue(language: str) -> NullTranslations:
         raise AbandekitError(f"the catalogue {path} is faulty: {error}") from None
 
 
-def _check(code: str, translations: Iterable[str]) -> None:
+def _check(template: str, translations: Iterable[str]) -> None:
     """Raise ValueError unless each translation has the same arguments in braces as the English text.
 
     A translation may leave out `{count}`, because a singular such as "one game" does not need the number.
     """
-    wanted = set(_ARGUMENT.findall(code)) - {"count"}
+    wanted = set(_ARGUMENT.findall(template)) - {"count"}
     for text in translations:
         has_stray_brace = {"{", "}"} & set(_ARGUMENT.sub("", text))
-        if has_stray_brace or not wanted <= set(_ARGUMENT.findall(text)) <= set(_ARGUMENT.findall(code)):
-            raise ValueError(f'"{text}" must have the same names in braces as "{code}"')
+        if has_stray_brace or not wanted <= set(_ARGUMENT.findall(text)) <= set(_ARGUMENT.findall(template)):
+            raise ValueError(f'"{text}" must have the same names in braces as "{template}"')
 
 
 def current_language() -> str:

@@ -14,7 +14,7 @@ _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "�
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
-def plain_name(name: str) -> str:
+def normalise_name(name: str) -> str:
     """Return a name with single spaces and in Unicode's composed form, so that equal names compare as equal.
 
     A control character becomes U+FFFD, as it does when the name is written into a spreadsheet.
@@ -24,10 +24,10 @@ def plain_name(name: str) -> str:
 
 def nearest(name: str, names: Iterable[str]) -> str | None:
     """Return the name in `names` that is most similar to `name`, or None if `names` is empty."""
-    return max(names, key=lambda other: likeness(name, other), default=None)
+    return max(names, key=lambda other: name_similarity(name, other), default=None)
 
 
-def likeness(name: str, other: str) -> float:
+def name_similarity(name: str, other: str) -> float:
     """Return how similar two names are, from 0 to 100. The order of their words does not matter."""
     from rapidfuzz import fuzz
 
@@ -80,7 +80,7 @@ def _with_initials(name: str) -> Iterator[str]:
             yield " ".join(sorted([*parts[:index], word[0], *parts[index + 1 :]]))
 
 
-def look_alikes(names: Iterable[str]) -> list[tuple[str, str]]:
+def similar_name_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
     """Return the pairs of names that may be two spellings of the same player.
 
     Such names differ only in case, accents, word order, one letter of a word, or an initial in place of a word.

@@ -10,7 +10,7 @@ from itertools import zip_longest
 _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def inert(text: str) -> str:
+def terminal_safe(text: str) -> str:
     """Replace the characters that could control the terminal. The length stays the same, so columns still line up."""
     return _ACTIVE.sub("\ufffd", text.replace("\t", " "))
 
@@ -31,7 +31,7 @@ def width_of(text: str) -> int:
     # Imported here, so that ASCII text does not have to load the tables of character widths.
     from rich.cells import cell_len
 
-    return cell_len(inert(text))
+    return cell_len(terminal_safe(text))
 
 
 def aligned(rows: list[list[str]], to_the_left: Container[int]) -> Iterator[str]:

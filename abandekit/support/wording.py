@@ -1,4 +1,8 @@
-"""Sentences that stay a code with arguments until they are shown, and small pieces of language for them."""
+"""Phrases that can be translated, and small helpers for writing English messages.
+
+Text for players and readers, such as a diagram's caption, is a `Phrase`. Errors and notes for the person who runs
+the program are plain English strings.
+"""
 
 from collections.abc import Iterable
 from string import Formatter
@@ -6,63 +10,57 @@ from typing import Any, Self
 
 from abandekit.support.languages import ENGLISH, catalogue, current_language
 
-# What parts a context from its message in a catalogue.
+# gettext's separator between a phrase's context and its text.
 _CONTEXT = "\x04"
 _MOST_LISTED = 5
 _LONGEST_QUOTATION = 40
 
 
-class Message(str):
-    """A whole sentence for whoever runs the program. As a string it is English, and `shown` puts it into words again.
+class Phrase(str):
+    """A string in the current language that remembers its English template, so that it can be translated later.
 
-    Its `code` is the English sentence with its arguments in braces, as gettext would have it; a sentence without
-    arguments is its own code, and needs no Message. After a colon, an argument may be `quoted`, listed with
-    `and`, `or` or `commas`, or abridged to `some`. A sentence with a `plural` is chosen by its argument `count`.
-    `{@nodes}` names the library's argument `nodes`, for which a command shows its option.
+    >>> Phrase("{names:and} share a rank", names=["Club A", "Club B"])
+    'Club A and Club B share a rank'
+
+    After the colon, `quoted` puts an argument in quotation marks. `and`, `or` and `commas` join a list, and `some`
+    joins only its first five items. A number takes Python's usual formats.
+
+    Write the template literally in the call, or pass it through `marked`. Otherwise the tool that collects the
+    phrases for the catalogues does not find it.
     """
 
-    is_translated = False
-    code: str
+    template: str
     plural: str
     arguments: dict[str, Any]
 
-    def __new__(cls, code: str, plural: str = "", /, **arguments: Any) -> Self:
-        wording = _Wording(current_language() if cls.is_translated else ENGLISH)
-        message = super().__new__(cls, wording.sentence(code, plural, arguments))
-        message.code, message.plural, message.arguments = code, plural, arguments
-        return message
+    def __new__(cls, template: str, plural: str = "", /, **arguments: Any) -> Self:
+        phrase = super().__new__(cls, _Translator(current_language()).fill(template, plural, arguments))
+        phrase.template, phrase.plural, phrase.arguments = template, plural, arguments
+        return phrase
 
     def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
-        return (self.code, self.plural), self.arguments
-
-
-class Phrase(Message):
-    """Words for a player or a reader, which the catalogues translate. As a string it is in the current language.
-
-    Its code must be written out in the call, or be `marked` elsewhere, so that the catalogues' tools find it.
-    """
-
-    is_translated = True
+        return (self.template, self.plural), self.arguments
 
 
 def plural(one: str, several: str, /, *, count: int, **arguments: Any) -> Phrase:
+    """Return a phrase with the template `one` if `count` is 1, and otherwise with the template `several`."""
     return Phrase(one, several, count=count, **arguments)
 
 
-def in_context(context: str, code: str, /, **arguments: Any) -> Phrase:
-    """A phrase whose English stands for different words elsewhere."""
-    with_context = context + _CONTEXT + code
+def in_context(context: str, template: str, /, **arguments: Any) -> Phrase:
+    """Return a phrase whose English text has several meanings. `context` tells the translator which is meant."""
+    with_context = context + _CONTEXT + template
     return Phrase(with_context, **arguments)
 
 
-def marked(code: str) -> str:
-    """The code of a phrase that is made later, as one in a table is."""
-    return code
+def marked(template: str) -> str:
+    """Return the template unchanged. The call marks it for the catalogues, so that it can become a Phrase later."""
+    return template
 
 
 def translated(text: str) -> str:
-    """A phrase in the current language, whatever that was when it was made. Other text stays as it is."""
-    return Phrase(text.code, text.plural, **text.arguments) if isinstance(text, Phrase) else text
+    """Return a Phrase in the language that is current now. Any other string is returned unchanged."""
+    return Phrase(text.template, text.plural, **text.arguments) if isinstance(text, Phrase) else text
 
 
 def side_name(side: str) -> Phrase:
@@ -70,67 +68,66 @@ def side_name(side: str) -> Phrase:
 
 
 def with_decimal_sign(number: str) -> str:
-    """A number that is written with a point, as the current language writes it."""
-    return _Wording(current_language()).with_decimal_sign(number)
+    """Replace a number's decimal point by the current language's sign: `1.5` becomes `1,5` in German."""
+    return _Translator(current_language()).with_decimal_sign(number)
 
 
-class _Wording(Formatter):
-    """Puts codes and their arguments into one language. By default, an argument such as `{@nodes}` is its own name."""
+class _Translator(Formatter):
+    """Looks up templates in the catalogue of one language, and fills in their arguments."""
 
     def __init__(self, language: str) -> None:
         self.catalogue = catalogue(language)
 
-    def sentence(self, code: str, plural: str, arguments: dict[str, Any], is_translated: bool = True) -> str:
-        context, _, code = code.rpartition(_CONTEXT)
-        words = self.catalogue if is_translated else catalogue(ENGLISH)
+    def fill(self, template: str, plural: str, arguments: dict[str, Any]) -> str:
+        context, _, template = template.rpartition(_CONTEXT)
         if plural:
-            code = words.ngettext(code, plural, arguments["count"])
+            template = self.catalogue.ngettext(template, plural, arguments["count"])
+        elif context:
+            template = self.catalogue.pgettext(context, template)
         else:
-            code = words.pgettext(context, code) if context else words.gettext(code)
-        return self.vformat(code, (), arguments)
+            template = self.catalogue.gettext(template)
+        return self.vformat(template, (), arguments)
 
     def with_decimal_sign(self, number: str) -> str:
         return number.replace(".", self.catalogue.pgettext("decimal sign", "."))
 
-    def listing(self, items: list[str], kind: str) -> str:
+    def join(self, items: list[str], kind: str) -> str:
         if kind == "some" and len(items) > _MOST_LISTED:
-            more = self.sentence(marked("{count:,} more"), "", {"count": len(items) - _MOST_LISTED})
+            more = self.fill(marked("{count:,} more"), "", {"count": len(items) - _MOST_LISTED})
             items = [*items[:_MOST_LISTED], more]
         if kind == "commas" or len(items) < 2:
             return ", ".join(items)
-        code = marked("{others} or {last}") if kind == "or" else marked("{others} and {last}")
-        return self.sentence(code, "", {"others": ", ".join(items[:-1]), "last": items[-1]})
+        template = marked("{others} or {last}") if kind == "or" else marked("{others} and {last}")
+        return self.fill(template, "", {"others": ", ".join(items[:-1]), "last": items[-1]})
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or", "some", "commas"):
-            return self.listing([self.format_field(item, "") for item in value], format_spec)
-        if isinstance(value, Exception) and len(value.args) == 1:
-            value = value.args[0]
+            return self.join([self.format_field(item, "") for item in value], format_spec)
         if isinstance(value, float):
             return self.with_decimal_sign(format(value, format_spec))
-        # A round, a variant or a value gives a phrase as its text.
+        # For some objects, such as a round, `str` returns a Phrase, which must be translated too.
         value = value if isinstance(value, str | int) else str(value)
-        if isinstance(value, Message):
-            value = self.sentence(value.code, value.plural, value.arguments, value.is_translated)
+        if isinstance(value, Phrase):
+            value = self.fill(value.template, value.plural, value.arguments)
         if format_spec == "quoted":
-            return self.sentence(marked("'{text}'"), "", {"text": _shortened(value)})
+            return self.fill(marked("'{text}'"), "", {"text": _shortened(value)})
         return format(value, format_spec)
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:
-    """Names as English: `a, b and c`."""
-    return _Wording(ENGLISH).listing(list(names), conjunction)
+    """Join names as in `a, b and c`. The conjunction may also be `or`."""
+    return _Translator(ENGLISH).join(list(names), conjunction)
 
 
 def abridged(names: list[str], most: int = _MOST_LISTED) -> str:
-    """The first few names as English: `a, b and 7 more`."""
+    """Join the first `most` names and count the rest, as in `a, b and 7 more`."""
     if len(names) <= most:
         return listed(names)
     return listed([*names[:most], f"{len(names) - most:,} more"])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """A number with its noun: `1 game`, `1,200 games`."""
+    """Return a number with its noun, such as `1 game` or `1,200 games`."""
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
@@ -139,5 +136,5 @@ def _shortened(text: str, most: int = _LONGEST_QUOTATION) -> str:
 
 
 def quoted(text: str, most: int = _LONGEST_QUOTATION) -> str:
-    """A user's text, short enough for a message."""
+    """Put a user's text in quotation marks for a message, and cut it off after `most` characters."""
     return f"'{_shortened(text, most)}'"

@@ -13,9 +13,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from abandekit.records.record import pairing
+from abandekit.records.record import players_title
 from abandekit.records.rounds import Round
-from abandekit.support.terminal import aligned, inert
+from abandekit.support.terminal import aligned, terminal_safe
 from abandekit.support.wording import Phrase, in_context, plural, with_decimal_sign
 from abandekit.tournament.ranking import GroupRanking, Ranking, RankingRow, TiebreakDecision
 from abandekit.tournament.tiebreaks import TIEBREAKS, ScorecardEntry, sort_entries
@@ -40,7 +40,7 @@ class CrosstableResult(NamedTuple):
     @property
     def sign(self) -> str:
         """`1`, `½` or `0`. A forfeit is `+` or `-`, and a game that does not count is `?`."""
-        if self.entry.table and self.entry.table.needs_mending:
+        if self.entry.table and self.entry.table.needs_correction:
             return NOT_COUNTED
         if self.entry.points == 0.5:
             return "½"
@@ -301,5 +301,5 @@ def format_ranking(ranking: Ranking) -> str:
         blocks.append(["Still to be played"])
     for game in event.pending:
         table = f", table {game.number}" if game.number else ""
-        blocks[-1].append(f"{game.round}{table}: {pairing(game.shown)}")
-    return "\n\n".join("\n".join(map(inert, block)) for block in blocks)
+        blocks[-1].append(f"{game.round}{table}: {players_title(game.shown)}")
+    return "\n\n".join("\n".join(map(terminal_safe, block)) for block in blocks)

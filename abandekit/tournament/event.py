@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abandekit.formats.plan import ATTRIBUTE_OF_KEY, Entrant, Plan, plan_at, plan_for
+from abandekit.formats.plan import ATTRIBUTE_OF_KEY, Entrant, Plan, find_plan, load_plan
 from abandekit.formats.player_list import read_player_list
 from abandekit.formats.source import load
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record, each_record
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.notes import collected_notes, note
@@ -207,7 +207,7 @@ def _enter_from_path(change: EventChange, path: str, encoding: str | None) -> No
         players = [{"name": entrant.name} for entrant in state_of(records, Plan()).plan.players]
     else:
         try:
-            source = load(path, Options(encoding=encoding))
+            source = load(path, ReadOptions(encoding=encoding))
         except ReadError as error:
             raise error.in_file(path) from None
         players, doubtful = read_player_list(source)
@@ -332,7 +332,7 @@ def state_for(
 ) -> EventState:
     """Return the state of an Event, or of the event that some records form.
 
-    `event` is the path of the event.yaml to use. By default `plan_for` finds the file that belongs to the records.
+    `event` is the path of the event.yaml to use. By default `find_plan` finds the file that belongs to the records.
     `system` overrides the tournament system that the file states.
     """
     if not isinstance(subject, Event):
@@ -341,7 +341,7 @@ def state_for(
         return EventFolder(subject.folder).state(system)
     else:
         records, _ = EventFolder(subject.folder).read()
-    return state_of(records, plan_at(event) if event else plan_for(records), system)
+    return state_of(records, load_plan(event) if event else find_plan(records), system)
 
 
 def standings(

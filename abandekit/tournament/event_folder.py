@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from abandekit.formats.folders import note_on_file_without_games
-from abandekit.formats.plan import Plan, plan_for
+from abandekit.formats.plan import Plan, find_plan
 from abandekit.formats.reading import FileReader, refuse
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import HoldsNoGame, ReadError
@@ -28,7 +28,7 @@ def _skip_if_without_games(file: str, error: ReadError) -> None:
 
 def note_skipped_files(event: EventState) -> EventState:
     """Make a note about each file that was skipped because it contains prose instead of games. Return the event."""
-    for file in event.notes_files:
+    for file in event.files_without_games:
         note(note_on_file_without_games(file))
     return event
 
@@ -36,9 +36,9 @@ def note_skipped_files(event: EventState) -> EventState:
 class EventFolder:
     """The folder that contains an event's game files and its event.yaml. `options` say how to read the game files."""
 
-    def __init__(self, path: Path, options: Options | None = None) -> None:
+    def __init__(self, path: Path, options: ReadOptions | None = None) -> None:
         self.path = path
-        self.options = options or Options()
+        self.options = options or ReadOptions()
 
     def read(self) -> tuple[list[Record], Plan]:
         """Return the records and the content of event.yaml. Raise ReadError if any file cannot be read."""
@@ -46,7 +46,7 @@ class EventFolder:
             raise ReadError(f"{self.path} is not a folder")
         reader = FileReader([str(self.path)], self.options, _skip_if_without_games)
         records = list(reader.records())
-        return records, plan_for(records, reader.event_files)
+        return records, find_plan(records, reader.event_files)
 
     def state(self, system: str | None = None) -> EventState:
         """Read the event. `system` overrides the tournament system that event.yaml states."""

@@ -18,10 +18,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from abandekit.formats.plan import MOST_ROUNDS, Entrant, Plan
-from abandekit.records.identity import TELLING_PLIES, named_players
+from abandekit.records.identity import MIN_IDENTIFYING_PLIES, named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, name_key
-from abandekit.support.names import look_alikes, nearest, words
+from abandekit.support.names import nearest, similar_name_pairs, words
 from abandekit.support.wording import Phrase, abridged, listed, marked
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.round_robin import rounds_for
@@ -111,7 +111,11 @@ def _agree_in_moves_and_event(first: EventRecord, second: EventRecord) -> bool:
     if 2 * Levenshtein.distance(*moves, score_cutoff=length // 2) > length:
         return False
     titles = ["".join(words(source.record.tags.get("Event", ""))) for source in (first, second)]
-    return length >= TELLING_PLIES or not all(titles) or fuzz.partial_ratio(*titles) >= _SIMILAR_TITLE_PERCENT
+    return (
+        length >= MIN_IDENTIFYING_PLIES
+        or not all(titles)
+        or fuzz.partial_ratio(*titles) >= _SIMILAR_TITLE_PERCENT
+    )
 
 
 def _game_key(record: EventRecord) -> tuple[object, ...]:
@@ -145,7 +149,7 @@ def records_by_game(records: list[EventRecord]) -> list[list[EventRecord]]:
         games, players_and_moves = by_key[_game_key(record)], record.identity._replace(round="")
         agreeing = (game for game in games[:_MOST_COMPARED] if _agree_in_moves_and_event(game[0], record))
         game = next(agreeing, None)
-        if not record.identity.round and len(record.identity.moves) >= TELLING_PLIES:
+        if not record.identity.round and len(record.identity.moves) >= MIN_IDENTIFYING_PLIES:
             game = with_round.get(players_and_moves, game)
         if game is None:
             games.append(game := [])
@@ -464,7 +468,7 @@ def _warn_of_similar_names(similar: Iterable[tuple[str, str]]) -> dict[str, list
 def _find_similar_names(groups: list[Group], tables: list[Table]) -> Iterator[tuple[str, str]]:
     """Yield each pair of names that may be two spellings of one player's name."""
     opponents = _find_opponents(tables)
-    similar = look_alikes(opponents)
+    similar = similar_name_pairs(opponents)
     met: dict[str, dict[Round, set[str]]] = defaultdict(lambda: defaultdict(set))
     for group in (group for group in groups if similar and group.has_real_rounds):
         for table in tables_of_group(group, groups, tables):

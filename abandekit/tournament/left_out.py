@@ -7,10 +7,10 @@ buttons for these corrections, shows only the explanation.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from abandekit.records.problem import for_readers
+from abandekit.records.problem import translated_message
 from abandekit.records.record import Record
 from abandekit.repair.expectation import may_have_a_slip
-from abandekit.repair.suggestions import differences
+from abandekit.repair.suggestions import find_differences
 from abandekit.support.wording import Phrase
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.state import EventState
@@ -63,7 +63,9 @@ def why_not_counted(table: Table) -> str:
     if table.counts or table.is_coming:
         return ""
     if table.state == "invalid":
-        return Phrase("the record has an error: {why}", why=for_readers(first_error(table.main.report)))
+        return Phrase(
+            "the record has an error: {why}", why=translated_message(first_error(table.main.report))
+        )
     if table.state == "disputed":
         return Phrase("the records of this game differ in their result")
     if table.state == "unnamed":
@@ -169,7 +171,7 @@ def _describe_difference(source: EventRecord, table: Table) -> str:
         # The table counts, so a ruling has overruled this record. The director knows about the difference.
         return ""
     length = len(source.record.plies)
-    found = differences(source.record.moves, table.main.record.moves[: length + 1] if length else [])
+    found = find_differences(source.record.moves, table.main.record.moves[: length + 1] if length else [])
     if found and found[0].at < length:
         return f"the two scoresheets differ at ply {found[0].ply}"
     if score and table.score and score != table.score and source.record.tags.get("Score"):

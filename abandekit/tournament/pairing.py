@@ -15,7 +15,7 @@ from abandekit.records.record import Record
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError
 from abandekit.support.notes import note
-from abandekit.support.terminal import aligned, inert
+from abandekit.support.terminal import aligned, terminal_safe
 from abandekit.support.wording import Phrase, abridged, listed
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.left_out import why_not_counted
@@ -24,8 +24,8 @@ from abandekit.tournament.round_robin import rounds_for
 from abandekit.tournament.standings import table_as_dict
 from abandekit.tournament.state import EventState
 from abandekit.tournament.table import Table
-from abandekit.tournament.trf import check_rounds, trf_for_pairing
-from abandekit.tournament.warnings import gap_warning, gaps, warnings_about
+from abandekit.tournament.trf import require_trf_compatible, trf_for_pairing
+from abandekit.tournament.warnings import describe_missing_records, find_missing_records, warnings_about
 from abandekit.validation.report import first_error
 
 MOST_PLAYERS = 500
@@ -89,7 +89,7 @@ class Pairings:
             rows = [["Table", "White", "Black"], *([game.number, *game.players.values()] for game in games)]
             rows += [["", name, description] for name, description in byes]
             title = ", ".join(filter(None, [self._event.title, f"Round {number}"]))
-            blocks.append("\n".join(map(inert, [title, "", *aligned(rows, to_the_left=(1, 2))])))
+            blocks.append("\n".join(map(terminal_safe, [title, "", *aligned(rows, to_the_left=(1, 2))])))
         return "\n\n".join(blocks)
 
 
@@ -132,7 +132,7 @@ def pair_rounds(change: EventChange, all_rounds: bool = False) -> list[int]:
     if not numbers:
         rounds, done = event.planned_rounds or MOST_ROUNDS, "paired" if event.pending else "played"
         raise CannotPair(f"all {rounds} rounds have been {done}", *warnings_about(event))
-    check_rounds(event)
+    require_trf_compatible(event)
     change.paired_rounds = numbers if all_rounds else numbers[:1]
     make_rows = _swiss_rows if plan.is_swiss else _round_robin_rows
     for number in change.paired_rounds:
@@ -144,7 +144,7 @@ def pair_rounds(change: EventChange, all_rounds: bool = False) -> list[int]:
 def _state_players_and_system(change: EventChange) -> EventState:
     """Write the players and the system into event.yaml if they are missing there, and return the resulting event."""
     if not change.editor.plan().players and change.before.plan.players:
-        check_rounds(change.before, allows_matches=True)
+        require_trf_compatible(change.before, allows_matches=True)
         for entrant in change.before.plan.players:
             change.editor.add_player({"name": entrant.name, "absent": list(entrant.absent)})
         note("the event had no list of players, so everyone who has played is now entered, without a rating")
@@ -175,18 +175,18 @@ def _obstacles(event: EventState) -> Iterator[str]:
         else:
             yield f"{table.main.name} has no result"
     for table in event.all_tables:
-        if (table.needs_mending or table.state == "unpaired") and (is_swiss or len(table.pair) < 2):
+        if (table.needs_correction or table.state == "unpaired") and (is_swiss or len(table.pair) < 2):
             is_invalid = table.state == "invalid"
             reason = first_error(table.main.report).message if is_invalid else why_not_counted(table)
             yield f"{table.main.name} does not count: {reason}"
     if not is_swiss:
         return
     unlisted = {entrant.name for entrant in event.plan.players if not entrant.is_listed}
-    for gap in gaps(event):
+    for gap in find_missing_records(event):
         # A lost game leaves two players without a record. A single such player was probably absent, unless the
         # round has an unknown name that may be a misspelling of that player's name.
         if len(gap.names) > 1 or any(unlisted & table.pair for table in event.of_round(gap.round)):
-            yield gap_warning(gap, event)
+            yield describe_missing_records(gap, event)
     if empty := [str(number) for number in range(1, event.last_round) if not event.of_round(number)]:
         later = event.of_round(event.last_round)[0].main.name
         yield f"there is no record of round {abridged(empty)}, but {later} belongs to round {event.last_round}"

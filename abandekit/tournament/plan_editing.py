@@ -17,12 +17,12 @@ from abandekit.formats.documents.mapping import json_text
 from abandekit.formats.folders import EVENT_FILE
 from abandekit.formats.plan import Plan, WrongEntry, event_file_in, parse_event_yaml, read_plan, standard_key
 from abandekit.formats.source import Source
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.storing.changes import MissingCharacter, Splice, TextFile
-from abandekit.storing.document_editor import patches
+from abandekit.storing.document_editor import patch_document
 from abandekit.support.errors import WriteError
 from abandekit.support.files import Replacement
-from abandekit.support.names import plain_name
+from abandekit.support.names import normalise_name
 
 # Keys and values of one player in event.yaml, such as {"name": "Player A", "rating": 1620}.
 PlayerEntry = Mapping[str, Any]
@@ -46,7 +46,9 @@ def _to_yaml(value: Any) -> str:
 
 def _player_name(entry: Any) -> str:
     """Return the name in a player's entry, which is either just the name or a mapping."""
-    return plain_name(str(entry.get(_written_key(entry, "name"), "") if isinstance(entry, dict) else entry))
+    return normalise_name(
+        str(entry.get(_written_key(entry, "name"), "") if isinstance(entry, dict) else entry)
+    )
 
 
 def _as_text(value: Any) -> Any:
@@ -80,7 +82,7 @@ class PlanEditor:
         found = event_file_in(folder)
         self.path = Path(found.name) if found else folder / EVENT_FILE
         self.old_bytes = found.data if found else None
-        self.source = found or Source(str(self.path), b"", Options())
+        self.source = found or Source(str(self.path), b"", ReadOptions())
         self.old, self.document = parse_event_yaml(self.source)
         self.new: dict[str, Any] = deepcopy(dict(self.old or {}))
         # `replacement` sets this if the file's encoding cannot represent a new character.
@@ -98,7 +100,7 @@ class PlanEditor:
             # JSON is valid YAML, so the reader of event.yaml can check the new values.
             data = json_text(self.new).encode(errors="replace")
             try:
-                plan = read_plan(Source(str(self.path), data, Options(encoding="utf-8")))
+                plan = read_plan(Source(str(self.path), data, ReadOptions(encoding="utf-8")))
             except WrongEntry as error:
                 raise error.cause from None
             self._plan = plan if self.old_bytes is not None or self.new else Plan()
@@ -154,7 +156,7 @@ class PlanEditor:
     def _splices(self, text: str) -> list[Splice]:
         """Return the edits that turn the file's text into a text for `new`."""
         if self.old and self.old.keys() & self.new.keys():
-            splices = patches(self.document, self.old, self.new, _to_yaml, _player_name)
+            splices = patch_document(self.document, self.old, self.new, _to_yaml, _player_name)
         else:
             # No old key remains, so all the keys are written from scratch.
             lines = "".join(f"{key}: {_to_yaml(value)}\n" for key, value in self.new.items())

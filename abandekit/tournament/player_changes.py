@@ -9,7 +9,7 @@ from typing import Any
 from abandekit.formats.plan import Entrant, Plan, parse_system, parse_tiebreaks
 from abandekit.records.identity import written_names
 from abandekit.support.errors import AbandekitError
-from abandekit.support.names import look_alikes, plain_name
+from abandekit.support.names import normalise_name, similar_name_pairs
 from abandekit.support.notes import note
 from abandekit.support.wording import abridged, counted, quoted
 from abandekit.tournament.change import EventChange
@@ -73,7 +73,7 @@ def enter_players(change: EventChange, players: Iterable[PlayerEntry]) -> None:
         note(f"entered late, with the missed games still to be played: {abridged(late)}")
     # A new name may be a misspelling of a listed name, unless the director has entered both names together.
     entered, known = set(names.values()), {entrant.name for entrant in plan.players}
-    for one, other in look_alikes(entered | known):
+    for one, other in similar_name_pairs(entered | known):
         if (one in known) != (other in known) and not entered >= {one, other}:
             advice = "if they are the same person, rename one to the other"
             note(f"{quoted(one)} and {quoted(other)} are now two players; {advice}")
@@ -82,7 +82,7 @@ def enter_players(change: EventChange, players: Iterable[PlayerEntry]) -> None:
 
 def add_player(change: EventChange, player: PlayerEntry) -> None:
     """Enter one player, who must not be on the list yet."""
-    name = plain_name(str(player.get("name") or ""))
+    name = normalise_name(str(player.get("name") or ""))
     owner = change.editor.plan().entrant(name)
     if owner and owner.name.casefold() == name.casefold():
         raise AbandekitError(f"{owner.name} is on the list already")

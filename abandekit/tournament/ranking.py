@@ -26,7 +26,12 @@ from abandekit.tournament.tiebreaks import (
     split_by_value,
     total,
 )
-from abandekit.tournament.warnings import MissingRecords, check_winner_of_final, gaps, warnings_about
+from abandekit.tournament.warnings import (
+    MissingRecords,
+    check_winner_of_final,
+    find_missing_records,
+    warnings_about,
+)
 
 DEFAULT_TIEBREAKS = {
     "round-robin": ["direct", "wins", "sonneborn-berger", "score-difference"],
@@ -117,7 +122,7 @@ def rank(
     after = None if round is None else event.find_round(round)
     without_round = sum(table.round is None for table in event.past_tables)
     event = event.up_to(after) if after else event
-    missing = list(gaps(event))
+    missing = list(find_missing_records(event))
     warnings = warnings_about(event, missing)
     if after and without_round:
         warnings.append(

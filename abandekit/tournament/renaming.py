@@ -8,14 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abandekit.formats.plan import NEVER, Entrant, Plan, plan_at, plan_for
+from abandekit.formats.plan import NEVER, Entrant, Plan, find_plan, load_plan
 from abandekit.formats.source import Source
 from abandekit.records.identity import written_names
 from abandekit.records.record import Record, each_record, game_name
 from abandekit.storing import corrections
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError
-from abandekit.support.names import look_alikes, plain_name
+from abandekit.support.names import normalise_name, similar_name_pairs
 from abandekit.support.notes import collected_notes, note
 from abandekit.support.wording import counted, listed, quoted
 from abandekit.tournament.change import EventChange
@@ -31,13 +31,13 @@ def _with_all_spellings(names: Mapping[str, str], records: Sequence[Record], pla
     """
     written, expanded = written_names(records), dict[str, str]()
     for old, new in names.items():
-        old, entrant = plain_name(old), plan.entrant(old)
+        old, entrant = normalise_name(old), plan.entrant(old)
         spellings = {old.casefold()}
         if entrant and entrant.name.casefold() == old.casefold():
             spellings.update(map(str.casefold, entrant.spellings))
         used = [name for name in written if name == old or (plan.players and name.casefold() in spellings)]
         if not used and not entrant:
-            pairs = look_alikes({old, *written, *(player.name for player in plan.players)})
+            pairs = similar_name_pairs({old, *written, *(player.name for player in plan.players)})
             similar = [quoted(other) for pair in pairs if old in pair for other in pair if other != old]
             hint = f", but there is {listed(similar)}" if similar else ""
             raise AbandekitError(f"no player is called {quoted(old)}{hint}")
@@ -62,7 +62,7 @@ def _rename_in_plan(change: EventChange, names: Mapping[str, str]) -> None:
     then still leads to the player.
     """
     plan, entries = change.editor.plan(), dict[str, dict[str, Any]]()
-    names = {plain_name(old): plain_name(new) for old, new in names.items()}
+    names = {normalise_name(old): normalise_name(new) for old, new in names.items()}
     old_names, new_names = set(map(str.casefold, names)), set(map(str.casefold, names.values()))
     for old, new in names.items():
         entrant, new_name_owner = plan.entrant(old), plan.entrant(new)
@@ -121,7 +121,7 @@ def _merge(change: EventChange, dropped: Entrant, kept: Entrant) -> None:
 
 def _save_renamed(records: list[Record], names: Mapping[str, str], event_file: str, dry_run: bool) -> None:
     """Save edited records. If `event_file` lists players, apply the renamings in `names` to it in the same step."""
-    if not names or not os.path.isfile(event_file) or not plan_at(event_file).players:  # noqa: PTH113 (never raises)
+    if not names or not os.path.isfile(event_file) or not load_plan(event_file).players:  # noqa: PTH113 (never raises)
         save_edits(records, dry_run=dry_run)
         return
     folder = EventFolder(Path(event_file).parent, records[0].origin.options if records else None)
@@ -223,7 +223,7 @@ def edit_games(
             f"this would overwrite {listed(tags)} in all {len(chosen):,} games, so nothing was changed",
             "choose one game with {game}, or add {all} if you mean every game",
         )
-    plan = plan_for(records, event_files) if rename and game is None and event_files else Plan()
+    plan = find_plan(records, event_files) if rename and game is None and event_files else Plan()
     names = _with_all_spellings(rename, chosen, plan)
     edits = ((old, corrections.edit(old, set=set, unset=unset, rename=names)) for old in chosen)
     changes = [(old, new) for old, new in edits if old != new]

@@ -9,7 +9,7 @@ from typing import cast
 
 from abandekit.formats.plan import MOST_ROUNDS
 from abandekit.notation.results import reversed_result
-from abandekit.records.record import Record, pairing
+from abandekit.records.record import Record, players_title
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.notes import note
@@ -92,7 +92,7 @@ def set_result(
         note(f"the score that counts is {after.score}, which comes from the complete scoresheet")
     outcome = "to be played" if after.is_coming else f"{after.result} {after.score or ''}".strip()
     outcome += ", by forfeit" if after.state == "forfeit" else ""
-    return f"{after.round or 'Game'}, {pairing(after.shown)}: {outcome}"
+    return f"{after.round or 'Game'}, {players_title(after.shown)}: {outcome}"
 
 
 def _write_result(change: EventChange, game: Table, entered: dict[str, str], ruling: str | None) -> None:

@@ -37,7 +37,7 @@ class EventState:
     # The number of rounds that the event will have, or 0 if that is not known.
     planned_rounds: int
     # The text files in the folder that contain somebody's notes instead of games. Their records were skipped.
-    notes_files: list[str]
+    files_without_games: list[str]
     # The games of a round robin that have not been paired yet.
     schedule: list[Fixture] = field(default_factory=list)
     # The players whose results are cancelled because they withdrew early from a round robin.
@@ -85,7 +85,7 @@ class EventState:
     @property
     def faulty(self) -> list[Table]:
         """The tables that do not count until the director corrects a record."""
-        return [table for table in self.tables if table.needs_mending]
+        return [table for table in self.tables if table.needs_correction]
 
     @cached_property
     def entered_records(self) -> dict[EventRecord, Table]:
@@ -180,12 +180,14 @@ def state_of(records: Iterable[Record], stated: Plan, system: str | None = None)
     """
     stated = replace(stated, system=parse_system(system)) if system else stated
     records = list(records)
-    notes_files = guessing.find_notes_files(records) if stated.file else set()
-    sources = [EventRecord.of(record, stated) for record in records if record.origin.file not in notes_files]
+    files_without_games = guessing.find_notes_files(records) if stated.file else set()
+    sources = [
+        EventRecord.of(record, stated) for record in records if record.origin.file not in files_without_games
+    ]
     tables = sort_into_tables(sources, blank_rows_are_pairings=bool(stated.players))
     guess = guessing.complete_plan(stated, tables)
     tables = _complete_byes(guess.plan, tables)
-    event = EventState(stated, guess, tables, guess.groups, stated.rounds, sorted(notes_files))
+    event = EventState(stated, guess, tables, guess.groups, stated.rounds, sorted(files_without_games))
     if guess.berger_seats:
         event = _apply_withdrawals(_apply_schedule(event))
     tables = _mark_coming_byes(event.all_tables) if guess.is_paired_ahead else event.all_tables

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from abandekit.formats.folders import natural
+from abandekit.formats.folders import natural_sort_key
 from abandekit.notation.results import Score, result_of
 from abandekit.records.computed import without_stale_notes
 from abandekit.records.identity import named_players
@@ -99,7 +99,7 @@ class Table:
         return self.state in ("to-be-played", "coming-bye")
 
     @property
-    def needs_mending(self) -> bool:
+    def needs_correction(self) -> bool:
         """Whether the director must correct a record before the table can count."""
         return self.state in ("invalid", "unfinished", "disputed", "unnamed")
 
@@ -169,7 +169,13 @@ class Table:
 def sort_tables(tables: list[Table]) -> list[Table]:
     """Return the tables sorted by round and then by table number. A missing round or number sorts last."""
     return sorted(
-        tables, key=lambda table: (table.round is None, table.round, not table.number, natural(table.number))
+        tables,
+        key=lambda table: (
+            table.round is None,
+            table.round,
+            not table.number,
+            natural_sort_key(table.number),
+        ),
     )
 
 

@@ -39,7 +39,7 @@ _NAME_WIDTH = 33
 _MOST_PLAYERS = 9999
 
 
-def check_rounds(event: EventState, allows_matches: bool = False) -> None:
+def require_trf_compatible(event: EventState, allows_matches: bool = False) -> None:
     """Raise WriteError if a TRF cannot represent the event.
 
     The event must have one group, and every table must be in a numbered round. A player may have only one table in
@@ -180,7 +180,7 @@ def trf_text(ranking: Ranking) -> str:
 
     FIDE has no tie-break like `score-difference`. The ranks in the file use only the tie-breaks that come before it.
     """
-    check_rounds(ranking.event)
+    require_trf_compatible(ranking.event)
     tiebreaks = list(takewhile(lambda name: name in _FIDE_TIEBREAKS, ranking.tiebreaks))
     return _format_trf(ranking.event, tiebreaks, _last_round_in_trf(ranking.event), with_absences=True)
 

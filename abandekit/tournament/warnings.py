@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from abandekit.records.identity import LONGEST_OPENING, TELLING_PLIES
+from abandekit.records.identity import LONGEST_OPENING, MIN_IDENTIFYING_PLIES
 from abandekit.records.rounds import Round, is_final
 from abandekit.support.wording import abridged, counted, listed
 from abandekit.tournament.round_robin import count_cycles, rounds_for
@@ -25,7 +25,7 @@ class MissingRecords(NamedTuple):
 
 
 def warnings_about(event: EventState, missing: list[MissingRecords] | None = None) -> list[str]:
-    """Return all the warnings about an event. A caller who already has `gaps(event)` can pass it as `missing`."""
+    """Return all the warnings about an event. A caller who already has `find_missing_records(event)` can pass it as `missing`."""
     return [
         *event.guess.warnings,
         *_check_pairings(event),
@@ -33,7 +33,10 @@ def warnings_about(event: EventState, missing: list[MissingRecords] | None = Non
         *_check_byes(event),
         *_check_round_numbers(event),
         *_check_games(event),
-        *(gap_warning(records, event) for records in (gaps(event) if missing is None else missing)),
+        *(
+            describe_missing_records(records, event)
+            for records in (find_missing_records(event) if missing is None else missing)
+        ),
         *_check_rematches(event),
     ]
 
@@ -42,7 +45,7 @@ def _tables_in_real_rounds(event: EventState) -> list[Table]:
     """Return the tables that count or will count, in the groups whose players have one game in each round."""
     names = {name for group in event.groups if group.has_real_rounds for name in group.players}
     return [
-        table for table in event.tables if table.round and not table.needs_mending and table.pair <= names
+        table for table in event.tables if table.round and not table.needs_correction and table.pair <= names
     ]
 
 
@@ -123,7 +126,7 @@ def _check_games(event: EventState) -> Iterator[str]:
     by_opening: dict[tuple[str, tuple[str, ...]], Table] = {}
     for table in event.counted:
         main = table.main
-        if len(main.identity.moves) >= TELLING_PLIES:
+        if len(main.identity.moves) >= MIN_IDENTIFYING_PLIES:
             # A second scoresheet with a wrong round, name or colour becomes a separate table. Its opening gives it
             # away, because one of its players then has two games that begin with the same moves.
             opening = main.identity.moves[:LONGEST_OPENING]
@@ -143,7 +146,7 @@ def _check_games(event: EventState) -> Iterator[str]:
         yield f"the round is not given for {counted(without_round, 'game')}"
 
 
-def gaps(event: EventState) -> Iterator[MissingRecords]:
+def find_missing_records(event: EventState) -> Iterator[MissingRecords]:
     """Yield each round in which a scoresheet seems to be lost, with the players who have no record in that round."""
     plan = event.plan
     present = players_by_round(table for table in event.all_tables if table.state != "unpaired")
@@ -169,7 +172,7 @@ def _lack_a_game(event: EventState, names: list[str]) -> bool:
     return sum(len(pair) == 2 and pair <= players for pair in pairs) < needed
 
 
-def gap_warning(missing: MissingRecords, event: EventState) -> str:
+def describe_missing_records(missing: MissingRecords, event: EventState) -> str:
     """Return the warning about players who have no record in a round."""
     verb = "has" if len(missing.names) == 1 else "have"
     text = (

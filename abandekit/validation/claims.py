@@ -37,7 +37,7 @@ def is_ruled(record: Record) -> bool:
     return "Ruling" in record.tags and bool(record.tags["Ruling"].strip()) and claimed_result(record) != "*"
 
 
-def ends_off_the_sheet(record: Record) -> bool:
+def lacks_final_moves(record: Record) -> bool:
     """Return whether the Result and Score belong to a later position than the written moves reach.
 
     This is so if the record has no moves at all, or if its Termination is `unrecorded`.
@@ -53,7 +53,7 @@ def is_played_out(record: Record, end: Position) -> bool:
     """
     if end.over:
         return True
-    if ended_early(record) or ends_off_the_sheet(record):
+    if ended_early(record) or lacks_final_moves(record):
         return False
     return end.hands == (0, 0) and end.score == claimed_score(record)
 
@@ -64,10 +64,10 @@ def final_score(record: Record, end: Position) -> Score | None:
     Return None if the score is unknown, as it is when the moves stop early and no tag says why.
     """
     if is_ruled(record):
-        score = claimed_score(record) or (end.score if end.over and not ends_off_the_sheet(record) else None)
+        score = claimed_score(record) or (end.score if end.over and not lacks_final_moves(record) else None)
         # A score that contradicts the ruled result does not count.
         return score if score and result_of(score) == claimed_result(record) else None
-    if ends_off_the_sheet(record):
+    if lacks_final_moves(record):
         return claimed_score(record)
     return end.score if is_played_out(record, end) or ended_early(record) else None
 

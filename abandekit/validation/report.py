@@ -38,9 +38,9 @@ from abandekit.validation.claims import (
     claimed_result,
     claimed_score,
     ended_early,
-    ends_off_the_sheet,
     is_played_out,
     is_ruled,
+    lacks_final_moves,
     starting_position,
 )
 
@@ -145,7 +145,7 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     if problems or excusable:
         report.problems = in_file_order(_with_severities(problems, excusable, strict, has_ruling))
         report.valid = all(problem.severity == "warning" for problem in report.problems)
-    if finished and not has_ruling and (report.result == "*" or not ends_off_the_sheet(record)):
+    if finished and not has_ruling and (report.result == "*" or not lacks_final_moves(record)):
         report.result = result_of(report.score)
     return report
 
@@ -207,7 +207,7 @@ def _check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Pr
     At this point `report.result` is still the recorded result. If the written moves do not reach the end of the
     game, the two tags are compared with each other instead of with the board.
     """
-    lacks_last_moves = ends_off_the_sheet(record)
+    lacks_last_moves = lacks_final_moves(record)
     problems: list[Problem] = []
     if record.closing:
         problems += _tags_against_closing(record, report.position, is_replayed and not lacks_last_moves)

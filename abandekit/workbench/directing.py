@@ -19,14 +19,14 @@ from abandekit.formats.plan import SYSTEMS, Entrant, Plan, WrongValue, event_fil
 from abandekit.formats.player_list import read_player_list
 from abandekit.formats.source import Source
 from abandekit.pages.final_report import report_file
-from abandekit.pages.round_papers import round_scoresheets, wall_list_file
-from abandekit.records.origin import Options
+from abandekit.pages.round_printouts import round_scoresheets, wall_list_file
+from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, VARIANTS, find_variant
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import Replacement
 from abandekit.support.languages import catalogue, in_language, languages
-from abandekit.support.names import plain_name
+from abandekit.support.names import normalise_name
 from abandekit.support.notes import collected_notes
 from abandekit.support.wording import counted
 from abandekit.tournament import player_changes, renaming, round_changes
@@ -39,7 +39,7 @@ from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.tournament.trf import trf_notes
 from abandekit.workbench import messages
-from abandekit.workbench.folder import Folder, Remarks, digest_of
+from abandekit.workbench.folder import Folder, FolderNotices, digest_of
 from abandekit.workbench.overview import Overview, version_of_table
 from abandekit.workbench.regions import download, region, sentence
 
@@ -65,7 +65,7 @@ class _ServedEvent(EventFolder):
         self.answer: Answer = {"said": ""}
 
     def read(self) -> tuple[list[Record], Plan]:
-        event_file, remarks = event_file_in(self.path), Remarks()
+        event_file, remarks = event_file_in(self.path), FolderNotices()
         self.folder.require_inside([Path(event_file.name)] if event_file else [])
         contents = self.folder.contents(remarks)
         remarks.require_readable()
@@ -129,19 +129,19 @@ def _as_number(text: str) -> int | str:
     return int(text) if re.fullmatch(r"\s*[0-9]{1,9}\s*", text) else text.strip()
 
 
-def _as_list(text: str, separator: str, convert: Callable[[str], Any] = plain_name) -> list[Any]:
+def _as_list(text: str, separator: str, convert: Callable[[str], Any] = normalise_name) -> list[Any]:
     """Split a field's text at the regular expression `separator`, and convert each non-empty item."""
     return [convert(item) for item in re.split(separator, text) if item.strip()]
 
 
-def form(overview: Overview, message: messages.FormName) -> Answer:
+def form(overview: Overview, message: messages.FormRequest) -> Answer:
     """Return the HTML of a form, filled in with the current values."""
     forms = {"event": _event_form, "player": _player_form, "pairing": _pairing_form, "bye": _bye_form}
     overview.require_plan()
     return {"markup": forms[message.kind](overview, message)}
 
 
-def _event_form(overview: Overview, message: messages.FormName) -> str:
+def _event_form(overview: Overview, message: messages.FormRequest) -> str:
     plan, event = overview.stated, overview.event
     return region(
         "event_form",
@@ -159,19 +159,19 @@ def _event_form(overview: Overview, message: messages.FormName) -> str:
     )
 
 
-def _player_form(overview: Overview, message: messages.FormName) -> str:
+def _player_form(overview: Overview, message: messages.FormRequest) -> str:
     entrant = overview.stated.entrant(message.name)
     return region("player_form", own=entrant or Entrant(""), seen=_version_of_entry(entrant))
 
 
-def _pairing_form(overview: Overview, message: messages.FormName) -> str:
+def _pairing_form(overview: Overview, message: messages.FormRequest) -> str:
     table = _find_table(overview.event, message.table)
     others = round_changes.players_for_exchange(overview.event, table)
     stored = overview.place_of(table.main) if table.records else None
     return region("pairing_form", game=table, seen=message.table, stored=stored, others=others)
 
 
-def _bye_form(overview: Overview, message: messages.FormName) -> str:
+def _bye_form(overview: Overview, message: messages.FormRequest) -> str:
     event, round = overview.event, message.round
     return region(
         "bye_form",
@@ -208,7 +208,7 @@ def set_event(overview: Overview, message: messages.EventForm) -> Answer:
 
 def _settings(message: messages.EventForm, stated: Plan) -> dict[str, Any]:
     """Return the form's settings as keys and values of event.yaml."""
-    texts = {name: plain_name(getattr(message, name)) for name in ("title", "date", "place", "arbiter")}
+    texts = {name: normalise_name(getattr(message, name)) for name in ("title", "date", "place", "arbiter")}
     settings: dict[str, Any] = texts | {"system": message.system, "language": message.language}
     settings |= {"rounds": _as_number(message.rounds), "tiebreaks": message.tiebreaks}
     settings |= {"bye": message.bye, "withdrawals": message.withdrawals}
@@ -221,8 +221,10 @@ def _settings(message: messages.EventForm, stated: Plan) -> dict[str, Any]:
 
 def _approval_form(message: messages.EventForm) -> str:
     """Read the typed names and the uploaded entry list, and return the form on which the director approves them."""
-    sources = [Source("the names.txt", message.names.encode(errors="replace"), Options(encoding="utf-8"))]
-    sources += [Source(message.entries.name, message.entries.content, Options())] if message.entries else []
+    sources = [Source("the names.txt", message.names.encode(errors="replace"), ReadOptions(encoding="utf-8"))]
+    sources += (
+        [Source(message.entries.name, message.entries.content, ReadOptions())] if message.entries else []
+    )
     with collected_notes() as notes:
         lists = [read_player_list(source) for source in sources if source.data.strip()]
     players = [player for player_list in lists for player in player_list.players]
@@ -236,10 +238,10 @@ def _approval_form(message: messages.EventForm) -> str:
 
 def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
     """Add, change or remove a player. `message.listed` is the player's present name, and is empty for a new player."""
-    name, categories = plain_name(message.name), _as_list(message.category, ",")
+    name, categories = normalise_name(message.name), _as_list(message.category, ",")
     values = {
         "rating": _as_number(message.rating),
-        "club": plain_name(message.club),
+        "club": normalise_name(message.club),
         "category": categories[0] if len(categories) == 1 else categories,
         "also": _as_list(message.also, ";"),
         "until": _as_number(message.last),
@@ -271,7 +273,7 @@ def rename(overview: Overview, message: messages.Renaming) -> Answer:
     return answer
 
 
-def pair(overview: Overview, message: messages.Pairing) -> Answer:
+def pair(overview: Overview, message: messages.PairRequest) -> Answer:
     description = "Pairing of all rounds" if message.all else f"Pairing of round {overview.next_round}"
     with _changing(overview, description) as (change, answer):
         first, *later = pair_rounds(change, message.all)
@@ -321,7 +323,7 @@ def set_bye(overview: Overview, message: messages.ByeForm) -> Answer:
     return answer
 
 
-def paper(overview: Overview, message: messages.Paper) -> Answer:
+def printout(overview: Overview, message: messages.PrintoutRequest) -> Answer:
     """Return a printout as a download: the report after a round, the pairings for the wall, or a round's scoresheets.
 
     If `message.round` is empty, the report and the pairings cover all the rounds.

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast, get_args
 
-from abandekit.drawing.lines import Line, Step, main_line
+from abandekit.drawing.lines import ReplayLine, ReplayStep, replay_main_line
 from abandekit.drawing.scene import Scene
 from abandekit.formats.documents.mapping import game_value
-from abandekit.notation.comments import with_shape, with_words
+from abandekit.notation.comments import with_editable_text, with_shape
 from abandekit.notation.moves import Move, parse_move
-from abandekit.pages.stepping import STEPS, ply_id, step_targets
+from abandekit.pages.stepping import NAVIGATION_ACTIONS, navigation_targets, ply_id
 from abandekit.records import tree
 from abandekit.records.computed import has_computed_heading, without_stale_notes
 from abandekit.records.origin import PlyPath
@@ -68,11 +68,11 @@ class EditorState:
     complaint: str = ""
 
     @cached_property
-    def line(self) -> Line:
-        return main_line(self.record)
+    def line(self) -> ReplayLine:
+        return replay_main_line(self.record)
 
     @cached_property
-    def steps(self) -> dict[PlyPath, Step]:
+    def steps(self) -> dict[PlyPath, ReplayStep]:
         return {step.path: step for step in self.line.all_steps()}
 
     @property
@@ -249,8 +249,8 @@ def _go(editor: EditorState, action: Action) -> EditorState:
     """Select the ply whose id is `action.value`, such as `ply-7`, or take a step such as `back` or `last`."""
     if editor.trial and action.value == "back":
         return _take_back(editor)
-    targets = step_targets(editor.line, past_faults=True)
-    if action.value in STEPS:
+    targets = navigation_targets(editor.line, include_unplayed=True)
+    if action.value in NAVIGATION_ACTIONS:
         return _select(editor, targets[editor.at][action.value])
     return _select(editor, {ply_id(path): path for path in targets}.get(action.value, editor.at))
 
@@ -481,7 +481,7 @@ _ACTIONS: dict[str, Callable[[EditorState, Action], EditorState]] = {
     "finish": _type,
     "tag": lambda editor, action: _with_tag(editor, action.name, action.value),
     "comment": lambda editor, action: _with_comment(
-        editor, lambda comment: with_words(comment, action.value)
+        editor, lambda comment: with_editable_text(comment, action.value)
     ),
     "mark": _mark,
     "delete": _delete,

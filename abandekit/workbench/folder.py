@@ -25,22 +25,22 @@ from abandekit.formats.folders import (
     usual_name,
 )
 from abandekit.formats.packed import files_in
-from abandekit.formats.plan import Plan, WrongEntry, plan_for
+from abandekit.formats.plan import Plan, WrongEntry, find_plan
 from abandekit.formats.player_list import lists_players
 from abandekit.formats.reading import FileReader, read, records_in
 from abandekit.formats.source import Source, load
 from abandekit.records.bookmarks import Bookmark, bookmark_of, find_again
 from abandekit.records.bookmarks import digest_of as digest_of
 from abandekit.records.bookmarks import version_of as version_of
-from abandekit.records.origin import Options
-from abandekit.records.record import Record, pairing
+from abandekit.records.origin import ReadOptions
+from abandekit.records.record import Record, players_title
 from abandekit.storing.changes import Splice, TextFile
 from abandekit.storing.removal import remove_game
 from abandekit.storing.saving import save_edits
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
 from abandekit.support.errors import AbandekitError, HoldsNoGame, ReadError, WriteError
-from abandekit.support.files import Replacement, back_up, locked, replace_all, set_aside
+from abandekit.support.files import Replacement, back_up, delete_with_backup, locked, replace_all
 from abandekit.support.notes import Note, note, sending_notes_to
 from abandekit.workbench.capabilities import INSTALLED, Capabilities, explaining_missing_lxml
 from abandekit.workbench.history import History, Snapshot, snapshot_of
@@ -84,7 +84,7 @@ class Conflict(AbandekitError):
         self.theirs = theirs
 
 
-class Remarks:
+class FolderNotices:
     """Collects the notes and errors that come up while the folder is read.
 
     Each is kept with the name of the file that it is about. A note has an empty name.
@@ -162,7 +162,7 @@ class Folder:
         known, _ = find_files(str(self.root))
         return list(filter(self._is_file_inside, known))
 
-    def contents(self, remarks: Remarks) -> tuple[list[Record], Plan]:
+    def contents(self, remarks: FolderNotices) -> tuple[list[Record], Plan]:
         """Return all the games, and the plan that event.yaml states. Notes and errors are added to `remarks`.
 
         If event.yaml has an error, the plan is empty.
@@ -177,7 +177,7 @@ class Folder:
                 if not self._is_file_inside(file):
                     note(f"{file} was not read, because it is not an ordinary file inside the folder")
                     continue
-                reader = FileReader([file], Options(), remarks.add_error)
+                reader = FileReader([file], ReadOptions(), remarks.add_error)
                 try:
                     with explaining_missing_lxml():
                         records += reader.records()
@@ -185,7 +185,7 @@ class Folder:
                     remarks.add_error(file, error)
                 event_files += reader.event_files
         try:
-            return records, plan_for([], event_files)
+            return records, find_plan([], event_files)
         except ReadError as error:
             remarks.add_error(event_files[-1].name, error)
             return records, Plan()
@@ -211,7 +211,7 @@ class Folder:
             path = self._create(names, _as_agn(record_of(request.game)))
             saved, before = self.find(Stored(file=path.name, index=1)), {path: None}
         if before:
-            text = f"Edits of {pairing(saved.record) or 'a game'} in {saved.stored.file}"
+            text = f"Edits of {players_title(saved.record) or 'a game'} in {saved.stored.file}"
             self.history.add(text, before, request.draft)
         if request.draft and not request.stored:
             self._drafts[request.draft] = saved.stored
@@ -264,7 +264,7 @@ class Folder:
                 self._require_editable([record])
             remove_game(record)
         return self.history.add(
-            f"Removal of {pairing(record) or 'a game'} from {stored.file}", before
+            f"Removal of {players_title(record) or 'a game'} from {stored.file}", before
         ), record
 
     def remove_file(self, name: str) -> int:
@@ -272,7 +272,7 @@ class Folder:
         path = self._on_disk(name)
         with locked([path]):
             before = snapshot_of(path)
-            set_aside(path)
+            delete_with_backup(path)
         return self.history.add(f"Removal of {self.relative(str(path))}", before)
 
     def require_inside(self, paths: Iterable[Path]) -> None:
@@ -322,14 +322,14 @@ class Folder:
             path = self._create(chain([name], numbered), upload.content)
             before[path] = None
             if old:
-                set_aside(old)
+                delete_with_backup(old)
         file = self.relative(str(path))
         text = f"Replacement of {replaces} by a new {file}" if old else f"Addition of {file}"
         existing_file = name if upload.name and not old and name != file else ""
         return AddedFile(file, games, self.history.add(text, before), existing_file)
 
     def _text_file(self, name: str) -> tuple[TextFile, str]:
-        source = load(str(self._on_disk(name)), Options())
+        source = load(str(self._on_disk(name)), ReadOptions())
         if is_packed(source) or not detect(source).is_text or len(source.data) > limits.GAME.most:
             raise AbandekitError(
                 f"{name} cannot be edited here, because it is a workbook, is packed, or is too large; "
@@ -386,7 +386,7 @@ def _checked_upload(upload: Upload) -> tuple[str, list[Record]]:
     """
     name = re.sub(r"[^\w .,()+-]", "_", PureWindowsPath(upload.name).name)
     name = name.strip(" .")[-100:].lstrip(" ._") or "pasted"
-    source = Source(name, upload.content, Options())
+    source = Source(name, upload.content, ReadOptions())
     records = [record for file in files_in(source) for record in records_in(file)]
     if is_event_file(source):
         return EVENT_FILE, []

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from abandekit.support.errors import AbandekitError
-from abandekit.support.files import Replacement, locked, replace_all, set_aside
+from abandekit.support.files import Replacement, delete_with_backup, locked, replace_all
 from abandekit.support.limits import MIB
 
 MOST_CHANGES = 100
@@ -69,6 +69,6 @@ class History:
             )
             for path in wanted:
                 if wanted[path] is None:
-                    set_aside(path)
+                    delete_with_backup(path)
         change.is_undone = not change.is_undone
         return change

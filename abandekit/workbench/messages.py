@@ -79,7 +79,7 @@ class ActionRequest(Payload):
     action: Action
 
 
-class Looking(Payload):
+class FolderRequest(Payload):
     """Asks for the folder's page. `stamp` is the result of `Folder.stamp` that the page received last."""
 
     stamp: Text = ""
@@ -156,7 +156,7 @@ class Renaming(Payload):
     new: Text
 
 
-class FormName(Payload):
+class FormRequest(Payload):
     """Asks for a form. A player's form needs `name`, a pairing's needs `table`, and the form for byes needs `round`."""
 
     kind: Literal["event", "player", "pairing", "bye"]
@@ -222,7 +222,7 @@ class Exchange(Form):
     other: Text
 
 
-class Pairing(Payload):
+class PairRequest(Payload):
     all: bool = False
 
 
@@ -240,7 +240,7 @@ class ByeForm(RoundForm):
     kind: Text
 
 
-class Paper(Payload):
+class PrintoutRequest(Payload):
     what: Literal["list", "scoresheets", "report"]
     format: Literal["pdf", "html", "xlsx", "csv", "trf"]
     round: Text = ""

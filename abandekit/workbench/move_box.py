@@ -7,7 +7,7 @@ therefore always give the same result.
 import re
 from typing import NamedTuple
 
-from abandekit.formats.agn.builder import Context
+from abandekit.formats.agn.builder import ReadingContext
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.reader import read_moves
 from abandekit.formats.agn.writer import move_word
@@ -78,7 +78,7 @@ def _read(text: str, game: Record, played: int, in_variation: bool) -> Typed | _
     given = [(name, game.tags[name]) for name in _START_TAGS if name in game.tags]
     tokens = list(lex(whole))
     # A text with tags is a whole game, so its board and starting position must not come from the open game.
-    context = Context(Defaults(), [] if any(token.type == "TAG" for token in tokens) else given)
+    context = ReadingContext(Defaults(), [] if any(token.type == "TAG" for token in tokens) else given)
     record, _ = read_moves(whole, context, lambda offset, length: Location(start=offset))
     problems = [problem for problem in record.problems if _stops_typing(problem)]
     # The reader ignores some stray words, such as a table's title. In the move box, all of them are errors.

@@ -7,9 +7,9 @@ from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from abandekit.drawing.headings import outcome_of
+from abandekit.drawing.headings import summarise_result
 from abandekit.formats.folders import is_event_name
-from abandekit.pages.publishing import edition_in
+from abandekit.pages.publishing import read_site_options
 from abandekit.pages.site import event_stamp
 from abandekit.records.record import Record
 from abandekit.rules.variants import find_variant
@@ -25,10 +25,10 @@ from abandekit.tournament.state import state_of
 from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.workbench.entry import variant_tags
-from abandekit.workbench.folder import SITE, Folder, Remarks, digest_of, version_of
-from abandekit.workbench.messages import Looking
+from abandekit.workbench.folder import SITE, Folder, FolderNotices, digest_of, version_of
+from abandekit.workbench.messages import FolderRequest
 from abandekit.workbench.regions import region, sentence
-from abandekit.workbench.view import verdict_on
+from abandekit.workbench.view import status_of
 
 # The page offers at most this many records as a game's second scoresheet.
 MOST_SHEETS = 50
@@ -76,12 +76,12 @@ class Overview:
     """
 
     def __init__(self, folder: Folder) -> None:
-        self.folder, self.stamp, self.remarks = folder, folder.stamp(), Remarks()
+        self.folder, self.stamp, self.remarks = folder, folder.stamp(), FolderNotices()
         self.records, self.stated = folder.contents(self.remarks)
         for record in self.records:
             record.origin = record.origin._replace(file=folder.relative(record.origin.file))
         self.event = state_of(self.records, self.stated)
-        for file in self.event.notes_files:
+        for file in self.event.files_without_games:
             self.remarks.said.append((file, "no game found"))
         self.ranking = rank(self.event)
         left_out = {id(item.record): item for item in find_left_out(self.event)}
@@ -117,7 +117,7 @@ class Overview:
     def _event_stamp(self) -> str:
         return event_stamp(self.event)
 
-    def view(self, wanted: Looking) -> dict[str, Any]:
+    def view(self, wanted: FolderRequest) -> dict[str, Any]:
         """Return the `FolderView` that static/types.d.ts describes. `wanted` has the user's search and chosen round."""
         folder, event, stated = self.folder, self.event, self.stated
         remarks = [
@@ -126,7 +126,7 @@ class Overview:
         warnings = [(text, event.guess.name_changes.get(text, [])) for text in self.ranking.warnings]
         played = sorted({table.round for table in event.past_tables if table.round})
         rounds = [str(round.name or round.number) for round in played]
-        after, site = wanted.after if wanted.after in rounds else "", edition_in(folder.root / SITE)
+        after, site = wanted.after if wanted.after in rounds else "", read_site_options(folder.root / SITE)
         states = Counter(row.state for row in self.rows)
         names = sorted(entrant.name for entrant in event.plan.players)
         entrants = [entrant for entrant in event.plan.players if stated.entrant(entrant.name)]
@@ -156,7 +156,7 @@ class Overview:
         rounds = {"next_round": self.next_round, "take_back": last_round_to_take_back(self.event)}
         return region("round", ranking=self.ranking, version_of=version_of_table, **rounds)
 
-    def _search(self, wanted: Looking) -> list[GameRow]:
+    def _search(self, wanted: FolderRequest) -> list[GameRow]:
         """Return the rows that contain the search text. If no row does, return those that contain each of its words."""
         rows = [row for row in self.rows if not wanted.only_faulty or row.state != "valid"]
         if not (search := " ".join(words(wanted.search))):
@@ -184,7 +184,7 @@ class Overview:
         for source, is_same_game in find_second_sheets(self.event, record, place)[:MOST_SHEETS]:
             file, index = source.place
             name = f"{_players_text(source.record)} ({file}, game {index})"
-            sheets.append({"name": name, "stored": self.place_of(source), "is_twin": is_same_game})
+            sheets.append({"name": name, "stored": self.place_of(source), "is_same_pairing": is_same_game})
         table = self.event.find_table(place)
         why = why_not_counted(table) if table else ""
         # The page already lists an invalid game's errors, so they are not repeated here.
@@ -197,14 +197,14 @@ def _players_text(record: Record) -> str:
 
 def _make_row(source: EventRecord, table: Table, left_out: LeftOut | None, has_rounds: bool) -> GameRow:
     record, report = source.record, source.report
-    state = verdict_on(record, report)
+    state = status_of(record, report)
     remark = next((problem.message for problem in report.problems), "") if state != "valid" else ""
     if left_out:
         remark = left_out.why if table.counts else f"Not counted: {left_out.why}"
         if state == "valid" and left_out.needs_attention:
             state = "doubtful"
     section = str(table.round or "Without a round") if has_rounds else "Games"
-    return GameRow(source, section, str(outcome_of(record, report)), state, remark)
+    return GameRow(source, section, str(summarise_result(record, report)), state, remark)
 
 
 def _standings_tables(ranking: Ranking) -> list[dict[str, Any]]:

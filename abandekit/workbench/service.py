@@ -20,22 +20,22 @@ from pydantic import ValidationError
 
 from abandekit.analysis.analyse import analyse
 from abandekit.analysis.findings import game_lines
-from abandekit.drawing.lines import main_line
-from abandekit.drawing.scene import Scene, Style
+from abandekit.drawing.lines import replay_main_line
+from abandekit.drawing.scene import DiagramStyle, Scene
 from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
 from abandekit.formats.documents.mapping import game_value
-from abandekit.formats.plan import plan_at
+from abandekit.formats.plan import load_plan
 from abandekit.formats.reading import read
-from abandekit.pages.board_kit import BoardKit
-from abandekit.pages.publishing import edition_in, publish_event
+from abandekit.pages.board_frames import FrameBuilder
+from abandekit.pages.publishing import publish_event, read_site_options
 from abandekit.pages.rendering import Progress, render
-from abandekit.pages.site import Edition
+from abandekit.pages.site import SiteOptions
 from abandekit.pages.stepping import ply_id
 from abandekit.records.excerpts import as_main_line
-from abandekit.records.record import Record, pairing
+from abandekit.records.record import Record, players_title
 from abandekit.repair.findings import Candidate, percent
-from abandekit.repair.suggestions import differences, suggest_repairs
+from abandekit.repair.suggestions import find_differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
 from abandekit.rules.variants import start
 from abandekit.storing.writing import write_to
@@ -110,10 +110,10 @@ class Service:
         """Return the event's language, which is used for downloads and for the notes of an analysis."""
         # The folder's page already shows any error in event.yaml.
         with suppress(ReadError):
-            return plan_at(self.folder.root).language or None
+            return load_plan(self.folder.root).language or None
         return None
 
-    def look(self, request: messages.Looking) -> Answer | None:
+    def look(self, request: messages.FolderRequest) -> Answer | None:
         """Return the folder's page, or None if no file has changed since the page last asked."""
         overview = self.overview()
         if overview.stamp == request.stamp:
@@ -188,11 +188,11 @@ class Service:
         feedback = f"This format cannot store everything. The download lacks {listed(lost)}." if lost else ""
         return download(words, extension, stream.getvalue()) | {"said": feedback}
 
-    def printout(self, request: messages.Paper) -> Answer:
+    def printout(self, request: messages.PrintoutRequest) -> Answer:
         """Return a pairing list, the scoresheets of a round, or the event's report."""
         if request.format == "pdf" and not self.capabilities.can_typeset:
             return self.printout(request.model_copy(update={"format": "html"})) | {"is_to_print": True}
-        return directing.paper(self.overview(), request)
+        return directing.printout(self.overview(), request)
 
     def add(self, upload: messages.Upload) -> Answer:
         """Add a file to the folder. If it contains a single game, `address` lets the page open that game."""
@@ -214,7 +214,7 @@ class Service:
 
     def remove_game(self, stored: messages.Stored) -> Answer:
         change, record = self.folder.remove_game(stored)
-        return {"said": f"{pairing(record) or 'The game'} is removed from the event.", "change": change}
+        return {"said": f"{players_title(record) or 'The game'} is removed from the event.", "change": change}
 
     def remove_file(self, request: messages.FileName) -> Answer:
         change = self.folder.remove_file(request.file)
@@ -253,7 +253,7 @@ class Service:
         analysis = analyse(record_of(game), progress=self.progress, language=self._language())
         lines = zip_longest(game_lines(analysis), [mistake.ply for mistake in analysis.mistakes])
         return {
-            "graph": graph_region(main_line(analysis.record)),
+            "graph": graph_region(replay_main_line(analysis.record)),
             "mistakes": region("mistakes", lines=lines),
             "game": game_value(analysis.record),
         }
@@ -263,7 +263,7 @@ class Service:
         position = start(request.board, position=request.position)
         analysis = analyse(position, seconds=self.capabilities.seconds_per_position, progress=self.progress)
         best = list(analysis.moves.items())[:BEST_MOVES_SHOWN]
-        points = BoardKit([Scene(position)], Style()).view.at
+        points = FrameBuilder([Scene(position)], DiagramStyle()).view.at
         cells_of_moves = [position.parse_move(move).cells for move, _ in best]
         # A pass is not drawn. None takes its place, so that the later moves keep their numbers.
         lines = [(points[cells[0]], points[cells[-1]]) if cells else None for cells in cells_of_moves]
@@ -277,7 +277,7 @@ class Service:
         """Publish the event's site. A setting that event.yaml does not state stays as it was last published."""
         overview, site = self.overview(), self.folder.site()
         overview.remarks.require_readable()
-        plan, last = overview.stated, edition_in(site) or Edition()
+        plan, last = overview.stated, read_site_options(site) or SiteOptions()
         edition = last._replace(
             title=None if plan.title else last.title,
             tiebreaks=None if plan.tiebreaks is not None else last.tiebreaks,
@@ -298,7 +298,7 @@ def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Serv
 
 
 CALLS = {
-    "look": Call(Service.look, messages.Looking),
+    "look": Call(Service.look, messages.FolderRequest),
     "watch": Call(Service.watch, messages.GameRequest),
     "act": Call(Service.act, messages.ActionRequest),
     "download": Call(Service.download, messages.DownloadRequest),
@@ -308,13 +308,13 @@ CALLS = {
     "remove_game": Call(Service.remove_game, messages.Stored, writes=True),
     "remove_file": Call(Service.remove_file, messages.FileName, writes=True),
     "rename": Call(_on_the_event(directing.rename), messages.Renaming, writes=True),
-    "form": Call(_on_the_event(directing.form), messages.FormName),
-    "printout": Call(Service.printout, messages.Paper),
+    "form": Call(_on_the_event(directing.form), messages.FormRequest),
+    "printout": Call(Service.printout, messages.PrintoutRequest),
     "set_event": Call(_on_the_event(directing.set_event), messages.EventForm, writes=True),
     "set_player": Call(_on_the_event(directing.set_player), messages.PlayerForm, writes=True),
     "set_result": Call(_on_the_event(directing.set_result), messages.ResultForm, writes=True),
     "exchange": Call(_on_the_event(directing.exchange), messages.Exchange, writes=True),
-    "pair": Call(_on_the_event(directing.pair), messages.Pairing, writes=True),
+    "pair": Call(_on_the_event(directing.pair), messages.PairRequest, writes=True),
     "take_back_round": Call(_on_the_event(directing.take_back_round), messages.RoundForm, writes=True),
     "add_game": Call(_on_the_event(directing.add_game), messages.NewGame, writes=True),
     "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
@@ -350,7 +350,7 @@ def _action_for(candidate: Candidate) -> Answer:
 def _side_by_side(ours: Record, theirs: Record) -> list[_ComparisonRow]:
     """Return the main lines of two games as rows. A row has one move of each game, or one stretch that differs."""
     our_moves, their_moves = ours.moves, theirs.moves
-    remaining = differences(our_moves, their_moves)
+    remaining = find_differences(our_moves, their_moves)
     rows, here, there = [], 0, 0
     while here < len(our_moves) or there < len(their_moves):
         differs = bool(remaining) and (remaining[0].at, remaining[0].other_at) == (here, there)

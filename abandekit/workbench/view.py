@@ -3,14 +3,14 @@
 from collections.abc import Container
 from typing import Any, Literal
 
-from abandekit.drawing.headings import outcome_of
-from abandekit.drawing.lines import Line
-from abandekit.drawing.scene import Style
+from abandekit.drawing.headings import summarise_result
+from abandekit.drawing.lines import ReplayLine
+from abandekit.drawing.scene import DiagramStyle
 from abandekit.formats.agn.writer import line_text
-from abandekit.notation.comments import words_of
+from abandekit.notation.comments import editable_text
 from abandekit.notation.moves import PASS, parse_move
-from abandekit.pages.board_kit import BoardKit
-from abandekit.pages.graph import graph_of
+from abandekit.pages.board_frames import FrameBuilder
+from abandekit.pages.graph import lead_graph
 from abandekit.pages.stepping import ply_id
 from abandekit.records import tree
 from abandekit.records.problem import Problem
@@ -34,7 +34,7 @@ _EFFECTS = {
 _EARLY_STOP = {"unfinished", "score-mismatch"}
 
 
-def verdict_on(record: Record, report: Report) -> Literal["valid", "doubtful", "invalid"]:
+def status_of(record: Record, report: Report) -> Literal["valid", "doubtful", "invalid"]:
     """Return the status that the page shows for a game. `report` is the result of validating the game.
 
     A game is doubtful if it is valid but has warnings, unless an arbiter's ruling covers all those warnings.
@@ -50,12 +50,12 @@ def view_of(editor: EditorState) -> dict[str, Any]:
     """Return everything that the page shows of the game. `View` in static/types.d.ts describes the result."""
     record, scene, report = editor.record, editor.scene, validate(editor.record)
     variant, ply = variant_of(record.tags), tree.ply_at(record, editor.at)
-    kit = BoardKit([scene], Style())
+    kit = FrameBuilder([scene], DiagramStyle())
     frame = kit.frame(scene)
     drawn = kit.as_dict()
     fields = {name: "" if value == "*" else value for name, value in record.tags.items()}
     fields |= {"variant": " ".join(variant_names(record.tags)), "mark": ply.mark if ply else ""}
-    fields["comment"] = words_of(ply.comment if ply else record.comment)
+    fields["comment"] = editable_text(ply.comment if ply else record.comment)
     slot = first_slot(record.tags) + editor.played
     # The engine can analyse only some variants.
     start = editor.line.start if bitboards_of(variant) else None
@@ -75,7 +75,7 @@ def view_of(editor: EditorState) -> dict[str, Any]:
         "ply": ply_id(editor.at),
         "replaced": ply_id(tree.shifted(editor.at, 1)) if editor.way == "next" else "",
         "fields": fields,
-        "state": verdict_on(record, report),
+        "state": status_of(record, report),
         "may_have_a_slip": may_have_a_slip(record, report),
         "play": play,
         "question": question if editor.is_trying and editor.legal else None,
@@ -107,7 +107,7 @@ def _status(editor: EditorState, report: Report) -> str:
     scene = editor.scene
     if scene.position.over and not scene.reason:
         return f"{scene.state} {scene.position.score}"
-    outcome = "" if editor.record.plies or editor.trial else str(outcome_of(editor.record, report))
+    outcome = "" if editor.record.plies or editor.trial else str(summarise_result(editor.record, report))
     return scene.reason or outcome or scene.state
 
 
@@ -163,10 +163,10 @@ def _click_help(editor: EditorState, slot: int) -> str:
     return "Click a dot to place a piece, or a ringed stack and then its target to capture."
 
 
-def graph_region(line: Line) -> str:
+def graph_region(line: ReplayLine) -> str:
     """Return the graph of the leads that an analysis has written into the main line's comments, or '' if none."""
     has_leads = line.start and any(step.notes.lead is not None for step in line.steps)
-    return region("leads", leads=graph_of(line)) if has_leads else ""
+    return region("leads", leads=lead_graph(line)) if has_leads else ""
 
 
 def problems_region(

@@ -5,7 +5,7 @@ import pytest
 
 from abandekit.formats import workers
 from abandekit.formats.source import Source
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from tests.support import DATA, run, run_json
 
 EXPECTED = {
@@ -133,7 +133,7 @@ def test_workers_give_the_same_output_within_one_file(format, workspace, monkeyp
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", ["BM Grün - Ñ\nd4", "MZ {€} d4", '[White "é"] d4 {\x1a}', "d4 {½ – ß}"])
 def test_the_encoding_is_detected_whatever_the_text_looks_like(text, encoding):
-    assert Source("a.agn", text.encode(encoding), Options()).text() == text
+    assert Source("a.agn", text.encode(encoding), ReadOptions()).text() == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

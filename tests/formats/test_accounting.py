@@ -14,7 +14,7 @@ import abandekit
 from abandekit.formats.agn import reader
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.support import limits
 from tests.formats.test_mutations import mutated
 from tests.support import DATA, RECORDS, RULEBOOK, ods, one
@@ -138,7 +138,7 @@ TEXTS = [
 def seen(data, format):
     """Return the records with their problem codes, or None if the file is refused."""
     try:
-        records = list(records_in(Source("file", data, Options(format, "utf-8"))))
+        records = list(records_in(Source("file", data, ReadOptions(format, "utf-8"))))
     except abandekit.ReadError:
         return None
     return [(record, [problem.code for problem in abandekit.validate(record).problems]) for record in records]

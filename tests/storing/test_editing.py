@@ -16,7 +16,7 @@ from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
 from abandekit.formats.spreadsheets import ods as ods_reader
 from abandekit.formats.spreadsheets import xlsx
-from abandekit.records.origin import Options
+from abandekit.records.origin import ReadOptions
 from abandekit.storing.changes import RecordChange
 from abandekit.storing.editing import edited_file
 from tests.formats.test_accounting import ods_of, xlsx_of
@@ -127,7 +127,7 @@ def random_edit(rng, record):
 
 
 def records_of(name, data):
-    return list(records_in(Source(name, data, Options())))
+    return list(records_in(Source(name, data, ReadOptions())))
 
 
 def edits(name, data, index, count):
@@ -137,7 +137,7 @@ def edits(name, data, index, count):
         records = records_of(name, data)
         old = records[index]
         records[index] = random_edit(rng, old)
-        edited = edited_file(Source(name, data, Options()), [RecordChange(old, records[index])])
+        edited = edited_file(Source(name, data, ReadOptions()), [RecordChange(old, records[index])])
         again = records_of(name, edited)
         assert again == records and not again[index].problems, edited
         yield RecordChange(old, records[index]), edited
@@ -171,7 +171,7 @@ def test_replacing_a_move_changes_only_that_moves_characters():
         old = records_of(name, text.encode())[1]
         new = replace(old, plies=(*old.plies[:5], Ply(MOVES[0]), *old.plies[6:]))
         assert (
-            edited_file(Source(name, text.encode(), Options()), [RecordChange(old, new)])
+            edited_file(Source(name, text.encode(), ReadOptions()), [RecordChange(old, new)])
             == text.replace("b2", "e3").encode()
         )
 
@@ -223,7 +223,7 @@ def test_a_repeated_cell_of_an_ods_is_split():
     change = RecordChange(
         records[1], replace(records[1], tags=records[1].tags | {"White": "B  C", "Round": "2"})
     )
-    assert records_of("a.ods", edited_file(Source("a.ods", data, Options()), [change])) == [
+    assert records_of("a.ods", edited_file(Source("a.ods", data, ReadOptions()), [change])) == [
         records[0],
         change.new,
         records[2],
@@ -253,7 +253,7 @@ def test_a_repeated_cell_of_an_ods_is_split():
 )
 def test_moves_are_added_and_removed_so_that_the_numbers_fit(written, wanted):
     (old,) = records_of("a.agn", written.encode())
-    edited = edited_file(Source("a.agn", written.encode(), Options()), [RecordChange(old, one(wanted))])
+    edited = edited_file(Source("a.agn", written.encode(), ReadOptions()), [RecordChange(old, one(wanted))])
     assert edited.decode() == wanted
 
 
@@ -261,13 +261,13 @@ def test_moves_are_added_and_removed_so_that_the_numbers_fit(written, wanted):
     ("comment", "wanted"), [("good but slow", "d4 {good} {but} {slow}"), ("good fast", "d4 {good} {fast}")]
 )
 def test_only_the_changed_part_of_a_comment_is_rewritten(comment, wanted):
-    source = Source("a.agn", b"d4 {good} {slow}", Options())
+    source = Source("a.agn", b"d4 {good} {slow}", ReadOptions())
     (old,) = records_in(source)
     assert edited_file(source, [RecordChange(old, old.with_comment(1, comment))]).decode() == wanted
 
 
 def test_a_file_with_mixed_line_ends_keeps_each_of_them():
-    source = Source("a.agn", "\ufeffd4\r\n1. d5\re4\n2. c3\r\nb2\n".encode("utf-16-be"), Options())
+    source = Source("a.agn", "\ufeffd4\r\n1. d5\re4\n2. c3\r\nb2\n".encode("utf-16-be"), ReadOptions())
     (old,) = records_in(source)
     edited = edited_file(source, [RecordChange(old, old.with_mark(4, "!"))])
     assert edited == "\ufeffd4\r\n1. d5\re4\n2. c3!\r\nb2\n".encode("utf-16-be")
@@ -276,7 +276,7 @@ def test_a_file_with_mixed_line_ends_keeps_each_of_them():
 def test_a_file_that_has_changed_meanwhile_is_not_edited():
     (old,) = records_of("a.json", json.dumps({"moves": "d4"}).encode())
     with pytest.raises(abandekit.WriteError, match="has changed"):
-        edited_file(Source("a.json", b'{"moves": "c3"}', Options()), [RecordChange(old, one("d5"))])
+        edited_file(Source("a.json", b'{"moves": "c3"}', ReadOptions()), [RecordChange(old, one("d5"))])
 
 
 @pytest.mark.parametrize(
@@ -291,7 +291,7 @@ def test_moves_shift_between_the_cells_of_a_scoresheet(rows, wanted):
     head = "No.,White,Black\n,,d4\n"
     (old,) = records_of("a.csv", (head + rows).encode())
     edited = edited_file(
-        Source("a.csv", (head + rows).encode(), Options()), [RecordChange(old, one(head + wanted, "csv"))]
+        Source("a.csv", (head + rows).encode(), ReadOptions()), [RecordChange(old, one(head + wanted, "csv"))]
     )
     assert edited.decode() == head + wanted
 

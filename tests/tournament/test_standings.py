@@ -10,7 +10,7 @@ import pytest
 
 from abandekit import AbandekitError, Record, parse, read, standings
 from abandekit.formats.plan import Entrant, Plan
-from abandekit.support.names import look_alikes
+from abandekit.support.names import similar_name_pairs
 from abandekit.tournament.second_sheets import find_second_sheets
 from abandekit.tournament.state import state_of
 from tests.events import round_robin
@@ -213,7 +213,9 @@ def test_byes_are_past_tables_but_not_games():
     ],
 )
 def test_names_that_look_alike(other, alike):
-    assert bool(look_alikes(["North Harbour", other, "Club 10", "Club 11", "Club A", "Club B"])) == alike
+    assert (
+        bool(similar_name_pairs(["North Harbour", other, "Club 10", "Club 11", "Club A", "Club B"])) == alike
+    )
 
 
 def test_an_invalid_game_gives_exit_status_1_and_csv_has_no_formulas(workspace):

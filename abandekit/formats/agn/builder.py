@@ -20,7 +20,7 @@ from abandekit.formats.agn.syntax import (
 )
 from abandekit.formats.agn.tags import read_tags
 from abandekit.notation.moves import NULL, Move, unreadable
-from abandekit.notation.prose import hidden_fact, is_title
+from abandekit.notation.prose import is_title, mentioned_fact
 from abandekit.notation.tokens import MOVES, PROSE, Token, number_of, tokens_in, unescape
 from abandekit.records.record import MARKS, Ply, Record, Variation
 from abandekit.records.tags import Defaults, Pairs
@@ -98,7 +98,7 @@ class MoveNumberChecker:
         return WrongMoveNumber(message, number == expected + 1)
 
 
-class Context(NamedTuple):
+class ReadingContext(NamedTuple):
     """What the parser needs to know about a game besides its text.
 
     `defaults` gives the game and board for a record that names none. `tags` are tags from outside the text, such as
@@ -124,7 +124,7 @@ def written_game(text: str, allows_prose: bool) -> WrittenGame:
     return parse_game(in_playing_order(_tokens(text, allows_prose)), ProblemCollector())
 
 
-def build_record(text: str, context: Context, locate: LocateSpan) -> Record:
+def build_record(text: str, context: ReadingContext, locate: LocateSpan) -> Record:
     """Return the record for the text of one game. `locate` gives each problem its place in the file."""
     tokens = _tokens(text, context.allows_prose)
     problems = ProblemCollector()
@@ -176,7 +176,7 @@ def _report_outside_text(
     titles = _titles(game.head) if lines and is_table(tokens) else set()
     ignored = []
     for line in lines:
-        if fact := hidden_fact(line.text, is_title=line in titles):
+        if fact := mentioned_fact(line.text, is_title=line in titles):
             hint = "put moves and results into the game, and put remarks into {braces}"
             problems.error(line, f"this text outside the game contains {fact}: {quoted(line.text)}", hint)
         elif not is_game:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from abandekit.formats.agn.boundaries import end_of_game
-from abandekit.formats.agn.builder import Context, build_record, written_game
+from abandekit.formats.agn.builder import ReadingContext, build_record, written_game
 from abandekit.formats.agn.fast_path import read_clean_game
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.syntax import LocateSpan, Span, WrittenGame
@@ -147,13 +147,13 @@ def _read_with_full_parser(passage: Passage, defaults: Defaults, is_one_game: bo
         end = len(whole) if is_one_game else end_of_game(whole, passage.start, len(whole))
         game = passage.excerpt(end - passage.start)
         if any(token.type not in COMMENTS | {"HEADER"} for token in lex(game.text)):
-            record = build_record(game.text, Context(defaults), game.locate)
+            record = build_record(game.text, ReadingContext(defaults), game.locate)
             record.origin = Origin(TextPlace(game.text, game.locate))
             yield record
         passage = passage.moved_to(end)
 
 
-def read_moves(text: str, context: Context, locate: LocateSpan) -> tuple[Record, TextPlace]:
+def read_moves(text: str, context: ReadingContext, locate: LocateSpan) -> tuple[Record, TextPlace]:
     """Read one game from move text that is part of another format, and return its record and its `TextPlace`.
 
     If the text contains a second game, the record gets a problem that says so.

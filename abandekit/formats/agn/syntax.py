@@ -16,7 +16,7 @@ from lark import UnexpectedToken
 from abandekit.notation.grammar import parser
 from abandekit.notation.moves import misplaced_null, spells_null
 from abandekit.notation.tokens import CLAIMS, COMMENTS, MOVES, PROSE, Token
-from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
+from abandekit.records.problem import MAX_READING_PROBLEMS, Location, Problem, in_file_order
 from abandekit.support import limits
 from abandekit.support.wording import quoted
 
@@ -123,7 +123,7 @@ class ProblemCollector:
     def located(self, locate: LocateSpan) -> tuple[Problem, ...]:
         """Return the problems that are worth showing, in the order of the text, with their locations filled in.
 
-        Only about `MOST_OF_A_KIND` errors and as many warnings are returned.
+        Only about `MAX_READING_PROBLEMS` errors and as many warnings are returned.
         """
         errors, numbers, others = [], [], []
         for where, problem in sorted(self.found, key=lambda entry: entry[0].start):
@@ -134,10 +134,12 @@ class ProblemCollector:
             else:
                 others.append((where, problem))
         # Unreadable text usually upsets the move numbers too, so wrong numbers are shown only if there is no error.
-        shown = (errors or numbers)[:MOST_OF_A_KIND] + others[:MOST_OF_A_KIND]
+        shown = (errors or numbers)[:MAX_READING_PROBLEMS] + others[:MAX_READING_PROBLEMS]
         # An error without a move means that text was lost, and the writers refuse such a record. So one such
         # error is kept even beyond the limit.
-        shown += [(where, problem) for where, problem in errors[MOST_OF_A_KIND:] if problem.move is None][:1]
+        shown += [
+            (where, problem) for where, problem in errors[MAX_READING_PROBLEMS:] if problem.move is None
+        ][:1]
         located = (replace(problem, location=locate(at.start, at.end - at.start)) for at, problem in shown)
         return tuple(in_file_order(located))
 

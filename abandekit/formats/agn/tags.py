@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from abandekit.formats.agn.syntax import ProblemCollector, Span, WrittenGame, WrittenTag, tag_given_twice
 from abandekit.notation.grammar import heading_name, terminal
-from abandekit.notation.prose import hidden_move, is_name_of_a_cell
+from abandekit.notation.prose import is_name_of_a_cell, mentioned_move
 from abandekit.notation.results import claims_in
 from abandekit.notation.tokens import CLAIMS, Token, unescape
 from abandekit.records.tags import Defaults, Pairs, standard_name, standardise
@@ -81,7 +81,7 @@ def read_tags(
         if not tag.is_label or tag.name in ("Position", "Ruling") or is_name_of_a_cell(tag.value):
             continue
         # A label takes the rest of its line, so it would swallow any moves that are written there.
-        if move := hidden_move(tag.value, is_title=True):
+        if move := mentioned_move(tag.value, is_title=True):
             message = f"the value of {tag.name} contains the move {move}"
             problems.error(tag.value_span, message, hint="begin the moves on a new line")
     tags, duplicates = standardise([*given, *((tag.name, tag.value) for tag in written)], defaults)

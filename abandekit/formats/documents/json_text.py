@@ -10,7 +10,7 @@ from abandekit.formats.abstract_play import to_site_record
 from abandekit.formats.documents.mapping import VERSION, ParsedMapping, game_value, json_text
 from abandekit.formats.documents.outline import Document, NodeKind, OutlineToken
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
-from abandekit.formats.source import BATCH_SIZE, Batch, Entry, Source
+from abandekit.formats.source import BATCH_SIZE, Batch, ReadItem, Source
 from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.records.tags import Defaults
@@ -123,7 +123,7 @@ def _outline_tokens(passage: Passage) -> Iterator[OutlineToken]:
             yield OutlineToken("scalar", *token.span(), str(_decode(token[0])[0]))
 
 
-def _read_json(source: Source) -> Iterator[Entry]:
+def _read_json(source: Source) -> Iterator[ReadItem]:
     return entries(_JsonCursor(Passage(""), source.blocks(2 * limits.GAME.most)), source.options.defaults)
 
 
@@ -131,7 +131,7 @@ def batches(source: Source) -> Iterator[Batch]:
     yield Batch(partial(_read_json, source), len(source.data))
 
 
-def _read_lines(lines: list[str], first_line: int, defaults: Defaults) -> Iterator[Entry]:
+def _read_lines(lines: list[str], first_line: int, defaults: Defaults) -> Iterator[ReadItem]:
     for number, line in enumerate(lines, first_line):
         cursor = _JsonCursor(Passage(line.rstrip("\n"), 0, number), iter(()))
         yield from entries(cursor, defaults, whole_file=False)

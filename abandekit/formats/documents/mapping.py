@@ -16,17 +16,17 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from abandekit.formats.agn.builder import Context
+from abandekit.formats.agn.builder import ReadingContext
 from abandekit.formats.agn.fast_path import ply_cache_for
 from abandekit.formats.agn.reader import TextPlace, read_moves
 from abandekit.formats.agn.syntax import tag_given_twice, unreadable_move
-from abandekit.formats.documents.outline import Document, Keys
+from abandekit.formats.documents.outline import Document, KeyPath
 from abandekit.notation.grammar import terminal
 from abandekit.notation.moves import NULL, spells_null, unreadable
 from abandekit.notation.results import RESULTS, parse_score
-from abandekit.notation.tokens import by_code
+from abandekit.notation.tokens import unicode_escape
 from abandekit.records.origin import Origin, PlyPath, Target
-from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
+from abandekit.records.problem import MAX_READING_PROBLEMS, Location, Problem, in_file_order
 from abandekit.records.record import MARKS, Ply, Record, Variation, broken_record
 from abandekit.records.tags import Defaults, Pairs, standard_name, standardise
 from abandekit.support import limits
@@ -59,10 +59,10 @@ class MappingPlace:
     """
 
     value: Any
-    locate_keys: Callable[[Keys], Location]
+    locate_keys: Callable[[KeyPath], Location]
     document: Document | None = None
     is_translated: bool = False
-    keys: dict[Target, Keys] = field(default_factory=dict)
+    keys: dict[Target, KeyPath] = field(default_factory=dict)
     # The move text, if `moves` is one string of AGN instead of a list.
     typed: TextPlace | None = None
 
@@ -88,16 +88,16 @@ class _MappingReader:
         self.problems: list[Problem] = []
         self.tags: dict[str, str] = {}
 
-    def _add(self, keys: Keys, problem: Problem) -> None:
+    def _add(self, keys: KeyPath, problem: Problem) -> None:
         # An error without a move means that text was lost, and the writers refuse such a record. So one such error is
         # kept even beyond the limit.
-        if len(self.problems) < MOST_OF_A_KIND or (problem.move is None and self.problems[-1].move):
+        if len(self.problems) < MAX_READING_PROBLEMS or (problem.move is None and self.problems[-1].move):
             self.problems.append(replace(problem, location=self.place.locate_keys(keys)))
 
-    def _error(self, keys: Keys, message: str, hint: str = "") -> None:
+    def _error(self, keys: KeyPath, message: str, hint: str = "") -> None:
         self._add(keys, Problem("syntax", message, hint=hint))
 
-    def _text(self, value: object, keys: Keys) -> str:
+    def _text(self, value: object, keys: KeyPath) -> str:
         """Return a scalar as text, with "" for null. Report a list or a mapping, and return "" for it."""
         if value is None or isinstance(value, bool):
             return {None: "", True: "true", False: "false"}[value]
@@ -109,19 +109,19 @@ class _MappingReader:
             return value
         return ""
 
-    def _list(self, value: object, keys: Keys, what: str) -> list[Any]:
+    def _list(self, value: object, keys: KeyPath, what: str) -> list[Any]:
         if isinstance(value, list):
             return value
         if value is not None:
             self._error(keys, f"{what} must be a list; put the items into [square brackets]")
         return []
 
-    def _fields(self, value: dict[str, Any], keys: Keys, *names: str) -> list[tuple[Any, Keys]]:
+    def _fields(self, value: dict[str, Any], keys: KeyPath, *names: str) -> list[tuple[Any, KeyPath]]:
         """Return a pair of the value and its keys for each of the named fields. A missing field has the value None.
 
         Field names may be in any letter case. Unknown and repeated fields are reported as errors.
         """
-        found: dict[str, tuple[Any, Keys]] = {}
+        found: dict[str, tuple[Any, KeyPath]] = {}
         for key in [*value, *getattr(value, "duplicate_keys", ())]:
             name = key.strip().lower()
             if name not in names:
@@ -131,7 +131,7 @@ class _MappingReader:
             found[name] = value[key], (*keys, key)
         return [found.get(name, (None, keys)) for name in names]
 
-    def _tag_pairs(self, value: object, keys: Keys) -> Pairs:
+    def _tag_pairs(self, value: object, keys: KeyPath) -> Pairs:
         """Return the names and values in a mapping of tags, and remember where each tag is written."""
         if not isinstance(value, dict):
             if value:
@@ -160,7 +160,7 @@ class _MappingReader:
         record.origin = Origin(self.place)
         return record
 
-    def _read_closing(self, record: Record, value: object, keys: Keys) -> None:
+    def _read_closing(self, record: Record, value: object, keys: KeyPath) -> None:
         """Read the field `closing`. Its Result or Score goes into `record.closing` only if it contradicts the tag."""
         pairs = self._tag_pairs(value, keys)
         claims, duplicates = standardise(pairs, Defaults()) if pairs else ({}, [])
@@ -173,14 +173,16 @@ class _MappingReader:
             elif record.tags[name] != claim:
                 record.closing[name] = claim
 
-    def _read_move_text(self, text: str, keys: Keys) -> Record:
+    def _read_move_text(self, text: str, keys: KeyPath) -> Record:
         """Return the record for a game whose moves are one string of AGN."""
         assert self.place.document, "only JSON and YAML can have their moves in one string"
         locate = partial(self.place.document.locate_inside, keys, text)
-        record, self.place.typed = read_moves(text, Context(Defaults(), list(self.tags.items())), locate)
+        record, self.place.typed = read_moves(
+            text, ReadingContext(Defaults(), list(self.tags.items())), locate
+        )
         return record
 
-    def _line(self, value: object, keys: Keys, path: PlyPath) -> tuple[Ply, ...]:
+    def _line(self, value: object, keys: KeyPath, path: PlyPath) -> tuple[Ply, ...]:
         """Return the plies in a list of moves. `path` is empty for the main line."""
         limits.DEPTH.check(len(path) // 2)
         known = ply_cache_for(self.tags).known
@@ -201,7 +203,7 @@ class _MappingReader:
                 plies.append(ply)
         return tuple(plies)
 
-    def _plies_in_string(self, text: str, keys: Keys, path: PlyPath) -> list[Ply]:
+    def _plies_in_string(self, text: str, keys: KeyPath, path: PlyPath) -> list[Ply]:
         """Return the plies for one string in a list of moves.
 
         The string is usually one move, but people also type a whole row such as `1. d5 e4!`. A string that cannot
@@ -212,7 +214,7 @@ class _MappingReader:
             return [ply]
         # Pass only the tags that determine the variant, because copying all tags for each string would be slow.
         tags = {name: self.tags[name] for name in ("Game", "Board") if name in self.tags}
-        context = Context(Defaults(), list(tags.items()), allows_prose=False)
+        context = ReadingContext(Defaults(), list(tags.items()), allows_prose=False)
         row, _ = read_moves(text, context, lambda offset, length: Location())
         adds_no_tags = all(self.tags.get(name) == value for name, value in row.tags.items())
         if row.plies and adds_no_tags and not (row.reading_errors or row.comment or row.closing):
@@ -220,7 +222,7 @@ class _MappingReader:
         self._add(keys, unreadable_move(text or "?", None if path[1:] else path[0] + 1))
         return [Ply(unreadable(text or "?"))]
 
-    def _annotated_ply(self, value: dict[str, Any], keys: Keys, path: PlyPath) -> Ply:
+    def _annotated_ply(self, value: dict[str, Any], keys: KeyPath, path: PlyPath) -> Ply:
         """Return the ply for a mapping such as `{"move": "d5", "mark": "!", "comment": "solid"}`."""
         names = ("move", "mark", "glyphs", "comment", "variations")
         move, mark, glyphs, comment, variations = self._fields(value, keys, *names)
@@ -245,7 +247,7 @@ class _MappingReader:
             ply.glyphs + signs,
         )
 
-    def _variation(self, value: object, keys: Keys, path: PlyPath) -> Variation:
+    def _variation(self, value: object, keys: KeyPath, path: PlyPath) -> Variation:
         """Return a variation, which is written as a list of moves, or as a mapping if it has comments around it."""
         if not isinstance(value, dict):
             return Variation(self._line(value, keys, path))
@@ -259,7 +261,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 def json_text(value: object) -> str:
     """Return the value as one line of JSON, which is also valid YAML."""
     # The json module does not escape these control characters, but terminals and `splitlines` act on them.
-    return re.sub(r"[\x7f-\x9f\u2028\u2029]", by_code, _encode(value))
+    return re.sub(r"[\x7f-\x9f\u2028\u2029]", unicode_escape, _encode(value))
 
 
 def game_value(record: Record) -> dict[str, Any]:

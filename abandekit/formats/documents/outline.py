@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 from abandekit.records.problem import Location, Passage
 
 # The path to a value, made of mapping keys and list indexes, such as `("moves", 3, "comment")`.
-Keys = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 NodeKind = Literal["list", "mapping", "scalar"]
 
 # For each kind of quote, a pattern that matches one character of a scalar, which may be written as an escape. The
@@ -40,7 +40,7 @@ class OutlineToken(NamedTuple):
 
 
 @dataclass
-class Node:
+class OutlineNode:
     """The offsets of one value in the text, and the nodes of the values inside it.
 
     `key_start` is the offset of the value's key. An item of a list has no key, so its `key_start` equals `start`.
@@ -50,7 +50,7 @@ class Node:
     start: int
     end: int
     key_start: int
-    children: dict[str | int, Node] = field(default_factory=dict)
+    children: dict[str | int, OutlineNode] = field(default_factory=dict)
 
 
 @dataclass
@@ -61,9 +61,9 @@ class Document:
     tokenise: Callable[[Passage], Iterable[OutlineToken]]
 
     @cached_property
-    def root(self) -> Node:
+    def root(self) -> OutlineNode:
         """The node of the outermost value."""
-        top = Node("list", 0, 0, 0)
+        top = OutlineNode("list", 0, 0, 0)
         open_nodes = [top]
         key: OutlineToken | None = None
         for token in self.tokenise(self.passage):
@@ -75,7 +75,7 @@ class Document:
             elif parent.kind == "mapping" and key is None:
                 key = token
             else:
-                node = Node(token.kind, token.start, token.end, key.start if key else token.start)
+                node = OutlineNode(token.kind, token.start, token.end, key.start if key else token.start)
                 parent.children.setdefault(key.text if key else len(parent.children), node)
                 key = None
                 if token.kind != "scalar":
@@ -98,7 +98,7 @@ class Document:
             done = end
         return spans
 
-    def node(self, keys: Keys) -> Node:
+    def node(self, keys: KeyPath) -> OutlineNode:
         """Return the node at `keys`. If the text has no such value, return the last node that exists on the path."""
         node = self.root
         for key in keys:
@@ -107,12 +107,12 @@ class Document:
             node = node.children[key]
         return node
 
-    def quote(self, node: Node) -> str:
+    def quote(self, node: OutlineNode) -> str:
         """Return the quotation mark that encloses a scalar, or "" if the scalar is not quoted."""
         first = self.passage.text[node.start : node.start + 1]
         return first if first in ("'", '"') else ""
 
-    def locate(self, keys: Keys = ()) -> Location:
+    def locate(self, keys: KeyPath = ()) -> Location:
         """Return the location of the value at `keys`: a scalar without its quotes, or the start of a list or
         mapping.
         """
@@ -122,7 +122,7 @@ class Document:
         quote = len(self.quote(node))
         return self.passage.locate(node.start + quote, node.end - node.start - 2 * quote)
 
-    def character_spans(self, node: Node, value: str) -> dict[int, tuple[int, int]]:
+    def character_spans(self, node: OutlineNode, value: str) -> dict[int, tuple[int, int]]:
         """Map each offset in a scalar's decoded `value` to the span of that character in the text.
 
         White space is left out, because YAML changes it when it joins the lines of a scalar.
@@ -136,7 +136,7 @@ class Document:
         offsets = (offset for offset, character in enumerate(value) if not character.isspace())
         return dict(zip(offsets, spans, strict=False))
 
-    def locate_inside(self, keys: Keys, value: str, offset: int, length: int) -> Location:
+    def locate_inside(self, keys: KeyPath, value: str, offset: int, length: int) -> Location:
         """Return the location of `value[offset : offset + length]`, where `value` is the decoded string at `keys`."""
         spans = self.character_spans(self.node(keys), value)
         if offset not in spans:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from abandekit.formats import abstract_play
 from abandekit.formats.documents.mapping import VERSION, MappingPlace, ParsedMapping, read_mapping
 from abandekit.formats.documents.outline import Document, NodeKind
-from abandekit.formats.source import Entry
+from abandekit.formats.source import ReadItem
 from abandekit.records.problem import Location, Passage
 from abandekit.records.record import broken_record
 from abandekit.records.tags import Defaults
@@ -68,7 +68,7 @@ class DocumentCursor(Protocol):
         """Return the text from `start` to the end of the value that was last stepped over."""
 
 
-def entries(cursor: DocumentCursor, defaults: Defaults, whole_file: bool = True) -> Iterator[Entry]:
+def entries(cursor: DocumentCursor, defaults: Defaults, whole_file: bool = True) -> Iterator[ReadItem]:
     """Yield a record for each game that the cursor finds, or an `OtherGame` for a game other than Abande.
 
     A syntax error ends the reading, and gives a last record that has only that problem. If the text is a whole file

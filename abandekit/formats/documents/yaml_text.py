@@ -15,7 +15,7 @@ import yaml
 from abandekit.formats.documents.mapping import VERSION, ParsedMapping, game_value
 from abandekit.formats.documents.outline import Document, NodeKind, OutlineToken
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
-from abandekit.formats.source import Batch, Entry, Source
+from abandekit.formats.source import Batch, ReadItem, Source
 from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.support import limits
@@ -195,7 +195,7 @@ def whole_document(text: str) -> tuple[Any, Document]:
     return value, Document(Passage(text), _outline_tokens)
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: Source) -> Iterator[ReadItem]:
     return entries(_YamlCursor(source.text()), source.options.defaults)
 
 

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from abandekit.notation.grammar import heading_name
-from abandekit.notation.prose import hidden_fact, is_name_of_a_cell
+from abandekit.notation.prose import is_name_of_a_cell, mentioned_fact
 from abandekit.notation.results import parse_forfeit, parse_result
 from abandekit.notation.tokens import DASHES
 from abandekit.records.problem import Location, Passage
@@ -27,14 +27,14 @@ _CLOCK = re.compile(r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?\s?([ap]m)?", re.IG
 _JANUARY_2000 = re.compile(r"(?:jan|gen)\.?[- ]00|00-jan", re.IGNORECASE)
 
 
-class Lost(NamedTuple):
+class UnrecoverableValue(NamedTuple):
     """The value of a cell whose content cannot be recovered, such as a cell that shows `#REF!`."""
 
     reason: str
 
 
 # A cell's row and column.
-Spot = tuple[int, int]
+CellPosition = tuple[int, int]
 
 
 class CellArea(NamedTuple):
@@ -43,7 +43,7 @@ class CellArea(NamedTuple):
     rows: range
     columns: range
 
-    def holds(self, spot: Spot) -> bool:
+    def holds(self, spot: CellPosition) -> bool:
         return spot[0] in self.rows and spot[1] in self.columns
 
 
@@ -58,14 +58,14 @@ class Worksheet:
     name: str
     epoch: date = USUAL_EPOCH
     # The merged ranges, by the position of their top left cell, which has the value.
-    merged: dict[Spot, CellArea] = field(default_factory=dict)
-    formulas: dict[Spot, str] = field(default_factory=dict)
+    merged: dict[CellPosition, CellArea] = field(default_factory=dict)
+    formulas: dict[CellPosition, str] = field(default_factory=dict)
     # The ranges that are filled by an array formula.
     arrays: list[CellArea] = field(default_factory=list)
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
     # The cells whose text is struck through.
-    struck: set[Spot] = field(default_factory=set)
+    struck: set[CellPosition] = field(default_factory=set)
 
 
 class Cell(NamedTuple):
@@ -89,7 +89,7 @@ class Cell(NamedTuple):
             return str(int(value))
         if isinstance(value, datetime) and value.time() == time():
             return str(value.date())
-        return "" if isinstance(value, Lost) else str(value).strip()
+        return "" if isinstance(value, UnrecoverableValue) else str(value).strip()
 
     @property
     def is_blank(self) -> bool:
@@ -109,7 +109,7 @@ class Cell(NamedTuple):
         return f"{self.column_name}{self.row}"
 
     @property
-    def spot(self) -> Spot:
+    def spot(self) -> CellPosition:
         return self.row, self.column
 
     @property
@@ -128,7 +128,7 @@ class Cell(NamedTuple):
         """Return an empty cell at the given position of the same worksheet."""
         return Cell(self.sheet, row, column, "")
 
-    def hidden_fact(self, may_be_name: bool = False) -> str | None:
+    def mentioned_fact(self, may_be_name: bool = False) -> str | None:
         """Describe a move or a result in the cell's text, as in `the move c3`. Return None if there is neither.
 
         The readers call this before they skip a cell, so that no game is lost silently. It also finds the result in
@@ -143,7 +143,7 @@ class Cell(NamedTuple):
                 return f"the result {part.strip()}"
         if may_be_name and is_name_of_a_cell(self.text):
             return None
-        return hidden_fact(self.text, is_title=True, scores=False)
+        return mentioned_fact(self.text, is_title=True, scores=False)
 
     def locate(self, offset: int = 0, length: int | None = None) -> Location:
         """Return the location of the cell, or of a part of its text."""
@@ -152,8 +152,8 @@ class Cell(NamedTuple):
 
 
 # The filled cells of a row, from left to right.
-Row = list[Cell]
-Worksheets = Iterable[tuple[Worksheet, Iterable[Row]]]
+CellRow = list[Cell]
+Worksheets = Iterable[tuple[Worksheet, Iterable[CellRow]]]
 
 
 def is_filled(value: object) -> bool:
@@ -180,14 +180,14 @@ def _as_time(value: object) -> tuple[int, int, int] | None:
     return None
 
 
-def typed_value(name: str, cell: Cell) -> str | Lost:
+def typed_value(name: str, cell: Cell) -> str | UnrecoverableValue:
     """Return the text that was typed into a cell, undoing any conversion by the spreadsheet program.
 
     `name` is the tag that the cell contains, or `Moves`. For example, the time 14:13:00 in a Score cell gives
-    `14:13`. If the text cannot be recovered, return a `Lost` with the reason.
+    `14:13`. If the text cannot be recovered, return a `UnrecoverableValue` with the reason.
     """
     value, clock = cell.value, _as_time(cell.value)
-    if isinstance(value, Lost):
+    if isinstance(value, UnrecoverableValue):
         return value
     if name in ("Score", "Result") and clock and not (clock[0] and clock[2]):
         first, second = clock[1:] if clock[2] else clock[:2]
@@ -199,5 +199,5 @@ def typed_value(name: str, cell: Cell) -> str | Lost:
         return "1-0"
     is_never_a_date = name in ("Result", "Score", "Round", "White", "Black", "Moves")
     if is_never_a_date and isinstance(value, date | time | timedelta):
-        return Lost(f"the spreadsheet has turned it into the date or time {cell.text}")
+        return UnrecoverableValue(f"the spreadsheet has turned it into the date or time {cell.text}")
     return cell.text

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from abandekit.formats.source import Batch, Source
-from abandekit.formats.spreadsheets.cells import Cell, Row, Worksheet, Worksheets
+from abandekit.formats.spreadsheets.cells import Cell, CellRow, Worksheet, Worksheets
 from abandekit.formats.spreadsheets.game_list import NOT_IN_A_CELL, game_table
 from abandekit.formats.spreadsheets.layouts import ROWS_ABOVE_HEADER, find_header, read_worksheet
 from abandekit.records.record import Record, broken_record
@@ -50,7 +50,7 @@ def csv_lines(
         yield line.getvalue()
 
 
-def _rows(lines: Iterable[str], delimiter: str, sheet: Worksheet) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, sheet: Worksheet) -> Iterator[CellRow]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.GAME.most))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
@@ -77,7 +77,7 @@ def delimiter_of(source: Source) -> str:
     head = next(source.blocks(), "")
     widths = {}
     for delimiter in DELIMITERS:
-        rows: list[Row] = []
+        rows: list[CellRow] = []
         with suppress(_BadQuotes):
             all_rows = _rows(io.StringIO(head), delimiter, Worksheet(""))
             rows += islice(filter(None, all_rows), ROWS_ABOVE_HEADER)
@@ -92,7 +92,7 @@ def delimiter_of(source: Source) -> str:
 def sheets_in(source: Source) -> Worksheets:
     """Return the file as a list of one worksheet, with the rows up to the first row that has bad quotation marks."""
     sheet = Worksheet(PurePath(source.name).stem)
-    rows: list[Row] = []
+    rows: list[CellRow] = []
     with suppress(_BadQuotes):
         rows += _rows(source.lines(), delimiter_of(source), sheet)
     return [(sheet, rows)]
@@ -102,7 +102,7 @@ def _read(source: Source) -> Iterator[Record]:
     rows = _rows(source.lines(), delimiter_of(source), Worksheet(PurePath(source.name).stem))
     broken = []
 
-    def up_to_bad_quotes() -> Iterator[Row]:
+    def up_to_bad_quotes() -> Iterator[CellRow]:
         try:
             yield from rows
         except _BadQuotes as error:

@@ -11,11 +11,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from abandekit.formats.agn.builder import Context
+from abandekit.formats.agn.builder import ReadingContext
 from abandekit.formats.agn.reader import TextPlace, read_moves
-from abandekit.formats.spreadsheets.cells import Cell, Lost, Row, typed_value
+from abandekit.formats.spreadsheets.cells import Cell, CellRow, UnrecoverableValue, typed_value
 from abandekit.records.origin import Origin, Target
-from abandekit.records.problem import MOST_OF_A_KIND, Location, Problem, in_file_order
+from abandekit.records.problem import MAX_READING_PROBLEMS, Location, Problem, in_file_order
 from abandekit.records.record import Record
 from abandekit.records.tags import Defaults, standard_name
 from abandekit.support import limits
@@ -42,7 +42,7 @@ class GameCells:
     """
 
     first: Cell
-    header: Row
+    header: CellRow
     is_scoresheet: bool
     tags: list[tuple[str, Cell]] = field(default_factory=list)
     pieces: list[MoveTextPiece] = field(default_factory=list)
@@ -75,21 +75,21 @@ class GameCells:
             if piece.kind != "note" and piece.cell.value and not self._recovered("Moves", piece.cell):
                 # Put an unknown move in the cell's place, so that the later moves stay with the right players.
                 self.pieces[index] = piece._replace(text="?")
-        context = Context(defaults, pairs, self.moves.allows_prose)
+        context = ReadingContext(defaults, pairs, self.moves.allows_prose)
         record, place = read_moves(self.moves.text, context, self._locate_in_moves)
         self.holds_more_games = place.text != self.moves.text
         errors = [problem for problem in self.problems if problem.severity == "error"]
         reported = {problem.cell for problem in errors}
         # A cell that has an error already is not reported a second time as an unreadable move.
         others = [found for found in record.problems if found.cell not in reported or found.move is None]
-        record.problems = tuple(in_file_order([*(errors or self.problems)[:MOST_OF_A_KIND], *others]))
+        record.problems = tuple(in_file_order([*(errors or self.problems)[:MAX_READING_PROBLEMS], *others]))
         record.origin = Origin(self)
         return record
 
     def _recovered(self, name: str, cell: Cell) -> str:
         """Return the text that was typed into a cell. If it cannot be recovered, report an error and return ""."""
         value = typed_value(name, cell)
-        if not isinstance(value, Lost):
+        if not isinstance(value, UnrecoverableValue):
             return value
         code, what = ("syntax", "move") if name == "Moves" else ("bad-tag", name)
         message = f"the {what} in this cell cannot be read: {value.reason}"
@@ -129,6 +129,6 @@ def misplaced_cell_errors(cells: Iterable[Cell], where: str) -> Iterator[Problem
     completes the message, as in "in the header row".
     """
     for cell in cells:
-        if fact := cell.hidden_fact():
+        if fact := cell.mentioned_fact():
             hint = "move it to the cell where it belongs, or delete it"
             yield Problem("syntax", f"this cell contains {fact}, but is {where}", cell.locate(), hint=hint)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from abandekit.formats.agn.writer import move_text, tag_text
-from abandekit.formats.spreadsheets.cells import CELL_SIZE, Cell, Row
+from abandekit.formats.spreadsheets.cells import CELL_SIZE, Cell, CellRow
 from abandekit.formats.spreadsheets.game_cells import GameCells, MoveTextPiece, misplaced_cell_errors
 from abandekit.formats.spreadsheets.scoresheet import tags_in_row
 from abandekit.notation.grammar import STANDARD_TAGS, heading_name, which_word
@@ -32,7 +32,7 @@ MOST_COLUMNS = 100
 NOT_IN_A_CELL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
-def could_head_a_list(row: Row) -> bool:
+def could_head_a_list(row: CellRow) -> bool:
     """Return whether a row could be a game list's header, which needs Moves, or White, Black and Result."""
     headings = [cell.heading for cell in row if cell.heading]
     # Most cells must be headings. In a scoresheet's row of tags, only every second cell is a heading.
@@ -41,7 +41,7 @@ def could_head_a_list(row: Row) -> bool:
 
 
 def read_game_list(
-    above: list[Row], header: Row, below: Iterable[Row], defaults: Defaults
+    above: list[CellRow], header: CellRow, below: Iterable[CellRow], defaults: Defaults
 ) -> Iterator[Record]:
     """Yield the records of a game list, given the rows above its header, the header, and the rows below it.
 
@@ -51,7 +51,7 @@ def read_game_list(
     reader = _RowReader(header, {})
     early_games = []
     for row in above:
-        if _states_a_result(reader.game(row)) or any(cell.hidden_fact() for cell in row):
+        if _states_a_result(reader.game(row)) or any(cell.mentioned_fact() for cell in row):
             early_games.append(row)
         else:
             tags = {name: cell for name, cell in tags_in_row(row) if name in STANDARD_TAGS and cell.text}
@@ -71,7 +71,7 @@ def read_game_list(
     yield from reader.header_errors()
 
 
-def _is_further_header(row: Row, first_header: Row) -> bool:
+def _is_further_header(row: CellRow, first_header: CellRow) -> bool:
     names_players = set(_PLAYERS) <= {cell.heading for cell in row}
     return (names_players or row[0].text == first_header[0].text) and could_head_a_list(row)
 
@@ -84,7 +84,7 @@ class _MergedCells:
         self.extending: list[Cell] = []
         self.size = 0
 
-    def completed(self, row: Row) -> Row:
+    def completed(self, row: CellRow) -> CellRow:
         """Return the row together with the merged cells that extend into it from above. Rows must be given in
         order.
         """
@@ -100,7 +100,7 @@ class _MergedCells:
         return sorted(row + from_above, key=lambda cell: cell.column)
 
 
-def _tags_between_games(row: Row, shared: dict[str, Cell]) -> dict[str, Cell]:
+def _tags_between_games(row: CellRow, shared: dict[str, Cell]) -> dict[str, Cell]:
     """Return the shared tags that a row such as `Round: 4` sets, or an empty dict for any other row.
 
     `Round 4` without a colon counts too, but only if an earlier row has already set a shared Round.
@@ -112,7 +112,7 @@ def _tags_between_games(row: Row, shared: dict[str, Cell]) -> dict[str, Cell]:
         return {}
     tags = dict(tags_in_row(row))
     is_only_tags = all(name in _SHARED and cell.text and not cell.heading for name, cell in tags.items())
-    return tags if is_only_tags and not any(cell.hidden_fact() for cell in row) else {}
+    return tags if is_only_tags and not any(cell.mentioned_fact() for cell in row) else {}
 
 
 def _states_a_result(game: GameCells) -> bool:
@@ -123,7 +123,7 @@ def _states_a_result(game: GameCells) -> bool:
 class _RowReader:
     """Reads the rows below one header. `shared` has the tags that apply to every game."""
 
-    def __init__(self, header: Row, shared: dict[str, Cell]) -> None:
+    def __init__(self, header: CellRow, shared: dict[str, Cell]) -> None:
         self.header = header
         self.shared = shared
         self.names = {cell.column: cell.heading or cell.text for cell in header}
@@ -132,7 +132,7 @@ class _RowReader:
         ends = pairwise([*self.names, sys.maxsize])
         self.moves = [range(column, end) for column, end in ends if self.names[column] == "Moves"]
 
-    def game(self, row: Row) -> GameCells:
+    def game(self, row: CellRow) -> GameCells:
         """Sort the cells of a row into tags and moves. A cell without a heading becomes a tag such as `ColumnF`."""
         # Report problems at a cell of this row, and not at a merged cell from a row above.
         game = GameCells(max(row, key=lambda cell: cell.row), self.header, is_scoresheet=False)
@@ -143,7 +143,7 @@ class _RowReader:
                 game.tags.append((self.names.get(cell.column) or f"Column{cell.column_name}", cell))
         return game
 
-    def read(self, row: Row, defaults: Defaults) -> Iterator[Record]:
+    def read(self, row: CellRow, defaults: Defaults) -> Iterator[Record]:
         """Yield the record for a row, which may be only an error. Yield nothing for a row such as a subtitle or a
         total.
         """
@@ -175,7 +175,7 @@ class _RowReader:
 
 def _contains_rows(cell: Cell) -> bool:
     """Return whether a cell has swallowed several rows of a CSV file, as happens after a stray quotation mark."""
-    return "\n" in cell.text and len(re.findall("[,;\t]", cell.text)) > 2 and bool(cell.hidden_fact())
+    return "\n" in cell.text and len(re.findall("[,;\t]", cell.text)) > 2 and bool(cell.mentioned_fact())
 
 
 def _misplaced_value_error(row: GameCells, has_players: bool) -> Record | None:
@@ -183,7 +183,7 @@ def _misplaced_value_error(row: GameCells, has_players: bool) -> Record | None:
     None.
     """
     for name, cell in row.tags:
-        fact = cell.hidden_fact(has_players and name in _PLAYERS)
+        fact = cell.mentioned_fact(has_players and name in _PLAYERS)
         if name == "Result" and parse_result(cell.text) not in (None, "*", "1/2-1/2"):
             fact = f"the result {cell.text}"
         if fact:

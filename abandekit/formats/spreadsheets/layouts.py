@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from abandekit.formats.spreadsheets.cells import Row, Worksheets
+from abandekit.formats.spreadsheets.cells import CellRow, Worksheets
 from abandekit.formats.spreadsheets.game_list import could_head_a_list, read_game_list
 from abandekit.formats.spreadsheets.scoresheet import blocks_in, read_scoresheet
 from abandekit.records.record import Record, broken_record
@@ -24,7 +24,7 @@ _HEADER_HINT = (
 _LOOKS_LIKE_A_MOVE = re.compile(r"(?i)(?:[a-i][1-9]|-?[0-9],-?[0-9])(?!\w)")
 
 
-def _has_moves_below(rows: list[Row], index: int) -> bool:
+def _has_moves_below(rows: list[CellRow], index: int) -> bool:
     """Return whether the row at `index` is a scoresheet's header, with moves below White and Black.
 
     Players may have names such as A1 and B1 that look like moves. So a header counts as a game list's if it has a
@@ -43,7 +43,7 @@ def _has_moves_below(rows: list[Row], index: int) -> bool:
     return 2 * sum(bool(_LOOKS_LIKE_A_MOVE.match(cell.text)) for cell in under) >= max(1, len(under))
 
 
-def find_header(rows: list[Row]) -> int | None:
+def find_header(rows: list[CellRow]) -> int | None:
     """Return the index of the header among a worksheet's first rows, or None if there is no header."""
     candidates = [index for index, row in enumerate(rows) if could_head_a_list(row) or blocks_in(row)]
     # A row with a tag and its value can look like a header, as `Moves, 52` does, or `White, Black` for a player named
@@ -53,7 +53,7 @@ def find_header(rows: list[Row]) -> int | None:
     return candidates[0] if candidates else None
 
 
-def read_worksheet(all_rows: Iterable[Row], defaults: Defaults) -> Iterator[Record]:
+def read_worksheet(all_rows: Iterable[CellRow], defaults: Defaults) -> Iterator[Record]:
     """Yield the records in one worksheet, whichever layout it has."""
     rows = filter(None, all_rows)
     top = list(islice(rows, ROWS_ABOVE_HEADER))
@@ -89,13 +89,13 @@ def read_workbook(name: str, sheets: Worksheets, defaults: Defaults) -> Iterator
         yield Note(f"{name}: no game was found on the {noun} {listed(skipped)}")
 
 
-def _report_missing_header(rows: Iterable[Row]) -> Iterator[Record]:
+def _report_missing_header(rows: Iterable[CellRow]) -> Iterator[Record]:
     """Yield a record with an error if a worksheet without a header contains a move or a result.
 
     A worksheet that has only other text, such as the organiser's notes, gives nothing.
     """
     for cell in chain.from_iterable(rows):
-        if fact := cell.hidden_fact():
+        if fact := cell.mentioned_fact():
             message = f"this worksheet contains {fact}, but has no header row"
             yield broken_record(message, cell.locate(), _HEADER_HINT)
             return

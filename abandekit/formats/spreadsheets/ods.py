@@ -15,14 +15,14 @@ from itertools import product
 
 from lxml import etree
 
-from abandekit.formats.source import Batch, Entry, Source
+from abandekit.formats.source import Batch, ReadItem, Source
 from abandekit.formats.spreadsheets.cells import (
     CELL_SIZE,
     USUAL_EPOCH,
     Cell,
     CellArea,
-    Lost,
-    Row,
+    CellRow,
+    UnrecoverableValue,
     Worksheet,
     Worksheets,
     is_filled,
@@ -97,13 +97,13 @@ def _value(cell: Element) -> object:
     shown = "\n".join("".join(_text(paragraph)) for paragraph in cell.iterchildren(f"{TEXT}p"))
     kind = cell.get(f"{OFFICE}value-type")
     if cell.get(_SHOWN_TYPE) == "error":
-        return Lost(f"the cell shows {shown}")
+        return UnrecoverableValue(f"the cell shows {shown}")
     if kind == "date":
         return datetime.fromisoformat(cell.get(f"{OFFICE}date-value", ""))
     if kind == "time" and (span := _DURATION.fullmatch(cell.get(f"{OFFICE}time-value", ""))):
         return timedelta(hours=int(span[1]), minutes=int(span[2]), seconds=float(span[3]))
     if kind is None and not shown and cell.get(f"{TABLE}formula"):
-        return Lost("it is a formula with no saved result")
+        return UnrecoverableValue("it is a formula with no saved result")
     return shown or cell.get(f"{OFFICE}string-value") or cell.get(f"{OFFICE}value")
 
 
@@ -122,7 +122,7 @@ class _WorksheetReader:
             if any(font.get(f"{STYLE}text-line-through-style", "none") != "none" for font in style)
         }
 
-    def rows(self, table: Element, sheet: Worksheet) -> Iterator[Row]:
+    def rows(self, table: Element, sheet: Worksheet) -> Iterator[CellRow]:
         """Yield the rows that have values, and fill in the properties of `sheet`."""
         columns = _with_numbers(table.iter(f"{TABLE}table-column"), COLUMNS_REPEATED)
         sheet.hidden_columns += [numbers for column, numbers in columns if _is_hidden(column)]
@@ -190,7 +190,7 @@ def sheets_in(content: Element) -> Worksheets:
         yield sheet, unpacked_each(reader.rows(table, sheet), WHAT)
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: Source) -> Iterator[ReadItem]:
     return read_workbook(source.name, sheets_in(open_content(source.data)), source.options.defaults)
 
 

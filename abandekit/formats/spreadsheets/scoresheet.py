@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from abandekit.formats.spreadsheets.cells import Cell, Row
+from abandekit.formats.spreadsheets.cells import Cell, CellRow
 from abandekit.formats.spreadsheets.game_cells import GameCells, MoveTextPiece, misplaced_cell_errors
 from abandekit.notation.grammar import CLOSING_TAGS, heading_name, which_word
 from abandekit.notation.tokens import CLAIMS, MOVES, UNREADABLE, escape_comment, tokens_in
@@ -35,7 +35,7 @@ class MoveColumns(NamedTuple):
     right: Cell
 
 
-def blocks_in(row: Row) -> list[MoveColumns]:
+def blocks_in(row: CellRow) -> list[MoveColumns]:
     """Return the blocks of a scoresheet's header row, or an empty list if the row is not such a header."""
     if sum(cell.heading in ("White", "Black") for cell in row) < 2:
         return []
@@ -50,7 +50,7 @@ def blocks_in(row: Row) -> list[MoveColumns]:
     return blocks
 
 
-def tags_in_row(row: Row) -> list[tuple[str, Cell]]:
+def tags_in_row(row: CellRow) -> list[tuple[str, Cell]]:
     """Return the name and the value cell of each tag in a row.
 
     A tag is either one cell such as `White: Club B`, or a cell with the name followed by a cell with the value. A
@@ -75,7 +75,7 @@ def tags_in_row(row: Row) -> list[tuple[str, Cell]]:
     return tags
 
 
-def _add_tags(game: GameCells, row: Row) -> None:
+def _add_tags(game: GameCells, row: CellRow) -> None:
     """Add a row's tags to the game. Report any move or result in a cell that is not the value of a tag."""
     tags = tags_in_row(row)
     game.tags += tags
@@ -101,7 +101,7 @@ def _states_the_outcome(note: Cell) -> bool:
     return _label_of(note) in CLOSING_TAGS or (kinds <= CLAIMS and bool(kinds - {"SCORE"}))
 
 
-def _within_limit(rows: Iterable[Row]) -> Iterator[Row]:
+def _within_limit(rows: Iterable[CellRow]) -> Iterator[CellRow]:
     """Yield the rows. Raise ReadError as soon as their text exceeds the size limit for one game."""
     size = 0
     for row in rows:
@@ -110,7 +110,7 @@ def _within_limit(rows: Iterable[Row]) -> Iterator[Row]:
         yield row
 
 
-def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> GameCells:
+def read_scoresheet(above: list[CellRow], header: CellRow, below: Iterable[CellRow]) -> GameCells:
     """Return the cells of the game on a scoresheet, given the rows above its header, the header, and the rows below
     it.
     """
@@ -120,7 +120,7 @@ def read_scoresheet(above: list[Row], header: Row, below: Iterable[Row]) -> Game
         _add_tags(game, row)
     first_side = blocks_in(header)[0].left
     note_columns = {cell.column for cell in header if cell.column > first_side.column and not cell.heading}
-    rows: list[Row] = []
+    rows: list[CellRow] = []
     endings = []
     for row in _within_limit(below):
         game.last_row = row[0].row
@@ -153,12 +153,12 @@ class _BlockRow(NamedTuple):
     of both columns of moves, even if a cell is empty. `notes` has the remaining cells.
     """
 
-    before: Row
+    before: CellRow
     moves: list[tuple[str | None, Cell]]
-    notes: Row
+    notes: CellRow
 
 
-def _block_rows(rows: list[Row], blocks: list[MoveColumns]) -> list[_BlockRow]:
+def _block_rows(rows: list[CellRow], blocks: list[MoveColumns]) -> list[_BlockRow]:
     """Split the rows into blocks, and return all rows of the first block, then those of the second, and so on."""
     # A block starts at the column before its moves, which has the move numbers, unless that column has the moves of
     # the previous block.
@@ -194,7 +194,7 @@ def _without_empty_start(block_rows: list[_BlockRow], game: GameCells) -> list[_
 
 def _without_footer(block_rows: list[_BlockRow], game: GameCells) -> list[_BlockRow]:
     """Remove the rows below the last move. Text in those rows, such as `Signed`, is reported in a warning."""
-    footer: Row = []
+    footer: CellRow = []
     block_rows = list(block_rows)
     while block_rows and not block_rows[-1].notes and all(cell.is_blank for _, cell in block_rows[-1].moves):
         footer[:0] = [cell for cell in block_rows.pop().before if _token_kinds(cell) not in ([], ["NUMBER"])]
@@ -241,7 +241,7 @@ def _pieces(block_rows: list[_BlockRow], starter: str, game: GameCells) -> Itera
         yield from _notes(notes)
 
 
-def _notes(cells: Row) -> Iterator[MoveTextPiece]:
+def _notes(cells: CellRow) -> Iterator[MoveTextPiece]:
     return (MoveTextPiece(f"{{{escape_comment(cell.text)}}}", cell, "note") for cell in cells)
 
 

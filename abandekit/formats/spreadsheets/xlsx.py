@@ -13,8 +13,16 @@ from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.worksheet.cell_range import CellRange
 
-from abandekit.formats.source import Batch, Entry, Source
-from abandekit.formats.spreadsheets.cells import Cell, CellArea, Lost, Row, Worksheet, Worksheets, is_filled
+from abandekit.formats.source import Batch, ReadItem, Source
+from abandekit.formats.spreadsheets.cells import (
+    Cell,
+    CellArea,
+    CellRow,
+    UnrecoverableValue,
+    Worksheet,
+    Worksheets,
+    is_filled,
+)
 from abandekit.formats.spreadsheets.layouts import read_workbook
 from abandekit.formats.zips import unpacked_each, unpacked_size, unpacking
 from abandekit.support import limits
@@ -61,7 +69,7 @@ def _value(cell: Any) -> object:
     from which `typed_value` recovers the result.
     """
     if cell.data_type == "e":
-        return Lost(f"the cell shows {cell.value}")
+        return UnrecoverableValue(f"the cell shows {cell.value}")
     if isinstance(cell.value, str):
         return re.sub(r"\r\n?", "\n", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cell.value))
     if cell.value == datetime(2000, 1, 1) and "d" not in cell.number_format.lower():
@@ -71,7 +79,7 @@ def _value(cell: Any) -> object:
     return cell.value
 
 
-def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
+def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[CellRow]:
     """Yield the rows that have values, and fill in the properties of `sheet`. A formula gives its saved result."""
     with worksheet._get_source() as stream:
         xml = stream.read()
@@ -95,7 +103,7 @@ def _rows(worksheet: Any, sheet: Worksheet) -> Iterator[Row]:
             if cell["data_type"] == "f":
                 _remember_formula(sheet, cell)
                 if value is None and result["data_type"] == "n":
-                    value = Lost("it is a formula with no saved result")
+                    value = UnrecoverableValue("it is a formula with no saved result")
             if is_filled(value):
                 row.append(Cell(sheet, cell["row"], cell["column"] - 1, value))
                 if cell["style_id"] in struck:
@@ -130,7 +138,7 @@ def sheets_in(workbook: Any) -> Worksheets:
         yield sheet, unpacked_each(_rows(worksheet, sheet), _WHAT)
 
 
-def _read(source: Source) -> Iterator[Entry]:
+def _read(source: Source) -> Iterator[ReadItem]:
     return read_workbook(source.name, sheets_in(open_workbook(source.data)), source.options.defaults)
 
 

@@ -1,5 +1,5 @@
 // Displays the board and highlights the current move, for both the viewer and the workbench.
-// pages/board_kit.py draws all the shapes, and templates/moves.html makes the list of moves.
+// pages/board_frames.py draws all the shapes, and templates/moves.html makes the list of moves.
 
 /**
  * The parts of the board that all positions of a game share.

@@ -694,7 +694,7 @@ export class Controller {
  * Return the name of another scoresheet with the same players and round, or "" if there is none.
  * @param {OpenGame} open
  */
-const secondScoresheetOf = (open) => open.file?.sheets?.find((sheet) => sheet.is_twin)?.name ?? "";
+const secondScoresheetOf = (open) => open.file?.sheets?.find((sheet) => sheet.is_same_pairing)?.name ?? "";
 
 /**
  * Return an item of the draft store as a list of one draft. The list is empty if the item is a file's text.

@@ -125,7 +125,7 @@ export interface FileStatus {
   /** Why the game does not count in the standings. */
   uncounted?: string;
   /** The games that may be other scoresheets of this game. */
-  sheets?: { name: string; stored: Stored; is_twin: boolean }[];
+  sheets?: { name: string; stored: Stored; is_same_pairing: boolean }[];
 }
 export interface Upload {
   name: string;

@@ -11,11 +11,11 @@ from markupsafe import Markup
 from abandekit.drawing.blank_scoresheet import draw_blank_scoresheet
 from abandekit.drawing.export import A4_PIXELS, export
 from abandekit.drawing.themes import THEMES
-from abandekit.formats.folders import natural
+from abandekit.formats.folders import natural_sort_key
 from abandekit.formats.plan import Plan
 from abandekit.pages.event_details import event_details, is_one_day, protect_inputs
 from abandekit.pages.page import fill_template
-from abandekit.pages.printout import Grid, Printout, printout_file
+from abandekit.pages.printout import PrintedTable, Printout, printout_file
 from abandekit.pages.rendering import format_of
 from abandekit.records.rounds import Round
 from abandekit.rules.position import Variant
@@ -42,10 +42,10 @@ _MOST_ON_ONE_PAGE = 14
 def _surname_order(event: EventState, name: str) -> list[tuple[int, str]]:
     """Return a key that sorts players by surname. If event.yaml gives no surname, the whole name is used."""
     entrant = event.plan.entrant(name)
-    return natural(" ".join(words(f"{entrant.surname if entrant else ''} {name}")))
+    return natural_sort_key(" ".join(words(f"{entrant.surname if entrant else ''} {name}")))
 
 
-def _pairings_by_table(event: EventState, round: Round) -> Grid:
+def _pairings_by_table(event: EventState, round: Round) -> PrintedTable:
     """Return a round's games in the order of their tables, with each player's points before the round."""
     games, byes = games_and_byes(event.of_round(round))
     points = event.points_before(round)
@@ -59,10 +59,10 @@ def _pairings_by_table(event: EventState, round: Round) -> Grid:
     columns = [Phrase("Table"), Phrase("White"), Phrase("Black"), Phrase("Result")]
     legend = [Phrase("Black moves first.")]
     legend += [Phrase("In brackets, the points before this round.")] if shows_points else []
-    return Grid(Phrase("By table"), columns, rows, text=(1, 2), strong=(0,), notes=legend)
+    return PrintedTable(Phrase("By table"), columns, rows, text=(1, 2), strong=(0,), notes=legend)
 
 
-def _pairings_by_name(event: EventState, round: Round) -> Grid:
+def _pairings_by_name(event: EventState, round: Round) -> PrintedTable:
     """Return an alphabetical list of a round's players, with each player's table, colour and opponent."""
     games, byes = games_and_byes(event.of_round(round))
     rows = [[name, "", "", description] for name, description in byes]
@@ -76,7 +76,7 @@ def _pairings_by_name(event: EventState, round: Round) -> Grid:
     rows.sort(key=lambda row: _surname_order(event, row[0]))
     columns = [Phrase("Player"), Phrase("Table"), Phrase("Colour"), Phrase("Opponent")]
     is_long = len(rows) > _MOST_ON_ONE_PAGE
-    return Grid(Phrase("By name"), columns, rows, text=(0, 3), strong=(0, 1), begins_page=is_long)
+    return PrintedTable(Phrase("By name"), columns, rows, text=(0, 3), strong=(0, 1), begins_page=is_long)
 
 
 def wall_list_file(event: EventState, rounds: list[Round], format: str) -> bytes:

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, tostring
 from abandekit.drawing import shapes
 from abandekit.drawing.board_view import BoardView
 from abandekit.drawing.markup import FONTS, svg_number
-from abandekit.drawing.scene import Scene, Style, shared_layout
+from abandekit.drawing.scene import DiagramStyle, Scene, shared_layout
 from abandekit.pages.page import PAGE_THEME
 from abandekit.support.wording import Phrase
 
@@ -25,10 +25,10 @@ def _svg_of(draw: Callable[[Element], None]) -> str:
     return "".join([tostring(child, encoding="unicode") for child in group])
 
 
-class BoardKit:
+class FrameBuilder:
     """Makes the frames for a list of scenes, and the kit that those frames share."""
 
-    def __init__(self, scenes: list[Scene], style: Style) -> None:
+    def __init__(self, scenes: list[Scene], style: DiagramStyle) -> None:
         style = style._replace(theme=PAGE_THEME)
         self.view = BoardView(shared_layout(scenes, style), scenes[0], style)
         self.shapes: dict[str, int] = {}
