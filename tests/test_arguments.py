@@ -18,7 +18,7 @@ GAME = '[White "A"] [Black "B"] [Round "1"] [Termination "time"] d4 d5 e4 0-1'
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: Ply("d4", mark="!!!"), "a mark is"),
+        (lambda: Ply("d4", mark="!!!"), "a mark must be"),
         (lambda: abandekit.analyse(one(GAME), nodes=5, seconds=1), "give either `seconds` or `nodes`"),
         (lambda: abandekit.render(one(GAME), "a.html", each_ply=True), "the viewer; leave out `each_ply`"),
     ],
@@ -79,7 +79,7 @@ def test_other_commands_than_validate_sum_up_text_outside_games_in_one_line(comm
     text = "Hello there,\n\n" + f"{GAME}\nBest wishes\n\n" * 3
     assert run("validate", "-", stdin=text).stdout.count("ignored-text") == 3
     remarks = run(*command, "-", stdin=text).stderr
-    assert remarks.count("text outside") + remarks.count("words round") == 1 and "ignored-text" not in remarks
+    assert remarks.count("text outside") == 1 and "ignored-text" not in remarks
 
 
 @pytest.mark.parametrize("round", ["Round 3", "3.1", "runde 3"])

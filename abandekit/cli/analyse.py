@@ -21,6 +21,7 @@ from abandekit.kernel import is_compiled
 from abandekit.records.computed import without_stale_notes
 from abandekit.records.record import Record, game_name, record_from
 from abandekit.rules.position import Position
+from abandekit.rules.variants import make_position
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.notes import note
@@ -31,7 +32,9 @@ _search = partial(option, section="How long to search")
 _output = partial(option, section="Output")
 
 _PLY_HELP = "Analyse only the position after N plies. A ply is one turn of one player."
-_MOVE_HELP = "Analyse only the position after this move: 12. is White's 12th move, and 12... is Black's."
+_MOVE_HELP = (
+    "Analyse only the position after this move: 12. is the first ply of move 12, and 12... is the second."
+)
 _POSITION_HELP = "Analyse this position instead of a file. Example: 'd4:B d5:W black'."
 _PLAYER_HELP = "Review all the games of this player, and sum up the player's mistakes."
 _PUZZLES_HELP = "Also look for puzzles: positions in which exactly one move wins."
@@ -91,8 +94,7 @@ def analyse(
         if in_place:
             save_edits(list(records))
         elif out:
-            records = records if puzzles else _if_all_readable(records, inputs)
-            save_records(records, out, to, inputs.reader.output_is_input)
+            save_records(_if_all_readable(records, inputs), out, to, inputs.reader.output_is_input)
         else:
             for _ in outcomes:
                 pass
@@ -105,7 +107,7 @@ def _subjects(request: AnalysisRequest, inputs: Inputs) -> Iterable[Record | Pos
         is_one_game = request.game is not None or request.names_a_ply
         return [inputs.one_record(request.game)] if is_one_game else inputs.records()
     board, rules = inputs.reading.board, inputs.reading.rules
-    position = start(board or "", rules or "", request.position)
+    position = make_position(board or "", rules or "", request.position)
     if not (board or rules):
         note("the position is assumed to be on the hex board", "name another board with {board}")
     return [position]
@@ -128,7 +130,7 @@ def _review_player(
     for reason in summary.left_out:
         note(f"not analysed: {reason}")
     if out:
-        save_records(exercises_to_write(summary), out, to, False)
+        save_records(_if_all_readable(exercises_to_write(summary), inputs), out, to, False)
     are_valid = all(validate(analysis.record).valid for analysis in summary.analyses)
     return inputs.status if are_valid else INVALID
 

@@ -13,8 +13,8 @@ from abandekit.formats.catalog import NOT_KEPT
 from abandekit.formats.folders import note_on_file_without_games
 from abandekit.formats.reading import FileReader, make_options
 from abandekit.formats.source import STDIN, shown_name
-from abandekit.records.record import Record
-from abandekit.support.errors import AbandekitError, EmptyInput, HoldsNoGame, ReadError
+from abandekit.records.record import Record, no_such_game
+from abandekit.support.errors import EmptyInput, HoldsNoGame, ReadError
 from abandekit.support.notes import note
 from abandekit.support.wording import counted
 
@@ -145,9 +145,3 @@ class Inputs:
 def as_argument(file: str) -> str:
     """Return a record's file name as it is typed on the command line: `-` for `<stdin>`."""
     return STDIN if file == shown_name(STDIN) else file
-
-
-def no_such_game(number: int | None, count: int) -> AbandekitError:
-    return AbandekitError(
-        f"there is no game {number}: the input has {counted(count, 'game')}, counted from 1"
-    )

@@ -66,7 +66,7 @@ Language = Annotated[
 ThemeOption = Annotated[str, option("NAME", "Colour scheme: colour, print or dark.")]
 
 _MOVE_HELP = (
-    "Use the position after this move: 12. is White's 12th move, and 12... is Black's."
+    "Use the position after this move: 12. is the first ply of move 12, and 12... is the second."
     " Add the move itself, such as '12... c4', to choose a move in a variation."
 )
 _PLY_HELP = "Use the position after N plies. A ply is one turn of one player. Default: the last position."

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
-from abandekit.cli.inputs import Inputs, as_argument, no_such_game
+from abandekit.cli.inputs import Inputs, as_argument
 from abandekit.cli.output import FINE, INVALID, ProgressBar, remark, say
-from abandekit.records.record import game_name
+from abandekit.records.record import game_name, no_such_game
 from abandekit.repair.diagnosis import Diagnosis, choose_candidate, diagnose, save_correction
 from abandekit.repair.findings import moves_text, percent
 from abandekit.rules.numbering import first_slot, numbered

@@ -7,11 +7,10 @@ from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, remark, say, say_as, warn
 from abandekit.records.record import game_name
 from abandekit.support.errors import AbandekitError, choice
-from abandekit.support.notes import note
 from abandekit.tournament.left_out import has_invalid_game, worth_reporting
 from abandekit.tournament.ranking import rank
 from abandekit.tournament.standings import Standings
-from abandekit.tournament.trf import trf_notes, trf_text
+from abandekit.tournament.trf import trf_text
 
 _FORMAT_HELP = "Print the standings as text, JSON, CSV, or FIDE's Tournament Report File. Default: text."
 _OUT_HELP = "Write a report to this .pdf, .html, .xlsx, .csv or .trf file. Default: print the standings."
@@ -55,8 +54,6 @@ def standings(
     elif format == "trf":
         inputs.require_readable()
         say(trf_text(ranking).splitlines())
-        for text in trf_notes(ranking):
-            note(text)
     elif result.rows or format != "text":
         say_as(format, result)
     return print_problems(inputs, result)

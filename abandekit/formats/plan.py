@@ -17,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from abandekit.formats.documents.mapping import ParsedMapping
 from abandekit.formats.documents.outline import Document, KeyPath
 from abandekit.formats.folders import EVENT_FILE, is_event_file, is_event_name
 from abandekit.formats.source import Source, load
@@ -319,8 +320,8 @@ class _PlanReader:
     def attributes(self, mapping: dict[str, Any], at: KeyPath, known: _Parsers) -> dict[str, Any]:
         """Check the keys and values of a mapping, and return them as the arguments for `Plan` or `Entrant`."""
         attributes: dict[str, Any] = {}
-        # The YAML reader keeps only one value of a repeated key, and lists such keys in `twice`.
-        seen = set(map(standard_key, getattr(mapping, "twice", ())))
+        # The YAML reader keeps only one value of a repeated key, and lists such keys separately.
+        seen = set(map(standard_key, mapping.duplicate_keys if isinstance(mapping, ParsedMapping) else ()))
         for written, value in mapping.items():
             key, key_at = standard_key(written), (*at, written)
             if key not in known:

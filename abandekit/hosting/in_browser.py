@@ -84,7 +84,7 @@ class BrowserService(Service):
                     "it is damaged, or it would replace backups of this event; try it in a new event"
                 )
             archive.extractall(self.folder.root)
-        return {"said": "The event is unpacked."}
+        return {"feedback": "The event is unpacked."}
 
     def example(self, request: Payload) -> None:
         """Copy the example event into the folder, if the folder is empty."""

@@ -31,11 +31,11 @@ _PYODIDE_FILES = {
 }
 # These libraries work without compiled code, so they and their dependencies are copied from this installation.
 _LIBRARIES = [
-    *("anyascii", "gacrux", "jinja2", "lark", "openpyxl"),
-    *("platformdirs", "polib", "pydantic", "pyyaml", "rapidfuzz"),
+    *("anyascii", "charset-normalizer", "gacrux", "jinja2", "lark", "openpyxl"),
+    *("polib", "pydantic", "pyyaml", "rapidfuzz"),
 ]
 # These libraries are downloaded as wheels that Pyodide can run. Each value is the end of the wheel's file name.
-_WHEELS = {"chardet": "none-any.whl", "pydantic_core": "2026_0_wasm32.whl"}
+_WHEELS = {"pydantic_core": "2026_0_wasm32.whl"}
 # Matches the files that a browser does not need: scripts outside a package, caches, tests, code compiled for
 # this machine, sources for compilers, and metadata.
 _NOT_NEEDED = re.compile(
@@ -107,7 +107,7 @@ def _find_wheel(name: str, ending: str, folder: Path | None, scratch: Path) -> P
     options = ["--quiet", "--no-deps", "--only-binary=:all:", *_PYODIDE_PLATFORM, "--dest", str(scratch)]
     run(
         [sys.executable, "-m", "pip", "download", *options, f"{name}=={version}"],
-        f"pip could not get {pattern}. Upgrade pydantic and chardet, or put that wheel into Pyodide's folder:",
+        f"pip could not get {pattern}. Upgrade pydantic, or put that wheel into Pyodide's folder:",
     )
     return next(scratch.glob(pattern))
 

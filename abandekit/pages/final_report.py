@@ -17,14 +17,13 @@ from abandekit.pages.rendering import format_of
 from abandekit.support.errors import WriteError
 from abandekit.support.files import write_file
 from abandekit.support.languages import in_language
-from abandekit.support.notes import note
 from abandekit.support.wording import Phrase, translated, with_decimal_sign
 from abandekit.tournament import crosstable
 from abandekit.tournament.event import Event, state_for
 from abandekit.tournament.ranking import GroupRanking, Ranking, RankingRow, rank
 from abandekit.tournament.standings import Standings, ranking_behind
 from abandekit.tournament.tiebreaks import TIEBREAKS
-from abandekit.tournament.trf import trf_notes, trf_text
+from abandekit.tournament.trf import trf_text
 
 FORMATS = ("pdf", "xlsx", "csv", "trf", "html")
 
@@ -156,7 +155,5 @@ def final_report(
     )
     format = format_of(path, FORMATS)
     protect_inputs(ranking.event, path)
-    for text in trf_notes(ranking) if format == "trf" else ():
-        note(text)
     with in_language(ranking.event.plan.language_or(language)):
         write_file(Path(path), report_file(ranking, format))

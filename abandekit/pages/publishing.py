@@ -11,7 +11,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from abandekit.formats.plan import parse_tiebreaks
+from abandekit.drawing.themes import ThemeName
+from abandekit.formats.plan import Plan, parse_tiebreaks
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.page import GENERATOR
 from abandekit.pages.rendering import Progress
@@ -34,7 +35,7 @@ def publish(
     folder: str | os.PathLike[str],
     *,
     title: str | None = None,
-    theme: str = "colour",
+    theme: ThemeName = "colour",
     tiebreaks: Iterable[str] | str | None = None,
     system: str | None = None,
     round: int | str | None = None,
@@ -105,6 +106,17 @@ def read_site_options(folder: Path) -> SiteOptions | None:
         return SiteOptions(*json.loads(html.unescape(found[1]))) if found else SiteOptions()
     except (OSError, ValueError, TypeError):
         return None
+
+
+def options_for_republishing(folder: Path, plan: Plan) -> SiteOptions:
+    """Return the options with which a site was last published, except for the settings that event.yaml now states."""
+    last = read_site_options(folder) or SiteOptions()
+    return last._replace(
+        title=None if plan.title else last.title,
+        tiebreaks=None if plan.tiebreaks is not None else last.tiebreaks,
+        system=None if plan.system else last.system,
+        language=None if plan.language else last.language,
+    )
 
 
 def _read_if_present(path: Path) -> bytes | None:

@@ -434,6 +434,13 @@ def game_name(record: Record) -> str:
     return f"{origin.file}, game {origin.index}" + (f" ({players})" if players else "")
 
 
+def no_such_game(number: int | None, count: int) -> AbandekitError:
+    """Return the error for a game's number that is out of range in an input of `count` games."""
+    return AbandekitError(
+        f"there is no game {number}: the input has {counted(count, 'game')}, counted from 1"
+    )
+
+
 def command_for(record: Record, name: str, *options: str) -> str:
     """Return the command line that runs the command `name` on this game, for a message to suggest."""
     origin = record.origin

@@ -262,7 +262,7 @@ def describe_missing_results(ranking: Ranking) -> Iterator[str]:
         )
     for number, names in ranking.missing_records:
         yield Phrase("{round} has no result for {names:some}.", round=Round(number), names=names)
-    if count := len(event.faulty):
+    if count := len(event.tables_with_problems):
         yield plural("{count} record does not count.", "{count} records do not count.", count=count)
     if names := [entrant.name for entrant in event.plan.players if entrant.name in event.annulled_players]:
         yield Phrase("The games of {names:and} are annulled after an early withdrawal.", names=names)

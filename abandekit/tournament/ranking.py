@@ -104,7 +104,7 @@ class Ranking:
     @property
     def is_final(self) -> bool:
         """Whether every planned round has been played, and every game has a result that counts."""
-        is_incomplete = self.event.pending or self.event.faulty or self.missing_records
+        is_incomplete = self.event.pending or self.event.tables_with_problems or self.missing_records
         return 0 < self.event.planned_rounds <= self.event.last_round and not is_incomplete
 
 

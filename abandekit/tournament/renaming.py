@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from abandekit.formats.plan import NEVER, Entrant, Plan, find_plan, load_plan
 from abandekit.formats.source import Source
 from abandekit.records.identity import written_names
-from abandekit.records.record import Record, each_record, game_name
+from abandekit.records.record import Record, each_record, game_name, no_such_game
 from abandekit.storing import corrections
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError
 from abandekit.support.names import normalise_name, similar_name_pairs
 from abandekit.support.notes import collected_notes, note
-from abandekit.support.wording import counted, listed, quoted
+from abandekit.support.wording import listed, quoted
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.player_changes import release_spelling
@@ -210,8 +210,7 @@ def edit_games(
     If anything is refused, AbandekitError is raised and nothing is written.
     """
     if game is not None and not 1 <= game <= len(records):
-        games = counted(len(records), "game")
-        raise AbandekitError(f"there is no game {game}: the input has {games}, counted from 1")
+        raise no_such_game(game, len(records))
     chosen = []
     for record in records if game is None else [records[game - 1]]:
         if record.reading_errors and not (record.tags or record.plies):

@@ -83,7 +83,7 @@ class EventState:
         return [table for table in self.tables if table.state == "to-be-played"]
 
     @property
-    def faulty(self) -> list[Table]:
+    def tables_with_problems(self) -> list[Table]:
         """The tables that do not count until the director corrects a record."""
         return [table for table in self.tables if table.needs_correction]
 

@@ -14,6 +14,7 @@ from abandekit.formats.plan import MOST_ROUNDS, Entrant
 from abandekit.notation.dates import parse_period
 from abandekit.records.rounds import Round
 from abandekit.support.errors import WriteError
+from abandekit.support.notes import note
 from abandekit.support.wording import counted, listed
 from abandekit.tournament.ranking import Ranking, rank_group
 from abandekit.tournament.state import EventState
@@ -166,23 +167,22 @@ def _last_round_in_trf(event: EventState) -> int:
     return begun - 1 if is_incomplete else begun
 
 
-def trf_notes(ranking: Ranking) -> Iterator[str]:
-    """Yield a note for the user about each part of the event that its TRF leaves out."""
-    event, last = ranking.event, _last_round_in_trf(ranking.event)
-    if any(game.round_number > last for game in event.games):
-        yield f"the TRF ends with round {last}, because round {last + 1} still lacks results"
-    if count := sum(not table.counts for table in event.tables if 0 < table.round_number <= last):
-        yield f"the TRF shows the players of {counted(count, 'game')} as not paired, because no result counts for them"
-
-
 def trf_text(ranking: Ranking) -> str:
-    """Return the TRF of a ranked event. Raise WriteError if a TRF cannot represent the event.
+    """Return the TRF of a ranked event, with a note on anything left out.
+
+    Raise WriteError if a TRF cannot represent the event at all.
 
     FIDE has no tie-break like `score-difference`. The ranks in the file use only the tie-breaks that come before it.
     """
-    require_trf_compatible(ranking.event)
+    event, last = ranking.event, _last_round_in_trf(ranking.event)
+    require_trf_compatible(event)
+    if any(game.round_number > last for game in event.games):
+        note(f"the TRF ends with round {last}, because round {last + 1} still lacks results")
+    if count := sum(not table.counts for table in event.tables if 0 < table.round_number <= last):
+        games = counted(count, "game")
+        note(f"the TRF shows the players of {games} as not paired, because no result counts for them")
     tiebreaks = list(takewhile(lambda name: name in _FIDE_TIEBREAKS, ranking.tiebreaks))
-    return _format_trf(ranking.event, tiebreaks, _last_round_in_trf(ranking.event), with_absences=True)
+    return _format_trf(event, tiebreaks, last, with_absences=True)
 
 
 def trf_for_pairing(event: EventState) -> str:

@@ -25,7 +25,7 @@ class MissingRecords(NamedTuple):
 
 
 def warnings_about(event: EventState, missing: list[MissingRecords] | None = None) -> list[str]:
-    """Return all the warnings about an event. A caller who already has `find_missing_records(event)` can pass it as `missing`."""
+    """Return all the warnings about an event. `missing` is the result of `find_missing_records`, if the caller has it."""
     return [
         *event.guess.warnings,
         *_check_pairings(event),

@@ -20,6 +20,7 @@ from abandekit.formats.player_list import read_player_list
 from abandekit.formats.source import Source
 from abandekit.pages.final_report import report_file
 from abandekit.pages.round_printouts import round_scoresheets, wall_list_file
+from abandekit.records.bookmarks import digest_of
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, VARIANTS, find_variant
@@ -37,9 +38,8 @@ from abandekit.tournament.pairing import pair_rounds
 from abandekit.tournament.state import EventState
 from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
-from abandekit.tournament.trf import trf_notes
 from abandekit.workbench import messages
-from abandekit.workbench.folder import Folder, FolderNotices, digest_of
+from abandekit.workbench.folder import Folder, FolderNotices
 from abandekit.workbench.overview import Overview, version_of_table
 from abandekit.workbench.regions import download, region, sentence
 
@@ -62,7 +62,7 @@ class _ServedEvent(EventFolder):
     def __init__(self, folder: Folder, description: str) -> None:
         super().__init__(folder.root)
         self.folder, self.description = folder, description
-        self.answer: Answer = {"said": ""}
+        self.answer: Answer = {"feedback": ""}
 
     def read(self) -> tuple[list[Record], Plan]:
         event_file, remarks = event_file_in(self.path), FolderNotices()
@@ -81,7 +81,7 @@ def _changing(
 ) -> Iterator[tuple[EventChange, Answer]]:
     """Yield a change of the event and the answer for the page, and save the change when the block ends.
 
-    The block puts its confirmation for the user into `answer["said"]`. The change's notes and warnings are added
+    The block puts its confirmation for the user into `answer["feedback"]`. The change's notes and warnings are added
     below the confirmation. If there are any, `answer["stays"]` tells the page to keep the text on the screen.
     """
     served = _ServedEvent(overview.folder, description)
@@ -95,7 +95,7 @@ def _changing(
         raise AbandekitError(f"{label} {error.requirement}") from None
     texts = [note.text for note in notes] + change.warnings
     lines = [f"{overview.folder.relative(sentence(text))}." for text in texts]
-    served.answer |= {"said": "\n".join([served.answer["said"], *lines]), "stays": bool(lines)}
+    served.answer |= {"feedback": "\n".join([served.answer["feedback"], *lines]), "stays": bool(lines)}
 
 
 def _require_unchanged(seen: str, now: str) -> None:
@@ -161,7 +161,7 @@ def _event_form(overview: Overview, message: messages.FormRequest) -> str:
 
 def _player_form(overview: Overview, message: messages.FormRequest) -> str:
     entrant = overview.stated.entrant(message.name)
-    return region("player_form", own=entrant or Entrant(""), seen=_version_of_entry(entrant))
+    return region("player_form", entrant=entrant or Entrant(""), seen=_version_of_entry(entrant))
 
 
 def _pairing_form(overview: Overview, message: messages.FormRequest) -> str:
@@ -200,9 +200,9 @@ def set_event(overview: Overview, message: messages.EventForm) -> Answer:
             players = [message.listed[index] for index in indexes if index < len(message.listed)]
             player_changes.enter_players(change, players)
             entered = f", with {counted(len(players), 'player')} entered" if players else ""
-            answer["said"] = f"The event is saved{entered}."
+            answer["feedback"] = f"The event is saved{entered}."
     if needs_approval:
-        return {"said": "", "stays": False, "form": {"markup": _approval_form(message)}}
+        return {"feedback": "", "stays": False, "form": {"markup": _approval_form(message)}}
     return answer
 
 
@@ -252,7 +252,9 @@ def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
     if message.listed or message.first.strip():
         values["from"] = None if message.first.strip() == "1" else _as_number(message.first)
     with _changing(overview, f"Entry of {name}") as (change, answer):
-        answer["said"] = f"{name} is off the list." if message.remove else f"The entry of {name} is saved."
+        answer["feedback"] = (
+            f"{name} is off the list." if message.remove else f"The entry of {name} is saved."
+        )
         if not message.listed:
             player_changes.add_player(change, {"name": name} | values)
             return answer
@@ -269,16 +271,16 @@ def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
 def rename(overview: Overview, message: messages.Renaming) -> Answer:
     with _changing(overview, f"Renaming of {message.old} to {message.new}") as (change, answer):
         renaming.rename_player(change, message.old, message.new)
-        answer["said"] = f"{message.old} is now {message.new} in {counted(len(change.edited), 'game')}."
+        answer["feedback"] = f"{message.old} is now {message.new} in {counted(len(change.edited), 'game')}."
     return answer
 
 
 def pair(overview: Overview, message: messages.PairRequest) -> Answer:
-    description = "Pairing of all rounds" if message.all else f"Pairing of round {overview.next_round}"
+    description = "Pairing of all rounds" if message.all else f"Pairing of round {overview.event.next_round}"
     with _changing(overview, description) as (change, answer):
         first, *later = pair_rounds(change, message.all)
         rounds = f"Rounds {first} to {later[-1]} are" if later else f"Round {first} is"
-        answer["said"] = f"{rounds} paired."
+        answer["feedback"] = f"{rounds} paired."
     return answer
 
 
@@ -286,7 +288,7 @@ def take_back_round(overview: Overview, message: messages.RoundForm) -> Answer:
     with _changing(overview, f"Taking back of round {message.round}") as (change, answer):
         if round_changes.last_round_to_take_back(change.before) != message.round:
             raise AbandekitError(f"round {message.round} is no longer the last round that is paired")
-        answer["said"] = f"Round {round_changes.take_back_round(change)} is taken back."
+        answer["feedback"] = f"Round {round_changes.take_back_round(change)} is taken back."
     return answer
 
 
@@ -295,7 +297,7 @@ def set_result(overview: Overview, message: messages.ResultForm) -> Answer:
     with _changing(overview, f"Result of {' vs '.join(players)}") as (change, answer):
         game = _find_table(change.before, message.seen)
         score, ruling = message.score.strip(), message.ruling.strip()
-        answer["said"] = f"{round_changes.set_result(change, game, message.result, score, ruling)}."
+        answer["feedback"] = f"{round_changes.set_result(change, game, message.result, score, ruling)}."
     return answer
 
 
@@ -303,7 +305,7 @@ def exchange(overview: Overview, message: messages.Exchange) -> Answer:
     with _changing(overview, f"Exchange of {message.name} and {message.other}") as (change, answer):
         round = _find_table(change.before, message.seen).round_number
         round_changes.exchange_seats(change, round, message.name, message.other)
-        answer["said"] = f"{message.name} and {message.other} have changed places."
+        answer["feedback"] = f"{message.name} and {message.other} have changed places."
     return answer
 
 
@@ -311,7 +313,7 @@ def add_game(overview: Overview, message: messages.NewGame) -> Answer:
     with _changing(overview, f"Pairing of {message.white} and {message.black}") as (change, answer):
         _require_unchanged(message.seen, _version_of_round(change.before, message.round))
         round_changes.add_game(change, message.round, message.white, message.black)
-        answer["said"] = f"{message.white} and {message.black} are paired in round {message.round}."
+        answer["feedback"] = f"{message.white} and {message.black} are paired in round {message.round}."
     return answer
 
 
@@ -319,7 +321,7 @@ def set_bye(overview: Overview, message: messages.ByeForm) -> Answer:
     with _changing(overview, f"Bye of {message.name} in round {message.round}") as (change, answer):
         _require_unchanged(message.seen, _version_of_round(change.before, message.round))
         round_changes.set_bye(change, message.round, message.name, message.kind)
-        answer["said"] = f"The bye of {message.name} in round {message.round} is saved."
+        answer["feedback"] = f"The bye of {message.name} in round {message.round} is saved."
     return answer
 
 
@@ -329,11 +331,10 @@ def printout(overview: Overview, message: messages.PrintoutRequest) -> Answer:
     If `message.round` is empty, the report and the pairings cover all the rounds.
     """
     overview.remarks.require_readable()
-    event, format, notes = overview.event, str(message.format), list[str]()
-    with in_language(event.plan.language_or(None)):
+    event, format = overview.event, str(message.format)
+    with in_language(event.plan.language_or(None)), collected_notes() as notes:
         if message.what == "report":
-            content = report_file(ranking := overview.ranking_after(message.round), format)
-            notes += trf_notes(ranking) if format == "trf" else []
+            content = report_file(overview.ranking_after(message.round), format)
         elif message.what == "list":
             rounds = [event.find_round(message.round)] if message.round else event.rounds
             content = wall_list_file(event, rounds, choice("the format", format, "pdf", "html"))
@@ -341,4 +342,4 @@ def printout(overview: Overview, message: messages.PrintoutRequest) -> Answer:
             format = choice("the format", format, "pdf", "html", "xlsx")
             content = round_scoresheets(event, event.find_round(message.round), format)
     file = download([event.title, message.round and f"round {message.round}", message.what], format, content)
-    return file | {"said": "\n".join(f"{sentence(note)}." for note in notes)}
+    return file | {"feedback": "\n".join(f"{sentence(note.text)}." for note in notes)}

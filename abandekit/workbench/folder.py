@@ -29,9 +29,7 @@ from abandekit.formats.plan import Plan, WrongEntry, find_plan
 from abandekit.formats.player_list import lists_players
 from abandekit.formats.reading import FileReader, read, records_in
 from abandekit.formats.source import Source, load
-from abandekit.records.bookmarks import Bookmark, bookmark_of, find_again
-from abandekit.records.bookmarks import digest_of as digest_of
-from abandekit.records.bookmarks import version_of as version_of
+from abandekit.records.bookmarks import Bookmark, bookmark_of, digest_of, find_again
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record, players_title
 from abandekit.storing.changes import Splice, TextFile
@@ -91,22 +89,22 @@ class FolderNotices:
     """
 
     def __init__(self) -> None:
-        self.said: list[tuple[str, str | ReadError]] = []
+        self.notices: list[tuple[str, str | ReadError]] = []
 
     def require_readable(self) -> None:
         """Raise ReadError if a file could not be read. Standings and pairings would be wrong without its games."""
-        for file, reason in self.said:
+        for file, reason in self.notices:
             if isinstance(reason, WrongEntry):
                 raise reason
             if isinstance(reason, ReadError):
                 raise ReadError(f"{file} must first be corrected or removed: {reason.message}")
 
     def add_note(self, note: Note) -> None:
-        self.said.append(("", note.text))
+        self.notices.append(("", note.text))
 
     def add_error(self, file: str, error: ReadError) -> None:
         # A file that contains no games is worth a mention, but must not block the event.
-        self.said.append((file, error.message if isinstance(error, HoldsNoGame) else error))
+        self.notices.append((file, error.message if isinstance(error, HoldsNoGame) else error))
 
 
 class Folder:

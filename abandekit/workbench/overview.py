@@ -11,6 +11,7 @@ from abandekit.drawing.headings import summarise_result
 from abandekit.formats.folders import is_event_name
 from abandekit.pages.publishing import read_site_options
 from abandekit.pages.site import event_stamp
+from abandekit.records.bookmarks import digest_of, version_of
 from abandekit.records.record import Record
 from abandekit.rules.variants import find_variant
 from abandekit.support.errors import ReadError
@@ -25,7 +26,7 @@ from abandekit.tournament.state import state_of
 from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
 from abandekit.workbench.entry import variant_tags
-from abandekit.workbench.folder import SITE, Folder, FolderNotices, digest_of, version_of
+from abandekit.workbench.folder import SITE, Folder, FolderNotices
 from abandekit.workbench.messages import FolderRequest
 from abandekit.workbench.regions import region, sentence
 from abandekit.workbench.view import status_of
@@ -82,7 +83,7 @@ class Overview:
             record.origin = record.origin._replace(file=folder.relative(record.origin.file))
         self.event = state_of(self.records, self.stated)
         for file in self.event.files_without_games:
-            self.remarks.said.append((file, "no game found"))
+            self.remarks.notices.append((file, "no game found"))
         self.ranking = rank(self.event)
         left_out = {id(item.record): item for item in find_left_out(self.event)}
         self.rows = [
@@ -94,13 +95,9 @@ class Overview:
     def title(self) -> str:
         return " · ".join(self.event.titles[:3]) or self.folder.root.name
 
-    @property
-    def next_round(self) -> int:
-        return self.event.next_round
-
     def require_plan(self) -> None:
         """Raise ReadError if the folder's event.yaml could not be read."""
-        for file, error in self.remarks.said:
+        for file, error in self.remarks.notices:
             if is_event_name(file) and isinstance(error, ReadError):
                 raise error
 
@@ -121,7 +118,7 @@ class Overview:
         """Return the `FolderView` that static/types.d.ts describes. `wanted` has the user's search and chosen round."""
         folder, event, stated = self.folder, self.event, self.stated
         remarks = [
-            (folder.relative(file), folder.relative(sentence(text))) for file, text in self.remarks.said
+            (folder.relative(file), folder.relative(sentence(text))) for file, text in self.remarks.notices
         ]
         warnings = [(text, event.guess.name_changes.get(text, [])) for text in self.ranking.warnings]
         played = sorted({table.round for table in event.past_tables if table.round})
@@ -153,7 +150,7 @@ class Overview:
 
     def _round_region(self) -> str:
         """Return the panel with each round's tables, and the buttons that pair a round or take one back."""
-        rounds = {"next_round": self.next_round, "take_back": last_round_to_take_back(self.event)}
+        rounds = {"next_round": self.event.next_round, "take_back": last_round_to_take_back(self.event)}
         return region("round", ranking=self.ranking, version_of=version_of_table, **rounds)
 
     def _search(self, wanted: FolderRequest) -> list[GameRow]:

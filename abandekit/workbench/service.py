@@ -3,7 +3,7 @@
 A call has a name, takes a JSON request and returns a JSON answer. `CALLS` lists them all. The service knows
 nothing of HTTP, threads or processes, so that it can run both in the local server and inside a browser.
 
-Many answers have the key `said`, with a message for the user. An answer that has changed files also has the key
+Many answers have the key `feedback`, with a message for the user. An answer that has changed files also has the key
 `change`, with the number by which the change can be undone.
 """
 
@@ -28,16 +28,15 @@ from abandekit.formats.documents.mapping import game_value
 from abandekit.formats.plan import load_plan
 from abandekit.formats.reading import read
 from abandekit.pages.board_frames import FrameBuilder
-from abandekit.pages.publishing import publish_event, read_site_options
+from abandekit.pages.publishing import options_for_republishing, publish_event
 from abandekit.pages.rendering import Progress, render
-from abandekit.pages.site import SiteOptions
 from abandekit.pages.stepping import ply_id
 from abandekit.records.excerpts import as_main_line
 from abandekit.records.record import Record, players_title
 from abandekit.repair.findings import Candidate, percent
 from abandekit.repair.suggestions import find_differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
-from abandekit.rules.variants import start
+from abandekit.rules.variants import make_position
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.notes import collected_notes
@@ -143,7 +142,7 @@ class Service:
             "entry": editor_value(after),
             "view": view_of(after),
             "is_changed": after.record != before.record,
-            "said": after.feedback,
+            "feedback": after.feedback,
             "rest": after.rest,
         }
 
@@ -186,7 +185,7 @@ class Service:
             render(record, stream, format=format, article=what == "article", language=language)
             words += [what] if what == "article" else []
         feedback = f"This format cannot store everything. The download lacks {listed(lost)}." if lost else ""
-        return download(words, extension, stream.getvalue()) | {"said": feedback}
+        return download(words, extension, stream.getvalue()) | {"feedback": feedback}
 
     def printout(self, request: messages.PrintoutRequest) -> Answer:
         """Return a pairing list, the scoresheets of a round, or the event's report."""
@@ -210,20 +209,26 @@ class Service:
             # If the file is a zip, the game's address names the file inside it.
             path = next(read(self.folder.root / file)).origin.file
             address = urlencode({"file": self.folder.relative(path), "game": 1})
-        return {"said": feedback, "change": change, "existing_file": existing_file, "address": address}
+        return {"feedback": feedback, "change": change, "existing_file": existing_file, "address": address}
 
     def remove_game(self, stored: messages.Stored) -> Answer:
         change, record = self.folder.remove_game(stored)
-        return {"said": f"{players_title(record) or 'The game'} is removed from the event.", "change": change}
+        return {
+            "feedback": f"{players_title(record) or 'The game'} is removed from the event.",
+            "change": change,
+        }
 
     def remove_file(self, request: messages.FileName) -> Answer:
         change = self.folder.remove_file(request.file)
-        return {"said": f"{request.file} is removed from the event, and kept as a backup.", "change": change}
+        return {
+            "feedback": f"{request.file} is removed from the event, and kept as a backup.",
+            "change": change,
+        }
 
     def reverse(self, request: messages.ChangeNumber) -> Answer:
         """Undo a change of files, or redo it if it is already undone."""
         change = self.folder.history.reverse(request.number)
-        return {"said": f"{'Undone' if change.is_undone else 'Redone'}: {change.text}."}
+        return {"feedback": f"{'Undone' if change.is_undone else 'Redone'}: {change.text}."}
 
     def text(self, request: messages.FileName) -> Answer:
         text, version = self.folder.text(request.file)
@@ -231,7 +236,7 @@ class Service:
 
     def save_text(self, request: messages.FileText) -> Answer:
         change = self.folder.save_text(request.file, request.version, request.text)
-        return {"said": f"{request.file} is saved.", "change": change}
+        return {"feedback": f"{request.file} is saved.", "change": change}
 
     def repair(self, request: messages.RepairRequest) -> Answer:
         """Search for the slip in a game. Return the best candidates, and for each the action that applies it."""
@@ -260,7 +265,7 @@ class Service:
 
     def evaluate(self, request: messages.PositionRequest) -> Answer:
         """Return the value and the best moves of a position, as text and as a drawing for the board."""
-        position = start(request.board, position=request.position)
+        position = make_position(request.board, "abande", request.position)
         analysis = analyse(position, seconds=self.capabilities.seconds_per_position, progress=self.progress)
         best = list(analysis.moves.items())[:BEST_MOVES_SHOWN]
         points = FrameBuilder([Scene(position)], DiagramStyle()).view.at
@@ -274,22 +279,16 @@ class Service:
         }
 
     def publish(self, request: messages.Payload) -> Answer:
-        """Publish the event's site. A setting that event.yaml does not state stays as it was last published."""
+        """Publish the event's site."""
         overview, site = self.overview(), self.folder.site()
         overview.remarks.require_readable()
-        plan, last = overview.stated, read_site_options(site) or SiteOptions()
-        edition = last._replace(
-            title=None if plan.title else last.title,
-            tiebreaks=None if plan.tiebreaks is not None else last.tiebreaks,
-            system=None if plan.system else last.system,
-            language=None if plan.language else last.language,
-        )
-        event = state_of(overview.records, plan, edition.system)
-        publish_event(event, site, edition, None, self.progress)
+        options = options_for_republishing(site, overview.stated)
+        event = state_of(overview.records, overview.stated, options.system)
+        publish_event(event, site, options, None, self.progress)
         feedback = self.capabilities.where_the_site_is
-        if event.faulty:
-            feedback += f" The site marks {counted(len(event.faulty), 'game')} as not counted."
-        return {"said": feedback}
+        if event.tables_with_problems:
+            feedback += f" The site marks {counted(len(event.tables_with_problems), 'game')} as not counted."
+        return {"feedback": feedback}
 
 
 def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Service, Any], Answer]:

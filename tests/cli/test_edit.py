@@ -70,7 +70,7 @@ def test_tags_are_set_and_removed_in_place(name, before, flags, after, workspace
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (["--set", "Result=2-0", "--all"], "Result is 1-0"),
+        (["--set", "Result=2-0", "--all"], "Result must be 1-0"),
         (["--set", "Board=round"], "the board for Abande"),
         (["--set", "Termination=bye"], "exactly one player"),
         (["--set", "Result"], "TAG=VALUE"),

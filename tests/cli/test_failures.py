@@ -107,6 +107,13 @@ def test_convert_keeps_illegal_moves_but_writes_nothing_after_a_syntax_error(wor
     assert sorted(path.name for path in Path().iterdir()) == ["out.jsonl", "records"]
 
 
+@pytest.mark.parametrize("options", [[], ["--puzzles"], ["--player", "Club A"]])
+def test_analyse_writes_nothing_if_an_input_is_unreadable(options, workspace):
+    paths = ["records/winter-cup/round1.agn", "missing.agn"]
+    result = run("analyse", *paths, *options, "--nodes", 100_000, "--jobs", 1, "-o", "out.agn")
+    assert result.exit_code == 2 and not Path("out.agn").exists()
+
+
 @posix
 def test_converting_in_place_keeps_the_link_and_the_mode(workspace):
     Path("real.agn").write_text("D4")

@@ -88,7 +88,7 @@ def test_a_table_gets_a_byte_order_mark_where_excel_needs_one(command, name, wor
 def test_a_suggested_command_runs_in_the_systems_shell(name, workspace):
     Path("my games").mkdir()
     file = shutil.copy("records/faulty/wrong-cell.agn", Path("my games", name))
-    suggested = run("validate", file).stdout.split("To look for it: abandekit ")[1].strip()
+    suggested = run("validate", file).stdout.split("To search for it: abandekit ")[1].strip()
     result = subprocess.run(f'"{sys.executable}" -m abandekit {suggested}', shell=True, capture_output=True)
     assert b"was probably a1" in result.stdout
 

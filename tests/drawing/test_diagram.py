@@ -225,9 +225,9 @@ def test_a_diagram_by_move_number_in_any_line(name, moves, workspace):
     ("name", "reason"),
     [
         ("2. b2", "'1... c3 b2' and '1... c4 b2'"),
-        ("2.", "names no one move"),
+        ("2.", "does not identify one move"),
         ("9.", "goes from 0... to 1..."),
-        ("x", "named as"),
+        ("x", "does not name a move"),
     ],
 )
 def test_a_missing_or_ambiguous_move_is_refused(name, reason):

@@ -7,8 +7,9 @@ import pytest
 
 import abandekit
 from abandekit import Move, Ply, Record, Variation
-from abandekit.workbench.entry import Entry
-from abandekit.workbench.messages import GameMessage, game_message, record_of
+from abandekit.formats.documents.mapping import game_value
+from abandekit.workbench.entry import EditorState
+from abandekit.workbench.messages import GamePayload, record_of
 from tests.drawing.test_diagram import stacks
 from tests.support import RULEBOOK, after, codes, one, refusal, texts
 
@@ -93,8 +94,8 @@ def test_the_viewer_steps_through_a_null_move():
 
 
 def test_the_workbench_keeps_a_null_move_and_plays_on_after_it():
-    record = record_of(GameMessage(**game_message(one(THREAT))))
-    entry = Entry(record, (6, 0, 0))
+    record = record_of(GamePayload(**game_value(one(THREAT))))
+    entry = EditorState(record, (6, 0, 0))
     assert record == one(THREAT)
     assert entry.scene.state == "White to move"
     assert entry.moves_from("d5")["d4"].text == "d5-d4"

@@ -166,7 +166,7 @@ def test_a_puzzle_has_its_solution_at_the_end_with_the_games_own_numbers(game, b
         ("--article --every 3 -o a.pdf", "leave out --every"),
         ("--article --ply 3 -o a.pdf", "whole game"),
         ("--article --paper a3 -o a.pdf", "a4, a5 or letter"),
-        ("--puzzle -o a.html", "sets no puzzle"),
+        ("--puzzle -o a.html", "contains no puzzle"),
         ("--puzzle --ply 52 -o a.html", "no move follows"),
         ("--size 4000 -o a.gif", "more than 100,000,000 pixels"),
         ("--size 3 -o a.svg", "from 50 to 8000"),

@@ -214,7 +214,7 @@ def test_a_game_just_opened_prints_its_end_and_its_graph_with_the_mistakes(page)
     view(page, "x.agn")
     page.pdf(path="game.pdf")
     text = pypdf.PdfReader("game.pdf").pages[0].extract_text()
-    assert "White wins" in text and "White's upwards" in text and text.count("??") == 2
+    assert "White wins" in text and "higher is better for White" in text and text.count("??") == 2
     assert board(page) == {}
 
 

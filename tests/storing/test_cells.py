@@ -119,7 +119,7 @@ def test_libreoffice_shows_the_edit_and_the_right_sums(tmp_path):
 
 
 def test_a_formula_is_not_overwritten_and_the_error_names_its_cell():
-    assert "cell C4 of the sheet Round 1 contains a formula" in refused(
+    assert "cell C4 of the worksheet Round 1 contains a formula" in refused(
         "name-from-formula.xlsx", "--rename", "Player A=Z"
     )
     assert run("edit", "name-from-formula.xlsx", "--rename", "Player D=Z").exit_code == 0
@@ -144,7 +144,7 @@ def test_a_cell_merged_over_several_rows_applies_to_each_of_their_games():
         "a.xlsx", [*rows, [None] * 4, [None, "B", "D", "1-0"]], "A2:A3", "A4:A5", "B4:B5", "C4:C5", "D4:D5"
     )
     assert [game.get("Round") for game in tags("a.xlsx")] == ["1", "1", "2", None]
-    assert "cell A2 of the sheet Sheet gives the Round of other games too" in refused(
+    assert "cell A2 of the worksheet Sheet gives the Round of other games too" in refused(
         "a.xlsx", "--game", 2, "--set", "Round=3"
     )
     abandekit.save([record.with_tags(Round=3) for record in abandekit.read("a.xlsx")][:2])
@@ -170,7 +170,7 @@ def test_a_note_names_a_filled_worksheet_without_a_game():
     result = run("validate", "unknown-sheet.xlsx")
     assert (result.exit_code, result.stderr) == (
         0,
-        "note: unknown-sheet.xlsx: no game was found on the sheet 'Two'\n",
+        "note: unknown-sheet.xlsx: no game was found on the worksheet 'Two'\n",
     )
 
 

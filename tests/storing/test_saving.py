@@ -211,7 +211,7 @@ def test_a_mails_attachments_are_read_and_repaired():
     )
     result = run("validate", "a.eml")
     assert "a.eml/game.agn: invalid" in result.stdout
-    assert "holds no game: the text of a.eml" in result.stderr and "a.eml/photo.jpg" in result.stderr
+    assert "the text of a.eml was skipped" in result.stderr and "a.eml/photo.jpg" in result.stderr
     assert run("repair", "a.eml/game.agn", "--apply", 1, "-o", "a.eml").exit_code == 0
     assert run("analyse", "a.eml/game.agn", "--nodes", 100, "-o", "a.eml/game.agn").exit_code == 0
     assert (

@@ -296,7 +296,11 @@ def test_files_without_games_block_nothing():
     Path("stray-files/times.txt").write_text("Round 2 starts at 14:00. Bring 3 boards")
     for command in (["pair"], ["standings"], ["publish", "-o", "site"]):
         result = run(command[0], "stray-files", *command[1:])
-        assert (result.exit_code, result.stderr.count("holds no game"), result.stderr.count("notes.txt")) == (
+        assert (
+            result.exit_code,
+            result.stderr.count("contains no game"),
+            result.stderr.count("notes.txt"),
+        ) == (
             0,
             4,
             1,

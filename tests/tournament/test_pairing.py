@@ -153,7 +153,10 @@ def test_the_printouts_of_a_round(autumn, tmp_path):
     assert run("scoresheet", autumn, "--round", 2, "-o", tmp_path / "sheets.pdf").exit_code == 0
     for game, page in zip(games, PdfReader(tmp_path / "sheets.pdf").pages, strict=True):
         assert all(text in page.extract_text() for text in (game["white"], game["black"], "Autumn Open"))
-    assert "the games name 1 to 2" in run("scoresheet", autumn, "--round", 3, "-o", tmp_path / "x.pdf").stderr
+    assert (
+        "the event's rounds are 1 to 2"
+        in run("scoresheet", autumn, "--round", 3, "-o", tmp_path / "x.pdf").stderr
+    )
 
 
 def test_a_rounds_workbook_reads_back_and_is_never_overwritten(autumn):
@@ -165,7 +168,7 @@ def test_a_rounds_workbook_reads_back_and_is_never_overwritten(autumn):
     table = run_json("standings", autumn)[1]
     assert ([game["table"] for game in table["to_be_played"]], table["warnings"]) == ([1, 3], [])
     for command in ("scoresheet", "standings"):
-        assert "holds games of the event" in run(command, autumn, "-o", autumn / "sheets.xlsx").stderr
+        assert "contains games of the event" in run(command, autumn, "-o", autumn / "sheets.xlsx").stderr
 
 
 def test_reports_in_the_events_folder_are_not_read_as_games(tmp_path):

@@ -260,7 +260,7 @@ def test_an_entry_list_among_the_games_is_skipped_with_a_note(tmp_path):
 
 def test_warnings_without_a_plan():
     assert run_json("standings", FAULTS / "missing-sheet.csv")[1]["warnings"] == [
-        "Player A and Player C have no record in round 2, so a sheet may be missing"
+        "Player A and Player C have no record in round 2, so a scoresheet may be missing"
     ]
     assert run_json("standings", FAULTS / "rematch.csv")[1]["warnings"] == [
         "Player A and Player B meet in rounds 1 and 3, but a Swiss has no rematch",
@@ -275,8 +275,8 @@ def test_a_stated_absence_is_no_warning(tmp_path):
     assert run_json("standings", tmp_path)[1]["warnings"] == [
         "Player H has a game in round 3, but is listed as not playing then",
         "there are games of round 3, but the event has 2 rounds",
-        "Player C has no record in round 2, so a sheet may be missing;"
-        " if none is, state the absence with from, until or absent",
+        "Player C has no record in round 2, so a scoresheet may be missing;"
+        " if no scoresheet is missing, enter the absence, late entry or withdrawal in the list of players",
     ]
 
 

@@ -185,7 +185,7 @@ def test_downloads_have_distinct_names_and_say_what_they_lack(client):
     assert answers[0]["name"] == "Club-A-Club-B-round-3.json" and b"A note" in base64.b64decode(
         answers[0]["content"]
     )
-    assert ["comments" in answer["said"] for answer in answers[:3]] == [False, True, True]
+    assert ["comments" in answer["feedback"] for answer in answers[:3]] == [False, True, True]
 
 
 def test_the_page_names_no_option_and_no_command(client):
@@ -228,7 +228,7 @@ def test_an_analysis_is_removed_from_the_changed_move_onwards(client):
     entry = {"game": game_value(noted), "at": [33], "way": "change"}
     answer = client.ask("act", {"entry": entry, "action": {"do": "play", "value": "e1"}})
     plies = record_of(GamePayload(**answer["entry"]["game"])).plies
-    assert all("%eval" in ply.comment for ply in plies[:33]) and "analysis" in answer["said"]
+    assert all("%eval" in ply.comment for ply in plies[:33]) and "analysis" in answer["feedback"]
     assert {(ply.comment, ply.mark, len(ply.variations)) for ply in plies[33:]} == {
         ("", "", 0),
         ("Mine", "", 0),

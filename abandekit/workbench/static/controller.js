@@ -153,9 +153,9 @@ export class Controller {
    */
   async #changeFiles(name, request) {
     // The answer may contain a second form to fill in, such as the form for approving an entry list.
-    const { said, change, stays, form } = await this.service.ask(name, request);
+    const { feedback, change, stays, form } = await this.service.ask(name, request);
     this.state.form = form;
-    this.showMessage(said, { stays, offer: this.#offerToUndo(change) });
+    this.showMessage(feedback, { stays, offer: this.#offerToUndo(change) });
     await this.#lookAgain();
   }
 
@@ -200,13 +200,13 @@ export class Controller {
    */
   async add(uploads) {
     /** @type {string[]} */ const lines = [];
-    /** @type {{said: string, change?: number, existing_file?: string, address?: string}[]} */ const added =
+    /** @type {{feedback: string, change?: number, existing_file?: string, address?: string}[]} */ const added =
       [];
     const wasEmpty = this.state.folder?.is_empty !== false && !this.state.open;
     for (const upload of uploads) {
       try {
         added.push(await this.service.ask("add", upload));
-        lines.push(added[added.length - 1].said);
+        lines.push(added[added.length - 1].feedback);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         lines.push(`${upload.name || "The text"} was not added. ${error.message}.`);
@@ -230,7 +230,7 @@ export class Controller {
 
   async publish() {
     const result = await this.#work("publish", {});
-    if (result) this.showMessage(result.said);
+    if (result) this.showMessage(result.feedback);
     await this.look(true);
   }
 
@@ -455,7 +455,7 @@ export class Controller {
     const answer = await this.service.ask("act", { entry: open.entry, action });
     if (answer.is_changed) {
       open.undone = [];
-      this.#recordEdit(open, open.done, answer.said);
+      this.#recordEdit(open, open.done, answer.feedback);
     }
     Object.assign(open, {
       entry: answer.entry,
@@ -601,17 +601,17 @@ export class Controller {
     this.#finishInput(open);
     await this.flush(open);
     if (!open.stored) return;
-    const { said, change } = await this.service.ask("remove_game", open.stored);
+    const { feedback, change } = await this.service.ask("remove_game", open.stored);
     Object.assign(open, { isEdited: false, waiting: [] });
     await this.goTo("");
-    this.showMessage(said, { stays: true, offer: this.#offerToUndo(change) });
+    this.showMessage(feedback, { stays: true, offer: this.#offerToUndo(change) });
   }
 
   /** @param {string} what @param {string} format @returns {Promise<{name: string, content: string}>} */
   async download(what, format) {
     await this.act({ do: "show" });
     const file = await this.service.ask("download", { entry: this.state.open?.entry, what, format });
-    if (file.said) this.showMessage(file.said, { stays: true });
+    if (file.feedback) this.showMessage(file.feedback, { stays: true });
     return file;
   }
 

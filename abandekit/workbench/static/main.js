@@ -142,7 +142,7 @@ export const commands = {
   async printout(which) {
     const file = await service.ask("printout", which);
     saveAs(file);
-    if (file.said) controller.showMessage(file.said, { stays: true });
+    if (file.feedback) controller.showMessage(file.feedback, { stays: true });
   },
 };
 
