@@ -1,3 +1,5 @@
+"""The settings and fixtures that all tests share."""
+
 import os
 import shutil
 
@@ -6,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import ROOT
 
+# Property tests try the same examples in every run, and have no time limit, so their outcome is repeatable.
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -14,6 +17,7 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Give the mark `browser` to every test that uses a browser."""
     for item in items:
         if {"browser", "firefox"} & set(item.fixturenames):
             item.add_marker("browser")
@@ -21,17 +25,19 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
-    """An empty working folder with a copy of records/ in it."""
+    """Change to a temporary folder that contains only a copy of records/, and return that folder."""
     shutil.copytree(ROOT / "records", tmp_path / "records")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
 
+# These options keep Chromium from contacting other servers by itself.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="session")
 def browser():
+    """Start Chromium. Without Chromium, skip the test, or fail it if ABANDEKIT_REQUIRE_BROWSER is set."""
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         stop = pytest.fail if os.environ.get("ABANDEKIT_REQUIRE_BROWSER") else pytest.skip
@@ -44,7 +50,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, workspace):
-    """A page that fails the test on any console error, dialog or request beyond its own files."""
+    """Open a browser tab, and fail the test if its page logs an error, opens a dialog or loads another file."""
     page = browser.new_page()
     noise = []
     page.on("console", lambda message: message.type == "error" and noise.append(message.text))

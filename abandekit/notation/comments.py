@@ -289,7 +289,7 @@ def with_shape(comment: str, start: str, end: str, colour: str, cells: Container
     shapes = {(cell, cell): letter for cell, letter in annotations.marks.items()} | annotations.arrows
     if shapes.pop((start, end), "") != colour:
         shapes[start, end] = colour
-    # Libre's cells, such as `1,-1`, would run together without a sign between them.
+    # Libre's cells, such as `1,-1`, would run together without a separator between them.
     link = "->" if "," in start else ""
     marks = ",".join(letter + tail for (tail, head), letter in shapes.items() if tail == head)
     arrows = ",".join(letter + tail + link + head for (tail, head), letter in shapes.items() if tail != head)

@@ -10,6 +10,9 @@ There are seven kinds of move:
     null         --       skip a turn in a variation, to show what a player threatens
     unreadable   d?       text that is not a move, which is kept so that it can be reported and corrected
 
+Abeo is a second game that abandekit supports, in which the pieces are called tokens. A variation is a line of moves
+that an annotator shows as an alternative to the moves that were played.
+
 Abande Libre has no board, so its cells are named by two coordinates: `1,-1` is a placement, and `1,-1->0,-1`
 is a capture.
 """
@@ -145,7 +148,7 @@ def parse_move(text: str, dialect: Dialect) -> Move:
 
 
 def misplaced_null(name: str) -> Phrase:
-    """Return the message for a null move in the main line. The message calls the move `name`."""
+    """Return the message for a null move in the main line. `name` is how the message refers to the move."""
     return Phrase("{move} is a null move, which can stand only in a variation", move=name)
 
 

@@ -26,7 +26,7 @@ class Bookmark:
 
     `index` is the game's number in the file, counted from 1, and `version` is the result of `version_of`.
     `pairing` describes the game's players and round, and `moves` describes its main line. Each of these two is a
-    digest, a space, and the number of games in the file that had the same digest.
+    string with a digest (a hash from `digest_of`), a space, and the number of games in the file that had that digest.
     """
 
     index: int
@@ -41,7 +41,7 @@ def digest_of(value: object) -> str:
 
 
 def version_of(record: Record) -> str:
-    """Return a digest of a game's tags, moves and notes. The rest of the game's file does not affect it."""
+    """Return a digest of a game's tags, moves and annotations. The rest of the game's file does not affect it."""
     tags, *others = contents_of(record)
     return digest_of((sorted(tags.items()), others))
 

@@ -56,7 +56,7 @@ class Origin(NamedTuple):
     place: Place = FixedPlace()
     file: str = ""
     index: int = 0  # type: ignore[assignment]
-    # `save` needs the next three: how the file was read, `contents_of(record)` at that time, and the file on disk.
+    # `save` needs the next three fields: how the file was read, `contents_of(record)` at that time, and the file on disk.
     options: ReadOptions = ReadOptions()
     contents: Any = None
     disk_file: DiskFile = DiskFile()

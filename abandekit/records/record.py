@@ -85,7 +85,7 @@ class Variation:
     Attributes:
         plies: The plies of the line. The first one replaces the ply that the variation belongs to.
         comment: The comment before the line's first move.
-        comment_after: The comment after the closing bracket. It is about the ply that was replaced.
+        comment_after: The comment after the closing bracket. It is about the ply that the variation belongs to.
 
     In `e4 ({Safer is} c4 2. c3) {but e4 is more fun}`, `comment` is the first comment and `comment_after` is
     the second.
@@ -113,8 +113,8 @@ class Record:
         tags: The facts about the game, such as `{"White": "Club A", "Result": "1-0"}`.
         plies: The main line, as a tuple of Ply objects. `moves` gives the moves alone.
         comment: The comment before the first move.
-        closing: A Result or Score that is written after the moves and contradicts the tag of that name,
-            such as `{"Result": "0-1"}`. It is empty for most records.
+        closing: A result or a score that is written after the moves and contradicts the Result or Score tag.
+            For `[Result "1-0"] d4 0-1` it is `{"Result": "0-1"}`. It is empty for most records.
         problems: The errors and warnings that were found while reading. Illegal moves are not among them.
             `validate` reports both kinds.
         origin: Where the record was read from. `origin.file` is the file's name, and `origin.index` is the

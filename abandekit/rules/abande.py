@@ -136,7 +136,7 @@ class Abande(Position):
     def _is_bound(self, cell: str) -> bool:
         """Return whether the band would break if the stack on this cell moved away.
 
-        The band stays whole exactly if the neighbouring stacks are still connected to each other.
+        It is enough to check whether the stacks next to this cell would still be connected to each other.
         """
         board, rest = self._variant.board, self._stacks.keys() - {cell}
         unreached = rest & board.neighbours[cell]

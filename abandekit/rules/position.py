@@ -1,5 +1,8 @@
 """`Position`, the interface that every game implements, and `Variant`, which combines a game with a board.
 
+Read `Position` first, and especially its method `play`. That method asks `_broken_rule` whether a move is legal, and
+then calls `_after` to make the next position. Each game implements these two methods.
+
 To add a game, write a subclass of `Position` and a `Ruleset`, and list the new variant in `variants.py`. The
 subclass implements the abstract methods. Code outside this package must not call the methods whose names
 begin with an underscore, and uses the functions in `replay.py` instead.
@@ -204,7 +207,10 @@ class Position(ABC):
 
     @abstractmethod
     def _reason(self, rule: str, move: Move, name: str) -> Phrase:
-        """Return the message for a move that breaks a rule specific to this game. The message calls the move `name`."""
+        """Return the message for a move that breaks a rule specific to this game.
+
+        `name` is how the message refers to the move, such as `White's 7. d4-c4`.
+        """
 
     @abstractmethod
     def _key(self) -> Hashable:
@@ -219,7 +225,7 @@ class Position(ABC):
         return self._variant.position_class._from_stacks(self._variant, self.stacks, OPPONENT[self.turn], 0)
 
     def _explain(self, move: Move, name: str) -> Phrase:
-        """Return the message that says why a move is illegal here. The message calls the move `name`."""
+        """Return the message that says why a move is illegal here. `name` is how the message refers to the move."""
         rule, variant = self._broken_rule(move), self._variant
         if rule == "game-over":
             return Phrase("{move} comes after the end of the game", move=name)

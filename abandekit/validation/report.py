@@ -7,7 +7,8 @@ Validation has four steps:
 3. Replay the main line and every variation, each up to its first illegal move (`_replay`).
 4. Compare the recorded result and score with each other and with the board (`_check_outcome`).
 
-An arbiter's ruling, in the Ruling tag, turns the illegal moves and mismatches of steps 3 and 4 into warnings.
+A Ruling tag says that an arbiter has let the recorded result count. With that tag, the errors that steps 3 and 4
+find are reported as warnings.
 """
 
 from collections.abc import Iterator
@@ -99,10 +100,11 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     """Check a record, and return a Report.
 
     The main line and every variation are replayed, each up to its first illegal move. The recorded result and
-    score are compared with the board. A faulty record raises no exception: everything that is wrong with it is
+    score are compared with the board. An invalid record raises no exception: everything that is wrong with it is
     listed in the report's `problems`.
 
-    With `strict`, warnings count as errors, except for the errors that an arbiter's ruling has made warnings.
+    With `strict`, warnings count as errors. However, in a game with an arbiter's ruling, an illegal move or a
+    wrong result or score is still only a warning.
 
     >>> import abandekit
     >>> (record,) = abandekit.parse("d4 1. d5 e4 2. g1")
@@ -116,13 +118,14 @@ def validate(record: Record, *, strict: bool = False) -> Report:
     # Whether the whole main line could be read and played. Only then can the board contradict the result.
     is_replayed = not problems or not record.reading_errors
     problems += check_tags(record)
-    # The illegal moves and mismatches, which are kept apart because a ruling turns them into warnings.
+    # Illegal moves and a wrong result or score are collected separately, because a ruling makes them warnings.
     excusable = []
     start = starting_position(record)
     if isinstance(start, Problem):
         problems.append(start)
         end, is_replayed = variant_of(record.tags).start, False
     elif plain_end := end_of_plain_game(start, record.plies):
+        # The fast path: the game is legal and has no variations, and the compiled kernel has replayed it.
         end = plain_end
     else:
         end, illegal_plies = _replay(start, record.plies)
@@ -278,7 +281,11 @@ def _score_against_board(record: Record, report: Report) -> Iterator[Problem]:
 
 
 class _IllegalPly(NamedTuple):
-    """The first illegal ply of a line. `number` counts from the start of the game, and `position` comes before it."""
+    """The first illegal ply of a line.
+
+    `path` is the ply's address, which `records/tree.py` explains. `number` counts the plies from the start of the
+    game. `position` is the position before the illegal move.
+    """
 
     path: PlyPath
     number: int

@@ -1,6 +1,8 @@
-"""Speed and memory on archives, beside python-chess and pgn-extract: python -m tests.benchmarks.speed
+"""Measures abandekit's speed and memory use. Run it with `python -m tests.benchmarks.speed`.
 
-Every program runs as a whole process, and the runs take turns. See docs/benchmarks.md.
+Reading an archive is compared with two chess programs, python-chess and pgn-extract, which read chess games of the
+same length. Each command runs as a separate process, so its time includes starting up. The commands take turns, so
+that a change in the machine's load affects all of them. docs/benchmarks.md reports the results.
 """
 
 import argparse
@@ -55,6 +57,7 @@ def run(command):
 
 
 def medians(commands, repeats):
+    """Run the commands in turn `repeats` times, and return a Run with the median figures for each command."""
     runs = [[run(command) for command in commands] for _ in range(repeats)]
     return [Run(*map(median, zip(*own, strict=True))) for own in zip(*runs, strict=True)]
 
@@ -92,7 +95,11 @@ def pgn(seed, moves, comments):
 
 
 def one_game(seed, with_chess):
-    """The game as AGN, plain and commented, then a chess game of as many plies in the same two ways."""
+    """Play a random game, and return a list of four texts followed by the game's number of plies.
+
+    The first two texts are the game in AGN, without and with comments. The other two are a chess game of the same
+    length in PGN, without and with comments. The chess game has no moves unless `with_chess` is true.
+    """
     rng = random.Random(seed)
     moves, end = play_game(rng, greed=0)
     comments = [""] * len(moves)
@@ -110,7 +117,11 @@ def one_game(seed, with_chess):
 
 
 def make_archives(folder, games, most):
-    """Distinct games, the first `games` of them with a chess twin. Files that are there already are kept."""
+    """Write the archives that the benchmarks read, unless the folder already has them.
+
+    The large archive has `most` different games. The first `games` of them are also written to the archives for
+    the comparison, each with a chess game of the same length.
+    """
     if (folder / "plies").exists():
         return
     with ProcessPoolExecutor() as pool:
@@ -124,6 +135,7 @@ def make_archives(folder, games, most):
 
 
 def compare(folder, repeats):
+    """Compare the plies per second of abandekit, python-chess and pgn-extract, without and with comments."""
     plies = int((folder / "plies").read_text())
     for name in ("plain", "commented"):
         commands = {
@@ -144,7 +156,7 @@ def count_plies(path):
 
 
 def beside_pgn_extract(folder, repeats):
-    """The chess games are read five times over, which makes as many as the large archive has."""
+    """Compare with pgn-extract on the large archive. pgn-extract reads its file five times, to get as many games."""
     commands = [
         [*ABANDEKIT, "validate", "--jobs", "1", folder / "large.agn"],
         [PGN_EXTRACT, "-r", "--quiet", *[folder / "plain.pgn"] * 5],
@@ -159,6 +171,7 @@ def beside_pgn_extract(folder, repeats):
 
 
 def in_parallel(folder, repeats):
+    """Measure how much faster `validate` is with two processes than with one."""
     for name, times in (("plain", 5 * repeats), ("commented", 3 * repeats), ("large", repeats)):
         commands = [[*ABANDEKIT, "validate", "--jobs", jobs, folder / f"{name}.agn"] for jobs in "12"]
         one, two = (own.clock for own in medians(commands, times))
@@ -166,6 +179,7 @@ def in_parallel(folder, repeats):
 
 
 def start_up(folder, repeats):
+    """Compare the time to validate one game with the time to start a command that does nothing."""
     validate = [*ABANDEKIT, "validate", folder / "one.agn"]
     commands = {
         "an empty typer command": [sys.executable, "-c", EMPTY_COMMAND],
@@ -178,7 +192,10 @@ def start_up(folder, repeats):
 
 
 def growth(folder, repeats):
-    """One run each is enough to tell linear from worse."""
+    """Measure how time and memory grow when an archive has ten times as many games.
+
+    Each command runs only once, which is enough to show whether the growth is worse than linear.
+    """
     position = "c4:B d4:W d5:B e4:W"
     for extension in ("agn", "jsonl"):
         other = folder / f"out.{'jsonl' if extension == 'agn' else 'agn'}"
@@ -198,6 +215,7 @@ def growth(folder, repeats):
 
 
 def events(folder, repeats):
+    """Time publishing a site, drawing a GIF, and ranking an event of 1,000 games."""
     abandekit.write([game for game in swiss(31, 7) if game.plies][:100], folder / "event.agn")
     rng = random.Random(1)
     pairs = ([f"Program {number}" for number in rng.sample(range(200), 2)] for _ in range(1000))
@@ -222,7 +240,7 @@ def events(folder, repeats):
 
 
 def pairing(folder, repeats):
-    """Each round of a Swiss, as a whole process."""
+    """Time `abandekit pair` for each round of a Swiss with 100 players, and of a Swiss with 500 players."""
     for players in (100, 500):
         shutil.rmtree(event := folder / f"swiss-{players}", ignore_errors=True)
         rng, seconds = random.Random(players), []
@@ -235,7 +253,10 @@ def pairing(folder, repeats):
 
 
 def workbench(folder, repeats):
-    """Through HTTP, with a new connection for each request. The folder is opened in Chromium."""
+    """Time the workbench's answer to a move, and the opening of a folder with 1,000 games.
+
+    Each move is sent over a new HTTP connection. The folder is opened in Chromium.
+    """
     games = list(islice(abandekit.read(folder / "plain.agn"), 1000))
     (event := folder / "workbench").mkdir(exist_ok=True)
     for number, game in enumerate(games):
@@ -276,7 +297,10 @@ def workbench(folder, repeats):
 
 
 def in_a_browser(folder, repeats):
-    """A bundle in Chromium. A move's time runs from the key to the drawn answer, while the game is being saved."""
+    """Measure a bundle's size, and its start-up time and time for a move in Chromium.
+
+    A move is timed from the key press until the page has drawn the answer. The game is being saved meanwhile.
+    """
     host = Host(built(folder / "host"))
     print(f"{sum(path.stat().st_size for path in host.files.rglob('*') if path.is_file()) / 1e6:.1f} MB")
     with sync_playwright() as playwright:
@@ -333,7 +357,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
-        # A child's peak memory counts what its parent held, so the archives are made in another process.
+        # A child process's peak memory includes its parent's memory. So another process makes the archives.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(make_archives, folder, arguments.games, 5 * arguments.games).result()
         for name in arguments.only:
