@@ -11,7 +11,7 @@ The names in `__all__` are the public interface, and docs/library.md shows how t
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # ruff: noqa: F403, F405
 __all__ = [

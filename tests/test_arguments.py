@@ -20,7 +20,10 @@ GAME = '[White "A"] [Black "B"] [Round "1"] [Termination "time"] d4 d5 e4 0-1'
     [
         (lambda: Ply("d4", mark="!!!"), "a mark must be"),
         (lambda: abandekit.analyse(one(GAME), nodes=5, seconds=1), "give either `seconds` or `nodes`"),
-        (lambda: abandekit.render(one(GAME), "a.html", each_ply=True), "the viewer; leave out `each_ply`"),
+        (
+            lambda: abandekit.render(one(GAME), "a.html", each_ply=True),
+            "the viewer, .*; leave out `each_ply`",
+        ),
     ],
 )
 def test_the_error_names_the_argument(call, words):

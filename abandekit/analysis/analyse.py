@@ -10,7 +10,7 @@ from abandekit.analysis.mistakes import find_mistakes
 from abandekit.analysis.puzzles import find_puzzles
 from abandekit.analysis.values import best_line, search_each_move, search_game
 from abandekit.formats.plan import language_for
-from abandekit.records.computed import BETTER_PLIES, stored_better_line, stored_proofs, without_stale_notes
+from abandekit.records.computed import BETTER_PLIES, stored_better_line, stored_proofs, without_stale_analysis
 from abandekit.records.excerpts import position_record, up_to
 from abandekit.records.record import Ply, Record, record_from
 from abandekit.rules.position import Position
@@ -65,7 +65,7 @@ def analyse(
             cannot continue from the position, or if both `seconds` and `nodes` are given.
     """
     budget = Budget.of(seconds, nodes)
-    record = without_stale_notes(record_from(subject))
+    record = without_stale_analysis(record_from(subject))
     language = language_for([record], language)
     if ply is not None or move is not None:
         line = up_to(record, ply, move)

@@ -18,7 +18,7 @@ from abandekit.cli.output import FAILED, FINE, INVALID, ProgressBar, complain, s
 from abandekit.cli.subjects import GameCheck
 from abandekit.formats.workers import usable_jobs
 from abandekit.kernel import is_compiled
-from abandekit.records.computed import without_stale_notes
+from abandekit.records.computed import without_stale_analysis
 from abandekit.records.record import Record, game_name, record_from
 from abandekit.rules.position import Position
 from abandekit.rules.variants import make_position
@@ -70,8 +70,10 @@ def analyse(
     of a game, and estimated before that. Abande Libre and Abeo cannot be analysed.
 
     With -o, also writes the games with the analysis as comments and variations. If -o names the input file, that
-    file is edited in place. With --puzzles the file gets the puzzles instead, and with --player it gets the
-    player's worst mistakes as exercises.
+    file is edited in place.
+
+    With --puzzles, the output file gets the puzzles instead, and with --player it gets the player's worst mistakes
+    as exercises. The output must then be a different file from the input.
 
     Example: abandekit analyse records/rulebook-game.agn --seconds 1
     """
@@ -81,6 +83,8 @@ def analyse(
     request.check(paths)
     if out == "-":
         raise AbandekitError("the report is printed on stdout, so -o must name a file")
+    if to and not out:
+        raise AbandekitError("--to can only be used together with -o")
     inputs = Inputs(paths, reading, out)
     in_place = request.saves_in_place(paths, out, to, inputs.reader.output_is_input) if out else False
     if not is_compiled():
@@ -149,7 +153,7 @@ class _ReportPrinter:
         """Print a game's problems and its analysis, and return the outcome unchanged."""
         subject, analysis, error = outcome
         record = record_from(subject)
-        is_valid = self.request.names_a_ply or self.check.add(without_stale_notes(record))
+        is_valid = self.request.names_a_ply or self.check.add(without_stale_analysis(record))
         reason = with_options(error.as_note()) if error else ""
         if error:
             complain(f"{game_name(subject)}: {reason}" if isinstance(subject, Record) else reason)

@@ -1,4 +1,4 @@
-"""abandekit bundle"""
+"""The command `abandekit bundle`."""
 
 from pathlib import Path
 from typing import Annotated

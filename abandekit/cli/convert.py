@@ -1,4 +1,4 @@
-"""abandekit convert"""
+"""The command `abandekit convert`."""
 
 from collections.abc import Iterator
 from typing import Annotated

@@ -19,7 +19,7 @@ _RENAME_HELP = "Rename a player, also in the event.yaml of a folder that you nam
 
 
 def edit(
-    paths: options.Paths,
+    paths: Annotated[list[str], options.argument("PATH...", "The files or folders of games to change.")],
     *,
     set_: Annotated[list[str] | None, option("TAG=VALUE", "Set a tag. Can be repeated.", "--set")] = None,
     unset: Annotated[list[str] | None, option("TAG", "Remove a tag. Can be repeated.")] = None,

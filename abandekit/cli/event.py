@@ -62,7 +62,7 @@ class _Settings:
 
     title: Annotated[_Text, _setting("TEXT", "The event's name. Default: the games' Event tag.")] = None
     system: Annotated[_Text, _setting("NAME", _SYSTEM_HELP)] = None
-    rounds: Annotated[int | None, _setting("N", "The number of rounds. Optional in a round robin.")] = None
+    rounds: Annotated[_Text, _setting("N", "The number of rounds. Optional in a round robin.")] = None
     tiebreaks: Annotated[_Text, _setting("NAME,...", _TIEBREAKS_HELP)] = None
     language: Annotated[_Text, _setting("en|de|it", "Language of printouts and site. Default: en.")] = None
     game: Annotated[_Text, _setting("GAME", "The game: abande or abeo. Default: abande.", "--rules")] = None

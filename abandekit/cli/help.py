@@ -3,6 +3,7 @@
 typer shows the heading `rich_help_panel` only in its boxed layout, which leaves too little room for our help texts.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -24,6 +25,12 @@ def _argument_row(argument: Any) -> tuple[str, str]:
     return name if argument.required else f"[{name}]", argument.help
 
 
+def _option_row(option: Any, ctx: Any) -> tuple[str, str]:
+    names, help = option.get_help_record(ctx)
+    # typer appends a number's range in the form [x>=1], although the help calls the number N.
+    return names, re.sub(r"  \[\S*x[<>]\S*\]$", "", help)
+
+
 class CommandWithSections(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         # typer would put braces around a required argument, and add the dots of a list a second time.
@@ -35,7 +42,7 @@ class CommandWithSections(TyperCommand):
     def format_options(self, ctx: Any, formatter: Any) -> None:
         rows = [("Arguments", _argument_row(parameter)) for parameter in self._arguments()]
         options: list[Any] = [option for option in self.get_params(ctx) if option.param_type_name == "option"]
-        rows += [(option.rich_help_panel or "Options", option.get_help_record(ctx)) for option in options]
+        rows += [(option.rich_help_panel or "Options", _option_row(option, ctx)) for option in options]
         _write_sections(formatter, rows)
 
 

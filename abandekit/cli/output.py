@@ -133,12 +133,15 @@ class ProgressBar:
 def _start_bar() -> "Progress":
     # Importing rich takes longer than most commands do.
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress, TimeElapsedColumn
 
     # While the bar is shown, rich prints our lines above it, and must not interpret or wrap them.
     console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
     # Automatic refreshing would start a thread, and a process with threads cannot safely fork workers.
-    bar = Progress(console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty())
+    columns = *Progress.get_default_columns()[:3], TimeElapsedColumn()
+    bar = Progress(
+        *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()
+    )
     bar.add_task("", total=None)
     bar.start()
     return bar

@@ -1,4 +1,4 @@
-"""abandekit repair"""
+"""The command `abandekit repair`."""
 
 import json
 from collections.abc import Iterator
@@ -44,13 +44,15 @@ def repair(
     choose a candidate with --apply.
 
     With --apply, -o may name the game's own file. Only the correction then changes in that file, and a comment
-    records what was written before.
+    records what was written before. Any other output file gets all the games of the input.
 
     Example: abandekit repair records/faulty/wrong-cell.agn
     """
     as_json = choice("--format", format, "text", "json") == "json"
     if apply is None and (out or to):
         raise AbandekitError("-o and --to can only be used together with --apply K")
+    if apply is not None and as_json:
+        raise AbandekitError("--apply writes games instead of a report, so choose their format with --to")
     inputs = Inputs([path], reading)
     records = list(inputs.records())
     if apply is not None or not records:
@@ -83,7 +85,7 @@ def _print_report(diagnoses: list[Diagnosis], path: str, against: str | None, fl
         lines = [*_describe(diagnosis), *_suggest_commands(diagnosis, path, against, flags)]
         say([game_name(diagnosis.record), *(f"  {line}" for line in lines), ""])
     with_candidates = sum(bool(diagnosis.repairs) for diagnosis in shown)
-    outcome = f"{len(shown)} to look at, {with_candidates} with a suggested correction"
+    outcome = f"{len(shown)} with a problem, {with_candidates} with a suggested correction"
     say(f"{counted(len(diagnoses), 'game')}: {outcome if shown else 'nothing to repair'}")
 
 

@@ -1,4 +1,4 @@
-"""abandekit serve"""
+"""The command `abandekit serve`."""
 
 import webbrowser
 from threading import Thread

@@ -1,4 +1,4 @@
-"""abandekit validate"""
+"""The command `abandekit validate`."""
 
 import json
 import sys

@@ -88,11 +88,17 @@ class Source:
         return match.encoding
 
     def encoding_note(self) -> Note | None:
-        """Return a note if the file is taken for Windows-1252.
+        """Return a note if the detected encoding is doubtful.
 
-        The file may really be UTF-8 with one damaged byte. All its other accented letters would then be garbled.
+        A file that is taken for Windows-1252 may really be UTF-8 with one damaged byte. All its other
+        accented letters would then be garbled.
         """
-        if self.options.encoding or self.encoding != "cp1252":
+        if self.options.encoding:
+            return None
+        if self.encoding != "utf-16" and b"\0" in self.data[:2]:
+            advice = "if it is UTF-16 without a byte-order mark, set {encoding} to utf-16-le or utf-16-be"
+            return Note(f"{self.name} does not begin like text", advice)
+        if self.encoding != "cp1252":
             return None
         return Note(
             f"{self.name} was read as Windows-1252, because line {self._first_bad_line('utf-8')} is not UTF-8",

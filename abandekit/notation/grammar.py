@@ -1,6 +1,6 @@
 """Loads the Lark grammars in `grammar/`, and gives access to their terminals.
 
-`agn.lark` is the notation, `shortcut.lark` matches a whole cleanly written game at once, and `words.lark` lists
+`agn.lark` is the notation, `fast_path.lark` matches a whole cleanly written game at once, and `words.lark` lists
 headings and results in English, German and Italian. Code that needs a pattern takes it from these grammars.
 """
 
@@ -14,7 +14,7 @@ from lark import Lark
 from lark.load_grammar import FromPackageLoader
 
 PACKAGE = "abandekit_grammar"
-START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "shortcut": ["start"]}
+START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "fast_path": ["start"]}
 STANDARD_TAGS = (
     *("Event", "Site", "Date", "Round", "White", "Black"),
     *("Game", "Board", "Position", "Result", "Score", "Termination", "Ruling"),

@@ -149,7 +149,7 @@ def parse_move(text: str, dialect: Dialect) -> Move:
 
 def misplaced_null(name: str) -> Phrase:
     """Return the message for a null move in the main line. `name` is how the message refers to the move."""
-    return Phrase("{move} is a null move, which can stand only in a variation", move=name)
+    return Phrase("{move} is a null move, which is allowed only in a variation", move=name)
 
 
 def spells_null(text: str) -> bool:

@@ -73,8 +73,10 @@ def check_values(options: RenderOptions, format: str) -> None:
     size, dpi, every = options.get("size"), options.get("dpi"), options.get("every")
     if size is not None and size not in SIZES:
         raise AbandekitError(f"the size must be from {SIZES[0]} to {SIZES[-1]} pixels, not {size}")
-    if dpi is not None and (format != "png" or dpi not in DPIS):
-        raise AbandekitError(f"dpi applies only to PNG, and must be from {DPIS[0]} to {DPIS[-1]}")
+    if dpi is not None and format != "png":
+        raise AbandekitError("only a PNG file has a resolution", "leave out {dpi}")
+    if dpi is not None and dpi not in DPIS:
+        raise AbandekitError(f"the resolution must be from {DPIS[0]} to {DPIS[-1]} dots per inch, not {dpi}")
     if every is not None and every < 1:
         raise AbandekitError("there must be at least 1 ply between diagrams")
     if (numbers := options.get("numbers")) and numbers is not True:

@@ -22,7 +22,7 @@ from abandekit.notation.moves import Move, parse_move
 from abandekit.pages import article, render_options
 from abandekit.pages.render_options import DiagramOptions, RenderOptions
 from abandekit.pages.viewer import viewer_page
-from abandekit.records.computed import without_stale_notes
+from abandekit.records.computed import without_stale_analysis
 from abandekit.records.excerpts import as_main_line, as_puzzle, chosen_path
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
@@ -244,7 +244,7 @@ def _draw(
     _check_options_apply(kind, options)
     render_options.check_values(options, format)
     given = each_record(record_from(subject) if isinstance(subject, Position) else subject)
-    records = [without_stale_notes(record) for record in given]
+    records = [without_stale_analysis(record) for record in given]
     if not records or (len(records) > 1 and not takes_several_games(format, options)):
         raise AbandekitError(f"this output needs one game, but {len(records)} games were given")
     ply, move, numbers = options.get("ply"), options.get("move"), options.get("numbers")
@@ -278,8 +278,10 @@ def _check_options_apply(kind: _OutputKind, options: RenderOptions) -> None:
     if refused:
         advice = "leave out " + listed(f"{{{name}}}" for name in refused)
         if _ARTICLE.options.issuperset(refused):
-            advice += ", or add {article}"
-        raise AbandekitError(f"an option does not apply to {kind.name}", advice)
+            advice += ", or write a .pdf, .html or .md file with {article}"
+        raise AbandekitError(
+            f"the output is {kind.name}, which cannot use every option that was given", advice
+        )
 
 
 def _replay_to(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list[Scene]]:
@@ -331,6 +333,8 @@ def _article_files(request: _Request) -> Files:
     options, format, path = request.options, request.format, request.path
     if request.at:
         raise AbandekitError("an article shows the whole game; to get a diagram, put [#] into a comment")
+    if format == "md" and options.get("paper"):
+        raise AbandekitError("a Markdown file has no paper size", "leave out {paper}")
     paper = choice("the paper", options.get("paper") or "a4", *article.PAPERS)
     content = article.compose_article(request.records, options.get("title"), bool(options.get("puzzle")))
     numbered = bool(options.get("number_diagrams"))

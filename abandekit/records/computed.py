@@ -175,7 +175,7 @@ def _find_changed_ply(positions: list[Position], moves: list[Move], checksum: st
     return 0
 
 
-def without_stale_notes(record: Record, changed_ply: int | None = None) -> Record:
+def without_stale_analysis(record: Record, changed_ply: int | None = None) -> Record:
     """Return the record without the computed leads, marks and better lines that a changed move has made stale.
 
     A lead is stale if its checksum does not match its position. The estimates of version 0.4 have no checksum, so

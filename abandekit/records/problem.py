@@ -20,10 +20,10 @@ MAX_READING_PROBLEMS = 10
 # The readers' messages exist only in English. Pages in other languages show the summary for the problem's code.
 _SUMMARIES = {
     "syntax": marked("the record cannot be read at {text:quoted}"),
-    "bad-tag": marked("the detail {text:quoted} cannot be right"),
-    "move-number": marked("the move number {text:quoted} is out of step"),
-    "ignored-text": marked("the words {text:quoted} are no part of the game"),
-    "moves-in-comment": marked("a comment seems to hold moves of the game"),
+    "bad-tag": marked("the tag {text:quoted} has an invalid value"),
+    "move-number": marked("the move number {text:quoted} is not the expected number"),
+    "ignored-text": marked("the text {text:quoted} is not part of the game"),
+    "moves-in-comment": marked("a comment seems to contain moves of the game"),
     "no-initiative": marked("Black's first move may be missing"),
     "unknown-termination": marked("it is not clear how the game ended"),
 }

@@ -121,7 +121,7 @@ def rank_candidates(
         return Repairs("found", candidates)
     notes = list(describe_gaps(record, claimed, best, reconstructions))
     if more := len(reconstructions) - len(candidates):
-        notes.append(f"The search also found {counted(more, 'less likely correction')}.")
+        notes.append(f"Besides the candidates, the search found {counted(more, 'less likely correction')}.")
     if 1 - sum(weight for _, weight in likeliest) >= NOTABLE_DOUBT:
         notes.append(
             "The scoresheet may have more slips than were tried, so all the candidates may be wrong."

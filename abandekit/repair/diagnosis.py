@@ -70,7 +70,8 @@ def choose_candidate(diagnoses: list[Diagnosis], rank: int) -> tuple[int, Candid
     """
     faulty = [diagnosis for diagnosis in diagnoses if diagnosis.repairs.status != "valid"]
     if not faulty:
-        raise AbandekitError("there is nothing to repair")
+        which = f"game {diagnoses[0].number} is" if len(diagnoses) == 1 else "all the games are"
+        raise AbandekitError(f"{which} valid, so there is nothing to repair")
     if len(faulty) > 1:
         raise AbandekitError(f"{len(faulty):,} games need repair", "choose one of them with {game}")
     number, _, _, repairs = faulty[0]

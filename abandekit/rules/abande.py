@@ -49,7 +49,7 @@ _REASONS = {
     "not-adjacent": marked("{move} must go one step along a line, but {target} is not next to {source}"),
     "target-empty": marked("{move} goes to {target}, which is empty; a stack moves only to capture"),
     "target-own": marked("{move} goes to {target}, which already belongs to {player}"),
-    "too-high": marked("{move} would make a stack of {height}, and 3 is the most"),
+    "too-high": marked("{move} would make a stack of {height}, but a stack may have at most 3 pieces"),
     "too-early": marked("{move} captures before Black has entered a second piece"),
     "breaks-band": marked("{move} would cut {cut_off:and} off from the band"),
 }

@@ -79,7 +79,7 @@ def _changes_by_file(records: Record | Iterable[Record]) -> dict[str, list[Recor
         origin = record.origin
         name, path = origin.disk_file
         if not path:
-            raise WriteError(f"{game_name(record)} was not read from a file; use `write` instead of `save`")
+            raise WriteError(f"{game_name(record)} was not read from a file, so it cannot be edited in place")
         if edits.setdefault((path, origin.file, origin.index), record) != record:
             raise WriteError(f"{game_name(record)} is given twice, with different edits; nothing was written")
         # Messages should show the name that the user gave, but a relative name is wrong after a change of directory.
@@ -105,11 +105,11 @@ def _edit_or_convert(source: Source, changes: list[RecordChange]) -> tuple[bytes
             if is_packed(source):
                 raise CannotEdit(f"{reason}; unpack the file first, so that it can be converted") from None
             if isinstance(reason, AbstractPlayGame):
-                note(f"{source.name} is converted to abandekit's JSON format, because {reason}")
+                note(f"{source.name} has to be converted to abandekit's JSON format, because {reason}")
                 edited = {old.origin.index: new for old, new in changes}
                 records = (edited.get(record.origin.index, record) for record in records_in(source))
                 return dumps(records, "json").encode(), True
-            note(f"{source.name} is converted to UTF-8, because {reason}")
+            note(f"{source.name} has to be converted to UTF-8, because {reason}")
             return edited_file(TextFile(source).in_utf8(), changes), True
     except CannotEdit as error:
         message = f"{source.name} cannot be edited in place, because {error}; nothing was written"

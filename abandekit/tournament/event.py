@@ -256,6 +256,9 @@ def update_event(folder: Path, settings: Mapping[str, Any], updates: PlayerUpdat
     """
     settings = {key: value for key, value in settings.items() if value is not None}
     if not settings and updates.is_empty:
+        if not folder.exists():
+            advice = "to create an event, give at least one setting, such as {title}, or the {players}"
+            raise ReadError(f"there is no folder {folder}", advice)
         return EventFolder(folder).state()
     with EventFolder(folder).changing() as change:
         player_changes.change_settings(change, settings)

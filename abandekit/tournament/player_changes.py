@@ -28,6 +28,8 @@ def change_settings(change: EventChange, settings: Mapping[str, Any]) -> None:
             value = parse_system(value)
         elif key == "tiebreaks":
             value = list(parse_tiebreaks(value))
+        elif isinstance(value, str) and key == "rounds" and value.isdecimal() and len(value) < 10:
+            value = int(value)
         change.editor.set(key, value)
     plan = change.editor.plan()
     byes = [table for table in change.before.tables if table.bye == "allotted"]
@@ -202,7 +204,9 @@ def _check_new_absences(change: EventChange, entrant: Entrant, before: Entrant) 
     new_rounds = new_byes | (set(entrant.absent) - set(before.absent)) | ({entrant.first} - {before.first})
     rounds = plan.rounds or (event.planned_rounds if plan.system == event.plan.system else 0)
     if 0 < rounds < max(new_rounds, default=0):
-        raise AbandekitError(f"there is no round {max(new_rounds)} for {name}: the event has {rounds} rounds")
+        raise AbandekitError(
+            f"there is no round {max(new_rounds)} for {name}: the event has {counted(rounds, 'round')}"
+        )
     if new_byes and plan.system not in ("", "swiss"):
         raise AbandekitError("a round robin has no half-point byes; postpone the game, or enter an absence")
     for number in new_byes:

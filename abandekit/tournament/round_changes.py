@@ -74,7 +74,13 @@ def set_result(
     entered = Record().with_tags(Result=result.strip() or "?", Score=score or None).tags
     report = validate(Record(entered))
     if not report.valid and not (ruling and first_error(report).code == "result-mismatch"):
-        raise AbandekitError(f"{first_error(report).message}; in a result and in a score, White comes first")
+        error = first_error(report)
+        hint = (
+            "a forfeit is 1F-0F, 0F-1F or 0F-0F"
+            if not score
+            else "White comes first in a result and in a score"
+        )
+        raise AbandekitError(f"{error.message}; {hint}")
     # If the game already has this result, its score and its ruling are kept.
     for earlier in deciding_records(game):
         if earlier.result_for(players) == entered["Result"]:

@@ -153,9 +153,15 @@ class EventState:
             if has_name or str(wanted).strip() == str(round.number):
                 return round
         numbers = [round.number for round in self.rounds if not round.name]
-        known = [f"{numbers[0]} to {numbers[-1]}"] if numbers else []
+        known = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 1 else list(map(str, numbers))
         known += [round.name for round in self.rounds if round.name]
-        hint = f"the event's rounds are {listed(known)}" if known else "no game has a Round tag"
+        hint = (
+            f"the event's rounds are {listed(known)}"
+            if len(self.rounds) > 1
+            else f"the only round is {listed(known)}"
+        )
+        if not known:
+            hint = "no round has been paired yet, and no game has a Round tag"
         raise AbandekitError(f"there is no round {wanted}: {hint}")
 
     def up_to(self, last: Round) -> "EventState":

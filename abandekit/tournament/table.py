@@ -12,7 +12,7 @@ from typing import Literal
 
 from abandekit.formats.folders import natural_sort_key
 from abandekit.notation.results import Score, result_of
-from abandekit.records.computed import without_stale_notes
+from abandekit.records.computed import without_stale_analysis
 from abandekit.records.identity import named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, RoundTag
@@ -157,7 +157,7 @@ class Table:
                 tags["Ruling"] = ruled[0].record.tags["Ruling"]
             elif main.record.plies and not main.report.finished:
                 tags["Termination"] = "unrecorded"
-        record = without_stale_notes(main.record)
+        record = without_stale_analysis(main.record)
         return record.with_tags(tags) if tags else record
 
     @cached_property

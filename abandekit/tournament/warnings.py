@@ -108,11 +108,11 @@ def _check_round_numbers(event: EventState) -> Iterator[str]:
     scheduled = {fixture.round for fixture in event.schedule}
     needed = max([0, *scheduled, *(game.round_number for game in event.pending)])
     if 0 < plan.rounds < event.last_round:
-        yield f"there are games of round {event.last_round}, but the event has {plan.rounds} rounds"
+        yield f"there are games of round {event.last_round}, but the event has {counted(plan.rounds, 'round')}"
     elif 0 < plan.rounds < needed:
-        yield f"the event has {plan.rounds} rounds, but its {players} players need {needed} rounds to meet each other"
+        yield f"the event has {counted(plan.rounds, 'round')}, but its {players} players need {needed} to all meet"
     elif plan.is_swiss and players > 1 and plan.rounds > (most := rounds_for(players, plan.system)):
-        yield f"round {most + 1} cannot be paired: {players} players have all met after {most} rounds of a Swiss"
+        yield f"round {most + 1} cannot be paired: {players} players have all met after {counted(most, 'round')} of a Swiss"
     if event.has_real_rounds:
         played = sorted({table.round_number for table in event.past_tables if table.round_number})
         known = {table.round_number for table in event.tables} | scheduled

@@ -228,12 +228,12 @@ def _check_outcome(record: Record, report: Report, is_replayed: bool) -> list[Pr
 def _tags_against_closing(record: Record, end: Position, is_final: bool) -> Iterator[Problem]:
     """Yield an error for each result or score that is written after the moves and contradicts its tag."""
     if "Result" in record.closing:
-        template = marked("the Result tag says {result}, but the moves close with {other}")
+        template = marked("the Result tag says {result}, but {other} is written after the moves")
         message = Phrase(template, result=claimed_result(record), other=record.closing["Result"])
         hint = f"the result on the board is {end.result} ({end.score})" if is_final and end.over else ""
         yield Problem("result-mismatch", message, record.origin.locate("Result"), hint=hint)
     if "Score" in record.closing:
-        template = marked("the Score tag says {score}, but the moves close with {other}")
+        template = marked("the Score tag says {score}, but {other} is written after the moves")
         message = Phrase(template, score=record.tags.get("Score"), other=record.closing["Score"])
         hint = f"the score on the board is {end.score}" if is_final else ""
         yield Problem("score-mismatch", message, record.origin.locate("Score"), hint=hint)

@@ -18,7 +18,7 @@ from abandekit.notation.comments import with_editable_text, with_shape
 from abandekit.notation.moves import Move, parse_move
 from abandekit.pages.stepping import NAVIGATION_ACTIONS, navigation_targets, ply_id
 from abandekit.records import tree
-from abandekit.records.computed import has_computed_heading, without_stale_notes
+from abandekit.records.computed import has_computed_heading, without_stale_analysis
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, all_plies
@@ -184,7 +184,7 @@ def _without_stale_analysis(earlier: Record, editor: EditorState) -> EditorState
     """Remove the notes that an analysis has written, from the first changed move onwards."""
     pairs = enumerate(zip(earlier.moves, editor.record.moves, strict=False), 1)
     changed = next((ply for ply, (old, new) in pairs if old != new), None)
-    if changed is None or (record := without_stale_notes(editor.record, changed)) is editor.record:
+    if changed is None or (record := without_stale_analysis(editor.record, changed)) is editor.record:
         return editor
     feedback = f"{editor.feedback} The analysis of the later positions is removed."
     # The selected ply may have been in one of the removed variations, so the selection moves to the main line.

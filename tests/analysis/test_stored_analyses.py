@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import abandekit
-from abandekit.records.computed import RELEASED_HEADINGS, heading, without_stale_notes
+from abandekit.records.computed import RELEASED_HEADINGS, heading, without_stale_analysis
 from abandekit.support.languages import in_language, languages
 from tests.support import DATA, RECORDS, one
 
@@ -47,7 +47,7 @@ def test_a_new_analysis_replaces_the_stored_marks_and_lines(language):
 @each_language
 def test_correcting_a_move_drops_the_later_marks_and_lines(language):
     corrected = one(stored_text(language)).with_move(34, "e1")
-    assert annotated_plies(without_stale_notes(corrected)) == [13]
+    assert annotated_plies(without_stale_analysis(corrected)) == [13]
 
 
 @each_language
@@ -55,7 +55,7 @@ def test_a_line_with_a_reworded_heading_stays_with_its_mark(language):
     record = one(stored_text(language).replace(STORED_HEADINGS[language], "I prefer"))
     for changed in (
         abandekit.analyse(record, nodes=1).record,
-        without_stale_notes(record.with_move(34, "e1")),
+        without_stale_analysis(record.with_move(34, "e1")),
     ):
         for number in MISTAKES:
             ply = changed.plies[number - 1]

@@ -142,6 +142,13 @@ def test_a_damaged_file_with_a_byte_order_mark_is_not_taken_for_windows_1252(enc
     assert result.exit_code == 2 and "--encoding" in result.stderr
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_byte_order_mark_gets_advice_that_works(encoding):
+    content = '[White "Grün"] d4'.encode(encoding)
+    assert "set --encoding to utf-16-le or utf-16-be" in run("validate", "-", stdin=content).stderr
+    assert run("validate", "-", "--encoding", encoding, stdin=content).exit_code == 0
+
+
 def test_windows_1252_is_named_with_the_line_that_caused_it():
     content = '[White "Peña"]\nd4 {'.encode() + b"\x96}"
     assert "read as Windows-1252, because line 2 is not UTF-8" in run("validate", "-", stdin=content).stderr

@@ -48,7 +48,7 @@ def test_a_null_move_in_the_main_line_is_an_error_that_repair_corrects(null):
     for record in (written, one(json.dumps({"moves": moves})), *made):
         (problem,) = abandekit.validate(record).problems
         assert (problem.severity, problem.ply) == ("error", 24)
-        assert "null move, which can stand only in a variation" in problem.message
+        assert "null move, which is allowed only in a variation" in problem.message
     assert texts(abandekit.suggest_repairs(written)[0].moves) == RULEBOOK
 
 

@@ -26,7 +26,10 @@ def test_the_bundle_is_small_and_has_its_licences(host):
     sizes = [path.stat().st_size for path in host.files.rglob("*") if path.is_file()]
     assert sum(sizes) < 25e6
     licences = next(host.files.glob("*/licences.txt")).read_text().lower()
-    assert all(name in licences for name in ("pyodide", "lark-", "networkx-", "pydantic_core-", "chardet-"))
+    assert all(
+        name in licences
+        for name in ("pyodide", "lark-", "networkx-", "pydantic_core-", "charset_normalizer-")
+    )
 
 
 def test_what_is_missing_is_named_and_nothing_is_replaced(workspace, monkeypatch):

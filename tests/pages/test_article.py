@@ -172,9 +172,9 @@ def test_a_puzzle_has_its_solution_at_the_end_with_the_games_own_numbers(game, b
         ("--size 3 -o a.svg", "from 50 to 8000"),
         ("--every 0 -o a.svg", "at least 1 ply"),
         ("--numbers 9-2 -o a.svg", "such as 1-16, not 9-2"),
-        ("--mark d4 -o a.md", "an article; leave out --mark"),
-        ("--paper a5 -o a.pdf", "leave out --paper, or add --article"),
-        ("--dpi 300 -o a.svg", "only to PNG"),
+        ("--mark d4 -o a.md", "leave out --mark"),
+        ("--paper a5 -o a.pdf", ".md file with --article"),
+        ("--dpi 300 -o a.svg", "leave out --dpi"),
     ],
 )
 def test_wrong_options_are_refused_and_nothing_is_written(options, reason):

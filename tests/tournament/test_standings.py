@@ -246,7 +246,7 @@ def test_a_match_and_named_rounds():
     ]
     assert table.warnings == table.left_out == []
     assert [standings(records, round=last).rows[0].points for last in (1, "semifinal", 3)] == [1, 2, 3]
-    with pytest.raises(AbandekitError, match="1 to 1, Semi-final and Final"):
+    with pytest.raises(AbandekitError, match="rounds are 1, Semi-final and Final"):
         standings(records, round=4)
 
 

@@ -429,7 +429,7 @@ def test_an_event_from_its_players_to_its_report(tabs, empty):
     tab.get_by_label("Rounds", exact=True).fill("two")
     tab.locator('[name="entries"]').set_input_files(RECORDS / "autumn-open" / "entries.csv")
     button(name="Save").click()
-    expect(tab.locator("#message")).to_contain_text("Rounds is a whole number")
+    expect(tab.locator("#message")).to_contain_text("Rounds must be a whole number")
     tab.get_by_label("Rounds", exact=True).fill("2")
     tab.get_by_text("Tie-breaks, if").click()
     tab.get_by_label("Tie-break 1").select_option("buchholz")

@@ -1,7 +1,7 @@
 """The fast path, which reads a clean game with a few string operations instead of the full parser.
 
 A *clean* game is in the regular form that programs write: one tag on each line, and then moves with at most move
-numbers, marks and simple comments, but no variations. The pattern CLEAN_GAME in `grammar/shortcut.lark` matches
+numbers, marks and simple comments, but no variations. The pattern CLEAN_GAME in `grammar/fast_path.lark` matches
 such a game as a whole.
 
 The fast path returns a record only if the record has no problems and the full parser would return the same record.
@@ -62,7 +62,7 @@ def read_clean_game(
 
     The text's tags end at the offset `moves_start`. `given` are further tags from outside the text.
     """
-    pairs = terminal("PLAIN_TAG", "shortcut").findall(text, 0, moves_start)
+    pairs = terminal("PLAIN_TAG", "fast_path").findall(text, 0, moves_start)
     tags, duplicates = standardise([*given, *pairs] if given else pairs, defaults)
     # The items of this list alternate between move text and comments.
     parts = text[moves_start:].replace("}", "{").split("{")

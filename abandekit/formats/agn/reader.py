@@ -2,6 +2,9 @@
 
 `batches` reads a whole file. `read_moves` reads the move text that a JSON string, a YAML string or a spreadsheet's
 cells contain. Both try the fast path on each game first, and use the full parser if the fast path declines.
+
+Start with `batches`. A *batch* is a run of whole games that one process can read by itself. A *span* is the start and
+the end of a piece of text, as offsets. `TextPlace`, which comes first, matters only for locating a problem or an edit.
 """
 
 from collections.abc import Iterator
@@ -30,7 +33,8 @@ class TextPlace:
     """The text from which a record was read, kept so that a ply or a tag can be found in it later.
 
     Most records never need this, so the text is parsed for its spans only when a problem or an edit first asks for
-    one. `locate_span` converts an offset and a length in `text` to a location in the file.
+    one. `locate_span` converts an offset and a length in `text` to a location in the file. `allows_prose` says
+    whether lines of ordinary text may surround the game, as they may in a file but not in a cell.
     """
 
     text: str
@@ -74,7 +78,7 @@ def _extents(text: str, start: int, stop: int) -> Iterator[tuple[int, int | None
     The first value is the offset at which the game ends. The second value is the length of the game's tags if the
     game looks clean enough for the fast path, and None otherwise. Raise ReadError if a game exceeds the size limit.
     """
-    match_clean_game, most = terminal("CLEAN_GAME", "shortcut").match, limits.GAME.most
+    match_clean_game, most = terminal("CLEAN_GAME", "fast_path").match, limits.GAME.most
     while start < stop:
         # To find the end of a game of the largest allowed size, it is enough to look twice that far.
         clean = match_clean_game(text, start, start + 2 * most)
