@@ -184,7 +184,6 @@ def start_up(folder, repeats):
     commands = {
         "an empty typer command": [sys.executable, "-c", EMPTY_COMMAND],
         "one game": validate,
-        "one game with --encoding": [*validate, "--encoding", "utf-8"],
     }
     runs = medians(commands.values(), 10 * repeats)
     for name, own in zip(commands, runs, strict=True):
