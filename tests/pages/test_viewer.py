@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pypdf
 import pytest
-from playwright.sync_api import expect
 
 import abandekit
 from tests.pages.notes import LONG_NOTES, missing_from
 from tests.players import VARIANTS, played_record
 from tests.support import DATA, RULEBOOK, after, run
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 PHONE = {"width": 360, "height": 700}
 
