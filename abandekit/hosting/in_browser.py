@@ -15,20 +15,21 @@ from abandekit.formats.zips import unpacked_size, unpacking
 from abandekit.pages.rendering import Progress
 from abandekit.support import limits
 from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.workbench import file_calls
+from abandekit.workbench.calls import Answer, Call
 from abandekit.workbench.capabilities import Capabilities
 from abandekit.workbench.messages import Payload, Upload
 from abandekit.workbench.regions import download
-from abandekit.workbench.service import Answer, Call, Service
+from abandekit.workbench.service import Service
 
 # "Download all as a zip" gives its zip this comment. An upload with the comment is unpacked as a whole event.
 _OUR_ZIP = b"An event of abandekit"
 _UPLOAD = limits.Limit(64 * limits.MIB, "64 MiB for a file that is added on the page")
 _EVENT = limits.Limit(256 * limits.MIB, "256 MiB for an event in a browser")
-# A bundle lacks the compiled packages typst, Pillow and lxml, and its search is slow because it is not compiled.
+# A bundle lacks the compiled packages typst, Pillow and lxml.
 IN_A_BROWSER = Capabilities(
     can_typeset=False,
     can_edit_workbooks=False,
-    seconds_per_position=3,
     where_the_site_is=(
         'The site is published. To put it on a web server, choose Download all as a zip, and copy the folder "site".'
     ),
@@ -72,7 +73,7 @@ class BrowserService(Service):
         """Add a file. A zip that `archive` made is unpacked instead, provided that the folder has no games yet."""
         _UPLOAD.check(len(upload.content))
         if not upload.content.endswith(_OUR_ZIP):
-            return super().add(upload)
+            return file_calls.add(self.folder, upload)
         if self.folder.files():
             raise ReadError(
                 "it is a whole event; begin a new event under Other events, and drop the zip there"

@@ -16,10 +16,11 @@ from starlette.staticfiles import StaticFiles
 
 from abandekit.pages.rendering import Progress
 from abandekit.support.errors import AbandekitError
+from abandekit.workbench.calls import Answer
 from abandekit.workbench.folder import NotInFolder
 from abandekit.workbench.jobs import job_lines
 from abandekit.workbench.regions import whole_page
-from abandekit.workbench.service import CALLS, Answer, Service
+from abandekit.workbench.service import CALLS, Service
 
 # The sandbox gives the published site a separate origin, so that its scripts cannot call the workbench.
 _SITE_POLICY = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads"}

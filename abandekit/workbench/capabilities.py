@@ -14,8 +14,6 @@ class Capabilities(NamedTuple):
     can_typeset: bool = True
     # Whether the service can edit a game inside an .xlsx or .ods file.
     can_edit_workbooks: bool = True
-    # How long "What if?" searches each position.
-    seconds_per_position: int = 1
     # What the user is told after publishing.
     where_the_site_is: str = 'The site is in the folder "site", ready to be copied to any web server.'
 

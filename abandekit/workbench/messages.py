@@ -1,7 +1,7 @@
 """The JSON that the page sends to the service. Pydantic checks each request against one of these classes.
 
 A game travels in the form that abandekit's JSON format gives it, for example
-`{"tags": {"White": "Ann"}, "moves": ["d4", {"move": "d5", "mark": "!"}]}`.
+`{"tags": {"White": "Club A"}, "moves": ["d4", {"move": "d5", "mark": "!"}]}`.
 
 The browser stores unsaved games as drafts, which contain an `EditorPayload`, a `Stored` and some `Action`s.
 The fields of those classes are therefore a stored format.

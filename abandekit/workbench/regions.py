@@ -1,7 +1,7 @@
 """Producing HTML for the page.
 
 A region is a part of the page that the service renders, such as the move list or the standings. Each region is
-a macro in templates/regions.html. The forms are macros in templates/forms.html.
+a macro in one of the `_TEMPLATES`, and so is each form. A macro's first argument is the function `sentence`.
 """
 
 import base64
@@ -16,6 +16,8 @@ from abandekit.records.record import MARKS
 from abandekit.rules.variants import VARIANTS
 from abandekit.support.errors import AbandekitError
 
+_TEMPLATES = ("game_regions.html", "folder_regions.html", "forms.html")
+
 
 def whole_page(template: str, **values: object) -> str:
     """Return the HTML of the whole page, with all its regions still empty."""
@@ -25,13 +27,13 @@ def whole_page(template: str, **values: object) -> str:
 
 def region(name: str, **values: object) -> str:
     """Return the HTML of the region or form with this name."""
-    template = "forms.html" if name.endswith("_form") else "regions.html"
-    macro = getattr(macros_of(template, "abandekit.workbench"), name)
+    modules = (macros_of(template, "abandekit.workbench") for template in _TEMPLATES)
+    macro = next(getattr(module, name) for module in modules if hasattr(module, name))
     return str(macro(sentence, **values)).strip()
 
 
 def download(words: list[str], extension: str, content: bytes) -> dict[str, Any]:
-    """Return a file for the browser to save. The words `["Ann", "round 3"]` give the name `Ann-round-3.agn`."""
+    """Return a file for the browser to save. The words `["Club A", "round 3"]` give `Club-A-round-3.agn`."""
     name = re.sub(r"\W+", "-", " ".join(words)).strip("-")[-120:] or "game"
     return {"name": f"{name}.{extension}", "content": base64.b64encode(content).decode()}
 

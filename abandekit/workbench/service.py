@@ -13,8 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -26,13 +25,12 @@ from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
 from abandekit.formats.documents.mapping import game_value
 from abandekit.formats.plan import load_plan
-from abandekit.formats.reading import read
 from abandekit.pages.board_frames import FrameBuilder
 from abandekit.pages.publishing import options_for_republishing, publish_event
 from abandekit.pages.rendering import Progress, render
 from abandekit.pages.stepping import ply_id
 from abandekit.records.excerpts import as_main_line
-from abandekit.records.record import Record, players_title
+from abandekit.records.record import Record
 from abandekit.repair.findings import Candidate, percent
 from abandekit.repair.suggestions import find_differences, suggest_repairs
 from abandekit.rules.numbering import first_slot, number_label
@@ -44,8 +42,10 @@ from abandekit.support.wording import counted, listed
 from abandekit.tournament.pairing import CannotPair
 from abandekit.tournament.state import state_of
 from abandekit.workbench import directing, messages
+from abandekit.workbench.calls import Answer, Call
 from abandekit.workbench.capabilities import INSTALLED, Capabilities, explaining_missing_lxml
 from abandekit.workbench.entry import act, editor_of, editor_value
+from abandekit.workbench.file_calls import FILE_CALLS
 from abandekit.workbench.folder import Conflict, Folder, NotInFolder, SavedGame
 from abandekit.workbench.messages import record_of
 from abandekit.workbench.overview import Overview
@@ -54,22 +54,8 @@ from abandekit.workbench.view import graph_region, problems_region, view_of
 
 MOST_CANDIDATES = 5
 BEST_MOVES_SHOWN = 3
-Answer = dict[str, Any]
 # A row in a comparison of two games: its label, the text of each game, and whether the two texts differ.
 _ComparisonRow = tuple[str, str, str, bool]
-
-
-class Call(NamedTuple):
-    """A method of the service, with the class that describes its request.
-
-    Calls that have `writes` set must not run at the same time. A call that `is_long` takes seconds. It does not
-    depend on earlier calls, so it can be given to a second service in another process.
-    """
-
-    method: Callable[[Any, Any], Answer | None]
-    request: type[messages.Payload]
-    writes: bool = False
-    is_long: bool = False
 
 
 class Service:
@@ -193,51 +179,6 @@ class Service:
             return self.printout(request.model_copy(update={"format": "html"})) | {"is_to_print": True}
         return directing.printout(self.overview(), request)
 
-    def add(self, upload: messages.Upload) -> Answer:
-        """Add a file to the folder. If it contains a single game, `address` lets the page open that game."""
-        file, games, change, existing_file = self.folder.add_file(upload)
-        if upload.instead_of:
-            self.folder.history.reverse(upload.instead_of)
-        if not games:
-            feedback = f"The event's settings and players are now those in {file}."
-        elif upload.replaces:
-            feedback = f"{upload.replaces} is replaced: {file} has {counted(len(games), 'game')}."
-        else:
-            feedback = f"Added {counted(len(games), 'game')} as {file}."
-        address = ""
-        if len(games) == 1 and games[0].plies:
-            # If the file is a zip, the game's address names the file inside it.
-            path = next(read(self.folder.root / file)).origin.file
-            address = urlencode({"file": self.folder.relative(path), "game": 1})
-        return {"feedback": feedback, "change": change, "existing_file": existing_file, "address": address}
-
-    def remove_game(self, stored: messages.Stored) -> Answer:
-        change, record = self.folder.remove_game(stored)
-        return {
-            "feedback": f"{players_title(record) or 'The game'} is removed from the event.",
-            "change": change,
-        }
-
-    def remove_file(self, request: messages.FileName) -> Answer:
-        change = self.folder.remove_file(request.file)
-        return {
-            "feedback": f"{request.file} is removed from the event, and kept as a backup.",
-            "change": change,
-        }
-
-    def reverse(self, request: messages.ChangeNumber) -> Answer:
-        """Undo a change of files, or redo it if it is already undone."""
-        change = self.folder.history.reverse(request.number)
-        return {"feedback": f"{'Undone' if change.is_undone else 'Redone'}: {change.text}."}
-
-    def text(self, request: messages.FileName) -> Answer:
-        text, version = self.folder.text(request.file)
-        return {"file": request.file, "text": text, "version": version}
-
-    def save_text(self, request: messages.FileText) -> Answer:
-        change = self.folder.save_text(request.file, request.version, request.text)
-        return {"feedback": f"{request.file} is saved.", "change": change}
-
     def repair(self, request: messages.RepairRequest) -> Answer:
         """Search for the slip in a game. Return the best candidates, and for each the action that applies it."""
         record = record_of(request.game)
@@ -266,7 +207,7 @@ class Service:
     def evaluate(self, request: messages.PositionRequest) -> Answer:
         """Return the value and the best moves of a position, as text and as a drawing for the board."""
         position = make_position(request.board, "abande", request.position)
-        analysis = analyse(position, seconds=self.capabilities.seconds_per_position, progress=self.progress)
+        analysis = analyse(position, seconds=1, progress=self.progress)
         best = list(analysis.moves.items())[:BEST_MOVES_SHOWN]
         points = FrameBuilder([Scene(position)], DiagramStyle()).view.at
         cells_of_moves = [position.parse_move(move).cells for move, _ in best]
@@ -296,16 +237,12 @@ def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Serv
     return lambda service, request: function(service.overview(), request)
 
 
-CALLS = {
+CALLS = FILE_CALLS | {
     "look": Call(Service.look, messages.FolderRequest),
     "watch": Call(Service.watch, messages.GameRequest),
     "act": Call(Service.act, messages.ActionRequest),
     "download": Call(Service.download, messages.DownloadRequest),
-    "text": Call(Service.text, messages.FileName),
     "save": Call(Service.save, messages.SaveRequest, writes=True),
-    "add": Call(Service.add, messages.Upload, writes=True),
-    "remove_game": Call(Service.remove_game, messages.Stored, writes=True),
-    "remove_file": Call(Service.remove_file, messages.FileName, writes=True),
     "rename": Call(_on_the_event(directing.rename), messages.Renaming, writes=True),
     "form": Call(_on_the_event(directing.form), messages.FormRequest),
     "printout": Call(Service.printout, messages.PrintoutRequest),
@@ -317,8 +254,6 @@ CALLS = {
     "take_back_round": Call(_on_the_event(directing.take_back_round), messages.RoundForm, writes=True),
     "add_game": Call(_on_the_event(directing.add_game), messages.NewGame, writes=True),
     "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
-    "reverse": Call(Service.reverse, messages.ChangeNumber, writes=True),
-    "save_text": Call(Service.save_text, messages.FileText, writes=True),
     "repair": Call(Service.repair, messages.RepairRequest, is_long=True),
     "analyse": Call(Service.analyse, messages.GamePayload, is_long=True),
     "evaluate": Call(Service.evaluate, messages.PositionRequest, is_long=True),

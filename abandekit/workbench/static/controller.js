@@ -149,9 +149,9 @@ export class Controller {
 
   /**
    * Send a request that changes the folder's files, and offer to undo the change.
-   * @param {string} name @param {object} request
+   * @param {[string, object]} call The name of the call, and its request.
    */
-  async #changeFiles(name, request) {
+  async change([name, request]) {
     // The answer may contain a second form to fill in, such as the form for approving an entry list.
     const { feedback, change, stays, form } = await this.service.ask(name, request);
     this.state.form = form;
@@ -160,17 +160,12 @@ export class Controller {
   }
 
   #offerToUndo = (/** @type {number} */ change) =>
-    change ? { label: "Undo", run: () => this.reverse(change) } : undefined;
+    change ? { label: "Undo", run: () => this.change(["reverse", { number: change }]) } : undefined;
 
   async #lookAgain() {
     await this.look(true);
     if (this.state.open) await this.#watch(this.state.open);
   }
-
-  /** Undo a change of files, or redo it if it is already undone. */
-  reverse = (/** @type {number} */ number) => this.#changeFiles("reverse", { number });
-  removeFile = (/** @type {string} */ file) => this.#changeFiles("remove_file", { file });
-  rename = (/** @type {object} */ names) => this.#changeFiles("rename", names);
 
   /** Show the form for the event, for a player, for a pairing or for byes. @param {object} which */
   async openForm(which) {
@@ -183,16 +178,11 @@ export class Controller {
     this.onChange();
   }
 
-  /** Submit a form. If the service refuses it, the form stays open. @param {string} call @param {object} fields */
-  submit = (call, fields) => this.#changeFiles(call, fields);
-
   /** @param {boolean} [all] Whether to pair every round of a round robin. */
   pair(all = false) {
     this.showMessage("Pairing…", { stays: true });
-    return this.#changeFiles("pair", { all });
+    return this.change(["pair", { all }]);
   }
-
-  takeBackRound = (/** @type {number} */ round) => this.#changeFiles("take_back_round", { round });
 
   /**
    * Add files to the folder, and return whether all were added. A refused file does not stop the others.
@@ -216,7 +206,7 @@ export class Controller {
     // A user who adds a single game to an empty folder wants to see that game, so it is opened.
     if (wasEmpty && address) await this.goTo(address);
     const replace = () =>
-      this.#changeFiles("add", { ...uploads[0], replaces: existing_file, instead_of: change });
+      this.change(["add", { ...uploads[0], replaces: existing_file, instead_of: change }]);
     const offer = existing_file
       ? { label: `Replace ${existing_file} instead`, run: replace }
       : this.#offerToUndo(change);
@@ -263,7 +253,7 @@ export class Controller {
   async closeText(how) {
     const editor = this.state.textEditor;
     if (editor && how === "save" && editor.text === undefined) return;
-    if (editor && how === "save") await this.#changeFiles("save_text", editor);
+    if (editor && how === "save") await this.change(["save_text", editor]);
     if (editor && how !== "keep") this.draftStore.put(`text ${editor.file}`, null);
     this.state.textEditor = undefined;
     this.onChange();

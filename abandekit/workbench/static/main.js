@@ -58,7 +58,7 @@ async function follow(address) {
   remembered = "";
   await controller.goTo(new URL(address).hash.slice(1), history.state?.draft);
   if (!state.open) return;
-  scrollTo(0, 0);
+  find("#page").scrollTo(0, 0);
   if (state.open.view?.regions.moves || state.open.stored) focusBox();
   else input('[name="White"]').focus();
 }
@@ -237,7 +237,7 @@ document.addEventListener("submit", async (event) => {
     if (!(value instanceof File)) fields[name] = data.getAll(name).join(",");
     else if (value.name) fields[name] = await asUpload(value);
   }
-  await controller.submit(form.dataset.call, fields);
+  await controller.change([form.dataset.call, fields]);
 });
 
 // Leaving a field enters its text into the game. Switching to another window does not.
