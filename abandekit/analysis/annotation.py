@@ -22,7 +22,9 @@ from abandekit.rules.position import Position
 
 def _with_value(comment: str, value: Value, position: Position) -> str:
     """Return the comment with the computed lead added, unless a person has typed a lead into the comment."""
-    return comment if has_typed_lead(comment) else with_lead(comment, value.lead, position, value.exact)
+    # A proof is written as 2 and an estimate as 2.0, also if the value has come through JSON, which confuses the two.
+    lead = int(value.lead) if value.exact else float(value.lead)
+    return comment if has_typed_lead(comment) else with_lead(comment, lead, position, value.exact)
 
 
 def _with_mistake(ply: Ply, mistake: Mistake | None, before: Position) -> Ply:

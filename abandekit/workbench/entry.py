@@ -6,28 +6,41 @@ sends it with each action. `_ACTIONS`, at the end of this module, lists the acti
 A ply is identified by its path in the game's tree (see records/tree.py). A claim is a Result or Score tag.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import cast, get_args
 
+from abandekit.analysis.annotation import annotate
 from abandekit.drawing.lines import ReplayLine, ReplayStep, replay_main_line
 from abandekit.drawing.scene import Scene
 from abandekit.formats.documents.mapping import game_value
+from abandekit.formats.plan import parse_language
 from abandekit.notation.comments import with_editable_text, with_shape
 from abandekit.notation.moves import Move, parse_move
+from abandekit.pages.move_choices import move_choices
 from abandekit.pages.stepping import NAVIGATION_ACTIONS, navigation_targets, ply_id
 from abandekit.records import tree
+from abandekit.records.alignment import corresponding_path
 from abandekit.records.computed import has_computed_heading, without_stale_analysis
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem
-from abandekit.records.record import Ply, Record, Variation, all_plies
+from abandekit.records.record import Ply, Record, Variation
 from abandekit.rules.replay import advance
-from abandekit.rules.variants import DEFAULT, is_number, variant_of
+from abandekit.rules.variants import DEFAULT, is_number, variant_names, variant_of
 from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.languages import in_language
 from abandekit.validation.claims import starting_position
 from abandekit.workbench.messages import Action, EditorPayload, GamePayload, Way, record_of
-from abandekit.workbench.move_box import Typed, finished, read_typed
+from abandekit.workbench.move_box import finished, read_typed
+from abandekit.workbench.unsaved_lines import (
+    UNSAVED,
+    as_saved,
+    unsaved_line_at,
+    unsaved_lines,
+    with_line_kept,
+    without_line,
+)
 
 _CLAIMS = ("Result", "Score")
 _TRYING = ("try", "explore")
@@ -37,28 +50,28 @@ _TRYING = ("try", "explore")
 class EditorState:
     """A game that is being edited. `at` is the path of the selected ply.
 
-    `way` is the editing mode, which decides what happens to the next move that the user enters:
+    `way` is the editing mode, which decides what happens to the next move that the user enters. Only the user's
+    buttons and keys turn a mode on, and only `change` ever replaces a move.
 
-    - `next`: the move follows the selected ply, and replaces any move that is already there.
+    - `next`: the move follows the selected ply. If the game already continues differently there, the move begins an
+      unsaved line (see unsaved_lines.py), and the user decides afterwards what becomes of that line.
     - `change`: the move replaces the selected ply.
     - `insert`: the move is inserted before the selected ply.
     - `variation`: the move begins a variation to the selected ply.
-    - `try`: the move is added to `trial` instead of the game, and the engine answers it ("What if?").
-    - `explore`: the move is added to `trial`, and the user moves for both sides.
+    - `explore`: like `next`, but a move at the end of the game begins an unsaved line too.
+    - `try`: like `explore`, and the engine answers each move ("What if?").
     - `draw`: clicks enter no moves. They draw arrows and marks on the board.
     """
 
     record: Record
     at: PlyPath = tree.START
     way: Way = "next"
-    # The cell that was clicked first, if the move or arrow needs a second click.
-    chosen: str = ""
-    # An illegal move that was clicked. It is entered only if the user confirms that the scoresheet has it.
-    offer: str = ""
     # The names of the claims that the user has typed in. These claims are never changed automatically.
     given: tuple[str, ...] = ()
-    # The legal moves that the user is trying out after the ply that is shown. They are not part of the game.
-    trial: tuple[Move, ...] = ()
+    # Whether the user has just tried a move that the engine should answer.
+    awaits_answer: bool = False
+    # An illegal move that was clicked. It is entered only if the user confirms that the scoresheet has it.
+    offer: str = ""
     # The state before the user began to type. After each key, all the typed text is applied to that state.
     before_typing: "EditorState | None" = None
     # A message about the last action, such as "d4 is deleted."
@@ -84,15 +97,26 @@ class EditorState:
     def is_trying(self) -> bool:
         return self.way in _TRYING
 
-    @property
-    def awaits_answer(self) -> bool:
-        return self.way == "try" and len(self.trial) % 2 == 1
+    @cached_property
+    def unsaved_line(self) -> PlyPath | None:
+        """The path of the first ply of the unsaved line in which the selected ply is, if it is in such a line."""
+        return unsaved_line_at(self.record, self.at)
 
     @property
     def played(self) -> int:
         """The number of plies that are played before the next move entered."""
-        plies = len(tree.plies_to(self.record, self.at)) + len(self.trial)
+        plies = len(tree.plies_to(self.record, self.at))
         return plies - 1 if self.replaces_selected else plies
+
+    @property
+    def analysis_key(self) -> str:
+        """A text that changes whenever an analysis of the game goes out of date. It is empty if there are no moves."""
+        start, record = self.line.start, self.record
+        return (
+            repr([str(start.position), variant_names(record.tags), record.moves])
+            if start and record.plies
+            else ""
+        )
 
     def is_illegal(self, path: PlyPath) -> bool:
         return path in self.steps and bool(self.steps[path].why_illegal)
@@ -108,10 +132,7 @@ class EditorState:
     @cached_property
     def scene(self) -> Scene:
         scene = self.line.start if self.shown == tree.START else self.steps[self.shown].scene
-        scene = scene or Scene(variant_of(self.record.tags).start)
-        for move in self.trial:
-            scene = Scene(scene.position.play(move), last_move=move)
-        return scene
+        return scene or Scene(variant_of(self.record.tags).start)
 
     @property
     def is_stopped(self) -> bool:
@@ -123,16 +144,6 @@ class EditorState:
     def legal(self) -> list[Move]:
         return [] if self.is_stopped else self.scene.position.legal_moves()
 
-    def moves_from(self, cell: str) -> dict[str, Move]:
-        """Return the legal moves that begin with a click on `cell`. Each move's key is the cell that completes it."""
-        moves = {}
-        for move in self.legal:
-            if move.cells[:1] == (cell,):
-                moves[move.cells[-1]] = move
-            elif move.kind == "double" and move.cells[1] == cell:
-                moves[move.cells[0]] = move
-        return moves
-
 
 def editor_of(payload: EditorPayload) -> EditorState:
     """Return the state that the page has sent. Raise AbandekitError if the game lacks the selected ply."""
@@ -141,15 +152,14 @@ def editor_of(payload: EditorPayload) -> EditorState:
     way = payload.way if tree.ply_at(record, at) or payload.way in ("draw", *_TRYING) else "next"
     if len(at) > 1 and at[-1] < 0:
         raise AbandekitError("the game has no such move")
-    trial = tuple(parse_move(text, variant_of(record.tags).rules.dialect) for text in payload.trial)
-    return EditorState(record, at, way, payload.chosen, payload.offer, tuple(payload.given), trial, earlier)
+    offer = payload.chosen or payload.offer
+    return EditorState(record, at, way, tuple(payload.given), payload.awaits_answer, offer, earlier)
 
 
 def editor_value(editor: EditorState) -> dict[str, object]:
     """Return the state as JSON for the page, in the form of an `EditorPayload`."""
-    return {name: getattr(editor, name) for name in ("at", "way", "chosen", "offer", "given")} | {
+    return {name: getattr(editor, name) for name in ("at", "way", "given", "awaits_answer", "offer")} | {
         "game": game_value(editor.record),
-        "trial": [*map(str, editor.trial)],
         "before_typing": editor.before_typing and editor_value(editor.before_typing),
     }
 
@@ -159,25 +169,17 @@ def act(editor: EditorState, action: Action) -> EditorState:
     name = choice("an action", action.do, *_ACTIONS)
     if name in ("type", "finish"):
         editor = editor.before_typing or editor
-    # A first click and an offered move last only until the next action.
-    chosen = editor.chosen if name == "click" else ""
-    offer = editor.offer if name == "confirm" else ""
-    before = EditorState(editor.record, editor.at, editor.way, chosen, offer, editor.given, editor.trial)
+    # An offered move lasts only until the next action.
+    offer = editor.offer if name in ("confirm", "click") else ""
+    before = EditorState(editor.record, editor.at, editor.way, editor.given, editor.awaits_answer, offer)
     after = _ACTIONS[name](before, action)
     # The version from the file is adopted exactly as it is.
     if after.record is not before.record and name != "adopt":
         after = _without_stale_analysis(before.record, after)
-        # The tried moves start from a position that the changed game may no longer reach.
-        if after.trial and _start_and_moves(after.record) != _start_and_moves(before.record):
-            after = replace(after, trial=())
         # A finished game keeps its result when a tag changes, for example if the user tries another board.
         if not (name == "tag" and _final_claims(before.record)):
             after = _with_final_claims(before.record, after)
     return replace(after, before_typing=before) if name == "type" else after
-
-
-def _start_and_moves(record: Record) -> tuple[object, ...]:
-    return starting_position(record), [ply.move for ply in all_plies(record.plies)]
 
 
 def _without_stale_analysis(earlier: Record, editor: EditorState) -> EditorState:
@@ -187,8 +189,15 @@ def _without_stale_analysis(earlier: Record, editor: EditorState) -> EditorState
     if changed is None or (record := without_stale_analysis(editor.record, changed)) is editor.record:
         return editor
     feedback = f"{editor.feedback} The analysis of the later positions is removed."
-    # The selected ply may have been in one of the removed variations, so the selection moves to the main line.
-    return replace(editor, record=record, at=editor.at[:1], feedback=feedback.strip())
+    return replace(editor, record=record, at=_nearest_in(record, editor), feedback=feedback.strip())
+
+
+def _nearest_in(record: Record, editor: EditorState) -> PlyPath:
+    """Return the path of the selected ply in another version of the game, or of the last ply before it that is left."""
+    path = editor.at
+    while (found := corresponding_path(editor.record, record, path)) is None:
+        path = tree.before(path)
+    return found
 
 
 def _final_claims(record: Record) -> dict[str, str]:
@@ -227,62 +236,38 @@ def _with_final_claims(earlier: Record, editor: EditorState) -> EditorState:
 
 
 def _select(editor: EditorState, path: PlyPath) -> EditorState:
-    """Select a ply. If that ply is illegal, the next move entered replaces it."""
-    way: Way = "change" if editor.is_illegal(path) else "next"
-    return replace(
-        editor, at=path, way=editor.way if editor.way == "draw" or editor.is_trying else way, trial=()
-    )
+    """Select a ply. This ends a mode that belongs to the ply that was selected before."""
+    way = "next" if editor.replaces_selected and path != editor.at else editor.way
+    return replace(editor, at=path, way=way, awaits_answer=False)
 
 
 def _open(editor: EditorState, action: Action) -> EditorState:
-    """Select the first illegal move, or else the last move.
-
-    If the only illegal move is the last move, the user may just have stopped typing there. The next move entered
-    then follows that move instead of replacing it.
-    """
-    last = len(editor.record.plies) - 1
-    illegal = next(((index,) for index in range(last) if editor.is_illegal((index,))), None)
-    return _select(editor, illegal) if illegal else replace(editor, at=(last,), way="next")
+    """Select the first illegal move, or else the last move."""
+    paths = [(index,) for index in range(len(editor.record.plies))]
+    return _select(editor, next(filter(editor.is_illegal, paths), (len(paths) - 1,)))
 
 
 def _go(editor: EditorState, action: Action) -> EditorState:
     """Select the ply whose id is `action.value`, such as `ply-7`, or take a step such as `back` or `last`."""
-    if editor.trial and action.value == "back":
-        return _take_back(editor)
-    targets = navigation_targets(editor.line, include_unplayed=True)
     if action.value in NAVIGATION_ACTIONS:
-        return _select(editor, targets[editor.at][action.value])
-    return _select(editor, {ply_id(path): path for path in targets}.get(action.value, editor.at))
+        return _select(
+            editor, navigation_targets(editor.line, include_unplayed=True)[editor.at][action.value]
+        )
+    return _select(editor, _path_of(editor, action.value))
+
+
+def _path_of(editor: EditorState, id: str) -> PlyPath:
+    """Return the path of the ply with this id. For an empty or unknown id, return the path of the selected ply."""
+    return next((path for path in (tree.START, *editor.steps) if ply_id(path) == id), editor.at)
 
 
 def _set_way(editor: EditorState, action: Action) -> EditorState:
-    after = replace(editor, way=cast(Way, choice("a way", action.value, *get_args(Way))))
-    after = after if after.is_trying else replace(after, trial=())
-    return editor if after.replaces_selected and editor.at == tree.START else after
-
-
-def _take_back(editor: EditorState) -> EditorState:
-    """Take back the last move that the user tried, together with the engine's answer to it."""
-    has_answer = editor.way == "try" and not editor.awaits_answer
-    return replace(editor, trial=editor.trial[: -2 if has_answer else -1])
-
-
-def _keep_trial(editor: EditorState, action: Action) -> EditorState:
-    """Add the tried moves to the game as a variation. At the end of a variation, they continue that variation."""
-    kept, moves = replace(editor, trial=(), way="next"), list(editor.trial)
-    while moves and (step := kept.steps.get(tree.shifted(kept.at, 1))) and step.ply.move == moves[0]:
-        kept, moves = replace(kept, at=step.path), moves[1:]
-    if not moves:
-        return replace(kept, feedback="The game already contains these moves.")
-    following = tree.shifted(kept.at, 1)
-    if following in editor.steps:
-        kept = replace(kept, at=following, way="variation")
-    elif len(kept.at) == 1 and kept.at != tree.START:
-        # A variation must replace some move, and the game has no next move. So it repeats the game's last move.
-        kept = _enter(replace(kept, way="variation"), Ply(editor.steps[kept.at].ply.move))
-    for move in moves:
-        kept = _enter(kept, Ply(move))
-    return replace(kept, feedback="The moves are now in the game.")
+    after = replace(editor, way=cast(Way, choice("a way", action.value, *get_args(Way))), awaits_answer=False)
+    # A mode that works on the selected ply needs such a ply, and an unsaved line needs a move to branch off from.
+    is_impossible = (
+        editor.at == tree.START if after.replaces_selected else after.is_trying and not editor.steps
+    )
+    return editor if is_impossible else after
 
 
 def _with_notes(ply: Ply, notes: Ply) -> Ply:
@@ -300,34 +285,92 @@ def _joined(comment: str, more: str) -> str:
     return comment if more in ("", comment) else f"{comment} {more}".strip()
 
 
-def _with_selected(editor: EditorState, change: Callable[[Ply], Ply]) -> EditorState:
-    return replace(editor, record=tree.with_ply(editor.record, editor.at, change))
-
-
 def _enter(editor: EditorState, ply: Ply) -> EditorState:
     """Enter a ply, in the manner that the editing mode `editor.way` prescribes."""
     record, at = editor.record, editor.at
-    editor = replace(editor, chosen="", offer="")
-    if editor.is_trying:
-        if ply.move in editor.legal:
-            return replace(editor, trial=(*editor.trial, ply.move))
-        return replace(editor, offer=ply.move.text)
+    editor = replace(editor, offer="")
     if editor.way == "insert":
         return replace(editor, record=tree.with_inserted(record, at, ply), at=tree.shifted(at, 1))
-    plies = tree.line_at(record, at).plies
     if editor.way == "variation":
-        editor = _with_selected(
-            editor, lambda old: replace(old, variations=(*old.variations, Variation((ply,))))
+        return replace(_with_branch(editor, at, Variation((ply,))), way="next")
+    if editor.way == "change":
+        return _overwrite(replace(editor, way="next"), at, (ply,))
+    if editor.is_trying and ply.move not in editor.legal:
+        return replace(editor, offer=ply.move.text)
+    return replace(_follow(editor, ply), awaits_answer=editor.way == "try" and not editor.awaits_answer)
+
+
+def _follow(editor: EditorState, ply: Ply) -> EditorState:
+    """Enter a ply after the selected ply, without changing any move that the game already has."""
+    for step in _continuations(editor, editor.at):
+        if step.ply.move == ply.move:
+            record = tree.with_ply(editor.record, step.path, partial(_with_notes, notes=ply))
+            return replace(editor, record=record, at=step.path)
+    following, comment = tree.shifted(editor.at, 1), "" if editor.unsaved_line else UNSAVED
+    if following in editor.steps:
+        return _with_branch(editor, following, Variation((ply,), comment))
+    if editor.is_trying and not editor.unsaved_line and editor.steps:
+        # A variation must replace some move, and this line has no next move. So the variation repeats the last move.
+        return _with_branch(
+            editor, editor.at, Variation((Ply(editor.steps[editor.at].ply.move), ply), comment)
         )
-        return replace(editor, at=(*at, len(plies[at[-1]].variations), 0), way="next")
-    path = at if editor.way == "change" else tree.shifted(at, 1)
-    if path[-1] == len(plies):
-        return replace(editor, record=tree.with_inserted(record, path, ply), at=path, way="next")
-    old = plies[path[-1]]
-    if old.move != ply.move:
-        editor = replace(editor, feedback=f"{old.move} is replaced by {ply.move}.")
-    new = _with_notes(replace(old, move=ply.move), ply)
-    return replace(editor, record=tree.with_ply(record, path, lambda _: new), at=path, way="next")
+    return replace(editor, record=tree.with_inserted(editor.record, following, ply), at=following)
+
+
+def _continuations(editor: EditorState, path: PlyPath) -> Iterator[ReplayStep]:
+    """Yield every move that the game or a variation plays next after the ply at `path`."""
+    if following := editor.steps.get(tree.shifted(path, 1)):
+        yield following
+        yield from (line.steps[0] for line in following.variations if line.steps)
+    elif editor.is_trying and (last := editor.steps.get(path)):
+        repeating = (
+            line for line in last.variations if line.steps[1:] and line.steps[0].ply.move == last.ply.move
+        )
+        yield from (line.steps[1] for line in repeating)
+
+
+def _with_branch(editor: EditorState, path: PlyPath, line: Variation) -> EditorState:
+    """Add `line` as a variation to the ply at `path`, and select the line's last ply."""
+    record = tree.with_ply(editor.record, path, lambda ply: replace(ply, variations=(*ply.variations, line)))
+    number = len(editor.steps[path].variations)
+    return replace(editor, record=record, at=(*path, number, len(line.plies) - 1))
+
+
+def _overwrite(editor: EditorState, path: PlyPath, plies: tuple[Ply, ...]) -> EditorState:
+    """Replace as many moves as there are `plies`, beginning at `path`. All notes and all later moves stay."""
+    line, start, end = tree.line_at(editor.record, path), path[-1], path[-1] + len(plies)
+    old = line.plies[start:end]
+    new = [_with_notes(replace(was, move=now.move), now) for was, now in zip(old, plies, strict=False)]
+    line = replace(line, plies=(*line.plies[:start], *new, *plies[len(old) :], *line.plies[end:]))
+    was, now = (" ".join(ply.move.text for ply in moves) for moves in (old, plies))
+    record, at = tree.with_line(editor.record, path, line), tree.shifted(path, len(plies) - 1)
+    return replace(
+        editor, record=record, at=at, feedback=f"{was} is replaced by {now}." if was != now else ""
+    )
+
+
+def _decide(editor: EditorState, action: Action) -> EditorState:
+    """Put the selected unsaved line into the game. `action.value` says how: as a `variation`, `insert` or `change`."""
+    if not (first := editor.unsaved_line):
+        return editor
+    if action.value not in ("insert", "change"):
+        return replace(
+            editor, record=with_line_kept(editor.record, first), feedback="The variation is saved."
+        )
+    path, plies = first[:-2], tree.line_at(editor.record, first).plies
+    record = without_line(editor.record, first)
+    if action.value == "change":
+        return _overwrite(replace(editor, record=record), path, plies)
+    for ply in reversed(plies):
+        record = tree.with_inserted(record, path, ply)
+    return replace(editor, record=record, at=tree.shifted(path, len(plies) - 1))
+
+
+def _discard(editor: EditorState, action: Action) -> EditorState:
+    """Remove all unsaved lines, and return to the game."""
+    record = as_saved(editor.record)
+    left = replace(editor, at=tree.before(editor.unsaved_line)) if editor.unsaved_line else editor
+    return EditorState(record, _nearest_in(record, left), given=editor.given)
 
 
 def _parsed(editor: EditorState, text: str) -> Move:
@@ -335,7 +378,7 @@ def _parsed(editor: EditorState, text: str) -> Move:
 
 
 def _play(editor: EditorState, action: Action) -> EditorState:
-    """Enter the move `action.value`, which comes from a button or from the engine. `?` is an unreadable move."""
+    """Enter the move `action.value`, which comes from the board, a button or the engine. `?` is an unreadable move."""
     move = _parsed(editor, action.value)
     if move.text == "?" or move in editor.legal:
         return _enter(editor, Ply(move))
@@ -347,36 +390,41 @@ def _confirm(editor: EditorState, action: Action) -> EditorState:
 
 
 def _click(editor: EditorState, action: Action) -> EditorState:
-    """Handle a click on the cell `action.name`: enter a move, await a second click, or offer an illegal move."""
-    first, cell = editor.chosen, action.name
-    if editor.way == "draw":
-        return _draw(editor, first, cell, action.value) if first else replace(editor, chosen=cell)
-    if move := editor.moves_from(first).get(cell):
-        return _enter(editor, Ply(move))
-    if first == cell:
-        return replace(editor, chosen="")
-    moves, is_taken = editor.moves_from(cell), cell in editor.scene.position.stacks
-    if list(moves) == [cell]:
-        return _enter(editor, Ply(moves[cell]))
-    pair = _parsed(editor, f"{first}->{cell}").text if first else ""
-    if is_taken:
-        return replace(editor, chosen=cell, offer=pair)
-    return replace(editor, chosen=cell) if moves else replace(editor, chosen="", offer=pair or cell)
+    """Replay a click on the cell `action.name` from a draft of release 0.5.0. `offer` is then the first click."""
+    moves, cell = move_choices(editor.scene.position)["moves"], action.name
+    move = moves.get(editor.offer, {}).get(cell) or (cell if list(moves.get(cell, ())) == [cell] else None)
+    return _enter(editor, Ply(_parsed(editor, move))) if move else replace(editor, offer=cell)
 
 
-def _with_comment(editor: EditorState, change: Callable[[str], str]) -> EditorState:
-    """Apply `change` to the selected ply's comment or, at the start of the game, to the game's opening comment."""
-    if editor.at == tree.START:
+def _with_comment(editor: EditorState, path: PlyPath, change: Callable[[str], str]) -> EditorState:
+    """Apply `change` to the comment of the ply at `path`. The start of the game has the game's opening comment."""
+    if path == tree.START:
         return replace(editor, record=editor.record.with_comment(0, change(editor.record.comment)))
-    return _with_selected(editor, lambda ply: replace(ply, comment=change(ply.comment)))
+    record = tree.with_ply(editor.record, path, lambda ply: replace(ply, comment=change(ply.comment)))
+    return replace(editor, record=record)
 
 
-def _draw(editor: EditorState, start: str, end: str, colour: str) -> EditorState:
-    cells = variant_of(editor.record.tags).board.places
-    colour = choice("a colour", colour or "g", *"grby").upper()
+def _comment(editor: EditorState, action: Action) -> EditorState:
     return _with_comment(
-        replace(editor, chosen=""), lambda comment: with_shape(comment, start, end, colour, cells)
+        editor, _path_of(editor, action.ply), partial(with_editable_text, words=action.value)
     )
+
+
+def _mark(editor: EditorState, action: Action) -> EditorState:
+    path = _path_of(editor, action.ply)
+    return replace(
+        editor, record=tree.with_ply(editor.record, path, lambda ply: replace(ply, mark=action.value))
+    )
+
+
+def _draw(editor: EditorState, action: Action) -> EditorState:
+    """Draw or remove the arrow `action.value`, such as `d4->e4`, in the colour `action.name`. `d4->d4` is a mark."""
+    start, _, end = action.value.partition("->")
+    cells, colour = (
+        variant_of(editor.record.tags).board.places,
+        choice("a colour", action.name, *"grby").upper(),
+    )
+    return _with_comment(editor, editor.at, lambda comment: with_shape(comment, start, end, colour, cells))
 
 
 def _type(editor: EditorState, action: Action) -> EditorState:
@@ -386,17 +434,11 @@ def _type(editor: EditorState, action: Action) -> EditorState:
     """
     text = finished(action.value) if action.do == "finish" else action.value
     typed = read_typed(text, editor.record, editor.played, len(editor.at) > 1 or editor.way == "variation")
-    if editor.is_trying:
-        has_notes = typed.comment or typed.notes or any(ply != Ply(ply.move) for ply in typed.plies)
-        complaint = typed.complaint
-        if has_notes or typed.tags:
-            complaint = (
-                "notes cannot be added to moves that you are trying; keep the moves as a variation first"
-            )
-        typed = Typed(typed.length, typed.plies, complaint=complaint)
-    editor = _with_comment(editor, lambda comment: _joined(comment, typed.comment))
-    if notes := typed.notes:
-        editor = _with_selected(editor, lambda ply: _with_notes(ply, notes))
+    editor = _with_comment(editor, editor.at, lambda comment: _joined(comment, typed.comment))
+    if typed.notes:
+        editor = replace(
+            editor, record=tree.with_ply(editor.record, editor.at, partial(_with_notes, notes=typed.notes))
+        )
     for name, value in typed.tags:
         editor = _with_tag(editor, name, value)
     for ply in typed.plies:
@@ -435,38 +477,62 @@ def _with_tag(editor: EditorState, name: str, value: str) -> EditorState:
 
 
 def _delete(editor: EditorState, action: Action) -> EditorState:
-    """Delete the selected move. If `action.value` is `last`, delete the move only if it is the last of its line."""
-    if editor.is_trying:
-        return _take_back(editor)
-    ply, at = tree.ply_at(editor.record, editor.at), editor.at
-    if not ply or (action.value == "last" and tree.shifted(at, 1) in editor.steps):
+    """Delete the selected move. The later moves stay."""
+    if not (ply := tree.ply_at(editor.record, editor.at)):
         return editor
     feedback = f"{ply.move} is deleted{' with its notes' if ply.comment or ply.variations else ''}."
-    return replace(
-        editor, record=tree.without_ply(editor.record, at), at=tree.before(at), way="next", feedback=feedback
-    )
+    record = tree.without_ply(editor.record, editor.at)
+    return replace(_select(editor, tree.before(editor.at)), record=record, feedback=feedback)
 
 
 def _promote(editor: EditorState, action: Action) -> EditorState:
     """Make the selected variation the main line. A heading that an analysis gave the variation is removed."""
-    record, line = editor.record, tree.line_at(editor.record, editor.at)
-    if has_computed_heading(line):
+    record = with_line_kept(editor.record, editor.unsaved_line) if editor.unsaved_line else editor.record
+    if has_computed_heading(line := tree.line_at(record, editor.at)):
         record = tree.with_line(record, editor.at, replace(line, comment=""))
     record, at = tree.with_promoted(record, editor.at)
     return replace(editor, record=record, at=at, way="next")
 
 
-def _mark(editor: EditorState, action: Action) -> EditorState:
-    return _with_selected(editor, lambda ply: replace(ply, mark=action.value))
-
-
 def _take(editor: EditorState, action: Action) -> EditorState:
-    """Replace the game by `action.game`, such as a repaired version, and select the ply with the id `action.value`.
-
-    If there is no such ply, the selection stays at the same place in the main line.
-    """
+    """Replace the game by `action.game`, such as a repaired version, and select the ply with the id `action.value`."""
     record = record_of(action.game) if action.game else editor.record
-    return _go(EditorState(record, (min(editor.at[0], len(record.plies) - 1),), given=editor.given), action)
+    return _go(EditorState(record, _nearest_in(record, editor), given=editor.given), action)
+
+
+def _adopt(editor: EditorState, action: Action) -> EditorState:
+    """Replace the game by `action.game`, which is now in its file. The selection, the mode and unsaved lines stay.
+
+    `action.value` is `editing` if the user is in the middle of an edit of the selected ply. If the file has changed
+    that very ply, AbandekitError is raised, so that the edit later meets a conflict instead of another move.
+    """
+    old, record = editor.record, record_of(action.game) if action.game else editor.record
+    for first in unsaved_lines(old):
+        if path := corresponding_path(old, record, first[:-2]):
+            record = _with_branch(EditorState(record), path, tree.line_at(old, first)).record
+    at = corresponding_path(old, record, editor.at)
+    if action.value and (at is None or _move_and_comment(old, editor.at) != _move_and_comment(record, at)):
+        raise AbandekitError("the move that you are editing was changed in the file")
+    feedback = "The game was changed in its file. You now see the new version."
+    after = editor if at else _select(editor, tree.START)
+    return replace(after, record=record, at=_nearest_in(record, editor), feedback=feedback)
+
+
+def _move_and_comment(record: Record, path: PlyPath) -> tuple[Move | None, str]:
+    ply = tree.ply_at(record, path)
+    return (ply.move, ply.comment) if ply else (None, record.comment)
+
+
+def _annotate(editor: EditorState, action: Action) -> EditorState:
+    """Write `action.findings` into the game's notes. The notes that the user has written in the meantime stay."""
+    findings = action.findings
+    if not findings or findings.key != editor.analysis_key:
+        raise AbandekitError("the moves have changed since the analysis; analyse the game again")
+    with in_language(parse_language(findings.language)):
+        record = annotate(editor.record, findings.positions, findings.mistakes)
+    return replace(
+        editor, record=record, at=_nearest_in(record, editor), feedback="The analysis is in the notes."
+    )
 
 
 _ACTIONS: dict[str, Callable[[EditorState, Action], EditorState]] = {
@@ -474,20 +540,20 @@ _ACTIONS: dict[str, Callable[[EditorState, Action], EditorState]] = {
     "open": _open,
     "go": _go,
     "way": _set_way,
-    "click": _click,
     "play": _play,
     "confirm": _confirm,
+    "click": _click,
     "type": _type,
     "finish": _type,
     "tag": lambda editor, action: _with_tag(editor, action.name, action.value),
-    "comment": lambda editor, action: _with_comment(
-        editor, lambda comment: with_editable_text(comment, action.value)
-    ),
+    "comment": _comment,
     "mark": _mark,
+    "draw": _draw,
     "delete": _delete,
     "promote": _promote,
-    "keep": _keep_trial,
+    "keep": _decide,
+    "discard": _discard,
     "take": _take,
-    # Like `take`, but for the version in the file after a conflict. Its claims and analysis are left as they are.
-    "adopt": _take,
+    "adopt": _adopt,
+    "annotate": _annotate,
 }

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, Json, StringConstraints
 
+from abandekit.analysis.findings import Mistake, Value
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
 from abandekit.records.origin import Origin
 from abandekit.records.problem import Location
@@ -58,20 +59,36 @@ class EditorPayload(Payload):
     game: GamePayload
     at: list[int] = Field([-1], min_length=1, max_length=2 * limits.DEPTH.most + 1)
     way: Way = "next"
-    chosen: Text = ""
-    offer: Text = ""
     given: list[Text] = []
-    trial: list[Text] = []
+    awaits_answer: bool = False
+    offer: Text = ""
     before_typing: "EditorPayload | None" = None
+    # Only drafts of release 0.5.0 have these: the cell of a first click, and moves that were not meant to be saved.
+    chosen: Text = ""
+    trial: list[Text] = []
+
+
+class Findings(Payload):
+    """What an analysis has found. `key` is the `analysis_key` of the game, and `language` is that of the event."""
+
+    key: Text
+    language: Text
+    positions: list[Value]
+    mistakes: list[Mistake]
 
 
 class Action(Payload):
-    """One thing that the user does to a game, such as `{"do": "click", "name": "d4"}`. entry.py lists them all."""
+    """One thing that the user does to a game, such as `{"do": "play", "value": "d4"}`. entry.py lists them all.
+
+    `ply` is the id of the ply that a comment or a mark is for. By default that is the selected ply.
+    """
 
     do: Text
     name: Text = ""
     value: Text = ""
+    ply: Text = ""
     game: GamePayload | None = None
+    findings: Findings | None = None
 
 
 class ActionRequest(Payload):
@@ -114,6 +131,13 @@ class RepairRequest(Payload):
 
     game: GamePayload
     against: Stored | None = None
+
+
+class GameAnalysisRequest(Payload):
+    """Asks for an analysis. `repeats` says how often the user has already chosen to search longer."""
+
+    game: GamePayload
+    repeats: int = Field(0, ge=0, le=10)
 
 
 class PositionRequest(Payload):

@@ -56,6 +56,29 @@ def read_typed(text: str, game: Record, played: int, in_variation: bool) -> Type
     The text continues a line of `game` after `played` plies. `in_variation` says whether that line is a variation.
     """
     _LONGEST_TEXT.check(len(text))
+    typed = _read_longest(text, game, played, in_variation)
+    rest = text[typed.length :]
+    if not typed.complaint or not rest.strip():
+        return typed
+    # `Black` is no move, but it is not an error yet if the user is about to type `Black resigns`.
+    if (
+        _read_longest(_complete_words(rest) + "resigns ", game, played, in_variation).tags
+        and len(rest.split()) < 3
+    ):
+        typed = typed._replace(complaint="")
+    # The reader takes a second result for the start of another game. Here it corrects the first result.
+    again = _read_longest(rest, game, played, in_variation)
+    if typed.tags and again.tags and not again.plies:
+        withdrawn = tuple((name, "") for name, _ in typed.tags if name in ("Score", "Termination"))
+        return typed._replace(
+            length=typed.length + again.length,
+            tags=(*typed.tags, *withdrawn, *again.tags),
+            complaint=again.complaint,
+        )
+    return typed
+
+
+def _read_longest(text: str, game: Record, played: int, in_variation: bool) -> Typed:
     complaint = ""
     while text := _complete_words(text):
         reading = _read(text, game, played, in_variation)

@@ -11,6 +11,7 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ from abandekit.formats.agn.writer import move_text
 from abandekit.formats.catalog import FORMATS
 from abandekit.formats.documents.mapping import game_value
 from abandekit.formats.plan import load_plan
+from abandekit.kernel import is_compiled
 from abandekit.pages.board_frames import FrameBuilder
 from abandekit.pages.publishing import options_for_republishing, publish_event
 from abandekit.pages.rendering import Progress, render
@@ -37,6 +39,7 @@ from abandekit.rules.numbering import first_slot, number_label
 from abandekit.rules.variants import make_position
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.languages import ENGLISH
 from abandekit.support.notes import collected_notes
 from abandekit.support.wording import counted, listed
 from abandekit.tournament.pairing import CannotPair
@@ -44,16 +47,19 @@ from abandekit.tournament.state import state_of
 from abandekit.workbench import directing, messages
 from abandekit.workbench.calls import Answer, Call
 from abandekit.workbench.capabilities import INSTALLED, Capabilities, explaining_missing_lxml
-from abandekit.workbench.entry import act, editor_of, editor_value
+from abandekit.workbench.entry import EditorState, act, editor_of, editor_value
 from abandekit.workbench.file_calls import FILE_CALLS
 from abandekit.workbench.folder import Conflict, Folder, NotInFolder, SavedGame
 from abandekit.workbench.messages import record_of
 from abandekit.workbench.overview import Overview
 from abandekit.workbench.regions import download, region, sentence
+from abandekit.workbench.unsaved_lines import unsaved_lines, with_line_kept
 from abandekit.workbench.view import graph_region, problems_region, view_of
 
 MOST_CANDIDATES = 5
 BEST_MOVES_SHOWN = 3
+# "Search longer" multiplies the number of positions by this factor, and can be chosen this often.
+LONGER_SEARCH, MOST_REPEATS = 3, 5
 # A row in a comparison of two games: its label, the text of each game, and whether the two texts differ.
 _ComparisonRow = tuple[str, str, str, bool]
 
@@ -124,11 +130,11 @@ class Service:
         """Apply an action to the game that is being edited. No file is read or written."""
         before = editor_of(request.entry)
         after = act(before, request.action)
+        is_changed = after.record != before.record
         return {
             "entry": editor_value(after),
             "view": view_of(after),
-            "is_changed": after.record != before.record,
-            "feedback": after.feedback,
+            "is_changed": is_changed,
             "rest": after.rest,
         }
 
@@ -154,7 +160,9 @@ class Service:
             raise AbandekitError(
                 "only the installed program can make PNG and GIF files; choose SVG or the viewer"
             )
-        record, stream, lost = editor.record, io.BytesIO(), []
+        # A download has what the page shows, so the unsaved lines become ordinary variations in it.
+        record = reduce(with_line_kept, unsaved_lines(editor.record), editor.record)
+        stream, lost = io.BytesIO(), []
         words = [record.tags.get(name, "") for name in ("White", "Black")]
         words += [f"round {record.tags['Round']}"] if record.tags.get("Round") else []
         extension, language = format, self._language()
@@ -185,29 +193,49 @@ class Service:
         other = self.folder.find(request.against).record if request.against else None
         repairs = suggest_repairs(record, other)
         candidates = repairs[:MOST_CANDIDATES]
+        shown = [
+            region(
+                "candidate",
+                candidate=candidate,
+                percent=percent(candidate.weight),
+                index=index,
+                is_sure=repairs.status == "found" and not index,
+            )
+            for index, candidate in enumerate(candidates)
+        ]
         markup = region(
-            "candidates",
-            candidates=[(candidate, percent(candidate.weight)) for candidate in candidates],
-            is_sure=repairs.status == "found",
-            notes=repairs.notes,
-            rows=other and _side_by_side(record, other),
+            "candidates", candidates=shown, notes=repairs.notes, rows=other and _side_by_side(record, other)
         )
-        return {"actions": [*map(_action_for, candidates)], "markup": markup}
+        return {"actions": [*map(_action_for, candidates)], "markup": markup, "first": "".join(shown[:1])}
 
-    def analyse(self, game: messages.GamePayload) -> Answer:
-        """Analyse a game. Return its graph, its mistakes, and a copy of the game with the analysis in its notes."""
-        analysis = analyse(record_of(game), progress=self.progress, language=self._language())
+    def analyse(self, request: messages.GameAnalysisRequest) -> Answer:
+        """Analyse a game. Return its graph, its mistakes, the action that adds them to the notes, and `again`.
+
+        `again` is the request for a longer search. That search keeps the proofs which this search has found.
+        """
+        record, language = record_of(request.game), self._language() or ENGLISH
+        nodes = _nodes_for_a_game() * LONGER_SEARCH**request.repeats
+        analysis = analyse(record, nodes=nodes, progress=self.progress, language=language)
         lines = zip_longest(game_lines(analysis), [mistake.ply for mistake in analysis.mistakes])
+        key = EditorState(record).analysis_key
+        findings = messages.Findings(
+            key=key, language=language, positions=analysis.positions, mistakes=analysis.mistakes
+        )
+        can_go_on = request.repeats < MOST_REPEATS and not all(value.exact for value in analysis.positions)
         return {
+            "key": key,
             "graph": graph_region(replay_main_line(analysis.record)),
             "mistakes": region("mistakes", lines=lines),
-            "game": game_value(analysis.record),
+            "action": {"do": "annotate", "findings": findings.model_dump(mode="json")},
+            "again": {"game": game_value(analysis.record), "repeats": request.repeats + 1}
+            if can_go_on
+            else None,
         }
 
     def evaluate(self, request: messages.PositionRequest) -> Answer:
         """Return the value and the best moves of a position, as text and as a drawing for the board."""
         position = make_position(request.board, "abande", request.position)
-        analysis = analyse(position, seconds=1, progress=self.progress)
+        analysis = analyse(position, nodes=_nodes_for_a_game() // 10, progress=self.progress)
         best = list(analysis.moves.items())[:BEST_MOVES_SHOWN]
         points = FrameBuilder([Scene(position)], DiagramStyle()).view.at
         cells_of_moves = [position.parse_move(move).cells for move, _ in best]
@@ -230,6 +258,11 @@ class Service:
         if event.tables_with_problems:
             feedback += f" The site marks {counted(len(event.tables_with_problems), 'game')} as not counted."
         return {"feedback": feedback}
+
+
+def _nodes_for_a_game() -> int:
+    """Return how many positions to search in a game. That takes about ten seconds, but longer on a slow device."""
+    return 40_000_000 if is_compiled() else 200_000
 
 
 def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Service, Any], Answer]:
@@ -255,7 +288,7 @@ CALLS = FILE_CALLS | {
     "add_game": Call(_on_the_event(directing.add_game), messages.NewGame, writes=True),
     "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
     "repair": Call(Service.repair, messages.RepairRequest, is_long=True),
-    "analyse": Call(Service.analyse, messages.GamePayload, is_long=True),
+    "analyse": Call(Service.analyse, messages.GameAnalysisRequest, is_long=True),
     "evaluate": Call(Service.evaluate, messages.PositionRequest, is_long=True),
     "publish": Call(Service.publish, messages.Payload, writes=True, is_long=True),
 }
@@ -265,12 +298,17 @@ def _file_status(saved: SavedGame) -> Answer:
     """Return where a game is saved, and the problems in its file's text, such as an unclosed bracket.
 
     The page gets the game without that text, so validating the page's game cannot find these problems.
-    It does find unreadable moves, which are therefore left out here.
+    It does find unreadable moves, which are therefore left out here. So is text outside the game.
     """
-    problems = [problem for problem in saved.record.problems if problem.move is None]
+    problems = [
+        problem
+        for problem in saved.record.problems
+        if problem.move is None and problem.code != "ignored-text"
+    ]
     return {
         "stored": saved.stored.model_dump(),
         "problems": problems_region(problems),
+        "has_editable_text": True,
         "is_broken": any(problem.severity == "error" for problem in problems),
     }
 

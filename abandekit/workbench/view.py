@@ -4,13 +4,14 @@ from collections.abc import Container
 from typing import Any, Literal
 
 from abandekit.drawing.headings import summarise_result
-from abandekit.drawing.lines import ReplayLine
+from abandekit.drawing.lines import ReplayLine, ReplayStep
 from abandekit.drawing.scene import DiagramStyle
-from abandekit.formats.agn.writer import line_text
+from abandekit.formats.documents.mapping import game_value
 from abandekit.notation.comments import editable_text
 from abandekit.notation.moves import PASS, parse_move
 from abandekit.pages.board_frames import FrameBuilder
 from abandekit.pages.graph import lead_graph
+from abandekit.pages.move_choices import move_choices
 from abandekit.pages.stepping import ply_id
 from abandekit.records import tree
 from abandekit.records.problem import Problem
@@ -23,12 +24,14 @@ from abandekit.validation.claims import is_ruled
 from abandekit.validation.report import Report, validate
 from abandekit.workbench.entry import EditorState
 from abandekit.workbench.regions import region, sentence
+from abandekit.workbench.unsaved_lines import as_saved
 
 _EFFECTS = {
-    "next": "A new move replaces {move}. The later moves stay.",
     "change": "The move that you enter replaces {move}.",
     "insert": "The moves that you enter are inserted before {move}.",
     "variation": "The move that you enter begins a variation to {move}.",
+    "try": "The computer answers each move that you try.",
+    "explore": "You try the moves of both sides.",
 }
 # The codes of the problems that a game has if its scoresheet stops before the end.
 _EARLY_STOP = {"unfinished", "score-mismatch"}
@@ -38,51 +41,49 @@ def status_of(record: Record, report: Report) -> Literal["valid", "doubtful", "i
     """Return the status that the page shows for a game. `report` is the result of validating the game.
 
     A game is doubtful if it is valid but has warnings, unless an arbiter's ruling covers all those warnings.
+    Text outside the game, such as a mail's greeting, is no reason for doubt.
     """
     if not report.valid:
         return "invalid"
-    if report.problems and not (is_ruled(record) and validate(record, strict=True).valid):
+    has_warnings = any(problem.code != "ignored-text" for problem in report.problems)
+    if has_warnings and not (is_ruled(record) and validate(record, strict=True).valid):
         return "doubtful"
     return "valid"
 
 
 def view_of(editor: EditorState) -> dict[str, Any]:
     """Return everything that the page shows of the game. `View` in static/types.d.ts describes the result."""
-    record, scene, report = editor.record, editor.scene, validate(editor.record)
-    variant, ply = variant_of(record.tags), tree.ply_at(record, editor.at)
+    record, scene = as_saved(editor.record), editor.scene
+    report = validate(record)
+    variant, ply = variant_of(record.tags), tree.ply_at(editor.record, editor.at)
     kit = FrameBuilder([scene], DiagramStyle())
     frame = kit.frame(scene)
-    drawn = kit.as_dict()
     fields = {name: "" if value == "*" else value for name, value in record.tags.items()}
     fields |= {"variant": " ".join(variant_names(record.tags)), "mark": ply.mark if ply else ""}
     fields["comment"] = editable_text(ply.comment if ply else record.comment)
     slot = first_slot(record.tags) + editor.played
     # The engine can analyse only some variants.
-    start = editor.line.start if bitboards_of(variant) else None
+    key = editor.analysis_key if bitboards_of(variant) else ""
     codes = {problem.code for problem in report.problems}
     stops_early = not report.position.over and bool(codes & _EARLY_STOP)
     has_ruling = bool(record.tags.get("Ruling"))
-    play = (
-        repr([str(start.position), variant_names(record.tags), record.moves])
-        if start and record.plies
-        else ""
-    )
     question = {"board": variant.board_name, "position": str(scene.position)}
     return {
-        "kit": drawn,
+        "game": game_value(record),
+        "kit": kit.as_dict(),
         "frame": frame,
-        "targets": region("targets", cells=drawn["cells"], chosen=editor.chosen, **_targets(editor)),
+        "choices": _choices(editor),
         "ply": ply_id(editor.at),
-        "replaced": ply_id(tree.shifted(editor.at, 1)) if editor.way == "next" else "",
         "fields": fields,
         "state": status_of(record, report),
         "may_have_a_slip": may_have_a_slip(record, report),
-        "play": play,
-        "question": question if editor.is_trying and editor.legal else None,
-        "wants_answer": editor.awaits_answer,
+        "analysis_key": key,
+        "question": question if editor.is_trying and editor.legal and key else None,
         "controls": {
-            "can_try": bool(start),
-            "selected": bool(ply) and not editor.is_trying,
+            "selected": bool(ply),
+            "is_trying": editor.is_trying,
+            "edits_selected": editor.replaces_selected,
+            "has_undecided_lines": record is not editor.record and not editor.is_trying,
             "in_variation": len(editor.at) > 1,
             "has_pass": not variant.rules.dialect.has_doubles,
             "may_stop_early": stops_early and not has_ruling,
@@ -91,9 +92,9 @@ def view_of(editor: EditorState) -> dict[str, Any]:
         "regions": {
             "status": region("status", text=_status(editor, report), is_wrong=bool(scene.reason)),
             "advice": region(
-                "advice", editor=editor, effect=_effect(editor), clicks=_click_help(editor, slot)
+                "advice", editor=editor, effect=_effect(editor), hints=_click_help(editor, slot)
             ),
-            "trial": region("trial", editor=editor, line=line_text(editor.trial, slot - len(editor.trial))),
+            "decision": _decision_region(editor, has_unsaved_lines=record is not editor.record),
             "prompt": number_label(slot, resuming=True),
             "moves": region("moves", line=editor.line, ply_id=ply_id),
             "graph": graph_region(editor.line),
@@ -107,60 +108,70 @@ def _status(editor: EditorState, report: Report) -> str:
     scene = editor.scene
     if scene.position.over and not scene.reason:
         return f"{scene.state} {scene.position.score}"
-    outcome = "" if editor.record.plies or editor.trial else str(summarise_result(editor.record, report))
+    outcome = "" if editor.record.plies else str(summarise_result(editor.record, report))
     return scene.reason or outcome or scene.state
 
 
-def _targets(editor: EditorState) -> dict[str, list[str]]:
-    """Return the cells where a click begins or completes a legal move. Empty cells get dots, and stacks get rings."""
-    cells = {cell for move in editor.legal for cell in move.cells[:1]}
+def _choices(editor: EditorState) -> dict[str, Any] | None:
+    """Return what can be clicked on the board, as pages/static/move_input.js needs it."""
     if editor.way == "draw":
-        cells = set()
-    elif editor.moves_from(editor.chosen):
-        cells = set(editor.moves_from(editor.chosen))
-    stacks = editor.scene.position.stacks
-    return {"dots": sorted(cells - set(stacks)), "rings": sorted(cells & set(stacks))}
+        return {"moves": {}, "occupied": [], "is_drawing": True}
+    return None if editor.is_stopped else move_choices(editor.scene.position)
+
+
+def _name_of(step: ReplayStep) -> str:
+    return f"{number_label(step.slot, resuming=True)} {step.ply.move}".strip()
 
 
 def _effect(editor: EditorState) -> str:
-    """Return a sentence that says how the next move entered affects the game's existing moves."""
-    step = editor.steps.get(editor.at if editor.replaces_selected else tree.shifted(editor.at, 1))
-    if editor.way == "try":
-        return "The computer answers each move that you try."
-    if editor.way == "explore":
-        return "You try the moves of both sides."
-    if not step or editor.way == "draw":
+    """Return a sentence that says what the editing mode does with the next move, or why a move is not saved."""
+    if editor.way == "next" and (replaced := _replaceable_move(editor)):
+        return f"Not saved yet: the game already has {replaced} here. Choose what to do."
+    move = _name_of(editor.steps[editor.at]) if editor.replaces_selected else ""
+    return _EFFECTS.get(editor.way, "").format(move=move)
+
+
+def _replaceable_move(editor: EditorState) -> str:
+    """Return the name of the game's move in whose place the selected unsaved line begins, or '' if there is none."""
+    if editor.is_trying or not (first := editor.unsaved_line):
         return ""
-    return _EFFECTS[editor.way].format(
-        move=f"{number_label(step.slot, resuming=True)} {step.ply.move}".strip()
-    )
+    replaced = editor.steps[first[:-2]]
+    # A line that repeats the game's last move only continues the game.
+    return _name_of(replaced) if editor.steps[first].ply.move != replaced.ply.move else ""
 
 
-def _click_help(editor: EditorState, slot: int) -> str:
-    """Return a sentence that says what a click on the board will do, or why the last click entered no move."""
+def _decision_region(editor: EditorState, has_unsaved_lines: bool) -> str:
+    """Return the buttons by which the user keeps or discards an unsaved line."""
+    count = len(tree.line_at(editor.record, editor.unsaved_line).plies) if editor.unsaved_line else 0
+    move = _replaceable_move(editor)
+    return region("decision", editor=editor, has_unsaved_lines=has_unsaved_lines, move=move, count=count)
+
+
+def _click_help(editor: EditorState, slot: int) -> tuple[str, str]:
+    """Return the help for the board: a sentence for before the first click of a move, and one for after it."""
     dialect = variant_of(editor.record.tags).rules.dialect
     if editor.way == "draw":
-        return "Click two cells to draw an arrow, or one cell twice to mark it. Repeat that to remove the drawing."
-    if editor.is_stopped and editor.is_trying:
-        return "The board stops at the illegal move, shown in red. Step back to before that move."
+        return "Click two cells to draw an arrow, or one cell twice to mark it. Repeat that to remove it.", ""
+    if editor.is_stopped and editor.at == editor.shown and not editor.is_trying:
+        return (
+            "To correct this move, press Change. You can also type the moves after it.",
+            "",
+        )
     if editor.is_stopped:
-        return "The board stops at the illegal move, shown in red. Select and correct it, or type the remaining moves."
+        return "The board stops at the illegal move, which is shown in red.", ""
     if editor.offer:
-        return f"{explain(editor.scene.position, parse_move(editor.offer, dialect), slot)}."
-    cell = editor.chosen
-    if editor.moves_from(cell) and dialect.has_doubles:
-        return f"Click {cell} again for one token, a dot for a second token, or a ringed token to convert it."
-    if editor.moves_from(cell):
-        return f"Click a ringed stack to capture it with {cell}, or click {cell} again to cancel."
-    if editor.legal in ([], [PASS]):
-        return "The only move is a pass." if editor.legal else ""
-    if editor.scene.is_final:
-        return ""
-    if PASS in editor.legal:
-        return "Click a ringed stack and then its target to capture, or press Pass."
+        return f"{explain(editor.scene.position, parse_move(editor.offer, dialect), slot)}.", ""
+    if editor.legal in ([], [PASS]) or editor.scene.is_final:
+        return "The only move is a pass." if editor.legal == [PASS] else "", ""
     if dialect.has_doubles:
-        return "Click a dot to begin a move. A second click finishes it."
-    return "Click a dot to place a piece, or a ringed stack and then its target to capture."
+        second = (
+            "Click the cell again for one token, a dot for a second token, or a ringed token to convert it."
+        )
+        return "Click a dot to begin a move. A second click finishes it.", second
+    second = "Click a ringed stack to capture it, or click your stack again to cancel."
+    if PASS in editor.legal:
+        return "Click a ringed stack and then its target to capture, or press Pass.", second
+    return "Click a dot to place a piece, or a ringed stack and then its target to capture.", second
 
 
 def graph_region(line: ReplayLine) -> str:

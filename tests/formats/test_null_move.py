@@ -98,4 +98,4 @@ def test_the_workbench_keeps_a_null_move_and_plays_on_after_it():
     entry = EditorState(record, (6, 0, 0))
     assert record == one(THREAT)
     assert entry.scene.state == "White to move"
-    assert entry.moves_from("d5")["d4"].text == "d5-d4"
+    assert "d5-d4" in entry.legal

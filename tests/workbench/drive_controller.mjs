@@ -1,40 +1,24 @@
 // Drives the page's controller through seeded random sequences against a real server, without a browser.
 // After each it prints the game that the page shows and the text of its file, for test_controller.py to compare.
 import { readFileSync } from "node:fs";
+import { anyOf, ask, below, Controller, draftStoreOf, folder, isUnsaved, Refusal } from "./controller_setup.mjs";
 
-const [address, folder, script] = process.argv.slice(2);
-const source = readFileSync(script, "utf8");
-const { Controller, Refusal, isUnsaved } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
-
-let seed = 1;
-const below = (limit) => {
-  seed = (seed * 48271) % 2147483647;
-  return seed % limit;
-};
-const anyOf = (items) => items[below(items.length)];
 let losses = 0;
-
 const service = {
-  async ask(name, message) {
-    const response = await fetch(`${address}api/${name}`, { method: "POST", body: JSON.stringify(message) });
-    const answer = await response.json();
-    if (response.status >= 500) throw new Error(`${name} failed`);
-    if (!response.ok) throw new Refusal(answer.error);
+  async ask(name, request) {
+    const answer = await ask(name, request);
     // Now and then an answer is lost on its way back.
     if (losses && ["act", "save"].includes(name) && !below(losses)) throw new Refusal("No answer", true);
     return answer;
   },
+  work: async () => null,
 };
-const draftStoreOf = (kept) => ({
-  put: (key, value) => Boolean(value ? kept.set(key, JSON.stringify(value)) : kept.delete(key) || true),
-  all: () => Object.fromEntries([...kept].map(([key, text]) => [key, JSON.parse(text)])),
-});
 
 const CELLS = ["d4", "d5", "e4", "c3", "c4", "e3", "d3", "b2", "g1"];
 const TEXTS = ["d4 ", "e4 c3 ", "d5 x d4 ", "{so} ", "(c4 c3) ", "Black resigns ", "1-0", "hello ", "c4", "? ", "!? "];
 
 function someSteps(controller) {
-  const click = { do: "click", name: anyOf(CELLS) };
+  const click = { do: "play", value: anyOf(CELLS) };
   const act = (...actions) => actions.forEach((action) => controller.act(action));
   const box = () => controller.state.open.text.slice(controller.state.open.taken);
   anyOf([
@@ -46,8 +30,9 @@ function someSteps(controller) {
     () => [...anyOf(TEXTS)].forEach((key) => controller.type(box() + key)),
     () => controller.type(""),
     () => act({ do: "go", value: anyOf(["first", "back", "forward", "last", "enter", "leave"]) }),
-    () => act({ do: "way", value: anyOf(["next", "change", "insert", "variation", "draw"]) }),
-    () => act({ do: anyOf(["delete", "promote"]) }),
+    () => act({ do: "way", value: anyOf(["next", "change", "insert", "variation", "explore"]) }),
+    () => act({ do: anyOf(["delete", "promote", "discard"]) }),
+    () => act({ do: "keep", value: anyOf(["variation", "insert", "change"]) }),
     () => act({ do: "undo" }),
     () => act({ do: "undo" }, { do: "redo" }),
     () => controller.fillIn({ do: "tag", name: "White", value: anyOf(["A", "B", ""]) }),
@@ -69,7 +54,7 @@ async function reloaded(controller, kept) {
   await controller.act({ do: "show" });
   await next.goTo(open.stored ? `file=${open.stored.file}&game=${open.stored.index}` : "new", open.id);
   await next.act({ do: "show" });
-  const [before, after] = [open, next.state.open].map(({ entry }) => JSON.stringify(entry.game));
+  const [before, after] = [open, next.state.open].map(({ view }) => JSON.stringify(view.game));
   if ((isDraft || open.stored) && before !== after) throw new Error(`a reload makes ${after} of ${before}`);
   return next;
 }
@@ -92,10 +77,10 @@ for (let run = 0; run < 12; run++) {
     await controller.flush(open);
     losses = 0;
     await controller.flush(open);
-    const { failure, stored, entry } = open;
+    const { failure, stored, view } = open;
     const text = stored && readFileSync(`${folder}/${stored.file}`, "utf8");
-    const unsaved = Boolean(isUnsaved(open) || (kept.size && !open.text.trim()));
-    console.log(JSON.stringify({ game: entry.game, stored, text, unsaved, failure }));
+    const unsaved = Boolean(isUnsaved(open) || (kept.size && !open.text.trim() && !view.controls.has_undecided_lines));
+    console.log(JSON.stringify({ game: view.game, stored, text, unsaved, failure }));
   }
   const { open } = controller.state;
   while (open.done.length) await controller.act({ do: "undo" });

@@ -37,6 +37,7 @@ def moves_shown(tab):
 def tap(tab, *cells):
     for cell in cells:
         tab.locator(f'.target[data-target="{cell}"]').click()
+        expect(tab.locator("#board")).to_have_attribute("aria-busy", "false")
 
 
 def test_the_first_game_by_keyboard_alone(tabs, empty):
@@ -50,7 +51,7 @@ def test_the_first_game_by_keyboard_alone(tabs, empty):
     assert record.tags == {"White": "Club B", "Black": "Club A", "Result": "1-0", "Score": "14:13"}
     tab.reload()
     expect(tab.get_by_label("Move", exact=True)).to_be_focused()
-    tab.keyboard.press("Backspace")
+    tab.keyboard.press("Control+d")
     expect(tab.locator('[name="Result"]')).to_have_value("")
     tab.keyboard.press("Control+z")
     tab.get_by_role("link", name="Enter another game").click()
@@ -89,7 +90,7 @@ def test_typing_past_errors_and_then_editing_any_move(tabs, empty):
     expect(tab.locator("#state")).to_have_text("Invalid")
     assert texts(saved(tab, empty)[0].moves) == ["d4", "d5", "g1", "?", "c3", "b2"]
     moves_shown(tab).nth(3).click()
-    for key in ("Delete", "F2"):
+    for key in ("Control+d", "F2"):
         tab.keyboard.press(key)
     tab.keyboard.type("e4 ")
     expect(tab.locator("#state")).to_have_text("Valid")
@@ -128,7 +129,7 @@ def test_a_null_move_and_the_comment_after_its_variation(tabs, empty):
     expect(tab.locator("#state")).to_have_text("Valid")
     assert saved(tab, empty) == [one("d4 d5 e4 (-- c3 -- d5-d4) {And so}")]
     for _ in range(4):
-        tab.keyboard.press("Backspace")
+        tab.keyboard.press("Control+d")
     expect(moves_shown(tab)).to_have_count(3)
     assert saved(tab, empty) == [one("d4 d5 e4 {And so}")]
 
@@ -260,7 +261,7 @@ def test_a_search_can_be_cancelled_and_the_page_fits_a_phone(tabs, empty):
     tab.set_viewport_size({"width": 360, "height": 700})
     tab.get_by_role("button", name="Cancel").click()
     expect(tab.get_by_role("button", name="Find the slip")).to_be_visible()
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    assert tab.locator("#page").evaluate("page => page.scrollWidth <= page.clientWidth")
 
 
 def opened(tabs, served, text):
@@ -275,7 +276,8 @@ def test_keys_change_only_what_was_meant(tabs, empty):
         (["Enter", "Enter", "b2 "], "d4 d5 e4 c3 b2"),
         (["ArrowLeft", "ArrowLeft", "F2", "c4 "], "d4 c4 e4 c3"),
         (["d5 - d4 {a b} (c4 b3) b2\n"], "d4 d5 e4 c3 d5-d4 {a b} (c4 b3) b2"),
-        (["Black resigns", "Tab"], "d4 d5 e4 c3 Black resigns"),
+        (["White resigns ", *["Backspace"] * 2, "Black resigns", "Tab"], "d4 d5 e4 c3 Black resigns"),
+        (["c5", *["Backspace"] * 5, *["Delete"] * 2, "b2 "], "d4 d5 e4 c3 b2"),
     ):
         tab = opened(tabs, empty, "d4 d5 e4 c3")
         for key in keys:
@@ -330,8 +332,10 @@ def test_analysis_is_shown_and_goes_into_the_file_only_when_asked(tabs, empty):
     tab.locator('#graph [data-ply="4"]').click()
     expect(tab.locator("#graph b")).to_have_text("+2, proven")
     assert (empty.folder / "a.agn").read_text() == late
+    tab.get_by_label("Comment").fill("Mine")
     tab.get_by_role("button", name="Add this to the notes").click()
-    assert saved(tab, empty, "a.agn")[0].plies[3].comment.startswith("[%eval 2] [%proven ")
+    expect(tab.locator("#advice")).to_contain_text("analysis is in the notes")
+    assert saved(tab, empty, "a.agn")[0].plies[3].comment.startswith("Mine [%eval 2] [%proven ")
     tab.reload()
     expect(tab.locator("#graph b")).to_have_text("+1, proven")
 
@@ -379,7 +383,7 @@ def test_files_are_dropped_replaced_and_removed_and_a_player_is_renamed(tabs, em
     tab.locator(".game").first.click()
     expect(tab.locator('[name="White"]')).to_have_value("Club A")
     drop("second.csv", "Round,White,Black,Result\n1,Club A,Other,0-1\n")
-    expect(tab.get_by_role("button", name="Compare", exact=True)).to_be_visible()
+    expect(tab.locator("#candidates")).to_contain_text("0-1")
     expect(tab.locator("#uncounted")).to_contain_text("differ in their result")
 
 
@@ -456,7 +460,7 @@ def test_an_event_from_its_players_to_its_report(tabs, empty):
         for done, result in enumerate(results):
             expect(tab.locator(".pairing")).to_have_count(len(results) - done)
             tab.locator(".pairing").first.click()
-            button(name=result).click()
+            button(name=result).dblclick()
         expect(tab.locator(".pairing")).to_have_count(0)
 
     enter("Draw", "White did not come")
@@ -490,21 +494,62 @@ def test_moves_are_tried_and_answered_to_the_end_and_the_file_changes_only_when_
     expect(tab.locator("#best p")).to_contain_text(re.compile(r"White by 1|lead of [1-3]\S* for White"))
     expect(tab.locator("#board .best")).to_have_count(3)
     tap(tab, "c1")
-    expect(tab.locator("#trial b")).to_have_text(re.compile(r"^23\.\.\. c1 24\. \S+$"))
+    tried = tab.locator("#moves .variation a")
+    expect(tried).to_have_count(2)
     expect(tab.locator("#best p")).to_contain_text(re.compile(r"White by 8|lead of [4-9]\S* for White"))
-    tab.keyboard.press("Backspace")
-    expect(tab.locator("#trial b")).to_have_count(0)
-    while "wins" not in tab.locator("#status").inner_text():
-        line = tab.locator("#trial").inner_text()
-        tab.locator("#best button").first.click()
-        expect(tab.locator("#trial")).not_to_have_text(line, use_inner_text=True)
-        tab.wait_for_selector('#status:has-text("wins"), #status:has-text("Black to move")')
+    for key in ("ArrowLeft", "ArrowRight"):
+        tab.keyboard.press(key)
+    expect(tried.last).to_have_attribute("aria-current", "step")
+    tab.get_by_label("What to download").select_option(label="Diagram as SVG")
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Download").click()
+    assert b'data-cell="c1" data-stack="B"' in download.value.path().read_bytes()
     assert file.read_bytes() == before
-    first = " ".join(tab.locator("#trial b").inner_text().split()[:2])
+    line = [text.split()[-1] for text in tried.all_inner_texts()]
     tab.get_by_role("button", name="Keep as a variation").click()
-    expect(tab.locator("#moves .variation")).to_contain_text(first)
+    expect(tab.locator("#moves")).not_to_contain_text("not saved")
     (record,) = saved(tab, empty, "game.agn")
     assert (
         texts(record.moves) == RULEBOOK
-        and after([*RULEBOOK[:46], *(p.move for p in record.plies[46].variations[0].plies)]).over
+        and texts(ply.move for ply in record.plies[46].variations[0].plies) == line
     )
+
+
+def test_change_corrects_the_red_move_however_often_it_is_pressed(tabs, empty):
+    tab = opened(tabs, empty, "d4 1. d5 e4 2. c1 b2")
+    tab.locator("#moves a.illegal").click()
+    for _ in range(2):
+        tab.get_by_role("button", name="Change").click()
+    tab.keyboard.type("c3 ")
+    expect(tab.locator("#state")).to_have_text("Valid")
+    assert saved(tab, empty, "a.agn") == [one("d4 d5 e4 c3 b2")]
+
+
+def test_moves_by_keyboard_on_the_board_and_a_double_click_in_libre(tabs, empty):
+    tab = opened(tabs, empty, "d4 d5 e4")
+    tab.locator("#board").focus()
+    for key in ("ArrowRight", "Enter", "ArrowLeft", " "):
+        tab.keyboard.press(key)
+    expect(moves_shown(tab)).to_have_count(4)
+    assert saved(tab, empty, "a.agn") == [one("d4 d5 e4 d5-d4")]
+    tab.close()
+    tab = opened(tabs, empty, '[Board "libre"] 0,0 1,0')
+    tab.locator('.target[data-target="0,1"]').dblclick(delay=150)
+    expect(moves_shown(tab)).to_have_count(3)
+    assert len(saved(tab, empty, "a.agn")[0].plies) == 3
+
+
+def test_on_a_phone_the_first_screen_has_what_is_needed_and_no_message_covers_it(tabs, cup):
+    tab = tabs(cup.address + "#file=round2.agn&game=2")
+    tab.set_viewport_size({"width": 360, "height": 740})
+    take = tab.get_by_role("button", name=re.compile("Take (it|this guess)")).first
+    for control in (take, tab.locator("#moves [aria-current]"), tab.locator("#change"), tab.locator("#undo")):
+        expect(control).to_be_in_viewport(ratio=1)
+    tab.keyboard.type("oops")
+    tab.keyboard.press("Tab")
+    expect(tab.locator("#message")).to_contain_text("was not entered")
+    page, message = tab.locator("#page").bounding_box(), tab.locator("#message").bounding_box()
+    assert page["y"] + page["height"] <= message["y"]
+    take.click()
+    tab.get_by_label("Move", exact=True).fill("")
+    expect(tab.locator("#message")).to_be_hidden()

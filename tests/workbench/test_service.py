@@ -228,7 +228,10 @@ def test_an_analysis_is_removed_from_the_changed_move_onwards(client):
     entry = {"game": game_value(noted), "at": [33], "way": "change"}
     answer = client.ask("act", {"entry": entry, "action": {"do": "play", "value": "e1"}})
     plies = record_of(GamePayload(**answer["entry"]["game"])).plies
-    assert all("%eval" in ply.comment for ply in plies[:33]) and "analysis" in answer["feedback"]
+    assert (
+        all("%eval" in ply.comment for ply in plies[:33])
+        and "analysis" in answer["view"]["regions"]["advice"]
+    )
     assert {(ply.comment, ply.mark, len(ply.variations)) for ply in plies[33:]} == {
         ("", "", 0),
         ("Mine", "", 0),

@@ -32,6 +32,9 @@ export class Refusal extends Error {
 export const isUnsaved = (open) =>
   open.isEdited || open.waiting.some((action) => !READ_ONLY_ACTIONS.includes(action.do));
 
+/** Return whether the move box or a field has text that is not in the game yet. @param {OpenGame} open */
+const hasInput = (open) => Boolean(open.unfinished || open.text.slice(open.taken).trim());
+
 export class Controller {
   /** @type {import("./types.js").State} */
   state = {
@@ -64,14 +67,16 @@ export class Controller {
   }
 
   /**
-   * Show a message, or hide the message if `text` is empty. A message disappears after a while, unless it `stays`.
-   * `offer` adds a button, such as Undo.
-   * @param {string} text @param {{stays?: boolean, offer?: {label: string, run: () => unknown}}} [options]
+   * Show a message until the user does something else, or hide the message if `text` is empty.
+   * @param {string} text @param {Omit<import("./types.js").Message, "text">} [options]
    */
   showMessage(text, options = {}) {
     this.state.message = text ? { text, ...options } : undefined;
     this.onChange();
   }
+
+  /** @param {Refusal} refusal */
+  showRefusal = ({ message, isUnanswered }) => this.showMessage(`${message}.`, { isUnanswered });
 
   takeOffer() {
     const offer = this.state.message?.offer;
@@ -94,7 +99,7 @@ export class Controller {
     if (navigation !== this.#navigations) return;
     const draft = this.state.drafts.find(({ id }) => id === (draftId ?? names.get("draft")));
     const file = names.get("file");
-    if (refusal) this.showMessage(`${refusal.message}.`);
+    if (refusal) this.showRefusal(refusal);
     else if (draft) await this.#openDraft(draft);
     else if (file) await this.#openStored({ file, index: Number(names.get("game")) }, navigation);
     else if (address) await this.#openNew(last?.view?.fields ?? {});
@@ -102,19 +107,15 @@ export class Controller {
     this.onChange();
   }
 
-  /**
-   * Check whether files have changed, and repeat requests that got no answer. The page calls this every few
-   * seconds.
-   */
+  /** Check whether files have changed, and repeat requests that got no answer. The page calls this regularly. */
   async tick() {
     const { open, showsFolder } = this.state;
-    if (showsFolder) await this.look();
-    if (!open) return;
+    if (open?.failure) await this.flush(open);
     // The files are not checked while the user enters moves, because reading a large folder would delay the moves.
-    const isBusy = open.isBusy;
-    open.isBusy = false;
-    if (open.failure) await this.flush(open);
-    if (!isBusy) await this.#watch(open);
+    if (open?.isBusy) open.isBusy = false;
+    else if (open) await this.#watch(open);
+    else if (showsFolder) await this.look();
+    if (this.state.message?.isUnanswered) this.showMessage("");
   }
 
   // The folder
@@ -153,9 +154,9 @@ export class Controller {
    */
   async change([name, request]) {
     // The answer may contain a second form to fill in, such as the form for approving an entry list.
-    const { feedback, change, stays, form } = await this.service.ask(name, request);
+    const { feedback, change, form } = await this.service.ask(name, request);
     this.state.form = form;
-    this.showMessage(feedback, { stays, offer: this.#offerToUndo(change) });
+    this.showMessage(feedback, { offer: this.#offerToUndo(change) });
     await this.#lookAgain();
   }
 
@@ -180,7 +181,7 @@ export class Controller {
 
   /** @param {boolean} [all] Whether to pair every round of a round robin. */
   pair(all = false) {
-    this.showMessage("Pairing…", { stays: true });
+    this.showMessage("Pairing…");
     return this.change(["pair", { all }]);
   }
 
@@ -189,36 +190,30 @@ export class Controller {
    * @param {import("./types.js").Upload[]} uploads
    */
   async add(uploads) {
-    /** @type {string[]} */ const lines = [];
-    /** @type {{feedback: string, change?: number, existing_file?: string, address?: string}[]} */ const added =
-      [];
     const wasEmpty = this.state.folder?.is_empty !== false && !this.state.open;
+    const answers = [];
     for (const upload of uploads) {
-      try {
-        added.push(await this.service.ask("add", upload));
-        lines.push(added[added.length - 1].feedback);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        lines.push(`${upload.name || "The text"} was not added. ${error.message}.`);
-      }
+      const answer = await this.service.ask("add", upload).catch(asRefusal);
+      const refusal =
+        answer instanceof Refusal && `${upload.name || "The text"} was not added. ${answer.message}.`;
+      answers.push(refusal ? { feedback: refusal, isRefused: true } : answer);
     }
-    const { change = 0, existing_file = "", address = "" } = (uploads.length === 1 && added[0]) || {};
+    const { change, existing_file, second_sheet, address } = answers.length === 1 ? answers[0] : {};
     // A user who adds a single game to an empty folder wants to see that game, so it is opened.
     if (wasEmpty && address) await this.goTo(address);
-    const replace = () =>
-      this.change(["add", { ...uploads[0], replaces: existing_file, instead_of: change }]);
-    const offer = existing_file
-      ? { label: `Replace ${existing_file} instead`, run: replace }
-      : this.#offerToUndo(change);
-    this.showMessage(lines.join("\n"), {
-      stays: Boolean(existing_file) || added.length < uploads.length,
-      offer,
-    });
+    let offer = this.#offerToUndo(change);
+    if (second_sheet) offer = { label: "Compare", run: () => this.goTo(second_sheet) };
+    if (existing_file) {
+      const request = { ...uploads[0], replaces: existing_file, instead_of: change };
+      offer = { label: `Replace ${existing_file} instead`, run: () => this.change(["add", request]) };
+    }
+    this.showMessage(answers.map(({ feedback }) => feedback).join("\n"), { offer });
     await this.#lookAgain();
-    return added.length === uploads.length;
+    return !answers.some(({ isRefused }) => isRefused);
   }
 
   async publish() {
+    this.showMessage("");
     const result = await this.#work("publish", {});
     if (result) this.showMessage(result.feedback);
     await this.look(true);
@@ -332,42 +327,49 @@ export class Controller {
   }
 
   /**
-   * Open a saved game. An invalid game opens at its first illegal move, and the search for its slip starts.
+   * Open a saved game. It opens at its first illegal move.
+   * Repair starts if the game may have a slip, or has a second scoresheet to compare.
    * @param {object} place @param {number} navigation
    */
   async #openStored(place, navigation) {
     const { game, stored, ...file } = await this.service.ask("watch", { stored: place });
     if (navigation !== this.#navigations) return;
-    if (file.gone) return this.showMessage(file.gone, { stays: true });
+    if (file.gone) return this.showMessage(file.gone);
     const open = await this.#open({ entry: { game }, stored, file }, [{ do: "open" }]);
-    if (open.view?.may_have_a_slip && !file.is_broken) this.findSlip(secondScoresheetOf(open));
+    const second = secondScoresheetOf(open);
+    if ((open.view?.may_have_a_slip || second) && !file.is_broken) this.findSlip(second);
   }
 
   /**
    * Update the open game if another tab or program has changed the folder. A game with unsaved edits is left
-   * alone.
+   * alone. Saving that game then finds the conflict.
    * @param {OpenGame} open
    */
   async #watch(open) {
-    const [known, hadSecond] = [open.stored, secondScoresheetOf(open)];
-    if (!known || isUnsaved(open)) return;
+    const { stored: known, entry, unfinished } = open;
+    if (!known || isUnsaved(open) || (unfinished && unfinished.ply !== open.view?.ply)) return;
+    const [hadSecond, wasEditing] = [
+      secondScoresheetOf(open),
+      hasInput(open) || open.view?.controls.edits_selected,
+    ];
     const answer = await this.service.ask("watch", { stored: known, stamp: open.file?.stamp ?? "" });
-    if (!answer || known !== open.stored || isUnsaved(open) || open.waiting.length) return;
+    if (!answer) return;
     const { game, stored = known, ...file } = answer;
+    const action = { do: "adopt", game, value: wasEditing ? "editing" : "" };
+    const next =
+      stored.version !== known.version && (await this.service.ask("act", { entry, action }).catch(asRefusal));
+    const hasUserActed = open.stored !== known || open.entry !== entry || open.unfinished !== unfinished;
+    if (next instanceof Refusal || hasUserActed || open.waiting.length) return;
     Object.assign(open, { stored, file });
-    if (stored.version !== known.version) {
+    if (next) {
       // The undo history is cleared, because undoing would overwrite the change in the file.
-      Object.assign(open, { entry: { game }, done: [], undone: [], repairs: undefined, analysis: undefined });
-      Object.assign(open, { text: open.text.slice(open.taken), taken: 0, isTyping: false });
-      if (!this.state.message)
-        this.showMessage("The game was changed in its file. You now see the new version.");
-      await this.#send(open, { do: "open" });
+      Object.assign(open, { entry: next.entry, view: next.view, done: [], undone: [], repairs: undefined });
+      Object.assign(open, { text: open.text.slice(open.taken), taken: 0 });
+      if (unfinished) unfinished.ply = next.view.ply;
     }
-    if (!hadSecond && secondScoresheetOf(open) && open === this.state.open) {
-      const offer = { label: "Compare", run: () => this.findSlip(secondScoresheetOf(open)) };
-      this.showMessage("The folder has a second scoresheet of this game.", { stays: true, offer });
-    }
-    this.onChange();
+    if (!hadSecond && secondScoresheetOf(open) && open === this.state.open)
+      this.findSlip(secondScoresheetOf(open));
+    this.#changed(open);
   }
 
   // Acting on the game
@@ -379,6 +381,7 @@ export class Controller {
   act(action) {
     const open = this.state.open;
     if (!open) return;
+    if (action.do !== "show") this.state.message = undefined;
     this.#finishInput(open);
     return this.#send(open, action);
   }
@@ -387,6 +390,7 @@ export class Controller {
   type(box) {
     const open = this.state.open;
     if (!open) return;
+    this.state.message = undefined;
     Object.assign(open, { text: open.text.slice(0, open.taken) + box, isTyping: true });
     // The new action contains the whole text, so it replaces a `type` action that has not been sent yet.
     if (open.waiting.length > 1 && open.waiting[open.waiting.length - 1].do === "type") open.waiting.pop();
@@ -395,6 +399,7 @@ export class Controller {
 
   /**
    * Remember the text of a field while the user types in it. The text enters the game with the next action.
+   * It then goes to the move that was selected when the user began to type.
    * @param {Action} action
    */
   fillIn(action) {
@@ -402,7 +407,7 @@ export class Controller {
     if (!open) return;
     if (open.unfinished && (open.unfinished.name ?? open.unfinished.do) !== (action.name ?? action.do))
       this.act({ do: "show" });
-    open.unfinished = action;
+    open.unfinished = { ...action, ply: open.unfinished?.ply ?? open.view?.ply };
     this.#changed(open);
   }
 
@@ -430,63 +435,41 @@ export class Controller {
         else if (open.waiting.shift()?.do === "finish") open.entry.before_typing = null;
         this.#changed(open);
         if (refusal?.isUnanswered) return;
-        if (refusal) this.showMessage(refusal.message, { stays: true });
+        if (refusal) this.showMessage(refusal.message);
       }
       this.#evaluate(open);
     });
     return open.acting;
   }
 
-  /** @param {OpenGame} open @param {Action} action */
+  /**
+   * Have the service apply one action. To undo or redo is to show a state from the history again.
+   * @param {OpenGame} open @param {Action} action
+   */
   async #perform(open, action) {
-    if (action.do === "undo" && open.entry.trial?.length) action = { do: "go", value: "back" };
-    if (action.do === "undo") return this.#restore(open, open.done, open.undone);
-    if (action.do === "redo") return this.#restore(open, open.undone, open.done);
-    const answer = await this.service.ask("act", { entry: open.entry, action });
-    if (answer.is_changed) {
-      open.undone = [];
-      this.#recordEdit(open, open.done, answer.feedback);
+    const from = { undo: open.done, redo: open.undone }[action.do];
+    if (from && !from.length) return;
+    const request = from ? { entry: from.at(-1), action: { do: "show" } } : { entry: open.entry, action };
+    const { entry, view, is_changed, rest } = await this.service.ask("act", request);
+    if (from || is_changed) {
+      if (from) from.pop();
+      else open.undone = [];
+      const history = from === open.done ? open.undone : open.done;
+      history.push({ ...open.entry, before_typing: null, awaits_answer: false });
+      // An edit of an unsaved line changes nothing in the file.
+      if (JSON.stringify(view.game) !== JSON.stringify(open.view?.game)) this.#saveSoon(open);
     }
-    Object.assign(open, {
-      entry: answer.entry,
-      view: answer.view,
-      failure: open.isEdited ? open.failure : "",
-    });
-    this.#leaveInBox(open, action, answer.rest);
+    Object.assign(open, { entry, view, failure: open.isEdited ? open.failure : "" });
+    this.#leaveInBox(open, action, rest);
   }
 
-  /**
-   * Undo or redo: restore the last state in `from`, and add the present state to `to`.
-   * @param {OpenGame} open @param {EditorState[]} from @param {EditorState[]} to
-   */
-  async #restore(open, from, to) {
-    if (!from.length) return;
-    const { entry, view } = await this.service.ask("act", {
-      entry: from[from.length - 1],
-      action: { do: "show" },
-    });
-    from.pop();
-    this.#recordEdit(open, to, "");
-    Object.assign(open, { entry, view });
-  }
-
-  /**
-   * Prepare for an edit: add the present state to `history`, schedule saving, and show the service's feedback.
-   * @param {OpenGame} open @param {EditorState[]} history @param {string} feedback
-   */
-  #recordEdit(open, history, feedback) {
-    history.push({ ...open.entry, before_typing: null });
+  /** @param {OpenGame} open */
+  #saveSoon(open) {
     Object.assign(open, { isEdited: true, repairs: undefined });
     clearTimeout(open.timer);
     open.timer = setTimeout(() => this.#save(open), MILLISECONDS_BEFORE_SAVING);
-    if (open !== this.state.open) return;
-    this.cancel("repair");
-    // An Undo button in an earlier message must go, because it would now undo a different edit.
-    if (feedback || this.state.message?.offer === this.#undo)
-      this.showMessage(feedback, { offer: this.#undo });
+    if (open === this.state.open) this.cancel("repair");
   }
-
-  #undo = { label: "Undo", run: () => this.act({ do: "undo" }) };
 
   /**
    * Leave only `rest` in the move box. That is the end of the typed text, which the service could not enter.
@@ -496,8 +479,7 @@ export class Controller {
     const taken = value.slice(0, value.length - rest.length);
     if (name === "type" && open.isTyping && open.text.startsWith(taken)) open.taken = taken.length;
     if (name !== "finish" || !rest.trim()) return;
-    if (open.text)
-      return this.showMessage(`“${rest.trim()}” was not entered into the game.`, { stays: true });
+    if (open.text) return this.showMessage(`“${rest.trim()}” was not entered into the game.`);
     open.text = rest;
     if (open === this.state.open)
       this.showMessage("The text in the move box was not entered. Correct it, or clear it with Esc.");
@@ -508,7 +490,7 @@ export class Controller {
     const { name, entry, text, isTyping, unfinished, stored, unanswered, isEdited, view } = open;
     const waiting = unfinished ? [...open.waiting, unfinished] : open.waiting;
     const title = `${view?.fields.White || "?"} – ${view?.fields.Black || "?"}`;
-    const needsDraft = isUnsaved(open) || unfinished || text.slice(open.taken).trim();
+    const needsDraft = isUnsaved(open) || hasInput(open) || view?.controls.has_undecided_lines;
     const draft = needsDraft
       ? { title, name, entry, waiting, text, isTyping, stored, unanswered, isEdited }
       : null;
@@ -534,8 +516,8 @@ export class Controller {
   #save(open) {
     clearTimeout(open.timer);
     open.saving = (open.saving ?? Promise.resolve()).then(async () => {
-      if (!open.isEdited || open.conflict) return;
-      const [{ game }, { stored, unanswered }] = [open.entry, open];
+      if (!open.isEdited || open.conflict || !open.view) return;
+      const [{ game }, { stored, unanswered }] = [open.view, open];
       open.unanswered ??= game;
       this.#changed(open);
       const answer = await this.service
@@ -550,7 +532,7 @@ export class Controller {
         Object.assign(open, { conflict: answer, failure: "", unanswered: undefined });
       } else {
         const { notes, stored: place, ...file } = answer;
-        const isEdited = JSON.stringify(game) !== JSON.stringify(open.entry.game);
+        const isEdited = JSON.stringify(game) !== JSON.stringify(open.view.game);
         Object.assign(open, {
           stored: place,
           file: { ...open.file, ...file, gone: "", uncounted: "" },
@@ -558,7 +540,7 @@ export class Controller {
           failure: "",
           unanswered: undefined,
         });
-        if (notes.length) this.showMessage(notes.join("\n"), { stays: true });
+        if (notes.length) this.showMessage(notes.join("\n"));
       }
       this.#changed(open);
     });
@@ -574,7 +556,7 @@ export class Controller {
     const open = this.state.open;
     if (!open) return;
     const theirs = which === "both" ? undefined : open.conflict?.theirs;
-    if (which === "theirs") await this.act({ do: "adopt", game: theirs?.game, value: "last" });
+    if (which === "theirs") await this.act({ do: "adopt", game: theirs?.game });
     Object.assign(open, {
       name: crypto.randomUUID(),
       stored: theirs?.stored,
@@ -594,14 +576,14 @@ export class Controller {
     const { feedback, change } = await this.service.ask("remove_game", open.stored);
     Object.assign(open, { isEdited: false, waiting: [] });
     await this.goTo("");
-    this.showMessage(feedback, { stays: true, offer: this.#offerToUndo(change) });
+    this.showMessage(feedback, { offer: this.#offerToUndo(change) });
   }
 
   /** @param {string} what @param {string} format @returns {Promise<{name: string, content: string}>} */
   async download(what, format) {
     await this.act({ do: "show" });
     const file = await this.service.ask("download", { entry: this.state.open?.entry, what, format });
-    if (file.feedback) this.showMessage(file.feedback, { stays: true });
+    this.showMessage(file.feedback);
     return file;
   }
 
@@ -616,7 +598,7 @@ export class Controller {
     const second = open.file?.sheets?.find(({ name }) => name === against);
     // An edit during the search cancels the search, so the result always belongs to the present game.
     open.repairs =
-      (await this.#work("repair", { game: open.entry.game, against: second?.stored })) ?? undefined;
+      (await this.#work("repair", { game: open.view?.game, against: second?.stored })) ?? undefined;
     this.onChange();
   }
 
@@ -640,45 +622,43 @@ export class Controller {
     return action && this.act(action);
   }
 
+  /** Analyse the open game. If it has an analysis already, search longer. */
   async analyse() {
     await this.act({ do: "show" });
     const open = this.state.open;
     if (!open) return;
-    const subject = { play: open.view?.play, subject: JSON.stringify(open.entry.game) };
-    const result = await this.#work("analyse", open.entry.game);
-    if (result) open.analysis = { ...result, ...subject };
+    const request = analysisOf(open)?.again ?? { game: open.view?.game };
+    open.analysis = (await this.#work("analyse", request)) ?? open.analysis;
     this.onChange();
   }
+
+  /** Add the analysis to the game's notes. */
+  annotate = () => this.state.open?.analysis && this.act(this.state.open.analysis.action);
 
   /**
    * While the user is trying moves, have the engine evaluate the position, and play its answer if one is due.
    * @param {OpenGame} open
    */
   async #evaluate(open) {
-    const question = open === this.state.open && open.view?.question;
-    const subject = question ? JSON.stringify([question, open.view?.wants_answer]) : "";
-    if (open !== this.state.open || subject === (open.evaluation?.subject ?? "")) return;
-    /** @type {OpenGame["evaluation"]} */ const evaluation = { subject };
-    open.evaluation = evaluation;
-    if (!question) return this.cancel("evaluate");
-    Object.assign(evaluation, await this.#work("evaluate", question));
-    const isStillAsked = open.evaluation === evaluation && !open.waiting.length;
-    if (isStillAsked && evaluation.best && open.view?.wants_answer)
-      await this.act({ do: "play", value: evaluation.best });
-    this.onChange();
-  }
-
-  /**
-   * Add the analysis to the game's notes. Do nothing if the game was edited after the analysis, because those
-   * edits would be lost.
-   */
-  async annotate() {
-    const open = this.state.open;
-    if (open?.isTyping || open?.unfinished || open?.waiting.length) await this.act({ do: "show" });
-    if (open?.analysis?.subject === JSON.stringify(open?.entry.game))
-      await this.act({ do: "take", game: open.analysis.game });
+    if (open !== this.state.open) return;
+    const question = open.view?.question;
+    if (JSON.stringify(question) !== open.evaluation?.subject) {
+      const evaluation = { subject: JSON.stringify(question) };
+      open.evaluation = evaluation;
+      if (!question) return this.cancel("evaluate");
+      Object.assign(evaluation, await this.#work("evaluate", question));
+      this.onChange();
+    }
+    // The answer moves the selection, so it waits while the user is typing.
+    const isDue = open.entry.awaits_answer && !open.waiting.length && !hasInput(open);
+    if (isDue && open.evaluation?.best && open === this.state.open)
+      this.act({ do: "play", value: open.evaluation.best });
   }
 }
+
+/** Return the last analysis, unless the game's moves have changed since. @param {OpenGame} open */
+export const analysisOf = ({ analysis, view }) =>
+  analysis?.key === view?.analysis_key ? analysis : undefined;
 
 /**
  * Return the name of another scoresheet with the same players and round, or "" if there is none.
@@ -696,19 +676,8 @@ function asDraft(id, kept) {
   // A draft that version 0.3 stored has the game instead of the editor's state.
   const { game, stored, name = id, unanswered } = kept;
   const title = `${game.tags.White || "?"} – ${game.tags.Black || "?"}`;
-  return [
-    {
-      id,
-      title,
-      name,
-      entry: { game },
-      waiting: [{ do: "open" }],
-      text: "",
-      stored,
-      unanswered,
-      isEdited: true,
-    },
-  ];
+  const fresh = { waiting: [{ do: "open" }], text: "", isEdited: true };
+  return [{ id, title, name, entry: { game }, stored, unanswered, ...fresh }];
 }
 
 /** Return a caught error if it is a Refusal, and throw it again otherwise. @param {unknown} error */

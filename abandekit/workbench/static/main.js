@@ -2,9 +2,10 @@
 //
 // A button's attributes say what the button does:
 // - `data-act` is an action on the game, in JSON.
-// - `data-way` is an editing mode to switch to.
+// - `data-way` is an editing mode to turn on. Pressing the button again leaves the mode on.
 // - `data-do` names one of the `commands` below, or a method of the controller. `data-with` is its argument, in JSON.
 import { clickedPly, closest, find, STEP_KEYS } from "../../pages/static/board.js";
+import { createMoveInput } from "../../pages/static/move_input.js";
 import { service } from "./api.js";
 import { Controller, isUnsaved, Refusal } from "./controller.js";
 import { openDraftStore } from "./drafts.js";
@@ -13,15 +14,14 @@ import { dialog, input, show } from "./view.js";
 /** @typedef {import("./types.js").Action} Action */
 
 const MILLISECONDS_BETWEEN_TICKS = 2000;
-const MILLISECONDS_OF_A_MESSAGE = 8000;
+// No key that edits text, such as Backspace or Delete, ever changes the game.
 /** @type {Record<string, Action>} */
 const KEYS = {
   ...Object.fromEntries(Object.entries(STEP_KEYS).map(([key, value]) => [key, { do: "go", value }])),
   F2: { do: "way", value: "change" },
   Insert: { do: "way", value: "insert" },
   Escape: { do: "way", value: "next" },
-  Delete: { do: "delete" },
-  Backspace: { do: "delete", value: "last" },
+  "Ctrl+d": { do: "delete" },
   "Ctrl+e": { do: "way", value: "change" },
   "Ctrl+i": { do: "way", value: "insert" },
   "Ctrl+z": { do: "undo" },
@@ -29,15 +29,19 @@ const KEYS = {
   "Ctrl+Shift+z": { do: "redo" },
 };
 
+const moveInput = createMoveInput(find("#board"), (value) => {
+  const isDrawing = state.open?.entry.way === "draw";
+  controller.act(isDrawing ? { do: "draw", name: input("#colour").value, value } : { do: "play", value });
+  if (document.activeElement !== find("#board")) focusBox();
+});
 const folderId = find('meta[name="abandekit-folder"]').getAttribute("content");
 export const controller = new Controller(service, openDraftStore(`abandekit ${folderId} `), () => {
-  show(state);
+  show(state, moveInput);
   updateAddress();
 });
 const { state } = controller;
 const box = input("#move");
 let remembered = "";
-let beganOnBoard = false;
 
 /** Make the page's address name the open game, and put the draft's id into the browser's history for a reload. */
 function updateAddress() {
@@ -56,6 +60,7 @@ function updateAddress() {
 /** @param {string} address */
 async function follow(address) {
   remembered = "";
+  moveInput.cancel();
   await controller.goTo(new URL(address).hash.slice(1), history.state?.draft);
   if (!state.open) return;
   find("#page").scrollTo(0, 0);
@@ -124,6 +129,8 @@ async function explainResult([name, value]) {
  */
 export const commands = {
   explainResult,
+  /** Open a collapsed part of the page, and scroll to it. @param {string} selector */
+  reveal: (selector) => Object.assign(find(selector), { open: true }).scrollIntoView(),
   openAdding: () => dialog("#adding").showModal(),
   async addText(field = "#pasted") {
     if (!(await addFiles([new Blob([input(field).value])]))) return;
@@ -142,17 +149,21 @@ export const commands = {
   async printout(which) {
     const file = await service.ask("printout", which);
     saveAs(file);
-    if (file.feedback) controller.showMessage(file.feedback, { stays: true });
+    if (!file.is_to_print) controller.showMessage(file.feedback);
   },
 };
 
+/** Apply an action that the user has chosen. Half a move on the board is forgotten. @param {Action} action */
+function act(action) {
+  moveInput.cancel();
+  controller.act(action);
+}
+
 /**
- * Return the action for a mouse event on the board, on a move or on the graph.
+ * Return the action for a mouse event on a move or on the graph.
  * @param {MouseEvent} event @returns {Action | undefined}
  */
 function pointedAt(event) {
-  const cell = closest(event, "[data-target]")?.getAttribute("data-target");
-  if (cell) return { do: "click", name: cell, value: input("#colour").value };
   const ply = clickedPly(event);
   return ply ? { do: "go", value: ply } : undefined;
 }
@@ -168,20 +179,17 @@ function actionOf(event) {
   // The second click of a double click is ignored. Pass is an exception, because a game ends with two passes.
   if (!(button instanceof HTMLElement) || (event.detail > 1 && button.id !== "pass")) return undefined;
   const { way, act } = button.dataset;
-  if (way) return { do: "way", value: way === state.open?.entry.way ? "next" : way };
-  return act && JSON.parse(act);
+  return way ? { do: "way", value: way } : act && JSON.parse(act);
 }
 
-// The board and the moves react to mousedown. A click could be lost, because each answer of the service redraws
-// them, possibly before the mouse button is released.
+// The moves react to mousedown. A click could be lost, because each answer of the service redraws them, possibly
+// before the mouse button is released.
 document.addEventListener("mousedown", (event) => {
-  // If a double click on a link has opened a game, its second click must not place a piece.
-  if (event.detail < 2) beganOnBoard = Boolean(pointedAt(event));
-  const action = !event.button && beganOnBoard && pointedAt(event);
+  const action = !event.button && event.detail < 2 && pointedAt(event);
   // The focus must not change, because that could shift the page under the pointer.
   if (action || closest(event, "#editor button")) event.preventDefault();
   if (!action) return;
-  controller.act(action);
+  act(action);
   focusBox();
 });
 
@@ -190,7 +198,7 @@ document.addEventListener("click", (event) => {
   const action = actionOf(event) ?? (event.detail ? undefined : pointedAt(event));
   const button = closest(event, "[data-do]");
   if (action) {
-    controller.act(action);
+    act(action);
     focusBox();
   } else if (button instanceof HTMLElement && event.detail < 2) {
     const [name, argument] = [
@@ -231,13 +239,16 @@ document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.dataset.call) return;
   event.preventDefault();
+  // A double click must not submit the form twice.
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
   const data = new FormData(form, event.submitter);
   /** @type {Record<string, unknown>} */ const fields = {};
   for (const [name, value] of data) {
     if (!(value instanceof File)) fields[name] = data.getAll(name).join(",");
     else if (value.name) fields[name] = await asUpload(value);
   }
-  await controller.change([form.dataset.call, fields]);
+  await controller.change([form.dataset.call, fields]).finally(() => form.removeAttribute("aria-busy"));
 });
 
 // Leaving a field enters its text into the game. Switching to another window does not.
@@ -283,7 +294,7 @@ document.addEventListener("keydown", (event) => {
   if (!action || !(target === document.body || (target === box && !box.value.trim()))) return;
   event.preventDefault();
   // Holding down a key must not delete one move after another.
-  if (!(event.repeat && action.do === "delete")) controller.act(action);
+  if (!(event.repeat && action.do === "delete")) act(action);
 });
 
 document.addEventListener("paste", (event) => {
@@ -326,20 +337,15 @@ dialog("#text-editor").addEventListener(
   () => dialog("#text-editor").open || controller.closeText("keep"),
 );
 dialog("#form").addEventListener("close", () => dialog("#form").open || controller.closeForm());
-dialog("#adding").addEventListener("close", () => show(state));
+dialog("#adding").addEventListener("close", () => show(state, moveInput));
 addEventListener("beforeunload", (event) => {
   if (state.open && isUnsaved(state.open) && !state.open.isKept) event.preventDefault();
 });
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  controller.showMessage(`${event.reason.message}.`, { stays: !event.reason.isUnanswered });
+  controller.showRefusal(event.reason);
 });
-setInterval(() => {
-  const { message } = state;
-  if (message && !message.stays)
-    setTimeout(() => message === state.message && controller.showMessage(""), MILLISECONDS_OF_A_MESSAGE);
-  if (!document.hidden) controller.tick();
-}, MILLISECONDS_BETWEEN_TICKS);
+setInterval(() => document.hidden || controller.tick(), MILLISECONDS_BETWEEN_TICKS);
 addEventListener("hashchange", (event) => follow(event.newURL));
 follow(location.href);

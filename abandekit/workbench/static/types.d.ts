@@ -28,9 +28,17 @@ export interface State {
   drafts: Draft[];
   open: OpenGame | null;
   work: Record<string, { share: number; aborter: AbortController }>;
-  message?: { text: string; stays?: boolean; offer?: { label: string; run: () => unknown } };
+  message?: Message;
   textEditor?: TextEditor;
   form?: { markup: string };
+}
+
+export interface Message {
+  text: string;
+  /** A button beside the text, such as Undo. */
+  offer?: { label: string; run: () => unknown };
+  /** Whether the message says that the service does not answer. It is removed when the service answers again. */
+  isUnanswered?: boolean;
 }
 
 /** The game that is open. */
@@ -76,13 +84,10 @@ export interface OpenGame {
 
   /** The name of the second scoresheet with which the game is compared. */
   against: string;
-  repairs?: { actions: Action[]; markup: string };
+  repairs?: { actions: Action[]; markup: string; first: string };
   preview?: { index: number; view: View };
-  /**
-   * The last analysis. It applies while the view has the same `play`. `subject` is the JSON of the game that was
-   * analysed, and `game` is that game with the analysis in its notes.
-   */
-  analysis?: { graph: string; mistakes: string; game: object; play: string; subject: string };
+  /** The last analysis. It applies while `key` is the view's `analysis_key`. See `Service.analyse`. */
+  analysis?: { key: string; graph: string; mistakes: string; action: Action; again: object | null };
   /**
    * The engine's evaluation of the position in which the user is trying moves. `subject` identifies that position.
    */
@@ -101,13 +106,14 @@ export interface Draft
 export interface EditorState {
   game: object;
   way?: string;
-  trial?: string[];
+  awaits_answer?: boolean;
   before_typing?: EditorState | null;
 }
 export interface Action {
   do: string;
   name?: string;
   value?: string;
+  ply?: string;
   game?: object;
 }
 export interface Stored {
@@ -122,6 +128,7 @@ export interface FileStatus {
   /** HTML that lists the problems in the file's text. `is_broken` says that one of them is an error. */
   problems?: string;
   is_broken?: boolean;
+  has_editable_text?: boolean;
   /** Why the game does not count in the standings. */
   uncounted?: string;
   /** The games that may be other scoresheets of this game. */
@@ -143,21 +150,27 @@ export interface TextEditor {
 export interface View {
   kit: import("../../pages/static/board.js").Kit;
   frame: import("../../pages/static/board.js").Frame;
-  /** SVG with a clickable circle for each cell, and with the dots and rings that show the legal moves. */
-  targets: string;
-  /** The id of the selected ply. `replaced` is the id of the ply that a new move would replace. */
+  choices: import("../../pages/static/move_input.js").Choices | null;
+  /** The game as it is saved, which is without its unsaved lines. */
+  game: object;
+  /** The id of the selected ply. */
   ply: string;
-  replaced: string;
   fields: Record<string, string>;
   state: string;
   may_have_a_slip: boolean;
   /** Identifies the starting position and the moves, or is empty if the game cannot be analysed. */
-  play: string;
-  /** The position to evaluate while the user tries moves. If `wants_answer`, its best move is then played. */
+  analysis_key: string;
+  /** The position to evaluate while the user tries moves. */
   question: object | null;
-  wants_answer: boolean;
   controls: Record<
-    "can_try" | "selected" | "in_variation" | "has_pass" | "may_stop_early" | "may_stand",
+    | "selected"
+    | "is_trying"
+    | "edits_selected"
+    | "has_undecided_lines"
+    | "in_variation"
+    | "has_pass"
+    | "may_stop_early"
+    | "may_stand",
     boolean
   >;
   /** The HTML of each region, by the id of the region's element. */

@@ -1,10 +1,11 @@
 // Updates the DOM from the controller's state. All HTML comes from the service, which escapes any text in it.
 import { find, markPly, showFrame } from "../../pages/static/board.js";
-import { isUnsaved } from "./controller.js";
+import { analysisOf, isUnsaved } from "./controller.js";
 
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./types.js").OpenGame} OpenGame */
 /** @typedef {import("./types.js").View} View */
+/** @typedef {ReturnType<typeof import("../../pages/static/move_input.js").createMoveInput>} MoveInput */
 
 /** @param {string} selector */
 export const input = (selector) => /** @type {HTMLInputElement} */ (find(selector));
@@ -40,8 +41,8 @@ function write(selector, text) {
   if (find(selector).textContent !== text) find(selector).textContent = text;
 }
 
-/** @param {State} state */
-export function show(state) {
+/** @param {State} state @param {MoveInput} moveInput */
+export function show(state, moveInput) {
   const { folder, open, message, textEditor, form } = state;
   reveal({ folder: state.showsFolder, editor: open?.view, message, offer: message?.offer });
   write("#message span", message?.text ?? "");
@@ -71,8 +72,11 @@ export function show(state) {
   // An open dialog covers everything else, so the message is moved into the dialog.
   const top = document.querySelector("dialog[open]") ?? document.body;
   if (find("#message").parentElement !== top) top.append(find("#message"));
+  redraw("message", message, () => message && find("#message").scrollIntoView({ block: "nearest" }));
   if (folder) showFolder(state, folder);
-  if (open?.view) showGame(state, open, open.view);
+  if (!open?.view) return;
+  showGame(state, open, open.view);
+  showBoard(open, open.view, moveInput);
 }
 
 /** @param {State} state @param {import("./types.js").FolderView} folder */
@@ -98,18 +102,16 @@ function showFolder({ showsFolder, drafts }, { title, is_empty, has_site, region
 function showGame(state, open, view) {
   const { file, preview, entry } = open;
   const { controls, regions, fields } = view;
-  const analysis = open.analysis?.play === view.play ? open.analysis : undefined;
-  const isTrying = entry.way === "try" || entry.way === "explore";
-  const isAnalysed = analysis?.subject === JSON.stringify(entry.game);
+  const analysis = analysisOf(open);
   document.title = `${fields.White || "?"} – ${fields.Black || "?"} · abandekit`;
   fill({ ...regions, graph: analysis?.graph ?? regions.graph, mistakes: analysis?.mistakes });
   fill({
     "file-problems": file?.problems,
     candidates: open.repairs?.markup,
+    "first-candidate": open.repairs?.first,
     conflict: open.conflict?.conflict,
   });
   fill({ best: open.evaluation?.markup });
-  showBoard(open, view);
   showFields(open, fields);
   showSaving(open);
   showScoresheets(open);
@@ -134,40 +136,43 @@ function showGame(state, open, view) {
     "find-slip": view.may_have_a_slip && !file?.is_broken && !open.repairs && !state.work.repair,
     stops: controls.may_stop_early,
     stands: controls.may_stand && !file?.is_broken,
-    "edit-text": file?.problems,
-    analysis: controls.can_try,
-    trying: isTrying,
-    notes: !isTrying,
-    unreadable: !isTrying,
-    analyse: view.play && !isAnalysed && !state.work.analyse,
-    annotate: isAnalysed,
+    "edit-text": file?.problems && file.has_editable_text,
+    analysis: view.analysis_key,
+    trying: controls.is_trying,
+    unreadable: !controls.is_trying,
+    analyse: !state.work.analyse && (!analysis || analysis.again),
+    annotate: analysis,
     remove: open.stored && !file?.gone,
   });
+  write("#analyse", analysis ? "Search longer" : "Where was it won?");
+  redraw("new", open.id, () => find("#editor").classList.toggle("new", !regions.moves));
   for (const button of document.querySelectorAll("[data-way]"))
     button.setAttribute("aria-pressed", String(button.getAttribute("data-way") === entry.way));
   for (const id of ["#change", "#insert", "#delete", "#variation", '[name="mark"]'])
     input(id).disabled = !controls.selected;
-  input("#undo").disabled = !open.done.length && !entry.trial?.length;
+  input("#undo").disabled = !open.done.length;
   input("#redo").disabled = !open.undone.length;
   for (const [index, candidate] of [...find("#candidates").querySelectorAll(".candidate")].entries())
     candidate.classList.toggle("shown", index === preview?.index);
-  redraw("trying", isTrying, () => isTrying && find("#board").scrollIntoView({ block: "nearest" }));
+  redraw(
+    "trying",
+    controls.is_trying,
+    () => controls.is_trying && find("#board").scrollIntoView({ block: "nearest" }),
+  );
   redraw("comparison", open.repairs, () => scrollWithin("#candidates .versions", ".differs"));
 }
 
-/** @param {OpenGame} open @param {View} view */
-function showBoard({ preview, waiting, evaluation }, view) {
+/** @param {OpenGame} open @param {View} view @param {MoveInput} moveInput */
+function showBoard({ preview, waiting, evaluation }, view, moveInput) {
   const { kit, frame } = preview?.view ?? view;
-  const targets = view.targets + (waiting.length ? "" : (evaluation?.drawing ?? ""));
-  redraw("board", JSON.stringify([kit, frame, targets, !preview]), () =>
-    showFrame(kit, frame, preview ? "" : targets),
-  );
+  const [choices, drawing] = preview ? [null, ""] : [view.choices, waiting.length ? "" : evaluation?.drawing];
+  redraw("board", JSON.stringify([kit, frame, choices, drawing]), () => {
+    showFrame(kit, frame, drawing);
+    moveInput.offer(kit.cells, choices);
+  });
   find("#board").setAttribute("aria-busy", String(waiting.length > 0));
   markPly(view.ply);
-  for (const link of find("#moves").querySelectorAll("a")) {
-    link.classList.toggle("replaced", link.dataset.of === view.replaced);
-    link.tabIndex = -1;
-  }
+  for (const link of find("#moves").querySelectorAll("a")) link.tabIndex = -1;
   redraw("selection", view, () => scrollWithin("#moves", "[aria-current]"));
   redraw("preview", preview, () => preview && find("#board").scrollIntoView({ block: "nearest" }));
 }
@@ -182,7 +187,7 @@ function scrollWithin(selector, inner) {
   if (!box) return;
   const { top } = box.getBoundingClientRect();
   const y = (box.querySelector(inner)?.getBoundingClientRect().top ?? top - box.scrollTop) - top;
-  if (y < 30 || y > box.clientHeight - 50) box.scrollTop += y - box.clientHeight / 2;
+  if (y < 0 || y > box.clientHeight - 30) box.scrollTop += y - box.clientHeight / 2;
 }
 
 /** @param {OpenGame} open @param {Record<string, string>} fields */
