@@ -253,12 +253,8 @@ def _go(editor: EditorState, action: Action) -> EditorState:
         return _select(
             editor, navigation_targets(editor.line, include_unplayed=True)[editor.at][action.value]
         )
-    return _select(editor, _path_of(editor, action.value))
-
-
-def _path_of(editor: EditorState, id: str) -> PlyPath:
-    """Return the path of the ply with this id. For an empty or unknown id, return the path of the selected ply."""
-    return next((path for path in (tree.START, *editor.steps) if ply_id(path) == id), editor.at)
+    paths = {ply_id(path): path for path in (tree.START, *editor.steps)}
+    return _select(editor, paths.get(action.value, editor.at))
 
 
 def _set_way(editor: EditorState, action: Action) -> EditorState:
@@ -304,8 +300,7 @@ def _follow(editor: EditorState, ply: Ply) -> EditorState:
     """Enter a ply after the selected ply, without changing any move that the game already has."""
     for step in _continuations(editor, editor.at):
         if step.ply.move == ply.move:
-            record = tree.with_ply(editor.record, step.path, partial(_with_notes, notes=ply))
-            return replace(editor, record=record, at=step.path)
+            return _with_selected(replace(editor, at=step.path), partial(_with_notes, notes=ply))
     following, comment = tree.shifted(editor.at, 1), "" if editor.unsaved_line else UNSAVED
     if following in editor.steps:
         return _with_branch(editor, following, Variation((ply,), comment))
@@ -396,25 +391,23 @@ def _click(editor: EditorState, action: Action) -> EditorState:
     return _enter(editor, Ply(_parsed(editor, move))) if move else replace(editor, offer=cell)
 
 
-def _with_comment(editor: EditorState, path: PlyPath, change: Callable[[str], str]) -> EditorState:
-    """Apply `change` to the comment of the ply at `path`. The start of the game has the game's opening comment."""
-    if path == tree.START:
+def _with_selected(editor: EditorState, change: Callable[[Ply], Ply]) -> EditorState:
+    return replace(editor, record=tree.with_ply(editor.record, editor.at, change))
+
+
+def _with_comment(editor: EditorState, change: Callable[[str], str]) -> EditorState:
+    """Apply `change` to the selected ply's comment or, at the start of the game, to the game's opening comment."""
+    if editor.at == tree.START:
         return replace(editor, record=editor.record.with_comment(0, change(editor.record.comment)))
-    record = tree.with_ply(editor.record, path, lambda ply: replace(ply, comment=change(ply.comment)))
-    return replace(editor, record=record)
+    return _with_selected(editor, lambda ply: replace(ply, comment=change(ply.comment)))
 
 
 def _comment(editor: EditorState, action: Action) -> EditorState:
-    return _with_comment(
-        editor, _path_of(editor, action.ply), partial(with_editable_text, words=action.value)
-    )
+    return _with_comment(editor, partial(with_editable_text, words=action.value))
 
 
 def _mark(editor: EditorState, action: Action) -> EditorState:
-    path = _path_of(editor, action.ply)
-    return replace(
-        editor, record=tree.with_ply(editor.record, path, lambda ply: replace(ply, mark=action.value))
-    )
+    return _with_selected(editor, lambda ply: replace(ply, mark=action.value))
 
 
 def _draw(editor: EditorState, action: Action) -> EditorState:
@@ -424,7 +417,7 @@ def _draw(editor: EditorState, action: Action) -> EditorState:
         variant_of(editor.record.tags).board.places,
         choice("a colour", action.name, *"grby").upper(),
     )
-    return _with_comment(editor, editor.at, lambda comment: with_shape(comment, start, end, colour, cells))
+    return _with_comment(editor, lambda comment: with_shape(comment, start, end, colour, cells))
 
 
 def _type(editor: EditorState, action: Action) -> EditorState:
@@ -434,11 +427,9 @@ def _type(editor: EditorState, action: Action) -> EditorState:
     """
     text = finished(action.value) if action.do == "finish" else action.value
     typed = read_typed(text, editor.record, editor.played, len(editor.at) > 1 or editor.way == "variation")
-    editor = _with_comment(editor, editor.at, lambda comment: _joined(comment, typed.comment))
+    editor = _with_comment(editor, lambda comment: _joined(comment, typed.comment))
     if typed.notes:
-        editor = replace(
-            editor, record=tree.with_ply(editor.record, editor.at, partial(_with_notes, notes=typed.notes))
-        )
+        editor = _with_selected(editor, partial(_with_notes, notes=typed.notes))
     for name, value in typed.tags:
         editor = _with_tag(editor, name, value)
     for ply in typed.plies:

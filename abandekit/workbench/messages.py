@@ -78,15 +78,11 @@ class Findings(Payload):
 
 
 class Action(Payload):
-    """One thing that the user does to a game, such as `{"do": "play", "value": "d4"}`. entry.py lists them all.
-
-    `ply` is the id of the ply that a comment or a mark is for. By default that is the selected ply.
-    """
+    """One thing that the user does to a game, such as `{"do": "play", "value": "d4"}`. entry.py lists them all."""
 
     do: Text
     name: Text = ""
     value: Text = ""
-    ply: Text = ""
     game: GamePayload | None = None
     findings: Findings | None = None
 

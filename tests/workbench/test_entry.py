@@ -250,10 +250,6 @@ def test_an_edit_in_progress_is_not_moved_to_a_ply_that_the_file_has_changed(tex
         adopted(done(FOUR, "go ply-3"), text, "editing")
 
 
-def test_a_comment_goes_to_its_own_ply_whatever_is_selected():
-    assert act(done(FOUR), Action(do="comment", value="so", ply="ply-2")).record == one("d4 d5 {so} e4 c3")
-
-
 def test_the_clicks_in_a_draft_of_release_0_5_are_replayed():
     editor = done(FOUR)
     for cell in ("b2", "d5", "d4"):

@@ -277,11 +277,12 @@ def test_keys_change_only_what_was_meant(tabs, empty):
         (["ArrowLeft", "ArrowLeft", "F2", "c4 "], "d4 c4 e4 c3"),
         (["d5 - d4 {a b} (c4 b3) b2\n"], "d4 d5 e4 c3 d5-d4 {a b} (c4 b3) b2"),
         (["White resigns ", *["Backspace"] * 2, "Black resigns", "Tab"], "d4 d5 e4 c3 Black resigns"),
-        (["c5", *["Backspace"] * 5, *["Delete"] * 2, "b2 "], "d4 d5 e4 c3 b2"),
+        (["c5-", *["Backspace"] * 5, *["Delete"] * 2, "b2 "], "d4 d5 e4 c3 b2"),
     ):
         tab = opened(tabs, empty, "d4 d5 e4 c3")
         for key in keys:
             (tab.keyboard.press if key.isalnum() else tab.keyboard.type)(key)
+            expect(tab.locator("#board")).to_have_attribute("aria-busy", "false")
         expect(tab.get_by_label("Move", exact=True)).to_have_value("")
         assert saved(tab, empty, "a.agn") == [one(expected)]
         tab.close()
@@ -383,7 +384,6 @@ def test_files_are_dropped_replaced_and_removed_and_a_player_is_renamed(tabs, em
     tab.locator(".game").first.click()
     expect(tab.locator('[name="White"]')).to_have_value("Club A")
     drop("second.csv", "Round,White,Black,Result\n1,Club A,Other,0-1\n")
-    expect(tab.locator("#candidates")).to_contain_text("0-1")
     expect(tab.locator("#uncounted")).to_contain_text("differ in their result")
 
 

@@ -347,7 +347,7 @@ export class Controller {
    */
   async #watch(open) {
     const { stored: known, entry, unfinished } = open;
-    if (!known || isUnsaved(open) || (unfinished && unfinished.ply !== open.view?.ply)) return;
+    if (!known || isUnsaved(open)) return;
     const [hadSecond, wasEditing] = [
       secondScoresheetOf(open),
       hasInput(open) || open.view?.controls.edits_selected,
@@ -365,7 +365,6 @@ export class Controller {
       // The undo history is cleared, because undoing would overwrite the change in the file.
       Object.assign(open, { entry: next.entry, view: next.view, done: [], undone: [], repairs: undefined });
       Object.assign(open, { text: open.text.slice(open.taken), taken: 0 });
-      if (unfinished) unfinished.ply = next.view.ply;
     }
     if (!hadSecond && secondScoresheetOf(open) && open === this.state.open)
       this.findSlip(secondScoresheetOf(open));
@@ -399,7 +398,8 @@ export class Controller {
 
   /**
    * Remember the text of a field while the user types in it. The text enters the game with the next action.
-   * It then goes to the move that was selected when the user began to type.
+   * It cannot reach another move: every action that could change the selection enters the text first, the engine
+   * waits with its answer, and `#watch` keeps the selection on the same move.
    * @param {Action} action
    */
   fillIn(action) {
@@ -407,7 +407,7 @@ export class Controller {
     if (!open) return;
     if (open.unfinished && (open.unfinished.name ?? open.unfinished.do) !== (action.name ?? action.do))
       this.act({ do: "show" });
-    open.unfinished = { ...action, ply: open.unfinished?.ply ?? open.view?.ply };
+    open.unfinished = action;
     this.#changed(open);
   }
 

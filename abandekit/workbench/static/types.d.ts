@@ -113,7 +113,6 @@ export interface Action {
   do: string;
   name?: string;
   value?: string;
-  ply?: string;
   game?: object;
 }
 export interface Stored {
