@@ -33,12 +33,14 @@ def read(path):
 
 
 def write(path, catalog):
-    """Without the header's fields for dates and people, which nobody keeps here."""
+    """Write a catalogue that `msgfmt -c` accepts without a warning."""
+    for message in catalog:
+        # msgfmt would insist on the English format after a name, but a translation may choose its format.
+        if re.search(r"\{\w+:", str([message.id, message.string])):
+            message.flags.discard("python-brace-format")
     stream = io.BytesIO()
     write_po(stream, catalog, width=110, ignore_obsolete=True, no_location=path != TEMPLATE)
-    unused = (
-        rb'(?m)^"(?:Report-Msgid|POT-Creation|PO-Revision|Last-Translator|Language-Team|Generated-By).*\n'
-    )
+    unused = rb'(?m)^"(?:Report-Msgid|POT-Creation|Generated-By).*\n'
     path.write_bytes(re.sub(unused, b"", stream.getvalue()).replace(b" VERSION", b""))
 
 

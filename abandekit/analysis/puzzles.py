@@ -110,7 +110,7 @@ def _make_puzzle(
     )
     first = Ply(result.move, "!", comment, (_refutation(wrong_line, wrong_end, was_missed),))
     puzzle = replace(puzzle, plies=(first, *puzzle.plies[1:]))
-    return puzzle.with_tags(Difficulty=_difficulty(engine, position, result.move))
+    return puzzle.with_tags(Puzzle="yes", Difficulty=_difficulty(engine, position, result.move))
 
 
 def find_puzzles(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
@@ -108,16 +109,30 @@ class Inputs:
 
     def one_record(self, number: int | None) -> Record:
         """Return the record with this number, counted from 1. If `number` is None, return the first record."""
-        count = 0
-        records = self.records()
-        for count, record in enumerate(records, 1):
-            if count == (1 if number is None else number):
-                if number is None and next(records, None):
-                    note("the input has several games, and the first is used; choose another with --game N")
-                self.require_readable()
-                return record
+        if number is not None:
+            return self.numbered_records([range(number, number + 1)])[0]
+        first_two = list(islice(self.records(), 2))
+        if len(first_two) > 1:
+            note("the input has several games, and the first is used; choose another with --game N")
         self.require_readable()
-        raise no_such_game(number, count)
+        return first_two[0]
+
+    def numbered_records(self, numbers: list[range]) -> list[Record]:
+        """Return the records with these numbers, each once, in the order of `numbers`.
+
+        The records are counted from 1 through all the files. Raise AbandekitError if a number has no record.
+        """
+        lowest, highest = min(span[0] for span in numbers), max(span[-1] for span in numbers)
+        found, count = {}, 0
+        for count, record in enumerate(self.records(), 1):
+            if any(count in span for span in numbers):
+                found[count] = record
+            if count == highest and lowest > 0:
+                break
+        self.require_readable()
+        if lowest < 1 or highest > count:
+            raise no_such_game(lowest if lowest < 1 else highest, count)
+        return [found[number] for number in dict.fromkeys(chain(*numbers))]
 
     def records_and_plan(self) -> tuple[list[Record], "Plan"]:
         """Return the records of an event, and what its event.yaml states. The event need not have games yet."""

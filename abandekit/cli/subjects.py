@@ -31,16 +31,30 @@ def choose_subject(
     path: str | None, position: str | None, game: int | None, names_a_ply: bool, reading: Reading
 ) -> Chosen:
     """Return the game at `path` or the `position`, and print its problems. End the command if nothing can be drawn."""
-    if (path is None) == (position is None):
+    check_source(bool(path), position, game is not None or names_a_ply)
+    if not path:
+        return chosen_position(position or "", reading)
+    return chosen_game(Inputs([path], reading).one_record(game))
+
+
+def check_source(has_path: bool, position: str | None, chooses_from_input: bool) -> None:
+    """Raise AbandekitError unless there is either a path, or a position without options that need a path."""
+    if has_path == (position is not None):
         raise AbandekitError("give either a PATH or a --position")
-    if path is None:
-        if game is not None or names_a_ply:
-            raise AbandekitError("--game, --ply and --move need a PATH")
-        given = make_position(reading.board or "", reading.rules or "", position or "", check=False)
-        if reason := flaw(given):
-            note(f"this position cannot arise in play: {reason}")
-        return Chosen(given, FINE)
-    record = Inputs([path], reading).one_record(game)
+    if chooses_from_input and not has_path:
+        raise AbandekitError("--game, --ply and --move need a PATH")
+
+
+def chosen_position(text: str, reading: Reading) -> Chosen:
+    """Return the position that the option --position describes, with a note if it cannot arise in play."""
+    position = make_position(reading.board or "", reading.rules or "", text, check=False)
+    if reason := flaw(position):
+        note(f"this position cannot arise in play: {reason}")
+    return Chosen(position, FINE)
+
+
+def chosen_game(record: Record) -> Chosen:
+    """Print the problems of the only game that is drawn. End the command if the game has nothing to draw."""
     status = check_games([record])
     if isinstance(starting_position(record), Problem) or (record.reading_errors and not record.plies):
         raise typer.Exit(INVALID)

@@ -8,9 +8,10 @@ from abandekit.drawing import shapes
 from abandekit.drawing.markup import add, add_text, svg_number, text_width
 from abandekit.drawing.scene import DiagramStyle, Scene
 from abandekit.drawing.shapes import LINK
-from abandekit.notation.moves import arrow, landing_cells
-from abandekit.rules.boards import Label, Layout, Point
-from abandekit.rules.replay import variant_in
+from abandekit.notation.moves import NULL, Move, arrow, landing_cells
+from abandekit.rules.boards import Layout, Point
+from abandekit.rules.position import PIECE, Position
+from abandekit.rules.replay import positions_along, variant_in
 
 LABEL_SIZE = 20
 # The distances from an outer cell to the edge of the board, and to the coordinate that is written beside it.
@@ -20,11 +21,25 @@ MARGIN = 8
 MIN_WIDTH = 440
 # An arrow to a marked empty cell stops this far from the cell's centre, so that it does not cover the mark.
 MARK_REACH = 20
+# Two arrows in opposite directions between the same cells are each moved aside by this distance.
+LANE = 8
 
 
-def _label_text(label: Label) -> str:
+def _label_text(name: str) -> str:
     """Return the text of a coordinate, with a true minus sign in place of a hyphen."""
-    return label.text.replace("-", "−")
+    return name.replace("-", "−")
+
+
+def _shown_captures(position: Position, style: DiagramStyle) -> list[tuple[Position, Move]]:
+    """Return the legal captures or conversions that the style asks for, each with the position that allows it."""
+    if not (style.captures or style.captures_from or style.both_sides):
+        return []
+    return [
+        (before, move)
+        for before in positions_along(position, [NULL] if style.both_sides else [])
+        for move in before.legal_moves()
+        if arrow(move) and (move.cells[0] in style.captures_from or not style.captures_from)
+    ]
 
 
 def _convex_hull(points: list[Point]) -> list[Point]:
@@ -53,7 +68,7 @@ class BoardView:
     """
 
     def __init__(self, layout: Layout, scene: Scene, style: DiagramStyle) -> None:
-        self.layout = layout
+        self.layout = layout = layout if style.coordinates == "edge" else layout._replace(labels=[])
         self.style = style
         self.theme = style.theme
         self.shape = shapes.DISC if variant_in(scene.position).rules.tallest_stack > 1 else shapes.TOKEN
@@ -63,7 +78,7 @@ class BoardView:
         self.label_size = LABEL_SIZE * self.text_scale
         label_ends = [
             LINK * label.point[0]
-            + label.direction[0] * (LABEL_GAP + text_width(_label_text(label), self.label_size))
+            + label.direction[0] * (LABEL_GAP + text_width(_label_text(label.text), self.label_size))
             for label in layout.labels
         ]
         # The board is centred in the picture, even if it has coordinates on one side only.
@@ -80,11 +95,14 @@ class BoardView:
     def set_scene(self, scene: Scene) -> None:
         """Choose the scene that is drawn from now on. The size and layout of the board do not change."""
         self.scene = scene
-        self.stacks = scene.position.stacks
-        self.legal = scene.position.legal_moves() if self.style.placements or self.style.captures else []
+        removed = scene.position.sleeping() if self.style.remove_sleeping else []
+        self.stacks = {cell: stack for cell, stack in scene.position.stacks.items() if cell not in removed}
+        self.captures = _shown_captures(scene.position, self.style)
         self.badges = {
-            "sleeping": scene.position.sleeping() if scene.is_final else [],
-            "bound": scene.position.bound() if self.style.bound else [],
+            "sleeping": scene.marked_as_sleeping(self.style),
+            "bound": [cell for cell in scene.position.bound() if cell in self.stacks]
+            if self.style.bound
+            else [],
         }
 
     def _to_picture(self, point: Point) -> Point:
@@ -108,9 +126,10 @@ class BoardView:
         self._draw_arrows(parent, long=True)
 
     def draw_over_stacks(self, parent: Element) -> None:
-        """Draw the legal placements, the marks, the short arrows, the badges and any illegal move."""
+        """Draw the legal placements and conversions, the marks, the short arrows, the badges and any illegal move."""
         if self.style.placements:
             self._draw_placements(parent)
+        self._draw_conversions(parent)
         self._draw_marks(parent)
         self._draw_arrows(parent, long=False)
         self._draw_badges(parent)
@@ -122,16 +141,45 @@ class BoardView:
         Long arrows are drawn under the stacks that they cross. Short arrows would be hidden there, so they go
         on top.
         """
-        arrows = [(ends, self.theme.legal) for ends in map(arrow, self.legal) if ends and self.style.captures]
-        if self.scene.last_move and (last_arrow := arrow(self.scene.last_move)):
-            arrows.append((last_arrow, self.theme.last))
-        arrows += [(ends, self.theme.mark) for ends in self.style.arrows]
-        arrows += [
-            (ends, self.theme.comment_colour(colour)) for ends, colour in self.scene.notes.arrows.items()
+        theme, last_move = self.theme, self.scene.last_move
+        arrows = [
+            ((move.cells[0], move.cells[1]), *self._capture_colours(before))
+            for before, move in self.captures
+            if move.kind == "capture" or self.style.captures_from
         ]
-        for ends, colour in arrows:
+        if last_move and (last_arrow := arrow(last_move)):
+            arrows.append((last_arrow, theme.last, theme.paper))
+        arrows += [(ends, theme.mark, theme.paper) for ends in self.style.arrows]
+        for ends, letter in self.scene.notes.arrows.items():
+            arrows.append((ends, theme.comment_colour(letter), theme.paper))
+        opposed = {(end, start) for (start, end), _, _ in arrows}
+        for ends, colour, edge in arrows:
             if (self._length(ends) > 1.5 * LINK) == long:
-                self._draw_arrow(parent, ends, colour)
+                self._draw_arrow(parent, ends, colour, edge, LANE if ends in opposed else 0)
+
+    def _capture_colours(self, before: Position) -> tuple[str, str]:
+        """Return the colour and the edge of a legal capture's arrow. If both sides are shown, each has its colour."""
+        if not self.style.both_sides:
+            return self.theme.legal, self.theme.paper
+        piece = self.theme.piece(PIECE[before.turn])
+        return piece.top, piece.label
+
+    def _draw_conversions(self, parent: Element) -> None:
+        """Draw a ring around each token that a legal move of Abeo can convert.
+
+        A position can allow a hundred conversions, whose arrows would hide the board. So each conversion gets only a
+        small pointer at its empty cell, unless the style chooses the cells whose conversions are shown.
+        """
+        convertible: set[str] = set()
+        for before, move in self.captures:
+            if move.kind == "convert":
+                after = before.play(move).stacks
+                convertible.update(cell for cell, token in self.stacks.items() if after[cell] != token)
+                if not self.style.captures_from:
+                    start, end = (self.at[cell] for cell in move.cells)
+                    shapes.draw_pointer(parent, start, end, *self._capture_colours(before))
+        for cell in sorted(convertible):
+            shapes.draw_ring(parent, self.at[cell], 1, self.shape, self.theme.legal)
 
     def draw_grid(self, parent: Element) -> None:
         """Draw the empty board: its surface, the links, a dot for each cell, and the coordinates."""
@@ -152,25 +200,33 @@ class BoardView:
             (x, y), (right, down) = self._to_picture(label.point), label.direction
             anchor = {-1: "end", 0: "middle", 1: "start"}[right]
             x, y = x + right * LABEL_GAP, y + down * LABEL_GAP
-            add_text(labels, _label_text(label), x, y, self.label_size, text_anchor=anchor)
+            add_text(labels, _label_text(label.text), x, y, self.label_size, text_anchor=anchor)
+        for cell, (x, y) in self.at.items() if self.style.coordinates == "all" else ():
+            add(labels, "circle", cx=x, cy=y, r=15, fill=plate)
+            add_text(labels, self._name_on(cell), x, y, 19 if len(cell) < 3 else 15, text_anchor="middle")
+
+    def _name_on(self, cell: str) -> str:
+        """Return the name that is printed on a cell, or '' if the style does not name every cell."""
+        return _label_text(cell) if self.style.coordinates == "all" else ""
 
     def labelled_stacks(self) -> Iterator[tuple[str, str, str]]:
         """Yield the cell, pieces and label of each stack, starting at the top of the picture.
 
-        The label is the label of the user's mark, a move number, the height of the stack, or ''.
+        The label is the label of the user's mark, a move number, the cell's name, the height of the stack, or ''.
         """
         labels = {**self.scene.numbers, **{cell: label for cell, label in self.style.marks if label}}
         # In a diagram with move numbers, a reader would mistake a stack's height for a move number.
         shows_heights = not (self.scene.numbers or self.scene.footnote)
         for cell in sorted(self.stacks, key=lambda cell: round(self.at[cell][1])):
             stack = self.stacks[cell]
-            label = labels.get(cell) or (str(len(stack)) if shows_heights and len(stack) > 1 else "")
-            yield cell, stack, label
+            height = str(len(stack)) if shows_heights and len(stack) > 1 else ""
+            yield cell, stack, labels.get(cell) or self._name_on(cell) or height
 
     def _reach(self, cell: str, towards: Point) -> float:
         """Return how far the stack or mark on `cell` extends in the direction of the point `towards`."""
         if cell not in self.stacks:
-            return MARK_REACH if cell in dict(self.style.marks) or cell in self.scene.notes.marks else 0
+            is_marked = cell in dict(self.style.marks) or cell in self.scene.notes.marks
+            return MARK_REACH if is_marked or self._name_on(cell) else 0
         across, down = towards[0] - self.at[cell][0], towards[1] - self.at[cell][1]
         length = hypot(across, down)
         return self.shape.reach(len(self.stacks[cell]), (across / length, down / length))
@@ -178,20 +234,38 @@ class BoardView:
     def _length(self, ends: tuple[str, str]) -> float:
         return dist(self.at[ends[0]], self.at[ends[1]])
 
-    def _draw_arrow(self, parent: Element, ends: tuple[str, str], colour: str) -> None:
+    def _draw_arrow(
+        self, parent: Element, ends: tuple[str, str], colour: str, edge: str, aside: float = 0
+    ) -> None:
         start, end = self.at[ends[0]], self.at[ends[1]]
         gaps = self._reach(ends[0], end), self._reach(ends[1], start)
         # An arrow needs 30 units. Neighbouring stacks are closer than that, so the arrow overlaps both stacks.
         overlap = max(0, (sum(gaps) + 30 - self._length(ends)) / 2)
         inset = max(0, gaps[0] - overlap), max(0, gaps[1] - overlap)
-        shapes.draw_arrow(parent, start, end, inset, colour, self.theme.paper)
+        shift = aside / self._length(ends)
+        right, down = (start[1] - end[1]) * shift, (end[0] - start[0]) * shift
+        start, end = ((x + right, y + down) for x, y in (start, end))
+        shapes.draw_arrow(parent, start, end, inset, colour, edge)
 
     def _draw_placements(self, parent: Element) -> None:
+        """Draw a dot on each cell where a piece may be placed, or a ring if a dot would cover the cell's name."""
         theme = self.theme
-        for move in self.legal:
+        for move in self.scene.position.legal_moves():
             if move.kind == "place" and move.cells[0] in self.at:
                 x, y = self.at[move.cells[0]]
-                add(parent, "circle", cx=x, cy=y, r=9, fill=theme.legal, stroke=theme.plate, stroke_width=2)
+                if self.style.coordinates == "all":
+                    add(parent, "circle", cx=x, cy=y, r=18, fill="none", stroke=theme.legal, stroke_width=3.5)
+                else:
+                    add(
+                        parent,
+                        "circle",
+                        cx=x,
+                        cy=y,
+                        r=9,
+                        fill=theme.legal,
+                        stroke=theme.plate,
+                        stroke_width=2,
+                    )
 
     def _draw_marks(self, parent: Element) -> None:
         """Draw a ring around each marked stack, and a square on each marked empty cell."""
@@ -204,7 +278,7 @@ class BoardView:
                 continue
             square = {"x": x - 14, "y": y - 14, "width": 28, "height": 28, "rx": 4}
             add(parent, "rect", None, **square, fill=theme.plate, stroke=colour, stroke_width=3)
-            if label:
+            if label := label or self._name_on(cell):
                 size = 22 if len(label) == 1 else 16
                 add_text(parent, label, x, y, size, fill=colour, font_weight="bold", text_anchor="middle")
 
@@ -223,7 +297,7 @@ class BoardView:
             start = cells.pop(0)
             if start in self.stacks:
                 shapes.draw_ring(parent, self.at[start], len(self.stacks[start]), self.shape, colour)
-            self._draw_arrow(parent, (start, cells[0]), colour)
+            self._draw_arrow(parent, (start, cells[0]), colour, self.theme.paper)
         for cell in cells:
             x, y = self.at[cell]
             top = self.shape.top(len(self.stacks.get(cell, "")))

@@ -96,7 +96,8 @@ def draw_diagram(scene: Scene, style: DiagramStyle, layout: Layout | None = None
     footer.add_paragraph(scene.state if style.turn else "", font_style="italic")
     footer.add_paragraph(_times_and_lead(scene), 18)
     footer.add_paragraph(scene.footnote, 18)
-    footer.add_legend()
+    if style.legend:
+        footer.add_legend()
     footer.add_paragraph(scene.reason, fill=style.theme.wrong, font_weight="bold")
     height = round(view.height + footer.bottom * view.text_scale + (10 if footer.bottom else 0))
     title = scene.caption or str(variant_in(scene.position))

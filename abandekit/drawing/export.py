@@ -8,7 +8,7 @@ import io
 import json
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from abandekit.drawing.font_fallback import TYPST_FUNCTION, UNUSUAL, split_off_unusual_text
 from abandekit.drawing.markup import Picture
@@ -18,6 +18,7 @@ from abandekit.support.notes import note
 from abandekit.support.wording import abridged, quoted
 
 PIXELS_PER_INCH = 96
+MILLIMETRES_PER_INCH = 25.4
 POINTS_PER_PIXEL = 0.75
 A4_PIXELS = 794
 # If no size is given, a PNG is three times as wide in pixels as the SVG. At this resolution, both print equally large.
@@ -27,6 +28,16 @@ MAX_PIXELS = 100_000_000
 GIF_WIDTH = 480
 GIF_COLOURS = 128
 MILLISECONDS_PER_FRAME, MILLISECONDS_AT_THE_END = 900, 4000
+
+
+class Width(NamedTuple):
+    """The width that the user asked for, in pixels.
+
+    If `is_printed` is true, the user gave a length on paper, and a pixel stands for 1/96 inch in every format.
+    """
+
+    pixels: float
+    is_printed: bool = False
 
 
 def _import_optional(module: str, format: str) -> Any:
@@ -77,7 +88,7 @@ def _words_without_a_font(words: list[str], format: str) -> Iterator[str]:
                 yield word
 
 
-def _typeset_pictures(pages: list[Picture], format: str, pixels: int) -> list[bytes]:
+def _typeset_pictures(pages: list[Picture], format: str, pixels: float) -> list[bytes]:
     """Have Typst draw each picture on a page that is `pixels` wide. Return the files, as `typeset` does."""
     if format != "pdf" and sum(pixels**2 * page.height / page.width for page in pages) > MAX_PIXELS:
         advice = "give a smaller {size}" + (", or use PDF" if format == "png" else "")
@@ -96,25 +107,30 @@ def _typeset_pictures(pages: list[Picture], format: str, pixels: int) -> list[by
 
 
 def export(
-    pages: list[Picture], format: str, width: int | None, natural_width: float = 0, dpi: int | None = None
+    pages: list[Picture], format: str, width: Width | None, natural_width: float = 0, dpi: int | None = None
 ) -> bytes:
     """Return the content of an `svg`, `png` or `pdf` file.
 
     A PDF contains all the pages, and the others only the first.
 
-    `width` is the width in pixels that the user asked for. If it is None, the file prints at `natural_width`
+    If `width` is None, the file prints at `natural_width`
     pixels of 1/96 inch, which is by default the width of the first page. `dpi` is the resolution to store in a
     PNG.
 
     Raise WriteError if abandekit[print] is needed but not installed, or if a PNG would be too large.
     """
-    natural_width = natural_width or pages[0].width
+    pixels = width.pixels if width else round(natural_width or pages[0].width)
+    if format == "svg" and width and width.is_printed:
+        # Drawing programs disagree about the size of a pixel, but not about a millimetre.
+        return pages[0].svg(pixels / PIXELS_PER_INCH * MILLIMETRES_PER_INCH, "mm").encode()
     if format == "svg":
-        return pages[0].svg(width or round(natural_width)).encode()
+        return pages[0].svg(pixels).encode()
     if format == "pdf":
-        return _typeset_pictures(pages, format, width or round(natural_width))[0]
+        return _typeset_pictures(pages, format, pixels)[0]
     dpi = dpi or (PRINTERS_DPI if width else NATURAL_DPI)
-    (png,) = _typeset_pictures(pages[:1], format, width or round(natural_width * dpi / PIXELS_PER_INCH))
+    if not width or width.is_printed:
+        pixels = round(pixels * dpi / PIXELS_PER_INCH)
+    (png,) = _typeset_pictures(pages[:1], format, pixels)
     stream = io.BytesIO()
     # Typst does not store a resolution in the file, so Pillow saves the image again.
     image = _import_optional("PIL.PngImagePlugin", format).PngImageFile(io.BytesIO(png))
@@ -122,13 +138,14 @@ def export(
     return stream.getvalue()
 
 
-def animate(pictures: list[Picture], width: int | None, background: str) -> bytes:
+def animate(pictures: list[Picture], width: Width | None, background: str) -> bytes:
     """Return the content of a GIF file that shows the pictures one after another, in an endless loop.
 
     Raise WriteError if abandekit[print] is not installed, or if the GIF would be too large.
     """
     images = _import_optional("PIL.Image", "gif")
-    drawn = [images.open(io.BytesIO(png)) for png in _typeset_pictures(pictures, "gif", width or GIF_WIDTH)]
+    pixels = round(width.pixels) if width else GIF_WIDTH
+    drawn = [images.open(io.BytesIO(png)) for png in _typeset_pictures(pictures, "gif", pixels)]
     # The lines below the board vary, so each image is padded to the height of the tallest.
     size = drawn[0].width, max(image.height for image in drawn)
     frames = [images.new("RGB", size, background) for _ in drawn]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from abandekit.notation.dates import parse_date
 from abandekit.notation.results import typeset_result
+from abandekit.records.excerpts import DIFFICULTIES, is_puzzle
 from abandekit.records.identity import is_bye, named_players
 from abandekit.records.record import Record, players_title
 from abandekit.rules.variants import variant_of
@@ -14,7 +15,6 @@ from abandekit.support.wording import Phrase, marked
 from abandekit.validation.claims import ended_early, final_score, is_ruled
 from abandekit.validation.report import Report
 
-_DIFFICULTIES = (marked("easy"), marked("medium"), marked("hard"))
 _CAUSES = {"time": marked("on time"), "unrecorded": marked("sheet incomplete")}
 
 
@@ -26,6 +26,25 @@ def game_title(record: Record) -> str:
     if is_bye(record) and current_language() != ENGLISH:
         return " – ".join([*named_players(record).values(), Phrase("bye")])
     return players_title(record) or str(variant_of(record.tags))
+
+
+def shared_event(records: list[Record]) -> str:
+    """Return the event that several records all name, or '' if there is no such event or only one record."""
+    events = {record.tags.get("Event", "") for record in records}
+    return events.pop() if len(events) == 1 and len(records) > 1 else ""
+
+
+def collection_title(records: list[Record]) -> str:
+    """Return the title of a document of several records: their shared event, or else a word such as `Games`."""
+    puzzles = [*map(is_puzzle, records)]
+    kind = (
+        marked("Puzzles")
+        if all(puzzles)
+        else marked("Games and puzzles")
+        if any(puzzles)
+        else marked("Games")
+    )
+    return shared_event(records) or Phrase(kind)
 
 
 def date_text(written: str) -> str:
@@ -51,7 +70,7 @@ def describe_occasion(record: Record, with_result: bool = True) -> str:
         tags.get("Site"),
         Phrase("round {number}", number=round) if round[:1].isdigit() else round,
         date_text(tags.get("Date", "")),
-        Phrase(tags["Difficulty"]) if tags.get("Difficulty") in _DIFFICULTIES else "",
+        Phrase(tags["Difficulty"]) if tags.get("Difficulty") in DIFFICULTIES else "",
         tags.get("Annotator") and Phrase("notes by {name}", name=tags["Annotator"]),
     ]
     if with_result:

@@ -72,10 +72,16 @@ class Picture(NamedTuple):
     width: float
     height: float
 
-    def svg(self, pixels: int | None = None) -> str:
-        """Return the picture as a complete SVG document that is `pixels` wide, or else has its natural width."""
-        width = pixels or self.width
-        size = {"width": svg_number(width), "height": svg_number(width * self.height / self.width)}
+    def svg(self, width: float | None = None, unit: str = "") -> str:
+        """Return the picture as a complete SVG document of this width, or else of its natural width.
+
+        `unit` is a unit of SVG, such as `mm`. Without a unit, the width is in pixels.
+        """
+        width = width or self.width
+        size = {
+            "width": svg_number(width) + unit,
+            "height": svg_number(width * self.height / self.width) + unit,
+        }
         root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg"} | size | self.root.attrib)
         root.extend(self.root)
         return tostring(root, encoding="unicode") + "\n"

@@ -6,7 +6,7 @@ choice of colours and details, which applies to all the diagrams of one output.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from abandekit.drawing.themes import THEMES, Theme
 from abandekit.notation.comments import Annotations, glyph_symbol, parse_annotations
@@ -19,7 +19,7 @@ from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Position
 from abandekit.rules.replay import explain, positions_along, variant_in
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import Phrase, marked, side_name
+from abandekit.support.wording import Phrase, in_context, marked, side_name
 from abandekit.validation.claims import (
     claimed_result,
     ended_early,
@@ -27,6 +27,8 @@ from abandekit.validation.claims import (
     is_ruled,
     starting_position,
 )
+
+Coordinates = Literal["edge", "all", "none"]
 
 
 class DiagramStyle(NamedTuple):
@@ -40,9 +42,15 @@ class DiagramStyle(NamedTuple):
     turn: bool = True
     score: bool = True
     caption: bool = True
+    legend: bool = True
+    coordinates: Coordinates = "edge"
     placements: bool = False
     captures: bool = False
+    captures_from: tuple[str, ...] = ()
+    both_sides: bool = False
     bound: bool = False
+    sleeping: bool | None = None
+    remove_sleeping: bool = False
     # Pairs of a cell and the label of its mark, which may be ''.
     marks: tuple[tuple[str, str], ...] = ()
     # Pairs of the cells at the tail and at the tip of an arrow.
@@ -83,6 +91,11 @@ class Scene:
             return Phrase(RESULT_WORDS[self.position.result])
         return Phrase("White to move") if self.position.turn == "white" else Phrase("Black to move")
 
+    def marked_as_sleeping(self, style: DiagramStyle) -> list[str]:
+        """Return the cells whose stacks get a Z. Unless the style decides, only a final position has such marks."""
+        is_wanted = self.is_final if style.sleeping is None else style.sleeping
+        return self.position.sleeping() if is_wanted and not style.remove_sleeping else []
+
     def description(self) -> str:
         """Describe the position in sentences, for readers who cannot see the diagram."""
         position = self.position
@@ -108,10 +121,11 @@ def shared_layout(scenes: list[Scene], style: DiagramStyle) -> Layout:
     This matters in Abande Libre, where the board has no edge and only the part in use is drawn. With a shared
     layout, the board does not shift from one diagram to the next.
 
-    Raise AbandekitError if a mark or arrow of the style names a cell that the board does not have.
+    Raise AbandekitError if the style names a cell that the board does not have.
     """
     variant = variant_in(scenes[0].position)
     wanted = [cell for cell, _ in style.marks] + [cell for ends in style.arrows for cell in ends]
+    wanted += style.captures_from
     for cell in wanted:
         if cell not in variant.board.places:
             raise AbandekitError(f"{cell} is not a cell of {variant}")
@@ -121,9 +135,14 @@ def shared_layout(scenes: list[Scene], style: DiagramStyle) -> Layout:
     return variant.board.layout(wanted)
 
 
+def printed_move(move: Move) -> str:
+    """Return a move as readers see it. Only a pass is translated: Italian writes `passa`."""
+    return in_context("a move", "pass") if move.kind == "pass" else move.text
+
+
 def move_with_signs(ply: Ply) -> str:
     """Return a ply's move with its mark and the symbols of its glyphs, such as `d5-d4! ±`."""
-    return " ".join(filter(None, [ply.move.text + ply.mark, *map(glyph_symbol, ply.glyphs)]))
+    return " ".join(filter(None, [printed_move(ply.move) + ply.mark, *map(glyph_symbol, ply.glyphs)]))
 
 
 def line_scenes(start: Position, line: Variation, slot: int, title: str = "") -> list[Scene]:
@@ -138,7 +157,7 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
     code = marked("{title}, after {move}") if title else marked("After {move}")
     scenes = [Scene(start, title, notes=parse_annotations(line.comment, cells, start))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
-        name = numbered(slot + index, ply.move.text + ply.mark).replace(" ", "\u00a0")
+        name = numbered(slot + index, printed_move(ply.move) + ply.mark).replace(" ", "\u00a0")
         notes, before = parse_annotations(whole_comment(ply), cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
         caption = Phrase(code, title=title, move=name)
@@ -195,7 +214,7 @@ def with_move_numbers(record: Record, scenes: list[Scene], first: int, last: int
             plies |= dict.fromkeys(landing_cells(move), ply)
     shown = list(plies.values())
     in_footnote = [
-        numbered(slot_before + ply, move).replace(" ", "\u00a0")
+        numbered(slot_before + ply, printed_move(move)).replace(" ", "\u00a0")
         for ply, move in moves.items()
         if ply <= last and (arrow(move) or shown.count(ply) < max(1, len(move.cells)))
     ]

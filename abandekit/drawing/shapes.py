@@ -1,6 +1,6 @@
 """Draws the single shapes on a board: stacks, rings, arrows, crosses and badges. All lengths are in SVG units."""
 
-from math import hypot
+from math import atan2, degrees, hypot
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -99,6 +99,13 @@ def draw_arrow(parent: Element, start: Point, end: Point, gaps: Point, colour: s
         for forward, across in outline
     )
     add(parent, "polygon", points=points, fill=colour, stroke=halo, stroke_width=1.3, stroke_linejoin="round")
+
+
+def draw_pointer(parent: Element, start: Point, towards: Point, colour: str, edge: str) -> None:
+    """Draw a small arrowhead beside the point `start`, which points in the direction of `towards`."""
+    angle = degrees(atan2(towards[1] - start[1], towards[0] - start[0]))
+    place = f"translate({svg_number(start[0])} {svg_number(start[1])}) rotate({svg_number(angle)})"
+    add(parent, "polygon", points="13,-6 26,0 13,6", transform=place, fill=colour, stroke=edge)
 
 
 def draw_cross(parent: Element, at: Point, colour: str, halo: str) -> None:

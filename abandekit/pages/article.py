@@ -18,16 +18,23 @@ from abandekit.drawing.article_text import ArticleBlock, TextKind, TextRun, game
 from abandekit.drawing.diagram import draw_diagram
 from abandekit.drawing.export import note_missing_fonts, typeset
 from abandekit.drawing.font_fallback import split_off_unusual_text
-from abandekit.drawing.headings import describe_occasion, game_title, summarise_result
+from abandekit.drawing.headings import (
+    collection_title,
+    describe_occasion,
+    game_title,
+    shared_event,
+    summarise_result,
+)
 from abandekit.drawing.lines import replay_main_line
 from abandekit.drawing.markup import xml_safe
 from abandekit.drawing.scene import DiagramStyle
 from abandekit.notation.comments import Annotations
 from abandekit.pages.page import PAGE_THEME, fill_template, template_text
+from abandekit.records.excerpts import is_puzzle
 from abandekit.records.problem import translated_message
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, variant_of
-from abandekit.support.wording import Phrase, side_name
+from abandekit.support.wording import Phrase, marked, side_name
 from abandekit.validation.report import validate
 
 # Typst's name for each paper size.
@@ -39,11 +46,15 @@ _LINE_START_SYNTAX = re.compile(r"\A([0-9]*)((?<=[0-9])[.)](?!\S)|\A[-+=:])")
 
 
 class Section(NamedTuple):
-    """The part of an article for one game, puzzle or solution. `details` are the lines below the heading."""
+    """The part of an article for one game, puzzle or solution. `details` are the lines below the heading.
+
+    A section that `stays_together` is printed in one column, as a puzzle's diagram and question must be.
+    """
 
     heading: str
     details: list[str]
     blocks: list[ArticleBlock]
+    stays_together: bool = False
 
 
 class Article(NamedTuple):
@@ -102,26 +113,30 @@ def _puzzle_sections(record: Record, number: int, without_event: bool) -> tuple[
     start = line.start and replace(line.start, notes=replace(line.notes, lead=None))
     question = game_blocks(line._replace(start=start, steps=[]), shows_start=True)
     answer = game_blocks(line._replace(notes=Annotations()), shows_start=False) + _ending(record)
-    return Section(heading, _details(record, without_event), question), Section(heading, [], answer)
+    puzzle = Section(heading, _details(record, without_event), question, stays_together=True)
+    return puzzle, Section(heading, [], answer)
 
 
-def compose_article(records: list[Record], title: str | None, as_puzzles: bool) -> Article:
-    """Arrange the records as an article of games, or of puzzles if `as_puzzles` is true.
+def compose_article(records: list[Record], title: str | None) -> Article:
+    """Arrange games and puzzles as an article, in their order. The solutions of the puzzles come at the end.
 
     If no title is given and several records all name the same event, the event becomes the title, and is not
     repeated below each heading. An article of one game has the game's heading as its title.
     """
-    events = {record.tags.get("Event", "") for record in records}
-    event = events.pop() if len(events) == 1 and len(records) > 1 and not title else ""
-    if as_puzzles:
-        pairs = [_puzzle_sections(record, number, bool(event)) for number, record in enumerate(records, 1)]
-        puzzles, solutions = map(list, zip(*pairs, strict=True))
-        return Article(title or event or Phrase("Puzzles"), [], puzzles, solutions)
-    games = [_game_section(record, bool(event)) for record in records]
-    if len(games) > 1:
-        return Article(title or event or Phrase("Games"), [], games, [])
-    heading, details, blocks = games[0]
-    return Article(title or heading, details, [Section("", [], blocks)], [])
+    without_event = bool(shared_event(records)) and not title
+    sections: list[Section] = []
+    solutions: list[Section] = []
+    for record in records:
+        if is_puzzle(record):
+            section, solution = _puzzle_sections(record, len(solutions) + 1, without_event)
+            solutions.append(solution)
+        else:
+            section = _game_section(record, without_event)
+        sections.append(section)
+    if solutions or len(sections) > 1:
+        return Article(title or collection_title(records), [], sections, solutions)
+    (game,) = sections
+    return Article(title or game.heading, game.details, [Section("", [], game.blocks)], [])
 
 
 def article_files(
@@ -173,15 +188,18 @@ def _plain_values(
         if not (scene := block.scene):
             return values
         if number_diagrams:
-            name = Phrase("Diagram {number}", number=next(numbers))
-            scene = replace(scene, caption=f"{name}: {scene.caption}" if scene.caption else name)
+            code = (
+                marked("Diagram {number}: {caption:lower}") if scene.caption else marked("Diagram {number}")
+            )
+            scene = replace(scene, caption=Phrase(code, number=next(numbers), caption=scene.caption))
         label = _one_line(scene.caption or scene.reason or scene.state)
         return values | {"svg": draw_diagram(scene, style).svg(), "label": label}
 
     sections, finished = article.sections + article.solutions, []
     for section in sections:
         details, blocks = [*map(_one_line, section.details)], [*map(block_values, section.blocks)]
-        finished.append({"heading": _one_line(section.heading), "details": details, "blocks": blocks})
+        heading = _one_line(section.heading)
+        finished.append(section._asdict() | {"heading": heading, "details": details, "blocks": blocks})
         if progress:
             progress(len(finished), len(sections))
     return {

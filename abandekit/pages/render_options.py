@@ -3,16 +3,21 @@
 The docstring of `render`, in rendering.py, explains each option.
 """
 
+import re
 from collections.abc import Iterable
-from typing import Any, TypedDict
+from math import ceil, floor
+from typing import Any, TypedDict, get_args
 
-from abandekit.drawing.scene import DiagramStyle
+from abandekit.drawing.export import MILLIMETRES_PER_INCH, PIXELS_PER_INCH, Width
+from abandekit.drawing.scene import Coordinates, DiagramStyle
 from abandekit.drawing.themes import ThemeName, find_theme
 from abandekit.notation.moves import Dialect, capture, parse_move
-from abandekit.support.errors import AbandekitError
+from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.wording import quoted
 
 SIZES = range(50, 8001)
+_UNITS_PER_INCH = {"cm": MILLIMETRES_PER_INCH / 10, "mm": MILLIMETRES_PER_INCH, "in": 1}
+_SIZE = re.compile(r"(?P<pixels>-?[0-9]+) *(?:px)?|(?P<length>[0-9]*[.,]?[0-9]+) *(?P<unit>cm|mm|in)")
 DPIS = range(10, 2401)
 # Marks and arrows are spelled like placements and captures, but an arrow may join any two cells.
 _ANY_TWO_CELLS = Dialect(capture, has_doubles=False)
@@ -24,14 +29,20 @@ class DiagramOptions(TypedDict, total=False):
     title: str | None
     language: str | None
     theme: ThemeName
-    size: int | None
+    size: int | str | None
     hands: bool
     turn: bool
     score: bool
     caption: bool
+    legend: bool
+    coordinates: Coordinates
     placements: bool
     captures: bool
+    captures_from: Iterable[str]
+    both_sides: bool
     bound: bool
+    sleeping: bool | None
+    remove_sleeping: bool
     marks: Iterable[str]
     arrows: Iterable[str]
 
@@ -68,11 +79,29 @@ def check_keywords(function: str, keywords: Iterable[str], group: type[DiagramOp
             raise TypeError(f"{function}() got an unexpected keyword argument '{keyword}'")
 
 
+def parse_size(size: int | str | None) -> Width | None:
+    """Return the width that the option `size` gives: pixels, or a printed width such as `6cm`, `60mm` or `2.5in`.
+
+    Raise AbandekitError if the size is written in another way, or is out of range.
+    """
+    if size is None:
+        return None
+    if not (match := _SIZE.fullmatch(str(size).strip().lower())):
+        examples = "a number of pixels such as 400, or a printed width such as 6cm, 60mm or 2.5in"
+        raise AbandekitError(f"the size must be {examples}, not {quoted(str(size))}")
+    unit = match["unit"]
+    scale = PIXELS_PER_INCH / _UNITS_PER_INCH[unit] if unit else 1
+    pixels = float((match["length"] or match["pixels"]).replace(",", ".")) * scale
+    if not SIZES[0] <= pixels <= SIZES[-1]:
+        least, most = ceil(10 * SIZES[0] / scale) / 10, floor(SIZES[-1] / scale)
+        raise AbandekitError(f"the size must be from {least:g} to {most} {unit or 'pixels'}, not {size}")
+    return Width(pixels, is_printed=bool(unit))
+
+
 def check_values(options: RenderOptions, format: str) -> None:
     """Raise AbandekitError if a number is out of range, or if `dpi` is given for a format other than PNG."""
-    size, dpi, every = options.get("size"), options.get("dpi"), options.get("every")
-    if size is not None and size not in SIZES:
-        raise AbandekitError(f"the size must be from {SIZES[0]} to {SIZES[-1]} pixels, not {size}")
+    parse_size(options.get("size"))
+    dpi, every = options.get("dpi"), options.get("every")
     if dpi is not None and format != "png":
         raise AbandekitError("only a PNG file has a resolution", "leave out {dpi}")
     if dpi is not None and dpi not in DPIS:
@@ -86,10 +115,13 @@ def check_values(options: RenderOptions, format: str) -> None:
 
 
 def diagram_style(options: DiagramOptions) -> DiagramStyle:
-    """Return the style that the options describe. Raise AbandekitError for a wrong theme, mark or arrow."""
+    """Return the style that the options describe. Raise AbandekitError for a wrong value."""
     fields: dict[str, Any] = {name: value for name, value in options.items() if name in DiagramStyle._fields}
     fields["theme"] = find_theme(options.get("theme", "colour"))
-    for name, parse in (("marks", _parse_mark), ("arrows", _parse_arrow)):
+    fields["coordinates"] = choice(
+        "the coordinates", options.get("coordinates", "edge"), *get_args(Coordinates)
+    )
+    for name, parse in (("marks", _parse_mark), ("arrows", _parse_arrow), ("captures_from", _parse_cell)):
         texts = fields.get(name, ())
         fields[name] = tuple(map(parse, [texts] if isinstance(texts, str) else texts))
     return DiagramStyle(**fields)
@@ -101,6 +133,10 @@ def _parse_cells(text: str, count: int, expected: str) -> tuple[str, ...]:
     if len(set(cells)) != count or len(cells) != count:
         raise AbandekitError(f"{quoted(text)} is not {expected}")
     return cells
+
+
+def _parse_cell(text: str) -> str:
+    return _parse_cells(text, 1, "a cell such as d4")[0]
 
 
 def _parse_mark(text: str) -> tuple[str, ...]:

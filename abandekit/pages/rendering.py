@@ -12,7 +12,7 @@ from typing import IO, NamedTuple, Unpack, cast
 
 from abandekit.drawing.diagram import draw_diagram
 from abandekit.drawing.diagram_pages import draw_diagram_pages
-from abandekit.drawing.export import A4_PIXELS, animate, export
+from abandekit.drawing.export import A4_PIXELS, Width, animate, export
 from abandekit.drawing.headings import game_title
 from abandekit.drawing.markup import Picture
 from abandekit.drawing.scene import DiagramStyle, Scene, game_scenes, shared_layout, with_move_numbers
@@ -23,7 +23,7 @@ from abandekit.pages import article, render_options
 from abandekit.pages.render_options import DiagramOptions, RenderOptions
 from abandekit.pages.viewer import viewer_page
 from abandekit.records.computed import without_stale_analysis
-from abandekit.records.excerpts import as_main_line, as_puzzle, chosen_path
+from abandekit.records.excerpts import as_main_line, as_puzzle, chosen_path, with_puzzles
 from abandekit.records.origin import PlyPath
 from abandekit.records.record import Record, each_record, record_from
 from abandekit.records.tree import START
@@ -62,12 +62,12 @@ def render(
     article in Markdown. PNG, PDF and GIF need the optional packages of abandekit[print].
 
     Args:
-        subject: A position or a record. An article can also be made from several records.
+        subject: A position or a record. An article or a viewer can also be made from several records.
         target: The path of the file to write, or a file that is open for writing bytes.
         format: `svg`, `png`, `pdf`, `gif`, `html` or `md`. The default is the extension of `target`. For an open
             file without such an extension, the default is `svg`, or `html` for an article.
         progress: A function that is called with the number of finished items and their total. The items are the
-            files of `each_ply`, or the games of an article.
+            files of `each_ply`, or the games of an article or a viewer.
 
     Options that choose the position (by default the last position, but the viewer opens at the start):
         ply: Draw the position after this many plies. A ply is one turn of one player.
@@ -78,11 +78,18 @@ def render(
         title: The caption of a diagram, or the heading of a page. The default names the players.
         language: `en`, `de` or `it`. The default is the language of the records' event, or else English.
         theme: The colour scheme: `colour` (the default), `print` or `dark`.
-        size: The width of an image in pixels, from 50 to 8000.
-        hands, turn, score, caption: Pass False to leave out the pieces in hand, the side to move, the score or
-            the caption.
-        placements, captures: Pass True to show the legal placements or the legal captures.
+        size: The width of an image. Give pixels, from 50 to 8000, or a printed width such as `"6cm"`, `"60mm"` or
+            `"2.5in"`, which is the same on paper in SVG, PDF and PNG.
+        hands, turn, score, caption, legend: Pass False to leave out the pieces in hand, the side to move, the
+            score, the caption, or the lines that explain the Z and the padlock.
+        coordinates: Where the cells are named: at the `edge` of the board (the default), on `all` cells, or `none`.
+        placements, captures: Pass True to show the legal placements, or the legal captures or conversions.
+        captures_from: Show only the captures or conversions that start on these cells, such as `["b5"]`.
+        both_sides: Pass True to show the captures of both sides, each in the colour of its pieces.
         bound: Pass True to mark the stacks that cannot move because the other stacks would then be disconnected.
+        sleeping: Pass True to mark the sleeping stacks in every position, or False to mark them in no position.
+            By default they are marked in the final position of a game.
+        remove_sleeping: Pass True to take the sleeping stacks off the board, as players do before they score.
         marks: Cells to mark, with an optional label of one or two characters, such as `["d4", "e4=A"]`.
         arrows: Arrows to draw, such as `["d4-e4"]`.
 
@@ -97,6 +104,8 @@ def render(
         article: Pass True to typeset whole games with their comments, as `pdf`, `html` or `md`.
         puzzle: Pass True to show a position and hide the following moves as its solution. The viewer takes this
             option too. The position is `ply` or `move`, or else the Position tag, or else the first `[#]`.
+            A record from `analyse(puzzles=True)` is shown as a puzzle even without this option, and whole games
+            beside such a record stay games.
         paper: The paper size: `a4` (the default), `a5` or `letter`.
         number_diagrams: Pass True to number the diagrams.
 
@@ -128,8 +137,8 @@ def render_svg(
 
         svg = render_svg(start().play("d4"), last_move="d4", title="The first move", size=300)
 
-    `last_move` is a move to highlight. The other options are `title`, `language`, `theme`, `size`, `hands`, `turn`,
-    `score`, `caption`, `placements`, `captures`, `bound`, `marks` and `arrows`, which `render` explains.
+    `last_move` is a move to highlight. The other options, such as `title`, `size` and `marks`, are those that
+    `render` lists under "Options that say what a diagram shows".
 
     Raises AbandekitError if an option has a wrong value, such as a cell that is not on the board.
     """
@@ -180,9 +189,9 @@ def default_format(target: PathOrFile | None, options: RenderOptions) -> str:
 
 
 def takes_several_games(format: str, options: RenderOptions) -> bool:
-    """Return whether the output can contain several games. Only an article can, and only if no position is chosen."""
+    """Return whether the output can contain several games. An article or viewer can, unless a ply is chosen."""
     names_a_ply = options.get("ply") is not None or options.get("move") is not None
-    return _kind_of_output(format, options) is _ARTICLE and not names_a_ply
+    return _kind_of_output(format, options) in (_ARTICLE, _VIEWER) and not names_a_ply
 
 
 @dataclass
@@ -200,6 +209,10 @@ class _Request:
     options: RenderOptions
     progress: Progress | None
     last_move: Move | None
+
+    @property
+    def width(self) -> Width | None:
+        return render_options.parse_size(self.options.get("size"))
 
     def scenes(self) -> list[Scene]:
         """Return the scene of each position up to the chosen ply, with the user's move numbers, title and last move."""
@@ -220,7 +233,7 @@ class _Request:
 
     def export(self, pages: list[Picture], natural_width: float = 0) -> bytes:
         """Convert pictures to the format, size and resolution that were asked for."""
-        return export(pages, self.format, self.options.get("size"), natural_width, self.options.get("dpi"))
+        return export(pages, self.format, self.width, natural_width, self.options.get("dpi"))
 
 
 class _OutputKind(NamedTuple):
@@ -245,16 +258,17 @@ def _draw(
     render_options.check_values(options, format)
     given = each_record(record_from(subject) if isinstance(subject, Position) else subject)
     records = [without_stale_analysis(record) for record in given]
-    if not records or (len(records) > 1 and not takes_several_games(format, options)):
-        raise AbandekitError(f"this output needs one game, but {len(records)} games were given")
+    _check_number_of_games(len(records), kind, takes_several_games(format, options))
     ply, move, numbers = options.get("ply"), options.get("move"), options.get("numbers")
     if isinstance(numbers, tuple) and (ply, move) == (None, None) and not isinstance(subject, Position):
         ply = numbers[1]
     at = chosen_path(records[0], ply, move)
-    if options.get("puzzle"):
-        if at and len(at) > 1:
+    if at and options.get("puzzle"):
+        if len(at) > 1:
             raise AbandekitError("a puzzle must begin in the main line, not in a variation")
-        records, at = [as_puzzle(record, at[0] + 1 if at else None) for record in records], None
+        records, at = [as_puzzle(records[0], at[0] + 1)], None
+    elif "puzzle" in kind.options and not at:
+        records = with_puzzles(records, bool(options.get("puzzle")))
     first = subject if isinstance(subject, Position) else records[0]
     with in_language(language_for(records, options.get("language"))):
         return kind.draw(_Request(records, first, at, path, format, style, options, progress, last_move))
@@ -282,6 +296,18 @@ def _check_options_apply(kind: _OutputKind, options: RenderOptions) -> None:
         raise AbandekitError(
             f"the output is {kind.name}, which cannot use every option that was given", advice
         )
+
+
+def _check_number_of_games(count: int, kind: _OutputKind, takes_several: bool) -> None:
+    """Raise AbandekitError if there is no game, or if there are several games and the output can show only one."""
+    if not count:
+        raise AbandekitError(f"{kind.name} needs a game, but no game was given")
+    if count > 1 and not takes_several:
+        if kind in (_ARTICLE, _VIEWER):
+            problem = f"a position can be chosen in only one game, but {count} games were given"
+            raise AbandekitError(problem, "choose one game, or leave out {ply} and {move}")
+        advice = "choose one game, or write an .html file, or a .pdf file with {article}"
+        raise AbandekitError(f"{kind.name} shows only one game, but {count} games were given", advice)
 
 
 def _replay_to(subject: Record | Position, at: PlyPath | None) -> tuple[Record, list[Scene]]:
@@ -318,14 +344,15 @@ def _pages_file(request: _Request) -> Files:
 
 
 def _animation_file(request: _Request) -> Files:
-    return {request.path: animate(request.diagrams(), request.options.get("size"), request.style.theme.paper)}
+    return {request.path: animate(request.diagrams(), request.width, request.style.theme.paper)}
 
 
 def _viewer_file(request: _Request) -> Files:
-    record, title = request.records[0], request.options.get("title") or ""
-    # Called only for its check: it raises an error if the tags give no valid starting position.
-    start_of(record.tags)
-    page = viewer_page(record, request.style, title, request.at or START, bool(request.options.get("puzzle")))
+    records, title = request.records, request.options.get("title") or ""
+    if len(records) == 1:
+        # Called only for its check: it raises an error if the tags give no valid starting position.
+        start_of(records[0].tags)
+    page = viewer_page(records, request.style, title, request.at or START, request.progress)
     return {request.path: page.encode()}
 
 
@@ -336,7 +363,7 @@ def _article_files(request: _Request) -> Files:
     if format == "md" and options.get("paper"):
         raise AbandekitError("a Markdown file has no paper size", "leave out {paper}")
     paper = choice("the paper", options.get("paper") or "a4", *article.PAPERS)
-    content = article.compose_article(request.records, options.get("title"), bool(options.get("puzzle")))
+    content = article.compose_article(request.records, options.get("title"))
     numbered = bool(options.get("number_diagrams"))
     return article.article_files(content, path, format, request.style, paper, numbered, request.progress)
 

@@ -22,7 +22,7 @@ from abandekit.drawing.scene import DiagramStyle
 from abandekit.drawing.themes import find_theme
 from abandekit.pages.event_details import event_details
 from abandekit.pages.page import fill_template
-from abandekit.pages.viewer import heading_values, viewer_values
+from abandekit.pages.viewer import game_values
 from abandekit.records.identity import MIN_IDENTIFYING_PLIES
 from abandekit.records.record import contents_of
 from abandekit.records.rounds import Round, name_key
@@ -232,6 +232,7 @@ class Site:
         for index, table in enumerate(self.tables):
             record, address = table.shown, self.addresses[table]
             download = {f"{address}.agn": self.agn_texts[table]} if table in self.agn_texts else {}
+            game = game_values(record, table.report, self.style if record.plies else None)
             page = self._fill(
                 "game.html",
                 "../",
@@ -241,8 +242,8 @@ class Site:
                 previous=padded[index],
                 next=padded[index + 2],
                 download=f"../{address}.agn" if download else "",
-                moves=viewer_values(record, table.report, self.style) if record.plies else None,
-                **heading_values(record, table.report),
+                title=game["title"],
+                games=[game],
             )
             yield {f"{address}.html": page} | download
 

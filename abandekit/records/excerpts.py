@@ -25,8 +25,11 @@ from abandekit.rules.numbering import first_slot, number_label, numbered, tags_f
 from abandekit.rules.position import Position
 from abandekit.rules.variants import variant_of
 from abandekit.support.errors import AbandekitError
-from abandekit.support.wording import abridged, quoted
+from abandekit.support.notes import note
+from abandekit.support.wording import abridged, counted, marked, quoted
 
+# The values of the Difficulty tag that `analyse --puzzles` writes.
+DIFFICULTIES = (marked("easy"), marked("medium"), marked("hard"))
 _KEPT_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Game", "Board")
 _NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?:(\.\.+|…|\. \.\.\.)|\.|(?!\S))")
 
@@ -140,12 +143,41 @@ def position_record(record: Record, ply: int, position: Position, task: str) -> 
     return Record(tags, comment=task).with_tags(tags_from(record.tags, ply, position))
 
 
+def is_puzzle(record: Record) -> bool:
+    """Return whether the record states that it is a puzzle, with the tag `[Puzzle "yes"]`.
+
+    Stored puzzles may lack that tag. They are recognised by their Position and Difficulty tags.
+    """
+    tags = record.tags
+    if stated := tags.get("Puzzle", "").strip():
+        return stated.lower() == "yes"
+    return bool(record.plies and tags.get("Position")) and tags.get("Difficulty") in DIFFICULTIES
+
+
+def with_puzzles(records: list[Record], asks_for_puzzles: bool) -> list[Record]:
+    """Return the records of a document, with `as_puzzle` applied to each record that is shown as a puzzle.
+
+    A record that `is_puzzle` is always shown as a puzzle. If `asks_for_puzzles` is true, the other records become
+    puzzles too. The exception is a whole game among stated puzzles, which stays a game and is named in a note.
+    """
+    has_puzzles, shown = any(map(is_puzzle, records)), []
+    for record in records:
+        stays_a_game = has_puzzles and not record.tags.get("Position")
+        if is_puzzle(record) or (asks_for_puzzles and not stays_a_game):
+            record = as_puzzle(record, None)
+        elif asks_for_puzzles:
+            note(f'{game_name(record)} stays a game; to make it a puzzle, give it the tag [Puzzle "yes"]')
+        shown.append(record)
+    return shown
+
+
 def as_puzzle(record: Record, ply: int | None) -> Record:
     """Return the record as a puzzle: it starts from the position after `ply`, and its moves are the solution.
 
     If `ply` is None, the puzzle starts from the record's Position tag or, failing that, from the first
-    comment in the main line that asks for a diagram with `[#]`. Raises AbandekitError if there is no such
-    position, if an illegal move comes before it, or if no move follows it.
+    comment in the main line that asks for a diagram with `[#]`. A note says how many plies are left out.
+
+    Raises AbandekitError if there is no such position, if an illegal move comes before it, or if no move follows it.
     """
     if ply is None:
         diagrams = (
@@ -164,7 +196,9 @@ def as_puzzle(record: Record, ply: int | None) -> Record:
         raise AbandekitError(f"{game_name(record)}: an illegal move comes before the puzzle's position")
     if ply == len(record.plies):
         raise AbandekitError(f"{game_name(record)}: the puzzle has no solution, because no move follows it")
+    record = record.with_tags(Puzzle="yes")
     if not ply:
         return record
+    note(f"{game_name(record)}: the puzzle leaves out the {counted(ply, 'ply', 'plies')} before its position")
     rest = replace(record, plies=record.plies[ply:], comment=whole_comment(record.plies[ply - 1]))
     return rest.with_tags(tags_from(record.tags, ply, positions[ply]))

@@ -1,8 +1,9 @@
 """The languages of diagrams, printouts and sites. Each language except English has a gettext catalogue in locale/."""
 
+import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,7 +12,11 @@ from pathlib import Path
 
 ENGLISH = "en"
 _CATALOGUES = Path(__file__).parent.parent / "locale"
-_ARGUMENT = re.compile(r"\{(\w+)(?::[^{}]*)?\}")
+# The formats that may follow an argument's name, as in `{names:and}`. wording.py explains them.
+LIST_FORMATS = ("and", "or", "some", "commas")
+TEXT_FORMATS = ("quoted", "lower", "the")
+_NUMBER_FORMAT = re.compile(r"(0[0-9])?,?")
+_ARGUMENT = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _current = ContextVar("language", default=ENGLISH)
 
 
@@ -33,6 +38,7 @@ def catalogue(language: str) -> NullTranslations:
     path = _CATALOGUES / f"{language}.po"
     try:
         entries = polib.pofile(str(path))
+        _check_header(entries.metadata)
         for entry in entries.translated_entries():
             _check(
                 entry.msgid_plural or entry.msgid,
@@ -43,16 +49,38 @@ def catalogue(language: str) -> NullTranslations:
         raise AbandekitError(f"the catalogue {path} is faulty: {error}") from None
 
 
+def _check_header(header: Mapping[str, str]) -> None:
+    """Raise ValueError unless the catalogue names its encoding, and any line about plural forms is complete."""
+    try:
+        codecs.lookup(header.get("Content-Type", "").partition("charset=")[2])
+    except LookupError:
+        raise ValueError('its header needs the line "Content-Type: text/plain; charset=UTF-8"') from None
+    if "Plural-Forms" in header and not re.fullmatch(r"nplurals=[^;]+; *plural=.+", header["Plural-Forms"]):
+        raise ValueError('its header needs a line such as "Plural-Forms: nplurals=2; plural=(n != 1);"')
+
+
 def _check(template: str, translations: Iterable[str]) -> None:
-    """Raise ValueError unless each translation has the same arguments in braces as the English text.
+    """Raise ValueError unless each translation has the English text's arguments in braces, with suitable formats.
 
     A translation may leave out `{count}`, because a singular such as "one game" does not need the number.
     """
-    wanted = set(_ARGUMENT.findall(template)) - {"count"}
+    english = dict(_ARGUMENT.findall(template))
     for text in translations:
+        arguments = _ARGUMENT.findall(text)
         has_stray_brace = {"{", "}"} & set(_ARGUMENT.sub("", text))
-        if has_stray_brace or not wanted <= set(_ARGUMENT.findall(text)) <= set(_ARGUMENT.findall(template)):
+        if has_stray_brace or not english.keys() - {"count"} <= dict(arguments).keys() <= english.keys():
             raise ValueError(f'"{text}" must have the same names in braces as "{template}"')
+        for name, format in arguments:
+            if not _suits(format, name, english[name]):
+                raise ValueError(f'"{text}" has a wrong format after {name}; write it as in "{template}"')
+
+
+def _suits(format: str, name: str, english: str) -> bool:
+    """Return whether a translation may use `format` for the argument `name`, whose format in English is `english`."""
+    if english in LIST_FORMATS:
+        return format in LIST_FORMATS
+    is_number = name == "count" or english not in ("", *TEXT_FORMATS)
+    return format in ("", english, *TEXT_FORMATS) or bool(is_number and _NUMBER_FORMAT.fullmatch(format))
 
 
 def current_language() -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from string import Formatter
 from typing import Any, Self
 
-from abandekit.support.languages import ENGLISH, catalogue, current_language
+from abandekit.support.languages import ENGLISH, LIST_FORMATS, TEXT_FORMATS, catalogue, current_language
 
 # gettext's separator between a phrase's context and its text.
 _CONTEXT = "\x04"
@@ -23,7 +23,9 @@ class Phrase(str):
     'Club A and Club B share a rank'
 
     After the colon, `quoted` puts an argument in quotation marks. `and`, `or` and `commas` join a list, and `some`
-    joins only its first five items. A number takes Python's usual formats.
+    joins only its first five items. A number takes Python's usual formats. Two formats change only an argument that
+    is a Phrase itself, and never a user's text: `lower` makes its first letter a small letter, and `the` adds the
+    article to a numbered round, as in the Italian `dopo il turno 3`.
 
     Write the template literally in the call, or pass it through `marked`. Otherwise the tool that collects the
     phrases for the catalogues does not find it.
@@ -72,6 +74,9 @@ def with_decimal_sign(number: str) -> str:
     return _Translator(current_language()).with_decimal_sign(number)
 
 
+_WITH_ARTICLE = {"Round {number}": marked("the round {number}")}
+
+
 class _Translator(Formatter):
     """Looks up templates in the catalogue of one language, and fills in their arguments."""
 
@@ -101,17 +106,22 @@ class _Translator(Formatter):
         return self.fill(template, "", {"others": ", ".join(items[:-1]), "last": items[-1]})
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec in ("and", "or", "some", "commas"):
+        if format_spec in LIST_FORMATS:
             return self.join([self.format_field(item, "") for item in value], format_spec)
+        if format_spec == "quoted":
+            return self.fill(marked("'{text}'"), "", {"text": _shortened(self.format_field(value, ""))})
+        number_format = "" if format_spec in TEXT_FORMATS else format_spec
         if isinstance(value, float):
-            return self.with_decimal_sign(format(value, format_spec))
+            return self.with_decimal_sign(format(value, number_format))
         # For some objects, such as a round, `str` returns a Phrase, which must be translated too.
         value = value if isinstance(value, str | int) else str(value)
-        if isinstance(value, Phrase):
-            value = self.fill(value.template, value.plural, value.arguments)
-        if format_spec == "quoted":
-            return self.fill(marked("'{text}'"), "", {"text": _shortened(value)})
-        return format(value, format_spec)
+        if not isinstance(value, Phrase):
+            return format(value, number_format)
+        template = (
+            _WITH_ARTICLE.get(value.template, value.template) if format_spec == "the" else value.template
+        )
+        text = self.fill(template, value.plural, value.arguments)
+        return text[:1].lower() + text[1:] if format_spec == "lower" else text
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:

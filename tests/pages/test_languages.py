@@ -14,7 +14,8 @@ from pypdf import PdfReader
 
 import abandekit
 from abandekit.notation.results import TERMINATIONS
-from abandekit.support.languages import languages
+from abandekit.support.languages import catalogue, in_language, languages
+from abandekit.support.wording import Phrase
 from tests.catalogues import LOCALE, TEMPLATE, phrases, read
 from tests.support import DATA, PROGRAM, RULEBOOK, one, run, run_json
 
@@ -224,11 +225,53 @@ def test_a_translation_with_wrong_arguments_is_reported(translation, workspace):
     assert result.returncode == 2 and "nl.po is faulty" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('msgstr "{others} und {last}"', 'msgstr "{others:und} {last}"', "wrong format after others"),
+        ("Reihe nach: {names:commas}", "Reihe nach: {names}", "wrong format after names"),
+        ("charset=utf-8", "charset=CHARSET", "charset=UTF-8"),
+        (" plural=(n != 1);", "", "Plural-Forms"),
+        ("plural=(n != 1)", "plural=EXPRESSION", "plural form"),
+    ],
+)
+def test_a_faulty_catalogue_is_reported(old, new, reason, workspace, monkeypatch):
+    text = (LOCALE / "de.po").read_text(encoding="utf-8")
+    Path("xx.po").write_text(text.replace(old, new), encoding="utf-8")
+    monkeypatch.setattr("abandekit.support.languages._CATALOGUES", Path())
+    with pytest.raises(abandekit.AbandekitError, match=f"xx.po is faulty: .*{reason}"):
+        catalogue("xx")
+
+
+@pytest.mark.skipif(not shutil.which("msgfmt"), reason="gettext's msgfmt is not installed")
+@pytest.mark.parametrize("language", OTHERS)
+def test_gettext_accepts_the_catalogue(language, workspace):
+    checked = subprocess.run(["msgfmt", "-c", LOCALE / f"{language}.po"], capture_output=True, check=False)
+    assert (checked.returncode, checked.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    "options", ["-o a.svg --numbers 45-52", "-o a.svg --every 26", "-o a.html", "-o a.md"]
+)
+def test_italian_pages_write_passa(options, workspace):
+    run("render", "records/rulebook-game.agn", "--language", "it", *options.split())
+    text = words_in(Path(options.split()[1]))
+    assert "passa" in text and not re.search(r"\bpass\b", text)
+
+
+def test_a_phrase_is_fitted_into_an_italian_sentence_but_a_name_is_not():
+    first, problem = Phrase("Round {number}", number=1), Phrase("White's {move}", move="d4")
+    with in_language("it"):
+        assert Phrase("Standings after {round}", round=first) == "Classifica dopo il turno 1"
+        assert Phrase("Standings during {round}", round="Finale") == "Classifica provvisoria: Finale in corso"
+        assert Phrase("Error: {problem}", problem=problem) == "Errore: la mossa d4 del Bianco"
+
+
 def test_emphasis_subheadings_numbered_diagrams_and_a5(workspace):
     record = one("d4 {[%heading The start] A [%em quiet] move, *not* [%strong loud]. [#]} d5 {[#]} *")
     abandekit.render(record, "a.md", number_diagrams=True)
     text = Path("a.md").read_text(encoding="utf-8")
-    assert "### The start\n\nA *quiet* move, \\*not\\* **loud**." in text and "![Diagram 2: After" in text
+    assert "### The start\n\nA *quiet* move, \\*not\\* **loud**." in text and "![Diagram 2: after" in text
     for article in (True, False):
         abandekit.render(record, "a.html", article=article)
         assert "A <em>quiet</em> move, *not* <strong>loud</strong>." in Path("a.html").read_text(

@@ -74,12 +74,20 @@
   blocks(section.blocks)
 }
 
+// Keep a section in one column, unless it is too long to fit below the article's title.
+#let together(body) = block(above: 2em, layout(column => block(
+  breakable: measure(body, width: column.width).height > 0.8 * column.height,
+  body,
+)))
+
 #place(top, scope: "parent", float: true, clearance: 1.4em, {
   heading(level: 1, article.title)
   details(article.details)
   line(length: 100%, stroke: 0.6pt + ink)
 })
-#for each in article.sections { section(each, 2) }
+#for each in article.sections {
+  if each.stays_together { together(section(each, 2)) } else { section(each, 2) }
+}
 #if article.solutions.len() > 0 {
   pagebreak(weak: true)
   heading(level: 2, article.solutions_heading)
