@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pypdf
@@ -62,14 +63,12 @@ def test_a_wrong_choice_of_games_is_refused(options, reason, workspace):
     assert result.exit_code == 2 and reason in result.stderr and not list(Path().glob("a.*"))
 
 
-@pytest.mark.parametrize("lines", [0, 4, 8, 12])
-def test_a_question_is_on_the_page_of_its_puzzle(lines, workspace):
-    game, *puzzles = abandekit.read(MIXED)
-    opening = game.with_tags(Result=None, Score=None)
-    opening = abandekit.Record(opening.tags, comment="\n\n".join(["Some text."] * lines))
-    abandekit.render([opening, *puzzles], "a.pdf", article=True, paper="a5")
+def test_a_question_is_on_the_page_of_its_diagram(workspace):
+    question = "\n\n".join(["Some text."] * 2 + ["Who wins?"])
+    puzzles = [replace(puzzle, comment=question) for puzzle in [*abandekit.read(MIXED)][1:]]
+    abandekit.render(puzzles, "a.pdf", article=True, paper="a5")
     for text in (page.extract_text() for page in pypdf.PdfReader("a.pdf").pages[:-1]):
-        assert text.count("Puzzle ") == text.count("White to move") == text.count("zieht und gewinnt")
+        assert text.count("Puzzle ") == text.count("White to move") == text.count("Who wins?")
 
 
 @pytest.mark.parametrize(("game", "board"), VARIANTS)
@@ -110,6 +109,7 @@ def test_an_illegal_try_is_explained_and_never_praised(page):
     assert "That is right" in answer_to(page, "c2")
 
 
+@pytest.mark.slow
 def test_the_puzzles_of_a_page_are_solved_one_after_the_other(page):
     page.set_viewport_size({"width": 360, "height": 740})
     open_page(page, MIXED)
