@@ -56,6 +56,16 @@ class AgnEditor(TextFile):
         place, start = self._find_game(game)
         return self.with_splices([Splice(start, start + len(place.text), "")])
 
+    def with_game(self, game: Record, games: list[Record], position: int) -> bytes:
+        assert isinstance(game.origin.place, TextPlace)
+        text = game.origin.place.text.strip("\n") + "\n"
+        if position < len(games):
+            place, start = self._find_game(games[position])
+            start += _first_line_start(place.text)
+            return self.with_splices([Splice(start, start, text + "\n")])
+        end = len(self.text.rstrip("\n"))
+        return self.with_splices([Splice(end, len(self.text), "\n\n" + text)])
+
 
 def _written_tags(game: WrittenGame) -> list[WrittenTag]:
     """Return the tags above a game's moves, followed by the labels below its moves."""

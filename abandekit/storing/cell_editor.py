@@ -172,6 +172,15 @@ class SpreadsheetEditor(ABC):
         texts = {cell.spot: "" for cell in cells if cell.spot in self.worksheets[cell.sheet.name].cells}
         return self.with_texts({removed.first.sheet.name: texts}, set(_game_rows([game, *remaining])))
 
+    def with_game(self, game: Record, games: list[Record], position: int) -> bytes:
+        """Return the file with the game in the cells that it had before. A cell that is in use is not written."""
+        removed = _cells_of(game)
+        if not (worksheet := self.worksheets.get(removed.first.sheet.name)):
+            raise CannotEdit("the game's worksheet is gone")
+        cells = (*removed.cells, *removed.header)
+        texts = {cell.spot: cell.label + cell.text for cell in cells if cell.spot not in worksheet.cells}
+        return self.with_texts({worksheet.sheet.name: texts}, set(_game_rows([game, *games])))
+
 
 def _listing_of(cell: Cell) -> str:
     """Return a cell's entry in the editor's `contents`: its name and its value, between NUL characters.

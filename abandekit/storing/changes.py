@@ -87,6 +87,12 @@ class Editor(Protocol):
     def without_game(self, game: Record, remaining: list[Record]) -> bytes:
         """Return the file without `game`. `remaining` are the file's other games."""
 
+    def with_game(self, game: Record, games: list[Record], position: int) -> bytes:
+        """Return the file with a game from an earlier version of the file. `games` are the file's present games.
+
+        The game should come after the first `position` of them.
+        """
+
 
 class Splice(NamedTuple):
     """One change to a text: replace the characters from offset `start` up to offset `end` by `text`.

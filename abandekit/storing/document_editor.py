@@ -37,6 +37,7 @@ from abandekit.storing.changes import (
     apply_splices,
     unreadable_game,
 )
+from abandekit.support.errors import CannotEdit
 
 # Matches text that needs no quotes in YAML, because no version of YAML reads it as a number, a boolean or null.
 _UNQUOTED = re.compile(r"(?!(?:null|true|false|yes|no|on|off|y|n)\Z)[^\W\d_](?:[\w -]*\w)?", re.IGNORECASE)
@@ -73,13 +74,31 @@ class DocumentEditor(TextFile):
                 splices += [splice.shifted(offset) for splice in edits]
         return self.with_splices(splices)
 
-    def without_game(self, game: Record, remaining: list[Record]) -> bytes:
-        place = game.origin.place
-        if not isinstance(place, MappingPlace) or not place.document:
-            raise unreadable_game(game, game.problems[0])
-        passage = place.document.passage
+    def _span_of(self, game: Record) -> tuple[int, int]:
+        passage = _document_of(game).passage
         start = self.offset(passage.line, passage.column)
-        end = start + len(passage.text.rstrip())
+        return start, start + len(passage.text.rstrip())
+
+    def with_game(self, game: Record, games: list[Record], position: int) -> bytes:
+        if not games:
+            raise CannotEdit("the file has no list of games any more")
+        text = _document_of(game).passage.text.rstrip()
+        start, end = self._span_of(games[min(position, len(games) - 1)])
+        # The game is separated from its neighbour by a comma, YAML's `- ` or `---`, or a line end.
+        before = self.text[:start]
+        if before.rstrip().endswith(("[", ",")):
+            separator = "," + before[len(before.rstrip()) :]
+        elif (indent := before.rpartition("\n")[2]) or text.startswith("{"):
+            separator = "\n" + indent
+        else:
+            separator = "\n---\n"
+        is_last = position == len(games)
+        return self.with_splices(
+            [Splice(end, end, separator + text) if is_last else Splice(start, start, text + separator)]
+        )
+
+    def without_game(self, game: Record, remaining: list[Record]) -> bytes:
+        start, end = self._span_of(game)
         # Also remove what separates the game from its neighbour: a comma, YAML's `- ` or `---`, or a line end.
         if comma := re.compile(r"\s*,\s*").match(self.text, end):
             end = comma.end()
@@ -89,6 +108,14 @@ class DocumentEditor(TextFile):
             start = len(self.text[:start].removesuffix("---\n").removesuffix("- ").rstrip(" "))
             end += 1 if self.text.startswith("\n", end) else 0
         return self.with_splices([Splice(start, end, "")])
+
+
+def _document_of(game: Record) -> Document:
+    """Return the text that a game was read from. Raise CannotEdit if the reader could not make out a game there."""
+    place = game.origin.place
+    if not isinstance(place, MappingPlace) or not place.document:
+        raise unreadable_game(game, game.problems[0])
+    return place.document
 
 
 def _written_keys(game: dict[str, Any]) -> dict[str, str]:

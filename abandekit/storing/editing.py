@@ -19,8 +19,9 @@ from abandekit.formats.packed import files_in, repacked
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
 from abandekit.notation.dates import parse_date
+from abandekit.records.bookmarks import version_of
 from abandekit.records.record import Record, errors_with_lost_text
-from abandekit.storing.changes import Editor, OtherContent, RecordChange, unreadable_game
+from abandekit.storing.changes import Editor, OtherContent, RecordChange, align, unreadable_game
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
 
@@ -34,6 +35,11 @@ _EDITORS = {
 }
 
 
+def games_in(source: Source) -> list[Record]:
+    """Return all the games of a file, which may be a zip, a .gz file or a mail."""
+    return [record for file in files_in(source) for record in records_in(file)]
+
+
 def edited_file(source: Source, changes: Iterable[RecordChange]) -> bytes:
     """Return a file's bytes with these changes made to its records. The file may be a zip, a .gz file or a mail.
 
@@ -43,7 +49,7 @@ def edited_file(source: Source, changes: Iterable[RecordChange]) -> bytes:
     by_file: dict[str, dict[int, RecordChange]] = {}
     for change in changes:
         by_file.setdefault(change.old.origin.file, {})[change.old.origin.index] = change
-    return _edit_packed(source, {name: partial(_edit_games, by_number=by_file[name]) for name in by_file})
+    return edit_packed(source, {name: partial(_edit_games, by_number=by_file[name]) for name in by_file})
 
 
 def file_without(source: Source, game: Record) -> bytes:
@@ -51,10 +57,39 @@ def file_without(source: Source, game: Record) -> bytes:
 
     Text that was read together with the game, such as a greeting above its tags, is removed too.
     """
-    return _edit_packed(source, {game.origin.file: partial(_remove_game, game=game)})
+    return edit_packed(source, {game.origin.file: partial(_remove_game, game=game)})
 
 
-def _edit_packed(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) -> bytes:
+def file_with(source: Source, game: Record, earlier: Source) -> bytes:
+    """Return a file's bytes with a removed game put back. `game` was read from `earlier`, an older version of the file.
+
+    The file's present games and its other content stay as they are. Raise WriteError if that is not possible.
+    """
+    if file_without(earlier, game) == source.data:
+        return earlier.data
+    others = [other for other in games_in(earlier) if other.origin.file == game.origin.file]
+    del others[game.origin.index - 1]
+    return edit_packed(source, {game.origin.file: partial(_insert_game, game=game, others=others)})
+
+
+def file_with_only(source: Source, game: Record) -> Source:
+    """Return a file without all its games except `game`. If a zip or a mail has other games too, it is unpacked."""
+    games = games_in(source)
+    if len(games) == 1:
+        return source
+    file = next(file for file in files_in(source) if file.name == game.origin.file)
+    remaining = [other for other in games if other.origin.file == file.name]
+    # Removing the last game first leaves the earlier games where they were read.
+    for other in remaining[::-1]:
+        if other.origin.index != game.origin.index:
+            del remaining[other.origin.index - 1]
+            file = replace(file, data=_open_editor(file).without_game(other, remaining))
+    if list(records_in(file)) != [game]:
+        raise CannotEdit(f"the game cannot be separated from the other games of {file.name}")
+    return replace(file, name=file.name.removesuffix(".gz"))
+
+
+def edit_packed(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) -> bytes:
     """Unpack `source`, edit the files in it, and return it packed again.
 
     `edits` maps the name of a file to a function that returns the file's new bytes. A source that is not packed is
@@ -97,6 +132,22 @@ def _remove_game(source: Source, game: Record) -> bytes:
     left = list(records_in(result))
     if left != wanted or _count_errors(*left) > _count_errors(*wanted):
         raise CannotEdit("removing the game would change the file's other games")
+    return result.data
+
+
+def _insert_game(source: Source, game: Record, others: list[Record]) -> bytes:
+    """Return the checked bytes of an unpacked file with one more game. `others` were the file's other games."""
+    games = list(records_in(source))
+    pairs = align([*map(version_of, others)], [*map(version_of, games)])
+    following = (
+        new for old, new in pairs if old is not None and old >= game.origin.index - 1 and new is not None
+    )
+    editor = _open_editor(source)
+    result = replace(source, data=editor.with_game(game, games, next(following, len(games))))
+    found = list(records_in(result))
+    is_right = any(found[at] == game and found[:at] + found[at + 1 :] == games for at in range(len(found)))
+    if not is_right or _count_errors(*found) > _count_errors(game, *games):
+        raise CannotEdit("putting the game back would change the file's other games")
     return result.data
 
 

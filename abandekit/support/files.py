@@ -280,13 +280,14 @@ def check_writable(path: Path) -> None:
         raise WriteError(f"cannot write {path}: it is read-only")
 
 
-def back_up(path: Path) -> Path:
+def back_up(path: Path, label: str = "") -> Path:
     """Copy `a.agn` to `a.agn.bak`, or to `a.agn.2.bak` and so on, and return the backup's path.
 
     No earlier backup is overwritten. If an earlier backup has the same content, it is returned instead.
+    `label` is put after the file's name, as `.game-3` is in `a.agn.game-3.bak`.
     """
     for number in count(1):
-        backup = path.with_name(f"{path.name}{f'.{number}' if number > 1 else ''}{BACKUP_SUFFIX}")
+        backup = path.with_name(f"{path.name}{label}{f'.{number}' if number > 1 else ''}{BACKUP_SUFFIX}")
         if not os.path.lexists(backup):
             with _writing(backup), _draft_for(backup, _STREAMED_DRAFT, like=path) as (draft, stream):
                 with path.open("rb") as original:

@@ -86,16 +86,32 @@ def _changing(
     """
     served = _ServedEvent(overview.folder, description)
     try:
-        with collected_notes() as notes, served.changing(dry_run) as change:
+        with (
+            collected_notes() as notes,
+            overview.folder.history.as_one_change(),
+            served.changing(dry_run) as change,
+        ):
             # The notes so far come from reading the folder, and are not about this change.
             notes.clear()
             yield change, served.answer
+            if not dry_run:
+                _move_to_editable_files(overview.folder, change)
     except WrongValue as error:
         label = f"“{_LABELS[error.key]}”" if error.key in _LABELS else error.key
         raise AbandekitError(f"{label} {error.requirement}") from None
     texts = [note.text for note in notes] + change.warnings
     lines = [f"{overview.folder.relative(sentence(text))}." for text in texts]
     served.answer |= {"feedback": "\n".join([served.answer["feedback"], *lines]), "stays": bool(lines)}
+
+
+def _move_to_editable_files(folder: Folder, change: EventChange) -> None:
+    """Let a change edit converted copies instead of the workbooks that the folder cannot edit."""
+    edited = list(change.edited.values())
+    folder.make_editable(edited + change.removed, change.records)
+    # The edited records are listed by their files, which may have changed.
+    change.edited.clear()
+    for record in edited:
+        change.put(record)
 
 
 def _require_unchanged(seen: str, now: str) -> None:

@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
 
@@ -27,13 +27,21 @@ from abandekit.formats.folders import (
 from abandekit.formats.packed import files_in
 from abandekit.formats.plan import Plan, WrongEntry, find_plan
 from abandekit.formats.player_list import lists_players
-from abandekit.formats.reading import FileReader, read, records_in
+from abandekit.formats.reading import FileReader, read
 from abandekit.formats.source import Source, load
 from abandekit.records.bookmarks import Bookmark, bookmark_of, digest_of, find_again
 from abandekit.records.origin import ReadOptions
-from abandekit.records.record import Record, players_title
+from abandekit.records.record import Record
 from abandekit.storing.changes import Splice, TextFile
-from abandekit.storing.removal import remove_game
+from abandekit.storing.converted_copies import (
+    converted_copy,
+    is_workbook,
+    name_of_copy,
+    name_of_original,
+    original_and_copy,
+)
+from abandekit.storing.editing import edit_packed, games_in
+from abandekit.storing.removal import Backup, backup_at, find_backups, remove_game
 from abandekit.storing.saving import save_edits
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
@@ -42,6 +50,7 @@ from abandekit.support.files import Replacement, back_up, delete_with_backup, lo
 from abandekit.support.notes import Note, note, sending_notes_to
 from abandekit.workbench.capabilities import INSTALLED, Capabilities, explaining_missing_lxml
 from abandekit.workbench.history import History, Snapshot, snapshot_of
+from abandekit.workbench.matching import game_title, lost_games
 from abandekit.workbench.messages import SaveRequest, Stored, Upload, record_of
 
 # The subfolder into which the event's site is published.
@@ -62,13 +71,15 @@ class SavedGame(NamedTuple):
 class AddedFile(NamedTuple):
     """The result of an upload. `change` is its number in the history.
 
-    If the upload had to be renamed because a file with the same name exists, `existing_file` is that name.
+    `dropped` are the games of the replaced file that the upload lacks. If the upload had to be renamed because a file
+    with the same name exists, and could replace that file without dropping a game, `existing_file` is that name.
     """
 
     file: str
     games: list[Record]
     change: int
     existing_file: str
+    dropped: list[Record]
 
 
 class Conflict(AbandekitError):
@@ -105,6 +116,31 @@ class FolderNotices:
     def add_error(self, file: str, error: ReadError) -> None:
         # A file that contains no games is worth a mention, but must not block the event.
         self.notices.append((file, error.message if isinstance(error, HoldsNoGame) else error))
+
+
+def present_form(path: Path) -> Path | None:
+    """Return the path if the file exists, or else its converted copy or its original, or None if none exists."""
+    return next(filter(os.path.lexists, (path, *original_and_copy(path))), None)
+
+
+def readable_games(source: Source) -> list[Record]:
+    """Return a file's games, or no games if the file cannot be read."""
+    with suppress(ReadError), explaining_missing_lxml():
+        return games_in(source)
+    return []
+
+
+def first_free(paths: Iterator[Path], replaced: Path | None = None) -> Path:
+    """Return the first of the paths that is not taken, or that is taken only by the file `replaced`."""
+    return next(path for path in paths if present_form(path) in (None, replaced))
+
+
+def replace_file(before: Snapshot, path: Path, content: bytes | None) -> None:
+    """Write `content` to `path` and delete the other files of `before`. Keep a backup of each file that existed."""
+    for old in before:
+        if before[old] is not None and not backup_at(old):
+            back_up(old)
+    replace_all([Replacement(old, before[old], content if old == path else None) for old in before])
 
 
 class Folder:
@@ -149,7 +185,7 @@ class Folder:
     def stamp(self) -> str:
         """Return a digest that changes whenever a file in the folder is added, changed or removed."""
         states = []
-        for name in chain.from_iterable(find_files(str(self.root))):
+        for name in chain(*find_files(str(self.root)), (str(backup.path) for backup in self.backups())):
             with suppress(OSError):
                 status = Path(name).stat()
                 states.append((name, status.st_mtime_ns, status.st_size))
@@ -159,6 +195,15 @@ class Folder:
         """Return the absolute paths of the game files."""
         known, _ = find_files(str(self.root))
         return list(filter(self._is_file_inside, known))
+
+    def backups(self) -> list[Backup]:
+        return [backup for backup in find_backups(self.root) if self._is_file_inside(str(backup.path))]
+
+    def games_of(self, name: str) -> list[Record]:
+        """Return the games of a file, or no games if the file cannot be read."""
+        with suppress(ReadError):
+            return readable_games(load(str(self._on_disk(name)), ReadOptions()))
+        return []
 
     def contents(self, remarks: FolderNotices) -> tuple[list[Record], Plan]:
         """Return all the games, and the plan that event.yaml states. Notes and errors are added to `remarks`.
@@ -189,8 +234,14 @@ class Folder:
             return records, Plan()
 
     def find(self, stored: Stored) -> SavedGame:
-        """Return a game, even if it has been edited or moved within its file. Raise NotInFolder if it is gone."""
-        path = self._path(stored.file)
+        """Return a game, even if it has been edited or moved within its file. Raise NotInFolder if it is gone.
+
+        A game is followed from a workbook to the workbook's converted copy, and back.
+        """
+        names = (stored.file, name_of_copy(stored.file), name_of_original(stored.file))
+        path = self._path(
+            next((name for name in names if os.path.isfile(file_on_disk(str(self.root / name)))), stored.file)
+        )
         records = [record for record in read(path) if record.origin.file == path]
         record = find_again(Bookmark(stored.index, stored.version, stored.pairing, stored.moves), records)
         if not record:
@@ -202,15 +253,18 @@ class Folder:
 
         Raise Conflict if saving would overwrite a change that another tab or program has made.
         """
-        if stored := request.stored or self._drafts.get(request.draft):
-            saved, before = self._save_in_place(request, stored)
-        else:
-            names = (f"game-{number:03}.agn" for number in count(1))
-            path = self._create(names, _as_agn(record_of(request.game)))
-            saved, before = self.find(Stored(file=path.name, index=1)), {path: None}
-        if before:
-            text = f"Edits of {players_title(saved.record) or 'a game'} in {saved.stored.file}"
-            self.history.add(text, before, request.draft)
+        with self.history.as_one_change():
+            if stored := request.stored or self._drafts.get(request.draft):
+                saved, before = self._save_in_place(request, stored)
+            else:
+                names = (self.root / f"game-{number:03}.agn" for number in count(1))
+                with locked([self.root]):
+                    path = first_free(names)
+                    replace_all([Replacement(path, None, _as_agn(record_of(request.game)))])
+                saved, before = self.find(Stored(file=path.name, index=1)), {path: None}
+            if before:
+                text = f"Edits of {game_title(saved.record)} in {saved.stored.file}"
+                self.history.add(text, before, request.draft)
         if request.draft and not request.stored:
             self._drafts[request.draft] = saved.stored
         return saved
@@ -230,8 +284,9 @@ class Folder:
         is_our_change = request.unanswered and record_of(request.unanswered) == current.record
         if current.stored.version != stored.version and not is_our_change:
             raise Conflict(f"the game in {stored.file} was changed by another tab or program", current)
-        self._require_editable([edited])
-        path = self._on_disk(stored.file)
+        self.make_editable([edited])
+        file = self.relative(edited.origin.file)
+        path = self._on_disk(file)
         before = snapshot_of(path)
         if not current.record.problems and before[path] == dumps(current.record).encode():
             # The file has no layout of the user's to preserve. Writing it from scratch keeps its lines short.
@@ -239,31 +294,52 @@ class Folder:
                 replace_all([Replacement(path, before[path], _as_agn(edited))])
         else:
             save_edits(edited)
-        return self.find(Stored(file=stored.file, index=current.stored.index)), before
+        return self.find(Stored(file=file, index=current.stored.index)), before
 
-    def _require_editable(self, records: list[Record]) -> None:
-        """Raise WriteError if one of these games is in a workbook, and this service cannot edit workbooks."""
-        in_workbook = any(record.origin.file.lower().endswith((".xlsx", ".ods")) for record in records)
-        if in_workbook and not self.capabilities.can_edit_workbooks:
-            raise WriteError(
-                "only the installed program can edit a workbook; correct the workbook in your spreadsheet "
-                "program, preferably save it as CSV, and then choose Replace under Files"
-            )
+    def needs_converted_copy(self, record: Record) -> bool:
+        return is_workbook(record.origin.file) and not self.capabilities.can_edit_workbooks
+
+    def convert(self, path: Path) -> Path:
+        """Replace a workbook by its converted copy, keep the workbook as a backup, and return the copy's path."""
+        self.require_inside([path])
+        with locked([path]):
+            source = load(str(path), ReadOptions())
+            converted = converted_copy(source)
+            if os.path.lexists(copy := Path(converted.name)):
+                raise WriteError(f"{path} already has the converted copy {copy}; remove one of the two files")
+            before: Snapshot = {copy: None, path: source.data}
+            replace_file(before, copy, converted.data)
+        self.history.add(self.relative(f"Conversion of {path}"), before)
+        moved = f"the games of {path} are now in {copy}"
+        note(f"a workbook cannot be edited here, so {moved}; the original is kept under Backups")
+        return copy
+
+    def make_editable(self, records: list[Record], others: Iterable[Record] = ()) -> None:
+        """Convert the workbooks that contain these games, if this service cannot edit workbooks.
+
+        The origins of the games, and of any games in `others` from the same files, then point to the converted copies.
+        """
+        for path in {record.origin.disk_file.path for record in records if self.needs_converted_copy(record)}:
+            copy = self.convert(Path(path))
+            origins = {
+                (self.relative(game.origin.file), game.origin.index): game.origin for game in read(copy)
+            }
+            for record in chain(records, others):
+                if (old := record.origin).disk_file.path == path:
+                    record.origin = origins[name_of_copy(self.relative(old.file)), old.index]
 
     def remove_game(self, stored: Stored) -> tuple[int, Record]:
         """Remove a game from its file, and keep a backup. Return the change's number and the game."""
-        path = self._on_disk(stored.file)
-        with locked([path]):
-            (record, current), before = self.find(stored), snapshot_of(path)
-            if current.version != stored.version:
-                raise AbandekitError("the game was changed by another tab or program; open it again first")
+        record, current = self.find(stored)
+        if current.version != stored.version:
+            raise AbandekitError("the game was changed by another tab or program; open it again first")
+        with locked([self._on_disk(current.file)]), self.history.as_one_change():
             # A file with only one game is removed as a whole, which needs no editing.
-            if list(islice(read(path), 1, 2)):
-                self._require_editable([record])
-            remove_game(record)
-        return self.history.add(
-            f"Removal of {players_title(record) or 'a game'} from {stored.file}", before
-        ), record
+            if self.needs_converted_copy(record) and len(self.games_of(current.file)) > 1:
+                self.make_editable([record])
+            before = snapshot_of(Path(record.origin.disk_file.path))
+            before[remove_game(record)] = None
+            return self.history.add(f"Removal of {game_title(record)} from {current.file}", before), record
 
     def remove_file(self, name: str) -> int:
         """Remove a file, and keep it as a backup. Return the change's number."""
@@ -287,17 +363,9 @@ class Folder:
         """
         paths = {Path(record.origin.disk_file.path) for record in records} | {other.path for other in others}
         self.require_inside(paths)
-        self._require_editable(records)
         before = snapshot_of(*paths)
         save_edits(records, others=others, backed_up=backed_up)
         return self.history.add(text, before)
-
-    def _create(self, names: Iterator[str], content: bytes) -> Path:
-        """Write a new file under the first of the names that is not taken."""
-        with locked([self.root]):
-            path = next(self.root / name for name in names if not os.path.lexists(self.root / name))
-            replace_all([Replacement(path, None, content)])
-        return path
 
     def add_file(self, upload: Upload) -> AddedFile:
         """Add an uploaded file of games, or an event.yaml.
@@ -308,37 +376,49 @@ class Folder:
         name, games = _checked_upload(upload)
         replaces = upload.replaces or (name if not games and (self.root / name).exists() else "")
         old = self._on_disk(replaces) if replaces else None
-        before = snapshot_of(old) if old else {}
-        if old and old.suffix.lower() == PurePath(name).suffix.lower():
-            with locked([old]):
-                back_up(old)
-                replace_all([Replacement(old, before[old], upload.content)])
-            path = old
-        else:
-            stem, dot, extensions = name.partition(".")
-            numbered = (f"{stem}-{number}{dot}{extensions}" for number in count(2))
-            path = self._create(chain([name], numbered), upload.content)
-            before[path] = None
-            if old:
-                delete_with_backup(old)
+        dropped = lost_games(self.games_of(replaces), games) if old else []
+        with locked([self.root, old or self.root]):
+            if old and old.suffix.lower() == PurePath(name).suffix.lower():
+                path = old
+            else:
+                path = first_free(numbered_paths(self.root / name), old)
+            before = snapshot_of(path, old or path)
+            replace_file(before, path, upload.content)
         file = self.relative(str(path))
         text = f"Replacement of {replaces} by a new {file}" if old else f"Addition of {file}"
-        existing_file = name if upload.name and not old and name != file else ""
-        return AddedFile(file, games, self.history.add(text, before), existing_file)
+        existing_file = self._replaceable(name, games) if upload.name and not old and name != file else ""
+        return AddedFile(file, games, self.history.add(text, before), existing_file, dropped)
 
-    def _text_file(self, name: str) -> tuple[TextFile, str]:
-        source = load(str(self._on_disk(name)), ReadOptions())
-        if is_packed(source) or not detect(source).is_text or len(source.data) > limits.GAME.most:
+    def _replaceable(self, name: str, games: list[Record]) -> str:
+        """Return the file that has taken this name, if `games` can replace it without dropping a game, or else ''."""
+        existing = present_form(self.root / name)
+        if not existing or not self._is_file_inside(str(existing)):
+            return ""
+        return "" if lost_games(self.games_of(existing.name), games) else existing.name
+
+    def _text_file(self, name: str) -> tuple[Source, TextFile]:
+        """Return a file on the disk, and the text with this name in it, which may be inside a zip or a mail."""
+        source, path = load(str(self._on_disk(name)), ReadOptions()), self._path(name)
+        file = next((file for file in files_in(source) if file.name == path), None)
+        if not file or not detect(file).is_text or len(file.data) > limits.GAME.most:
             raise AbandekitError(
-                f"{name} cannot be edited here, because it is a workbook, is packed, or is too large; "
-                "open it in another program"
+                f"{name} is not text, or is too large to be edited here; open it in another program"
             )
-        return TextFile(source), hashlib.sha256(source.data).hexdigest()
+        # This refuses a text that cannot be packed again, such as a mail that is written in HTML.
+        edit_packed(source, {path: lambda same: same.data})
+        return source, TextFile(file)
+
+    def has_editable_text(self, name: str) -> bool:
+        """Return whether `text` and `save_text` work for this file."""
+        with suppress(AbandekitError), explaining_missing_lxml():
+            self._text_file(name)
+            return True
+        return False
 
     def text(self, name: str) -> tuple[str, str]:
         """Return a file's text and a digest of it. The user edits the text to correct an unclosed bracket, say."""
-        file, version = self._text_file(name)
-        return file.text, version
+        _, file = self._text_file(name)
+        return file.text, hashlib.sha256(file.source.data).hexdigest()
 
     def save_text(self, name: str, version: str, text: str) -> int:
         """Replace a file's text if the file still has the digest `version`. Return the change's number."""
@@ -346,14 +426,15 @@ class Folder:
             raise AbandekitError("the text is empty; to take the file out of the event, remove the file")
         path = self._on_disk(name)
         with locked([path]):
-            file, current = self._text_file(name)
-            if current != version:
+            source, file = self._text_file(name)
+            if hashlib.sha256(file.source.data).hexdigest() != version:
                 raise AbandekitError(
                     f"{name} was changed by another tab or program; copy your text, and open the file again"
                 )
             content = file.with_splices([Splice(0, len(file.text), text)])
-            replace_all([Replacement(path, file.source.data, content)])
-        return self.history.add(f"Edit of the text of {name}", {path: file.source.data})
+            packed = edit_packed(source, {file.source.name: lambda _: content})
+            replace_all([Replacement(path, source.data, packed)])
+        return self.history.add(f"Edit of the text of {name}", {path: source.data})
 
     def site(self) -> Path:
         """Return the folder into which the site is published. Raise WriteError if it contains a link."""
@@ -368,6 +449,13 @@ class Folder:
         if name not in manifest.listed_in(self.root / SITE) or not self._is_file_inside(str(path)):
             raise NotInFolder("the site has no such file")
         return path
+
+
+def numbered_paths(path: Path) -> Iterator[Path]:
+    """Yield the paths that a new file may get: `a.agn`, `a-2.agn`, `a-3.agn`, and so on."""
+    stem, dot, extensions = path.name.partition(".")
+    yield path
+    yield from (path.with_name(f"{stem}-{number}{dot}{extensions}") for number in count(2))
 
 
 def _as_agn(record: Record) -> bytes:
@@ -385,7 +473,7 @@ def _checked_upload(upload: Upload) -> tuple[str, list[Record]]:
     name = re.sub(r"[^\w .,()+-]", "_", PureWindowsPath(upload.name).name)
     name = name.strip(" .")[-100:].lstrip(" ._") or "pasted"
     source = Source(name, upload.content, ReadOptions())
-    records = [record for file in files_in(source) for record in records_in(file)]
+    records = games_in(source)
     if is_event_file(source):
         return EVENT_FILE, []
     if not records and lists_players(source):

@@ -1,11 +1,13 @@
 """The changes that the workbench has made to the folder's files since it started, so that they can be undone."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from abandekit.support.errors import AbandekitError
-from abandekit.support.files import Replacement, delete_with_backup, locked, replace_all
+from abandekit.support.files import BACKUP_SUFFIX, Replacement, back_up, locked, replace_all
 from abandekit.support.limits import MIB
 
 MOST_CHANGES = 100
@@ -33,6 +35,16 @@ class UndoStep:
     def size(self) -> int:
         return sum(len(content or b"") for content in (*self.before.values(), *self.after.values()))
 
+    @property
+    def states(self) -> tuple[Snapshot, Snapshot]:
+        """The files as they should be now, and as they will be after undoing or redoing the change."""
+        return (self.before, self.after) if self.is_undone else (self.after, self.before)
+
+    def mark_reversed(self, earlier: Snapshot) -> None:
+        """Note that the change has just been undone or redone. `earlier` is the state of the files before that."""
+        self.is_undone, now = not self.is_undone, snapshot_of(*earlier)
+        self.before, self.after = (now, earlier) if self.is_undone else (earlier, now)
+
 
 class History:
     """The latest changes, oldest first. They are kept in memory, up to MOST_CHANGES and MOST_BYTES."""
@@ -55,20 +67,34 @@ class History:
             del self.changes[0]
         return self.changes[-1].number
 
-    def reverse(self, number: int) -> UndoStep:
-        """Undo a change, or redo it if it is already undone. If that removes a file, a backup of the file is kept."""
+    @contextmanager
+    def as_one_change(self) -> Iterator[None]:
+        """Merge the changes that are added inside the block into the last of them, so that one Undo reverses all."""
+        start = self.changes[-1].number if self.changes else 0
+        yield
+        while len(self.changes) > 1 and self.changes[-2].number > start:
+            earlier, last = self.changes.pop(-2), self.changes[-1]
+            last.before, last.after = last.before | earlier.before, earlier.after | last.after
+
+    def find(self, number: int) -> UndoStep:
         change = next((change for change in self.changes if change.number == number), None)
         if not change:
             raise AbandekitError("this change is too old to be undone")
-        now, wanted = (change.before, change.after) if change.is_undone else (change.after, change.before)
+        return change
+
+    def reverse(self, number: int) -> UndoStep:
+        """Undo a change, or redo it if it is already undone. If that removes a file, a backup of the file is kept."""
+        change = self.find(number)
+        now, wanted = change.states
         with locked(now):
             if snapshot_of(*now) != now:
                 raise AbandekitError("the file has been changed since then; undo the later changes first")
-            replace_all(
-                [Replacement(path, now[path], new) for path, new in wanted.items() if new is not None]
-            )
-            for path in wanted:
-                if wanted[path] is None:
-                    delete_with_backup(path)
-        change.is_undone = not change.is_undone
+            replacements = [
+                Replacement(path, now[path], new) for path, new in wanted.items() if new != now[path]
+            ]
+            for path, _, new in replacements:
+                if new is None and path.suffix != BACKUP_SUFFIX:
+                    back_up(path)
+            replace_all(sorted(replacements, key=lambda replacement: replacement.new is None))
+        change.mark_reversed(now)
         return change

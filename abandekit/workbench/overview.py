@@ -4,7 +4,9 @@ This module only arranges what the page shows. The rules about events are in the
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from abandekit.drawing.headings import summarise_result
@@ -12,6 +14,7 @@ from abandekit.formats.folders import is_event_name
 from abandekit.pages.publishing import read_site_options
 from abandekit.pages.site import event_stamp
 from abandekit.records.bookmarks import digest_of, version_of
+from abandekit.records.identity import named_players
 from abandekit.records.record import Record
 from abandekit.rules.variants import find_variant
 from abandekit.support.errors import ReadError
@@ -25,14 +28,18 @@ from abandekit.tournament.second_sheets import find_second_sheets
 from abandekit.tournament.state import state_of
 from abandekit.tournament.table import Table
 from abandekit.tournament.tiebreaks import TIEBREAKS
+from abandekit.workbench.backups import BackupRow, backup_rows
 from abandekit.workbench.entry import variant_tags
 from abandekit.workbench.folder import SITE, Folder, FolderNotices
+from abandekit.workbench.matching import first_moves, is_same_game
 from abandekit.workbench.messages import FolderRequest
 from abandekit.workbench.regions import region, sentence
 from abandekit.workbench.view import status_of
 
 # The page offers at most this many records as a game's second scoresheet.
 MOST_SHEETS = 50
+# The page lists at most this many backups at first, because each of them has to be read.
+MOST_BACKUPS = 10
 
 
 class GameRow(NamedTuple):
@@ -58,9 +65,18 @@ class GameRow(NamedTuple):
         return _players_text(self.source.record)
 
     @property
+    def detail(self) -> str:
+        """The file, the number and the first moves of a game that lacks a player's name, and otherwise ''."""
+        if self.source.names_two_players or self.source.kind == "bye":
+            return ""
+        return ": ".join(
+            filter(None, [f"{self.place[0]}, game {self.place[1]}", first_moves(self.source.record)])
+        )
+
+    @property
     def search_text(self) -> str:
         """The section, file name, state and tag values, without letter case and accents, for the search box."""
-        parts = [self.section, self.place[0], self.state, *self.source.record.tags.values()]
+        parts = [self.section, self.place[0], self.state, self.detail, *self.source.record.tags.values()]
         return "\n".join(" ".join(words(part)) for part in parts)
 
 
@@ -114,6 +130,27 @@ class Overview:
     def _event_stamp(self) -> str:
         return event_stamp(self.event)
 
+    @cached_property
+    def _newest_backups(self) -> list[BackupRow]:
+        """The backups that the page lists, and one more if there are more."""
+        return list(islice(backup_rows(self.folder, self.records), MOST_BACKUPS + 1))
+
+    def second_sheets_in(self, file: str) -> Iterator[tuple[EventRecord, EventRecord]]:
+        """Yield each scoresheet in a file whose game also has a scoresheet in another file, with that scoresheet."""
+        table_of = self.event.entered_records
+        sheets = [source for source in table_of if source.record.plies]
+        added = {source: None for source in sheets if self._file_of(source.record) == file}
+        others = [source for source in sheets if source not in added]
+        for new in added:
+            # The event cannot tell which game a scoresheet without names belongs to, but the moves can.
+            unnamed = (old for old in others if not (new.names_two_players and old.names_two_players))
+            matches = [old for old in table_of[new].sources if old.record.plies and old not in added]
+            if matches := matches or [old for old in unnamed if is_same_game(new.identity, old.identity)]:
+                yield new, matches[0]
+
+    def _file_of(self, record: Record) -> str:
+        return self.folder.relative(record.origin.disk_file.path)
+
     def view(self, wanted: FolderRequest) -> dict[str, Any]:
         """Return the `FolderView` that static/types.d.ts describes. `wanted` has the user's search and chosen round."""
         folder, event, stated = self.folder, self.event, self.stated
@@ -127,6 +164,17 @@ class Overview:
         states = Counter(row.state for row in self.rows)
         names = sorted(entrant.name for entrant in event.plan.players)
         entrants = [entrant for entrant in event.plan.players if stated.entrant(entrant.name)]
+        games_by_file = Counter(map(self._file_of, self.records))
+        files = {name: games_by_file[name] for name in map(folder.relative, folder.files())}
+        editable = set(filter(folder.has_editable_text, {file for file, _ in remarks if file}))
+        backups, changes = self._newest_backups, folder.history.changes[::-1]
+        parts = {
+            "standings": self.rows,
+            "entrants": entrants,
+            "files": files,
+            "backups": backups,
+            "changes": changes,
+        }
         return {
             "title": self.title,
             "is_empty": not (self.rows or event.tables or names),
@@ -135,7 +183,9 @@ class Overview:
             "regions": {
                 "tally": region("tally", states=states, plan=stated, pending=len(event.pending)),
                 "site-state": region("site_state", is_stale=site and site.stamp != self._event_stamp),
-                "remarks": region("remarks", remarks=remarks, warnings=warnings),
+                "remarks": region("remarks", remarks=remarks, warnings=warnings, editable=editable),
+                "shortcuts": region("shortcuts", parts=parts),
+                "attention": region("attention", rows=[row for row in self.rows if row.state != "valid"]),
                 "round": self._round_region() if stated.players or event.pending else "",
                 "games": region("games", rows=self._search(wanted), has_any=self.rows),
                 "standings-choice": region("standings_choice", rounds=rounds, after=after),
@@ -143,8 +193,9 @@ class Overview:
                 "entrants": region("entrants", players=entrants),
                 "players": region("options", names=[*names, "bye"]),
                 "events": region("options", names=event.titles),
-                "files": region("files", names=[folder.relative(name) for name in folder.files()]),
-                "changes": region("changes", changes=folder.history.changes[::-1]),
+                "files": region("files", files=files),
+                "backups": region("backups", rows=backups[:MOST_BACKUPS], has_more=backups[MOST_BACKUPS:]),
+                "changes": region("changes", changes=changes),
             },
         }
 
@@ -178,10 +229,10 @@ class Overview:
     def about(self, record: Record, place: tuple[str, int]) -> dict[str, Any]:
         """Return what the page shows beside an open game: its possible second scoresheets, and why it does not count."""
         sheets = []
-        for source, is_same_game in find_second_sheets(self.event, record, place)[:MOST_SHEETS]:
+        for source, is_confirmed in find_second_sheets(self.event, record, place)[:MOST_SHEETS]:
             file, index = source.place
             name = f"{_players_text(source.record)} ({file}, game {index})"
-            sheets.append({"name": name, "stored": self.place_of(source), "is_same_pairing": is_same_game})
+            sheets.append({"name": name, "stored": self.place_of(source), "is_same_pairing": is_confirmed})
         table = self.event.find_table(place)
         why = why_not_counted(table) if table else ""
         # The page already lists an invalid game's errors, so they are not repeated here.
@@ -189,13 +240,16 @@ class Overview:
 
 
 def _players_text(record: Record) -> str:
+    if not named_players(record):
+        return "Unnamed game"
     return f"{record.tags.get('White') or '?'} – {record.tags.get('Black') or '?'}"
 
 
 def _make_row(source: EventRecord, table: Table, left_out: LeftOut | None, has_rounds: bool) -> GameRow:
     record, report = source.record, source.report
     state = status_of(record, report)
-    remark = next((problem.message for problem in report.problems), "") if state != "valid" else ""
+    reasons = (problem.message for problem in report.problems if problem.code != "ignored-text")
+    remark = next(reasons, "") if state != "valid" else ""
     if left_out:
         remark = left_out.why if table.counts else f"Not counted: {left_out.why}"
         if state == "valid" and left_out.needs_attention:
