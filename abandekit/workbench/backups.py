@@ -18,14 +18,15 @@ from abandekit.storing.converted_copies import converted_copy
 from abandekit.storing.editing import file_with, file_with_only, games_in
 from abandekit.storing.removal import Backup, backup_at
 from abandekit.support.errors import AbandekitError, ReadError, WriteError
-from abandekit.support.files import Replacement, back_up, locked, replace_all
+from abandekit.support.files import Replacement, locked, replace_all
 from abandekit.workbench.folder import (
     Folder,
-    NotInFolder,
+    FolderNotices,
     first_free,
     numbered_paths,
     present_form,
     readable_games,
+    replace_file,
 )
 from abandekit.workbench.history import Snapshot, UndoStep, snapshot_of
 from abandekit.workbench.matching import game_title, lost_games
@@ -52,11 +53,6 @@ class BackupRow(NamedTuple):
     can_restore_file: bool
 
 
-def _present_games(folder: Folder, backup: Backup) -> list[Record]:
-    present = present_form(backup.file)
-    return folder.games_of(folder.relative(str(present))) if present else []
-
-
 def _is_missing(game: Record, earlier: list[Record], present: list[Record]) -> bool:
     """Return whether a file has lost a game. The file may have had the same game twice."""
     return present.count(game) < earlier.count(game)
@@ -68,17 +64,18 @@ def backup_rows(folder: Folder, records: list[Record]) -> Iterator[BackupRow]:
     # Several backups may contain the same lost game. Only the newest of them offers the game.
     known = set(map(version_of, records)) if backups else set()
     for backup in backups:
-        with suppress(ReadError, NotInFolder):
-            if row := _row(folder, backup, known):
+        with suppress(ReadError):
+            if row := _row(folder, backup, records, known):
                 yield row
 
 
-def _row(folder: Folder, backup: Backup, known: set[str]) -> BackupRow | None:
+def _row(folder: Folder, backup: Backup, records: list[Record], known: set[str]) -> BackupRow | None:
     """Describe a backup, and add the versions of its lost games to `known`. Return None if it has nothing to offer."""
     source, present = backup.source(), present_form(backup.file)
-    if present and load(str(present), ReadOptions()).data == source.data:
+    if present and present.is_file() and load(str(present), ReadOptions()).data == source.data:
         return None
-    games, present_games = readable_games(source), _present_games(folder, backup)
+    games = readable_games(source)
+    present_games = [record for record in records if record.origin.disk_file.path == str(present)]
     changed = []
     if backup.removed and games:
         removed = games[backup.removed - 1 : backup.removed]
@@ -123,11 +120,7 @@ def restore_file(folder: Folder, backup: Backup) -> int:
         content = before[backup.path]
         if present and before[present] == content:
             raise AbandekitError(_ALREADY_RESTORED)
-        if present:
-            back_up(present)
-        replace_all(
-            [Replacement(path, old, content if path == backup.file else None) for path, old in before.items()]
-        )
+        replace_file(before, backup.file, content)
     return folder.history.add(f"Restoring of {folder.relative(str(backup.file))}", before)
 
 
@@ -151,7 +144,12 @@ def _put_back(folder: Folder, backup: Backup, number: int) -> tuple[Snapshot, st
     if not 0 < number <= len(games):
         raise AbandekitError("the backup has no such game")
     present, game = present_form(backup.file), games[number - 1]
-    if not _is_missing(game, games, _present_games(folder, backup)):
+    folder.require_inside([present or backup.file])
+    if backup.removed:
+        is_lost = _is_missing(game, games, folder.games_of(folder.relative(str(present))) if present else [])
+    else:
+        is_lost = game not in folder.contents(FolderNotices())[0]
+    if not is_lost:
         raise AbandekitError(_ALREADY_RESTORED)
     if folder.needs_converted_copy(game):
         earlier = converted_copy(earlier)

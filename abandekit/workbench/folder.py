@@ -163,7 +163,7 @@ class Folder:
         return Path(os.path.realpath(path)).is_relative_to(self.root)
 
     def _is_file_inside(self, path: str) -> bool:
-        return self._contains(path) and os.path.isfile(path)  # noqa: PTH113 (Path.is_file can raise)
+        return os.path.isfile(path) and self._contains(path)  # noqa: PTH113 (Path.is_file can raise)
 
     def _path(self, name: str) -> str:
         """Return the absolute path of a game file, which may be inside a zip.
@@ -239,9 +239,8 @@ class Folder:
         A game is followed from a workbook to the workbook's converted copy, and back.
         """
         names = (stored.file, name_of_copy(stored.file), name_of_original(stored.file))
-        path = self._path(
-            next((name for name in names if os.path.isfile(file_on_disk(str(self.root / name)))), stored.file)
-        )
+        existing = (name for name in names if self._is_file_inside(file_on_disk(str(self.root / name))))
+        path = self._path(next(existing, stored.file))
         records = [record for record in read(path) if record.origin.file == path]
         record = find_again(Bookmark(stored.index, stored.version, stored.pairing, stored.moves), records)
         if not record:

@@ -165,6 +165,15 @@ def test_a_game_whose_row_was_filled_meanwhile_gets_a_file_of_its_own(page):
     assert sorted(page.contents()) == ["round-1-2.csv", "round-1.csv"]
 
 
+def test_a_game_that_gets_a_file_of_its_own_is_not_restored_twice(page):
+    (page.folder / "a.csv.bak").write_text("White,Black,Result\nA,B,1-0\n")
+    (page.folder / "a.csv").write_text("White,Black,Result\nE,F,1-0\n")
+    page.ask(*(call := dict(page.buttons("backups"))["Restore"]))
+    with pytest.raises(abandekit.AbandekitError, match="already been restored"):
+        page.ask(*call)
+    assert len(page.games()) == 2
+
+
 def test_a_game_in_a_zip_returns_to_its_file(page):
     (page.folder / "a.zip").write_bytes(
         zipped({"1.agn": abandekit.dumps(GAMES[0]), "2.agn": abandekit.dumps(GAMES[1:])})
@@ -237,7 +246,7 @@ def test_a_workbook_is_corrected_in_a_converted_copy_and_comes_back(bundle, corr
         bundle.undo(change.number)
         assert bundle.contents() == expected
     restarted = Page(bundle.folder, can_edit_workbooks=False)
-    restarted.ask(*dict(restarted.buttons("backups"))["Go back to it"])
+    restarted.ask(*dict(restarted.buttons("backups"))["Go back"])
     assert restarted.contents() == before
 
 
@@ -251,9 +260,9 @@ def test_a_result_is_entered_and_a_bye_removed_in_a_workbook_of_pairings(page):
     abandekit.pair(abandekit.event(page.folder, players=["A", "B", "C"], system="swiss", rounds=2))
     abandekit.write(abandekit.read(page.folder / "round-1.csv"), page.folder / "round-1.xlsx")
     (page.folder / "round-1.csv").unlink()
-    for kind in ("pairing", "bye"):
+    for kind, field in (("pairing", "table"), ("bye", "name")):
         page = Page(page.folder, can_edit_workbooks=False)
-        form = next(form for _, form in page.buttons("round") if form and form.get("kind") == kind)
+        form = next(form for _, form in page.buttons("round") if field in (form or ()))
         if kind == "pairing":
             answer = page.ask("set_result", {"seen": form["table"], "result": "1-0"})
         else:
