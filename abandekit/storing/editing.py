@@ -10,8 +10,10 @@ So a bug in an editor leads to a refused edit, and not to a damaged file. Nothin
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from pkgutil import resolve_name
 
 from abandekit.formats.catalog import detect
@@ -22,6 +24,7 @@ from abandekit.notation.dates import parse_date
 from abandekit.records.bookmarks import version_of
 from abandekit.records.record import Record, errors_with_lost_text
 from abandekit.storing.changes import Editor, OtherContent, RecordChange, align, unreadable_game
+from abandekit.storing.writing import dumps
 from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
 
@@ -73,20 +76,24 @@ def file_with(source: Source, game: Record, earlier: Source) -> bytes:
 
 
 def file_with_only(source: Source, game: Record) -> Source:
-    """Return a file without all its games except `game`. If a zip or a mail has other games too, it is unpacked."""
+    """Return a file without all its games except `game`. If a zip or a mail has other games too, it is unpacked.
+
+    If the other games cannot be removed, for example because they are unreadable, return the game as an AGN file.
+    """
     games = games_in(source)
     if len(games) == 1:
         return source
     file = next(file for file in files_in(source) if file.name == game.origin.file)
-    remaining = [other for other in games if other.origin.file == file.name]
-    # Removing the last game first leaves the earlier games where they were read.
-    for other in remaining[::-1]:
-        if other.origin.index != game.origin.index:
-            del remaining[other.origin.index - 1]
-            file = replace(file, data=_open_editor(file).without_game(other, remaining))
-    if list(records_in(file)) != [game]:
-        raise CannotEdit(f"the game cannot be separated from the other games of {file.name}")
-    return replace(file, name=file.name.removesuffix(".gz"))
+    name, remaining = file.name.removesuffix(".gz"), list(records_in(file))
+    with suppress(CannotEdit, ReadError):
+        # Removing the last game first leaves the earlier games where they were read.
+        for other in remaining[::-1]:
+            if other.origin.index != game.origin.index:
+                del remaining[other.origin.index - 1]
+                file = replace(file, data=_open_editor(file).without_game(other, remaining))
+        if list(records_in(file)) == [game]:
+            return replace(file, name=name)
+    return replace(source, name=str(PurePath(name).with_suffix(".agn")), data=dumps(game).encode())
 
 
 def edit_packed(source: Source, edits: Mapping[str, Callable[[Source], bytes]]) -> bytes:

@@ -28,10 +28,12 @@ def game_title(record: Record) -> str:
 def is_same_game(one: Identity, other: Identity) -> bool:
     """Return whether two records describe one game. A quarter of the plies may differ, because of slips.
 
-    The less the tags confirm, the more plies both records must have. Equal names and rounds need no plies at all.
+    The less the tags confirm, the more plies both records must have. Records with the same players need no plies at
+    all, unless they state different rounds.
     """
     if_tags_agree = 0 if any(one.players) else MIN_IDENTIFYING_PLIES
-    needed = if_tags_agree if one.pairing == other.pairing else LONGEST_OPENING
+    do_tags_agree = one.players == other.players and len({one.round, other.round} - {""}) < 2
+    needed = if_tags_agree if do_tags_agree else LONGEST_OPENING
     length = min(len(one.moves), len(other.moves))
     return length >= needed and 4 * Levenshtein.distance(one.moves[:length], other.moves[:length]) <= length
 

@@ -99,6 +99,12 @@ def test_a_scoresheet_without_names_is_recognised_by_its_moves(page, moves, is_s
     assert bool(answer["second_sheet"]) == bool(answer["existing_file"]) == is_same
 
 
+def test_a_corrected_list_of_results_is_offered_as_a_replacement(page):
+    (page.folder / "a.csv").write_text("White,Black,Result\nA,B,0-1\n")
+    answer = page.ask("add", upload("a.csv", b"Round,White,Black,Result\n1,A,B,1-0\n2,C,A,0-1\n"))
+    assert answer["existing_file"] == "a.csv"
+
+
 def test_a_replacement_says_what_it_drops_and_each_game_can_be_restored(page):
     corrected = GAMES[1].play("c5")
     answer = page.ask("add", upload("b.agn", abandekit.dumps(corrected).encode(), write(page, "agn")))
