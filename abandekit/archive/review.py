@@ -83,7 +83,8 @@ class _MistakeInGame(NamedTuple):
         comment = Phrase("This is the better move. Evaluation: {value}.", value=mistake.before)
         first, *later = mistake.better
         plies = (Ply(first, "!", comment, (played, *self._equally_good_moves(analysis))), *map(Ply, later))
-        return replace(position_record(self.record, index, self.position, task), plies=plies)
+        exercise = replace(position_record(self.record, index, self.position, task), plies=plies)
+        return exercise.with_tags(Puzzle="yes")
 
 
 class Review:

@@ -19,7 +19,7 @@ from collections.abc import Mapping
 
 from abandekit.rules.position import Position, Side
 from abandekit.rules.variants import named_side, variant_of
-from abandekit.support.wording import Phrase, marked
+from abandekit.support.wording import Phrase, in_context, marked
 
 
 def first_slot(tags: Mapping[str, str]) -> int:
@@ -78,4 +78,7 @@ def numbered(slot: int, move: object) -> str:
 def ply_name(side: Side, slot: int, move: object) -> Phrase:
     """Return the name of a ply for use in a sentence, such as `White's 7. d4-c4`."""
     template = marked("White's {move}") if side == "white" else marked("Black's {move}")
-    return Phrase(template, move=numbered(slot, move))
+    # A pass is the only move that is translated.
+    text = in_context("a move", "pass") if str(move) == "pass" else move
+    label = number_label(slot, resuming=True)
+    return Phrase(template, move=Phrase("{number} {move}", number=label, move=text) if label else text)

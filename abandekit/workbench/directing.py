@@ -82,7 +82,7 @@ def _changing(
     """Yield a change of the event and the answer for the page, and save the change when the block ends.
 
     The block puts its confirmation for the user into `answer["feedback"]`. The change's notes and warnings are added
-    below the confirmation. If there are any, `answer["stays"]` tells the page to keep the text on the screen.
+    below the confirmation.
     """
     served = _ServedEvent(overview.folder, description)
     try:
@@ -101,7 +101,7 @@ def _changing(
         raise AbandekitError(f"{label} {error.requirement}") from None
     texts = [note.text for note in notes] + change.warnings
     lines = [f"{overview.folder.relative(sentence(text))}." for text in texts]
-    served.answer |= {"feedback": "\n".join([served.answer["feedback"], *lines]), "stays": bool(lines)}
+    served.answer |= {"feedback": "\n".join([served.answer["feedback"], *lines])}
 
 
 def _move_to_editable_files(folder: Folder, change: EventChange) -> None:
@@ -218,7 +218,7 @@ def set_event(overview: Overview, message: messages.EventForm) -> Answer:
             entered = f", with {counted(len(players), 'player')} entered" if players else ""
             answer["feedback"] = f"The event is saved{entered}."
     if needs_approval:
-        return {"feedback": "", "stays": False, "form": {"markup": _approval_form(message)}}
+        return {"feedback": "", "form": {"markup": _approval_form(message)}}
     return answer
 
 

@@ -62,7 +62,6 @@ def add(folder: Folder, upload: messages.Upload) -> Answer:
         )
     return {
         "feedback": "\n".join(lines),
-        "stays": len(lines) > 1,
         "change": change,
         "existing_file": existing_file,
         "address": _address(folder, folder.games_of(file)[0]) if len(games) == 1 and games[0].plies else "",
@@ -98,7 +97,7 @@ def remove_game(folder: Folder, stored: messages.Stored) -> Answer:
         change, record = folder.remove_game(stored)
     lines = [f"{game_title(record)} is removed, and can be restored under Backups."]
     lines += [f"{folder.relative(sentence(note.text))}." for note in notes]
-    return {"feedback": "\n".join(lines), "stays": bool(notes), "change": change}
+    return {"feedback": "\n".join(lines), "change": change}
 
 
 def remove_file(folder: Folder, request: messages.FileName) -> Answer:

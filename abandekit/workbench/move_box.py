@@ -11,6 +11,7 @@ from abandekit.formats.agn.builder import ReadingContext
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.reader import read_moves
 from abandekit.formats.agn.writer import move_word
+from abandekit.notation.grammar import which_word
 from abandekit.notation.moves import unreadable
 from abandekit.notation.tokens import PROSE, tokens_in
 from abandekit.records.problem import Location, Problem
@@ -20,6 +21,8 @@ from abandekit.support import limits
 from abandekit.support.wording import quoted
 
 _LONGEST_TEXT = limits.Limit(64 * 1024, "64 KiB in the move box")
+# More characters than this after a result are another game, and not a correction of the result.
+_LONGEST_CORRECTION = 200
 _START_TAGS = ("Game", "Board", "Position", "FirstMove")
 
 
@@ -60,22 +63,15 @@ def read_typed(text: str, game: Record, played: int, in_variation: bool) -> Type
     rest = text[typed.length :]
     if not typed.complaint or not rest.strip():
         return typed
-    # `Black` is no move, but it is not an error yet if the user is about to type `Black resigns`.
-    if (
-        _read_longest(_complete_words(rest) + "resigns ", game, played, in_variation).tags
-        and len(rest.split()) < 3
-    ):
-        typed = typed._replace(complaint="")
-    # The reader takes a second result for the start of another game. Here it corrects the first result.
-    again = _read_longest(rest, game, played, in_variation)
-    if typed.tags and again.tags and not again.plies:
-        withdrawn = tuple((name, "") for name, _ in typed.tags if name in ("Score", "Termination"))
-        return typed._replace(
-            length=typed.length + again.length,
-            tags=(*typed.tags, *withdrawn, *again.tags),
-            complaint=again.complaint,
-        )
-    return typed
+    if typed.tags and len(rest) < _LONGEST_CORRECTION:
+        # The reader takes a second result for the start of another game. Here it corrects the first result.
+        again = read_typed(rest, game, played, in_variation)
+        if again.tags and not again.plies:
+            withdrawn = tuple((name, "") for name, _ in typed.tags if name in ("Score", "Termination"))
+            tags = (*typed.tags, *withdrawn, *again.tags)
+            return typed._replace(length=typed.length + again.length, tags=tags, complaint=again.complaint)
+    # `Black` is no move, but it is not an error yet, because the user may be about to type `Black resigns`.
+    return typed._replace(complaint="") if which_word(_complete_words(rest), "White", "Black") else typed
 
 
 def _read_longest(text: str, game: Record, played: int, in_variation: bool) -> Typed:

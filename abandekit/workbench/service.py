@@ -124,7 +124,11 @@ class Service:
         except (NotInFolder, ReadError) as error:
             return {"stamp": overview.stamp, "gone": self.refusal(error)}
         about = overview.about(saved.record, (saved.stored.file, saved.stored.index))
-        return {"stamp": overview.stamp, "game": game_value(saved.record)} | about | _file_status(saved)
+        return (
+            {"stamp": overview.stamp, "game": game_value(saved.record)}
+            | about
+            | _file_status(self.folder, saved)
+        )
 
     def act(self, request: messages.ActionRequest) -> Answer:
         """Apply an action to the game that is being edited. No file is read or written."""
@@ -148,7 +152,9 @@ class Service:
             rows = _differing_rows(record_of(request.game), theirs.record) if theirs else []
             version = theirs and {"game": game_value(theirs.record), "stored": theirs.stored.model_dump()}
             return {"conflict": region("conflict", reason=str(conflict), rows=rows), "theirs": version}
-        return {"notes": [self.folder.relative(note.text) for note in notes]} | _file_status(saved)
+        return {"notes": [self.folder.relative(note.text) for note in notes]} | _file_status(
+            self.folder, saved
+        )
 
     def download(self, request: messages.DownloadRequest) -> Answer:
         """Return a file: the record in some format, its viewer, animation or article, or the diagram shown."""
@@ -294,7 +300,7 @@ CALLS = FILE_CALLS | {
 }
 
 
-def _file_status(saved: SavedGame) -> Answer:
+def _file_status(folder: Folder, saved: SavedGame) -> Answer:
     """Return where a game is saved, and the problems in its file's text, such as an unclosed bracket.
 
     The page gets the game without that text, so validating the page's game cannot find these problems.
@@ -308,7 +314,7 @@ def _file_status(saved: SavedGame) -> Answer:
     return {
         "stored": saved.stored.model_dump(),
         "problems": problems_region(problems),
-        "has_editable_text": True,
+        "has_editable_text": folder.has_editable_text(saved.stored.file),
         "is_broken": any(problem.severity == "error" for problem in problems),
     }
 

@@ -58,6 +58,7 @@ def done(start, *actions):
         (["finish g1", "play b2", "play b3"], "d4 d5 e4 c3 g1"),
         (["finish g1 b2", "go back", "way change", "play c4"], "d4 d5 e4 c3 c4 b2"),
         (["finish White resigns Black resigns"], "d4 d5 e4 c3 Black resigns"),
+        (["finish Black resigns White resigns Black resigns"], "d4 d5 e4 c3 Black resigns"),
         (["finish White resigns", "finish Black resigns"], "d4 d5 e4 c3 Black resigns"),
         (["finish White resigns 1-0"], "d4 d5 e4 c3 1-0"),
         (["play ?"], "d4 d5 e4 c3 ?"),

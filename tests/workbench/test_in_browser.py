@@ -321,9 +321,9 @@ def test_an_open_game_follows_its_file_and_never_replaces_another(tabs, empty):
     tab.get_by_role("button", name="Save it as a new game").click()
     assert texts(saved(tab, empty)[0].moves) == ["d4", "d5"]
     tab.get_by_role("button", name="Remove the game").click()
-    expect(tab.locator("#message")).to_contain_text("removed from the event")
+    expect(tab.locator("#message")).to_contain_text("is removed")
     expect(tab.locator(".game")).to_have_count(2)
-    assert sorted(path.name for path in empty.folder.iterdir()) == ["a.agn", "game-001.agn.bak"]
+    assert sorted(path.name for path in empty.folder.iterdir()) == ["a.agn", "game-001.agn.game-1.bak"]
 
 
 def test_analysis_is_shown_and_goes_into_the_file_only_when_asked(tabs, empty):
@@ -374,7 +374,7 @@ def test_files_are_dropped_replaced_and_removed_and_a_player_is_renamed(tabs, em
     expect(tab.locator("#standings tbody tr").first).to_contain_text("1Club A2")
     tab.locator("#message").get_by_role("button", name="Undo").click()
     expect(tab.locator("#remarks")).to_contain_text("spelled two ways")
-    tab.get_by_text("Files", exact=True).click()
+    tab.locator("#all-files summary").click()
     tab.get_by_role("button", name="Remove", exact=True).click()
     expect(tab.locator("#empty")).to_be_visible()
     tab.get_by_text("Changes that can be undone").click()

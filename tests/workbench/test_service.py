@@ -47,7 +47,7 @@ def test_an_upload_replaces_nothing_and_stays_in_the_folder(client):
         client.ask("add", upload(*file))["existing_file"] for file in zip(names, contents, strict=True)
     ]
     assert sorted(client.contents()) == ["a-2.agn", "a.agn", "b_.agn", "c.gz", "pasted.csv"]
-    assert (client.contents()["a.agn"], existing) == (b"d4", ["", "a.agn", "", "", ""])
+    assert (client.contents()["a.agn"], existing) == (b"d4", [""] * 5)
 
 
 @pytest.mark.parametrize("text", ["https://example.org/games", "See you on Friday", "12 High Street", ""])
@@ -124,7 +124,7 @@ def test_a_game_is_taken_out_of_a_shared_file_and_put_back(client, format, index
     games, before = list(abandekit.read(client.folder)), client.contents()
     change = client.ask("remove_game", client.stored(name, index))["change"]
     assert list(abandekit.read(client.folder)) == games[: index - 1] + games[index:]
-    assert (client.folder / f"{name}.bak").read_bytes() == before[name]
+    assert (client.folder / f"{name}.game-{index}.bak").read_bytes() == before[name]
     client.ask("reverse", {"number": change})
     assert client.contents() == before
 
@@ -322,3 +322,18 @@ def test_a_round_that_is_taken_back_comes_back_by_undo(client):
     assert list(client.contents()) == ["event.yaml"]
     client.ask("reverse", {"number": change})
     assert client.contents() == before
+
+
+def test_an_analysis_is_bounded_by_positions_and_can_be_continued(client, monkeypatch):
+    monkeypatch.setattr("abandekit.workbench.service._nodes_for_a_game", lambda: 3000)
+    request = {"game": {"moves": RULEBOOK}}
+    first = client.ask("analyse", request)
+    assert first == client.ask("analyse", request)
+    longer = client.ask("analyse", client.ask("analyse", first["again"])["again"])
+    proofs = [
+        sum(value["exact"] for value in answer["action"]["findings"]["positions"])
+        for answer in (first, longer)
+    ]
+    assert 0 < proofs[0] < proofs[1]
+    with pytest.raises(abandekit.AbandekitError, match="changed since the analysis"):
+        client.ask("act", {"entry": {"game": {"moves": RULEBOOK[:9]}}, "action": longer["action"]})

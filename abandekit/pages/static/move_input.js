@@ -36,8 +36,9 @@ export function createMoveInput(board, onMove) {
   function draw() {
     board.querySelector(".move-input")?.remove();
     board.classList.toggle("choosing", Boolean(choices && chosen));
-    if (!choices) return board.removeAttribute("tabindex");
-    board.tabIndex = 0;
+    // A board without choices is skipped by Tab, but keeps the focus if it has it.
+    board.tabIndex = choices ? 0 : -1;
+    if (!choices) return;
     const { moves, occupied } = choices;
     const legal = chosen ? (moves[chosen] ?? {}) : moves;
     const circles = Object.entries(cells).map(([cell, place]) => {
