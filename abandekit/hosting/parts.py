@@ -12,7 +12,7 @@ import sysconfig
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path, PurePosixPath
 
 from abandekit.support.errors import AbandekitError
@@ -37,15 +37,15 @@ _LIBRARIES = [
 # These libraries are downloaded as wheels that Pyodide can run. Each value is the end of the wheel's file name.
 _WHEELS = {"pydantic_core": "2026_0_wasm32.whl"}
 # Matches the files that a browser does not need: scripts outside a package, caches, tests, code compiled for
-# this machine, sources for compilers, and metadata.
+# this machine, sources for compilers, metadata, and the texts that licences.txt includes.
 _NOT_NEEDED = re.compile(
-    r"(^|/)(\.\.|__pycache__|tests?)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/"
+    r"(^|/)(\.\.|__pycache__|tests?|hosting/notices)/|(?<!emscripten)\.(so|pyd|dll|dylib|pyi|pxd|pyx|h|c)$|-info/"
 )
 _LICENCE = re.compile(r"-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)[^/]*$", re.IGNORECASE)
 _PYODIDE_NOTICE = f"""\
 Pyodide {PYODIDE}, by the Pyodide contributors and Mozilla, is under the Mozilla Public License 2.0, of which a copy is at
-https://mozilla.org/MPL/2.0/. Its source is at https://github.com/pyodide/pyodide, with that of the parts built into it:
-Python, whose licence follows; Emscripten and libffi (MIT); and the libraries of Python's standard modules."""
+https://mozilla.org/MPL/2.0/. Its source is at https://github.com/pyodide/pyodide, with that of the parts built into it,
+whose licences follow."""
 
 # The contents of files, by their relative paths.
 Files = dict[str, bytes]
@@ -136,12 +136,15 @@ def is_needed(name: str) -> bool:
 
 
 def licences(packages: Files) -> bytes:
-    """Return the text of licences.txt: the licences of Pyodide, of Python and of the packages."""
+    """Return the text of licences.txt: the licences of Pyodide, of Python, of the packages, and of their parts."""
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     python = next((text for place in places for text in place.glob("LICENSE*.txt")), None)
+    notices = resources.files("abandekit.hosting") / "notices"
     texts = {
         "Pyodide": _PYODIDE_NOTICE.encode(),
         "Python": python.read_bytes() if python else b"See https://docs.python.org/3/license.html",
+        "Compiled into Pyodide": (notices / "pyodide.txt").read_bytes(),
+        "Compiled into pydantic-core": (notices / "pydantic-core.txt").read_bytes(),
     }
     texts |= {name: packages[name] for name in sorted(packages, key=str.lower) if _LICENCE.search(name)}
     return b"\n\n".join(f"{'=' * 20} {name}\n\n".encode() + text for name, text in texts.items())
