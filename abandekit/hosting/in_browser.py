@@ -11,10 +11,12 @@ import zipfile
 from importlib.resources import files
 from pathlib import Path
 
-from abandekit.formats.zips import unpacked_size, unpacking
+from abandekit.formats.source import Source
+from abandekit.hosting.event_zip import OUR_ZIP, is_whole_event, unpack_event
 from abandekit.pages.rendering import Progress
+from abandekit.records.origin import ReadOptions
 from abandekit.support import limits
-from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.errors import AbandekitError
 from abandekit.workbench import file_calls
 from abandekit.workbench.calls import Answer, Call
 from abandekit.workbench.capabilities import Capabilities
@@ -22,10 +24,7 @@ from abandekit.workbench.messages import Payload, Upload
 from abandekit.workbench.regions import download
 from abandekit.workbench.service import Service
 
-# "Download all as a zip" gives its zip this comment. An upload with the comment is unpacked as a whole event.
-_OUR_ZIP = b"An event of abandekit"
 _UPLOAD = limits.Limit(64 * limits.MIB, "64 MiB for a file that is added on the page")
-_EVENT = limits.Limit(256 * limits.MIB, "256 MiB for an event in a browser")
 # A bundle lacks the compiled packages typst, Pillow and lxml.
 IN_A_BROWSER = Capabilities(
     can_typeset=False,
@@ -64,28 +63,18 @@ class BrowserService(Service):
         """Return the whole folder as a zip to download, with its backups and its published site."""
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.comment = _OUR_ZIP
+            archive.comment = OUR_ZIP
             for name, path in self._paths().items():
                 archive.write(path, name)
         return download([self.overview().title], "zip", stream.getvalue())
 
     def add(self, upload: Upload) -> Answer:
-        """Add a file. A zip that `archive` made is unpacked instead, provided that the folder has no games yet."""
+        """Add a file. A zip of a whole event is unpacked."""
         _UPLOAD.check(len(upload.content))
-        if not upload.content.endswith(_OUR_ZIP):
+        source = Source(upload.name, upload.content, ReadOptions())
+        if not is_whole_event(source):
             return file_calls.add(self.folder, upload)
-        if self.folder.files():
-            raise ReadError(
-                "it is a whole event; begin a new event under Other events, and drop the zip there"
-            )
-        with unpacking("zip"), zipfile.ZipFile(io.BytesIO(upload.content)) as archive:
-            _EVENT.check(unpacked_size(upload.content))
-            if archive.testzip() or self._paths().keys() & set(archive.namelist()):
-                raise ReadError(
-                    "it is damaged, or it would replace backups of this event; try it in a new event"
-                )
-            archive.extractall(self.folder.root)
-        return {"feedback": "The event is unpacked."}
+        return {"feedback": "The event is unpacked.", "change": unpack_event(self.folder, source)}
 
     def example(self, request: Payload) -> None:
         """Copy the example event into the folder, if the folder is empty."""

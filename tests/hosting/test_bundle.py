@@ -1,9 +1,11 @@
 """The command `bundle`, and the bundle's service, tested without a browser."""
 
 import base64
+import io
 import json
 import shutil
 import sys
+import zipfile
 from email.message import EmailMessage
 
 import pytest
@@ -30,6 +32,7 @@ def test_the_bundle_is_small_and_has_its_licences(host):
         name in licences
         for name in ("pyodide", "lark-", "networkx-", "pydantic_core-", "charset_normalizer-")
     )
+    assert all(name in licences for name in ("zstd", "expat", "mpdecimal", "libffi", "emscripten", "jiter"))
 
 
 def test_what_is_missing_is_named_and_nothing_is_replaced(workspace, monkeypatch):
@@ -106,3 +109,58 @@ def test_a_downloaded_event_is_unpacked_only_into_an_empty_folder(tmp_path):
     assert "answer" in ask(second, "add", request)
     assert list(abandekit.read(second)) == list(abandekit.read(first)) != []
     assert "whole event" in ask(second, "add", request)["error"]
+
+
+def zipped(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def files_in(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+SETTINGS = "players: [A, B]\n"
+
+
+@pytest.mark.parametrize(("top", "separator"), [("", "/"), ("Cup/", "/"), ("2026/Cup/", "/"), ("Cup/", "\\")])
+def test_a_zip_of_an_event_is_unpacked_and_can_be_undone(top, separator, tmp_path):
+    members = {f"{top}event.yaml": SETTINGS, f"{top}round/": "", f"{top}round/a.agn": "d4"}
+    members |= {f"__MACOSX/{top}._event.yaml": "\0", f"{top}.DS_Store": "\0", f"{top}.git/HEAD": ""}
+    content = zipped({name.replace("/", separator): text for name, text in members.items()})
+    service = BrowserService(tmp_path)
+    change = service.answer("add", json.dumps(upload("cup.zip", content)))["change"]
+    assert files_in(tmp_path) == ["event.yaml", "round/a.agn"]
+    service.answer("reverse", json.dumps({"number": change}))
+    assert service.folder.files() == []
+
+
+def test_names_from_macos_keep_their_accents(tmp_path):
+    content = zipped({"event.yaml": SETTINGS, "Mu__ller.agn": "d4"}).replace(b"u__", "u\u0308".encode())
+    ask(tmp_path, "add", upload("cup.zip", content))
+    assert files_in(tmp_path) == ["M\u00fcller.agn", "event.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("members", "reason"),
+    [
+        *(({name: "d4"}, "leads out") for name in ("../a.agn", "b/../../a.agn", "..\\a.agn", "C:a.agn")),
+        ({"b/event.yaml": SETTINGS}, "more than one event.yaml"),
+        ({"a": "", "a/b.agn": "d4"}, "same name"),
+    ],
+)
+def test_a_zip_that_cannot_be_unpacked_writes_nothing(members, reason, tmp_path):
+    (folder := tmp_path / "event").mkdir()
+    assert reason in ask(folder, "add", upload("a.zip", zipped({"event.yaml": SETTINGS} | members)))["error"]
+    assert files_in(tmp_path) == []
+
+
+def test_a_second_event_never_gets_into_the_folder_but_a_zip_of_games_does(tmp_path):
+    event = zipped({"Cup/event.yaml": SETTINGS})
+    assert "unpack it first" in ask(tmp_path, "add", upload("a.zip", zipped({"b.zip": event})))["error"]
+    assert "answer" in ask(tmp_path, "add", upload("a.zip", zipped({"a.agn": "d4"})))
+    assert "begin a new event" in ask(tmp_path, "add", upload("b.zip", event))["error"]
+    assert files_in(tmp_path) == ["a.zip"]
