@@ -28,6 +28,7 @@ _INDEX, _SERVICE_WORKER = "index.html", "offline.js"
 # Finds the app's name in index.html or in offline.js.
 _APP = re.compile(r'(?:<script type="module" src="|^const BUNDLE = {"name": ")(abandekit-[0-9a-f]{12})')
 _SCRIPT = re.compile(r"abandekit/(\w+/static/\w+\.(?:js|css))")
+_TEXT_FILES = (".css", ".js", ".json", ".txt")
 
 
 class Bundle(NamedTuple):
@@ -47,13 +48,22 @@ def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
         app = _app_files(pyodide, Path(scratch))
         if node := shutil.which("node"):
             app = _precompiled(app, node, Path(scratch, "app"))
+    app |= {file: app[file].replace(b"\r\n", b"\n") for file in app if file.endswith(_TEXT_FILES)}
     service_worker = app.pop(f"hosting/static/{_SERVICE_WORKER}")
+    frame_script = app.pop("hosting/static/site_frame.js")
     sizes = {file: len(content) for file, content in app.items() if file.endswith((".zip", ".wasm", ".json"))}
     app["sizes.json"] = json.dumps(sizes).encode()
-    digests = {file: f"sha256-{b64encode(sha256(app[file]).digest()).decode()}" for file in sorted(app)}
+    digests = {file: _integrity(file, app[file]) for file in sorted(app)}
     name = f"abandekit-{sha256(ascii(digests).encode()).hexdigest()[:12]}"
     offline = f"const BUNDLE = {json.dumps({'name': name, 'files': digests})};\n".encode()
-    page = whole_page("hosted.html", base=f"{name}/", download=sum(sizes.values()), capabilities=IN_A_BROWSER)
+    page = whole_page(
+        "hosted.html",
+        base=f"{name}/",
+        download=sum(sizes.values()),
+        capabilities=IN_A_BROWSER,
+        frame_script=frame_script.decode(),
+        frame_digest=_digest(frame_script),
+    )
     # index.html is written last, so that it never refers to an app that is incomplete.
     written = {f"{name}/{file}": content for file, content in app.items()} | {
         _SERVICE_WORKER: offline + service_worker,
@@ -63,6 +73,19 @@ def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
     for old in earlier - {name}:
         shutil.rmtree(folder / old, ignore_errors=True)
     return Bundle(sum(map(len, written.values())), bool(node))
+
+
+def _digest(content: bytes) -> str:
+    return f"sha256-{b64encode(sha256(content).digest()).decode()}"
+
+
+def _integrity(file: str, content: bytes) -> str:
+    """Return the digests that the service worker accepts for a file, separated by spaces.
+
+    A text file is also accepted with Windows' line ends, because Git and FTP programs may convert line ends.
+    """
+    forms = [content, content.replace(b"\n", b"\r\n")] if file.endswith(_TEXT_FILES) else [content]
+    return " ".join(map(_digest, forms))
 
 
 def _earlier_apps(folder: Path) -> set[str]:

@@ -5,20 +5,37 @@
 const scope = self.registration.scope;
 const OURS = `abandekit bundle ${scope} `;
 
+/** Send the open pages this bundle's name, and the name of a file that could not be stored. See updates.js. */
+async function report(failedFile) {
+  for (const client of await self.clients.matchAll({ includeUncontrolled: true }))
+    if (client.url.startsWith(scope)) client.postMessage({ name: BUNDLE.name, failedFile });
+}
+
+async function fail(file) {
+  await report(file);
+  throw new Error(`${file} is missing or changed`);
+}
+
 async function install() {
-  const index = await fetch("index.html", { cache: "reload" });
-  const page = await index.text();
-  if (!page.includes(BUNDLE.name) || !page.includes("</html>"))
-    throw new Error("the upload of this bundle is not finished");
+  const page = await fetch("index.html", { cache: "reload" }).then(
+    (response) => response.text(),
+    () => "",
+  );
+  if (!page.includes(BUNDLE.name) || !page.includes("</html>")) await fail("index.html");
   const isNew = !(await caches.has(OURS + BUNDLE.name));
   const cache = await caches.open(OURS + BUNDLE.name);
   // A file that the webmaster is still uploading has the wrong digest. The old bundle then stays until a later visit.
-  const checked = ([file, integrity]) =>
-    new Request(`${BUNDLE.name}/${file}`, { integrity, cache: "no-cache" });
-  await cache.addAll(Object.entries(BUNDLE.files).map(checked)).catch(async (error) => {
+  const files = Object.entries(BUNDLE.files);
+  const results = await Promise.allSettled(
+    files.map(([file, integrity]) =>
+      cache.add(new Request(`${BUNDLE.name}/${file}`, { integrity, cache: "no-cache" })),
+    ),
+  );
+  const failed = files.find((_, index) => results[index].status === "rejected");
+  if (failed) {
     if (isNew) await caches.delete(OURS + BUNDLE.name);
-    throw error;
-  });
+    await fail(failed[0]);
+  }
   await cache.put(scope, new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
   await self.skipWaiting();
 }
@@ -27,7 +44,10 @@ async function activate() {
   const others = (await caches.keys()).filter((name) => name.startsWith(OURS) && name !== OURS + BUNDLE.name);
   // The previous bundle is kept, because a tab that is still open may need more of its files.
   await Promise.all(others.slice(0, -1).map((name) => caches.delete(name)));
+  // Earlier releases kept copies of published sites in caches, and nothing else deletes them.
+  for (const name of await caches.keys()) if (name.startsWith("abandekit site ")) await caches.delete(name);
   await self.clients.claim();
+  await report();
 }
 
 async function answer(request) {

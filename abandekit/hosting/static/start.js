@@ -1,6 +1,6 @@
 // Shows the progress of loading a bundle, or the reason why it cannot start. This runs before the workbench's script.
 import { find } from "../../pages/static/board.js";
-import { EXAMPLE, place } from "./places.js";
+import { addressOf, EXAMPLE, place, rememberAsLast } from "./places.js";
 import { mainWorker, service } from "./service.js";
 
 /** @param {string} why */
@@ -9,9 +9,19 @@ function fail(why) {
   Object.assign(find("#not-started"), { hidden: false, textContent: why, className: "notice out" });
 }
 
+/**
+ * The page of the published site that the address names, or that was shown before a reload. It is read here, because
+ * the workbench's script replaces the address.
+ * @type {string}
+ */
+export const firstPageOfSite = new URLSearchParams(location.hash.slice(1)).get("site") ?? history.state?.site;
+
 const bar = /** @type {HTMLProgressElement} */ (find("#starting progress"));
 find("#not-started").hidden = true;
-find('meta[name="abandekit-folder"]').setAttribute("content", place.address);
+find('meta[name="abandekit-folder"]').setAttribute("content", place.key);
+history.replaceState(history.state, "", location.pathname + addressOf(place) + location.hash);
+rememberAsLast();
+addEventListener("pointerdown", rememberAsLast);
 mainWorker.onLoading = (bytes) => {
   bar.value += bytes;
 };

@@ -16,7 +16,7 @@ const REASONS = {
   SecurityError: "this browser allows the page no storage, perhaps because this is a private window",
   NotAllowedError: "the browser needs your permission to use the folder",
   NotFoundError: "the folder is no longer there",
-  TypeError: "this browser is too old to store files",
+  UnknownError: "this browser refuses to store files, perhaps because this is a private window",
 };
 const MOST_FILES = 5000;
 const MOST_BYTES = 256 * 2 ** 20;
@@ -93,7 +93,7 @@ export class Store {
       const directory = await this.place.directory().catch((error) => this.#fail(error));
       // A browser that forbids storage also forbids locks.
       if (!directory) return work();
-      return navigator.locks.request(`abandekit ${this.place.address}`, async () => {
+      return navigator.locks.request(`abandekit ${this.place.key}`, async () => {
         this.error = undefined;
         await this.#read(directory).catch((error) => this.#fail(error));
         try {
