@@ -22,3 +22,4 @@ def host(host_folder):
     host = Host(host_folder)
     yield host
     host.stop()
+    host.check_log()

@@ -1,10 +1,11 @@
-"""Four of the workbench's browser tests, run against a bundle.
+"""The workbench's own tasks in a bundle, mostly by means of the workbench's browser tests.
 
 They cover what a bundle does differently: storing games, sharing them with a second tab, running long calls in a
 second worker, and running an event. The browser's storage is replaced by a folder on disk that the tests can read.
 """
 
 import base64
+import re
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,16 @@ import pytest
 from tests.workbench import test_in_browser as on_the_server
 
 test_saving = on_the_server.test_the_first_game_by_keyboard_alone
-test_long_calls = on_the_server.test_the_winter_cup_from_slips_to_site
 test_an_event = on_the_server.test_an_event_from_its_players_to_its_report
+
+
+def test_a_slip_is_found_by_the_second_worker(tabs, cup):
+    tab = tabs(cup.address)
+    tab.locator('.game[href*="round2"]', has_text="invalid").click()
+    tab.get_by_role("button", name=re.compile("Take (it|this guess)")).first.click()
+    on_the_server.expect(tab.locator("#state")).to_have_text("Valid")
+    on_the_server.saved(tab, cup, "round2.agn")
+    assert "{repaired: written as b3}" in (cup.folder / "round2.agn").read_text()
 
 
 def test_a_second_tab(tabs, empty):

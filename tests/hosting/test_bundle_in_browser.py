@@ -7,7 +7,7 @@ import time
 import zipfile
 
 import abandekit
-from tests.hosting.hosted import Host
+from tests.hosting.hosted import BLACK, EVENT, GAME, WHITE, Host
 from tests.support import RECORDS, one
 from tests.workbench.served import PATIENCE
 from tests.workbench.test_in_browser import expect, moves_shown
@@ -37,7 +37,7 @@ def downloaded(tab, button, path):
 
 
 def wait_until_offline_works(tab):
-    tab.evaluate("navigator.serviceWorker.ready")
+    tab.wait_for_function("() => navigator.serviceWorker.controller")
 
 
 def test_a_game_is_checked_drawn_and_printed_and_workbooks_are_only_read(tabs, host, tmp_path):
@@ -72,13 +72,47 @@ def test_the_example_is_downloaded_as_a_zip_with_its_site_and_unpacked_again(tab
     assert "site/index.html" in zipfile.ZipFile(archive).namelist()
     assert list(abandekit.read(archive)) == list(abandekit.read(RECORDS / "winter-cup"))
     tab.get_by_text("Other events").click()
-    tab.get_by_label("Name of a new event").fill("A/B")
+    tab.get_by_label("Name of a new event").fill(f"{EVENT}/B")
     click(tab, "Begin a new event")
     expect(tab.locator("#empty")).to_be_visible()
     tab.get_by_label("Choose files").set_input_files(archive)
     expect(tab.locator("#files li")).to_have_count(5)
     tab.get_by_text("Other events").click()
-    expect(tab.locator("#places a")).to_have_text(["A/B", "Example", "My games"])
+    expect(tab.locator("#places a")).to_have_text(["Example", "My games", f"{EVENT}/B"])
+    tab.goto(host.address)
+    expect(tab.locator("#where")).to_contain_text(EVENT)
+
+
+def test_the_site_is_shown_without_a_service_worker_and_no_name_reaches_the_host(tabs, host):
+    tabs.context.add_init_script("delete Navigator.prototype.serviceWorker")
+    tabs.context.add_init_script("if (navigator.storage) navigator.storage.persist = async () => true")
+    # An earlier release made links like this one. Only the request for the link itself may contain the name.
+    tab = tabs.context.new_page()
+    tab.goto(f"{host.address}?event={EVENT}")
+    del host.log[0]
+    check(tab, GAME)
+    tab.get_by_role("link", name="All games").click()
+    expect(tab.locator("#keeping")).to_contain_text("will not work offline")
+    expect(tab.locator("#persists")).to_be_visible()
+    click(tab, "Publish")
+    tab.get_by_role("link", name="Open the site").click()
+    site = tab.frame_locator("#site iframe")
+    assert site.locator("body").evaluate("() => origin") == "null"
+    with tab.expect_download() as download:
+        site.get_by_role("link", name="All games (AGN)").click()
+    assert BLACK in download.value.path().read_text()
+    site.get_by_role("link", name=WHITE).first.click()
+    expect(site.locator("h1")).to_contain_text(WHITE)
+    address_of_game = site.locator('a[href*="games"]').get_attribute("href")
+    tab.go_back()
+    expect(site.locator("h1")).to_have_text(EVENT)
+    click(tab, "Close the site")
+    expect(tab.locator("#site iframe")).to_have_count(0)
+    # This is what "Open link in new tab" does.
+    tab.goto("about:blank")
+    tab.goto(address_of_game)
+    site.locator('a[href*="ply-2"]').click()
+    expect(site.locator("#board [data-cell]")).to_have_count(2)
 
 
 def test_two_tabs_that_save_at_once_lose_nothing(tabs, host, tmp_path):
@@ -101,9 +135,10 @@ def fill_storage(tab, host):
     )
 
 
-def forbid_storage(tab):
+def forbid_storage(tab, error):
     tab.evaluate(
-        "() => { navigator.storage.getDirectory = () => Promise.reject(new DOMException('', 'SecurityError')) }"
+        "(name) => { navigator.storage.getDirectory = () => Promise.reject(new DOMException('', name)) }",
+        error,
     )
 
 
@@ -116,10 +151,14 @@ def test_work_that_cannot_be_stored_is_reported_and_can_be_downloaded(tabs, host
     expect(tab.locator("#saved")).to_be_hidden()
     tab.get_by_label("Move", exact=True).fill("e4 ")
     expect(tab.locator("#saved")).to_contain_text("Not saved")
-    forbid_storage(tab)
+    forbid_storage(tab, "SecurityError")
     tab.get_by_label("Move", exact=True).fill("c3 ")
     expect(moves_shown(tab)).to_have_count(4)
     expect(tab.locator("#storage-error")).to_contain_text("no storage")
+    forbid_storage(tab, "UnknownError")
+    expect(tab.locator("#storage-error")).to_contain_text("refuses to store files")
+    tab.evaluate("delete FileSystemFileHandle.prototype.createWritable")
+    expect(tab.locator("#storage-error")).to_contain_text("Safari needs version 26")
     archive = downloaded(tab, "Download my work", tmp_path / "a.zip")
     assert list(abandekit.read(archive)) == [one("d4 d5 e4 c3")]
 
@@ -148,6 +187,11 @@ def test_an_empty_folder_gets_a_copy_of_the_event(tabs, host):
 def test_games_survive_a_new_bundle_and_a_restart_without_the_network(browser, host, tmp_path):
     copy = Host(shutil.copytree(host.files.parents[1], tmp_path / "host"))
 
+    # Git's autocrlf makes this change to the text files.
+    for path in copy.files.rglob("*"):
+        if path.suffix in (".css", ".html", ".js", ".json", ".txt"):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+
     def started():
         chromium = shutil.which("chromium")
         return browser.browser_type.launch_persistent_context(tmp_path / "profile", executable_path=chromium)
@@ -166,9 +210,10 @@ def test_games_survive_a_new_bundle_and_a_restart_without_the_network(browser, h
         (new / "libraries.zip").write_bytes(whole[:1000])
         assert tab.evaluate(TRY_TO_UPDATE) == "redundant"
         assert [name.split()[-1] for name in tab.evaluate("caches.keys()")] == [old.name]
+        expect(tab.locator("#message")).to_contain_text("libraries.zip could not be downloaded")
         (new / "libraries.zip").write_bytes(whole)
         os.utime(new / "libraries.zip", (time.time() + 5,) * 2)
-        tab.reload()
+        tab.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         click(tab, "Reload")
         expect(tab.locator("script[type=module]")).to_have_attribute("src", re.compile(new.name))
     copy.stop()
