@@ -6,20 +6,19 @@ files into that folder with `put`. After the call, the page fetches the service'
 
 import io
 import json
+import os
 import re
 import zipfile
 from importlib.resources import files
 from pathlib import Path
 
-from abandekit.formats.source import Source
-from abandekit.hosting.event_zip import OUR_ZIP, is_whole_event, unpack_event
 from abandekit.pages.rendering import Progress
-from abandekit.records.origin import ReadOptions
 from abandekit.support import limits
 from abandekit.support.errors import AbandekitError
 from abandekit.workbench import file_calls
 from abandekit.workbench.calls import Answer, Call
 from abandekit.workbench.capabilities import Capabilities
+from abandekit.workbench.event_zip import OUR_ZIP
 from abandekit.workbench.messages import Payload, Upload
 from abandekit.workbench.regions import download
 from abandekit.workbench.service import Service
@@ -69,12 +68,8 @@ class BrowserService(Service):
         return download([self.overview().title], "zip", stream.getvalue())
 
     def add(self, upload: Upload) -> Answer:
-        """Add a file. A zip of a whole event is unpacked."""
         _UPLOAD.check(len(upload.content))
-        source = Source(upload.name, upload.content, ReadOptions())
-        if not is_whole_event(source):
-            return file_calls.add(self.folder, upload)
-        return {"feedback": "The event is unpacked.", "change": unpack_event(self.folder, source)}
+        return file_calls.add(self.folder, upload)
 
     def example(self, request: Payload) -> None:
         """Copy the example event into the folder, if the folder is empty."""
@@ -82,8 +77,11 @@ class BrowserService(Service):
             for file in files("abandekit_example").iterdir():
                 self.folder.root.joinpath(file.name).write_bytes(file.read_bytes())
 
-    def put(self, name: str, content: bytes | None) -> None:
-        """Write a file that the page has sent, or delete the file if `content` is None."""
+    def put(self, name: str, content: bytes | None, milliseconds: float = 0) -> None:
+        """Write a file that the page has sent, or delete the file if `content` is None.
+
+        `milliseconds` is the time at which the browser stored the file, if known. The list of backups shows it.
+        """
         path = self.folder.root / name
         if content is None:
             path.unlink(missing_ok=True)
@@ -91,6 +89,8 @@ class BrowserService(Service):
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+            if milliseconds:
+                os.utime(path, (milliseconds / 1000, milliseconds / 1000))
             self._stamps[name] = _stamp(path)
 
     def changes(self) -> list[tuple[str, bytes | None]]:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
+from abandekit.formats.source import Source
+from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.repair.suggestions import find_differences
 from abandekit.support.notes import collected_notes
@@ -11,6 +13,7 @@ from abandekit.support.wording import abridged, counted
 from abandekit.tournament.event_record import EventRecord
 from abandekit.workbench import backups, messages
 from abandekit.workbench.calls import Answer, Call
+from abandekit.workbench.event_zip import is_whole_event, unpack_event
 from abandekit.workbench.folder import Folder
 from abandekit.workbench.matching import game_title
 from abandekit.workbench.overview import Overview
@@ -34,7 +37,11 @@ def add(folder: Folder, upload: messages.Upload) -> Answer:
     """Add a file to the folder. If it contains a single game, `address` lets the page open that game.
 
     If an added game is a second scoresheet, `second_sheet` is the address of the game that the folder already had.
+    The zip of a whole event is unpacked.
     """
+    source = Source(upload.name, upload.content, ReadOptions())
+    if is_whole_event(source):
+        return {"feedback": "The event is unpacked.", "change": unpack_event(folder, source)}
     file, games, change, existing_file, dropped = folder.add_file(upload)
     if upload.instead_of:
         folder.history.reverse(upload.instead_of)

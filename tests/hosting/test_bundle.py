@@ -70,23 +70,19 @@ def test_a_pdf_is_sent_as_a_page_for_the_print_dialog(tmp_path):
         assert answer["is_to_print"] and answer["name"].endswith(extension)
 
 
-def test_a_workbook_is_not_edited_but_its_only_game_can_be_removed(tmp_path):
-    games = [one('[White "A"] [Black "B"] d4 1-0'), one('[White "C"] [Black "D"] c3 1-0')]
-    abandekit.write(games, tmp_path / "a.xlsx")
-    abandekit.write(one("e4"), tmp_path / "b.xlsx")
-    before = (tmp_path / "a.xlsx").read_bytes()
-    shared, alone = (
-        ask(tmp_path, "watch", {"stored": {"file": file, "index": 1}})["answer"]["stored"]
-        for file in ("a.xlsx", "b.xlsx")
+def test_a_workbook_is_corrected_in_a_copy_and_the_original_is_kept(tmp_path):
+    abandekit.write(
+        [one('[White "A"] [Black "B"] d4 1-0'), one('[White "C"] [Black "D"] c3 1-0')], tmp_path / "a.xlsx"
     )
-    for call, request in (
-        ("save", {"game": game_of(["d4", "d5"]), "stored": shared}),
-        ("remove_game", shared),
-        ("rename", {"old": "A", "new": "Z"}),
-    ):
-        assert "Only the installed program can edit a workbook" in ask(tmp_path, call, request)["error"]
-    assert (tmp_path / "a.xlsx").read_bytes() == before
-    assert "answer" in ask(tmp_path, "remove_game", alone) and not (tmp_path / "b.xlsx").exists()
+    before = (tmp_path / "a.xlsx").read_bytes()
+    assert "answer" in ask(tmp_path, "rename", {"old": "A", "new": "Z"})
+    assert [record.tags["White"] for record in abandekit.read(tmp_path)] == ["Z", "C"]
+    assert (tmp_path / "a.xlsx.bak").read_bytes() == before
+
+
+def test_a_file_from_the_browsers_storage_keeps_its_time(tmp_path):
+    BrowserService(tmp_path).put("a.agn.bak", b"d4", 1_700_000_000_000)
+    assert (tmp_path / "a.agn.bak").stat().st_mtime == 1_700_000_000
 
 
 def test_without_lxml_an_html_mail_is_refused_and_the_other_files_are_read(tmp_path, monkeypatch):

@@ -40,7 +40,7 @@ def wait_until_offline_works(tab):
     tab.wait_for_function("() => navigator.serviceWorker.controller")
 
 
-def test_a_game_is_checked_drawn_and_printed_and_workbooks_are_only_read(tabs, host, tmp_path):
+def test_a_game_is_checked_drawn_and_printed_and_a_workbook_is_corrected_in_a_copy(tabs, host, tmp_path):
     tab = tabs(host.address)
     check(tab, "d4 1. d5 e4")
     expect(tab.locator("#board [data-cell]")).to_have_count(3)
@@ -60,7 +60,10 @@ def test_a_game_is_checked_drawn_and_printed_and_workbooks_are_only_read(tabs, h
     tab.locator('.game[href*="a.xlsx"]').click()
     expect(moves_shown(tab)).to_have_count(3)
     tab.get_by_label("Move", exact=True).fill("c3 ")
-    expect(tab.locator("#saved")).to_contain_text("Not saved. Only the installed program can edit a workbook")
+    expect(tab.locator("#saved")).to_have_text("Saved in a.xlsx.converted.agn")
+    tab.reload()
+    tab.get_by_role("link", name="All games").click()
+    expect(tab.locator("#backups")).to_contain_text("a.xlsx")
 
 
 def test_the_example_is_downloaded_as_a_zip_with_its_site_and_unpacked_again(tabs, host, tmp_path):

@@ -2,7 +2,7 @@
 // The main worker answers the quick calls. A second worker is started when the first long call needs it.
 import { Refusal } from "../../workbench/static/controller.js";
 import { place } from "./places.js";
-import { apply, differences, Store } from "./store.js";
+import { apply, differences, Store, storedAt } from "./store.js";
 
 /** @typedef {import("./store.js").Files} Files */
 
@@ -45,7 +45,8 @@ class Python {
     await this.ready;
     const toSend = files && differences(this.#files, files);
     apply(this.#files, toSend ?? []);
-    this.#worker.postMessage({ name, request: JSON.stringify(request), changes: toSend });
+    const dated = toSend?.map(([path, content]) => [path, content, (content && storedAt.get(content)) ?? 0]);
+    this.#worker.postMessage({ name, request: JSON.stringify(request), changes: dated });
     const { reply, changes } = await new Promise((resolve, reject) =>
       this.#waiting.push({ resolve, reject, onProgress }),
     );

@@ -47,6 +47,9 @@ async function* filesIn(directory, prefix = "") {
   }
 }
 
+/** The time at which each content was stored, in milliseconds. @type {WeakMap<object, number>} */
+export const storedAt = new WeakMap();
+
 const stampOf = (/** @type {File} */ file) => `${file.lastModified} ${file.size}`;
 
 export class Store {
@@ -165,6 +168,7 @@ export class Store {
   /** @param {string} path @param {Uint8Array<ArrayBuffer>} [content] @param {File} [file] */
   #noteStored(path, content, file) {
     apply(this.#stored, [[path, content]]);
+    if (content && file) storedAt.set(content, file.lastModified);
     this.#stamps.set(path, file ? stampOf(file) : "");
   }
 }

@@ -51,7 +51,7 @@ const lastLine = (error) => String(error).trim().split("\n").pop();
 self.onmessage = async ({ data: { name, request, changes } }) => {
   const { python, service } = await starting;
   try {
-    for (const [path, content] of changes ?? []) service.put(path, python.toPy(content));
+    for (const [path, content, time] of changes ?? []) service.put(path, python.toPy(content), time);
     const reply = service.reply(name, request);
     postMessage({ reply, changes: changes ? service.changes().toJs() : [] });
   } catch (error) {

@@ -22,10 +22,10 @@ from abandekit.workbench.folder import Folder
 
 # "Download all as a zip" gives its zip this comment, so that the zip is unpacked even if it has no event.yaml.
 OUR_ZIP = b"An event of abandekit"
-# static/store.js has the same limits.
-_BYTES = limits.Limit(256 * limits.MIB, "256 MiB for an event in a browser")
-_FILES = limits.Limit(5000, "5,000 files for an event in a browser")
-_NEW_EVENT = "begin a new event under Other events, and add the zip there"
+# A browser can store no more than this. hosting/static/store.js has the same limits.
+_BYTES = limits.Limit(256 * limits.MIB, "256 MiB for the zip of an event")
+_FILES = limits.Limit(5000, "5,000 files for the zip of an event")
+_NEW_EVENT = "add the zip to a new, empty event"
 
 
 def is_whole_event(source: Source) -> bool:
