@@ -158,5 +158,5 @@ def test_a_second_event_never_gets_into_the_folder_but_a_zip_of_games_does(tmp_p
     event = zipped({"Cup/event.yaml": SETTINGS})
     assert "unpack it first" in ask(tmp_path, "add", upload("a.zip", zipped({"b.zip": event})))["error"]
     assert "answer" in ask(tmp_path, "add", upload("a.zip", zipped({"a.agn": "d4"})))
-    assert "begin a new event" in ask(tmp_path, "add", upload("b.zip", event))["error"]
+    assert "a new, empty event" in ask(tmp_path, "add", upload("b.zip", event))["error"]
     assert files_in(tmp_path) == ["a.zip"]
