@@ -31,7 +31,7 @@ from abandekit.rules.variants import DEFAULT, is_number, variant_names, variant_
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.languages import in_language
 from abandekit.validation.claims import starting_position
-from abandekit.workbench.messages import Action, EditorPayload, GamePayload, Way, record_of
+from abandekit.workbench.messages import Action, EditorPayload, GamePayload, Trying, Way, record_of
 from abandekit.workbench.move_box import finished, read_typed
 from abandekit.workbench.unsaved_lines import (
     UNSAVED,
@@ -43,7 +43,8 @@ from abandekit.workbench.unsaved_lines import (
 )
 
 _CLAIMS = ("Result", "Score")
-_TRYING = ("try", "explore")
+# While the user is trying moves, only these actions may change the game that is saved.
+_DELIBERATE = ("keep", "promote", "tag", "take", "adopt", "annotate")
 
 
 @dataclass(frozen=True)
@@ -51,21 +52,23 @@ class EditorState:
     """A game that is being edited. `at` is the path of the selected ply.
 
     `way` is the editing mode, which decides what happens to the next move that the user enters. Only the user's
-    buttons and keys turn a mode on, and only `change` ever replaces a move.
+    buttons and keys turn a mode on.
 
     - `next`: the move follows the selected ply. If the game already continues differently there, the move begins an
       unsaved line (see unsaved_lines.py), and the user decides afterwards what becomes of that line.
     - `change`: the move replaces the selected ply.
     - `insert`: the move is inserted before the selected ply.
     - `variation`: the move begins a variation to the selected ply.
-    - `explore`: like `next`, but a move at the end of the game begins an unsaved line too.
-    - `try`: like `explore`, and the engine answers each move ("What if?").
     - `draw`: clicks enter no moves. They draw arrows and marks on the board.
+
+    `trying` is `try` in "What if?", where the engine answers each move, and `explore` in "Try both sides". While it is
+    set, every new move goes into an unsaved line, and only unsaved lines can be edited.
     """
 
     record: Record
     at: PlyPath = tree.START
     way: Way = "next"
+    trying: Trying = ""
     # The names of the claims that the user has typed in. These claims are never changed automatically.
     given: tuple[str, ...] = ()
     # Whether the user has just tried a move that the engine should answer.
@@ -92,10 +95,6 @@ class EditorState:
     def replaces_selected(self) -> bool:
         """Whether the next move entered is played from the position before the selected ply."""
         return self.way in ("change", "insert", "variation")
-
-    @property
-    def is_trying(self) -> bool:
-        return self.way in _TRYING
 
     @cached_property
     def unsaved_line(self) -> PlyPath | None:
@@ -149,16 +148,22 @@ def editor_of(payload: EditorPayload) -> EditorState:
     """Return the state that the page has sent. Raise AbandekitError if the game lacks the selected ply."""
     record, at = record_of(payload.game), tuple(payload.at)
     earlier = editor_of(payload.before_typing) if payload.before_typing else None
-    way = payload.way if tree.ply_at(record, at) or payload.way in ("draw", *_TRYING) else "next"
-    if len(at) > 1 and at[-1] < 0:
+    is_old_trial = payload.way in get_args(Trying)
+    way = cast(Way, "next" if is_old_trial else payload.way)
+    trying = cast(Trying, payload.way) if is_old_trial else payload.trying
+    if at == tree.START and way != "draw":
+        way = "next"
+    if at != tree.START and not tree.ply_at(record, at):
         raise AbandekitError("the game has no such move")
     offer = payload.chosen or payload.offer
-    return EditorState(record, at, way, tuple(payload.given), payload.awaits_answer, offer, earlier)
+    return EditorState(record, at, way, trying, tuple(payload.given), payload.awaits_answer, offer, earlier)
 
 
 def editor_value(editor: EditorState) -> dict[str, object]:
     """Return the state as JSON for the page, in the form of an `EditorPayload`."""
-    return {name: getattr(editor, name) for name in ("at", "way", "given", "awaits_answer", "offer")} | {
+    return {
+        name: getattr(editor, name) for name in ("at", "way", "trying", "given", "awaits_answer", "offer")
+    } | {
         "game": game_value(editor.record),
         "before_typing": editor.before_typing and editor_value(editor.before_typing),
     }
@@ -171,8 +176,12 @@ def act(editor: EditorState, action: Action) -> EditorState:
         editor = editor.before_typing or editor
     # An offered move lasts only until the next action.
     offer = editor.offer if name in ("confirm", "click") else ""
-    before = EditorState(editor.record, editor.at, editor.way, editor.given, editor.awaits_answer, offer)
+    before = replace(editor, offer=offer, before_typing=None, feedback="", rest="", complaint="")
     after = _ACTIONS[name](before, action)
+    if before.trying and name not in _DELIBERATE and as_saved(after.record) != as_saved(before.record):
+        raise AbandekitError(
+            "while you are trying moves, the game itself is not changed; press Back to the game first"
+        )
     # The version from the file is adopted exactly as it is.
     if after.record is not before.record and name != "adopt":
         after = _without_stale_analysis(before.record, after)
@@ -249,6 +258,15 @@ def _open(editor: EditorState, action: Action) -> EditorState:
 
 def _go(editor: EditorState, action: Action) -> EditorState:
     """Select the ply whose id is `action.value`, such as `ply-7`, or take a step such as `back` or `last`."""
+    if action.value == "forward" and editor.trying:
+        # Stepping forward retraces the moves that were tried here, rather than those of the game.
+        tried = [
+            step.path
+            for step in _continuations(editor, editor.at)
+            if unsaved_line_at(editor.record, step.path)
+        ]
+        if tried:
+            return _select(editor, tried[-1])
     if action.value in NAVIGATION_ACTIONS:
         return _select(
             editor, navigation_targets(editor.line, include_unplayed=True)[editor.at][action.value]
@@ -258,12 +276,13 @@ def _go(editor: EditorState, action: Action) -> EditorState:
 
 
 def _set_way(editor: EditorState, action: Action) -> EditorState:
+    """Turn on an editing mode, or begin to try moves."""
+    if action.value in ("try", "explore"):
+        trying = replace(editor, way="next", trying=cast(Trying, action.value), awaits_answer=False)
+        # An unsaved line needs a move to branch off from.
+        return trying if editor.steps else editor
     after = replace(editor, way=cast(Way, choice("a way", action.value, *get_args(Way))), awaits_answer=False)
-    # A mode that works on the selected ply needs such a ply, and an unsaved line needs a move to branch off from.
-    is_impossible = (
-        editor.at == tree.START if after.replaces_selected else after.is_trying and not editor.steps
-    )
-    return editor if is_impossible else after
+    return editor if after.replaces_selected and editor.at == tree.START else after
 
 
 def _with_notes(ply: Ply, notes: Ply) -> Ply:
@@ -291,9 +310,9 @@ def _enter(editor: EditorState, ply: Ply) -> EditorState:
         return replace(_with_branch(editor, at, Variation((ply,))), way="next")
     if editor.way == "change":
         return _overwrite(replace(editor, way="next"), at, (ply,))
-    if editor.is_trying and ply.move not in editor.legal:
+    if editor.trying and ply.move not in editor.legal:
         return replace(editor, offer=ply.move.text)
-    return replace(_follow(editor, ply), awaits_answer=editor.way == "try" and not editor.awaits_answer)
+    return replace(_follow(editor, ply), awaits_answer=editor.trying == "try" and not editor.awaits_answer)
 
 
 def _follow(editor: EditorState, ply: Ply) -> EditorState:
@@ -304,7 +323,7 @@ def _follow(editor: EditorState, ply: Ply) -> EditorState:
     following, comment = tree.shifted(editor.at, 1), "" if editor.unsaved_line else UNSAVED
     if following in editor.steps:
         return _with_branch(editor, following, Variation((ply,), comment))
-    if editor.is_trying and not editor.unsaved_line and editor.steps:
+    if editor.trying and not editor.unsaved_line and editor.steps:
         # A variation must replace some move, and this line has no next move. So the variation repeats the last move.
         return _with_branch(
             editor, editor.at, Variation((Ply(editor.steps[editor.at].ply.move), ply), comment)
@@ -317,7 +336,7 @@ def _continuations(editor: EditorState, path: PlyPath) -> Iterator[ReplayStep]:
     if following := editor.steps.get(tree.shifted(path, 1)):
         yield following
         yield from (line.steps[0] for line in following.variations if line.steps)
-    elif editor.is_trying and (last := editor.steps.get(path)):
+    elif editor.trying and (last := editor.steps.get(path)):
         repeating = (
             line for line in last.variations if line.steps[1:] and line.steps[0].ply.move == last.ply.move
         )
@@ -345,14 +364,20 @@ def _overwrite(editor: EditorState, path: PlyPath, plies: tuple[Ply, ...]) -> Ed
 
 
 def _decide(editor: EditorState, action: Action) -> EditorState:
-    """Put the selected unsaved line into the game. `action.value` says how: as a `variation`, `insert` or `change`."""
+    """Put the selected unsaved line into the game.
+
+    `action.value` says how: as a `variation`, before the game's moves (`insert`), or in their place (`change`).
+    """
     if not (first := editor.unsaved_line):
         return editor
     if action.value not in ("insert", "change"):
         return replace(
             editor, record=with_line_kept(editor.record, first), feedback="The variation is saved."
         )
-    path, plies = first[:-2], tree.line_at(editor.record, first).plies
+    # If the unsaved line has branches, the branch that the board shows is meant.
+    end = (*editor.at[:-1], len(tree.line_at(editor.record, editor.at).plies) - 1)
+    path, earlier = first[:-2], len(tree.plies_to(editor.record, first)) - 1
+    plies = tree.plies_to(editor.record, end)[earlier:]
     record = without_line(editor.record, first)
     if action.value == "change":
         return _overwrite(replace(editor, record=record), path, plies)
@@ -362,9 +387,10 @@ def _decide(editor: EditorState, action: Action) -> EditorState:
 
 
 def _discard(editor: EditorState, action: Action) -> EditorState:
-    """Remove all unsaved lines, and return to the game."""
-    record = as_saved(editor.record)
-    left = replace(editor, at=tree.before(editor.unsaved_line)) if editor.unsaved_line else editor
+    """Remove the selected unsaved line. If none is selected, or to stop trying moves, remove all unsaved lines."""
+    first = editor.unsaved_line
+    record = without_line(editor.record, first) if first and not editor.trying else as_saved(editor.record)
+    left = replace(editor, at=tree.before(first)) if first else editor
     return EditorState(record, _nearest_in(record, left), given=editor.given)
 
 
@@ -432,6 +458,9 @@ def _type(editor: EditorState, action: Action) -> EditorState:
         editor = _with_selected(editor, partial(_with_notes, notes=typed.notes))
     for name, value in typed.tags:
         editor = _with_tag(editor, name, value)
+    if "Result" in dict(typed.tags):
+        claims = filter(None, map(editor.record.tags.get, (*_CLAIMS, "Termination")))
+        editor = replace(editor, feedback=f"The result is {', '.join(claims)}.")
     for ply in typed.plies:
         editor = editor if editor.offer else _enter(editor, ply)
     return replace(editor, rest=action.value[typed.length :], complaint=typed.complaint)
@@ -494,18 +523,19 @@ def _take(editor: EditorState, action: Action) -> EditorState:
 def _adopt(editor: EditorState, action: Action) -> EditorState:
     """Replace the game by `action.game`, which is now in its file. The selection, the mode and unsaved lines stay.
 
-    `action.value` is `editing` if the user is in the middle of an edit of the selected ply. If the file has changed
-    that very ply, AbandekitError is raised, so that the edit later meets a conflict instead of another move.
+    `action.value` is `editing` if the user is in the middle of an edit. If the file has changed the selected ply, or
+    removed the place of an unsaved line, AbandekitError is raised, so that saving the edit later finds a conflict.
     """
     old, record = editor.record, record_of(action.game) if action.game else editor.record
     for first in unsaved_lines(old):
         if path := corresponding_path(old, record, first[:-2]):
             record = _with_branch(EditorState(record), path, tree.line_at(old, first)).record
     at = corresponding_path(old, record, editor.at)
-    if action.value and (at is None or _move_and_comment(old, editor.at) != _move_and_comment(record, at)):
+    is_same = at is not None and _move_and_comment(old, editor.at) == _move_and_comment(record, at)
+    if action.value and not (is_same and len(unsaved_lines(record)) == len(unsaved_lines(old))):
         raise AbandekitError("the move that you are editing was changed in the file")
     feedback = "The game was changed in its file. You now see the new version."
-    after = editor if at else _select(editor, tree.START)
+    after = editor if at is not None else _select(editor, tree.START)
     return replace(after, record=record, at=_nearest_in(record, editor), feedback=feedback)
 
 

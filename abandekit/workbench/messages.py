@@ -50,7 +50,8 @@ class Stored(Payload):
 
 
 # The editing modes. `EditorState` explains them.
-Way = Literal["next", "change", "insert", "variation", "draw", "try", "explore"]
+Way = Literal["next", "change", "insert", "variation", "draw"]
+Trying = Literal["", "try", "explore"]
 
 
 class EditorPayload(Payload):
@@ -58,7 +59,9 @@ class EditorPayload(Payload):
 
     game: GamePayload
     at: list[int] = Field([-1], min_length=1, max_length=2 * limits.DEPTH.most + 1)
-    way: Way = "next"
+    # Drafts of release 0.5.0 have the value of `trying` here.
+    way: Way | Literal["try", "explore"] = "next"
+    trying: Trying = ""
     given: list[Text] = []
     awaits_answer: bool = False
     offer: Text = ""

@@ -13,7 +13,7 @@ from abandekit.formats.agn.reader import read_moves
 from abandekit.formats.agn.writer import move_word
 from abandekit.notation.grammar import which_word
 from abandekit.notation.moves import unreadable
-from abandekit.notation.tokens import PROSE, tokens_in
+from abandekit.notation.tokens import CLAIMS, PROSE, tokens_in
 from abandekit.records.problem import Location, Problem
 from abandekit.records.record import Ply, Record, Variation
 from abandekit.records.tags import Defaults
@@ -96,6 +96,10 @@ def _read(text: str, game: Record, played: int, in_variation: bool) -> Typed | _
     whole = opening + text + closing
     given = [(name, game.tags[name]) for name in _START_TAGS if name in game.tags]
     tokens = list(lex(whole))
+    if in_variation and (claim := next((token for token in tokens if token.type in CLAIMS), None)):
+        return _Error(
+            claim.start - len(opening), "a variation has no result; select a move of the main line first"
+        )
     # A text with tags is a whole game, so its board and starting position must not come from the open game.
     context = ReadingContext(Defaults(), [] if any(token.type == "TAG" for token in tokens) else given)
     record, _ = read_moves(whole, context, lambda offset, length: Location(start=offset))

@@ -1,5 +1,6 @@
 """Starting the workbench's local web server."""
 
+import logging
 import os
 import secrets
 import socket
@@ -29,6 +30,13 @@ def _listen(root: Path, port: int | None) -> socket.socket:
         raise AbandekitError(
             f"cannot listen on port {port}, which may be in use", "leave out {port} to get a free port"
         ) from error
+
+
+def _is_not_about_cancelling(entry: logging.LogRecord) -> bool:
+    """Return False for the traceback of a long call that Ctrl-C has cut short, which is no error."""
+    from asyncio import CancelledError
+
+    return not (entry.exc_info and isinstance(entry.exc_info[1], CancelledError))
 
 
 def serve(
@@ -74,5 +82,6 @@ def serve(
             log_level="error",
             timeout_graceful_shutdown=2,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_not_about_cancelling)
         on_ready(f"http://{LOOPBACK}:{port}/{key}/")
         uvicorn.Server(config).run([listener])

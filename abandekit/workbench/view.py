@@ -67,6 +67,8 @@ def view_of(editor: EditorState) -> dict[str, Any]:
     codes = {problem.code for problem in report.problems}
     stops_early = not report.position.over and bool(codes & _EARLY_STOP)
     has_ruling = bool(record.tags.get("Ruling"))
+    # Outside "What if?", an unsaved line is waiting for the user to decide what becomes of it.
+    has_undecided_lines = record is not editor.record and not editor.trying
     question = {"board": variant.board_name, "position": str(scene.position)}
     return {
         "game": game_value(record),
@@ -78,12 +80,12 @@ def view_of(editor: EditorState) -> dict[str, Any]:
         "state": status_of(record, report),
         "may_have_a_slip": may_have_a_slip(record, report),
         "analysis_key": key,
-        "question": question if editor.is_trying and editor.legal and key else None,
+        "question": question if editor.trying and editor.legal and key else None,
         "controls": {
-            "selected": bool(ply),
-            "is_trying": editor.is_trying,
-            "edits_selected": editor.replaces_selected,
-            "has_undecided_lines": record is not editor.record and not editor.is_trying,
+            "selected": bool(ply and (editor.unsaved_line or not editor.trying)),
+            "is_trying": bool(editor.trying),
+            "is_editing": editor.replaces_selected or has_undecided_lines,
+            "has_undecided_lines": has_undecided_lines,
             "in_variation": len(editor.at) > 1,
             "has_pass": not variant.rules.dialect.has_doubles,
             "may_stop_early": stops_early and not has_ruling,
@@ -128,12 +130,13 @@ def _effect(editor: EditorState) -> str:
     if editor.way == "next" and (replaced := _replaceable_move(editor)):
         return f"Not saved yet: the game already has {replaced} here. Choose what to do."
     move = _name_of(editor.steps[editor.at]) if editor.replaces_selected else ""
-    return _EFFECTS.get(editor.way, "").format(move=move)
+    is_trying = editor.way == "next" and editor.trying and editor.legal
+    return _EFFECTS.get(editor.trying if is_trying else editor.way, "").format(move=move)
 
 
 def _replaceable_move(editor: EditorState) -> str:
     """Return the name of the game's move in whose place the selected unsaved line begins, or '' if there is none."""
-    if editor.is_trying or not (first := editor.unsaved_line):
+    if editor.trying or not (first := editor.unsaved_line):
         return ""
     replaced = editor.steps[first[:-2]]
     # A line that repeats the game's last move only continues the game.
@@ -152,7 +155,7 @@ def _click_help(editor: EditorState, slot: int) -> tuple[str, str]:
     dialect = variant_of(editor.record.tags).rules.dialect
     if editor.way == "draw":
         return "Click two cells to draw an arrow, or one cell twice to mark it. Repeat that to remove it.", ""
-    if editor.is_stopped and editor.at == editor.shown and not editor.is_trying:
+    if editor.is_stopped and editor.at == editor.shown and not editor.trying:
         return (
             "To correct this move, press Change. You can also type the moves after it.",
             "",

@@ -93,9 +93,10 @@ const steps = {
     await settle();
     const end = open().view.ply;
     if (!below(2)) await changeFromOutside();
-    for (const value of ["back", open().view.ply.endsWith("-1") ? "enter" : "forward"]) await controller.act({ do: "go", value });
+    for (const value of ["back", "forward"]) await controller.act({ do: "go", value });
     assert.match(end, /-v1-/);
-    if (end === open().view.ply) await controller.act({ do: "comment", value: "only a try" });
+    assert.match(open().view.ply, /-v1-/);
+    await controller.act({ do: "comment", value: "only a try" });
     await check("whatIf");
     await controller.act({ do: "discard" });
     [selected, mode] = [null, "next"];

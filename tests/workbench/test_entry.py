@@ -41,7 +41,10 @@ def done(start, *actions):
         (["go ply-1", "finish c4 e3", "keep insert"], "d4 c4 e3 d5 e4 c3"),
         (["go ply-1", "play c4", "keep variation", "keep variation"], "d4 d5 (c4) e4 c3"),
         (["go ply-1", "play c4", "promote"], "d4 c4 (d5 e4 c3)"),
-        (["go ply-1", "play c4", "go first", "play c4", "discard"], FOUR),
+        (["go ply-1", "play c4", "go first", "play c4", "discard"], "d4 d5 ({[%not saved]} c4) e4 c3"),
+        (["go ply-1", "play c4", "go first", "play c4", "go first", "discard"], FOUR),
+        (["go ply-1", "finish c4 b3 b2", "go ply-2-v1-2", "play e4", "keep change"], "d4 c4 e4 c3"),
+        (["way explore", "play c4", "way draw", "draw G d4->d5", "way next", "play e3", "discard"], FOUR),
         (["go ply-1", "finish d5 e4 c3 b2"], "d4 d5 e4 c3 b2"),
         (["go ply-2", "way change", "way change", "play c4"], "d4 c4 e4 c3"),
         (["go ply-2", "way change", "go ply-2", "play c4"], "d4 c4 e4 c3"),
@@ -219,6 +222,27 @@ def test_tried_moves_are_a_line_of_the_game_that_is_not_saved(start):
         "keep variation",
     )
     assert as_saved(kept.record) == kept.record == again.record != one(FOUR)
+
+
+def test_stepping_back_and_forward_retraces_the_tried_moves():
+    tried = done(FOUR, "go ply-2", "way explore", "finish c4 e3")
+    assert done(tried, *["go back"] * 3, *["go forward"] * 3).at == tried.at
+
+
+@pytest.mark.parametrize("action", ["delete", "comment so", "mark !", "finish Black resigns"])
+def test_the_game_itself_is_not_changed_while_moves_are_tried(action):
+    with pytest.raises(abandekit.AbandekitError, match="Back to the game"):
+        done(FOUR, "way try", action)
+
+
+def test_a_typed_result_is_confirmed_and_is_refused_in_a_variation():
+    assert done(FOUR, "type Black resigns ").feedback == "The result is 1-0, resignation."
+    assert "has no result" in done(FOUR, "way variation", "type c4 Black resigns ").complaint
+
+
+def test_an_outside_change_does_not_drop_an_undecided_line():
+    with pytest.raises(abandekit.AbandekitError, match="changed in the file"):
+        adopted(done(FOUR, "go ply-3", "play c4", "go first"), "d4 d5 e4", "editing")
 
 
 def test_the_engine_answers_only_the_move_that_was_just_tried():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import run
+from tests.support import RULEBOOK, run
 from tests.workbench.served import Served, game_of, upload
 
 HAS_LINKS = sys.platform != "win32"
@@ -144,3 +144,14 @@ def test_a_published_site_is_served_and_its_games_are_not_counted_again(cup):
     with cup.open(pages[0]) as response:
         assert (response.status, response.headers.get_content_type()) == (200, "text/html")
     assert "15 games" in cup.ask("api/look", {})[1]["regions"]["tally"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without letting it clean up")
+def test_stopping_the_server_during_a_long_call_prints_no_traceback(tmp_path):
+    served = Served(tmp_path)
+    request = json.dumps({"game": {"moves": RULEBOOK[:20]}, "repeats": 3})
+    with served.open("api/analyse", request.encode()) as response:
+        assert b"done" in response.readline()
+        served.process.terminate()
+        assert "Traceback" not in served.process.communicate(timeout=30)[1]

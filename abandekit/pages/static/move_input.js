@@ -66,7 +66,8 @@ export function createMoveInput(board, onMove) {
     if (moves[chosen]?.[cell]) return moves[chosen][cell];
     // A click on another stack that can capture changes the choice, as it does on a chess site.
     const choosesAgain = moves[chosen] && seconds.length && occupied.includes(cell);
-    return choosesAgain || (cell === chosen && !is_drawing) ? undefined : `${chosen}->${cell}`;
+    const cancels = cell === chosen && !is_drawing;
+    return choosesAgain || cancels ? undefined : `${chosen}->${cell}`;
   }
 
   /** @param {string} cell */

@@ -23,7 +23,9 @@ export const service = {
   async work(name, request, onProgress, signal) {
     const reader = (await post(name, request, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
-    for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+    // Reading fails if the server is stopped during the call, which then counts as unanswered.
+    const read = () => reader?.read().catch(() => null);
+    for (let piece = await read(); piece && !piece.done; piece = await read()) {
       const lines = (rest + piece.value).split("\n");
       rest = lines.pop() ?? "";
       for (const { error, result, done, total } of lines.map((line) => JSON.parse(line))) {

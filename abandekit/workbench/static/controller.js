@@ -348,10 +348,8 @@ export class Controller {
   async #watch(open) {
     const { stored: known, entry, unfinished } = open;
     if (!known || isUnsaved(open)) return;
-    const [hadSecond, wasEditing] = [
-      secondScoresheetOf(open),
-      hasInput(open) || open.view?.controls.edits_selected,
-    ];
+    const hadSecond = secondScoresheetOf(open);
+    const wasEditing = hasInput(open) || open.view?.controls.is_editing;
     const answer = await this.service.ask("watch", { stored: known, stamp: open.file?.stamp ?? "" });
     if (!answer) return;
     const { game, stored = known, ...file } = answer;
@@ -391,7 +389,8 @@ export class Controller {
     if (!open) return;
     this.state.message = undefined;
     Object.assign(open, { text: open.text.slice(0, open.taken) + box, isTyping: true });
-    // The new action contains the whole text, so it replaces a `type` action that has not been sent yet.
+    // The new action contains the whole text, so it replaces a waiting `type` action. The first action in the
+    // queue may already have been sent, and must stay.
     if (open.waiting.length > 1 && open.waiting[open.waiting.length - 1].do === "type") open.waiting.pop();
     return this.#send(open, { do: "type", value: open.text });
   }
@@ -432,7 +431,8 @@ export class Controller {
       while (open.waiting.length) {
         const refusal = await this.#perform(open, open.waiting[0]).catch(asRefusal);
         if (refusal?.isUnanswered) open.failure = refusal.message;
-        else if (open.waiting.shift()?.do === "finish") open.entry.before_typing = null;
+        const done = refusal?.isUnanswered ? null : open.waiting.shift();
+        if (done?.do === "finish") open.entry.before_typing = null;
         this.#changed(open);
         if (refusal?.isUnanswered) return;
         if (refusal) this.showMessage(refusal.message);
@@ -449,7 +449,11 @@ export class Controller {
   async #perform(open, action) {
     const from = { undo: open.done, redo: open.undone }[action.do];
     if (from && !from.length) return;
-    const request = from ? { entry: from.at(-1), action: { do: "show" } } : { entry: open.entry, action };
+    // Undoing never turns Change or Insert back on.
+    const way = open.entry.way === "draw" ? "draw" : "next";
+    const request = from
+      ? { entry: { ...from.at(-1), way }, action: { do: "show" } }
+      : { entry: open.entry, action };
     const { entry, view, is_changed, rest } = await this.service.ask("act", request);
     if (from || is_changed) {
       if (from) from.pop();

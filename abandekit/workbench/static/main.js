@@ -291,7 +291,9 @@ document.addEventListener("keydown", (event) => {
   if (key === "Escape" && target === box && box.value) return controller.type("");
   const modified = `Ctrl+${event.shiftKey ? "Shift+" : ""}${key.toLowerCase()}`;
   const action = KEYS[event.ctrlKey || event.metaKey ? modified : key];
-  if (!action || !(target === document.body || (target === box && !box.value.trim()))) return;
+  const isFree =
+    target === document.body || target === find("#board") || (target === box && !box.value.trim());
+  if (!action || !isFree) return;
   event.preventDefault();
   // Holding down a key must not delete one move after another.
   if (!(event.repeat && action.do === "delete")) act(action);

@@ -106,6 +106,7 @@ export interface Draft
 export interface EditorState {
   game: object;
   way?: string;
+  trying?: string;
   awaits_answer?: boolean;
   before_typing?: EditorState | null;
 }
@@ -164,7 +165,7 @@ export interface View {
   controls: Record<
     | "selected"
     | "is_trying"
-    | "edits_selected"
+    | "is_editing"
     | "has_undecided_lines"
     | "in_variation"
     | "has_pass"

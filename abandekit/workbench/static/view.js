@@ -139,6 +139,7 @@ function showGame(state, open, view) {
     "edit-text": file?.problems && file.has_editable_text,
     analysis: view.analysis_key,
     trying: controls.is_trying,
+    notes: controls.selected || !controls.is_trying,
     unreadable: !controls.is_trying,
     analyse: !state.work.analyse && (!analysis || analysis.again),
     annotate: analysis,
@@ -147,7 +148,10 @@ function showGame(state, open, view) {
   write("#analyse", analysis ? "Search longer" : "Where was it won?");
   redraw("new", open.id, () => find("#editor").classList.toggle("new", !regions.moves));
   for (const button of document.querySelectorAll("[data-way]"))
-    button.setAttribute("aria-pressed", String(button.getAttribute("data-way") === entry.way));
+    button.setAttribute(
+      "aria-pressed",
+      String([entry.way, entry.trying].includes(button.getAttribute("data-way") ?? "-")),
+    );
   for (const id of ["#change", "#insert", "#delete", "#variation", '[name="mark"]'])
     input(id).disabled = !controls.selected;
   input("#undo").disabled = !open.done.length;
@@ -213,6 +217,7 @@ function showFields({ text, taken, unfinished, waiting }, fields) {
 function showSaving(open) {
   const { stored, failure, conflict, file, isKept } = open;
   let text = stored && !file?.gone ? `Saved in ${stored.file}` : "";
+  if (open.view?.controls.has_undecided_lines) text = "Some moves are not saved";
   if (isUnsaved(open)) text = conflict ? "Not saved" : "Saving…";
   if (failure && isUnsaved(open))
     text = `Not saved. ${failure}.${isKept ? " Your changes are kept in this browser." : ""}`;
