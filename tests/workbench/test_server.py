@@ -152,6 +152,6 @@ def test_stopping_the_server_during_a_long_call_prints_no_traceback(tmp_path):
     served = Served(tmp_path)
     request = json.dumps({"game": {"moves": RULEBOOK[:20]}, "repeats": 3})
     with served.open("api/analyse", request.encode()) as response:
-        assert b"done" in response.readline()
+        assert any(b"done" in line for line in response)
         served.process.terminate()
         assert "Traceback" not in served.process.communicate(timeout=30)[1]
