@@ -4,9 +4,13 @@ from abandekit.analysis.analyse import analyse as analyse
 from abandekit.analysis.findings import Analysis as Analysis
 from abandekit.analysis.findings import Mistake as Mistake
 from abandekit.analysis.findings import Value as Value
+from abandekit.archive.merging import merge as merge
 from abandekit.archive.query import find as find
 from abandekit.archive.review import Review as Review
 from abandekit.archive.review import review as review
+from abandekit.archive.spellings import read_renames as read_renames
+from abandekit.archive.spellings import suggest_renames as suggest_renames
+from abandekit.archive.splitting import split as split
 from abandekit.archive.statistics import Statistics as Statistics
 from abandekit.archive.statistics import stats as stats
 from abandekit.formats.plan import Entrant as Entrant
@@ -26,6 +30,7 @@ from abandekit.records.problem import Problem as Problem
 from abandekit.records.record import Ply as Ply
 from abandekit.records.record import Record as Record
 from abandekit.records.record import Variation as Variation
+from abandekit.records.tag_values import standardise_date as standardise_date
 from abandekit.repair.findings import Candidate as Candidate
 from abandekit.repair.findings import Repairs as Repairs
 from abandekit.repair.suggestions import match_sheets as match_sheets

@@ -1,1 +1,1 @@
-"""Working with a collection of games: searching it, counting its results, and reviewing one player's games."""
+"""Working with a collection of games: searching, cleaning, merging and counting, and reviewing one player's games."""

@@ -5,18 +5,21 @@ Libre, which has no edges, a shift is a symmetry too. The *image* of a position 
 of it.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from itertools import accumulate, islice, permutations
+from functools import cache
+from itertools import accumulate, islice
 from typing import NamedTuple
 
-from abandekit.archive.repeats import without_repeats
+from abandekit.archive.copies import without_copies
+from abandekit.archive.sorting import sorted_games
 from abandekit.formats.reading import parse
 from abandekit.notation.dates import parse_date
 from abandekit.notation.moves import PIECES_ENTERED, Move
 from abandekit.notation.results import RESULTS, parse_result
 from abandekit.records.record import Record, each_record
+from abandekit.records.tag_values import days_of, meaning, value_of
+from abandekit.records.tags import standard_name
 from abandekit.rules.boards import Board, GridPoint
 from abandekit.rules.position import Position, Variant
 from abandekit.rules.replay import advance, variant_in
@@ -31,10 +34,12 @@ from abandekit.rules.variants import (
     variant_of,
 )
 from abandekit.support.errors import AbandekitError, choice
-from abandekit.support.names import has_words, words
+from abandekit.support.names import folded_name, has_words, words
 from abandekit.support.notes import note
 from abandekit.support.wording import counted
 from abandekit.validation.report import validate
+
+Condition = Callable[[Record], bool]
 
 
 class _Stacks(NamedTuple):
@@ -142,60 +147,96 @@ def symmetry_key(board: Board, moves: Sequence[Move]) -> Hashable | None:
     )
 
 
-def _mentions(text: str, wanted: str) -> bool:
-    """Return whether the text contains all the wanted words as whole words: `Club 1` does not match `Club 10`."""
-    return has_words(text, wanted) if words(wanted) else wanted in text
+def _name_test(wanted: str, exact: bool) -> Callable[[str], bool]:
+    """Return a test of whether a name contains all the wanted words: `Club 1` does not match `Club 10`.
+
+    With `exact`, the whole name must be equal. An archive repeats its names, so the test remembers its answers.
+    """
+
+    @cache
+    def matches(name: str) -> bool:
+        if exact:
+            return folded_name(name) == folded_name(wanted)
+        return has_words(name, wanted) if words(wanted) else wanted.strip() in name
+
+    return matches
 
 
-@dataclass
-class _Query:
-    """The conditions of a search, all of which a game must meet."""
+def _has_name(tag: str, wanted: str, exact: bool) -> Condition:
+    matches = _name_test(wanted, exact)
+    return lambda record: matches(record.tags.get(tag, ""))
 
-    players: list[str]
-    event: str | None
-    result: str | None
-    board: str | None
-    since: date | None
-    until: date | None
-    opening: WantedOpening | None
-    position: WantedPosition | None
 
-    def matches(self, record: Record) -> bool:
-        """Return whether the record meets every condition apart from the dates. The quickest checks come first."""
-        tags = record.tags
-        return (
-            self._has_players(tags.get("White", ""), tags.get("Black", ""))
-            and (self.event is None or _mentions(tags.get("Event", ""), self.event))
-            and self.board in (None, variant_of(tags).board_name)
-            and (self.opening is None or self.opening.is_played_in(record))
-            and (self.result is None or validate(record).result == self.result)
-            and (self.position is None or self.position.is_reached_in(record))
-        )
+def _has_players(names: list[str], exact: bool) -> Condition:
+    """Return the condition that each of one or two names matches a player. Two names must match different players."""
+    if len(names) > 2:
+        raise AbandekitError("a game has two players, so name at most two")
+    first = _name_test(names[0], exact)
+    second = _name_test(names[1], exact) if len(names) == 2 else lambda name: True
 
-    def _has_players(self, white: str, black: str) -> bool:
-        """Return whether each wanted name matches a player. Two wanted names must match different players."""
-        seatings = permutations((white, black), len(self.players))
-        return any(all(map(_mentions, names, self.players)) for names in seatings)
+    def has_players(record: Record) -> bool:
+        white, black = record.tags.get("White", ""), record.tags.get("Black", "")
+        return (first(white) and second(black)) or (first(black) and second(white))
 
-    def is_in_dates(self, record: Record) -> bool | None:
-        """Return whether the game was played within the dates, or None if its date is missing or too vague to tell."""
-        if not (self.since or self.until):
+    return has_players
+
+
+def _has_tag(name: str, values: list[str]) -> Condition:
+    """Return the condition that a tag has one of these values. The value '' stands for a missing tag."""
+    name = standard_name(name.strip())
+    wanted = {meaning(name, Record().with_tags({name: value}).tags[name]) for value in values}
+    return lambda record: meaning(name, value_of(record.tags, name)) in wanted
+
+
+class _Period:
+    """The dates of a search. `undated` counts the games whose date is missing, ambiguous or too vague to decide."""
+
+    def __init__(self, since: str | date | None, until: str | date | None) -> None:
+        self.since = date.min if since is None else parse_date(str(since))[0]
+        self.until = date.max if until is None else parse_date(str(until))[1]
+        self.undated = 0
+
+    def contains(self, record: Record) -> bool:
+        days = days_of(record.tags.get("Date", ""))
+        if days and self.since <= days[0] and days[1] <= self.until:
             return True
-        try:
-            first, last = parse_date(record.tags.get("Date", ""))
-        except AbandekitError:
-            return None
-        since, until = self.since or date.min, self.until or date.max
-        if since <= first and last <= until:
-            return True
-        return False if last < since or until < first else None
+        self.undated += not days or (self.since <= days[1] and days[0] <= self.until)
+        return False
+
+
+def _as_list(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _comma_separated(texts: str | Iterable[str]) -> list[str]:
+    return [part.strip() for text in _as_list(texts) for part in text.split(",")]
+
+
+def _conditions_on_moves(
+    min_plies: int | None, max_plies: int | None, result: str | None, valid: bool | None
+) -> Iterator[Condition]:
+    if min_plies is not None:
+        yield lambda record: len(record.plies) >= min_plies
+    if max_plies is not None:
+        if max_plies < (min_plies or 0):
+            raise AbandekitError("no game can have this length", "{max_plies} must be at least {min_plies}")
+        yield lambda record: len(record.plies) <= max_plies
+    if result:
+        standard = choice("the result", parse_result(result) or result, *RESULTS)
+        yield lambda record: validate(record).result == standard
+    if valid is not None:
+        yield lambda record: validate(record).valid == valid
 
 
 def find(
     records: Iterable[Record],
     *,
     player: str | Iterable[str] = (),
+    white: str | None = None,
+    black: str | None = None,
     event: str | None = None,
+    exact: bool = False,
+    tags: Mapping[str, str | Iterable[str]] | None = None,
     result: str | None = None,
     board: str | None = None,
     since: str | date | None = None,
@@ -203,7 +244,15 @@ def find(
     opening: str | None = None,
     symmetric: bool = False,
     position: str | Position | None = None,
+    min_plies: int | None = None,
+    max_plies: int | None = None,
+    valid: bool | None = None,
+    invert: bool = False,
     unique: bool = False,
+    similar: bool = False,
+    sort: str | Iterable[str] = (),
+    limit: int | None = None,
+    strip: str | Iterable[str] = (),
 ) -> Iterator[Record]:
     """Return an iterator over the records that meet all the given conditions, as `abandekit find` does.
 
@@ -212,7 +261,10 @@ def find(
     Args:
         player: Words that a player's name must contain. Letter case and accents are ignored. Give a list of two
             names to find the games between two players.
-        event: Words that the Event tag must contain.
+        white, black, event: Words that the tag White, Black or Event must contain.
+        exact: Compare the whole names of players and events. Only letter case and spacing are ignored.
+        tags: The whole value that each of these tags must have, such as `{"Round": "3"}`, or a list of values to
+            choose from. The value '' finds the games without the tag.
         result: The result as `validate` reports it: `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`.
         board: The name of the board, such as `square`.
         since, until: The first and the last date to accept. Each is a day, a month or a year, such as `2026-07`.
@@ -221,40 +273,67 @@ def find(
         symmetric: Also accept the opening rotated or mirrored.
         position: A position that the main line must reach, possibly rotated or mirrored, such as `d4:B d5:W`. The
             side to move must match only if the position names a side.
-        unique: If a game is recorded more than once, keep only the record with the most annotations. All the
-            records are then read before the first is returned, and the kept records are held in memory.
+        min_plies, max_plies: The least and the greatest number of plies in the main line.
+        valid: True for only the valid games, or False for only the invalid games.
+        invert: Return the games that the conditions would leave out.
+        unique: Combine the copies of a game into one record, which has the tags and annotations of all the copies.
+            Copies that contradict each other are all kept.
+        similar: Like `unique`, but also combine games of at least 16 plies that have the same moves, and whose
+            tags differ only by a spelling, a missing value or the event's title.
+        sort: The tags to sort by, such as `Date,Round`. `-Date` puts the latest game first.
+        limit: Return at most this many games, after combining and sorting.
+        strip: The kinds of annotation to remove: `comments`, `variations` or `marks`.
 
-    A note names each record that `unique` drops, and one note counts the games that are left out for their dates.
-    These notes go to the logger `abandekit`.
+    With `unique`, `similar` or `sort`, all the matching games are read into memory before the first is returned.
+
+    Notes name the copies that are combined or that contradict each other, and count the games whose dates are
+    unclear. These notes go to the logger `abandekit`.
 
     Raises:
         AbandekitError: If a condition is invalid. The error is raised at once, before any record is read.
     """
-    query = _Query(
-        players=[name.strip() for name in ([player] if isinstance(player, str) else player)],
-        event=event and event.strip(),
-        result=result and choice("the result", parse_result(result) or result, *RESULTS),
-        board=board and choice("the board", board, *BOARDS),
-        since=None if since is None else parse_date(str(since))[0],
-        until=None if until is None else parse_date(str(until))[1],
-        opening=None if opening is None else WantedOpening(opening, symmetric),
-        position=None if position is None else WantedPosition(str(position)),
-    )
-    if len(query.players) > 2:
-        raise AbandekitError("a game has two players, so name at most two")
     if symmetric and opening is None:
         raise AbandekitError("there is no opening to rotate or mirror", "use {symmetric} only with {opening}")
-    found = _matching(each_record(records), query)
-    return without_repeats(found) if unique else found
+    if limit is not None and limit < 0:
+        raise AbandekitError("the limit cannot be negative")
+    # The conditions on tags come first, because they are quick and do not need the game's moves.
+    conditions = [_has_players(players, exact)] if (players := _as_list(player)) else []
+    names = {"White": white, "Black": black, "Event": event}
+    conditions += [_has_name(tag, name, exact) for tag, name in names.items() if name is not None]
+    conditions += [_has_tag(name, _as_list(values)) for name, values in (tags or {}).items()]
+    if board:
+        board_name = choice("the board", board, *BOARDS)
+        conditions.append(lambda record: variant_of(record.tags).board_name == board_name)
+    period = _Period(since, until)
+    conditions += [] if since is None and until is None else [period.contains]
+    conditions += [] if opening is None else [WantedOpening(opening, symmetric).is_played_in]
+    conditions += _conditions_on_moves(min_plies, max_plies, result, valid)
+    conditions += [] if position is None else [WantedPosition(str(position)).is_reached_in]
+
+    found = _matching(each_record(records), conditions, period, invert)
+    if unique or similar:
+        found = without_copies(found, similar)
+    if sort_tags := _comma_separated(sort):
+        found = sorted_games(found, sort_tags)
+    if kinds := _comma_separated(strip):
+        # Stripping an empty record refuses an unknown kind at once.
+        Record().without(*kinds)
+        found = (record.without(*kinds) for record in found)
+    return islice(found, limit)
 
 
-def _matching(records: Iterable[Record], query: _Query) -> Iterator[Record]:
-    undated = 0
-    for record in filter(query.matches, records):
-        is_in_dates = query.is_in_dates(record)
-        if is_in_dates:
-            yield record
-        elif is_in_dates is None:
-            undated += 1
-    if undated:
-        note(f"{counted(undated, 'game')} left out, because the date is missing, too vague or ambiguous")
+def _matching(
+    records: Iterable[Record], conditions: list[Condition], period: _Period, invert: bool
+) -> Iterator[Record]:
+    for record in records:
+        for condition in conditions:
+            if not condition(record):
+                if invert:
+                    yield record
+                break
+        else:
+            if not invert:
+                yield record
+    if period.undated:
+        fate = "counted as outside the dates" if invert else "left out"
+        note(f"{counted(period.undated, 'game')} {fate}, because the date is missing, too vague or ambiguous")

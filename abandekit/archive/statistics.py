@@ -140,16 +140,6 @@ class Statistics:
             if board.plies
         ]
         yield ["Plies", *map(str.title, LENGTHS)], rows
-        rows = [
-            [
-                name,
-                *_figures(sides["all"]),
-                _wins_draws_losses(sides["white"]),
-                _wins_draws_losses(sides["black"]),
-            ]
-            for name, sides in self._players_by_games()
-        ]
-        yield ["Player", *_HEADINGS, "As White", "As Black"], rows
         for variant, board in boards:
             min_games = max(2, _MIN_OPENING_FREQUENCY * board.games)
             for side in board.sides:
@@ -161,6 +151,16 @@ class Statistics:
                 ]
                 title = f"Openings of {variant}, {'as' if self._player else 'for'} {side.title()}"
                 yield [title, *_HEADINGS], rows
+        rows = [
+            [
+                name,
+                *_figures(sides["all"]),
+                _wins_draws_losses(sides["white"]),
+                _wins_draws_losses(sides["black"]),
+            ]
+            for name, sides in self._players_by_games()
+        ]
+        yield ["Player", *_HEADINGS, "As White", "As Black"], rows
 
     def __str__(self) -> str:
         left_out = listed(f"{count:,} {_REASONS[reason]}" for reason, count in self.left_out.items() if count)

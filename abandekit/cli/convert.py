@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from abandekit.archive.merging import merge as merge_games
 from abandekit.cli import options
 from abandekit.cli.destination import save_records
 from abandekit.cli.inputs import Inputs
@@ -13,6 +14,7 @@ from abandekit.records.record import Record
 from abandekit.support.wording import counted
 
 _STRIP_HELP = "Leave out comments, variations or marks (such as !?). Example: --strip comments,marks"
+_MERGE_HELP = "Write one game: the first game is its main line, and the other games are its variations."
 
 
 def convert(
@@ -21,6 +23,7 @@ def convert(
     to: options.To = None,
     strip: Annotated[str | None, options.option("KIND,...", _STRIP_HELP)] = None,
     *,
+    merge: Annotated[bool, options.option(None, _MERGE_HELP, "--merge")] = False,
     reading: options.Reading,
 ) -> int:
     """Convert games to another file format.
@@ -34,7 +37,7 @@ def convert(
     records = _all_or_nothing(inputs)
     if strip is not None:
         records = (record.without(*map(str.strip, strip.split(","))) for record in records)
-    save_records(records, out, to, inputs.reader.output_is_input)
+    save_records([merge_games(records)] if merge else records, out, to, inputs.reader.output_is_input)
     return FINE
 
 

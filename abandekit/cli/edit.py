@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from abandekit.archive.spellings import read_renames
 from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.options import option
@@ -16,6 +17,8 @@ from abandekit.validation.report import validate
 
 _ALL_HELP = "Confirm that you want to set or remove Result, Score, White or Black in every game."
 _RENAME_HELP = "Rename a player, also in the event.yaml of a folder that you name. Can be repeated."
+_RENAMES_HELP = "Rename players by a CSV file with rows of old,new, such as stats --names writes."
+_DATES_HELP = "Write every Date in the form 2026.12.25."
 
 
 def edit(
@@ -24,6 +27,8 @@ def edit(
     set_: Annotated[list[str] | None, option("TAG=VALUE", "Set a tag. Can be repeated.", "--set")] = None,
     unset: Annotated[list[str] | None, option("TAG", "Remove a tag. Can be repeated.")] = None,
     rename: Annotated[list[str] | None, option("OLD=NEW", _RENAME_HELP)] = None,
+    renames: Annotated[str | None, option("FILE", _RENAMES_HELP)] = None,
+    standard_dates: Annotated[bool, option(None, _DATES_HELP, "--standard-dates")] = False,
     game: options.Game = None,
     all_: Annotated[bool, option(None, _ALL_HELP, "--all")] = False,
     dry_run: Annotated[bool, option(None, "Show what would change, but write nothing.", "--dry-run")] = False,
@@ -36,18 +41,34 @@ def edit(
 
     Example: abandekit edit records/winter-cup --rename "Club A=Club Z"
     """
-    if not (set_ or unset or rename):
-        raise AbandekitError("say what to change: --set TAG=VALUE, --unset TAG or --rename OLD=NEW")
+    if not (set_ or unset or rename or renames or standard_dates):
+        raise AbandekitError(
+            "say what to change: --set TAG=VALUE, --unset TAG, --rename OLD=NEW, --renames FILE or --standard-dates"
+        )
+    if rename and renames:
+        raise AbandekitError("give either --rename or --renames, but not both")
     if all_ and game is not None:
         raise AbandekitError("give either --game N or --all, but not both")
     tags, names = _assignments("--set", "TAG=VALUE", set_), _assignments("--rename", "OLD=NEW", rename)
-    inputs = Inputs(paths, reading)
+    if renames:
+        names = read_renames(renames, encoding=reading.encoding)
+    # The file of renames may be in the folder of the games, and must not be read as a game.
+    inputs = Inputs(paths, reading, renames)
     # A player can be renamed in an event that has no games yet, so for a renaming the input is read as an event.
     records = inputs.records_and_plan()[0] if names and game is None else list(inputs.records())
     inputs.require_readable()
     event_files = inputs.reader.event_files
     changes, event_file = edit_games(
-        records, event_files, game=game, all=all_, set=tags, unset=unset or [], rename=names, dry_run=dry_run
+        records,
+        event_files,
+        game=game,
+        all=all_,
+        set=tags,
+        unset=unset or [],
+        rename=names,
+        skip_unknown_names=bool(renames),
+        standard_dates=standard_dates,
+        dry_run=dry_run,
     )
     if event_file:
         say(f"{event_file}: the list of players is updated too")

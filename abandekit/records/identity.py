@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from abandekit.records.record import Record
 from abandekit.records.rounds import name_key, parse_round
-from abandekit.support.names import normalise_name
+from abandekit.support.names import folded_name, normalise_name
 
 # A record needs at least this many plies before its moves can identify the game.
 MIN_IDENTIFYING_PLIES = 8
@@ -53,12 +53,17 @@ def identity_of(record: Record) -> Identity:
     Identity(white='club a', black='', round='3.1', moves=('d4', 'd5'))
     """
     names = named_players(record)
-    white, black = (normalise_name(names.get(side, "")).casefold() for side in ("White", "Black"))
-    number, name, game = parse_round(record.tags.get("Round", ""))
-    round = name_key(name) if number is None else str(number)
+    white, black = (folded_name(names.get(side, "")) for side in ("White", "Black"))
     # Abeo's two tokens can be written in either order.
     moves = ["+".join(move.cells) if move.kind == "double" else move.text for move in record.moves]
-    return Identity(white, black, round and f"{round}.{game or 1}", tuple(moves))
+    return Identity(white, black, round_key(record.tags.get("Round", "")), tuple(moves))
+
+
+def round_key(text: str) -> str:
+    """Return the round and the game that a Round tag names, such as `3.1` for `Round 3`, or '' if it names none."""
+    number, name, game = parse_round(text)
+    round = name_key(name) if number is None else str(number)
+    return round and f"{round}.{game or 1}"
 
 
 def named_players(record: Record) -> dict[str, str]:

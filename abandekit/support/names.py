@@ -22,6 +22,11 @@ def normalise_name(name: str) -> str:
     return unicodedata.normalize("NFC", _CONTROL.sub("\ufffd", " ".join(name.split())))
 
 
+def folded_name(name: str) -> str:
+    """Return a name in a form that ignores letter case and spacing. Two names with the same form are the same name."""
+    return normalise_name(name).casefold()
+
+
 def nearest(name: str, names: Iterable[str]) -> str | None:
     """Return the name in `names` that is most similar to `name`, or None if `names` is empty."""
     return max(names, key=lambda other: name_similarity(name, other), default=None)
@@ -80,6 +85,11 @@ def _with_initials(name: str) -> Iterator[str]:
             yield " ".join(sorted([*parts[:index], word[0], *parts[index + 1 :]]))
 
 
+def is_abbreviation(short: str, name: str) -> bool:
+    """Return whether `short` is `name` with an initial in place of one word, as `Club N.` is for `Club North`."""
+    return " ".join(sorted(words(short))) in _with_initials(name)
+
+
 def similar_name_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
     """Return the pairs of names that may be two spellings of the same player.
 
@@ -91,9 +101,10 @@ def similar_name_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
         for key in _simplified_forms(name):
             groups[key][name] = None
     pairs = {pair for group in groups.values() for pair in combinations(sorted(group)[:MOST_ALIKE], 2)}
-    exact = {" ".join(sorted(words(name))): name for name in names}
+    exact: dict[str, list[str]] = defaultdict(list)
     for name in names:
-        pairs.update(
-            (min(name, exact[key]), max(name, exact[key])) for key in _with_initials(name) if key in exact
-        )
+        exact[" ".join(sorted(words(name)))].append(name)
+    for name in names:
+        shorter = (short for key in _with_initials(name) for short in exact.get(key, [])[:MOST_ALIKE])
+        pairs.update((min(name, short), max(name, short)) for short in shorter)
     return sorted(pairs)

@@ -12,12 +12,13 @@ from abandekit.formats.plan import NEVER, Entrant, Plan, find_plan, load_plan
 from abandekit.formats.source import Source
 from abandekit.records.identity import written_names
 from abandekit.records.record import Record, each_record, game_name, no_such_game
+from abandekit.records.tag_values import standardise_date
 from abandekit.storing import corrections
 from abandekit.storing.saving import save_edits
 from abandekit.support.errors import AbandekitError
 from abandekit.support.names import normalise_name, similar_name_pairs
 from abandekit.support.notes import collected_notes, note
-from abandekit.support.wording import listed, quoted
+from abandekit.support.wording import abridged, listed, quoted
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.player_changes import release_spelling
@@ -30,12 +31,16 @@ def _with_all_spellings(names: Mapping[str, str], records: Sequence[Record], pla
     Raise AbandekitError if nobody has an old name, so that a typing error does not look like a successful renaming.
     """
     written, expanded = written_names(records), dict[str, str]()
+    by_folded_name: dict[str, list[str]] = {}
+    for name in written:
+        by_folded_name.setdefault(name.casefold(), []).append(name)
     for old, new in names.items():
         old, entrant = normalise_name(old), plan.entrant(old)
         spellings = {old.casefold()}
         if entrant and entrant.name.casefold() == old.casefold():
             spellings.update(map(str.casefold, entrant.spellings))
-        used = [name for name in written if name == old or (plan.players and name.casefold() in spellings)]
+        candidates = (name for spelling in spellings for name in by_folded_name.get(spelling, []))
+        used = [name for name in candidates if name == old or plan.players]
         if not used and not entrant:
             pairs = similar_name_pairs({old, *written, *(player.name for player in plan.players)})
             similar = [quoted(other) for pair in pairs if old in pair for other in pair if other != old]
@@ -43,6 +48,15 @@ def _with_all_spellings(names: Mapping[str, str], records: Sequence[Record], pla
             raise AbandekitError(f"no player is called {quoted(old)}{hint}")
         expanded |= dict.fromkeys(used, new)
     return expanded
+
+
+def _known_names(names: Mapping[str, str], records: Sequence[Record], plan: Plan) -> dict[str, str]:
+    """Return the renamings whose old name is in the records or in the list of players. A note lists the others."""
+    written = written_names(records)
+    known = {old: new for old, new in names.items() if normalise_name(old) in written or plan.entrant(old)}
+    if unknown := [quoted(old) for old in names if old not in known]:
+        note(f"not in the games, perhaps because they are renamed already: {abridged(unknown)}")
+    return known
 
 
 def rename_player(change: EventChange, old: str, new: str) -> None:
@@ -199,12 +213,15 @@ def edit_games(
     set: Mapping[str, object],
     unset: Sequence[str],
     rename: Mapping[str, str],
+    skip_unknown_names: bool,
+    standard_dates: bool,
     dry_run: bool,
 ) -> EditedGames:
     """Edit the tags of all the records, or of the record with the number `game`, and save the edits in place.
 
     `set`, `unset` and `rename` mean the same as in `abandekit.edit`. `event_files` are the event.yaml files that were
-    read with the records. A player who is renamed in all the records is renamed there too.
+    read with the records. A player who is renamed in all the records is renamed there too. An old name that nobody has
+    is refused, unless `skip_unknown_names` is true. `standard_dates` applies `standardise_date` to each record.
 
     Result, Score, White and Black differ from game to game, so changing them in several records needs `all`.
     If anything is refused, AbandekitError is raised and nothing is written.
@@ -223,9 +240,16 @@ def edit_games(
             "choose one game with {game}, or add {all} if you mean every game",
         )
     plan = find_plan(records, event_files) if rename and game is None and event_files else Plan()
-    names = _with_all_spellings(rename, chosen, plan)
-    edits = ((old, corrections.edit(old, set=set, unset=unset, rename=names)) for old in chosen)
-    changes = [(old, new) for old, new in edits if old != new]
+    if skip_unknown_names:
+        rename = _known_names(rename, chosen, plan)
+    names, changes = _with_all_spellings(rename, chosen, plan), []
+    for old in chosen:
+        # Passing all the names for each game would make a long list of renames slow.
+        players = {name: names[name] for name in written_names([old]) if name in names}
+        new = corrections.edit(old, set=set, unset=unset, rename=players)
+        new = standardise_date(new) if standard_dates else new
+        if new != old:
+            changes.append((old, new))
     _save_renamed([new for _, new in changes], rename, plan.file, dry_run)
     renames_an_entrant = Path(plan.file).is_file() and any(map(plan.entrant, rename))
     return EditedGames(changes, plan.file if renames_an_entrant else "")

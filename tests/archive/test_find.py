@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 import abandekit
@@ -41,18 +39,44 @@ def rounds(*flags, text=ARCHIVE):
         (["--position", "c3:W c4:B d4:B d5:W e4:B"], "121"),
         (["--position", "c3:W c4:B d4:B d5:W e4:B black"], ""),
         (["--unique"], "123"),
+        (["--white", "club 10"], "23"),
+        (["--black", "club 10"], ""),
+        (["--player", "Club", "--exact"], ""),
+        (["--player", "CLUB  peña", "--event", "Winter Cup", "--exact"], "11"),
+        (["--tag", "date=2026-12-19"], "11"),
+        (["--tag", "Round=Round 2", "--tag", "round=3"], "23"),
+        (["--tag", "Result=0–1"], "2"),
+        (["--tag", "Event="], "3"),
+        (["--min-plies", "5"], "121"),
+        (["--max-plies", "2"], "3"),
+        (["--since", "2025-06", "--white", "Club", "--invert"], "3"),
+        (["--sort", "Date"], "3211"),
+        (["--sort", "-Date", "--limit", "3"], "112"),
+        (["--sort", "-Event"], "1123"),
+        (["--sort", "white,-Round"], "3211"),
+        (["--limit", "0"], ""),
     ],
 )
 def test_each_condition_selects_its_games(flags, found):
     assert rounds(*flags) == found
 
 
-def test_unique_keeps_the_annotated_record_and_names_each_dropped_record():
-    result = run("find", "-", "--unique", stdin=ARCHIVE * 2)
-    _, second, third, annotated = abandekit.parse(ARCHIVE)
-    assert abandekit.parse(result.stdout) == [annotated, second, third]
-    assert "<stdin>, game 1 (Club Peña vs Club 1), because it repeats <stdin>, game 4" in result.stderr
-    assert re.findall(r"dropped <stdin>, game (\d)", result.stderr) == ["1", "5", "6", "7", "8"]
+def test_valid_and_invalid_divide_the_games():
+    text = '[Round "1"] d4 d5 * [Round "2"] d4 g1 *'
+    assert [rounds(flag, text=text) for flag in ("--valid", "--invalid")] == ["1", "2"]
+
+
+def test_rounds_and_numbers_are_sorted_by_value():
+    order = ["Round 2", "2.2", "2.10", "10", "Semi-final", "Final", "?"]
+    games = [abandekit.Record({"Round": name}) for name in reversed(order)]
+    assert [game.tags["Round"] for game in abandekit.find(games, sort="round")] == order
+    order = ["-3", "9.25", "9.5", "010", "1200", "Ärger 9", "arger 10", "B", ""]
+    games = [abandekit.Record({"Elo": name}) for name in reversed(order)]
+    assert [game.tags["Elo"] for game in abandekit.find(games, sort=["Elo"])] == order
+
+
+def test_strip_removes_annotations():
+    assert run("find", "-", "--strip", "comments", stdin="d4! {good} *").stdout == "d4! *\n"
 
 
 def test_one_note_counts_the_games_that_are_left_out_for_their_dates():
@@ -129,7 +153,19 @@ def test_a_turn_that_breaks_the_snub_boards_links_is_no_symmetry():
 
 
 @pytest.mark.parametrize(
-    "flags", [["--position", "z9:B"], ["--since", "01/02/2026"], ["--opening", "hello"], ["--result", "2"]]
+    "flags",
+    [
+        ["--position", "z9:B"],
+        ["--since", "01/02/2026"],
+        ["--opening", "hello"],
+        ["--result", "2"],
+        ["--tag", "Round"],
+        ["--limit", "-1"],
+        ["--valid", "--invalid"],
+        ["--split", "year"],
+        ["--strip", "all"],
+        ["--min-plies", "3", "--max-plies", "2"],
+    ],
 )
 def test_an_invalid_condition_is_refused(flags):
     assert run("find", "-", *flags, stdin=ARCHIVE).exit_code == 2
