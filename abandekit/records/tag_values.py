@@ -81,6 +81,10 @@ def keep_other_value(tags: dict[str, str], name: str, value: str) -> None:
         value = meaning(name, value)
         if value == meaning(name, tags.get(name, "")):
             return
+    # `Round 3` and `3.1` are only spellings of round 3, but `3 (table 2)` says more.
+    is_only_a_round = name == "Round" and len(re.findall(r"[0-9]+(?:\.[0-9]+)?", value)) <= 1
+    if is_only_a_round and meaning(name, value) == meaning(name, tags.get(name, "")):
+        return
     if is_missing(value) or folded_name(value) == folded_name(tags.get(name, "")):
         return
     for number in count(1):
