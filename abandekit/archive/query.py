@@ -40,6 +40,7 @@ from abandekit.support.wording import counted
 from abandekit.validation.report import validate
 
 Condition = Callable[[Record], bool]
+TagCondition = Callable[[dict[str, str]], bool]
 
 
 class _Stacks(NamedTuple):
@@ -162,30 +163,51 @@ def _name_test(wanted: str, exact: bool) -> Callable[[str], bool]:
     return matches
 
 
-def _has_name(tag: str, wanted: str, exact: bool) -> Condition:
+def _has_name(tag: str, wanted: str, exact: bool) -> TagCondition:
     matches = _name_test(wanted, exact)
-    return lambda record: matches(record.tags.get(tag, ""))
+    return lambda tags: matches(tags.get(tag, ""))
 
 
-def _has_players(names: list[str], exact: bool) -> Condition:
+def _has_players(names: list[str], exact: bool) -> TagCondition:
     """Return the condition that each of one or two names matches a player. Two names must match different players."""
     if len(names) > 2:
         raise AbandekitError("a game has two players, so name at most two")
     first = _name_test(names[0], exact)
     second = _name_test(names[1], exact) if len(names) == 2 else lambda name: True
 
-    def has_players(record: Record) -> bool:
-        white, black = record.tags.get("White", ""), record.tags.get("Black", "")
+    def has_players(tags: dict[str, str]) -> bool:
+        white, black = tags.get("White", ""), tags.get("Black", "")
         return (first(white) and second(black)) or (first(black) and second(white))
 
     return has_players
 
 
-def _has_tag(name: str, values: list[str]) -> Condition:
+def _has_tag(name: str, values: list[str]) -> TagCondition:
     """Return the condition that a tag has one of these values. The value '' stands for a missing tag."""
     name = standard_name(name.strip())
     wanted = {meaning(name, Record().with_tags({name: value}).tags[name]) for value in values}
-    return lambda record: meaning(name, value_of(record.tags, name)) in wanted
+    return lambda tags: meaning(name, value_of(tags, name)) in wanted
+
+
+def tag_condition(
+    player: str | Iterable[str],
+    white: str | None,
+    black: str | None,
+    event: str | None,
+    exact: bool,
+    tags: Mapping[str, str | Iterable[str]] | None,
+) -> TagCondition:
+    """Return a test of whether a game's tags meet these conditions of `find`.
+
+    The test needs no record, so a reader can use it to skip a game before building the game's record.
+    """
+    conditions = [_has_players(players, exact)] if (players := _as_list(player)) else []
+    names = {"White": white, "Black": black, "Event": event}
+    conditions += [_has_name(tag, name, exact) for tag, name in names.items() if name is not None]
+    conditions += [_has_tag(name, _as_list(values)) for name, values in (tags or {}).items()]
+    if len(conditions) == 1:
+        return conditions[0]
+    return lambda game_tags: all(condition(game_tags) for condition in conditions)
 
 
 class _Period:
@@ -297,10 +319,8 @@ def find(
     if limit is not None and limit < 0:
         raise AbandekitError("the limit cannot be negative")
     # The conditions on tags come first, because they are quick and do not need the game's moves.
-    conditions = [_has_players(players, exact)] if (players := _as_list(player)) else []
-    names = {"White": white, "Black": black, "Event": event}
-    conditions += [_has_name(tag, name, exact) for tag, name in names.items() if name is not None]
-    conditions += [_has_tag(name, _as_list(values)) for name, values in (tags or {}).items()]
+    has_wanted_tags = tag_condition(player, white, black, event, exact, tags)
+    conditions: list[Condition] = [lambda record: has_wanted_tags(record.tags)]
     if board:
         board_name = choice("the board", board, *BOARDS)
         conditions.append(lambda record: variant_of(record.tags).board_name == board_name)

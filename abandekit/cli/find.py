@@ -82,6 +82,7 @@ def find(
         raise AbandekitError("give either --valid or --invalid, but not both")
     if split is not None and is_stdout(out):
         raise AbandekitError("--split writes several files, so name their folder with -o")
+    tags = _wanted_tags(tag or [])
     inputs = Inputs(paths, reading, out)
     records = inputs.whole_records()
     if unique or similar or sort or split:
@@ -93,7 +94,7 @@ def find(
         black=black,
         event=event,
         exact=exact,
-        tags=_wanted_tags(tag or []),
+        tags=tags,
         result=result,
         board=on_board,
         since=since,
