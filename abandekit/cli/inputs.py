@@ -13,7 +13,7 @@ from abandekit.cli.problems import problem_lines
 from abandekit.formats.catalog import NOT_KEPT
 from abandekit.formats.folders import note_on_file_without_games
 from abandekit.formats.reading import FileReader, make_options
-from abandekit.formats.source import STDIN, shown_name
+from abandekit.formats.source import STDIN, TagFilter, shown_name
 from abandekit.records.record import Record, no_such_game
 from abandekit.support.errors import EmptyInput, HoldsNoGame, ReadError
 from abandekit.support.notes import note
@@ -89,9 +89,16 @@ class Inputs:
         if self.reader.skipped:
             note(f"skipped {counted(self.reader.skipped, 'record')} of other games")
 
-    def whole_records(self) -> Iterator[Record]:
-        """Yield the records that have no syntax error. Report the other records, and count them in `unread`."""
+    def whole_records(self, wanted: TagFilter | None = None) -> Iterator[Record]:
+        """Yield the records that have no syntax error. Report the other records, and count them in `unread`.
+
+        For speed, games without any problem may be left out if `wanted` rejects their tags.
+        """
+        self.reader.wanted = wanted
         for record in self.records():
+            if not record.problems:
+                yield record
+                continue
             errors = record.reading_errors
             # When the records are written, one line sums up all the warnings in NOT_KEPT.
             warnings = [problem for problem in record.problems if problem.code not in NOT_KEPT]

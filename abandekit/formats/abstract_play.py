@@ -93,10 +93,12 @@ def _get(item: dict[str, Any], keys: KeyPath, kind: type, required: bool = True)
     """
     value: Any = item
     for key in keys:
-        if isinstance(value, list) and isinstance(key, int) and key < len(value):
-            value = value[key]
+        if isinstance(value, dict):
+            value = value.get(key)
         else:
-            value = value.get(key) if isinstance(value, dict) else None
+            value = (
+                value[key] if isinstance(value, list) and isinstance(key, int) and key < len(value) else None
+            )
     if isinstance(value, kind) or (value is None and not required):
         return value or kind()
     shape = {"dict": "a mapping", "list": "a list", "str": "text or a number"}[kind.__name__]
@@ -214,12 +216,22 @@ def _read_record(item: dict[str, Any]) -> tuple[dict[str, str], MovesWithKeys]:
 
 def _moves_in_record(item: dict[str, Any]) -> MovesWithKeys:
     moves: MovesWithKeys = []
-    for number in range(len(_get(item, ("moves",), list))):
-        pair = _get(item, ("moves", number), list)
-        # Pad an incomplete pair with None. Otherwise every later move would go to the wrong player.
-        for seat, move in enumerate(pair + [None] * (len(SEATS) - len(pair))):
-            keys = ("moves", number, seat, "move") if isinstance(move, dict) else ("moves", number, seat)
-            moves.append((None if move is None else _get(item, keys, str), keys))
+    for number, pair in enumerate(_get(item, ("moves",), list)):
+        if type(pair) is list and len(pair) == len(SEATS) and type(pair[0]) is type(pair[1]) is str:
+            moves += (pair[0], ("moves", number, 0)), (pair[1], ("moves", number, 1))
+        else:
+            moves += _moves_in_pair(item, number)
+    return moves
+
+
+def _moves_in_pair(item: dict[str, Any], number: int) -> MovesWithKeys:
+    """Return the moves of a pair that may be incomplete, or may have each move in a mapping."""
+    moves: MovesWithKeys = []
+    pair = _get(item, ("moves", number), list)
+    # Pad an incomplete pair with None. Otherwise every later move would go to the wrong player.
+    for seat, move in enumerate(pair + [None] * (len(SEATS) - len(pair))):
+        keys = ("moves", number, seat, "move") if isinstance(move, dict) else ("moves", number, seat)
+        moves.append((None if move is None else _get(item, keys, str), keys))
     return moves
 
 

@@ -23,6 +23,8 @@ from abandekit.formats.source import (
     ReadItem,
     Source,
     SupportingFile,
+    TagFilter,
+    UnwantedGames,
     load,
     read_stream,
     shown_name,
@@ -37,7 +39,7 @@ from abandekit.support.notes import Note, note
 
 PathOrStream = str | os.PathLike[str] | IO[Any]
 Result = TypeVar("Result")
-_NO_GAMES = (ReadError, Note, OtherGame, SupportingFile)
+_NO_GAMES = (ReadError, Note, OtherGame, SupportingFile, UnwantedGames)
 _MAY_LIST_PLAYERS = ("table", "csv", "tsv", "xlsx", "ods")
 
 
@@ -142,6 +144,10 @@ class FileReader:
         self.files: list[str] = []
         self.streams: dict[int, Source] = {}
         self.games = 0
+        # A search may set this filter, so that no time is spent on building records that it would reject. A game
+        # that is left out is still checked for reading problems, and is counted in `games` and in the numbering.
+        # A game with problems is never left out, and some formats ignore the filter.
+        self.wanted: TagFilter | None = None
         # The number of records of other board games, which downloads from Abstract Play may contain.
         self.skipped = 0
         self.output_is_input = False
@@ -190,9 +196,12 @@ class FileReader:
             for part_name, part in _parts(name, self.options, stream):
                 file = _File(next(numbers), part_name, disk_file)
                 try:
-                    yield from ((file, batch) for batch in part())
+                    yield from ((file, self._filtered(batch)) for batch in part())
                 except ReadError as error:
                     yield file, Batch(partial(_raise, error), 0)
+
+    def _filtered(self, batch: Batch) -> Batch:
+        return batch._replace(read=partial(batch.read, self.wanted)) if batch.takes_filter else batch
 
     def results(
         self,
@@ -213,6 +222,8 @@ class FileReader:
                     if not isinstance(outcome, _NO_GAMES):
                         index += 1
                         yield file.name, index, outcome
+                    elif isinstance(outcome, UnwantedGames):
+                        index += outcome.games
                     elif isinstance(outcome, ReadError):
                         error = outcome
                     elif isinstance(outcome, Note):

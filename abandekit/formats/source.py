@@ -14,8 +14,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-import charset_normalizer
-
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.support import limits
@@ -41,14 +39,28 @@ class SupportingFile(NamedTuple):
     note: str = ""
 
 
-ReadItem = Record | OtherGame | Note | SupportingFile
+class UnwantedGames(NamedTuple):
+    """Stands for games that were read without problems, and whose records were not built because of their tags."""
+
+    games: int = 1
+
+
+NoRecord = OtherGame | Note | SupportingFile | UnwantedGames
+ReadItem = Record | NoRecord
+# Returns whether the caller has any use for a game with these tags.
+TagFilter = Callable[[dict[str, str]], bool]
 
 
 class Batch(NamedTuple):
-    """A part of a file that can be read by itself, in any process. `size` is its approximate length in bytes."""
+    """A part of a file that can be read by itself, in any process. `size` is its approximate length in bytes.
 
-    read: Callable[[], Iterable[ReadItem]]
+    If `takes_filter` is true, `read` may be called with a TagFilter, and then yields UnwantedGames for most of the games
+    that the filter rejects.
+    """
+
+    read: Callable[..., Iterable[ReadItem]]
     size: int
+    takes_filter: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +81,11 @@ class Source:
             raise _no_such_encoding(name) from error
 
     def _detect_encoding(self) -> str:
+        if self.data.isascii():
+            return "utf-8"
+        # Imported here, because most files are ASCII and the library takes long to load.
+        import charset_normalizer
+
         has_mark = self.data.startswith(_BYTE_ORDER_MARKS)
         # Move lists look like no language, so the library's scoring of languages is switched off by sampling
         # a single byte. It then chooses the first encoding in which all the bytes are valid.

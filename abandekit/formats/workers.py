@@ -8,12 +8,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from abandekit.formats.source import Batch, OtherGame, SupportingFile
+from abandekit.formats.source import Batch, NoRecord
 from abandekit.notation.grammar import parser
 from abandekit.records.record import Record
 from abandekit.support.errors import AbandekitError, ReadError
 from abandekit.support.limits import MIB
-from abandekit.support.notes import Note
 
 # For fewer bytes than this, starting the workers takes more time than the workers save.
 WORTH_WORKERS = MIB
@@ -28,9 +27,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def _outcomes(
-    batch: Batch, work: Callable[[Record], Result]
-) -> Iterator[Result | OtherGame | Note | SupportingFile | ReadError]:
+def _outcomes(batch: Batch, work: Callable[[Record], Result]) -> Iterator[Result | NoRecord | ReadError]:
     try:
         for entry in batch.read():
             yield work(entry) if isinstance(entry, Record) else entry
@@ -40,13 +37,13 @@ def _outcomes(
 
 def _all_outcomes(
     work: Callable[[Record], Result], labelled: tuple[Label, Batch]
-) -> list[Result | OtherGame | Note | SupportingFile | ReadError]:
+) -> list[Result | NoRecord | ReadError]:
     return list(_outcomes(labelled[1], work))
 
 
 def run(
     batches: Iterator[tuple[Label, Batch]], work: Callable[[Record], Result], jobs: int
-) -> Iterator[tuple[Label, Batch, Iterable[Result | OtherGame | Note | SupportingFile | ReadError]]]:
+) -> Iterator[tuple[Label, Batch, Iterable[Result | NoRecord | ReadError]]]:
     """Read the batches, and yield each batch with its label and its outcomes. Large inputs go to `jobs` workers.
 
     The outcome for a record is `work(record)`, and any other entry is its own outcome. If reading a batch fails,

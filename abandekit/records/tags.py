@@ -58,6 +58,12 @@ def standardise(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[
             if name in tags:
                 repeated.append(name)
             tags.setdefault(name, value)
+    standardise_values(tags, defaults)
+    return tags, repeated
+
+
+def standardise_values(tags: dict[str, str], defaults: Defaults) -> None:
+    """Bring the values into their standard spelling, in place. The names must already be standard."""
     for name in _CHOICES:
         if name in tags:
             tags[name] = _CHOICES[name].get(tags[name].strip().lower(), tags[name])
@@ -69,7 +75,6 @@ def standardise(pairs: Pairs, defaults: Defaults) -> tuple[dict[str, str], list[
         _standardise_termination(tags)
     if defaults.game or defaults.board:
         _apply_defaults(defaults, tags)
-    return tags, repeated
 
 
 def _standardise_result(tags: dict[str, str]) -> None:

@@ -39,6 +39,7 @@ with open(sys.argv[1]) as stream:
         assert not game.errors
 """
 EMPTY_COMMAND = "import typer; app = typer.Typer(); app.command()(lambda: None); app()"
+PLAYER = "Program 42"
 COMMENTS = ["solid", "the only move", "threatens to cut the band", "better was the quiet reply"]
 
 
@@ -168,6 +169,29 @@ def beside_pgn_extract(folder, repeats):
     print(
         f"large: {rates[0]:,.0f} plies a CPU-second, pgn-extract {rates[1]:,.0f}, {rates[0] / rates[1]:.2f} times"
     )
+
+
+def find_by_player(folder, repeats):
+    """Compare `find --player` with `pgn-extract -T`. The player has about 1% of the games in both archives."""
+    commands = [
+        [*ABANDEKIT, "find", "--player", PLAYER, folder / "large.agn"],
+        [PGN_EXTRACT, "--quiet", f"-Tp{PLAYER}", *[folder / "plain.pgn"] * 5],
+    ]
+    ours, theirs = medians(commands, 2 * repeats + 1)
+    print(
+        f"find: {ours.cpu:.2f} s, pgn-extract {theirs.cpu:.2f} s, {theirs.cpu / ours.cpu:.2f} times as fast"
+    )
+
+
+def json_beside_agn(folder, repeats):
+    """Compare the time for JSON Lines and for Abstract Play's JSON with the time for the same games in AGN."""
+    for name, format in (("large", "jsonl"), ("commented", "jsonl"), ("plain", "abstractplay")):
+        agn, other = folder / f"{name}.agn", folder / f"{name}.{format}"
+        if not other.exists():
+            run([*ABANDEKIT, "convert", agn, "--to", format, "-o", other])
+        for command in (["validate", "--jobs", "1"], ["find", "--player", PLAYER]):
+            first, second = medians([[*ABANDEKIT, *command, path] for path in (agn, other)], repeats)
+            print(f"{command[0]} on {other.name}: {second.cpu:.2f} s, {second.cpu / first.cpu:.2f} times AGN")
 
 
 def in_parallel(folder, repeats):
@@ -338,6 +362,8 @@ def main():
     every = (
         compare,
         beside_pgn_extract,
+        find_by_player,
+        json_beside_agn,
         in_parallel,
         start_up,
         growth,

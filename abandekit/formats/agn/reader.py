@@ -13,11 +13,11 @@ from functools import partial
 
 from abandekit.formats.agn.boundaries import end_of_game
 from abandekit.formats.agn.builder import ReadingContext, build_record, written_game
-from abandekit.formats.agn.fast_path import read_clean_game
+from abandekit.formats.agn.fast_path import clean_record, read_clean_game
 from abandekit.formats.agn.lexer import lex
 from abandekit.formats.agn.syntax import LocateSpan, Span, WrittenGame
 from abandekit.formats.agn.tags import ending_claims, head_tags
-from abandekit.formats.source import BATCH_SIZE, Batch, Source
+from abandekit.formats.source import BATCH_SIZE, Batch, ReadItem, Source, TagFilter, UnwantedGames
 from abandekit.notation.grammar import terminal
 from abandekit.notation.tokens import COMMENTS
 from abandekit.records.origin import Origin, Target
@@ -112,7 +112,7 @@ def batches(source: Source) -> Iterator[Batch]:
             read_error = error
         size = extents[-1][0] - rest.start if extents else 0
         read_batch = partial(_read_games, rest.excerpt(size), rest.start, extents, source.options.defaults)
-        yield Batch(read_batch, size)
+        yield Batch(read_batch, size, takes_filter=True)
         if read_error:
             raise read_error
         if not size:
@@ -121,23 +121,41 @@ def batches(source: Source) -> Iterator[Batch]:
 
 
 def _read_games(
-    passage: Passage, offset: int, extents: list[tuple[int, int | None]], defaults: Defaults
-) -> Iterator[Record]:
+    passage: Passage,
+    offset: int,
+    extents: list[tuple[int, int | None]],
+    defaults: Defaults,
+    wanted: TagFilter | None = None,
+) -> Iterator[ReadItem]:
     """Yield the records of one batch.
 
     `extents` comes from `_extents`. Its offsets refer to a longer text, in which the batch began at `offset`.
     """
     whole, start, line, column = passage
+    # The offset that `line` and `column` refer to. Lines are counted only when a record is built.
+    counted = start
+    unwanted = 0
     for end, moves_start in extents:
-        text, start = whole[start : end - offset], end - offset
-        origin = Origin(TextPlace(text, Passage(text, 0, line, column).locate))
-        if moves_start is not None and (record := read_clean_game(text, moves_start, (), defaults, origin)):
-            yield record
+        end -= offset
+        text = whole[start:end]
+        clean = moves_start is not None and read_clean_game(text, moves_start, (), defaults)
+        if clean and wanted and not wanted(clean[0]):
+            unwanted += 1
         else:
-            yield from _read_with_full_parser(Passage(text, 0, line, column), defaults, moves_start is None)
-        line_ends = text.count("\n")
-        line += line_ends
-        column = len(text) - text.rfind("\n") if line_ends else column + len(text)
+            if unwanted:
+                yield UnwantedGames(unwanted)
+                unwanted = 0
+            line_ends = whole.count("\n", counted, start)
+            line += line_ends
+            column = start - whole.rfind("\n", counted, start) if line_ends else column + start - counted
+            game, counted = Passage(text, 0, line, column), start
+            if clean:
+                yield clean_record(*clean, Origin(TextPlace(text, game.locate)))
+            else:
+                yield from _read_with_full_parser(game, defaults, moves_start is None)
+        start = end
+    if unwanted:
+        yield UnwantedGames(unwanted)
 
 
 def _read_with_full_parser(passage: Passage, defaults: Defaults, is_one_game: bool) -> Iterator[Record]:
@@ -165,8 +183,10 @@ def read_moves(text: str, context: ReadingContext, locate: LocateSpan) -> tuple[
     end, moves_start = next(_extents(text, 0, 1))
     record = None
     if moves_start is not None:
-        record = read_clean_game(text[:end], moves_start, context.tags, context.defaults, Origin())
-        end = end if record else end_of_game(text, 0, len(text))
+        if clean := read_clean_game(text[:end], moves_start, context.tags, context.defaults):
+            record = clean_record(*clean, Origin())
+        else:
+            end = end_of_game(text, 0, len(text))
     record = record or build_record(text[:end], context, locate)
     if end < len(text):
         message = "another game begins here, but only one game is allowed in this place"

@@ -7,10 +7,19 @@ from functools import partial
 from typing import Any
 
 from abandekit.formats.abstract_play import to_site_record
-from abandekit.formats.documents.mapping import VERSION, ParsedMapping, game_value, json_text
+from abandekit.formats.agn.fast_path import clean_record
+from abandekit.formats.documents.mapping import (
+    VERSION,
+    MappingPlace,
+    ParsedMapping,
+    game_value,
+    json_text,
+    read_plain_game,
+)
 from abandekit.formats.documents.outline import Document, NodeKind, OutlineToken
 from abandekit.formats.documents.walk import Bookmark, BrokenDocument, entries
-from abandekit.formats.source import BATCH_SIZE, Batch, ReadItem, Source
+from abandekit.formats.source import BATCH_SIZE, Batch, ReadItem, Source, TagFilter, UnwantedGames
+from abandekit.records.origin import Origin
 from abandekit.records.problem import Passage
 from abandekit.records.record import Record
 from abandekit.records.tags import Defaults
@@ -20,6 +29,8 @@ from abandekit.support import limits
 _decode = json.JSONDecoder(
     object_pairs_hook=ParsedMapping, parse_float=str, parse_int=str, parse_constant=str, strict=False
 ).raw_decode
+# The fast path decodes each mapping as a tuple of pairs, which keeps repeated keys and runs no Python code.
+_decode_as_pairs = json.JSONDecoder(object_pairs_hook=tuple, parse_float=str, parse_int=str).raw_decode
 _SPACE = re.compile(r"[ \t\n\r\ufeff]*")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\ufeff,:"\[\]{}]+', re.DOTALL)
 _OPENING: dict[str, NodeKind] = {"[": "list", "{": "mapping"}
@@ -131,23 +142,50 @@ def batches(source: Source) -> Iterator[Batch]:
     yield Batch(partial(_read_json, source), len(source.data))
 
 
-def _read_lines(lines: list[str], first_line: int, defaults: Defaults) -> Iterator[ReadItem]:
+def _read_plain_line(line: str, number: int, defaults: Defaults, wanted: TagFilter | None) -> ReadItem | None:
+    """Read a line that contains only a plain game, as `read_plain_game` defines it. Return None for any other line."""
+    # The limit counts bytes, and a character takes at most four bytes.
+    if not line.startswith('{"tags"') or 4 * len(line) > limits.GAME.most:
+        return None
+    try:
+        ((_, pairs), (second_key, moves)), end = _decode_as_pairs(line)
+    except (ValueError, RecursionError):
+        return None
+    if end < len(line) or second_key != "moves" or type(pairs) is not tuple or type(moves) is not list:
+        return None
+    if not (plain := read_plain_game(pairs, moves, defaults)):
+        return None
+    if wanted and not wanted(plain[0]):
+        return UnwantedGames()
+    if line.count("{") > 2:
+        moves = [dict(move) if type(move) is tuple else move for move in moves]
+    document = Document(Passage(line, 0, number), _outline_tokens)
+    place = MappingPlace({"tags": dict(pairs), "moves": moves}, document.locate, document)
+    return clean_record(*plain, Origin(place))
+
+
+def _read_lines(
+    lines: list[str], first_line: int, defaults: Defaults, wanted: TagFilter | None = None
+) -> Iterator[ReadItem]:
     for number, line in enumerate(lines, first_line):
-        cursor = _JsonCursor(Passage(line.rstrip("\n"), 0, number), iter(()))
-        yield from entries(cursor, defaults, whole_file=False)
+        line = line.rstrip("\n")
+        if entry := _read_plain_line(line, number, defaults, wanted):
+            yield entry
+        else:
+            yield from entries(_JsonCursor(Passage(line, 0, number), iter(())), defaults, whole_file=False)
 
 
 def jsonl_batches(source: Source) -> Iterator[Batch]:
     """Split a JSON Lines file into batches of whole lines."""
     lines: list[str] = []
-    first_line, size = 1, 0
+    first_line, size, defaults = 1, 0, source.options.defaults
     for line in source.lines():
         lines.append(line)
         size += len(line)
         if size > BATCH_SIZE:
-            yield Batch(partial(_read_lines, lines, first_line, source.options.defaults), size)
+            yield Batch(partial(_read_lines, lines, first_line, defaults), size, takes_filter=True)
             lines, first_line, size = [], first_line + len(lines), 0
-    yield Batch(partial(_read_lines, lines, first_line, source.options.defaults), size)
+    yield Batch(partial(_read_lines, lines, first_line, defaults), size, takes_filter=True)
 
 
 def json_list(games: Iterable[dict[str, Any]], indent: str = "") -> Iterator[str]:

@@ -12,12 +12,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from abandekit.formats.agn.builder import ReadingContext
-from abandekit.formats.agn.fast_path import ply_cache_for
+from abandekit.formats.agn.fast_path import clean_record, ply_cache_for
 from abandekit.formats.agn.reader import TextPlace, read_moves
 from abandekit.formats.agn.syntax import tag_given_twice, unreadable_move
 from abandekit.formats.documents.outline import Document, KeyPath
@@ -55,16 +56,23 @@ class MappingPlace:
 
     `value` is the mapping, and `locate_keys` returns the location of a value inside it. `document` is the game's
     JSON or YAML text, if it has any. If `is_translated` is true, the mapping was translated from another program's
-    format, and `document` is the text in that format. `read_mapping` fills in `keys`, the path to each ply and tag.
+    format, and `document` is the text in that format.
     """
 
     value: Any
     locate_keys: Callable[[KeyPath], Location]
     document: Document | None = None
     is_translated: bool = False
-    keys: dict[Target, KeyPath] = field(default_factory=dict)
     # The move text, if `moves` is one string of AGN instead of a list.
     typed: TextPlace | None = None
+
+    @cached_property
+    def keys(self) -> dict[Target, KeyPath]:
+        """The path to each ply and tag of a plain game. For any other game, `_MappingReader` sets this attribute."""
+        keys: dict[Target, KeyPath] = {standard_name(name): ("tags", name) for name in self.value["tags"]}
+        for index, entry in enumerate(self.value["moves"]):
+            keys[index,] = ("moves", index, "move") if isinstance(entry, dict) else ("moves", index)
+        return keys
 
     def locate(self, target: Target) -> Location:
         if self.typed and target not in self.keys and self.typed.span(target):
@@ -74,9 +82,60 @@ class MappingPlace:
 
 def read_mapping(place: MappingPlace, defaults: Defaults) -> Record:
     """Return the record for the mapping in `place`. Values that cannot be read become the record's problems."""
-    if not isinstance(place.value, dict):
+    value = place.value
+    if _has_only_tags_and_moves(value) and (
+        plain := read_plain_game(list(value["tags"].items()), value["moves"], defaults)
+    ):
+        return clean_record(*plain, Origin(place))
+    place.keys = {}
+    if not isinstance(value, dict):
         return broken_record("a game must be a mapping with tags and moves", place.locate(None))
     return _MappingReader(place, defaults).record()
+
+
+def _has_only_tags_and_moves(value: Any) -> bool:
+    """Return whether the value is a mapping with a mapping of tags and a list of moves, and with no repeated key."""
+    return (
+        isinstance(value, dict)
+        and len(value) == 2
+        and isinstance(value.get("moves"), list)
+        and isinstance(value.get("tags"), dict)
+        and not (getattr(value, "duplicate_keys", ()) or getattr(value["tags"], "duplicate_keys", ()))
+    )
+
+
+def read_plain_game(
+    pairs: Pairs, moves: list[Any], defaults: Defaults
+) -> tuple[dict[str, str], tuple[Ply, ...]] | None:
+    """Return the tags and the plies of a plain game, or None for any other game. This is the fast path for mappings.
+
+    In a *plain* game, each tag is given once and is undamaged text, and each move is a spelling that has been read
+    before. A move with a comment counts only in the form that `_commented_ply` takes. Such a game has no problems,
+    and `_MappingReader` would give the same tags and plies.
+    """
+    try:
+        # This raises TypeError for a value that is not text, and ValueError for a damaged character.
+        "".join(chain.from_iterable(pairs)).encode()
+        tags, duplicates = standardise(pairs, defaults)
+        ply_cache = ply_cache_for(tags)
+        try:
+            plies = ply_cache.look_up(moves)
+        except KeyError:
+            known = ply_cache.known
+            plies = tuple(
+                [_commented_ply(move, known) if type(move) is tuple else known[move] for move in moves]
+            )
+    except (TypeError, ValueError, KeyError):
+        return None
+    return None if duplicates else (tags, plies)
+
+
+def _commented_ply(pairs: Pairs, known: dict[str, Ply]) -> Ply:
+    """Return the ply for pairs such as `(("move", "d5"), ("comment", "solid"))`. Raise an error for other pairs."""
+    (first_key, move), (second_key, comment) = pairs
+    if (first_key, second_key) != ("move", "comment"):
+        raise KeyError(second_key)
+    return Ply(known[move].move, "", str.encode(comment).decode())
 
 
 class _MappingReader:
