@@ -7,9 +7,19 @@ from abandekit.cli import options
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import ProgressBar, remark
 from abandekit.cli.standings import print_problems
-from abandekit.pages.publishing import make_site_options, publish_event
+from abandekit.formats.folders import note_on_file_without_games
+from abandekit.formats.plan import Plan
+from abandekit.pages.publishing import (
+    is_archive,
+    make_site_options,
+    publish_archive,
+    publish_event,
+    refuse_ranking_options,
+)
 from abandekit.pages.site import INDEX
+from abandekit.support.notes import note
 from abandekit.support.wording import counted
+from abandekit.tournament.state import state_of
 
 
 def publish(
@@ -21,22 +31,37 @@ def publish(
     system: options.System = None,
     round: options.LastRound = None,
     language: options.Language = None,
+    archive: Annotated[
+        bool, options.option(None, "Publish an archive of games, without a ranking.", "--archive")
+    ] = False,
     *,
     reading: options.Reading,
 ) -> int:
-    """Write a tournament's website.
+    """Write a tournament's website, or the website of an archive.
 
     The site has the standings, the crosstable, the rounds, and a page for each player and each game. It consists of
     plain files, which you can open in a browser or upload to any web host.
+
+    An archive has a search, an opening tree and a viewer, and ranks nobody. Games of several events are published as
+    an archive, unless they have an event.yaml or you give --system.
 
     Publish into the same folder again to update the site. Other files in that folder are left alone.
 
     Example: abandekit publish records/winter-cup -o site
     """
     inputs = Inputs(paths, reading)
-    event = inputs.event(system)
+    records, plan = (inputs.all_records(), Plan()) if archive else inputs.records_and_plan()
     inputs.require_readable()
     edition = make_site_options(title, theme, tiebreaks, system, language)
+    if archive or is_archive(records, plan, system):
+        refuse_ranking_options(tiebreaks, system, round)
+        with ProgressBar("publishing") as bar:
+            publish_archive(records, Path(out), edition, bar.update)
+        remark(f"wrote the archive of {counted(len(records), 'game')}; open {Path(out, INDEX)}")
+        return inputs.status
+    event = state_of(records, plan, system)
+    for file in event.files_without_games:
+        note(note_on_file_without_games(file))
     with ProgressBar("publishing") as bar:
         standings = publish_event(event, Path(out), edition, round, bar.update)
     status = print_problems(inputs, standings)

@@ -6,19 +6,21 @@ choice of colours and details, which applies to all the diagrams of one output.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from abandekit.drawing.themes import THEMES, Theme
 from abandekit.notation.comments import Annotations, glyph_symbol, parse_annotations
 from abandekit.notation.moves import Move, arrow, landing_cells
-from abandekit.notation.results import RESULT_WORDS, cause_name, result_of
+from abandekit.notation.results import RESULT_WORDS, Score, cause_name, result_of
 from abandekit.records.problem import Problem
 from abandekit.records.record import Ply, Record, Variation, players_title, whole_comment
 from abandekit.rules.boards import Layout
 from abandekit.rules.numbering import first_slot, numbered
-from abandekit.rules.position import Position
-from abandekit.rules.replay import explain, positions_along, variant_in
+from abandekit.rules.position import Position, Side
+from abandekit.rules.replay import advance, explain, positions_along, variant_in
 from abandekit.support.errors import AbandekitError
+from abandekit.support.languages import current_language
 from abandekit.support.wording import Phrase, in_context, marked, side_name
 from abandekit.validation.claims import (
     claimed_result,
@@ -77,6 +79,11 @@ class Scene:
     # The latest clock time of `white` and of `black` in the comments so far.
     clocks: Mapping[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def score(self) -> Score:
+        """The position's score. Replaying no moves lets the fast kernel count it."""
+        return advance(self.position, []).position.score
+
     @property
     def is_final(self) -> bool:
         """Whether the game ends in this position."""
@@ -89,7 +96,7 @@ class Scene:
             return self.stated_result
         if self.position.over:
             return Phrase(RESULT_WORDS[self.position.result])
-        return Phrase("White to move") if self.position.turn == "white" else Phrase("Black to move")
+        return _to_move(self.position.turn, current_language())
 
     def marked_as_sleeping(self, style: DiagramStyle) -> list[str]:
         """Return the cells whose stacks get a Z. Unless the style decides, only a final position has such marks."""
@@ -145,6 +152,18 @@ def move_with_signs(ply: Ply) -> str:
     return " ".join(filter(None, [printed_move(ply.move) + ply.mark, *map(glyph_symbol, ply.glyphs)]))
 
 
+@lru_cache(maxsize=20_000)
+def _caption(title: str, slot: int, move: str, _language: str) -> Phrase:
+    """Return a caption such as `After 7. d4`. The games of an archive need the same captions again and again."""
+    code = marked("{title}, after {move}") if title else marked("After {move}")
+    return Phrase(code, title=title, move=numbered(slot, move).replace(" ", "\u00a0"))
+
+
+@cache
+def _to_move(side: Side, _language: str) -> Phrase:
+    return Phrase("White to move") if side == "white" else Phrase("Black to move")
+
+
 def line_scenes(start: Position, line: Variation, slot: int, title: str = "") -> list[Scene]:
     """Replay a line from `start`. Return a scene for `start`, followed by a scene after each legal ply.
 
@@ -154,13 +173,11 @@ def line_scenes(start: Position, line: Variation, slot: int, title: str = "") ->
     """
     plies, cells = line.plies, variant_in(start).board.places
     reached = list(positions_along(start, (ply.move for ply in plies)))
-    code = marked("{title}, after {move}") if title else marked("After {move}")
     scenes = [Scene(start, title, notes=parse_annotations(line.comment, cells, start))]
     for index, (position, ply) in enumerate(zip(reached[1:], plies, strict=False)):
-        name = numbered(slot + index, printed_move(ply.move) + ply.mark).replace(" ", "\u00a0")
         notes, before = parse_annotations(whole_comment(ply), cells, position), scenes[-1]
         clocks = {**before.clocks, before.position.turn: notes.clock} if notes.clock else before.clocks
-        caption = Phrase(code, title=title, move=name)
+        caption = _caption(title, slot + index, printed_move(ply.move) + ply.mark, current_language())
         scenes.append(Scene(position, caption, ply.move, notes=notes, clocks=clocks))
     played = len(scenes) - 1
     if played < len(plies):

@@ -18,11 +18,15 @@ from abandekit.pages.page import PAGE_THEME
 from abandekit.support.wording import Phrase
 
 
-def _svg_of(draw: Callable[[Element], None]) -> str:
-    """Call `draw` with an empty group, and return the SVG text of the elements that it adds."""
+def _elements_of(draw: Callable[[Element], None]) -> list[str]:
+    """Call `draw` with an empty group, and return the SVG text of each element that it adds."""
     group = Element("g")
     draw(group)
-    return "".join([tostring(child, encoding="unicode") for child in group])
+    return [tostring(child, encoding="unicode") for child in group]
+
+
+def _svg_of(draw: Callable[[Element], None]) -> str:
+    return "".join(_elements_of(draw))
 
 
 class FrameBuilder:
@@ -45,6 +49,12 @@ class FrameBuilder:
             markup = _svg_of(lambda group: shapes.draw_stack(group, (0, 0), stack, shape, PAGE_THEME, label))
             self.stack_shapes[stack, label] = self._index(markup)
         return self.stack_shapes[stack, label]
+
+    def layer_shapes(self, scene: Scene) -> list[list[int]]:
+        """Return the index of each single shape under a scene's stacks, and of each shape over them."""
+        self.view.set_scene(scene)
+        layers = self.view.draw_under_stacks, self.view.draw_over_stacks
+        return [[*map(self._index, _elements_of(layer))] for layer in layers]
 
     def frame(self, scene: Scene) -> dict[str, Any]:
         """Return the frame of a scene. static/board.js describes the keys, as the type Frame."""

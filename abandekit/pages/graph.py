@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from abandekit.drawing.lines import ReplayLine
+from abandekit.drawing.scene import Scene
 from abandekit.notation.comments import format_lead
-from abandekit.rules.position import Position
 from abandekit.support.wording import Phrase
 
 
@@ -35,15 +35,15 @@ class Graph(NamedTuple):
         ]
 
 
-def _leads_by_score(positions: list[Position]) -> list[float]:
+def _leads_by_score(scenes: list[Scene]) -> list[float]:
     """Return White's lead in each position, worked out from the score.
 
     The plain score would zigzag, because each player gains points in turn. So each piece in hand counts as a
     point. In a game without pieces in hand, each lead is averaged with the previous lead instead.
     """
-    points = [position.score.white - position.score.black for position in positions]
+    points = [scene.score.white - scene.score.black for scene in scenes]
     leads: list[float] = []
-    for index, position in enumerate(positions):
+    for index, position in enumerate(scene.position for scene in scenes):
         if position.over:
             leads.append(points[index])
         elif hands := position.hands:
@@ -67,7 +67,7 @@ def lead_graph(line: ReplayLine) -> Graph:
     if 2 * stated.count(None) >= len(stated):
         with_hands, averaged = Phrase("Points and pieces in hand"), Phrase("Points, averaged over two plies")
         meaning = with_hands if legal[0].position.hands else averaged
-        return Graph(_leads_by_score([scene.position for scene in legal]), meaning, marks)
+        return Graph(_leads_by_score(legal), meaning, marks)
     leads: list[float] = []
     for lead in stated:
         previous = leads[-1] if leads else 0

@@ -1,4 +1,4 @@
-"""Publishes an event: writes its site into a folder, and replaces the site that was there before.
+"""Publishes an event or an archive: writes its site into a folder, and replaces the site that was there before.
 
 The folder may also contain the user's own files, which must never be overwritten or removed. Each site therefore has
 a *manifest*, a hidden file that lists the path and the hash of every file that publishing wrote.
@@ -8,25 +8,30 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from abandekit.drawing.themes import ThemeName
-from abandekit.formats.plan import Plan, parse_tiebreaks
+from abandekit.formats.plan import Plan, find_plan, parse_tiebreaks
+from abandekit.pages.archive_site import ArchiveSite, count_events, forward_to_archive
 from abandekit.pages.forwarding import Forwarding
 from abandekit.pages.page import GENERATOR
 from abandekit.pages.rendering import Progress
 from abandekit.pages.site import INDEX, Site, SiteOptions, event_stamp
-from abandekit.records.record import Record
+from abandekit.records.record import Record, each_record
 from abandekit.support import manifest
 from abandekit.support.errors import AbandekitError, WriteError
 from abandekit.support.files import make_folder, write_file
 from abandekit.support.languages import in_language
+from abandekit.support.notes import note
+from abandekit.support.wording import counted
 from abandekit.tournament.event import Event, state_for
+from abandekit.tournament.event_folder import EventFolder
 from abandekit.tournament.ranking import rank
 from abandekit.tournament.standings import Standings
 from abandekit.tournament.state import EventState
 
+_ByPath = dict[str, str]
 _EDITION = re.compile(r'<meta name="abandekit-site" content="([^"]*)">')
 
 
@@ -42,11 +47,13 @@ def publish(
     progress: Progress | None = None,
     event: str | os.PathLike[str] | None = None,
     language: str | None = None,
-) -> Standings:
-    """Write the website of an event into a folder, and return the standings that the site shows.
+    archive: bool = False,
+) -> Standings | None:
+    """Write the website of an event or an archive into a folder. Return an event's standings, or None for an archive.
 
-    The site has the standings, the crosstable, and a page for each player and each game. Publishing into the same
-    folder again updates the site, and leaves any other files in the folder alone.
+    An event's site has the standings, the crosstable, and a page for each player and each game. An archive's site
+    has a search, an opening tree and a viewer, and ranks nobody. Publishing into the same folder
+    again updates the site, and leaves any other files in the folder alone.
 
     Args:
         records: An `Event`, or any collection of records.
@@ -57,6 +64,8 @@ def publish(
         progress: A function that is called after each game page is made, with the number of pages made and their
             total number. No file is written until all the pages are made.
         language: `en`, `de` or `it`. The default is the event's language, or else English.
+        archive: Publish an archive. Games of several events are also published as an archive, unless they have an
+            event.yaml or you give `system`. An archive cannot have `tiebreaks`, `system`, `round` or `event`.
 
     Raises:
         AbandekitError: If there are no records, or if the theme, a tie-break, the system or the round does not exist.
@@ -66,7 +75,52 @@ def publish(
         abandekit.publish(abandekit.read("records/winter-cup"), "site", title="Winter Cup")
     """
     edition = make_site_options(title, theme, tiebreaks, system, language)
-    return publish_event(state_for(records, event, system), Path(folder), edition, round, progress)
+    if isinstance(records, Event) and not archive:
+        return publish_event(state_for(records, event, system), Path(folder), edition, round, progress)
+    games = (
+        EventFolder(records.folder).read()[0] if isinstance(records, Event) else list(each_record(records))
+    )
+    if archive or (event is None and is_archive(games, find_plan(games), system)):
+        refuse_ranking_options(tiebreaks, system, round, event)
+        publish_archive(games, Path(folder), edition, progress)
+        return None
+    return publish_event(state_for(games, event, system), Path(folder), edition, round, progress)
+
+
+def is_archive(records: list[Record], plan: Plan, system: str | None) -> bool:
+    """Return whether the games come from several events and nothing asks for a ranking. If so, say it in a note."""
+    events = 1 if plan.file or system else count_events(records)
+    if events > 1:
+        note(
+            f"the games come from {events:,} events, so they are published as an archive",
+            advice="to rank them as one event, give {system} or add an event.yaml",
+        )
+    return events > 1
+
+
+def refuse_ranking_options(*values: object) -> None:
+    """Raise AbandekitError if an archive was given a value for any of the options that only a ranking uses."""
+    if any(value is not None for value in values):
+        raise AbandekitError(
+            "an archive ranks nobody, so it cannot have tie-breaks, a system, a round or an event file"
+        )
+
+
+def publish_archive(
+    records: list[Record], folder: Path, edition: SiteOptions, progress: Progress | None
+) -> None:
+    """Do the work of `publish` for an archive."""
+    if not records:
+        raise AbandekitError("there are no records to publish")
+    with in_language(Plan().language_or(edition.language)):
+        site = ArchiveSite(edition.title, edition.theme)
+        for done, record in enumerate(records, 1):
+            site.add(record)
+            if progress:
+                progress(done, len(records))
+        _write_site(folder, site.files(), lambda obsolete, _: forward_to_archive(obsolete))
+    if site.invalid:
+        note(f"the site shows {counted(site.invalid, 'invalid game')}; `abandekit validate` lists the errors")
 
 
 def make_site_options(
@@ -95,7 +149,7 @@ def publish_event(
             files |= game_files
             if progress:
                 progress(done, len(site.tables))
-        _write_site(folder, files, site)
+        _write_site(folder, files, lambda obsolete, earlier: Forwarding(site, obsolete, earlier).files(files))
     return Standings(ranking)
 
 
@@ -128,11 +182,12 @@ def _read_if_present(path: Path) -> bytes | None:
         raise WriteError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _write_site(folder: Path, texts: dict[str, str], site: Site) -> None:
+def _write_site(folder: Path, texts: dict[str, str], forward: Callable[[_ByPath, _ByPath], _ByPath]) -> None:
     """Write the site's files and its manifest. Raise WriteError before writing if a user's file is in the way.
 
     A file of the earlier site that is no longer needed forwards to its new address, or else is removed.
-    If the user has edited such a file, it is left as it is.
+    If the user has edited such a file, it is left as it is. `forward` is called with the texts of those files and
+    with the earlier manifest, and returns the forwarding files.
     """
     earlier = manifest.listed_in(folder)
     for name, text in texts.items():
@@ -146,7 +201,7 @@ def _write_site(folder: Path, texts: dict[str, str], site: Site) -> None:
         old = _read_if_present(folder / name)
         if old is not None and manifest.digest(old) == earlier[name]:
             obsolete[name] = old.decode(errors="replace")
-    texts = texts | Forwarding(site, obsolete, earlier).files(texts)
+    texts = texts | forward(obsolete, earlier)
     make_folder(folder)
     digests = {name: digest for name, digest in earlier.items() if name in texts or name in obsolete}
     try:

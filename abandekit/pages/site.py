@@ -49,7 +49,7 @@ _LONGEST_SLUG = 60
 INDEX = "index.html"
 
 
-def _digest(*facts: object) -> str:
+def short_digest(*facts: object) -> str:
     """Return a hash of eight hex digits, which is the same on every computer."""
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
 
@@ -62,7 +62,7 @@ def _slug(*texts: str) -> str:
 
 def player_page(name: str) -> str:
     """Return the path of a player's page within the site."""
-    return "players/" + f"{_slug(name)}-{_digest(name)}.html".lstrip("-")
+    return "players/" + f"{_slug(name)}-{short_digest(name)}.html".lstrip("-")
 
 
 def _move_texts(table: Table) -> list[str]:
@@ -74,7 +74,7 @@ def moves_key(table: Table) -> str:
 
     The game's page stores this key, so that `forwarding` finds the game again after its round or a name has changed.
     """
-    return _digest(*moves) if len(moves := _move_texts(table)) >= MIN_IDENTIFYING_PLIES else ""
+    return short_digest(*moves) if len(moves := _move_texts(table)) >= MIN_IDENTIFYING_PLIES else ""
 
 
 def pairing_address(table: Table, new_names: Mapping[str, str]) -> str:
@@ -87,7 +87,7 @@ def pairing_address(table: Table, new_names: Mapping[str, str]) -> str:
     when = f"r{number}" if number is not None else round_name or table.main.record.tags.get("Date", "")
     names = [table.players.get(side, "") for side in ("White", "Black")]
     names = [new_names.get(name, name) for name in names]
-    return "games/" + f"{_slug(when, game, *names)}-{_digest(name_key(when), game, *names)}".lstrip("-")
+    return "games/" + f"{_slug(when, game, *names)}-{short_digest(name_key(when), game, *names)}".lstrip("-")
 
 
 def _assign_addresses(tables: list[Table]) -> dict[Table, str]:
@@ -97,7 +97,7 @@ def _assign_addresses(tables: list[Table]) -> dict[Table, str]:
         by_address[pairing_address(table, {})].append(table)
 
     def contents(table: Table) -> str:
-        return _digest(*_move_texts(table), table.report.result, table.main.record.tags.get("Event"))
+        return short_digest(*_move_texts(table), table.report.result, table.main.record.tags.get("Event"))
 
     return {
         table: f"{address}-{contents(table)}" if len(sharing) > 1 else address
@@ -123,7 +123,7 @@ class SiteOptions(NamedTuple):
 
 def event_stamp(event: EventState) -> str:
     """Return a hash of everything that a site shows of an event. If the hash changes, the site is out of date."""
-    return _digest(event.plan, [contents_of(table.shown) for table in event.tables])
+    return short_digest(event.plan, [contents_of(table.shown) for table in event.tables])
 
 
 class _Section(NamedTuple):

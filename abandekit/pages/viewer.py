@@ -45,7 +45,12 @@ def _scenes(line: ReplayLine) -> Iterator[tuple[PlyPath, Scene]]:
             yield from _scenes(variation)
 
 
-def _status(scene: Scene, style: DiagramStyle) -> str:
+def scenes_by_path(line: ReplayLine) -> dict[PlyPath, Scene]:
+    """Return the scene of the start and of each ply of a main line, in written order."""
+    return {START: line.start} | dict(_scenes(line)) if line.start else {}
+
+
+def status_line(scene: Scene, style: DiagramStyle) -> str:
     """Return the line of text below the board, such as `After 8. d4-c4 · Black to move`."""
     if scene.illegal:
         return Phrase("{move} is not legal here", move=printed_move(scene.illegal))
@@ -63,12 +68,12 @@ def _board_values(
     line = replay_main_line(record)
     if not line.start:
         return None
-    scenes = {START: line.start} | dict(_scenes(line))
+    scenes = scenes_by_path(line)
     kit = FrameBuilder(list(scenes.values()), style)
     indices = {path: index for index, path in enumerate(scenes)}
     targets = navigation_targets(line, include_unplayed=False)
     nodes = [
-        {"id": ply_id(path), "frame": kit.frame(scene), "status": _status(scene, style)}
+        {"id": ply_id(path), "frame": kit.frame(scene), "status": status_line(scene, style)}
         | {name: indices[target] for name, target in targets[path].items()}
         for path, scene in scenes.items()
     ]
@@ -86,7 +91,7 @@ def _board_values(
         "static_board": Markup(kit.whole_board(static_scene)),
         "static_description": static_scene.description(),
         "static_position": static_scene.position,
-        "static_status": _status(static_scene, style),
+        "static_status": status_line(static_scene, style),
         "line": line,
         "ply_id": ply_id,
         "graph": lead_graph(line),

@@ -11,7 +11,7 @@ from pathlib import Path
 
 NAME = ".abandekit-pages"
 # The manifest has one line for each file, with the file's SHA-256 digest and its path.
-_LINE = re.compile(r"(?m)^([0-9a-f]{64})  ((?:games/|players/)?[a-z0-9-]+\.(?:html|agn|csv))\r?$")
+_LINE = re.compile(r"(?m)^([0-9a-f]{64})  ((?:games/|players/|archive/)?[a-z0-9-]+\.(?:html|agn|csv|js))\r?$")
 
 
 def digest(content: bytes) -> str:
