@@ -9,6 +9,7 @@ from abandekit.pages.archive_site import count_events, game_address
 from abandekit.support import manifest
 from tests.players import VARIANTS, played_record
 
+pytestmark = pytest.mark.usefixtures("workspace")
 MARKUP = "</script><img src=x onerror=alert(1)>"
 GAMES = f"""
 [Event "Cup 2025"] [Date "2025.03.01"] [White "Club A"] [Black "Grün Club"] [Termination "resignation"]
@@ -27,6 +28,17 @@ d4 1. g1 *
 @pytest.fixture
 def games():
     return list(abandekit.parse(GAMES))
+
+
+@pytest.fixture
+def page(browser):
+    """Open a tab that may load the site's data, and fail the test if the page has an error or opens a dialog."""
+    page, noise = browser.new_page(), []
+    page.on("pageerror", noise.append)
+    page.on("dialog", noise.append)
+    yield page
+    page.close()
+    assert noise == []
 
 
 def files(folder="site"):
@@ -105,7 +117,7 @@ def test_a_link_survives_a_correction(page, games):
 
 @pytest.mark.browser
 def test_every_position_is_the_same_as_in_the_single_viewer(page, games):
-    records = [*games[:3], *(played_record(variant, 1) for variant in VARIANTS)]
+    records = [*games[:3], *(played_record(1, *variant) for variant in VARIANTS)]
     abandekit.publish(records, "site", archive=True)
     shown = """() => {
         const { kit, nodes } = JSON.parse(document.querySelector("#game").textContent);

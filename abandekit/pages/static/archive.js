@@ -42,8 +42,11 @@ function search({ player = "", event = "", colour = "", result = "", from = "", 
   const [asWhite, asBlack] = [playedAs("white", "1–0", "0–1"), playedAs("black", "0–1", "1–0")];
   // A date such as 2026-02 is found if any of its days is in the range.
   /** @param {string} date */
-  const isInRange = (date) => (date ? date >= from.slice(0, date.length) && (!to || date <= to) : !from && !to);
-  return allGames.filter((game) => (asWhite(game) || asBlack(game)) && events.has(game.event) && isInRange(game.date));
+  const isInRange = (date) =>
+    date ? date >= from.slice(0, date.length) && (!to || date <= to) : !from && !to;
+  return allGames.filter(
+    (game) => (asWhite(game) || asBlack(game)) && events.has(game.event) && isInRange(game.date),
+  );
 }
 
 /** @param {typeof games} found @param {Record<string, string>} query */
@@ -60,7 +63,10 @@ function listGames(found, query) {
   find("#count").textContent = found.length.toLocaleString(document.documentElement.lang);
   find("#games").replaceChildren(...items);
   Object.assign(find("#earlier"), { href: addressOf({ ...query, page: `${page - 1}` }), hidden: page === 1 });
-  Object.assign(find("#later"), { href: addressOf({ ...query, page: `${page + 1}` }), hidden: page >= pages });
+  Object.assign(find("#later"), {
+    href: addressOf({ ...query, page: `${page + 1}` }),
+    hidden: page >= pages,
+  });
 }
 
 /** List the events, years or players, each with its number of games. @param {string} view */
@@ -70,11 +76,17 @@ function listNames(view) {
   for (const { event, date, white, black } of games)
     for (const name of { events: [event], years: [date.slice(0, 4)] }[view] ?? new Set([white, black]))
       if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const names = [...counts.keys()].sort(new Intl.Collator(document.documentElement.lang, { numeric: true }).compare);
+  const names = [...counts.keys()].sort(
+    new Intl.Collator(document.documentElement.lang, { numeric: true }).compare,
+  );
   find("#names").replaceChildren();
   for (const name of names) {
-    const href = addressOf(view === "years" ? { from: `${name}-01-01`, to: `${name}-12-31` } : { [view.slice(0, -1)]: name });
-    find("#names").append(make("li", {}, make("a", { href }, name, make("small", {}, `${counts.get(name)}`))));
+    const href = addressOf(
+      view === "years" ? { from: `${name}-01-01`, to: `${name}-12-31` } : { [view.slice(0, -1)]: name },
+    );
+    find("#names").append(
+      make("li", {}, make("a", { href }, name, make("small", {}, `${counts.get(name)}`))),
+    );
   }
 }
 
@@ -83,14 +95,15 @@ const rowsBelow = (node) => [...node.games, ...node.next.flatMap(rowsBelow)];
 
 /** @param {Record<string, string>} query */
 async function showOpening(query) {
+  const address = location.hash;
   /** @type {{name: string, title: string, kit: number, root: Opening}[]} */
   const trees = await load("openings");
   const tree = trees.find(({ name }) => name === query.board) ?? trees[0];
-  const address = location.hash;
+  const kit = tree && (await load(`board-${tree.kit}`));
+  // The reader may have gone on while the files were loading.
+  if (address !== location.hash) return;
   find("#tree").hidden = !tree;
   if (!tree) return listGames([], query);
-  const kit = await load(`board-${tree.kit}`);
-  if (address !== location.hash) return;
   const path = [tree.root];
   for (const move of query.line?.split(" ") ?? []) {
     const node = path[path.length - 1].next.find((each) => each.move === move);
@@ -100,17 +113,28 @@ async function showOpening(query) {
   }
   /** @param {Opening[]} nodes @param {string} text */
   const linkTo = (nodes, text, board = tree.name) => {
-    const line = nodes.slice(1).map(({ move }) => move).join(" ");
+    const line = nodes
+      .slice(1)
+      .map(({ move }) => move)
+      .join(" ");
     return make("a", { href: addressOf({ view: "openings", board, line }) }, text);
   };
   const here = path[path.length - 1];
-  showFrame(kit, framesOf(kit, path.map(({ row }) => row))[path.length - 1]);
+  showFrame(
+    kit,
+    framesOf(
+      kit,
+      path.map(({ row }) => row),
+    )[path.length - 1],
+  );
   const boards = trees.map(({ name, title }) =>
     Object.assign(linkTo([], title, name), { ariaCurrent: name === tree.name ? "true" : null }),
   );
   find("#boards").replaceChildren(...boards);
   const { start = "" } = find("#line").dataset;
-  find("#line").replaceChildren(...path.map(({ label }, depth) => linkTo(path.slice(0, depth + 1), label ?? start)));
+  find("#line").replaceChildren(
+    ...path.map(({ label }, depth) => linkTo(path.slice(0, depth + 1), label ?? start)),
+  );
   const moves = here.next.map((node) => {
     const figures = [node.results.reduce((sum, count) => sum + count), ...node.results];
     const name = make("td", { className: "name" }, linkTo([...path, node], node.label));
@@ -125,10 +149,12 @@ async function showAddress() {
   const view = ["events", "years", "players", "openings"].includes(query.view) ? query.view : "games";
   for (const part of document.querySelectorAll("[data-view]"))
     part.toggleAttribute("hidden", !part.matches(`[data-view~="${view}"]`));
-  for (const link of find("nav").querySelectorAll("a")) link.ariaCurrent = link.hash === `#view=${view}` ? "page" : null;
+  for (const link of find("nav").querySelectorAll("a"))
+    link.ariaCurrent = link.hash === `#view=${view}` ? "page" : null;
   find("#absent").hidden = true;
   // Setting a date field that is half typed would clear it.
-  for (const field of fields) if (field.value !== (query[field.name] ?? "")) field.value = query[field.name] ?? "";
+  for (const field of fields)
+    if (field.value !== (query[field.name] ?? "")) field.value = query[field.name] ?? "";
   if (view === "openings") await showOpening(query);
   else if (view === "games") listGames(search(query), query);
   else listNames(view);
@@ -147,6 +173,7 @@ addEventListener("hashchange", () => {
   edited = null;
   showAddress();
 });
-for (const id of ["#earlier", "#later"]) find(id).addEventListener("click", () => find("#count").scrollIntoView());
+for (const id of ["#earlier", "#later"])
+  find(id).addEventListener("click", () => find("#count").scrollIntoView());
 find("#names").addEventListener("click", () => scrollTo(0, 0));
 await showAddress();

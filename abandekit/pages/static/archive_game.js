@@ -17,7 +17,8 @@ async function followCorrection(address) {
   const { rows } = await load("index");
   for (const start of [8, 0]) {
     const found = rows.filter(([other]) => other.slice(start, start + 8) === address.slice(start, start + 8));
-    if (found.length === 1 && found[0][0] !== address) return location.replace(`?${found[0][0]}${location.hash}`);
+    if (found.length === 1 && found[0][0] !== address)
+      return location.replace(`?${found[0][0]}${location.hash}`);
   }
   find("#absent").hidden = false;
 }
@@ -38,7 +39,9 @@ function fillGraph(figure, { graph: { leads, most, meaning, marks, proven }, lea
     find("title", column).textContent = label;
   }
   blank.remove();
-  const signs = marks.map(([ply, mark]) => make("span", { style: `left: ${(100 * (ply + 0.5)) / leads.length}%` }, mark));
+  const signs = marks.map(([ply, mark]) =>
+    make("span", { style: `left: ${(100 * (ply + 0.5)) / leads.length}%` }, mark),
+  );
   if (signs.length) svg.after(make("div", { className: "marks", ariaHidden: "true" }, ...signs));
   find("b", figure).after(meaning);
 }
