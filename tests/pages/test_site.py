@@ -50,7 +50,7 @@ def test_addresses_stay_the_same_when_games_are_added_removed_and_corrected(even
     abandekit.publish(event[:20] + event[-1:], "site")
     before = games_by_address("site")
     corrected = event[0].with_move(9, swiss(31, 1)[0].moves[8]).with_tags(Event="Spring Open")
-    abandekit.publish([*event[24:20:-1], *event[19:4:-1], corrected], "site")
+    abandekit.publish([*event[24:20:-1], *event[19:4:-1], corrected], "site", system="swiss")
     after = games_by_address("site")
     kept = before.keys() & after.keys()
     assert len(kept) == 16 and [after[name] for name in kept if after[name] != before[name]] == [
