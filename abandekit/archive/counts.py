@@ -13,11 +13,32 @@ from typing import Any
 
 from abandekit.archive.query import line_images
 from abandekit.notation.moves import Move
+from abandekit.records.identity import is_bye
+from abandekit.records.record import Record
 from abandekit.rules.position import Variant
+from abandekit.rules.variants import variant_of
+from abandekit.validation.report import Report
 
 # 95% of a normal distribution is within this many standard deviations of its mean.
 _Z = 1.96
 LENGTHS = ("shortest", "median", "mean", "longest")
+WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
+
+
+def why_not_counted(record: Record, report: Report) -> str | None:
+    """Return why the statistics leave a game out: `invalid`, `unplayed` or `no-result`. Return None if it counts."""
+    if not report.valid:
+        return "invalid"
+    if is_bye(record) or record.tags.get("Termination") == "forfeit":
+        return "unplayed"
+    return None if report.result in WHITES_POINTS else "no-result"
+
+
+def legal_opening(record: Record, report: Report, depth: int) -> tuple[str, ...]:
+    """Return the canonical line of a counted game's first `depth` plies."""
+    # A director's ruling can make a game valid although it has an illegal move. The opening stops there.
+    plies = min(depth, len(list(record.positions())) - 1) if report.problems else depth
+    return canonical_line(variant_of(record.tags), tuple(ply.move for ply in record.plies[:plies]))
 
 
 @dataclass(slots=True)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from abandekit.archive.copies import without_copies
 from abandekit.archive.sorting import sorted_games
 from abandekit.formats.reading import parse
+from abandekit.formats.source import TagFilter
 from abandekit.notation.dates import parse_date
 from abandekit.notation.moves import PIECES_ENTERED, Move
 from abandekit.notation.results import RESULTS, parse_result
@@ -40,7 +41,6 @@ from abandekit.support.wording import counted
 from abandekit.validation.report import validate
 
 Condition = Callable[[Record], bool]
-TagCondition = Callable[[dict[str, str]], bool]
 
 
 class _Stacks(NamedTuple):
@@ -163,12 +163,12 @@ def _name_test(wanted: str, exact: bool) -> Callable[[str], bool]:
     return matches
 
 
-def _has_name(tag: str, wanted: str, exact: bool) -> TagCondition:
+def _has_name(tag: str, wanted: str, exact: bool) -> TagFilter:
     matches = _name_test(wanted, exact)
     return lambda tags: matches(tags.get(tag, ""))
 
 
-def _has_players(names: list[str], exact: bool) -> TagCondition:
+def _has_players(names: list[str], exact: bool) -> TagFilter:
     """Return the condition that each of one or two names matches a player. Two names must match different players."""
     if len(names) > 2:
         raise AbandekitError("a game has two players, so name at most two")
@@ -182,21 +182,21 @@ def _has_players(names: list[str], exact: bool) -> TagCondition:
     return has_players
 
 
-def _has_tag(name: str, values: list[str]) -> TagCondition:
+def _has_tag(name: str, values: list[str]) -> TagFilter:
     """Return the condition that a tag has one of these values. The value '' stands for a missing tag."""
     name = standard_name(name.strip())
     wanted = {meaning(name, Record().with_tags({name: value}).tags[name]) for value in values}
     return lambda tags: meaning(name, value_of(tags, name)) in wanted
 
 
-def tag_condition(
+def tag_filter(
     player: str | Iterable[str],
     white: str | None,
     black: str | None,
     event: str | None,
     exact: bool,
     tags: Mapping[str, str | Iterable[str]] | None,
-) -> TagCondition:
+) -> TagFilter:
     """Return a test of whether a game's tags meet these conditions of `find`.
 
     The test needs no record, so a reader can use it to skip a game before building the game's record.
@@ -319,7 +319,7 @@ def find(
     if limit is not None and limit < 0:
         raise AbandekitError("the limit cannot be negative")
     # The conditions on tags come first, because they are quick and do not need the game's moves.
-    has_wanted_tags = tag_condition(player, white, black, event, exact, tags)
+    has_wanted_tags = tag_filter(player, white, black, event, exact, tags)
     conditions: list[Condition] = [lambda record: has_wanted_tags(record.tags)]
     if board:
         board_name = choice("the board", board, *BOARDS)

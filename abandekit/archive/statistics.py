@@ -4,10 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from abandekit.archive.counts import LENGTHS, BoardCounts, Results, canonical_line
+from abandekit.archive.counts import (
+    LENGTHS,
+    WHITES_POINTS,
+    BoardCounts,
+    Results,
+    legal_opening,
+    why_not_counted,
+)
 from abandekit.archive.players import select_player, side_played_by
 from abandekit.formats.spreadsheets.delimited import csv_lines
-from abandekit.records.identity import is_bye, named_players
+from abandekit.records.identity import named_players
 from abandekit.records.record import Record, each_record
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
@@ -19,7 +26,6 @@ from abandekit.validation.claims import lacks_final_moves
 from abandekit.validation.report import validate
 
 DEFAULT_DEPTH, _MAX_DEPTH = 4, 12
-_WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 _REASONS = {"invalid": "invalid", "unplayed": "not played", "no-result": "without a result"}
 # The text report lists an opening only if it occurs at least twice, and in at least this fraction of a board's games.
 _MIN_OPENING_FREQUENCY = 0.03
@@ -50,18 +56,10 @@ class Statistics:
 
     def _add(self, record: Record, depth: int) -> None:
         report = validate(record)
-        if not report.valid:
-            self.left_out["invalid"] += 1
-        elif is_bye(record) or record.tags.get("Termination") == "forfeit":
-            self.left_out["unplayed"] += 1
-        elif report.result not in _WHITES_POINTS:
-            self.left_out["no-result"] += 1
-        else:
-            # A director's ruling can make a game valid although it has an illegal move. The opening stops there.
-            plies = min(depth, len(list(record.positions())) - 1) if report.problems else depth
-            self._count(record, _WHITES_POINTS[report.result], plies)
-
-    def _count(self, record: Record, whites_points: float, opening_plies: int) -> None:
+        if reason := why_not_counted(record, report):
+            self.left_out[reason] += 1
+            return
+        whites_points = WHITES_POINTS[report.result]
         self.games += 1
         variant = variant_of(record.tags)
         board = self._boards[variant]
@@ -78,9 +76,8 @@ class Statistics:
             return
         if not lacks_final_moves(record):
             board.lengths[len(record.plies)] += 1
-        line = canonical_line(variant, tuple(ply.move for ply in record.plies[:opening_plies]))
         side = players_side or "White"
-        board.openings[side.lower()].add(line, points[side])
+        board.openings[side.lower()].add(legal_opening(record, report, depth), points[side])
 
     def _commonest_boards(self) -> list[tuple[Variant, BoardCounts]]:
         return sorted(self._boards.items(), key=lambda item: (-item[1].games, str(item[0])))

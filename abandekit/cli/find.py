@@ -84,7 +84,8 @@ def find(
         raise AbandekitError("--split writes several files, so name their folder with -o")
     tags = _wanted_tags(tag or [])
     inputs = Inputs(paths, reading, out)
-    records = inputs.whole_records()
+    wanted = None if invert else query.tag_filter(player or [], white, black, event, exact, tags)
+    records = inputs.whole_records(wanted)
     if unique or similar or sort or split:
         records = map(_compacted, records)
     games = query.find(

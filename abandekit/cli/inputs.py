@@ -151,17 +151,22 @@ class Inputs:
 
     def event(self, system: str | None = None) -> "EventState":
         """Return the input as an event. `system` overrides the event's tournament system."""
-        from abandekit.tournament.state import state_of
-
-        event = state_of(*self.records_and_plan(), system)
-        for file in event.files_without_games:
-            note(note_on_file_without_games(file))
-        return event
+        return as_event(*self.records_and_plan(), system)
 
     def require_readable(self) -> None:
         """End the command if a file could not be read. The error has already been printed."""
         if self.errors:
             raise typer.Exit(FAILED)
+
+
+def as_event(records: list[Record], plan: "Plan", system: str | None) -> "EventState":
+    """Return the state of the event that these records make up, with a note for each file that has no games."""
+    from abandekit.tournament.state import state_of
+
+    event = state_of(records, plan, system)
+    for file in event.files_without_games:
+        note(note_on_file_without_games(file))
+    return event
 
 
 def as_argument(file: str) -> str:

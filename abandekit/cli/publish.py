@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 from abandekit.cli import options
-from abandekit.cli.inputs import Inputs
+from abandekit.cli.inputs import Inputs, as_event
 from abandekit.cli.output import ProgressBar, remark
 from abandekit.cli.standings import print_problems
-from abandekit.formats.folders import note_on_file_without_games
 from abandekit.formats.plan import Plan
 from abandekit.pages.publishing import (
     is_archive,
@@ -17,9 +16,7 @@ from abandekit.pages.publishing import (
     refuse_ranking_options,
 )
 from abandekit.pages.site import INDEX
-from abandekit.support.notes import note
 from abandekit.support.wording import counted
-from abandekit.tournament.state import state_of
 
 
 def publish(
@@ -59,9 +56,7 @@ def publish(
             publish_archive(records, Path(out), edition, bar.update)
         remark(f"wrote the archive of {counted(len(records), 'game')}; open {Path(out, INDEX)}")
         return inputs.status
-    event = state_of(records, plan, system)
-    for file in event.files_without_games:
-        note(note_on_file_without_games(file))
+    event = as_event(records, plan, system)
     with ProgressBar("publishing") as bar:
         standings = publish_event(event, Path(out), edition, round, bar.update)
     status = print_problems(inputs, standings)

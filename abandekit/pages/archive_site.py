@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from abandekit.archive.counts import Results, canonical_line
+from abandekit.archive.counts import WHITES_POINTS, Results, legal_opening, why_not_counted
 from abandekit.drawing.headings import game_title
 from abandekit.drawing.scene import DiagramStyle, Scene, line_scenes, printed_move
 from abandekit.drawing.themes import find_theme
@@ -28,11 +28,10 @@ from abandekit.pages.graph import Graph
 from abandekit.pages.packed_games import GamePacker
 from abandekit.pages.page import fill_template
 from abandekit.pages.site import INDEX, short_digest
-from abandekit.records.identity import MIN_IDENTIFYING_PLIES, is_bye, named_players
+from abandekit.records.identity import MIN_IDENTIFYING_PLIES, named_players
 from abandekit.records.record import Ply, Record, Variation
 from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Variant
-from abandekit.rules.replay import advance
 from abandekit.rules.variants import variant_of
 from abandekit.storing.writing import dumps
 from abandekit.support.errors import AbandekitError, WriteError
@@ -43,7 +42,6 @@ from abandekit.validation.report import Report, validate
 VIEWER = "archive/game.html"
 _GAMES_PER_FILE = 50
 _OPENING_PLIES = 10
-_WHITES_POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 
 
 def _event_title(record: Record) -> str:
@@ -67,13 +65,9 @@ def _sortable_date(record: Record) -> str:
         first, last = parse_date(record.tags.get("Date", ""))
     except AbandekitError:
         return ""
-    return (
-        first.isoformat()
-        if first == last
-        else f"{first:%Y-%m}"
-        if first.month == last.month
-        else str(first.year)
-    )
+    if first == last:
+        return first.isoformat()
+    return f"{first:%Y-%m}" if first.month == last.month else str(first.year)
 
 
 def game_address(record: Record) -> str:
@@ -142,15 +136,11 @@ class ArchiveSite:
 
     def _add_opening(self, record: Record, report: Report) -> None:
         """Add a game to the opening tree, if `stats` would count the game's opening."""
-        is_played = not is_bye(record) and record.tags.get("Termination") != "forfeit"
-        if report.valid and is_played and report.result in _WHITES_POINTS and not record.tags.get("Position"):
-            variant, moves = variant_of(record.tags), [ply.move for ply in record.plies[:_OPENING_PLIES]]
-            # A ruling can make a game valid although it has an illegal move.
-            if legal := tuple(moves[: advance(variant.start, moves).played]):
-                opening = _Opening(
-                    canonical_line(variant, legal), _WHITES_POINTS[report.result], len(self._rows)
-                )
-                self._openings[variant].append(opening)
+        if why_not_counted(record, report) or record.tags.get("Position"):
+            return
+        if line := legal_opening(record, report, _OPENING_PLIES):
+            opening = _Opening(line, WHITES_POINTS[report.result], len(self._rows))
+            self._openings[variant_of(record.tags)].append(opening)
 
     def _tree(self, variant: Variant, games: list[_Opening]) -> dict[str, Any]:
         """Return the opening tree of one board. A line is followed for as long as several games share it."""

@@ -42,6 +42,8 @@ def test_the_manual_makes_one_clean_archive_that_has_everything_of_three_collect
     assert dates == sorted(meaning("Date", date) for date in dates)
     assert all(abandekit.validate(game, strict=True).valid for game in archive)
     assert list(abandekit.find(archive * 2, similar=True)) == archive
+    assert list(abandekit.read("site/games.agn")) == archive
+    assert Path("site/index.html").exists()
 
 
 def test_unique_keeps_every_annotation_and_is_repeatable():
