@@ -7,13 +7,13 @@ corrects it, and `edit --renames` applies it.
 import csv
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from abandekit.formats.catalog import detect
 from abandekit.formats.source import Source, load
-from abandekit.formats.spreadsheets.delimited import csv_lines, formula_proof
+from abandekit.formats.spreadsheets.delimited import as_typed, csv_lines
 from abandekit.records.identity import named_players
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record, each_record
@@ -81,28 +81,41 @@ def _is_unicode(source: Source) -> bool:
     return False
 
 
-def _rows(source: Source) -> dict[int, list[str]]:
-    """Return the filled cells of each non-empty row, by the row's number. Raise ReadError unless each row has two."""
+def _is_header(row: list[str]) -> bool:
+    return set(_HEADER) <= {cell.lower() for cell in row}
+
+
+def _table(source: Source) -> list[list[str]]:
+    """Return the cells of each row. The delimiter is the one that gives a header, or else splits the first row."""
     if not detect(source).is_text:
         raise ReadError("a file of renames cannot be a workbook; save it as CSV")
-    lines, rows = list(source.lines()), None
+    tables = []
     # The comma is tried last, because names such as `North, Club` contain commas.
     for delimiter in "\t;,":
-        table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        cells = ([normalise_name(cell) for cell in row if cell.strip()] for row in table)
-        try:
-            rows = {number: row for number, row in enumerate(cells, 1) if row}
-        except csv.Error:
-            continue
-        # The first row is usually the header. It decides, because a later name may contain another delimiter.
-        if len(next(iter(rows.values()), _HEADER)) > 1:
-            break
-    if rows is None:
+        with suppress(csv.Error):
+            rows = csv.reader(source.lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
+            tables.append([[as_typed(normalise_name(cell)) for cell in row] for row in rows])
+    if not tables:
         raise ReadError("a quotation mark is not closed, or has text directly after it")
-    for number, row in rows.items():
-        if len(row) != len(_HEADER):
+    return max(tables, key=lambda table: (any(map(_is_header, table)), len(next(filter(any, table), [])) > 1))
+
+
+def _renames_in(table: list[list[str]]) -> Iterator[tuple[int, str, str]]:
+    """Yield the number, the old name and the new name of each row. Below a header, only its two columns are read."""
+    has_header, header = any(map(_is_header, table)), list[str]()
+    for number, row in enumerate(table, 1):
+        if _is_header(row):
+            header = [cell.lower() for cell in row]
+            continue
+        if header and any(row[len(header) :]):
+            raise ReadError(f"row {number} has more cells than the header; put a name with a comma in quotes")
+        by_heading = dict(zip(header, row, strict=False))
+        names = list(filter(None, map(by_heading.get, _HEADER) if header else row))
+        is_title = has_header and not header and len(names) == 1
+        if len(names) == len(_HEADER):
+            yield number, names[0], names[1]
+        elif names and not is_title:
             raise ReadError(f"row {number} must have two cells, the old name and the new name")
-    return rows
 
 
 def _final_names(renames: dict[str, str]) -> dict[str, str]:
@@ -136,9 +149,8 @@ def read_renames(path: str | os.PathLike[str], *, encoding: str | None = None) -
         source = load(os.fspath(path), ReadOptions())
         if not _is_unicode(source):
             source = replace(source, options=ReadOptions(encoding=encoding))
-        for number, row in _rows(source).items():
-            old, new = (cell[1:] if formula_proof(cell[1:]) == cell else cell for cell in row)
-            if [old.lower(), new.lower()] != _HEADER and renames.setdefault(old, new) != new:
+        for number, old, new in _renames_in(_table(source)):
+            if renames.setdefault(old, new) != new:
                 raise ReadError(f"row {number} gives {quoted(old)} a second new name; delete one of the rows")
         if encoding_note := source.encoding_note():
             note(*encoding_note)

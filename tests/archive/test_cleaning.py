@@ -139,6 +139,7 @@ def test_a_file_of_renames_is_applied_and_a_second_time_changes_nothing(workspac
         ("A,C\nA,D", "row 2 gives 'A' a second new name"),
         ("A;C\nB, X;", "row 2 must have two cells"),
         ("A,C,D", "row 1 must have two cells"),
+        ("old,new\nNorth, Club,Club North", "row 2 has more cells than the header"),
         ('A,C\n"B,D', "quotation mark"),
         ("A,B", "opponents"),
     ],
@@ -149,6 +150,20 @@ def test_a_wrong_file_of_renames_changes_nothing(workspace, text, message):
     result = run("edit", "games.agn", "--renames", "renames.csv")
     assert result.exit_code == 2 and message in result.stderr
     assert list(abandekit.read("games.agn")) == games_between(("A", "B"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "new,old\nClub B,Club A",
+        "Spellings, checked in May\n\nOld;New;Reason\nClub A;Club B;a typing error",
+        "sep=;\n;old;new\n1;Club A;Club B\n;;",
+        "Club A,Club B\nold,new\nClub A,Club B",
+    ],
+)
+def test_the_header_names_the_columns_of_the_renames(tmp_path, text):
+    (tmp_path / "renames.csv").write_text(text)
+    assert abandekit.read_renames(tmp_path / "renames.csv") == {"Club A": "Club B"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])

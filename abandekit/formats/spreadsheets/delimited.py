@@ -24,7 +24,7 @@ def formula_proof(text: str) -> str:
     return "'" + text if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
 
 
-def _as_typed(text: str) -> str:
+def as_typed(text: str) -> str:
     """Remove the apostrophe that `formula_proof` adds."""
     return text[1:] if text.startswith("'") and formula_proof(text) != text else text
 
@@ -57,7 +57,7 @@ def _rows(lines: Iterable[str], delimiter: str, sheet: Worksheet) -> Iterator[Ce
     try:
         for number, values in enumerate(reader, 1):
             filled = ((column, text) for column, text in enumerate(values) if text.strip())
-            yield [Cell(sheet, number, column, _as_typed(text)) for column, text in filled]
+            yield [Cell(sheet, number, column, as_typed(text)) for column, text in filled]
     except csv.Error as error:
         if "field limit" in str(error):
             raise limits.GAME.refusal() from None
