@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from hashlib import blake2b
+from typing import NamedTuple
 
 from abandekit.archive.annotations import combined_line
 from abandekit.records.identity import LONGEST_OPENING, identity_of
@@ -31,17 +32,27 @@ def _digest(*facts: object) -> bytes:
     return blake2b(repr(facts).encode(errors="replace"), digest_size=16).digest()
 
 
-def _keys(record: Record) -> tuple[bytes, bytes | None]:
-    """Return a hash that copies share, and a hash that near copies share. A short game has no near copies."""
+class _Keys(NamedTuple):
+    """The hashes by which a record is compared with others. A short game has only the first hash."""
+
+    of_copies: bytes
+    of_near_copies: bytes | None = None
+    # Shared by the records of one pairing that begin alike, even if their later moves differ.
+    of_beginning: bytes | None = None
+
+
+def _keys(record: Record) -> _Keys:
     tags, identity = record.tags, identity_of(record)
-    moves = _digest(identity.moves, str(variant_of(tags)), tags.get("Position", ""))
-    occasion = [meaning(name, tags.get(name, "")) for name in ("Event", "Date")]
-    return _digest(moves, identity.pairing, occasion), moves if len(
-        identity.moves
-    ) >= LONGEST_OPENING else None
+    start = str(variant_of(tags)), tags.get("Position", "")
+    moves = _digest(start, identity.moves)
+    meeting = identity.pairing, [meaning(name, tags.get(name, "")) for name in ("Event", "Date")]
+    # Different games may share a whole opening, so only longer games can be recognised by their moves.
+    if len(identity.moves) < LONGEST_OPENING:
+        return _Keys(_digest(moves, meeting))
+    return _Keys(_digest(moves, meeting), moves, _digest(start, identity.moves[:LONGEST_OPENING], meeting))
 
 
-def _are_equal(name: str, value: str, other: str) -> bool:
+def _are_equal_or_missing(name: str, value: str, other: str) -> bool:
     return is_missing(value) or is_missing(other) or meaning(name, value) == meaning(name, other)
 
 
@@ -50,7 +61,7 @@ def _numbers(text: str) -> list[str]:
 
 
 def _are_alike(name: str, value: str, other: str) -> bool:
-    if name == "Event" or _are_equal(name, value, other):
+    if name == "Event" or _are_equal_or_missing(name, value, other):
         return True
     if not is_date_tag(name):
         return _numbers(value) == _numbers(other) and bool(similar_name_pairs([value, other]))
@@ -80,6 +91,7 @@ def _combined(record: Record, other: Record) -> Record:
     tags = dict(record.tags)
     for name, value in other.tags.items():
         if name not in tags or _precision(name, value) > _precision(name, tags[name]):
+            # The better value becomes the tag's value, and the replaced value may be kept as a second value.
             tags[name], value = value, tags.get(name, "")
         keep_other_value(tags, main_tag(name) or name, value)
     line = combined_line(Variation(record.plies, record.comment), Variation(other.plies, other.comment))
@@ -92,11 +104,11 @@ class _Games:
     def __init__(self, agree: Agreement) -> None:
         self.records: list[Record] = []
         self._agree = agree
-        self._places: dict[bytes | None, list[int]] = defaultdict(list)
+        self._indexes_by_key: dict[bytes | None, list[int]] = defaultdict(list)
 
     def candidates(self, key: bytes | None) -> list[int]:
         """Return the indexes in `records` of the games that were added with this key."""
-        return self._places.get(key, [])[-_MOST_COMPARED:] if key else []
+        return self._indexes_by_key.get(key, [])[-_MOST_COMPARED:] if key else []
 
     def copy_of(self, record: Record, key: bytes | None) -> int | None:
         """Return the index of the first game with this key that agrees with the record, or None."""
@@ -104,7 +116,7 @@ class _Games:
         return next((i for i in indexes if not _contradiction(self.records[i], record, self._agree)), None)
 
     def append(self, record: Record, key: bytes | None) -> None:
-        self._places[key].append(len(self.records))
+        self._indexes_by_key[key].append(len(self.records))
         self.records.append(record)
 
     def combine(self, index: int, record: Record) -> None:
@@ -121,13 +133,21 @@ class _Games:
 
 def _without_exact_copies(records: Iterable[Record], similar: bool) -> Iterator[tuple[Record, bytes | None]]:
     """Yield each game with its copies combined, and the hash that the game shares with its near copies."""
-    games, near_keys = _Games(_are_equal), []
+    games, near_keys = _Games(_are_equal_or_missing), []
+    first_with_beginning: dict[bytes, int] = {}
     for record in records:
-        key, near_key = _keys(record)
+        key, near_key, beginning = _keys(record)
         if (index := games.copy_of(record, key)) is not None:
             games.combine(index, record)
             continue
-        # The search for near copies may still combine the two records, and names them if it does not.
+        if beginning and not games.candidates(key):
+            index = first_with_beginning.setdefault(beginning, len(games.records))
+            if index < len(games.records):
+                names = f"{game_name(games.records[index])} and {game_name(record)}"
+                note(
+                    f"kept both {names}, which may be one game: they begin alike, but their later moves differ"
+                )
+        # If near copies are combined afterwards, that step writes the note about any records that it keeps apart.
         if not (similar and near_key):
             games.note_contradiction(record, key, "which contradict each other")
         games.append(record, key)

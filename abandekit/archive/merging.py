@@ -38,6 +38,8 @@ def _checked_report(record: Record, first: Record) -> Report:
         problem = f"it is {variant}, but the first game is {variant_of(first.tags)}"
     elif str(start_of(record.tags)) != str(start_of(first.tags)):
         problem = "it starts from a different position than the first game"
+    elif record.plies and _ending(1, record, report) in record.plies[-1].comment.split("\n\n"):
+        problem = "it is the result of an earlier merge; merge the original games instead"
     elif record.plies and not first.plies:
         problem = "the first game has no moves, so there is no main line to branch from"
     else:

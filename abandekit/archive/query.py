@@ -168,6 +168,15 @@ def _has_name(tag: str, wanted: str, exact: bool) -> TagFilter:
     return lambda tags: matches(tags.get(tag, ""))
 
 
+def _has_event(wanted: str, exact: bool) -> TagFilter:
+    """Return the condition that the event's title matches, or a second title that was kept from a copy of the game."""
+    matches = _name_test(wanted, exact)
+    return lambda tags: (
+        matches(tags.get("Event", ""))
+        or any(matches(value) for name, value in tags.items() if name.startswith("OtherEvent"))
+    )
+
+
 def _has_players(names: list[str], exact: bool) -> TagFilter:
     """Return the condition that each of one or two names matches a player. Two names must match different players."""
     if len(names) > 2:
@@ -202,8 +211,9 @@ def tag_filter(
     The test needs no record, so a reader can use it to skip a game before building the game's record.
     """
     conditions = [_has_players(players, exact)] if (players := _as_list(player)) else []
-    names = {"White": white, "Black": black, "Event": event}
+    names = {"White": white, "Black": black}
     conditions += [_has_name(tag, name, exact) for tag, name in names.items() if name is not None]
+    conditions += [] if event is None else [_has_event(event, exact)]
     conditions += [_has_tag(name, _as_list(values)) for name, values in (tags or {}).items()]
     if len(conditions) == 1:
         return conditions[0]
@@ -217,6 +227,8 @@ class _Period:
         self.since = date.min if since is None else parse_date(str(since))[0]
         self.until = date.max if until is None else parse_date(str(until))[1]
         self.undated = 0
+        if self.until < self.since:
+            note("no game can match, because the earliest date is after the latest date")
 
     def contains(self, record: Record) -> bool:
         days = days_of(record.tags.get("Date", ""))

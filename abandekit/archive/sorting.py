@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any
 
 from abandekit.formats.folders import natural_sort_key
@@ -42,16 +43,15 @@ def sorted_games(records: Iterable[Record], tags: list[str]) -> Iterator[Record]
     direction, and equal games keep their order.
     """
     games = list(records)
-    for written in reversed(tags):
-        tag = written.removeprefix("-")
+    for signed_tag in reversed(tags):
+        tag, descending = signed_tag.removeprefix("-"), signed_tag.startswith("-")
         values = [value_of(record.tags, tag) for record in games]
         keys = _sort_keys(tag, list(dict.fromkeys(filter(None, values))))
         if games and not keys:
             note(
                 f"no game has a usable value for the tag {quoted(tag)}, so that tag does not affect the order"
             )
-        known = [index for index, value in enumerate(values) if value in keys]
-        known.sort(key=[keys.get(value, ()) for value in values].__getitem__, reverse=tag != written)
-        unknown = [index for index, value in enumerate(values) if value not in keys]
-        games = [games[index] for index in known + unknown]
+        known = [(keys[value], game) for value, game in zip(values, games, strict=True) if value in keys]
+        unknown = [game for value, game in zip(values, games, strict=True) if value not in keys]
+        games = [game for _, game in sorted(known, key=itemgetter(0), reverse=descending)] + unknown
     yield from games

@@ -115,7 +115,9 @@ def _renames_in(table: list[list[str]]) -> Iterator[tuple[int, str, str]]:
         if len(names) == len(_HEADER):
             yield number, names[0], names[1]
         elif names and not is_title:
-            raise ReadError(f"row {number} must have two cells, the old name and the new name")
+            raise ReadError(
+                f"row {number} must have an old and a new name, but has {quoted(', '.join(names))}"
+            )
 
 
 def _final_names(renames: dict[str, str]) -> dict[str, str]:

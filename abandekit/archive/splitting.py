@@ -26,7 +26,7 @@ from abandekit.support.wording import abridged, listed, quoted
 # A character takes up to four bytes, and a file's name may have 255 bytes.
 _LONGEST_NAME = 50
 # Windows reserves the names of its devices, and an event's folder reserves event.yaml.
-_RESERVED = re.compile(r"|con|prn|aux|nul|(com|lpt)[0-9]|event")
+_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]|event")
 
 
 def _groups_of(record: Record, by: str) -> set[str]:
@@ -45,7 +45,7 @@ def _groups_of(record: Record, by: str) -> set[str]:
 def _file_names(groups: Iterable[str]) -> dict[str, str]:
     """Return a different file name, without an extension, for each group: `club-a` for `Club A`.
 
-    A name that is reserved, or that several groups would get, is followed by a hash of the group.
+    A name that is empty or reserved, or that several groups would get, is followed by a hash of the group.
     """
     names = {
         group: unicodedata.normalize("NFC", "-".join(words(group or "unknown")))[:_LONGEST_NAME]
@@ -53,7 +53,7 @@ def _file_names(groups: Iterable[str]) -> dict[str, str]:
     }
     uses = Counter(names.values())
     for group, name in names.items():
-        if uses[name] > 1 or _RESERVED.fullmatch(name):
+        if not name or uses[name] > 1 or _RESERVED.fullmatch(name):
             names[group] = f"{name}_{blake2b(ascii(group).encode(), digest_size=6).hexdigest()}"
     return names
 

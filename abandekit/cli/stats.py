@@ -1,5 +1,6 @@
 """The command `abandekit stats`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from abandekit.archive import spellings, statistics
@@ -7,7 +8,7 @@ from abandekit.cli import options
 from abandekit.cli.destination import destination, is_stdout
 from abandekit.cli.inputs import Inputs
 from abandekit.cli.output import FINE, INVALID, remark, say_as, stdout_is_for_excel
-from abandekit.support.errors import AbandekitError, choice
+from abandekit.support.errors import AbandekitError, WriteError, choice
 from abandekit.support.notes import note
 from abandekit.support.wording import counted
 
@@ -50,13 +51,19 @@ def stats(
 
 
 def _write_names(inputs: Inputs, out: str | None) -> None:
+    path = Path(out) if out and not is_stdout(out) else None
+    if path and path.suffix.lower() not in (".csv", ".txt", ""):
+        raise AbandekitError("--names writes CSV, so give -o a name that ends in .csv")
     renames = spellings.suggest_renames(inputs.records())
     inputs.require_readable()
     text = spellings.renames_csv(renames)
     # Excel recognises UTF-8 only by a byte-order mark.
-    has_mark = not text.isascii() and (not is_stdout(out) or stdout_is_for_excel())
-    with destination(out, inputs.reader.output_is_input) as stream:
-        stream.write(text.encode("utf-8-sig" if has_mark else "utf-8"))
+    has_mark = not text.isascii() and (path or stdout_is_for_excel())
+    content = text.encode("utf-8-sig" if has_mark else "utf-8")
+    if path and path.is_file() and path.read_bytes() != content:
+        raise WriteError(f"{path} exists already, and may contain your corrections; choose a new file name")
+    with destination(out) as stream:
+        stream.write(content)
     remark(
         f"{counted(len(renames), 'other spelling')} of {counted(len(set(renames.values())), 'player')} found"
     )

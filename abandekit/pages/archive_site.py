@@ -2,7 +2,7 @@
 
     index.html             the search, the lists of events, years and players, and the opening tree
     archive/game.html      the viewer, for all games: game.html?ADDRESS#ply-12
-    archive/index.js       a row for each game, in which the page searches
+    archive/index.js       the list of all games, with the facts that the search needs
     archive/openings.js    the opening tree of each board
     archive/games-N.js     about fifty packed games (see packed_games.py)
     archive/board-N.js     the drawings that the games on one board share
@@ -28,7 +28,7 @@ from abandekit.pages.graph import Graph
 from abandekit.pages.packed_games import GamePacker
 from abandekit.pages.page import fill_template
 from abandekit.pages.site import INDEX, short_digest
-from abandekit.records.identity import MIN_IDENTIFYING_PLIES, named_players
+from abandekit.records.identity import LONGEST_OPENING, MIN_IDENTIFYING_PLIES, named_players
 from abandekit.records.record import Ply, Record, Variation
 from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Variant
@@ -104,8 +104,11 @@ class ArchiveSite:
         self.title = title or Phrase("Archive of games")
         self.packer = GamePacker(DiagramStyle(find_theme(theme)))
         self.invalid = 0
+        # The number of games that repeat all the moves of an earlier game, and so are probably copies.
+        self.repeated = 0
+        self._main_lines: set[int] = set()
         self._rows: list[list[object]] = []
-        # Names, dates and results recur, so a row has their numbers in this list of texts.
+        # Names, dates and results recur. Each such text gets a number, and the index stores the numbers.
         self._texts: dict[str, int] = {}
         self._games: dict[str, str] = {}
         self._copies: Counter[str] = Counter()
@@ -121,6 +124,10 @@ class ArchiveSite:
         with suppress(WriteError):
             self._agn_texts.append(agn := dumps(record))
         self.invalid += not report.valid
+        if len(record.plies) >= LONGEST_OPENING:
+            main_line = hash(tuple(ply.move.text for ply in record.plies))
+            self.repeated += main_line in self._main_lines
+            self._main_lines.add(main_line)
         self._add_opening(record, report)
         players = named_players(record)
         texts = [
@@ -145,7 +152,8 @@ class ArchiveSite:
     def _tree(self, variant: Variant, games: list[_Opening]) -> dict[str, Any]:
         """Return the opening tree of one board. A line is followed for as long as several games share it."""
         slot = first_slot({"Game": variant.rules.name, "Board": variant.board_name})
-        # Each node with its scene and the stacks before its move. The kit can be chosen only when all are known.
+        # Each node with its scene and the stacks before its move. The nodes share one kit, which is a drawing of
+        # the board and its pieces. The kit must fit every scene, so it is chosen after the tree is complete.
         drawn: list[tuple[dict[str, Any], Scene, dict[str, str]]] = []
 
         def grow(scene: Scene, before: dict[str, str], games: list[_Opening], depth: int) -> dict[str, Any]:
@@ -178,6 +186,7 @@ class ArchiveSite:
         """Yield `count` files of games. The viewer works out a game's file from its address in the same way."""
         files: list[list[str]] = [[] for _ in range(count)]
         for address, game in self._games.items():
+            # These digits come from both halves of the address, because many games may share one half.
             files[int(address[4:12], 16) % count].append(f'"{address}":{game}')
         for number, games in enumerate(files):
             yield f"archive/games-{number}.js", f'archiveData("games-{number}",{{{",".join(games)}}});\n'

@@ -102,7 +102,7 @@ def refuse_ranking_options(*values: object) -> None:
     """Raise AbandekitError if an archive was given a value for any of the options that only a ranking uses."""
     if any(value is not None for value in values):
         raise AbandekitError(
-            "an archive ranks nobody, so it cannot have tie-breaks, a system, a round or an event file"
+            "an archive has no standings, so it cannot have tie-breaks, a system, a round or an event file"
         )
 
 
@@ -119,6 +119,11 @@ def publish_archive(
             if progress:
                 progress(done, len(records))
         _write_site(folder, site.files(), lambda obsolete, _: forward_to_archive(obsolete))
+    if site.repeated:
+        copies = counted(site.repeated, "game")
+        note(
+            f"the site shows {copies} with the moves of an earlier game; `abandekit find --similar` combines copies"
+        )
     if site.invalid:
         note(f"the site shows {counted(site.invalid, 'invalid game')}; `abandekit validate` lists the errors")
 
@@ -193,9 +198,10 @@ def _write_site(folder: Path, texts: dict[str, str], forward: Callable[[_ByPath,
     for name, text in texts.items():
         old = _read_if_present(folder / name)
         if old is not None and old != text.encode(errors="replace") and not _is_ours(name, old, earlier):
-            raise WriteError(
-                f"{folder / name} was not written by abandekit; move it, or publish to another folder"
+            reason = (
+                "has changed since it was published" if name in earlier else "was not written by abandekit"
             )
+            raise WriteError(f"{folder / name} {reason}; move it, or publish to another folder")
     obsolete = {}
     for name in (name for name in earlier if name not in texts):
         old = _read_if_present(folder / name)

@@ -55,7 +55,7 @@ def _known_names(names: Mapping[str, str], records: Sequence[Record], plan: Plan
     written = written_names(records)
     known = {old: new for old, new in names.items() if normalise_name(old) in written or plan.entrant(old)}
     if unknown := [quoted(old) for old in names if old not in known]:
-        note(f"not in the games, perhaps because they are renamed already: {abridged(unknown)}")
+        note(f"not the names of players in these games, or already renamed: {abridged(unknown)}")
     return known
 
 

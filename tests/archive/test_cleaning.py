@@ -75,6 +75,7 @@ def test_near_copies_are_mentioned_by_unique_and_combined_by_similar():
     assert "3 near copies" in result.stderr and "--similar" in result.stderr
     game = one(run("find", FAULTS / "near-copies.agn", "--similar").stdout)
     assert (game.tags["Event"], game.tags["OtherEvent"]) == ("Open", "Spring Open")
+    assert list(abandekit.find(game, event="Spring Open")) == [game]
     assert (game.tags["OtherWhite"], game.tags["OtherWhite2"]) == ("Player Ae", "Ä, Player")
 
 
@@ -137,8 +138,8 @@ def test_a_file_of_renames_is_applied_and_a_second_time_changes_nothing(workspac
     [
         ("A,C\nC,A", "circle"),
         ("A,C\nA,D", "row 2 gives 'A' a second new name"),
-        ("A;C\nB, X;", "row 2 must have two cells"),
-        ("A,C,D", "row 1 must have two cells"),
+        ("A;C\nB, X;", "row 2 must have an old and a new name"),
+        ("A,C,D", "row 1 must have an old and a new name"),
         ("old,new\nNorth, Club,Club North", "row 2 has more cells than the header"),
         ('A,C\n"B,D', "quotation mark"),
         ("A,B", "opponents"),
@@ -194,3 +195,18 @@ def test_renames_reach_the_list_of_players(workspace):
 def test_a_date_is_standardised_without_losing_anything(written, tags):
     record = abandekit.standardise_date(abandekit.Record({"Date": written}))
     assert record.tags == abandekit.standardise_date(record).tags == tags
+
+
+def test_a_copy_without_its_last_moves_is_kept_and_named():
+    games = [GAME, abandekit.Record(GAME.tags, GAME.plies[:-3])]
+    with collected_notes() as notes:
+        assert list(abandekit.find(games, similar=True)) == games
+    assert len(notes) == 1 and "their later moves differ" in str(notes[0])
+
+
+def test_listing_the_names_again_never_replaces_a_corrected_file(workspace):
+    command = "stats", "records/collections", "--names", "-o"
+    assert [run(*command, name).exit_code for name in ("a.csv", "a.csv", "a.xlsx")] == [0, 0, 2]
+    Path("a.csv").write_text("old,new\nnick,Club North\n")
+    assert "may contain your corrections" in run(*command, "a.csv").stderr
+    assert abandekit.read_renames("a.csv") == {"nick": "Club North"}

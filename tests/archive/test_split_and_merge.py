@@ -92,6 +92,7 @@ def test_the_merged_game_is_valid_on_every_board(variant):
         ('[Board "square"] d4 *', "square board"),
         ('[Position "d4:B white"] *', "different position"),
         ("d4 g1 *", "error"),
+        ("d4 c3 {Game 1: no result} (c4 {Game 2: no result}) *", "earlier merge"),
     ],
 )
 def test_games_that_do_not_fit_are_refused(second, message):

@@ -58,7 +58,7 @@ def test_spellings_of_one_title_are_one_event():
 
 @pytest.mark.parametrize("option", [{"round": 1}, {"system": "swiss"}, {"tiebreaks": "wins"}])
 def test_options_of_a_ranking_are_refused(games, option):
-    with pytest.raises(abandekit.AbandekitError, match="ranks nobody"):
+    with pytest.raises(abandekit.AbandekitError, match="no standings"):
         abandekit.publish(games, "site", archive=True, **option)
     assert not Path("site").exists()
 
@@ -86,9 +86,11 @@ def test_searching_browsing_and_going_back(page, games):
     expect = pytest.importorskip("playwright.sync_api").expect
     abandekit.publish(games, "site", archive=True)
     searches = {"player=grun": 1, "player=Club+A&colour=white": 1, "player=Club+A&result=won": 2}
+    searches |= {"player=gruen": 1, "result=lost&colour=white": 4}
     for query, count in (searches | {"from=2026-02-10": 1, "result=none": 1, "": 4}).items():
         visit(page, f"index.html#{query}")
         expect(page.locator("#games li")).to_have_count(count)
+    expect(page.locator("option[value=won]")).to_be_disabled()
     page.fill("[name=player]", "onerror")
     expect(page.locator("#games li")).to_contain_text([MARKUP])
     page.go_back()
@@ -132,3 +134,8 @@ def test_every_position_is_the_same_as_in_the_single_viewer(page, games):
         visit(page, f"archive/game.html?{game_address(record)}")
         page.wait_for_selector(".viewer")
         assert page.evaluate(shown) == expected
+
+
+def test_a_note_counts_the_probable_copies(caplog):
+    abandekit.publish(abandekit.read("records/collections"), "site", archive=True)
+    assert "4 games with the moves of an earlier game" in caplog.text

@@ -19,15 +19,19 @@ const newestFirst = (some) => some.toSorted((a, b) => Number(a.date < b.date) - 
 const allGames = newestFirst(games);
 /** @param {string} text */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const foldedTexts = texts.map(folded);
+/** Return a text without accents, and also with its umlauts spelled out: "grun" and "gruen". @param {string} text */
+const spellings = (text) => [folded(text), folded(text.normalize().replace(/[äöü]/gi, "$&e"))];
+const searchedTexts = texts.map((text) => spellings(text).join(" "));
 /** @param {Record<string, string>} values */
 const addressOf = (values) => `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`;
 
 /** Return the names that a search means: the whole name if there is one, or else all that contain its words. @param {string} wanted */
 function namesFor(wanted) {
   if (wanted && texts.includes(wanted)) return new Set([wanted]);
-  const words = folded(wanted).split(/[\s,]+/);
-  return new Set(texts.filter((_, index) => words.every((word) => foldedTexts[index].includes(word))));
+  const words = wanted.split(/[\s,]+/).map(spellings);
+  /** @param {string} text */
+  const hasWords = (text) => words.every((forms) => forms.some((form) => text.includes(form)));
+  return new Set(texts.filter((_, index) => hasWords(searchedTexts[index])));
 }
 
 /** @param {Record<string, string>} query */
@@ -152,6 +156,12 @@ async function showAddress() {
   for (const link of find("nav").querySelectorAll("a"))
     link.ariaCurrent = link.hash === `#view=${view}` ? "page" : null;
   find("#absent").hidden = true;
+  // A choice such as "as White" means nothing until a player is named.
+  for (const option of form.querySelectorAll("option")) {
+    option.disabled = "needsPlayer" in option.dataset && !query.player;
+    const { name } = /** @type {HTMLSelectElement} */ (option.parentElement);
+    if (option.disabled && query[name] === option.value) query[name] = "";
+  }
   // Setting a date field that is half typed would clear it.
   for (const field of fields)
     if (field.value !== (query[field.name] ?? "")) field.value = query[field.name] ?? "";
