@@ -85,6 +85,12 @@ def copy_without_compiled_kernel(folder):
     shutil.copytree(ROOT / "abandekit", folder / "abandekit", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
 
 
+def paths_in(folder):
+    """Return the sorted relative paths of all the files in a folder and its subfolders."""
+    folder = Path(folder)
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
 def zipped(files):
     """Return the bytes of a zip file. `files` maps each file's name to its content."""
     stream = io.BytesIO()

@@ -12,9 +12,10 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from abandekit.archive.annotations import combined_line
+from abandekit.notation.dates import days_of
 from abandekit.records.identity import LONGEST_OPENING, identity_of
 from abandekit.records.record import Record, Variation, game_name
-from abandekit.records.tag_values import days_of, is_date_tag, is_missing, keep_other_value, main_tag, meaning
+from abandekit.records.tag_values import is_date_tag, is_missing, keep_other_value, main_tag, meaning
 from abandekit.rules.variants import variant_of
 from abandekit.support.names import similar_name_pairs
 from abandekit.support.notes import note

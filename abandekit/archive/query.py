@@ -15,11 +15,11 @@ from abandekit.archive.copies import without_copies
 from abandekit.archive.sorting import sorted_games
 from abandekit.formats.reading import parse
 from abandekit.formats.source import TagFilter
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of, parse_date
 from abandekit.notation.moves import PIECES_ENTERED, Move
 from abandekit.notation.results import RESULTS, parse_result
 from abandekit.records.record import Record, each_record
-from abandekit.records.tag_values import days_of, meaning, value_of
+from abandekit.records.tag_values import meaning, value_of
 from abandekit.records.tags import standard_name
 from abandekit.rules.boards import Board, GridPoint
 from abandekit.rules.position import Position, Variant
@@ -358,14 +358,9 @@ def _matching(
     records: Iterable[Record], conditions: list[Condition], period: _Period, invert: bool
 ) -> Iterator[Record]:
     for record in records:
-        for condition in conditions:
-            if not condition(record):
-                if invert:
-                    yield record
-                break
-        else:
-            if not invert:
-                yield record
+        matches = all(condition(record) for condition in conditions)
+        if matches != bool(invert):
+            yield record
     if period.undated:
         fate = "counted as outside the dates" if invert else "left out"
         note(f"{counted(period.undated, 'game')} {fate}, because the date is missing, too vague or ambiguous")

@@ -6,9 +6,10 @@ from operator import itemgetter
 from typing import Any
 
 from abandekit.formats.folders import natural_sort_key
+from abandekit.notation.dates import days_of
 from abandekit.records.record import Record
 from abandekit.records.rounds import number_rounds, parse_round
-from abandekit.records.tag_values import days_of, is_date_tag, value_of
+from abandekit.records.tag_values import is_date_tag, value_of
 from abandekit.support.names import words
 from abandekit.support.notes import note
 from abandekit.support.wording import quoted

@@ -12,9 +12,10 @@ from pathlib import Path
 from abandekit.formats.catalog import WRITABLE, format_named
 from abandekit.formats.folders import find_files
 from abandekit.formats.reading import read
+from abandekit.notation.dates import days_of
 from abandekit.records.identity import named_players
 from abandekit.records.record import Record, each_record
-from abandekit.records.tag_values import days_of, is_date_tag, meaning, value_of
+from abandekit.records.tag_values import is_date_tag, meaning, value_of
 from abandekit.records.tags import standard_name
 from abandekit.storing.writing import write_to
 from abandekit.support.errors import AbandekitError, WriteError

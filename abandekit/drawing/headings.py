@@ -1,15 +1,13 @@
 """The text of a game's heading: who played, where and when, and how the game ended."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of
 from abandekit.notation.results import typeset_result
 from abandekit.records.excerpts import DIFFICULTIES, is_puzzle
 from abandekit.records.identity import is_bye, named_players
 from abandekit.records.record import Record, players_title
 from abandekit.rules.variants import variant_of
-from abandekit.support.errors import AbandekitError
 from abandekit.support.languages import ENGLISH, current_language
 from abandekit.support.wording import Phrase, marked
 from abandekit.validation.claims import ended_early, final_score, is_ruled
@@ -52,10 +50,10 @@ def date_text(written: str) -> str:
 
     The date is returned unchanged in English, and also if it does not name exactly one day.
     """
-    with suppress(AbandekitError):
-        first, last = parse_date(written)
-        if first == last and current_language() != ENGLISH:
-            return Phrase("{year}-{month:02}-{day:02}", year=first.year, month=first.month, day=first.day)
+    days = days_of(written)
+    if days and days[0] == days[1] and current_language() != ENGLISH:
+        day = days[0]
+        return Phrase("{year}-{month:02}-{day:02}", year=day.year, month=day.month, day=day.day)
     return written
 
 

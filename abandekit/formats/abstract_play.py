@@ -9,7 +9,6 @@ The site produces three forms, and all three are read. Only the first form is wr
 The site numbers the players by *seat*, with Black first.
 """
 
-import hashlib
 import json
 import re
 from collections.abc import Callable
@@ -20,14 +19,15 @@ from abandekit.formats.agn.writer import report_lost_annotations
 from abandekit.formats.documents.mapping import MappingPlace, read_mapping
 from abandekit.formats.documents.outline import Document, KeyPath
 from abandekit.formats.source import OtherGame, ReadItem
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of
 from abandekit.notation.results import parse_score
 from abandekit.records.origin import FixedPlace, Origin
 from abandekit.records.problem import Location, Problem
 from abandekit.records.record import Record, broken_record
 from abandekit.records.tags import Defaults
 from abandekit.rules.variants import find_variant, is_number, variant_names, variant_of
-from abandekit.support.errors import AbandekitError, WriteError
+from abandekit.support.digests import digest_of
+from abandekit.support.errors import WriteError
 from abandekit.support.wording import quoted
 
 GAME = "Abande"
@@ -95,10 +95,10 @@ def _get(item: dict[str, Any], keys: KeyPath, kind: type, required: bool = True)
     for key in keys:
         if isinstance(value, dict):
             value = value.get(key)
+        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+            value = value[key]
         else:
-            value = (
-                value[key] if isinstance(value, list) and isinstance(key, int) and key < len(value) else None
-            )
+            value = None
     if isinstance(value, kind) or (value is None and not required):
         return value or kind()
     shape = {"dict": "a mapping", "list": "a list", "str": "text or a number"}[kind.__name__]
@@ -265,7 +265,7 @@ def to_site_record(record: Record, lose: Callable[[str], None]) -> dict[str, Any
         tags.pop("Result", "")
     header: dict[str, Any] = {"game": {"name": GAME, "variants": SPELLINGS[variant.board_name][:1]}}
     header |= _event_fields(tags) | {"players": players}
-    checksum = hashlib.sha256(ascii((header, moves)).encode()).hexdigest()
+    checksum = digest_of((header, moves))
     header["site"].setdefault("gameid", MADE_UP_ID + checksum[:16])
     # Without this flag, the site's rating program would count two results of 0 as a draw.
     if tags.pop("unrated", "").lower() == "true" or has_no_winner_or_draw:
@@ -309,13 +309,10 @@ def _event_fields(tags: dict[str, str]) -> dict[str, Any]:
     header["site"] = {"name": tags.pop("Site", UNKNOWN)}
     if "GameId" in tags:
         header["site"]["gameid"] = tags.pop("GameId")
-    try:
-        first_day, last_day = parse_date(tags.get("Date", ""))
-        time = f"{first_day}T00:00:00Z"
-        if first_day == last_day:
-            del tags["Date"]
-    except AbandekitError:
-        time = NO_TIME
+    days = days_of(tags.get("Date", ""))
+    time = f"{days[0]}T00:00:00Z" if days else NO_TIME
+    if days and days[0] == days[1]:
+        del tags["Date"]
     for key, tag in TIMES.items():
         if re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)", tags.get(tag, "")):
             time = tags.pop(tag)

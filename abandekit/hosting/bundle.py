@@ -20,6 +20,7 @@ from typing import NamedTuple
 from abandekit.hosting import parts
 from abandekit.hosting.in_browser import IN_A_BROWSER
 from abandekit.hosting.parts import Files
+from abandekit.support.digests import digest_of
 from abandekit.support.errors import WriteError
 from abandekit.support.files import make_folder, write_file
 from abandekit.workbench.regions import whole_page
@@ -54,7 +55,7 @@ def write_bundle(folder: Path, pyodide: Path | None = None) -> Bundle:
     sizes = {file: len(content) for file, content in app.items() if file.endswith((".zip", ".wasm", ".json"))}
     app["sizes.json"] = json.dumps(sizes).encode()
     digests = {file: _integrity(file, app[file]) for file in sorted(app)}
-    name = f"abandekit-{sha256(ascii(digests).encode()).hexdigest()[:12]}"
+    name = f"abandekit-{digest_of(digests)[:12]}"
     offline = f"const BUNDLE = {json.dumps({'name': name, 'files': digests})};\n".encode()
     page = whole_page(
         "hosted.html",

@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date
+from functools import lru_cache
 
 from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import quoted
@@ -93,3 +94,12 @@ def parse_period(text: str) -> tuple[date, date]:
     if last < first:
         raise AbandekitError(f"{quoted(text)} ends before it begins")
     return first, last
+
+
+@lru_cache(maxsize=4096)
+def days_of(text: str) -> tuple[date, date] | None:
+    """Return the first and the last day that a date can mean, or None if the date is unreadable or ambiguous."""
+    try:
+        return parse_date(text)
+    except AbandekitError:
+        return None

@@ -22,7 +22,7 @@ from abandekit.drawing.headings import game_title
 from abandekit.drawing.scene import DiagramStyle, Scene, line_scenes, printed_move
 from abandekit.drawing.themes import find_theme
 from abandekit.formats.reading import parse
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of
 from abandekit.notation.results import typeset_result
 from abandekit.pages.graph import Graph
 from abandekit.pages.packed_games import GamePacker
@@ -34,7 +34,7 @@ from abandekit.rules.numbering import first_slot, numbered
 from abandekit.rules.position import Variant
 from abandekit.rules.variants import variant_of
 from abandekit.storing.writing import dumps
-from abandekit.support.errors import AbandekitError, WriteError
+from abandekit.support.errors import WriteError
 from abandekit.support.names import normalise_name, similar_name_pairs
 from abandekit.support.wording import Phrase
 from abandekit.validation.report import Report, validate
@@ -61,10 +61,9 @@ def count_events(records: Iterable[Record]) -> int:
 
 def _sortable_date(record: Record) -> str:
     """Return as much of a game's date as is known: `2026-01-10`, `2026-01`, `2026` or ''."""
-    try:
-        first, last = parse_date(record.tags.get("Date", ""))
-    except AbandekitError:
+    if not (days := days_of(record.tags.get("Date", ""))):
         return ""
+    first, last = days
     if first == last:
         return first.isoformat()
     return f"{first:%Y-%m}" if first.month == last.month else str(first.year)

@@ -10,7 +10,6 @@ without the extension. An address is made from the page's player, or from its ro
 the same when other games are added or removed.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -27,6 +26,7 @@ from abandekit.records.identity import MIN_IDENTIFYING_PLIES
 from abandekit.records.record import contents_of
 from abandekit.records.rounds import Round, name_key
 from abandekit.storing.writing import dumps
+from abandekit.support.digests import digest_of
 from abandekit.support.errors import WriteError
 from abandekit.support.names import words
 from abandekit.support.wording import Phrase
@@ -51,7 +51,7 @@ INDEX = "index.html"
 
 def short_digest(*facts: object) -> str:
     """Return a hash of eight hex digits, which is the same on every computer."""
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
+    return digest_of(facts)[:8]
 
 
 def _slug(*texts: str) -> str:

@@ -10,12 +10,12 @@ games in the meantime. A `Bookmark` therefore also describes the game:
 The workbench keeps bookmarks in the browser with unsaved games, so their fields are a stored format.
 """
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from abandekit.records.identity import identity_of
 from abandekit.records.record import Record, contents_of
+from abandekit.support.digests import digest_of
 
 _Trait = Callable[[Record], object]
 
@@ -33,11 +33,6 @@ class Bookmark:
     version: str = ""
     pairing: str = ""
     moves: str = ""
-
-
-def digest_of(value: object) -> str:
-    """Return the SHA-256 hash of a value's `repr`, in hexadecimal digits."""
-    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def version_of(record: Record) -> str:

@@ -8,14 +8,12 @@ whose name starts with `Other`:
 
 import re
 from collections.abc import Mapping
-from datetime import date
 from functools import lru_cache
 from itertools import count
 
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of
 from abandekit.records.identity import round_key
 from abandekit.records.record import Record, game_name
-from abandekit.support.errors import AbandekitError
 from abandekit.support.names import folded_name
 from abandekit.support.notes import note
 from abandekit.support.wording import quoted
@@ -32,15 +30,6 @@ def value_of(tags: Mapping[str, str], name: str) -> str:
     """Return a tag's value, or '' if the value is missing. The letter case of `name` does not matter."""
     value = tags.get(name) or next((tags[tag] for tag in tags if tag.lower() == name.lower()), "")
     return "" if is_missing(value) else value
-
-
-@lru_cache(maxsize=4096)
-def days_of(text: str) -> tuple[date, date] | None:
-    """Return the first and the last day that a date can mean, or None if the date is unreadable or ambiguous."""
-    try:
-        return parse_date(text)
-    except AbandekitError:
-        return None
 
 
 def is_date_tag(name: str) -> bool:

@@ -20,12 +20,12 @@ from abandekit.formats.catalog import detect
 from abandekit.formats.packed import files_in, repacked
 from abandekit.formats.reading import records_in
 from abandekit.formats.source import Source
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of
 from abandekit.records.bookmarks import version_of
 from abandekit.records.record import Record, errors_with_lost_text
 from abandekit.storing.changes import Editor, OtherContent, RecordChange, align, unreadable_game
 from abandekit.storing.writing import dumps
-from abandekit.support.errors import AbandekitError, CannotEdit, ReadError
+from abandekit.support.errors import CannotEdit, ReadError
 from abandekit.support.files import changed_meanwhile
 
 # An editor is imported only when it is needed, so that editing a text file does not load the workbook libraries.
@@ -214,8 +214,6 @@ def _are_equal(record: Record, other: Record) -> bool:
     """
     if record == other:
         return True
-    try:
-        is_same_day = parse_date(record.tags.get("Date", "")) == parse_date(other.tags.get("Date", ""))
-    except AbandekitError:
-        return False
+    days = days_of(record.tags.get("Date", ""))
+    is_same_day = days is not None and days == days_of(other.tags.get("Date", ""))
     return is_same_day and replace(record, tags=record.tags | {"Date": other.tags["Date"]}) == other

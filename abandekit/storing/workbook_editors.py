@@ -10,7 +10,6 @@ import re
 import zipfile
 from bisect import bisect_left
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from copy import deepcopy
 from datetime import date, datetime
 from functools import cached_property
@@ -26,10 +25,9 @@ from abandekit.formats.spreadsheets.ods import OFFICE, TABLE, TEXT, Element, par
 from abandekit.formats.spreadsheets.xlsx import open_workbook, sheets_in
 from abandekit.formats.spreadsheets.xlsx_writer import stored_text
 from abandekit.formats.zips import unpacking, with_parts_replaced
-from abandekit.notation.dates import parse_date
+from abandekit.notation.dates import days_of
 from abandekit.storing.cell_editor import NewTexts, SpreadsheetEditor, WorksheetCells
 from abandekit.storing.changes import OtherContent
-from abandekit.support.errors import AbandekitError
 from abandekit.support.wording import quoted
 
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -49,10 +47,8 @@ def _fits_a_number_cell(text: str) -> bool:
 
 def _single_day(text: str) -> date | None:
     """Return the date if the text gives exactly a day, a month and a year. Return None for `2026-03` or for a time."""
-    with suppress(AbandekitError):
-        first, last = parse_date(text)
-        return first if first == last and len(re.findall(r"\w+", text)) == 3 else None
-    return None
+    days = days_of(text)
+    return days[0] if days and days[0] == days[1] and len(re.findall(r"\w+", text)) == 3 else None
 
 
 class XlsxEditor(SpreadsheetEditor):

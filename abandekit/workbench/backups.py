@@ -11,12 +11,13 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from abandekit.formats.source import load
-from abandekit.records.bookmarks import digest_of, version_of
+from abandekit.records.bookmarks import version_of
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.storing.converted_copies import converted_copy
 from abandekit.storing.editing import file_with, file_with_only, games_in
 from abandekit.storing.removal import Backup, backup_at
+from abandekit.support.digests import digest_of
 from abandekit.support.errors import AbandekitError, ReadError, WriteError
 from abandekit.support.files import Replacement, locked, replace_all
 from abandekit.workbench.folder import (

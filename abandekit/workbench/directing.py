@@ -20,10 +20,10 @@ from abandekit.formats.player_list import read_player_list
 from abandekit.formats.source import Source
 from abandekit.pages.final_report import report_file
 from abandekit.pages.round_printouts import round_scoresheets, wall_list_file
-from abandekit.records.bookmarks import digest_of
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.rules.variants import DEFAULT, VARIANTS, find_variant
+from abandekit.support.digests import digest_of
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.files import Replacement
 from abandekit.support.languages import catalogue, in_language, languages

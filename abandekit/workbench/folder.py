@@ -29,7 +29,7 @@ from abandekit.formats.plan import Plan, WrongEntry, find_plan
 from abandekit.formats.player_list import lists_players
 from abandekit.formats.reading import FileReader, read
 from abandekit.formats.source import Source, load
-from abandekit.records.bookmarks import Bookmark, bookmark_of, digest_of, find_again
+from abandekit.records.bookmarks import Bookmark, bookmark_of, find_again
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.storing.changes import Splice, TextFile
@@ -45,6 +45,7 @@ from abandekit.storing.removal import Backup, backup_at, find_backups, remove_ga
 from abandekit.storing.saving import save_edits
 from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
+from abandekit.support.digests import digest_of
 from abandekit.support.errors import AbandekitError, HoldsNoGame, ReadError, WriteError
 from abandekit.support.files import Replacement, back_up, delete_with_backup, locked, replace_all
 from abandekit.support.notes import Note, note, sending_notes_to

@@ -13,10 +13,11 @@ from abandekit.drawing.headings import summarise_result
 from abandekit.formats.folders import is_event_name
 from abandekit.pages.publishing import read_site_options
 from abandekit.pages.site import event_stamp
-from abandekit.records.bookmarks import digest_of, version_of
+from abandekit.records.bookmarks import version_of
 from abandekit.records.identity import named_players
 from abandekit.records.record import Record
 from abandekit.rules.variants import find_variant
+from abandekit.support.digests import digest_of
 from abandekit.support.errors import ReadError
 from abandekit.support.names import words
 from abandekit.tournament.crosstable import row_texts, tie_footnotes, tiebreak_columns

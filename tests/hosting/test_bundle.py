@@ -1,11 +1,9 @@
 """The command `bundle`, and the bundle's service, tested without a browser."""
 
 import base64
-import io
 import json
 import shutil
 import sys
-import zipfile
 from email.message import EmailMessage
 
 import pytest
@@ -14,7 +12,7 @@ import abandekit
 from abandekit.hosting.in_browser import IN_A_BROWSER, BrowserService
 from abandekit.workbench.capabilities import INSTALLED
 from abandekit.workbench.regions import whole_page
-from tests.support import RECORDS, one, run
+from tests.support import RECORDS, one, paths_in, run, zipped
 from tests.workbench.served import game_of, upload
 
 
@@ -107,18 +105,6 @@ def test_a_downloaded_event_is_unpacked_only_into_an_empty_folder(tmp_path):
     assert "whole event" in ask(second, "add", request)["error"]
 
 
-def zipped(members):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
-
-
-def files_in(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-
-
 SETTINGS = "players: [A, B]\n"
 
 
@@ -129,7 +115,7 @@ def test_a_zip_of_an_event_is_unpacked_and_can_be_undone(top, separator, tmp_pat
     content = zipped({name.replace("/", separator): text for name, text in members.items()})
     service = BrowserService(tmp_path)
     change = service.answer("add", json.dumps(upload("cup.zip", content)))["change"]
-    assert files_in(tmp_path) == ["event.yaml", "round/a.agn"]
+    assert paths_in(tmp_path) == ["event.yaml", "round/a.agn"]
     service.answer("reverse", json.dumps({"number": change}))
     assert service.folder.files() == []
 
@@ -137,7 +123,7 @@ def test_a_zip_of_an_event_is_unpacked_and_can_be_undone(top, separator, tmp_pat
 def test_names_from_macos_keep_their_accents(tmp_path):
     content = zipped({"event.yaml": SETTINGS, "Mu__ller.agn": "d4"}).replace(b"u__", "u\u0308".encode())
     ask(tmp_path, "add", upload("cup.zip", content))
-    assert files_in(tmp_path) == ["M\u00fcller.agn", "event.yaml"]
+    assert paths_in(tmp_path) == ["M\u00fcller.agn", "event.yaml"]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +137,7 @@ def test_names_from_macos_keep_their_accents(tmp_path):
 def test_a_zip_that_cannot_be_unpacked_writes_nothing(members, reason, tmp_path):
     (folder := tmp_path / "event").mkdir()
     assert reason in ask(folder, "add", upload("a.zip", zipped({"event.yaml": SETTINGS} | members)))["error"]
-    assert files_in(tmp_path) == []
+    assert paths_in(tmp_path) == []
 
 
 def test_a_second_event_never_gets_into_the_folder_but_a_zip_of_games_does(tmp_path):
@@ -159,4 +145,4 @@ def test_a_second_event_never_gets_into_the_folder_but_a_zip_of_games_does(tmp_p
     assert "unpack it first" in ask(tmp_path, "add", upload("a.zip", zipped({"b.zip": event})))["error"]
     assert "answer" in ask(tmp_path, "add", upload("a.zip", zipped({"a.agn": "d4"})))
     assert "a new, empty event" in ask(tmp_path, "add", upload("b.zip", event))["error"]
-    assert files_in(tmp_path) == ["a.zip"]
+    assert paths_in(tmp_path) == ["a.zip"]

@@ -8,6 +8,7 @@ import abandekit
 from abandekit.pages.archive_site import count_events, game_address
 from abandekit.support import manifest
 from tests.players import VARIANTS, played_record
+from tests.support import paths_in
 
 pytestmark = pytest.mark.usefixtures("workspace")
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -41,10 +42,6 @@ def page(browser):
     assert noise == []
 
 
-def files(folder="site"):
-    return {path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file()}
-
-
 def test_several_events_become_an_archive_unless_a_system_is_given(games, caplog):
     assert abandekit.publish(games, "site") is None
     assert "2 events" in caplog.text
@@ -68,8 +65,8 @@ def test_publishing_again_replaces_only_our_files(games):
     Path("site/archive/mine.js").write_text("mine")
     for options in [{"archive": True}, {"system": "swiss"}, {"archive": True}, {"archive": True}]:
         abandekit.publish(games, "site", **options)
-        assert files() == {*manifest.listed_in(Path("site")), manifest.NAME, "archive/mine.js"}
-        assert ("archive/index.js" in files()) == ("archive" in options)
+        assert set(paths_in("site")) == {*manifest.listed_in(Path("site")), manifest.NAME, "archive/mine.js"}
+        assert ("archive/index.js" in paths_in("site")) == ("archive" in options)
     forwarding = "".join(page.read_text() for page in Path("site/games").iterdir())
     assert game_address(games[0]) in forwarding
     assert list(abandekit.read("site/games.agn")) == games

@@ -145,6 +145,7 @@ def _read_games(
             if unwanted:
                 yield UnwantedGames(unwanted)
                 unwanted = 0
+            # This repeats Passage.moved_to, because a call and a new Passage for each game would slow down reading.
             line_ends = whole.count("\n", counted, start)
             line += line_ends
             column = start - whole.rfind("\n", counted, start) if line_ends else column + start - counted
