@@ -88,7 +88,7 @@ def _words_without_a_font(words: list[str], format: str) -> Iterator[str]:
                 yield word
 
 
-def _typeset_pictures(pages: list[Picture], format: str, pixels: float) -> list[bytes]:
+def typeset_pictures(pages: list[Picture], format: str, pixels: float) -> list[bytes]:
     """Have Typst draw each picture on a page that is `pixels` wide. Return the files, as `typeset` does."""
     if format != "pdf" and sum(pixels**2 * page.height / page.width for page in pages) > MAX_PIXELS:
         advice = "give a smaller {size}" + (", or use PDF" if format == "png" else "")
@@ -126,11 +126,11 @@ def export(
     if format == "svg":
         return pages[0].svg(pixels).encode()
     if format == "pdf":
-        return _typeset_pictures(pages, format, pixels)[0]
+        return typeset_pictures(pages, format, pixels)[0]
     dpi = dpi or (PRINTERS_DPI if width else NATURAL_DPI)
     if not width or width.is_printed:
         pixels = round(pixels * dpi / PIXELS_PER_INCH)
-    (png,) = _typeset_pictures(pages[:1], format, pixels)
+    (png,) = typeset_pictures(pages[:1], format, pixels)
     stream = io.BytesIO()
     # Typst does not store a resolution in the file, so Pillow saves the image again.
     image = _import_optional("PIL.PngImagePlugin", format).PngImageFile(io.BytesIO(png))
@@ -145,7 +145,7 @@ def animate(pictures: list[Picture], width: Width | None, background: str) -> by
     """
     images = _import_optional("PIL.Image", "gif")
     pixels = round(width.pixels) if width else GIF_WIDTH
-    drawn = [images.open(io.BytesIO(png)) for png in _typeset_pictures(pictures, "gif", pixels)]
+    drawn = [images.open(io.BytesIO(png)) for png in typeset_pictures(pictures, "gif", pixels)]
     # The lines below the board vary, so each image is padded to the height of the tallest.
     size = drawn[0].width, max(image.height for image in drawn)
     frames = [images.new("RGB", size, background) for _ in drawn]

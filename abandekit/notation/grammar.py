@@ -4,14 +4,14 @@
 headings and results in English, German and Italian. Code that needs a pattern takes it from these grammars.
 """
 
-import os
 import re
 import sys
 from functools import cache, lru_cache
-from pathlib import Path
 
 from lark import Lark
 from lark.load_grammar import FromPackageLoader
+
+from abandekit.support.cache import cache_folder
 
 PACKAGE = "abandekit_grammar"
 START_RULES = {"agn": ["game", "whole_line", "in_its_place"], "words": ["start"], "fast_path": ["start"]}
@@ -43,12 +43,8 @@ def _cache_file(grammar: str) -> str | None:
 
     Lark's default is the shared temporary folder. That is unsafe, because loading a cache file can run code.
     """
-    try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "abandekit")
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
-        return None
-    return str(folder / f"{grammar}.{sys.implementation.cache_tag}.tables")
+    folder = cache_folder()
+    return str(folder / f"{grammar}.{sys.implementation.cache_tag}.tables") if folder else None
 
 
 def regex_of(name: str, grammar: str = "agn") -> str:
