@@ -37,6 +37,10 @@ from abandekit.repair.suggestions import match_sheets as match_sheets
 from abandekit.repair.suggestions import suggest_repairs as suggest_repairs
 from abandekit.rules.position import Position as Position
 from abandekit.rules.variants import start as start
+from abandekit.scanning.findings import Doubt as Doubt
+from abandekit.scanning.findings import Scan as Scan
+from abandekit.scanning.findings import ScannedGame as ScannedGame
+from abandekit.scanning.scan import scan as scan
 from abandekit.storing.corrections import edit as edit
 from abandekit.storing.writing import dumps as dumps
 from abandekit.storing.writing import write as write

@@ -71,6 +71,28 @@ def row_left_out(rng, moves):
     return _replaced(moves, _row(rng, moves), 2)
 
 
+def row_doubled(rng, moves):
+    index = _row(rng, moves)
+    return _replaced(moves, index, 0, *moves[index : index + 2])
+
+
+def row_left_empty(rng, moves):
+    """Skip a row of the form, and go on in the next row. Only a photo shows this slip, and the next two."""
+    return _replaced(moves, _row(rng, moves), 0, "", "")
+
+
+def crossed_out(rng, moves):
+    """Write a wrong cell, cross it out, and write the move beside it."""
+    index = rng.randrange(len(moves))
+    return _replaced(moves, index, 1, f"~{rng.choice('bcdef')}{rng.choice('2345')} {moves[index]}")
+
+
+def row_crossed_out(rng, moves):
+    """Write a row with the columns swapped, cross it out, and write it again in the next row."""
+    index = _row(rng, moves)
+    return _replaced(moves, index, 0, f"~{moves[index + 1]}", f"~{moves[index]}")
+
+
 def two_rows_left_out(rng, moves):
     return _replaced(moves, _row(rng, moves, 2), 4)
 

@@ -12,11 +12,15 @@ from typer.testing import CliRunner
 
 import abandekit
 from abandekit.cli.app import build_app
+from abandekit.scanning.scan import can_scan
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 RECORDS = ROOT / "records"
 PROGRAM = [sys.executable, "-m", "abandekit"]
+
+
+needs_scan = pytest.mark.skipif(not can_scan(), reason='scanning needs the extra: pip install ".[scan]"')
 
 
 def conformance(name):

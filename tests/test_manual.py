@@ -10,13 +10,22 @@ import pytest
 import abandekit
 from abandekit.cli.app import COMMANDS
 from tests.manual import GALLERY, PAGES, refreshed
-from tests.support import RECORDS, ROOT, run
+from tests.support import RECORDS, ROOT, needs_scan, run
 from tests.workbench.served import Served
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-@each_page
+SCANNING = [needs_scan, pytest.mark.slow]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=SCANNING if page.name == "scanning.md" else ())
+        for page in PAGES
+    ],
+)
 def test_examples_print_what_the_page_shows(page, workspace):
     assert refreshed(page) == page.read_text(encoding="utf-8")
     assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
@@ -47,7 +56,14 @@ def example_of(command):
     return shlex.split(example)
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name not in ("serve", "bundle")])
+@pytest.mark.parametrize(
+    "command",
+    [
+        pytest.param(name, marks=SCANNING if name == "scan" else ())
+        for name in COMMANDS
+        if name not in ("serve", "bundle")
+    ],
+)
 def test_each_help_has_an_example_that_runs(command, workspace):
     arguments = example_of(command)
     # These examples read records that have deliberate errors.
@@ -62,7 +78,7 @@ def test_the_example_of_serve_runs(workspace):
 
 def test_help_lists_the_commands_and_the_options_of_render_in_sections():
     sections = re.findall(r"(?m)^(\S.*):\n  (\w+) ", run("--help").stdout)
-    assert [command for _, command in sections] == ["validate", "repair", "find", "event", "serve"]
+    assert [command for _, command in sections] == ["validate", "scan", "find", "event", "serve"]
     render = run("render", "--help").stdout
     articles = re.search(r"(?ims)^articles.*?:\n(.*?)\n\n", render)[1]
     assert "--paper" in articles and "--dpi" not in articles

@@ -20,7 +20,7 @@ from abandekit.support.notes import sending_notes_to
 # The command NAME is the function NAME in the module cli/NAME.py.
 COMMANDS_BY_JOB = {
     "Check, convert and draw games": ("validate", "convert", "render", "show"),
-    "Correct games": ("repair", "edit"),
+    "Read photos and correct games": ("scan", "repair", "edit"),
     "Search and analyse": ("find", "stats", "analyse"),
     "Run a tournament": ("event", "pair", "result", "scoresheet", "standings", "publish"),
     "Work in a browser": ("serve", "bundle"),

@@ -12,6 +12,8 @@ from abandekit.support.notes import Note
 from abandekit.support.wording import abridged
 
 EVENT_FILE = "event.yaml"
+# The subfolder of an event in which `scan` keeps the photos of scoresheets.
+PHOTO_FOLDER = "photos"
 # Matches YAML or JSON that contains games: a list at the top level, or one of the keys that only games have.
 _HOLDS_GAMES = re.compile(
     r"""\A(?:\s*+(?:#.*+|---))*+\s*+[-\[]|(?:^|\A\{\s*)["']?(?:games|tags|moves|header|stack|state)["']?\s*:"""
@@ -37,6 +39,11 @@ def is_known(name: str) -> bool:
     return bool(by_extension(name)) or PurePath(name).suffix.lower() in (".zip", ".gz", MAIL_EXTENSION)
 
 
+def is_kept_photo(name: str | PurePath) -> bool:
+    """Return whether a file is one of an event's photos. Such a file is skipped silently."""
+    return PurePath(name).parent.name == PHOTO_FOLDER and PurePath(name).suffix in (".jpg", ".png")
+
+
 def is_event_name(name: str) -> bool:
     return PurePath(name).name.lower() in (EVENT_FILE, "event.yml")
 
@@ -60,8 +67,8 @@ def note_on_file_without_games(file: str) -> str:
 def find_files(path: str) -> tuple[list[str], list[str]]:
     """Return the files to read at `path`, and the files there whose extension is unknown.
 
-    A folder is searched with all its subfolders. Hidden files and the files of a published site are in neither
-    list. A path that is not a folder is returned as the only file to read.
+    A folder is searched with all its subfolders. Hidden files, an event's photos and the files of a published
+    site are in neither list. A path that is not a folder is returned as the only file to read.
     """
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
         return [path], []
@@ -75,8 +82,12 @@ def find_files(path: str) -> tuple[list[str], list[str]]:
         if manifest.NAME in names:
             published.update(Path(folder, name) for name in manifest.listed_in(Path(folder)))
         for name in sorted(names, key=natural_sort_key):
-            if not is_hidden(name) and Path(folder, name) not in published:
-                (known if is_known(name) else others).append(str(Path(folder, name)))
+            if (
+                not is_hidden(name)
+                and (file := Path(folder, name)) not in published
+                and not is_kept_photo(file)
+            ):
+                (known if is_known(name) else others).append(str(file))
     return known, others
 
 

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from abandekit.formats.catalog import GZIP_START, detect, is_mail, is_plain_zip
-from abandekit.formats.folders import is_hidden, is_known, natural_sort_key, unknown_files_note
+from abandekit.formats.folders import is_hidden, is_kept_photo, is_known, natural_sort_key, unknown_files_note
 from abandekit.formats.mail import files_in_mail, mail_with
 from abandekit.formats.source import Source, read_stream
 from abandekit.formats.zips import unpacking, with_parts_replaced
@@ -107,9 +107,14 @@ def _published_in(archive: zipfile.ZipFile) -> set[str]:
 
 
 def _is_skipped(member: zipfile.ZipInfo, published: set[str]) -> bool:
-    """Return whether a member of a zip is a folder, is hidden, or belongs to a published site."""
+    """Return whether a member of a zip is a folder, is hidden, is an event's photo, or belongs to a published site."""
     names = [name for name in PurePosixPath(member.filename).parts if name != ".."]
-    return member.is_dir() or member.filename in published or any(map(is_hidden, names))
+    return (
+        member.is_dir()
+        or member.filename in published
+        or any(map(is_hidden, names))
+        or is_kept_photo(member.filename)
+    )
 
 
 def _contains_a_game(text: Source) -> bool:

@@ -24,10 +24,11 @@ from abandekit.workbench.regions import download
 from abandekit.workbench.service import Service
 
 _UPLOAD = limits.Limit(64 * limits.MIB, "64 MiB for a file that is added on the page")
-# A bundle lacks the compiled packages typst, Pillow and lxml.
+# A bundle lacks the compiled packages typst, Pillow and lxml, and those of the extra `scan`.
 IN_A_BROWSER = Capabilities(
     can_typeset=False,
     can_edit_workbooks=False,
+    can_read_photos=False,
     where_the_site_is=(
         'The site is published. To put it on a web server, choose Download all as a zip, and copy the folder "site".'
     ),

@@ -40,7 +40,7 @@ def pieces_to_enter(start: Position) -> int:
     return sum(start.hands) if start.hands else len(variant_in(start).board.places) - len(start.stacks)
 
 
-def _score_cost(claimed: Score, score: Score) -> float:
+def score_cost(claimed: Score, score: Score) -> float:
     """Return the cost of writing the score `claimed` for a game that ended with `score`."""
     if claimed == score:
         return 0
@@ -111,7 +111,7 @@ class ClaimedEnding(NamedTuple):
         """Return the cost of the claimed score and result if the game stopped at `end`. It is 0 if both are right."""
         score = end.score
         if self.scores and score not in self.scores:
-            return min(_score_cost(claimed, score) for claimed in self.scores)
+            return min(score_cost(claimed, score) for claimed in self.scores)
         is_wrong = self.results and self.is_end(end) and result_of(score) not in self.results
         return WRONG_RESULT if is_wrong else 0
 

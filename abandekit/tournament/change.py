@@ -41,6 +41,7 @@ class EventChange:
         editor: The edits to event.yaml.
         edited: The new versions of the records that have been edited.
         new_rows: New pairings and byes, which will be written into new CSV files.
+        new_files: Other files to create, such as a scanned game and its photos, with their contents.
         removed: The records that will be deleted from their files.
         paired_rounds: The numbers of the rounds that this change pairs.
         after: The event after the change. It is set by `finish`.
@@ -57,6 +58,7 @@ class EventChange:
         self.editor = PlanEditor(folder)
         self.edited: dict[tuple[str, str, int], Record] = {}
         self.new_rows: list[Record] = []
+        self.new_files: dict[Path, bytes] = {}
         self.removed: list[Record] = []
         self.paired_rounds: list[int] = []
         if self.before.last_round:
@@ -114,12 +116,13 @@ class EventChange:
         self.warnings = [warning for warning in warnings_about(self.after) if warning not in known]
 
     def replacements(self) -> Iterator[Replacement]:
-        """Yield the new contents of event.yaml, of the new CSV files, and of the files that lose records.
+        """Yield the new contents of event.yaml, of the new files, and of the files that lose records.
 
         The records in `edited` are not included, because `save_edits` writes them.
         """
         if self.editor.is_changed:
             yield self.editor.replacement()
+        yield from (Replacement(path, None, content) for path, content in self.new_files.items())
         by_round: dict[int, list[Record]] = defaultdict(list)
         for row in self.new_rows:
             by_round[int(row.tags["Round"])].append(row)

@@ -76,7 +76,8 @@ class EventFolder:
                 if dry_run:
                     save_edits(edited, dry_run=True)
                 else:
-                    make_folder(self.path)
+                    for folder in {self.path, *(path.parent for path in change.new_files)}:
+                        make_folder(folder)
                     self.save(edited, replacements, _files_to_back_up(change, replacements))
         for text, advice in held_back:
             note(text, advice)

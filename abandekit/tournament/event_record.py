@@ -9,6 +9,7 @@ from typing import Literal
 from abandekit.formats.plan import Plan
 from abandekit.notation.grammar import STANDARD_TAGS, which_word
 from abandekit.notation.results import Score, reversed_result
+from abandekit.records.doubts import has_doubts
 from abandekit.records.identity import Identity, identity_of, is_bye, named_players
 from abandekit.records.record import Record, command_for, game_name
 from abandekit.records.rounds import RoundTag, parse_round
@@ -75,9 +76,14 @@ class EventRecord:
         return self.report.valid and self.report.result == "*" and not has_content and self.kind != "bye"
 
     @property
+    def is_trusted(self) -> bool:
+        """Whether the record is valid and, if it was read from photos, has no open doubts."""
+        return self.report.valid and not has_doubts(self.record)
+
+    @property
     def gives_a_result(self) -> bool:
-        """Whether the record is valid and has a result. A bye needs no result, because the plan has its points."""
-        return self.report.valid and (self.report.result != "*" or self.kind == "bye")
+        """Whether the record is trusted and has a result. A bye needs no result, because the plan has its points."""
+        return self.is_trusted and (self.report.result != "*" or self.kind == "bye")
 
     @property
     def is_ruled(self) -> bool:

@@ -7,6 +7,7 @@ buttons for these corrections, shows only the explanation.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from abandekit.records.doubts import DOUBTS, has_doubts
 from abandekit.records.problem import translated_message
 from abandekit.records.record import Record
 from abandekit.repair.expectation import may_have_a_slip
@@ -24,7 +25,8 @@ class LeftOut:
 
     Attributes:
         record: The record.
-        reason: One word for programs: `invalid`, `unfinished`, `unnamed`, `unpaired`, `annulled`, or `doubled`.
+        reason: One word for programs: `invalid`, `unfinished`, `doubtful`, `unnamed`, `unpaired`, `annulled`, or
+            `doubled`. `doubtful` means that the game was read from photos, and has open doubts.
             `doubled` means that the game has another record, which either counts or gives a different result.
         why: The reason as a sentence, such as "it has no result".
         advice: What to do about it, usually with a command line. It may be empty.
@@ -68,6 +70,8 @@ def why_not_counted(table: Table) -> str:
         )
     if table.state == "disputed":
         return Phrase("the records of this game differ in their result")
+    if table.state == "doubtful":
+        return Phrase("it was read from a photo, and some of its moves are still in doubt")
     if table.state == "unnamed":
         return Phrase("it does not name two players")
     if table.state == "unpaired":
@@ -105,6 +109,8 @@ def _explain_uncounted(source: EventRecord, table: Table, event: EventState) -> 
         reason, why, advice = "invalid", first_error(source.report).message, _advise_on_errors(source)
     elif table.state == "disputed":
         return LeftOut(source.record, "doubled", why, _advise_on_dispute(source, table))
+    elif table.state == "doubtful":
+        advice = f"To make it count, {_advise_on_doubts(source)}"
     elif table.state == "unnamed":
         command = source.command("edit", "--set", "White=NAME", "--set", "Black=NAME")
         advice = f"To make it count, name both players, or write bye as one of the names: {command}"
@@ -112,6 +118,11 @@ def _explain_uncounted(source: EventRecord, table: Table, event: EventState) -> 
         command = source.command("edit", "--set", "Result=RESULT", "--set", "Termination=unrecorded")
         advice = f"To make it count, give its result: {command}"
     return LeftOut(source.record, reason, why, advice)
+
+
+def _advise_on_doubts(source: EventRecord) -> str:
+    command = source.command("edit", "--unset", DOUBTS)
+    return f"answer its doubts in the workbench or with scan --confirm. Or check its moves yourself, and then run {command}"
 
 
 def _advise_on_unpaired(source: EventRecord, table: Table, event: EventState) -> str:
@@ -146,6 +157,15 @@ def _explain_extra(source: EventRecord, table: Table, counted: EventRecord) -> L
     """Explain an extra record of a game that counts. `counted` is the record that gives the game's result."""
     reason = "doubled" if source.report.valid else "invalid"
     why = f"it is a second record of {counted.name}, which counts"
+    if has_doubts(source.record):
+        advice = f"To use its moves, {_advise_on_doubts(source)}"
+        return LeftOut(
+            source.record,
+            "doubtful",
+            f"{why}, but some of its moves are still in doubt",
+            advice,
+            game_counts=True,
+        )
     if difference := _describe_difference(source, table):
         can_compare = source.record.plies and table.main.record.plies and source is not table.main
         command = source.command("repair", "--against", table.main.record.origin.file)

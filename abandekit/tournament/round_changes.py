@@ -9,6 +9,7 @@ from typing import cast
 
 from abandekit.formats.plan import MOST_ROUNDS
 from abandekit.notation.results import reversed_result
+from abandekit.records.doubts import has_doubts
 from abandekit.records.record import Record, players_title
 from abandekit.records.rounds import Round
 from abandekit.support.errors import AbandekitError, choice
@@ -107,6 +108,8 @@ def _write_result(change: EventChange, game: Table, entered: dict[str, str], rul
     rows = [source for source in game.sources if not source.record.plies]
     targets = [row for row in rows if row is game.pairing or not row.is_blank] or [game.main]
     for target in targets:
+        if has_doubts(target.record):
+            raise AbandekitError(f"{target.name} was read from a photo; answer its doubts first")
         tags = _result_tags(target, players, entered, ruling)
         report = validate(change.set_tags(target.record, tags))
         if not report.valid and not target.report.valid:

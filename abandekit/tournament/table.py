@@ -13,6 +13,7 @@ from typing import Literal
 from abandekit.formats.folders import natural_sort_key
 from abandekit.notation.results import Score, result_of
 from abandekit.records.computed import without_stale_analysis
+from abandekit.records.doubts import ANSWERS, PHOTOS, has_doubts
 from abandekit.records.identity import named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, RoundTag
@@ -31,6 +32,7 @@ State = Literal[
     # The director must correct something before the table counts.
     "invalid",  # Every record of the game has an error.
     "unfinished",  # No record gives a result.
+    "doubtful",  # The only result is that of a scanned game with open doubts.
     "disputed",  # The records give different results.
     "unnamed",  # The record does not name two players.
     # The table is not part of the event.
@@ -53,7 +55,8 @@ class Table:
         number: The table number, as text. It is empty if no record gives a number.
         players: The names by colour, such as `{"White": "Ann", "Black": "Bob"}`. A bye has only one name.
         state: `played`, `forfeit` or `bye` if the table counts in the standings. `to-be-played` or `coming-bye`
-            if it will count later. `invalid`, `unfinished`, `disputed` or `unnamed` if it needs a correction.
+            if it will count later. `invalid`, `unfinished`, `doubtful`, `disputed` or `unnamed` if it needs a
+            correction.
         result: The result that counts, such as `1-0`, or `*` if there is none.
         score: The final score that counts, or None if it is not known.
         bye: The kind of bye: `allotted`, `requested`, `granted`, `absent` or `rest`. It is None for a game.
@@ -85,7 +88,7 @@ class Table:
 
     @property
     def main(self) -> EventRecord:
-        """The most complete record. If any record is valid and has moves, this is the longest of those."""
+        """The most complete record. If any record is trusted and has moves, this is the longest of those."""
         return self.sources[0]
 
     @property
@@ -101,7 +104,7 @@ class Table:
     @property
     def needs_correction(self) -> bool:
         """Whether the director must correct a record before the table can count."""
-        return self.state in ("invalid", "unfinished", "disputed", "unnamed")
+        return self.state in ("invalid", "unfinished", "doubtful", "disputed", "unnamed")
 
     @property
     def kind(self) -> Kind:
@@ -143,9 +146,11 @@ class Table:
     def shown(self) -> Record:
         """The game as a single record, for publishing.
 
-        It is the `main` record, with its tags changed to the names, the result and the score that count.
+        It is the `main` record, with its tags changed to the names, the result and the score that count. It
+        names no photos, because they are never published.
         """
-        main, tags = self.main, dict[str, object]()
+        main = self.main
+        tags: dict[str, object] = {name: None for name in (ANSWERS, PHOTOS) if name in main.record.tags}
         if named_players(main.record) != self.players:
             tags |= self.players
         main_outcome = main.report.result, main.score_for(self.players)
@@ -194,9 +199,15 @@ def make_table(records: list[EventRecord], pairing: EventRecord | None, round: R
     `records` that paired the players, if there is such a record.
     """
 
-    def most_complete_first(source: EventRecord) -> tuple[bool, bool, int, bool]:
+    def most_complete_first(source: EventRecord) -> tuple[bool, bool, bool, int, bool]:
         is_useless = not source.report.valid or source.is_blank
-        return is_useless, source.is_blank, -len(source.record.plies), source is not pairing
+        return (
+            is_useless,
+            source.is_blank,
+            has_doubts(source.record),
+            -len(source.record.plies),
+            source is not pairing,
+        )
 
     sources = sorted(records, key=most_complete_first)
     main = sources[0]
@@ -218,6 +229,8 @@ def make_table(records: list[EventRecord], pairing: EventRecord | None, round: R
     if len(results) > 1:
         # A bye may be written without a result. That does not contradict a record of the bye with a result.
         results.discard("*")
+    if not results and any(has_doubts(source.record) for source in sources):
+        return replace(table, state="doubtful")
     if len(results) != 1:
         return replace(table, state="disputed" if results else "unfinished")
     table = replace(table, state=deciding[0].kind, result=results.pop())
@@ -239,7 +252,7 @@ def _choose_score(table: Table) -> Score | None:
 
     def agrees(source: EventRecord) -> bool:
         score, result = source.score_for(table.players), source.result_for(table.players)
-        if not (source.report.valid and score):
+        if not (source.is_trusted and score):
             return False
         if result != "*":
             return result == table.result

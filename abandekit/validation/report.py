@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from abandekit.notation.moves import Move
 from abandekit.notation.results import RESULTS, TERMINATIONS, Score, parse_score, result_of
+from abandekit.records.doubts import DOUBTS, doubts_in, has_doubts
 from abandekit.records.origin import PlyPath
 from abandekit.records.problem import Problem, in_file_order
 from abandekit.records.record import Ply, Record, open_problems
@@ -175,8 +176,17 @@ def _has_unknown_termination(record: Record) -> bool:
     return termination not in TERMINATIONS and termination.strip().lower() not in _NO_TERMINATION
 
 
+def _open_doubts(record: Record) -> Problem:
+    message = Phrase("the game was read from a photo, and a person must still check some of its moves")
+    plies = list(doubts_in(record))
+    hint = f"answer the doubts in the workbench or with scan --confirm, or check the moves and remove the tag {DOUBTS}"
+    return Problem(
+        "open-doubts", message, record.origin.locate(DOUBTS), "warning", min(plies, default=None), hint=hint
+    )
+
+
 def check_tags(record: Record) -> list[Problem]:
-    """Check the values of Result, Score and Termination, without looking at the moves.
+    """Check the values of Result, Score, Termination and ScanDoubts, without looking at the moves.
 
     An empty value is allowed, like a blank field on a form.
     """
@@ -187,6 +197,8 @@ def check_tags(record: Record) -> list[Problem]:
     if (score := tags.get("Score")) and not parse_score(score):
         message = f"Score must be two numbers such as 14:13, with White's points first, not {quoted(score)}"
         problems.append(bad_tag(record, "Score", message))
+    if DOUBTS in tags and has_doubts(record):
+        problems.append(_open_doubts(record))
     if "Termination" not in tags:
         return problems
     if _has_unknown_termination(record):

@@ -14,6 +14,8 @@ class Capabilities(NamedTuple):
     can_typeset: bool = True
     # Whether the service can edit a game inside an .xlsx or .ods file.
     can_edit_workbooks: bool = True
+    # Whether the service can read photos of scoresheets, provided that the extra `scan` is installed.
+    can_read_photos: bool = True
     # What the user is told after publishing.
     where_the_site_is: str = 'The site is in the folder "site", ready to be copied to any web server.'
 

@@ -76,7 +76,7 @@ class _ServedEvent(EventFolder):
 
 
 @contextmanager
-def _changing(
+def changing_event(
     overview: Overview, description: str, dry_run: bool = False
 ) -> Iterator[tuple[EventChange, Answer]]:
     """Yield a change of the event and the answer for the page, and save the change when the block ends.
@@ -132,7 +132,7 @@ def _version_of_round(event: EventState, round: int) -> str:
     return digest_of([*map(version_of_table, event.of_round(round))])
 
 
-def _find_table(event: EventState, version: str) -> Table:
+def find_table(event: EventState, version: str) -> Table:
     """Return the game or bye that has this checksum. Raise AbandekitError if it has changed since the page saw it."""
     for table in event.tables:
         if version_of_table(table) == version:
@@ -181,10 +181,18 @@ def _player_form(overview: Overview, message: messages.FormRequest) -> str:
 
 
 def _pairing_form(overview: Overview, message: messages.FormRequest) -> str:
-    table = _find_table(overview.event, message.table)
+    table = find_table(overview.event, message.table)
     others = round_changes.players_for_exchange(overview.event, table)
     stored = overview.place_of(table.main) if table.records else None
-    return region("pairing_form", game=table, seen=message.table, stored=stored, others=others)
+    can_read_photos = overview.folder.capabilities.can_read_photos
+    return region(
+        "pairing_form",
+        game=table,
+        seen=message.table,
+        stored=stored,
+        others=others,
+        can_read_photos=can_read_photos,
+    )
 
 
 def _bye_form(overview: Overview, message: messages.FormRequest) -> str:
@@ -207,7 +215,7 @@ def set_event(overview: Overview, message: messages.EventForm) -> Answer:
     then a second form, on which the director ticks the players to enter. That form calls this function again.
     """
     needs_approval = bool(message.names.strip() or message.entries)
-    with _changing(overview, "Settings of the event", dry_run=needs_approval) as (change, answer):
+    with changing_event(overview, "Settings of the event", dry_run=needs_approval) as (change, answer):
         stated = change.editor.plan()
         _require_unchanged(message.seen, _version_of_settings(stated))
         player_changes.change_settings(change, _settings(message, stated))
@@ -267,7 +275,7 @@ def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
     # If a new player's first round is left empty, `add_player` lets the player start in the next round.
     if message.listed or message.first.strip():
         values["from"] = None if message.first.strip() == "1" else _as_number(message.first)
-    with _changing(overview, f"Entry of {name}") as (change, answer):
+    with changing_event(overview, f"Entry of {name}") as (change, answer):
         answer["feedback"] = (
             f"{name} is off the list." if message.remove else f"The entry of {name} is saved."
         )
@@ -285,7 +293,7 @@ def set_player(overview: Overview, message: messages.PlayerForm) -> Answer:
 
 
 def rename(overview: Overview, message: messages.Renaming) -> Answer:
-    with _changing(overview, f"Renaming of {message.old} to {message.new}") as (change, answer):
+    with changing_event(overview, f"Renaming of {message.old} to {message.new}") as (change, answer):
         renaming.rename_player(change, message.old, message.new)
         answer["feedback"] = f"{message.old} is now {message.new} in {counted(len(change.edited), 'game')}."
     return answer
@@ -293,7 +301,7 @@ def rename(overview: Overview, message: messages.Renaming) -> Answer:
 
 def pair(overview: Overview, message: messages.PairRequest) -> Answer:
     description = "Pairing of all rounds" if message.all else f"Pairing of round {overview.event.next_round}"
-    with _changing(overview, description) as (change, answer):
+    with changing_event(overview, description) as (change, answer):
         first, *later = pair_rounds(change, message.all)
         rounds = f"Rounds {first} to {later[-1]} are" if later else f"Round {first} is"
         answer["feedback"] = f"{rounds} paired."
@@ -301,7 +309,7 @@ def pair(overview: Overview, message: messages.PairRequest) -> Answer:
 
 
 def take_back_round(overview: Overview, message: messages.RoundForm) -> Answer:
-    with _changing(overview, f"Taking back of round {message.round}") as (change, answer):
+    with changing_event(overview, f"Taking back of round {message.round}") as (change, answer):
         if round_changes.last_round_to_take_back(change.before) != message.round:
             raise AbandekitError(f"round {message.round} is no longer the last round that is paired")
         answer["feedback"] = f"Round {round_changes.take_back_round(change)} is taken back."
@@ -309,24 +317,24 @@ def take_back_round(overview: Overview, message: messages.RoundForm) -> Answer:
 
 
 def set_result(overview: Overview, message: messages.ResultForm) -> Answer:
-    players = _find_table(overview.event, message.seen).players.values()
-    with _changing(overview, f"Result of {' vs '.join(players)}") as (change, answer):
-        game = _find_table(change.before, message.seen)
+    players = find_table(overview.event, message.seen).players.values()
+    with changing_event(overview, f"Result of {' vs '.join(players)}") as (change, answer):
+        game = find_table(change.before, message.seen)
         score, ruling = message.score.strip(), message.ruling.strip()
         answer["feedback"] = f"{round_changes.set_result(change, game, message.result, score, ruling)}."
     return answer
 
 
 def exchange(overview: Overview, message: messages.Exchange) -> Answer:
-    with _changing(overview, f"Exchange of {message.name} and {message.other}") as (change, answer):
-        round = _find_table(change.before, message.seen).round_number
+    with changing_event(overview, f"Exchange of {message.name} and {message.other}") as (change, answer):
+        round = find_table(change.before, message.seen).round_number
         round_changes.exchange_seats(change, round, message.name, message.other)
         answer["feedback"] = f"{message.name} and {message.other} have changed places."
     return answer
 
 
 def add_game(overview: Overview, message: messages.NewGame) -> Answer:
-    with _changing(overview, f"Pairing of {message.white} and {message.black}") as (change, answer):
+    with changing_event(overview, f"Pairing of {message.white} and {message.black}") as (change, answer):
         _require_unchanged(message.seen, _version_of_round(change.before, message.round))
         round_changes.add_game(change, message.round, message.white, message.black)
         answer["feedback"] = f"{message.white} and {message.black} are paired in round {message.round}."
@@ -334,7 +342,7 @@ def add_game(overview: Overview, message: messages.NewGame) -> Answer:
 
 
 def set_bye(overview: Overview, message: messages.ByeForm) -> Answer:
-    with _changing(overview, f"Bye of {message.name} in round {message.round}") as (change, answer):
+    with changing_event(overview, f"Bye of {message.name} in round {message.round}") as (change, answer):
         _require_unchanged(message.seen, _version_of_round(change.before, message.round))
         round_changes.set_bye(change, message.round, message.name, message.kind)
         answer["feedback"] = f"The bye of {message.name} in round {message.round} is saved."

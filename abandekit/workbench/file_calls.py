@@ -1,6 +1,7 @@
 """The calls that add, remove and edit the folder's files, and that undo such changes."""
 
 from collections.abc import Callable
+from mimetypes import guess_type
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,6 +9,7 @@ from abandekit.formats.source import Source
 from abandekit.records.origin import ReadOptions
 from abandekit.records.record import Record
 from abandekit.repair.suggestions import find_differences
+from abandekit.support.errors import AbandekitError
 from abandekit.support.notes import collected_notes
 from abandekit.support.wording import abridged, counted
 from abandekit.tournament.event_record import EventRecord
@@ -37,8 +39,12 @@ def add(folder: Folder, upload: messages.Upload) -> Answer:
     """Add a file to the folder. If it contains a single game, `address` lets the page open that game.
 
     If an added game is a second scoresheet, `second_sheet` is the address of the game that the folder already had.
-    The zip of a whole event is unpacked.
+    The zip of a whole event is unpacked. A photo is not added: the answer tells the page to use photo_calls.py.
     """
+    if (guess_type(upload.name)[0] or "").startswith(("image/", "application/pdf")):
+        if not folder.capabilities.can_read_photos:
+            raise AbandekitError("scanning a photo of a scoresheet needs the installed program")
+        return {"is_photo": True}
     source = Source(upload.name, upload.content, ReadOptions())
     if is_whole_event(source):
         return {"feedback": "The event is unpacked.", "change": unpack_event(folder, source)}

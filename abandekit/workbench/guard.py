@@ -16,6 +16,7 @@ from abandekit.support import limits
 _LARGEST_MESSAGE = limits.Limit(8 * limits.GAME.most, "8 MiB for a request")
 # In base64, a file grows by a third.
 _LARGEST_UPLOAD = limits.Limit(86 * limits.MIB, "64 MiB for a file that is added on the page")
+_UPLOADS = ("api/add", "api/read_photos", "api/add_photos")
 _WRONG_KEY = (
     "This address is out of date, because the address changes with each start of abandekit serve. "
     "Open the address that the command printed"
@@ -49,7 +50,7 @@ class Guard:
             return 403, _WRONG_KEY
         if "transfer-encoding" in headers:
             return 411, "a request must state its length"
-        limit = _LARGEST_UPLOAD if rest == "api/add" else _LARGEST_MESSAGE
+        limit = _LARGEST_UPLOAD if rest in _UPLOADS else _LARGEST_MESSAGE
         if int(headers.get("content-length", "0")) > limit.most:
             return 413, str(limit.refusal())
         return None

@@ -52,6 +52,7 @@ from abandekit.workbench.file_calls import FILE_CALLS
 from abandekit.workbench.folder import Conflict, Folder, NotInFolder, SavedGame
 from abandekit.workbench.messages import record_of
 from abandekit.workbench.overview import Overview
+from abandekit.workbench.photo_calls import PHOTO_CALLS
 from abandekit.workbench.regions import download, region, sentence
 from abandekit.workbench.unsaved_lines import unsaved_lines, with_line_kept
 from abandekit.workbench.view import graph_region, problems_region, view_of
@@ -276,28 +277,32 @@ def _on_the_event(function: Callable[[Overview, Any], Answer]) -> Callable[[Serv
     return lambda service, request: function(service.overview(), request)
 
 
-CALLS = FILE_CALLS | {
-    "look": Call(Service.look, messages.FolderRequest),
-    "watch": Call(Service.watch, messages.GameRequest),
-    "act": Call(Service.act, messages.ActionRequest),
-    "download": Call(Service.download, messages.DownloadRequest),
-    "save": Call(Service.save, messages.SaveRequest, writes=True),
-    "rename": Call(_on_the_event(directing.rename), messages.Renaming, writes=True),
-    "form": Call(_on_the_event(directing.form), messages.FormRequest),
-    "printout": Call(Service.printout, messages.PrintoutRequest),
-    "set_event": Call(_on_the_event(directing.set_event), messages.EventForm, writes=True),
-    "set_player": Call(_on_the_event(directing.set_player), messages.PlayerForm, writes=True),
-    "set_result": Call(_on_the_event(directing.set_result), messages.ResultForm, writes=True),
-    "exchange": Call(_on_the_event(directing.exchange), messages.Exchange, writes=True),
-    "pair": Call(_on_the_event(directing.pair), messages.PairRequest, writes=True),
-    "take_back_round": Call(_on_the_event(directing.take_back_round), messages.RoundForm, writes=True),
-    "add_game": Call(_on_the_event(directing.add_game), messages.NewGame, writes=True),
-    "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
-    "repair": Call(Service.repair, messages.RepairRequest, is_long=True),
-    "analyse": Call(Service.analyse, messages.GameAnalysisRequest, is_long=True),
-    "evaluate": Call(Service.evaluate, messages.PositionRequest, is_long=True),
-    "publish": Call(Service.publish, messages.Payload, writes=True, is_long=True),
-}
+CALLS = (
+    FILE_CALLS
+    | PHOTO_CALLS
+    | {
+        "look": Call(Service.look, messages.FolderRequest),
+        "watch": Call(Service.watch, messages.GameRequest),
+        "act": Call(Service.act, messages.ActionRequest),
+        "download": Call(Service.download, messages.DownloadRequest),
+        "save": Call(Service.save, messages.SaveRequest, writes=True),
+        "rename": Call(_on_the_event(directing.rename), messages.Renaming, writes=True),
+        "form": Call(_on_the_event(directing.form), messages.FormRequest),
+        "printout": Call(Service.printout, messages.PrintoutRequest),
+        "set_event": Call(_on_the_event(directing.set_event), messages.EventForm, writes=True),
+        "set_player": Call(_on_the_event(directing.set_player), messages.PlayerForm, writes=True),
+        "set_result": Call(_on_the_event(directing.set_result), messages.ResultForm, writes=True),
+        "exchange": Call(_on_the_event(directing.exchange), messages.Exchange, writes=True),
+        "pair": Call(_on_the_event(directing.pair), messages.PairRequest, writes=True),
+        "take_back_round": Call(_on_the_event(directing.take_back_round), messages.RoundForm, writes=True),
+        "add_game": Call(_on_the_event(directing.add_game), messages.NewGame, writes=True),
+        "set_bye": Call(_on_the_event(directing.set_bye), messages.ByeForm, writes=True),
+        "repair": Call(Service.repair, messages.RepairRequest, is_long=True),
+        "analyse": Call(Service.analyse, messages.GameAnalysisRequest, is_long=True),
+        "evaluate": Call(Service.evaluate, messages.PositionRequest, is_long=True),
+        "publish": Call(Service.publish, messages.Payload, writes=True, is_long=True),
+    }
+)
 
 
 def _file_status(folder: Folder, saved: SavedGame) -> Answer:

@@ -14,6 +14,7 @@ from abandekit.pages.graph import lead_graph
 from abandekit.pages.move_choices import move_choices
 from abandekit.pages.stepping import ply_id
 from abandekit.records import tree
+from abandekit.records.doubts import has_doubts
 from abandekit.records.problem import Problem
 from abandekit.records.record import Record
 from abandekit.repair.expectation import may_have_a_slip
@@ -79,6 +80,7 @@ def view_of(editor: EditorState) -> dict[str, Any]:
         "fields": fields,
         "state": status_of(record, report),
         "may_have_a_slip": may_have_a_slip(record, report),
+        "has_doubts": has_doubts(record),
         "analysis_key": key,
         "question": question if editor.trying and editor.legal and key else None,
         "controls": {
@@ -101,7 +103,10 @@ def view_of(editor: EditorState) -> dict[str, Any]:
             "moves": region("moves", line=editor.line, ply_id=ply_id),
             "graph": graph_region(editor.line),
             # The hint for an early stop says to add a Termination tag, but the page has a button for that.
-            "problems": problems_region(report.problems, editor, _EARLY_STOP if stops_early else ()),
+            # The same goes for the hint about open doubts.
+            "problems": problems_region(
+                report.problems, editor, {"open-doubts", *(_EARLY_STOP if stops_early else ())}
+            ),
         },
     }
 

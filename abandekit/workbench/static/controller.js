@@ -54,6 +54,8 @@ export class Controller {
    * @type {Promise<unknown>}
    */
   #looking = Promise.resolve();
+  /** @type {Promise<unknown>} */
+  #scanning = Promise.resolve();
 
   /**
    * @param {import("./types.js").Service} service
@@ -193,7 +195,11 @@ export class Controller {
     const wasEmpty = this.state.folder?.is_empty !== false && !this.state.open;
     const answers = [];
     for (const upload of uploads) {
-      const answer = await this.service.ask("add", upload).catch(asRefusal);
+      const answer = await this.#addFile(upload).catch(asRefusal);
+      if (!answer) {
+        answers.push({ feedback: `Cancelled at ${upload.name}.`, isRefused: true });
+        break;
+      }
       const refusal =
         answer instanceof Refusal && `${upload.name || "The text"} was not added. ${answer.message}.`;
       answers.push(refusal ? { feedback: refusal, isRefused: true } : answer);
@@ -210,6 +216,22 @@ export class Controller {
     this.showMessage(answers.map(({ feedback }) => feedback).join("\n"), { offer });
     await this.#lookAgain();
     return !answers.some(({ isRefused }) => isRefused);
+  }
+
+  /**
+   * Add one file, and return the service's answer, or null if the user has cancelled the reading of a photo.
+   * @param {import("./types.js").Upload} upload
+   */
+  async #addFile(upload) {
+    const answer = await this.service.ask("add", upload);
+    if (!answer.is_photo) return answer;
+    // Photos that are dropped while others are being read wait for their turn.
+    const filed = this.#scanning.then(async () => {
+      const isRead = await this.#work("read_photos", { photos: upload });
+      return isRead && this.service.ask("add_photos", { photos: upload });
+    });
+    this.#scanning = filed.catch(() => {});
+    return filed;
   }
 
   async publish() {
@@ -328,7 +350,8 @@ export class Controller {
 
   /**
    * Open a saved game. It opens at its first illegal move.
-   * Repair starts if the game may have a slip, or has a second scoresheet to compare.
+   * A scanned game shows its first doubt. Otherwise, repair starts if the game may have a slip, or has a second
+   * scoresheet to compare.
    * @param {object} place @param {number} navigation
    */
   async #openStored(place, navigation) {
@@ -337,7 +360,8 @@ export class Controller {
     if (file.gone) return this.showMessage(file.gone);
     const open = await this.#open({ entry: { game }, stored, file }, [{ do: "open" }]);
     const second = secondScoresheetOf(open);
-    if ((open.view?.may_have_a_slip || second) && !file.is_broken) this.findSlip(second);
+    if (open.view?.has_doubts) this.answerDoubt();
+    else if ((open.view?.may_have_a_slip || second) && !file.is_broken) this.findSlip(second);
   }
 
   /**
@@ -624,6 +648,30 @@ export class Controller {
   takeCandidate(index) {
     const action = this.state.open?.repairs?.actions[index];
     return action && this.act(action);
+  }
+
+  /**
+   * Answer a doubt of the open game, and show the next doubt. Without an answer, show the first doubt.
+   * @param {string} [answer] A ply and a move, such as `12=d4`.
+   */
+  async answerDoubt(answer = "") {
+    const open = this.state.open;
+    if (!open || open.isAnswering) return;
+    open.isAnswering = true;
+    try {
+      await this.act({ do: "show" });
+      const game = JSON.stringify(open.view?.game);
+      const { action, ...panel } = await this.service.ask("question", { game: open.view?.game, answer });
+      // The new game would overwrite an edit that the user has made meanwhile.
+      if (open.waiting.length || game !== JSON.stringify(open.view?.game)) return;
+      await this.#send(open, action);
+      open.repairs = panel;
+    } finally {
+      open.isAnswering = false;
+      this.onChange();
+    }
+    // The user may have left the game before the answer arrived.
+    if (open !== this.state.open) await this.flush(open);
   }
 
   /** Analyse the open game. If it has an analysis already, search longer. */

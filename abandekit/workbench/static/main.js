@@ -131,6 +131,8 @@ export const commands = {
   explainResult,
   /** Open a collapsed part of the page, and scroll to it. @param {string} selector */
   reveal: (selector) => Object.assign(find(selector), { open: true }).scrollIntoView(),
+  /** @param {number} ply */
+  answerWithOtherMove: (ply) => controller.answerDoubt(`${ply}=${input("#other-move").value}`),
   openAdding: () => dialog("#adding").showModal(),
   async addText(field = "#pasted") {
     if (!(await addFiles([new Blob([input(field).value])]))) return;

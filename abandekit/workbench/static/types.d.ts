@@ -84,7 +84,10 @@ export interface OpenGame {
 
   /** The name of the second scoresheet with which the game is compared. */
   against: string;
+  /** The panel with the candidates of repair, or with the next doubt of a scanned game. */
   repairs?: { actions: Action[]; markup: string; first: string };
+  /** Whether the service is working on an answer to a doubt. */
+  isAnswering?: boolean;
   preview?: { index: number; view: View };
   /** The last analysis. It applies while `key` is the view's `analysis_key`. See `Service.analyse`. */
   analysis?: { key: string; graph: string; mistakes: string; action: Action; again: object | null };
@@ -158,6 +161,8 @@ export interface View {
   fields: Record<string, string>;
   state: string;
   may_have_a_slip: boolean;
+  /** Whether the game was read from photos, and the user must still answer questions about it. */
+  has_doubts: boolean;
   /** Identifies the starting position and the moves, or is empty if the game cannot be analysed. */
   analysis_key: string;
   /** The position to evaluate while the user tries moves. */

@@ -47,7 +47,7 @@ export function show(state, moveInput) {
   reveal({ folder: state.showsFolder, editor: open?.view, message, offer: message?.offer });
   write("#message span", message?.text ?? "");
   write("#offer", message?.offer?.label ?? "");
-  for (const name of ["publish", "repair", "analyse", "evaluate"]) {
+  for (const name of ["publish", "read_photos", "repair", "analyse", "evaluate"]) {
     const [job, bar] = [state.work[name], find(`#${name}-work progress`)];
     reveal({ [`${name}-work`]: job });
     if (job?.share) bar.setAttribute("value", String(job.share));
@@ -133,7 +133,9 @@ function showGame(state, open, view) {
     promote: controls.in_variation,
     colour: entry.way === "draw",
     check: regions.moves || regions.problems || file?.problems,
-    "find-slip": view.may_have_a_slip && !file?.is_broken && !open.repairs && !state.work.repair,
+    "ask-doubts": view.has_doubts && !open.repairs && !open.isAnswering,
+    "find-slip":
+      view.may_have_a_slip && !view.has_doubts && !file?.is_broken && !open.repairs && !state.work.repair,
     stops: controls.may_stop_early,
     stands: controls.may_stand && !file?.is_broken,
     "edit-text": file?.problems && file.has_editable_text,
@@ -145,6 +147,7 @@ function showGame(state, open, view) {
     annotate: analysis,
     remove: open.stored && !file?.gone,
   });
+  find("#candidates").setAttribute("aria-busy", String(Boolean(open.isAnswering)));
   write("#analyse", analysis ? "Search longer" : "Where was it won?");
   redraw("new", open.id, () => find("#editor").classList.toggle("new", !regions.moves));
   for (const button of document.querySelectorAll("[data-way]"))
