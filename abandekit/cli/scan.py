@@ -9,11 +9,12 @@ from abandekit.cli import options
 from abandekit.cli.destination import is_stdout, save_records
 from abandekit.cli.options import argument, option
 from abandekit.cli.output import FAILED, FINE, INVALID, ProgressBar, complain, remark, say
-from abandekit.records.doubts import ANSWERS, DOUBTS, PHOTOS
+from abandekit.formats.catalog import by_extension
+from abandekit.records.doubts import DOUBTS, FOR_READING_AGAIN
 from abandekit.repair.findings import percent
 from abandekit.scanning import scan as scanning
 from abandekit.scanning.findings import ScannedGame
-from abandekit.storing.writing import dumps, output_format
+from abandekit.storing.writing import dumps
 from abandekit.support.errors import AbandekitError, choice
 from abandekit.support.terminal import command_line
 from abandekit.support.wording import counted, listed
@@ -21,9 +22,11 @@ from abandekit.validation.report import first_error, validate
 
 MOST_SHOWN = 8
 _PHOTOS_HELP = "Photos of scoresheets, as JPEG, PNG or PDF. For one page of a PDF, write FILE.pdf#page=2."
-_CONFIRM_HELP = "Answer a doubt, such as 12=d4. Give this option once for each answer."
+_CONFIRM_HELP = (
+    "Answer a doubt, such as 12=d4, or 45=end if the game has no ply 45. Repeat the option for each answer."
+)
 _INTO_HELP = "The folder of an event. Each sheet goes to its pairing, and is saved there with its game."
-_EVENT = "Filing the games in an event"
+_EVENT = "Saving the games in an event"
 
 
 def scan(
@@ -52,7 +55,7 @@ def scan(
 
     The sheets must be those that abandekit scoresheet prints. Give both players' sheets if you can. The command lists
     the moves that it is not sure of, called doubts. Look each doubt up on the sheet, and run the command again with
-    --confirm. A game does not count in the standings while it has doubts.
+    --confirm. A record gives no result to the standings while it has doubts.
 
     This command needs the optional packages of abandekit[scan].
 
@@ -61,8 +64,8 @@ def scan(
     as_json = choice("--format", format, "text", "json") == "json"
     if out and (folder or (as_json and is_stdout(out))):
         raise AbandekitError("-o cannot be used with --into, and -o - cannot be used with --format json")
-    if out and not is_stdout(out):
-        output_format(out, None)
+    if out and not is_stdout(out) and not by_extension(out):
+        raise AbandekitError(f"{out} needs the extension of a format for games, such as .agn")
     with ProgressBar("reading the photos") as bar:
         games = scanning.scan(
             paths,
@@ -101,18 +104,21 @@ def _describe(game: ScannedGame) -> Iterator[str]:
     """Yield the report's lines for one game: its photos, its record, its notes and its doubts."""
     record, doubts = game.record, game.doubts
     yield listed(game.files) + (f", saved in {game.saved_in}" if game.saved_in else "")
-    text = dumps(record.with_tags(dict.fromkeys([ANSWERS, DOUBTS, PHOTOS])))
+    text = dumps(record.with_tags(dict.fromkeys([DOUBTS, *FOR_READING_AGAIN])))
     yield from (f"  {line}" for line in text.splitlines() if line)
     if not (report := validate(record)).valid:
         yield f"  error[{first_error(report).code}]: {first_error(report).message}"
     yield from (f"  {note}" for note in game.notes)
-    yield f"  {counted(len(doubts), 'doubt')}:" if doubts else "  No doubts."
+    if doubts:
+        yield f"  {counted(len(doubts), 'doubt')}:"
+    else:
+        yield "  No doubts." if report.valid else "  The game is invalid. abandekit repair may find the slip."
     for doubt in doubts[:MOST_SHOWN]:
         moves = listed(
             [f"{move} ({percent(weight)})" for move, weight in zip(doubt.moves, doubt.weights, strict=True)],
             "or",
         )
-        yield f"    ply {doubt.ply}, {doubt.place}: {moves}. {doubt.why}"
+        yield f"    ply {doubt.ply}, {doubt.label}: {moves}. {doubt.why}"
     if doubts[MOST_SHOWN:]:
         yield "    (--format json lists them all. Answering the first doubts often settles the others.)"
 

@@ -3,9 +3,9 @@
 Usually box n shows ply n. But the writer may miswrite a move, leave it out, write it twice, swap two moves, cross a move
 out, or stop writing. The kinds of slip and their costs are those of `repair/slips.py`.
 
-The ways are stored as a network of *places* and *steps*. A place says how far the sheet has been read. Each ply of a game
-takes one step from a place to a later place. A step usually reads one box, and it may first skip boxes that show no move
-of the game. The probability of a sheet for a game is the sum over all the paths that the game can take.
+The ways are stored as a graph of *nodes* and *steps*. A node says how far the sheet has been read. Each ply of a game
+takes one step from a node to a later node. A step usually reads one box, and it may first skip boxes that show no move
+of the game. The probability of a sheet for a game is the sum over all the routes that the game can take.
 """
 
 from collections.abc import Iterator
@@ -22,10 +22,11 @@ from abandekit.rules.replay import bitboards_of
 from abandekit.scanning.cache import Array
 from abandekit.scanning.sheets import WRITTEN_MOVES
 
-# The costs of what repair does not know, because typed text does not show it. Unlike repair's, these include ANY_SLIP.
+# The costs of the slips that appear only on paper. Unlike the costs in repair/slips.py, they include ANY_SLIP.
 _EMPTY_BOX_SKIPPED = 0.3
 _NOT_FILLED_IN = 2.0  # The writer has left the move's box empty.
 _CROSSED_OUT = 5.7  # A box shows a move that was not played.
+_SCRIBBLE = 3.0  # A box shows nothing like a move, and no move was played. A smudge counts as this too.
 _STOPPED_WRITING = 7.0
 _LAST_PASSES_UNWRITTEN = 1.0
 _EACH_UNWRITTEN_PLY = 0.3
@@ -35,7 +36,8 @@ _COPIED = 1.5
 # The limit is lower for a box in which even the best move fits badly.
 _MISREAD = 9.0
 # The recogniser makes the same error each time a writer forms a letter oddly. So each box counts a little less.
-_TRUST = 0.9
+_REPEATED_ERRORS = 0.9
+# A step with a lower weight is left out of the graph.
 _NEGLIGIBLE = 1e-9
 
 
@@ -70,7 +72,8 @@ def _fits_of_played_moves(sheets: list[Array], variant: Variant) -> list[Array]:
     A fit includes the possibility that the player wrote a wrong move.
     """
     written = [
-        np.exp(_TRUST * (boxes - boxes.max(axis=1, keepdims=True)), dtype=np.float32) for boxes in sheets
+        np.exp(_REPEATED_ERRORS * (boxes - boxes.max(axis=1, keepdims=True)), dtype=np.float32)
+        for boxes in sheets
     ]
     tables = []
     for boxes, texts in zip(sheets, written, strict=True):
@@ -87,15 +90,15 @@ def _fits_of_played_moves(sheets: list[Array], variant: Variant) -> list[Array]:
             share = (exp(-_COPIED) * miswritten_as(WRITTEN_MOVES[best], variant)) ** (1 / len(sheets))
             for fits, texts in zip(tables, written, strict=True):
                 fits[box] += texts[box, best] * share
-    # Each ply makes a game about ONE_MOVE less likely. Its boxes pay that back, so that the search can compare games that
-    # have read different numbers of boxes. Every whole game has read all the boxes, so its rank stays the same.
+    # Each ply makes a game about ONE_MOVE less likely, so the search would favour games that lag behind on the sheets.
+    # Raising the fit of every box by that amount evens this out. A whole game has read all the boxes, so its rank stays.
     for boxes, fits in zip(sheets, tables, strict=True):
         fits[boxes.any(axis=1)] *= exp(slips.ONE_MOVE / len(sheets))
     return tables
 
 
 class Step(NamedTuple):
-    """One step from the place `start` to the place `end`. It skips the boxes `skipped`, and then reads `box`.
+    """One step from the node `start` to the node `end`. It skips the boxes `skipped`, and then reads `box`.
 
     `box` is None if the ply is not on the sheet. `kind` is empty for an ordinary step, or `left-out`, `swapped` or
     `unwritten`. A ply is unwritten if it comes after the end of the writing.
@@ -109,7 +112,7 @@ class Step(NamedTuple):
     skipped: range = range(0)
 
 
-class Path(NamedTuple):
+class Route(NamedTuple):
     """How one game lines up with one sheet.
 
     `steps` has a step for each ply, and `left_over` the boxes after the last ply. `agreement` says by how much the game
@@ -122,10 +125,10 @@ class Path(NamedTuple):
 
 
 class Alignments:
-    """The network of one sheet. `alignments_of` makes it.
+    """The graph of one sheet. `alignments_of` makes it.
 
-    With n boxes, place i (from 0 to n) is before box i. Place n + 1 + i is in the middle of a row that was left out before
-    box i, and place 2n + 1 + i is between two swapped moves in the boxes i and i + 1. The last place is `stopped`.
+    With n boxes, node i (from 0 to n) is before box i. Node n + 1 + i is in the middle of a row that was left out before
+    box i, and node 2n + 1 + i is between two swapped moves in the boxes i and i + 1. The last node is `stopped`.
     """
 
     def __init__(self, boxes: Array, fits: Array, variant: Variant) -> None:
@@ -134,9 +137,11 @@ class Alignments:
         # How often each move occurs in games, roughly: three placements for every two captures.
         is_capture = np.array([move.kind == "capture" for move in moves])
         self.usual = np.where(is_capture, 0.4 / is_capture.sum(), 0.6 / (~is_capture).sum())
+        # A best log-likelihood of -6 is still a move in poor handwriting, and -14 is a scribble.
+        self.stray_costs = np.interp(boxes.max(axis=1), [-14, -6], [_SCRIBBLE, _CROSSED_OUT])
         self.stopped = 3 * count + 1
         skips = self._skips()
-        # For each place, the weight of the game ending there.
+        # For each node, the weight of the game ending there.
         self.endings = np.zeros(self.stopped + 1)
         self.endings[: count + 1], self.endings[-1] = skips[:, count], 1
         self.steps = [
@@ -145,16 +150,11 @@ class Alignments:
         self.steps.append(Step(self.stopped, self.stopped, exp(-_EACH_UNWRITTEN_PLY), None, "unwritten"))
         self.starts, self.ends = np.array([step[:2] for step in self.steps]).T
         # For each step (rows) and each move (columns), the weight of taking the step with the move.
-        self.weights = np.array(
-            [
-                step.weight * (np.ones(len(moves)) if step.box is None else self.fits[step.box])
-                for step in self.steps
-            ],
-            np.float32,
-        )
-        self.weights[(self.ends == self.stopped) & (self.starts != self.stopped), moves.index(PASS)] *= exp(
-            _STOPPED_WRITING - _LAST_PASSES_UNWRITTEN
-        )
+        any_move = np.ones(len(moves))
+        rows = [step.weight * (any_move if step.box is None else fits[step.box]) for step in self.steps]
+        self.weights = np.array(rows, np.float32)
+        is_stopping = (self.ends == self.stopped) & (self.starts != self.stopped)
+        self.weights[is_stopping, moves.index(PASS)] *= exp(_STOPPED_WRITING - _LAST_PASSES_UNWRITTEN)
 
     def _as_copy(self, box: int, original: int) -> float:
         """Return how well a box is explained as a second copy of the move in an earlier box."""
@@ -163,20 +163,14 @@ class Alignments:
         return float(self.fits[box] @ (self.usual * self.fits[original]) / (self.usual @ self.fits[original]))
 
     def _skips(self) -> Array:
-        """Return a table with the weight of skipping from each place (rows) to each later place (columns)."""
+        """Return a table with the weight of skipping from each node (rows) to each later node (columns)."""
         skips = np.eye(len(self.fits) + 1)
         for box, fit in enumerate(self.fits):
             doubled = exp(-slips.ANY_SLIP - slips.DOUBLED) * self._as_copy(box, box - 1)
-            row_doubled = (
-                exp(-slips.ANY_SLIP - slips.ROW_DOUBLED)
-                * self._as_copy(box - 1, box - 3)
-                * self._as_copy(box, box - 2)
-            )
-            alone = (
-                exp(-_EMPTY_BOX_SKIPPED)
-                if self.is_empty[box]
-                else doubled + exp(-_CROSSED_OUT) * self.usual @ fit
-            )
+            as_row = self._as_copy(box - 1, box - 3) * self._as_copy(box, box - 2)
+            row_doubled = exp(-slips.ANY_SLIP - slips.ROW_DOUBLED) * as_row
+            stray = exp(-self.stray_costs[box]) * self.usual @ fit
+            alone = exp(-_EMPTY_BOX_SKIPPED) if self.is_empty[box] else doubled + stray
             skips[:, box + 1] += alone * skips[:, box] + row_doubled * skips[:, box - 1]
         return skips
 
@@ -200,30 +194,30 @@ class Alignments:
             yield Step(start, in_swap, exp(-slips.ANY_SLIP - slips.SWAPPED), start + 1, "swapped")
             yield Step(in_swap, start + 2, 1, start, "swapped")
 
-    def best_path(self, game: list[Move]) -> Path:
+    def best_route(self, game: list[Move]) -> Route:
         """Return the likeliest way in which a game lines up with the sheet."""
         weights, chosen = np.zeros(self.stopped + 1), []
         weights[0] = 1
         for move in game:
             through = weights[self.starts] * self.weights[:, self.moves.index(move)]
-            # Of several steps to one place, the last assignment stays, and that is the heaviest step.
+            # Of several steps to one node, the last assignment stays, and that is the heaviest step.
             order, best = np.argsort(through), np.zeros(len(weights), int)
             best[self.ends[order]] = order
             weights = np.zeros(len(weights))
             weights[self.ends[order]] = through[order]
             chosen.append(best)
         weights *= self.endings
-        place = int(weights.argmax())
-        left_over, steps = range(place, len(self.fits)), []
+        node = int(weights.argmax())
+        left_over, steps = range(node, len(self.fits)), []
         for best in reversed(chosen):
-            steps.append(self.steps[best[place]])
-            place = steps[-1].start
+            steps.append(self.steps[best[node]])
+            node = steps[-1].start
         by_chance = np.log(self.fits[~self.is_empty] @ self.usual)
-        return Path(steps[::-1], left_over, float(np.log(weights.max()) - by_chance.sum()) / len(by_chance))
+        return Route(steps[::-1], left_over, float(np.log(weights.max()) - by_chance.sum()) / len(by_chance))
 
 
 def alignments_of(sheets: list[Array], variant: Variant) -> list[Alignments]:
-    """Return the network of each sheet of one game. `sheets` has the attribute `moves` of each `Sheet`."""
+    """Return the graph of each sheet of one game. `sheets` has the attribute `move_fits` of each `Sheet`."""
     return [
         Alignments(*tables, variant)
         for tables in zip(sheets, _fits_of_played_moves(sheets, variant), strict=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from abandekit.notation.moves import Move, parse_move
 from abandekit.notation.results import Score, parse_score
-from abandekit.records.doubts import ANSWERS, DOUBTS, doubts_in, doubts_text
+from abandekit.records.doubts import DOUBTS, doubts_in, doubts_text
 from abandekit.records.record import Ply, Record
 from abandekit.rules.abande import ABANDE
 from abandekit.rules.position import Variant
@@ -45,11 +45,17 @@ class Answers:
                     f"a score is two numbers such as 14:13, with White's points first, not {quoted(value)}"
                 )
             return replace(self, score=score)
+        if name.isdecimal() and not value:
+            raise AbandekitError(f"the answer for ply {name} needs a move, such as d4")
         if not (name.isdecimal() and len(name) < 9 and 1 <= (ply := int(name)) <= _MOST_PLIES and value):
             raise AbandekitError(
                 f"an answer is the number of a ply and a move, such as 12=d4, not {quoted(f'{name}={value}'.strip('='))}"
             )
-        if value.lower() == END and ply > 1:
+        if value.lower() == END:
+            if ply == 1:
+                raise AbandekitError(
+                    "a game has at least one ply, so `end` needs a later ply, such as 45=end"
+                )
             return replace(
                 self, moves={at: move for at, move in self.moves.items() if at < ply}, length=ply - 1
             )
@@ -61,7 +67,7 @@ class Answers:
             self, moves=self.moves | {ply: move}, length=self.length if ply <= (self.length or 0) else None
         )
 
-    def settle(self, ply: int) -> bool:
+    def is_settled(self, ply: int) -> bool:
         """Return whether the answers say what happened at a ply."""
         return ply in self.moves or ply > (self.length or ply)
 
@@ -71,18 +77,13 @@ class Answers:
         return " ".join([*words, *([f"score={self.score}"] if self.score else [])])
 
 
-def answers_in(record: Record) -> Answers:
-    """Return the answers that a record keeps."""
-    return Answers().adding(record.tags.get(ANSWERS, "").split())
-
-
 def with_answer(record: Record, word: str) -> Record:
     """Return a record with one answer, such as `12=d4`, entered and its doubt removed. The photos are not read again."""
     answer = Answers().adding([word])
     plies = list(record.plies[: answer.length])
     for ply, move in answer.moves.items():
         plies[ply - 1 : ply] = [replace(plies[ply - 1], move=move) if plies[ply - 1 :] else Ply(move)]
-    doubts = doubts_text(doubt for doubt in doubts_in(record).items() if not answer.settle(doubt[0]))
+    doubts = doubts_text(doubt for doubt in doubts_in(record).items() if not answer.is_settled(doubt[0]))
     return replace(record, plies=tuple(plies)).with_tags({DOUBTS: doubts or None})
 
 

@@ -38,7 +38,7 @@ def area_above(field: form.Field) -> Area:
 
 
 def _without_lines(ink: Array, places: Sequence[float], reach: int) -> Array:
-    """Remove the level lines that are within `reach` units of these heights. Strokes that cross a line are kept."""
+    """Remove the horizontal lines that are within `reach` units of these heights. Strokes that cross a line are kept."""
     ink = ink.copy()
     for y in places:
         band = slice(round(SCALE * (y - reach)), round(SCALE * (y + reach)))

@@ -32,7 +32,7 @@ class Doubt:
     boxes: list[list[int]]
 
     @property
-    def place(self) -> str:
+    def label(self) -> str:
         """Where the ply belongs on a scoresheet, such as `Black's move 7`."""
         return (
             f"{'Black' if self.ply % 2 else 'White'}'s move {self.ply // 2}"
@@ -48,7 +48,8 @@ class ScannedGame:
     Attributes:
         files: The photos that the game was read from.
         record: The likeliest game. While there are doubts, it has the tag ScanDoubts.
-        doubts: The questions for a person, with the most useful first. One answer often settles several doubts.
+        doubts: The questions for a person, in the order of their plies. The first is the most useful, because its
+            answer often settles later doubts.
         notes: Sentences for the user, such as a remark that the result could not be read.
         saved_in: The file in which `scan(..., into=...)` has saved the record. It is empty without `into`.
     """

@@ -20,7 +20,7 @@ def read_sheet(photo: Photo) -> Sheet:
 
         sheet = recognise_sheet(photo)
         texts = json.dumps([sheet.board, sheet.fields, sheet.sure_fields])
-        return [np.array(texts), sheet.moves.astype(np.float16), sheet.scores, sheet.perspective]
+        return [np.array(texts), sheet.move_fits.astype(np.float16), sheet.score_fits, sheet.perspective]
 
     try:
         texts, moves, scores, perspective = cached(photo.digest, recognise)

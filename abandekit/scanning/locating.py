@@ -34,13 +34,18 @@ _SIZE = SCALE * form.WIDTH, SCALE * form.HEIGHT
 _SIDE_FOR_FEATURES, _SCALE_FOR_FEATURES = 1400, 5 / 6
 # The least width and height of a photo.
 _FEWEST_PIXELS = 300
+# The fewest features that must match, and the greatest distance between the descriptions of two matching features.
 _FEWEST_MATCHES, _FARTHEST_MATCH = 12, 300
 # A crossing is recognised by the square of this radius around it. A landmark may be this far from where it is expected.
 _CROSSING_RADIUS, _LANDMARK_REACH = 12, 11
 # The greatest blur, as the standard deviation in units, at which handwriting is still read well.
 MOST_BLUR = 1.5
-# The x of each upright line of the table, and the y of each level line below the heading.
-LINES_X = [x + offset for x in (form.LEFT, form.RIGHT) for offset in (0, form.NUMBER_WIDTH, 200, form.BLOCK)]
+# The x of each vertical line of the table, and the y of each horizontal line below the heading.
+LINES_X = [
+    x + offset
+    for x in (form.LEFT, form.RIGHT)
+    for offset in (0, form.NUMBER_WIDTH, form.BLOCK - form.COLUMN, form.BLOCK)
+]
 LINES_Y = list(range(form.TABLE_TOP + form.ROW_HEIGHT, form.TABLE_BOTTOM + 1, form.ROW_HEIGHT))
 
 
@@ -189,9 +194,10 @@ def straightened(photo: Array, perspective: Array, area: Area) -> Array:
     """Return an area of the sheet as the photo shows it, but seen from straight above, and at the scale SCALE."""
     width, height = area.right - area.left, area.bottom - area.top
     # A finer photo is first reduced by averaging, because picking single pixels would lose thin lines.
-    fineness = np.sqrt(
-        cv2.contourArea(_corners_in_photo(_NEEDED, perspective)) / (0.65 * _SIZE[0] * _SIZE[1])
+    in_photo, on_sheet = (
+        cv2.contourArea(_corners_in_photo(_NEEDED, view)) for view in (perspective, np.eye(3))
     )
+    fineness = np.sqrt(in_photo / on_sheet) / SCALE
     zoom = 1 / max(1, int(fineness + 0.4))
     to_sheet = np.array([[1 / SCALE, 0, area.left], [0, 1 / SCALE, area.top], [0, 0, 1]])
     return cv2.warpPerspective(

@@ -36,8 +36,9 @@ class Photo(NamedTuple):
         return hashlib.sha256(self.content).hexdigest()
 
     @property
-    def extension(self) -> str:
-        return _KINDS[self.content[:2]][0]
+    def stored_ending(self) -> str:
+        """The end of the photo's file name in an event, such as `-3fa85f64.jpg`. It identifies the photo."""
+        return f"-{self.digest[:8]}{_KINDS[self.content[:2]][0]}"
 
     def grey(self) -> Array:
         """Return the picture in grey. Raise ReadError if the file is damaged or has too many pixels."""

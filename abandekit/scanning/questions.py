@@ -9,14 +9,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from abandekit.notation.moves import Move
-from abandekit.scanning.alignment import Path
+from abandekit.rules.position import Position
+from abandekit.rules.replay import broken_rule, positions_along
+from abandekit.scanning.alignment import Route
 from abandekit.scanning.findings import END, Doubt
 from abandekit.scanning.search import Games
 from abandekit.scanning.sheets import WRITTEN_MOVES, Sheet
 
-# A move is in doubt if one other move has at least the probability _RIVAL, or all other moves together have _RIVALS.
+# A move is in doubt if one other move has at least the probability _ONE_RIVAL, or all other moves together have _ALL_RIVALS.
 # The second limit is higher, because even a clearly written move has a small chance of being any slip.
-_RIVAL, _RIVALS = 0.012, 0.1
+_ONE_RIVAL, _ALL_RIVALS = 0.012, 0.1
 # The lead of a text in a box is its log-likelihood minus that of the game's move. A box plainly shows a text if the lead
 # is large enough. On a neat sheet a small lead is enough. The necessary lead grows with each box that the recogniser
 # has read differently from the game, up to _PLAIN. It also grows as the text's log-likelihood falls below _LEGIBLE.
@@ -28,14 +30,14 @@ _MOST_MOVES, _LEAST_WEIGHT = 4, 0.001
 
 
 class LinedUp:
-    """A sheet, with the path that the likeliest game takes through it. `name` is what a sentence calls the sheet."""
+    """A sheet, with the route that the likeliest game takes through it. `name` is what a sentence calls the sheet."""
 
-    def __init__(self, name: str, sheet: Sheet, path: Path, game: list[Move]) -> None:
-        self.name, self.sheet, self.steps, self.left_over = name, sheet, path.steps, path.left_over
+    def __init__(self, name: str, sheet: Sheet, route: Route, game: list[Move]) -> None:
+        self.name, self.sheet, self.steps, self.left_over = name, sheet, route.steps, route.left_over
         # The lead of each of WRITTEN_MOVES, for each ply that the sheet shows.
         self.leads = {
-            ply: sheet.moves[step.box] - sheet.moves[step.box, WRITTEN_MOVES.index(move.text)]
-            for ply, (step, move) in enumerate(zip(path.steps, game, strict=True), 1)
+            ply: sheet.move_fits[step.box] - sheet.move_fits[step.box, WRITTEN_MOVES.index(move.text)]
+            for ply, (step, move) in enumerate(zip(route.steps, game, strict=True), 1)
             if step.box is not None and step.kind != "left-out"
         }
         differences = sum(leads.max() > 0 for leads in self.leads.values())
@@ -44,7 +46,7 @@ class LinedUp:
     def _skipped_before(self, ply: int) -> list[int]:
         """Return the boxes with writing that are skipped just before a ply. `ply` may be one more than the last ply."""
         boxes = self.steps[ply - 1].skipped if ply <= len(self.steps) else self.left_over
-        return [box for box in boxes if self.sheet.moves[box].any()]
+        return [box for box in boxes if self.sheet.move_fits[box].any()]
 
     def _skipped_after(self, ply: int) -> list[int]:
         return self._skipped_before(ply + 1) if ply == len(self.steps) else []
@@ -68,7 +70,7 @@ class LinedUp:
         if step.kind == "swapped":
             yield f"{self.name} seems to have this move and its neighbour in the wrong order.", ""
         if (leads := self.leads.get(ply)) is not None:
-            illegibility = 2 * max(0, _LEGIBLE - self.sheet.moves[step.box].max())
+            illegibility = 2 * max(0, _LEGIBLE - self.sheet.move_fits[step.box].max())
             if leads.max() >= self.plain_lead + illegibility:
                 yield (
                     f"{self.name} seems to show {WRITTEN_MOVES[leads.argmax()]}.",
@@ -89,26 +91,30 @@ def _departures(sheets: list[LinedUp], ply: int) -> dict[str, str]:
     return departures
 
 
-def find_doubts(games: Games, sheets: list[LinedUp], about_the_end: str) -> list[Doubt]:
-    """Return the doubts about the likeliest of `games`. `about_the_end` is a reason to doubt its last ply, or ''.
+def find_doubts(games: Games, start: Position, sheets: list[LinedUp], score_mismatch: str) -> list[Doubt]:
+    """Return the doubts about the likeliest of `games`. `score_mismatch` is a reason to doubt its last ply, or ''.
 
     The doubts are in the order of their plies. An early ply is the most useful to ask about, because a wrong move there
     makes the later moves hard to read.
     """
     doubts, length = [], len(games.best)
-    for ply in range(1, length + 2):
+    for ply, position in enumerate(positions_along(start, games.best), 1):
         weights = {move.text if move else END: weight for move, weight in games.moves_at(ply).items()}
         chosen, *others = weights
         departures = _departures(sheets, ply) if ply <= length else {}
-        why = " ".join([*departures, about_the_end if ply == length else ""]).strip()
-        if why or any(weights[move] >= _RIVAL for move in others) or 1 - weights[chosen] >= _RIVALS:
+        shown = [*filter(None, departures.values())]
+        illegal = [
+            f"{move} is illegal there." for move in shown if broken_rule(position, position.parse_move(move))
+        ]
+        why = " ".join([*departures, *illegal, score_mismatch if ply == length else ""]).strip()
+        if why or any(weights[move] >= _ONE_RIVAL for move in others) or 1 - weights[chosen] >= _ALL_RIVALS:
             likely = sorted(
                 (move for move in others if weights[move] >= _LEAST_WEIGHT), key=lambda move: -weights[move]
             )
-            moves = list(
-                dict.fromkeys([chosen, *likely[: _MOST_MOVES - 1], *filter(None, departures.values())])
+            moves = list(dict.fromkeys([chosen, *likely[: _MOST_MOVES - 1], *shown]))
+            why = why or (
+                "The writing also fits other moves." if ply <= length else "The game may have more moves."
             )
-            why = why or ("The writing is unclear." if ply <= length else "The game may have more moves.")
             boxes = [sheet.boxes_of(ply) for sheet in sheets]
             doubts.append(Doubt(ply, moves, [weights.get(move, 0) for move in moves], why, boxes))
     return doubts

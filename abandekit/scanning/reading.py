@@ -18,8 +18,9 @@ from abandekit.support.errors import ReadError
 # A text is certain if each of its characters has at least this probability.
 _SURE = 0.9
 _RESULTS = ["1:0", "0:1", "½:½", "1/2:1/2", "1/2", "½"]
-# A result counts as read if its log-likelihood is at least _LEGIBLE, and exceeds that of every other result by _CLEAR.
-_LEGIBLE, _CLEAR = -8.0, 5.0
+# A result counts as read if its log-likelihood is at least _LEGIBLE_RESULT, and exceeds that of every other result
+# by _CLEAR.
+_LEGIBLE_RESULT, _CLEAR = -8.0, 5.0
 
 
 @cache
@@ -31,7 +32,7 @@ def _result_in(ink: Array) -> str:
     """Return the result that a piece of writing clearly shows, or '' if it is unclear."""
     fits = sorted(zip(_vocabularies()[2].fit(ink), map(parse_result, _RESULTS), strict=True), reverse=True)
     (best, result), rival = fits[0], next(fit for fit, other in fits if other != fits[0][1])
-    return str(result) if best >= _LEGIBLE and best - rival >= _CLEAR else ""
+    return str(result) if best >= _LEGIBLE_RESULT and best - rival >= _CLEAR else ""
 
 
 def _fields(writing: Writing, has_table: bool) -> tuple[dict[str, str], list[str]]:
@@ -45,7 +46,7 @@ def _fields(writing: Writing, has_table: bool) -> tuple[dict[str, str], list[str
     fields["Termination"] = named_cause(fields.get("Termination", "")) or ""
     if (result := writing.within(area_above(form.RESULT_FIELD))) is not None:
         fields["Result"] = _result_in(result)
-    sure = [name for name, (_, probability) in readings.items() if probability >= _SURE]
+    sure = [name for name, (text, probability) in readings.items() if text and probability >= _SURE]
     return {name: text for name, text in fields.items() if text}, sure
 
 

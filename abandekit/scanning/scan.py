@@ -72,12 +72,15 @@ def scan(
     from abandekit.scanning.photos import photos_at
 
     paths = [os.fspath(path) for path in ([photos] if isinstance(photos, str | os.PathLike) else photos)]
+    confirm = confirm.split() if isinstance(confirm, str) else confirm
     words = (
         [f"{ply}={move}" for ply, move in confirm.items()] if isinstance(confirm, Mapping) else list(confirm)
     )
     words += [] if score is None else [f"score={score}"]
     answers = Answers().adding(words)
     variant_to_scan(board)
+    if not paths:
+        raise AbandekitError("no photo is given")
     if (round is None) != (table is None) or (round is not None and into is None):
         raise AbandekitError(
             "a pairing needs an event, a round and a table", "give {into}, {round} and {table} together"

@@ -1,7 +1,7 @@
 """The search for the legal games that best explain the sheets of one game.
 
 It is a beam search. It keeps the likeliest beginnings of a game, extends each by every legal move, and again keeps the
-likeliest. For each beginning and each sheet, it tracks how likely each place in the sheet's `Alignments` is. So a sheet
+likeliest. For each beginning and each sheet, it tracks how likely each node in the sheet's `Alignments` is. So a sheet
 with a slip costs no room in the beam, and all the sheets add their evidence to the same moves.
 """
 
@@ -22,7 +22,7 @@ from abandekit.scanning.cache import Array
 WIDTH = 2000
 # A beginning or a whole game is dropped if the best is this many times likelier.
 _MARGIN = exp(24)
-# A place in a sheet is dropped if its probability is lower than this.
+# A node in a sheet is dropped if its probability is lower than this.
 _FAINT = 1e-8
 # The costs of a game ending without its last passes, and of a game ending at a given ply with pieces still in hand.
 _WITHOUT_PASSES, _ENDED_EARLY = 1.0, 6.0
@@ -57,46 +57,44 @@ class Games(NamedTuple):
 
 
 class _Tracker:
-    """Follows the games in the beam through one sheet. `at` has the probability of each of `places` for each game."""
+    """Follows the games in the beam through one sheet. `at` has the probability of each of `nodes` for each game."""
 
     def __init__(self, sheet: Alignments) -> None:
-        self.sheet, self.places, self.at = sheet, np.array([0]), np.ones((1, 1), np.float32)
+        self.sheet, self.nodes, self.at = sheet, np.array([0]), np.ones((1, 1), np.float32)
 
     def prepare(self, confirmed: Array | None) -> Array:
         """Return a table of how well each move (columns) after each game (rows) fits the sheet.
 
-        If the move is `confirmed`, the sheet's boxes show only how they line up, so all moves get the same weights.
+        `confirmed` marks the move that the user has confirmed, if there is one. The boxes then show only how they
+        line up, so all moves get the same weights.
         """
-        steps = np.flatnonzero(np.isin(self.sheet.starts, self.places))
+        steps = np.flatnonzero(np.isin(self.sheet.starts, self.nodes))
         self.ends, self.weights = self.sheet.ends[steps], self.sheet.weights[steps]
         if confirmed is not None:
             self.weights = np.broadcast_to(
                 self.weights[:, confirmed].max(axis=1, keepdims=True), self.weights.shape
             )
-        self.rows = np.searchsorted(self.places, self.sheet.starts[steps])
-        from_place = (np.arange(len(self.places))[:, None] == self.rows).astype(np.float32)
-        return np.asarray(self.at @ (from_place @ self.weights))
+        self.rows = np.searchsorted(self.nodes, self.sheet.starts[steps])
+        from_node = (np.arange(len(self.nodes))[:, None] == self.rows).astype(np.float32)
+        return np.asarray(self.at @ (from_node @ self.weights))
 
     def unwritten(self) -> Array:
         """Return, for each game, the probability that the sheet has no further writing."""
-        return np.asarray(
-            self.at[:, self.places == len(self.sheet.fits)].sum(axis=1)
-            + self.at[:, self.places == self.sheet.stopped].sum(axis=1)
-        )
+        return np.asarray(self.at @ np.isin(self.nodes, [len(self.sheet.fits), self.sheet.stopped]))
 
     def advance(self, games: Array, moves: Array) -> None:
         """Extend these games by these moves. Call `prepare` first."""
-        places = np.unique(self.ends)
+        nodes = np.unique(self.ends)
         through = self.at[games][:, self.rows] * np.ascontiguousarray(self.weights.T)[moves]
-        at = through @ (self.ends[:, None] == places).astype(np.float32)
+        at = through @ (self.ends[:, None] == nodes).astype(np.float32)
         at /= at.sum(axis=1, keepdims=True)
         at *= at > _FAINT
         is_used = at.any(axis=0)
-        self.places, self.at = places[is_used], at[:, is_used]
+        self.nodes, self.at = nodes[is_used], at[:, is_used]
 
     def ending(self) -> Array:
         """Return, for each game, how well the rest of the sheet fits if the game ends here."""
-        return np.asarray(self.at @ self.sheet.endings[self.places])
+        return np.asarray(self.at @ self.sheet.endings[self.nodes])
 
 
 def _likeliest(weights: Array, most: int) -> Array:
@@ -109,30 +107,28 @@ def _next_moves(
     beam: Beam, trackers: list[_Tracker], variant: Variant, confirmed: Move | None
 ) -> tuple[Array, Array, Array]:
     """Return three arrays that list the ways to extend the beam: the game, the move, and the weight of the move."""
-    is_confirmed = np.array([move == confirmed for move in moves_of(variant)]) if confirmed else None
     legal = np.frombuffer(beam.legal_moves(), bool).reshape(-1, len(moves_of(variant)))
     games, moves = np.divmod(np.flatnonzero(legal), legal.shape[1])
-    columns = is_confirmed if is_confirmed is None or is_confirmed.any() else ~is_confirmed
+    is_confirmed = np.array([move == confirmed for move in moves_of(variant)])
+    # A confirmed move that is not on the board, such as h9, says nothing about how the boxes line up.
+    columns = None if not confirmed else is_confirmed if is_confirmed.any() else ~is_confirmed
     fits = np.prod([tracker.prepare(columns)[games, moves] for tracker in trackers], axis=0, dtype=float)
-    # A game ends where the last sheet ends, unless the user says that it went on.
-    goes_on = (
-        1
-        if confirmed
-        else 1 - np.prod([tracker.unwritten() for tracker in trackers], axis=0).clip(0, 1)[games]
-    )
-    weights = goes_on * fits / np.bincount(games)[games]
-    if confirmed and is_confirmed is not None:
-        # Where the confirmed move is illegal, the search goes on with a move that may have been meant.
-        is_illegal = np.asarray(~legal[:, is_confirmed].any(axis=1))
-        instead = exp(-_CONFIRMED_BUT_ILLEGAL) * miswritten_as(confirmed.text, variant)
-        weights *= np.where(is_illegal[games], instead[moves], is_confirmed[moves])
-    return games, moves, weights
+    # All the legal moves of a position are taken to be equally likely.
+    weights = fits / np.bincount(games)[games]
+    if not confirmed:
+        # A game cannot go on where all the sheets have ended.
+        have_ended = np.prod([tracker.unwritten() for tracker in trackers], axis=0).clip(0, 1)
+        return games, moves, weights * (1 - have_ended[games])
+    # Where the confirmed move is illegal, the search goes on with a move that may have been meant.
+    is_illegal = np.asarray(~legal[:, is_confirmed].any(axis=1))
+    instead = exp(-_CONFIRMED_BUT_ILLEGAL) * miswritten_as(confirmed.text, variant)
+    return games, moves, weights * np.where(is_illegal[games], instead[moves], is_confirmed[moves])
 
 
-def search(sheets: list[Alignments], variant: Variant, scores: Array, answers: Answers) -> Games:
+def search(sheets: list[Alignments], variant: Variant, score_fits: Array, answers: Answers) -> Games:
     """Return the likeliest legal games. There are none if no game fits the sheets and the answers at all.
 
-    `scores[white, black]` says how well each final score fits the written score.
+    `score_fits[white, black]` says how well each final score fits the written score.
     """
     bitboards = bitboards_of(variant)
     assert bitboards
@@ -147,22 +143,17 @@ def search(sheets: list[Alignments], variant: Variant, scores: Array, answers: A
         weights = weights[games] * factors
         if weights.max(initial=0) <= best_ended / _MARGIN:
             break
-        kept = _likeliest(weights, WIDTH // min(2, len(sheets)))
+        kept = _likeliest(weights, WIDTH // len(sheets))
         games, moves, weights = games[kept], moves[kept], weights[kept]
         lines = np.column_stack([lines[games], moves.astype(np.int16)])
-        white, black, in_hand, passes = (
-            np.frombuffer(beam.play(games.tolist(), moves.tolist()), np.uint8).reshape(-1, 4).T
-        )
+        facts = np.frombuffer(beam.play(games.tolist(), moves.tolist()), np.uint8)
+        white, black, in_hand, passes = facts.reshape(-1, 4).T
         for tracker in trackers:
             tracker.advance(games, moves)
         if ply >= shortest:
             cost = np.where(passes == 2, 0, np.where(in_hand, _ENDED_EARLY, _WITHOUT_PASSES))
-            whole = (
-                weights
-                * np.exp(-cost)
-                * scores[white, black]
-                * np.prod([tracker.ending() for tracker in trackers], axis=0)
-            )
+            rest_of_sheets = np.prod([tracker.ending() for tracker in trackers], axis=0)
+            whole = weights * np.exp(-cost) * score_fits[white, black] * rest_of_sheets
             best_ended = max(best_ended, whole.max())
             ended.append((whole[whole > 0], lines[whole > 0]))
     if not best_ended:

@@ -28,9 +28,9 @@ class Sheet(NamedTuple):
         board: The board that the sheet was printed for.
         fields: The text in the fields White, Black, Round, Table, Result and Termination, as far as it can be read.
         sure_fields: The names of the fields whose text is certain, as printed text usually is.
-        moves: The log-likelihood of each of WRITTEN_MOVES (columns) in each box (rows), up to the last box with
+        move_fits: The log-likelihood of each of WRITTEN_MOVES (columns) in each box (rows), up to the last box with
             writing. The row of an empty box is 0 throughout.
-        scores: The log-likelihood of each of SCORES. It is 0 throughout if no score is written.
+        score_fits: The log-likelihood of each of SCORES. It is 0 throughout if no score is written.
         perspective: Where the sheet is in the photo, as `locating.FlatSheet` describes.
     """
 
@@ -38,6 +38,6 @@ class Sheet(NamedTuple):
     board: str
     fields: dict[str, str]
     sure_fields: list[str]
-    moves: Array
-    scores: Array
+    move_fits: Array
+    score_fits: Array
     perspective: Array

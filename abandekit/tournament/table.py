@@ -13,7 +13,7 @@ from typing import Literal
 from abandekit.formats.folders import natural_sort_key
 from abandekit.notation.results import Score, result_of
 from abandekit.records.computed import without_stale_analysis
-from abandekit.records.doubts import ANSWERS, PHOTOS, has_doubts
+from abandekit.records.doubts import FOR_READING_AGAIN, has_doubts
 from abandekit.records.identity import named_players
 from abandekit.records.record import Record
 from abandekit.records.rounds import Round, RoundTag
@@ -150,7 +150,7 @@ class Table:
         names no photos, because they are never published.
         """
         main = self.main
-        tags: dict[str, object] = {name: None for name in (ANSWERS, PHOTOS) if name in main.record.tags}
+        tags: dict[str, object] = {name: None for name in FOR_READING_AGAIN if name in main.record.tags}
         if named_players(main.record) != self.players:
             tags |= self.players
         main_outcome = main.report.result, main.score_for(self.players)

@@ -44,7 +44,7 @@ from abandekit.workbench.unsaved_lines import (
 
 _CLAIMS = ("Result", "Score")
 # While the user is trying moves, only these actions may change the game that is saved.
-_DELIBERATE = ("keep", "promote", "tag", "take", "adopt", "annotate")
+_DELIBERATE = ("keep", "promote", "tag", "take", "rescan", "adopt", "annotate")
 
 
 @dataclass(frozen=True)
@@ -182,8 +182,8 @@ def act(editor: EditorState, action: Action) -> EditorState:
         raise AbandekitError(
             "while you are trying moves, the game itself is not changed; press Back to the game first"
         )
-    # The version from the file is adopted exactly as it is.
-    if after.record is not before.record and name != "adopt":
+    # The version from the file, and a new reading of the game's photos, are taken exactly as they are.
+    if after.record is not before.record and name not in ("adopt", "rescan"):
         after = _without_stale_analysis(before.record, after)
         # A finished game keeps its result when a tag changes, for example if the user tries another board.
         if not (name == "tag" and _final_claims(before.record)):
@@ -575,6 +575,7 @@ _ACTIONS: dict[str, Callable[[EditorState, Action], EditorState]] = {
     "keep": _decide,
     "discard": _discard,
     "take": _take,
+    "rescan": _take,
     "adopt": _adopt,
     "annotate": _annotate,
 }

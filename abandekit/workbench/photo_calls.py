@@ -1,7 +1,8 @@
 """The calls that read photos of scoresheets into the event, and that ask the user about a scanned game's doubts.
 
 The page sends a photo three times. `add` recognises that it is a photo. The long call `read_photos` does the slow work,
-and leaves the result in the cache. `add_photos` then files the game, while no other call writes to the folder.
+and leaves the result in the cache. `add_photos` then files the game, while no other call writes to the folder. The form in a
+pairing's dialog calls only `add_photos`, which then does the slow work too.
 
 The modules of `abandekit.scanning` that need the extra `scan` are imported only when they are used.
 """
@@ -64,7 +65,7 @@ def add_photos(service: "Service", form: PhotoForm) -> Answer:
     from abandekit.scanning.filing import file_sheets
     from abandekit.scanning.pairings import NoPairing
 
-    with changing_event(service.overview(), f"Scan of {form.photos.name}") as (change, answer):
+    with changing_event(service.overview(), f"Scan of {form.photos.name}") as (change, reply):
         games = file_sheets(
             change, sheets, [], table=find_table(change.before, form.seen) if form.seen else None
         )
@@ -80,19 +81,19 @@ def add_photos(service: "Service", form: PhotoForm) -> Answer:
         lines += [f"{error.message}.{by_hand if isinstance(error, NoPairing) else ''}" for error in errors]
         if not games:
             raise AbandekitError(" ".join(lines).removeprefix(f"{form.photos.name}: ").removesuffix("."))
-        answer["feedback"] = "\n".join(lines)
-    return answer
+        reply["feedback"] = "\n".join(lines)
+    return reply
 
 
 def _read_again(
     folder: Folder, record: Record, answer: str
 ) -> tuple[Record, list[Doubt], list[str], list[bytes]]:
     """Return the record after an answer, its doubts, notes about it, and a picture of each sheet for the first doubt."""
-    from abandekit.scanning.filing import read_again, stored_photos
     from abandekit.scanning.pictures import picture_of_boxes
+    from abandekit.scanning.revising import revise, stored_photos
 
     photos = stored_photos(record, folder.root)
-    game = read_again(record, photos, answers=[answer] if answer else [])
+    game = revise(record, photos, [answer] if answer else [])
     pictures = [*map(picture_of_boxes, photos, game.doubts[0].boxes)] if game.doubts else []
     return game.record, game.doubts, game.notes, pictures
 
@@ -103,7 +104,7 @@ def question(service: "Service", request: QuestionRequest) -> Answer:
     Without the photos, or without the extra `scan`, the game cannot be read again. An answer then settles only its own ply.
     """
     record = messages.record_of(request.game)
-    if PHOTOS in record.tags and can_scan():
+    if can_read_again := PHOTOS in record.tags and can_scan():
         record, doubts, notes, pictures = _read_again(service.folder, record, request.answer)
     else:
         record, notes, pictures = with_answer(record, request.answer) if request.answer else record, [], []
@@ -112,7 +113,7 @@ def question(service: "Service", request: QuestionRequest) -> Answer:
 
     def take(game: Record) -> Answer:
         ply = min([len(game.plies), *(doubt.ply for doubt in doubts[:1])])
-        return {"do": "take", "game": game_value(game), "value": f"ply-{ply}"}
+        return {"do": "rescan" if can_read_again else "take", "game": game_value(game), "value": f"ply-{ply}"}
 
     moves = doubts[0].moves if doubts else []
     markup = region(

@@ -81,6 +81,49 @@ def test_a_sheet_without_names_needs_its_pairing_and_must_show_the_same_game(eve
     assert contents(event) == before
     (game,) = abandekit.scan(other, into=event, round=2, table=2)
     assert game.saved_in == str(event / "round-2-table-2.agn")
+    # The photo is now known, so an answer needs no pairing.
+    assert abandekit.scan(other, into=event, confirm={30: "end"})[0].saved_in == game.saved_in
+    assert (
+        "a sheet of Player A vs Player D in round 2"
+        in run("scan", BLACK, "--into", event, "--round", 2, "--table", 3).stderr
+    )
+
+
+def test_the_table_decides_if_the_names_cannot_be_read(event, composing, tmp_path):
+    run("edit", event, "--rename", "Player A=Ольга Жукова", "--rename", "Player D=Юрий Щукин")
+    blank = composing.blank_sheet(Round="2", Table="1", White="Ольга Жукова", Black="Юрий Щукин")
+    (game,) = abandekit.scan(composing.write_photo(tmp_path / "a.jpg", RULEBOOK[:9], blank), into=event)
+    assert game.record.tags["White"] == "Ольга Жукова"
+    # One game has only two sheets.
+    photos = [composing.write_photo(tmp_path / name, RULEBOOK[:9], blank) for name in ("b.jpg", "c.jpg")]
+    assert "a third sheet" in str(abandekit.scan(photos, into=event).refused[0])
+
+
+def test_a_ruling_and_a_corrected_score_outlast_a_stated_score(event):
+    abandekit.scan([WHITE, BLACK], into=event, score="13:14")
+    abandekit.save(filed(event).with_tags(Result="1-0", Score="14:13", ScanDoubts=None))
+    abandekit.scan(WHITE, into=event)
+    assert (filed(event).tags["Score"], state(event)) == ("14:13", "played")
+    abandekit.save(filed(event).with_tags(Result="0-1", Ruling="A phone rang"))
+    abandekit.scan(WHITE, into=event, score="14:13")
+    assert abandekit.event(event).rounds[2][0].result == "0-1"
+
+
+def test_another_board_confirms_no_moves_and_no_annotation_is_lost(event):
+    abandekit.scan([WHITE, BLACK], into=event)
+    abandekit.save(filed(event).with_tags(Board="snub").with_comment(52, "the last pass"))
+    abandekit.scan(WHITE, into=event, board="hex")
+    assert "ScanAnswers" not in filed(event).tags
+    assert (
+        "annotations of ply 52 would be lost"
+        in run("scan", WHITE, "--into", event, "--confirm", "52=end").stderr
+    )
+
+
+def test_a_result_that_was_entered_differently_is_pointed_out(event):
+    run("result", event, 2, 1, "0-1")
+    (game,) = abandekit.scan(WHITE, into=event)
+    assert "gives another result, 0-1" in game.notes[0]
 
 
 def test_a_record_cannot_name_a_photo_outside_the_event(event):
@@ -110,13 +153,13 @@ def test_a_record_cannot_name_a_photo_outside_the_event(event):
     ],
 )
 def test_a_sheet_goes_only_to_a_pairing_that_it_does_not_contradict(event, fields, sure, table):
-    from abandekit.scanning.pairings import NoPairing, find_pairing
+    from abandekit.scanning.pairings import NoPairing, pairing_of
     from abandekit.scanning.photos import Photo
     from abandekit.scanning.sheets import Sheet
 
-    sheet = Sheet(Photo("a.jpg", b""), "hex", fields, sure.split(), None, None, None)
+    sheet = Sheet(Photo("a.jpg", b"\xff\xd8"), "hex", fields, sure.split(), None, None, None)
     try:
-        found, _ = find_pairing(EventFolder(event).state(), sheet)
+        found, _ = pairing_of(EventFolder(event).state(), sheet)
     except NoPairing:
         found = None
     assert (found and (found.round_number, found.number)) == table

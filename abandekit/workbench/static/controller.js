@@ -197,7 +197,10 @@ export class Controller {
     for (const upload of uploads) {
       const answer = await this.#addFile(upload).catch(asRefusal);
       if (!answer) {
-        answers.push({ feedback: `Cancelled at ${upload.name}.`, isRefused: true });
+        answers.push({
+          feedback: `Cancelled. ${upload.name} and any later files were not added.`,
+          isRefused: true,
+        });
         break;
       }
       const refusal =
@@ -658,6 +661,7 @@ export class Controller {
     const open = this.state.open;
     if (!open || open.isAnswering) return;
     open.isAnswering = true;
+    if (answer) this.state.message = undefined;
     try {
       await this.act({ do: "show" });
       const game = JSON.stringify(open.view?.game);

@@ -166,6 +166,13 @@ function showGame(state, open, view) {
     controls.is_trying,
     () => controls.is_trying && find("#board").scrollIntoView({ block: "nearest" }),
   );
+  // What the user types next is meant as an answer, and not as the game's next move.
+  redraw("doubt", open.repairs, () => {
+    const isIdle =
+      document.activeElement === document.body || (input("#move").matches(":focus") && !open.text);
+    const field = /** @type {HTMLElement | null} */ (document.querySelector("#other-move"));
+    if (isIdle && !matchMedia("(pointer: coarse)").matches) field?.focus({ preventScroll: true });
+  });
   redraw("comparison", open.repairs, () => scrollWithin("#candidates .versions", ".differs"));
 }
 
