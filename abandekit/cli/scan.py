@@ -95,9 +95,9 @@ def scan(
             line for game in games for line in ("", *_describe(game), *_suggest_command(game, folder, flags))
         ]
         (remark if out == "-" else say)(lines[1:])
-    return (
-        FAILED if games.refused else FINE if all(validate(game.record).valid for game in games) else INVALID
-    )
+    if games.refused:
+        return FAILED
+    return FINE if all(validate(game.record).valid for game in games) else INVALID
 
 
 def _describe(game: ScannedGame) -> Iterator[str]:
@@ -114,10 +114,8 @@ def _describe(game: ScannedGame) -> Iterator[str]:
     else:
         yield "  No doubts." if report.valid else "  The game is invalid. abandekit repair may find the slip."
     for doubt in doubts[:MOST_SHOWN]:
-        moves = listed(
-            [f"{move} ({percent(weight)})" for move, weight in zip(doubt.moves, doubt.weights, strict=True)],
-            "or",
-        )
+        weighted = zip(doubt.moves, map(percent, doubt.weights), strict=True)
+        moves = listed([f"{move} ({weight})" for move, weight in weighted], "or")
         yield f"    ply {doubt.ply}, {doubt.label}: {moves}. {doubt.why}"
     if doubts[MOST_SHOWN:]:
         yield "    (--format json lists them all. Answering the first doubts often settles the others.)"
@@ -127,9 +125,6 @@ def _suggest_command(game: ScannedGame, folder: str | None, flags: list[str]) ->
     """Yield the command line that answers a game's first doubt. `flags` are the options that the user must repeat."""
     if game.doubts:
         first, *others = game.files
-        words = (
-            [first, "--into", folder]
-            if folder
-            else [first, *(["--against", *others] if others else []), *flags]
-        )
+        against = ["--against", *others] if others else []
+        words = [first, "--into", folder] if folder else [first, *against, *flags]
         yield f"  To answer the first: {command_line('scan', *words, '--confirm', f'{game.doubts[0].ply}=MOVE')}"

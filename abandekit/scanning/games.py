@@ -14,9 +14,9 @@ from abandekit.rules.position import Position, Variant
 from abandekit.rules.replay import advance
 from abandekit.rules.variants import DEFAULT
 from abandekit.scanning.alignment import Route, alignments_of
-from abandekit.scanning.answers import Answers
+from abandekit.scanning.answers import Answers, variant_to_scan
 from abandekit.scanning.cache import Array
-from abandekit.scanning.findings import ScannedGame
+from abandekit.scanning.findings import Scan, ScannedGame
 from abandekit.scanning.questions import LinedUp, find_doubts
 from abandekit.scanning.search import search
 from abandekit.scanning.sheets import MOST_POINTS, SCORES, Sheet
@@ -112,6 +112,8 @@ def read_game(
     If `result_is_known`, a person has entered the result, so no note is made about the result on the sheets.
     """
     files = [sheet.photo.name for sheet in sheets]
+    if len({sheet.photo.content for sheet in sheets}) < len(sheets):
+        raise ReadError(f"{listed(files)} are the same picture, and not the sheets of both players")
     alignments = alignments_of([sheet.move_fits for sheet in sheets], variant)
     # The search multiplies many small matrices. Further threads would spend their time waiting.
     with threadpool_limits(1):
@@ -142,3 +144,14 @@ def read_game(
             f"The game is read on the {variant.board_name} board, but a sheet shows the {min(printed)} board."
         )
     return ScannedGame(files, record, doubts, [*filter(None, notes)])
+
+
+def read_games(games: list[list[Sheet]], board: str | None, answers: Answers) -> Scan:
+    """Read each list of sheets as one game. The default board is the board of a game's first sheet."""
+    scan = Scan()
+    for sheets in games:
+        try:
+            scan.append(read_game(sheets, variant_to_scan(board or sheets[0].board), answers))
+        except ReadError as error:
+            scan.refused.append(error)
+    return scan

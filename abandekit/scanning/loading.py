@@ -1,7 +1,7 @@
 """Gets the `Sheet` of a photo, from the cache if the photo has been read before."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -30,15 +30,13 @@ def read_sheet(photo: Photo) -> Sheet:
     return Sheet(photo, board, fields, sure_fields, moves.astype(np.float32), scores, perspective)
 
 
-def read_sheets(file: str, photos: Iterable[Photo], refused: list[ReadError]) -> list[Sheet]:
-    """Read the photos of one file. If a photo or the whole file cannot be read, append the error to `refused`."""
-    sheets = []
+def read_sheets(file: str, photos: Iterable[Photo], refused: list[ReadError]) -> Iterator[Sheet]:
+    """Yield the sheets of one file. If a photo or the whole file cannot be read, append the error to `refused`."""
     try:
         for photo in photos:
             try:
-                sheets.append(read_sheet(photo))
+                yield read_sheet(photo)
             except ReadError as error:
                 refused.append(error)
     except ReadError as error:
         refused.append(error.in_file(file))
-    return sheets

@@ -14,6 +14,7 @@ from abandekit.scanning.cache import Array
 from abandekit.support import limits
 from abandekit.support.errors import ReadError
 from abandekit.support.files import describe_os_error
+from abandekit.support.notes import note
 from abandekit.support.wording import counted
 
 # For the first bytes of each kind of picture: its extension, and Pillow's class for it.
@@ -23,6 +24,8 @@ _KINDS = {
 }
 # A page of a PDF becomes a picture whose longer side has this many pixels, which makes 240 dots to the inch on A4.
 _PAGE_PIXELS = 2800
+# A page is blank if a smaller share of its pixels is dark. An unused scoresheet has ten times as much ink.
+_INK_ON_A_BLANK_PAGE = 0.002
 
 
 class Photo(NamedTuple):
@@ -54,7 +57,9 @@ class Photo(NamedTuple):
                     ).convert("L")
                 )
             return np.asarray(image.convert("L"))
-        except (OSError, SyntaxError):
+        except ReadError:
+            raise
+        except (OSError, SyntaxError, ValueError):
             raise ReadError("the picture is damaged or incomplete. Copy the file again") from None
 
 
@@ -96,11 +101,18 @@ def _pages(name: str, content: bytes, wanted: int | None) -> Iterator[Photo]:
             raise ReadError(
                 f"there is no page {wanted}: the PDF has {counted(pages, 'page')}, counted from 1"
             )
+        blank_pages = 0
         for number in [wanted] if wanted else range(1, pages + 1):
             page, jpeg = document[number - 1], io.BytesIO()
-            page.render(_PAGE_PIXELS / max(page.get_size()), grayscale=True).to_pil().save(
-                jpeg, "JPEG", quality=90
-            )
+            image = page.render(_PAGE_PIXELS / max(page.get_size()), grayscale=True).to_pil()
+            # A scanner that reads both sides of the paper adds a blank page after each sheet.
+            if not wanted and np.mean(np.asarray(image) < 0.8 * np.median(image)) < _INK_ON_A_BLANK_PAGE:
+                blank_pages += 1
+                note(f"page {number} of {name} is blank, and is skipped")
+                continue
+            image.save(jpeg, "JPEG", quality=90)
             yield Photo(f"{name}#page={number}" if pages > 1 else name, jpeg.getvalue())
+        if blank_pages == pages:
+            raise ReadError("every page of the PDF is blank")
     except pypdfium2.PdfiumError:
         raise ReadError("the PDF is damaged, or is protected by a password") from None

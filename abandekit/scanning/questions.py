@@ -18,13 +18,16 @@ from abandekit.scanning.sheets import WRITTEN_MOVES, Sheet
 
 # A move is in doubt if one other move has at least the probability _ONE_RIVAL, or all other moves together have _ALL_RIVALS.
 # The second limit is higher, because even a clearly written move has a small chance of being any slip.
-_ONE_RIVAL, _ALL_RIVALS = 0.012, 0.1
+_ONE_RIVAL, _ALL_RIVALS = 0.016, 0.1
 # The lead of a text in a box is its log-likelihood minus that of the game's move. A box plainly shows a text if the lead
 # is large enough. On a neat sheet a small lead is enough. The necessary lead grows with each box that the recogniser
 # has read differently from the game, up to _PLAIN. It also grows as the text's log-likelihood falls below _LEGIBLE.
 _PLAIN_ON_A_NEAT_SHEET, _FOR_EACH_DIFFERENCE, _PLAIN, _LEGIBLE = 0.5, 0.6, 7.0, -2.0
-# If a text leads on all the sheets, this total lead is enough.
-_PLAIN_ON_ALL = 4.0
+# Two sheets seldom agree on a wrong text by chance. If both show the same text best, any lead is enough. Otherwise the
+# total lead _PLAIN_ON_BOTH is enough, provided that the text is not behind by more than _LEEWAY on either sheet.
+_PLAIN_ON_BOTH, _LEEWAY = 3.0, 0.5
+# No other sheet supports the game's move on a single sheet, so this lead is enough however untidy the sheet is.
+_PLAIN_ALONE = 4.0
 # A doubt offers at most this many of the likeliest moves, and none that is less likely than _LEAST_WEIGHT.
 _MOST_MOVES, _LEAST_WEIGHT = 4, 0.001
 
@@ -83,8 +86,11 @@ def _departures(sheets: list[LinedUp], ply: int) -> dict[str, str]:
     departures = dict(departure for sheet in sheets for departure in sheet.departures(ply))
     if all(ply in sheet.leads for sheet in sheets):
         leads = np.array([sheet.leads[ply] for sheet in sheets])
-        total = np.where(leads.min(axis=0) > 0, leads.sum(axis=0), 0)
-        if total.max() >= _PLAIN_ON_ALL:
+        total = np.where(leads.min(axis=0) >= -_LEEWAY, leads.sum(axis=0), 0)
+        needed = (
+            (0 if len(set(leads.argmax(axis=1))) == 1 else _PLAIN_ON_BOTH) if sheets[1:] else _PLAIN_ALONE
+        )
+        if total.max() > needed:
             text = WRITTEN_MOVES[total.argmax()]
             departures = {sentence: shown for sentence, shown in departures.items() if shown != text}
             departures[f"{'The sheets seem' if sheets[1:] else 'The sheet seems'} to show {text}."] = text

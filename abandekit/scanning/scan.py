@@ -27,6 +27,27 @@ def require_scanning() -> None:
         raise AbandekitError(f"scanning needs the packages of abandekit[scan]. {install}")
 
 
+def _answer_words(confirm: Mapping[int, str] | Iterable[str], score: Score | str | None) -> list[str]:
+    """Return the arguments `confirm` and `score` as words for `Answers.adding`."""
+    if isinstance(confirm, Mapping):
+        confirm = [f"{ply}={move}" for ply, move in confirm.items()]
+    words = confirm.split() if isinstance(confirm, str) else list(confirm)
+    return words if score is None else [*words, f"score={score}"]
+
+
+def _event_to_scan_into(into: _Path | None, round: object, table: object) -> EventFolder | None:
+    """Return the event that `into` names, or None. Raise AbandekitError if sheets cannot be saved there."""
+    if (round is None) != (table is None) or (round is not None and into is None):
+        advice = "give {into}, {round} and {table} together"
+        raise AbandekitError("a pairing needs an event, a round and a table", advice)
+    event = None if into is None else EventFolder(Path(into))
+    if event and not event.state().tables:
+        raise AbandekitError(
+            f"{event.path} has no pairings that the sheets could go to. Pair the round first"
+        )
+    return event
+
+
 def scan(
     photos: _Path | Iterable[_Path],
     *,
@@ -67,58 +88,38 @@ def scan(
     require_scanning()
     # Imported here, so that the rest of abandekit works without the extra.
     from abandekit.scanning.filing import file_sheets
-    from abandekit.scanning.games import read_game
+    from abandekit.scanning.games import read_games
     from abandekit.scanning.loading import read_sheets
     from abandekit.scanning.photos import photos_at
 
     paths = [os.fspath(path) for path in ([photos] if isinstance(photos, str | os.PathLike) else photos)]
-    confirm = confirm.split() if isinstance(confirm, str) else confirm
-    words = (
-        [f"{ply}={move}" for ply, move in confirm.items()] if isinstance(confirm, Mapping) else list(confirm)
-    )
-    words += [] if score is None else [f"score={score}"]
-    answers = Answers().adding(words)
+    words = _answer_words(confirm, score)
+    # Reading the photos takes long, so everything else is checked first.
+    answers, event = Answers().adding(words), _event_to_scan_into(into, round, table)
     variant_to_scan(board)
     if not paths:
         raise AbandekitError("no photo is given")
-    if (round is None) != (table is None) or (round is not None and into is None):
-        raise AbandekitError(
-            "a pairing needs an event, a round and a table", "give {into}, {round} and {table} together"
-        )
-    if against is not None and into is not None:
-        raise AbandekitError(
-            "in an event, the two sheets of a game find each other",
-            "leave out {against}, and list both photos",
-        )
-    # Reading the photos takes long, so a wrong folder is reported first.
-    if into is not None and not (event := EventFolder(Path(into))).state().tables:
-        raise AbandekitError(
-            f"{os.fspath(into)} has no pairings that the sheets could go to. Pair the round first"
-        )
+    if event and against is not None:
+        advice = "leave out {against}, and list both photos"
+        raise AbandekitError("in an event, the two sheets of a game find each other", advice)
     paths += [] if against is None else [os.fspath(against)]
     sheets, refused = [], list[ReadError]()
     for done, path in enumerate(paths, 1):
-        sheets += read_sheets(path, photos_at(path), refused)
-        if progress:
-            progress(done, len(paths))
-    if into is not None:
+        for sheet in read_sheets(path, photos_at(path), refused):
+            sheets.append(sheet)
+            if progress:
+                progress(done, len(paths))
+    if event:
         with event.changing() as change:
             stated = None if round is None or table is None else find_game(change.before, round, table)
-            filed = file_sheets(change, sheets, words, board, stated)
-        return Scan(filed, refused + filed.refused)
-    if (against is not None or words) and refused:
-        return Scan([], refused)
-    if (against is not None or words) and len(sheets) > (1 if against is None else 2):
+            games = file_sheets(change, sheets, words, board, stated)
+    elif against is None and not words:
+        games = read_games([[sheet] for sheet in sheets], board, answers)
+    elif len(sheets) + len(refused) > (1 if against is None else 2):
         advice = (
             "with {against}, {confirm} or {score}, give only one. Write a page of a PDF as FILE.pdf#page=2"
         )
         raise AbandekitError("there is more than one sheet to read", advice)
-    if against is not None and sheets[0].photo.content == sheets[1].photo.content:
-        raise AbandekitError("the two photos are the same picture", "{against} is for the opponent's sheet")
-    result = Scan([], refused)
-    for together in [[sheet] for sheet in sheets] if against is None else [sheets]:
-        try:
-            result.append(read_game(together, variant_to_scan(board or together[0].board), answers))
-        except ReadError as error:
-            result.refused.append(error)
-    return result
+    else:
+        games = read_games([] if refused else [sheets], board, answers)
+    return Scan(games, refused + games.refused)

@@ -18,6 +18,7 @@ def test_the_command_shows_a_slip_and_takes_the_answer(tmp_path):
     ((game,), (doubt,)) = report["games"], report["games"][0]["doubts"]
     assert (status, game["files"], game["moves"]) == (0, [str(WHITE), str(BLACK)], RULEBOOK)
     assert (doubt["ply"], doubt["moves"][0], "a2" in doubt["moves"]) == (20, "a1", True)
+    assert "the same picture" in run("scan", WHITE, "--against", WHITE).stderr
     assert "warning[open-doubts]" in run("validate", out).stdout
     assert run("scan", WHITE, "--against", BLACK, "--confirm", "20=a1", "-o", out).exit_code == 0
     assert run("validate", out, "--strict").exit_code == 0 and (tmp_path / "game.agn.bak").exists()
@@ -57,7 +58,7 @@ def test_sheets_of_an_earlier_release_from_a_scanner(composing, tmp_path):
     first.save(
         pdf := tmp_path / "round.pdf",
         save_all=True,
-        append_images=[second.convert("1", dither=Image.Dither.NONE)],
+        append_images=[second.convert("1", dither=Image.Dither.NONE), Image.new("L", first.size, 245)],
         resolution=250,
     )
     games = abandekit.scan(pdf)
@@ -69,7 +70,7 @@ def test_sheets_of_an_earlier_release_from_a_scanner(composing, tmp_path):
         ("2", "Player C"),
     ]
     assert abandekit.scan(f"{pdf}#page=2", confirm={1: moves[0]})[0].record.tags["Black"] == "Player E"
-    assert "no page 3" in str(abandekit.scan(f"{pdf}#page=3").refused[0])
+    assert "no page 4" in str(abandekit.scan(f"{pdf}#page=4").refused[0])
     assert "more than one sheet" in run("scan", pdf, "--confirm", "1=d4").stderr
 
 

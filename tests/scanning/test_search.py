@@ -29,7 +29,9 @@ def read(*sheets, board="hex", answers="", score=None, **fields):
 
     def sheet(number, boxes):
         moves = np.array([fits(box.replace("~", "##"), WRITTEN_MOVES) for box in boxes])
-        return Sheet(Photo(f"{number}.jpg", b""), board, fields, [], moves, fits(score, SCORES), np.eye(3))
+        return Sheet(
+            Photo(f"{number}.jpg", bytes(number)), board, fields, [], moves, fits(score, SCORES), np.eye(3)
+        )
 
     known = Answers().adding(answers.split())
     return read_game([sheet(*numbered) for numbered in enumerate(sheets, 1)], variant_to_scan(board), known)

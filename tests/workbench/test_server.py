@@ -103,7 +103,7 @@ def acting(game, at=(-1,), do="show"):
         ("api/act", acting(game_of(["\ud800"])), 422),
         ("api/act", acting(game_of(["d4"]), do="fly"), 422),
         ("api/download", {"entry": {"game": game_of(["d4"])}, "what": "record", "format": "pgn"}, 422),
-        ("api/add", upload("a.png", b"\x89PNG"), 422),
+        ("api/add", upload("a.exe", b"\x89PNG"), 422),
         ("api/add", upload("a.agn", b"d4 " + b"(d4 " * 70), 422),
     ],
     ids=range(13),
