@@ -26,6 +26,12 @@ Pairs = Sequence[tuple[str, str]]
 
 _STANDARD_SET = frozenset(STANDARD_TAGS)
 _NAMES = {name.lower(): name for name in STANDARD_TAGS}
+# The tags of doubts.py. A scanned game must not lose its doubts if somebody retypes the heading of a spreadsheet's column.
+_NAMES |= {
+    f"scan{gap}{word.lower()}": f"Scan{word}"
+    for word in ("Doubts", "Answers", "Photos", "Reading")
+    for gap in ("", " ", "_", "-")
+}
 _CHOICES = {"Game": {game.lower(): game for game in GAMES}, "Board": {board: board for board in BOARDS}}
 # If `[Board "3"]` numbers a table and the user names a default board, the number moves to `[BoardNumber "3"]`.
 _NUMBER_TAGS = {"Game": "GameNumber", "Board": "BoardNumber"}

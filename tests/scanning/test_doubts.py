@@ -14,7 +14,7 @@ from abandekit.hosting.in_browser import BrowserService
 from abandekit.scanning import scan
 from abandekit.scanning.answers import Answers
 from abandekit.workbench.service import Service
-from tests.support import RECORDS, RULEBOOK, codes, paths_in, run
+from tests.support import RECORDS, RULEBOOK, codes, one, paths_in, run
 
 # This is how release 0.6.0 stores a scanned game, so later releases must understand it.
 SCANNED = abandekit.Record.from_moves(
@@ -45,6 +45,13 @@ def test_doubts_survive_every_format_and_give_a_warning(format, tmp_path):
     (problem,) = abandekit.validate(record).problems
     assert (problem.code, problem.severity, problem.ply) == ("open-doubts", "warning", 20)
     assert record.tags == SCANNED.tags
+
+
+@pytest.mark.parametrize("heading", ["SCANDOUBTS", "Scan Doubts", "scan_doubts"])
+def test_doubts_survive_a_retyped_heading(heading):
+    assert codes(one(abandekit.dumps(SCANNED, "csv").replace("ScanDoubts", heading), "csv")) == [
+        "open-doubts"
+    ]
 
 
 def test_a_damaged_tag_is_still_a_doubt_but_an_empty_tag_is_not():
