@@ -29,9 +29,9 @@ def test_photos_go_to_their_pairing_and_a_click_answers_the_doubt(tabs, empty):
     tab.get_by_role("link", name="Open it").click()
     expect(tab.locator("#candidates")).to_contain_text("What is White's move 10?")
     expect(tab.locator("#candidates img")).to_have_count(2)
-    # A wrong answer can be undone.
-    tab.keyboard.type("a2\n")
-    expect(tab.locator("#moves")).to_contain_text("10. a2")
+    # An illegal answer enters the record and leaves its result alone. It can be undone.
+    tab.keyboard.type("h9\n")
+    expect(tab.locator("#moves")).to_contain_text("10. h9")
     expect(tab.locator('[name="Result"]')).to_have_value("1-0")
     tab.locator("#undo").click()
     tab.get_by_role("button", name="Answer the doubts").click()
