@@ -47,7 +47,7 @@ class Answers:
             return replace(self, score=score)
         if name.isdecimal() and not value:
             raise AbandekitError(f"the answer for ply {name} needs a move, such as d4")
-        if not (name.isdecimal() and len(name) < 9 and 1 <= (ply := int(name)) <= _MOST_PLIES and value):
+        if not (name.isdecimal() and len(name) < 9 and 1 <= (ply := int(name)) <= _MOST_PLIES):
             raise AbandekitError(
                 f"an answer is the number of a ply and a move, such as 12=d4, not {quoted(f'{name}={value}'.strip('='))}"
             )

@@ -9,18 +9,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 
 from abandekit.formats.folders import PHOTO_FOLDER
 from abandekit.formats.plan import Plan
 from abandekit.records.doubts import PHOTOS
 from abandekit.records.record import Record, players_title
 from abandekit.scanning.findings import Scan, ScannedGame
+from abandekit.scanning.loading import read_sheet
 from abandekit.scanning.pairings import Pairing, pairing_of
 from abandekit.scanning.revising import revise, stored_photos
 from abandekit.scanning.sheets import Sheet
 from abandekit.storing.writing import dumps
 from abandekit.support.errors import AbandekitError, ReadError
+from abandekit.support.files import numbered_paths
 from abandekit.tournament.change import EventChange
 from abandekit.tournament.event_record import EventRecord
 from abandekit.tournament.table import Table, deciding_records
@@ -50,20 +51,18 @@ def _file_game(
     filed = next((record for record in table.records if PHOTOS in record.tags), None)
     record = filed or Record().with_tags(tags | pairing.players)
     stored = {photo.digest: photo for photo in stored_photos(record, change.folder)}
-    added = {sheet.photo.digest: sheet.photo for sheet in sheets if sheet.photo.digest not in stored}
-    if len(stored | added) > 2:
+    added = {sheet.photo.digest: sheet for sheet in sheets if sheet.photo.digest not in stored}
+    if len(stored) + len(added) > 2:
         raise ReadError(
             f"{sheets[-1].photo.name} would be a third sheet of {players_title(record)}. "
             "To replace a photo, remove the game, and scan one photo of each sheet"
         )
-    game = revise(
-        record, [*(stored | added).values()], answers, board or (None if filed else sheets[0].board)
-    )
-    stem = re.sub(r"[^a-z0-9]+", "-", f"round {paired.get('Round', '')} table {table.number}".lower())[
-        :60
-    ].strip("-")
+    all_sheets = [*map(read_sheet, stored.values()), *added.values()]
+    game = revise(record, all_sheets, answers, board or (None if filed else sheets[0].board))
+    title = f"round {paired.get('Round', '')} table {table.number}"
+    stem = re.sub(r"[^a-z0-9]+", "-", title.lower())[:60].strip("-")
     names = record.tags.get(PHOTOS, "").split()
-    for photo in added.values():
+    for photo in (sheet.photo for sheet in added.values()):
         names.append(stem + photo.stored_ending)
         if not (path := change.folder / PHOTO_FOLDER / names[-1]).exists():
             change.new_files[path] = photo.content
@@ -74,7 +73,7 @@ def _file_game(
     if filed:
         change.put(record)
         return replace(game, saved_in=record.origin.file)
-    paths = (change.folder / f"{stem}{f'-{number}' if number > 1 else ''}.agn" for number in count(1))
+    paths = numbered_paths(change.folder / f"{stem}.agn")
     path = next(path for path in paths if not os.path.lexists(path) and path not in change.new_files)
     change.new_files[path] = dumps(record).encode()
     return replace(game, saved_in=str(path))

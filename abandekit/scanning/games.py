@@ -1,7 +1,6 @@
 """Makes the record of one game from its sheets, and from the answers that a person has given so far."""
 
 from functools import cache
-from math import inf
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -91,12 +90,12 @@ def _ending(sheets: list[Sheet], end: Position, stated: Score | None) -> tuple[d
 
 def _require_agreement(files: list[str], routes: list[Route], answers: Answers) -> None:
     """Raise ReadError if the best game explains one of the sheets badly."""
-    agreement = min((route.agreement + _ALLOWANCE / len(route.steps) for route in routes), default=0)
-    if answers.length:
-        # The user has said that the later boxes are no part of the game.
-        agreement = inf if routes else 0
     if not routes and (answers.moves or answers.length):
         raise ReadError(f"{listed(files)}: no legal game fits the answers {answers}")
+    if answers.length:
+        # The user has said that the later boxes are no part of the game.
+        return
+    agreement = min((route.agreement + _ALLOWANCE / len(route.steps) for route in routes), default=0)
     if files[1:] and agreement < _AGREEMENT_TOGETHER:
         raise ReadError(f"{listed(files)} do not show the same game, or one of them is illegible")
     if not files[1:] and agreement < _AGREEMENT_ALONE and not answers.moves:

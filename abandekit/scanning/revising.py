@@ -17,8 +17,8 @@ from abandekit.rules.variants import variant_of
 from abandekit.scanning.answers import Answers, variant_to_scan
 from abandekit.scanning.findings import END, ScannedGame
 from abandekit.scanning.games import read_game
-from abandekit.scanning.loading import read_sheet
 from abandekit.scanning.photos import Photo, photos_at
+from abandekit.scanning.sheets import Sheet
 from abandekit.support.errors import ReadError
 from abandekit.validation.claims import claimed_score, is_ruled
 from abandekit.validation.report import validate
@@ -79,9 +79,9 @@ def _corrections(record: Record) -> tuple[Answers, dict[str, object]]:
 
 
 def revise(
-    record: Record, photos: list[Photo], answers: Sequence[str] = (), board: str | None = None
+    record: Record, sheets: list[Sheet], answers: Sequence[str] = (), board: str | None = None
 ) -> ScannedGame:
-    """Read a game from all its photos, with further answers, and put the result into its record.
+    """Read a game from all its sheets, with further answers, and put the result into its record.
 
     The record's annotations and other tags stay. A game that is read for the first time has a record without moves.
     """
@@ -92,7 +92,7 @@ def revise(
         raise ReadError(f"{players_title(record)} cannot be read again, because {reason}")
     known, kept = _corrections(record)
     known, variant = known.adding(answers), variant_to_scan(board or variant_of(record.tags).board_name)
-    game = read_game([*map(read_sheet, photos)], variant, known, result_is_known="Result" in kept)
+    game = read_game(sheets, variant, known, result_is_known="Result" in kept)
     moves = game.record.moves
     for number, ply in list(enumerate(record.plies, 1))[len(moves) :]:
         if ply != Ply(ply.move):

@@ -109,20 +109,23 @@ def _next_moves(
     """Return three arrays that list the ways to extend the beam: the game, the move, and the weight of the move."""
     legal = np.frombuffer(beam.legal_moves(), bool).reshape(-1, len(moves_of(variant)))
     games, moves = np.divmod(np.flatnonzero(legal), legal.shape[1])
-    is_confirmed = np.array([move == confirmed for move in moves_of(variant)])
-    # A confirmed move that is not on the board, such as h9, says nothing about how the boxes line up.
-    columns = None if not confirmed else is_confirmed if is_confirmed.any() else ~is_confirmed
-    fits = np.prod([tracker.prepare(columns)[games, moves] for tracker in trackers], axis=0, dtype=float)
-    # All the legal moves of a position are taken to be equally likely.
-    weights = fits / np.bincount(games)[games]
+
+    def weights(columns: Array | None) -> Array:
+        fits = np.prod([tracker.prepare(columns)[games, moves] for tracker in trackers], axis=0, dtype=float)
+        # All the legal moves of a position are taken to be equally likely.
+        return np.asarray(fits / np.bincount(games)[games])
+
     if not confirmed:
         # A game cannot go on where all the sheets have ended.
         have_ended = np.prod([tracker.unwritten() for tracker in trackers], axis=0).clip(0, 1)
-        return games, moves, weights * (1 - have_ended[games])
+        return games, moves, weights(None) * (1 - have_ended[games])
+    is_confirmed = np.array([move == confirmed for move in moves_of(variant)])
+    # A confirmed move that is not on the board, such as h9, says nothing about how the boxes line up.
+    columns = is_confirmed if is_confirmed.any() else ~is_confirmed
     # Where the confirmed move is illegal, the search goes on with a move that may have been meant.
     is_illegal = np.asarray(~legal[:, is_confirmed].any(axis=1))
     instead = exp(-_CONFIRMED_BUT_ILLEGAL) * miswritten_as(confirmed.text, variant)
-    return games, moves, weights * np.where(is_illegal[games], instead[moves], is_confirmed[moves])
+    return games, moves, weights(columns) * np.where(is_illegal[games], instead[moves], is_confirmed[moves])
 
 
 def search(sheets: list[Alignments], variant: Variant, score_fits: Array, answers: Answers) -> Games:

@@ -301,6 +301,13 @@ def back_up(path: Path, label: str = "") -> Path:
     return backup
 
 
+def numbered_paths(path: Path) -> Iterator[Path]:
+    """Yield the paths that a new file may get: `a.agn`, `a-2.agn`, `a-3.agn`, and so on."""
+    stem, dot, extensions = path.name.partition(".")
+    yield path
+    yield from (path.with_name(f"{stem}-{number}{dot}{extensions}") for number in count(2))
+
+
 def delete_with_backup(path: Path) -> Path:
     """Delete a file after making a backup, and return the backup's path."""
     backup = back_up(path)

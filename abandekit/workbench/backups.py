@@ -19,12 +19,11 @@ from abandekit.storing.editing import file_with, file_with_only, games_in
 from abandekit.storing.removal import Backup, backup_at
 from abandekit.support.digests import digest_of
 from abandekit.support.errors import AbandekitError, ReadError, WriteError
-from abandekit.support.files import Replacement, locked, replace_all
+from abandekit.support.files import Replacement, locked, numbered_paths, replace_all
 from abandekit.workbench.folder import (
     Folder,
     FolderNotices,
     first_free,
-    numbered_paths,
     present_form,
     readable_games,
     replace_file,

@@ -47,7 +47,14 @@ from abandekit.storing.writing import dumps
 from abandekit.support import limits, manifest
 from abandekit.support.digests import digest_of
 from abandekit.support.errors import AbandekitError, HoldsNoGame, ReadError, WriteError
-from abandekit.support.files import Replacement, back_up, delete_with_backup, locked, replace_all
+from abandekit.support.files import (
+    Replacement,
+    back_up,
+    delete_with_backup,
+    locked,
+    numbered_paths,
+    replace_all,
+)
 from abandekit.support.notes import Note, note, sending_notes_to
 from abandekit.workbench.capabilities import INSTALLED, Capabilities, explaining_missing_lxml
 from abandekit.workbench.history import History, Snapshot, snapshot_of
@@ -449,13 +456,6 @@ class Folder:
         if name not in manifest.listed_in(self.root / SITE) or not self._is_file_inside(str(path)):
             raise NotInFolder("the site has no such file")
         return path
-
-
-def numbered_paths(path: Path) -> Iterator[Path]:
-    """Yield the paths that a new file may get: `a.agn`, `a-2.agn`, `a-3.agn`, and so on."""
-    stem, dot, extensions = path.name.partition(".")
-    yield path
-    yield from (path.with_name(f"{stem}-{number}{dot}{extensions}") for number in count(2))
 
 
 def _as_agn(record: Record) -> bytes:

@@ -87,12 +87,13 @@ def add_photos(service: "Service", form: PhotoForm) -> Answer:
 
 def _read_again(folder: Folder, record: Record, answer: str) -> tuple[ScannedGame, list[bytes]]:
     """Return the game after an answer, and a picture of each sheet for the game's first doubt."""
+    from abandekit.scanning.loading import read_sheet
     from abandekit.scanning.pictures import picture_of_boxes
     from abandekit.scanning.revising import revise, stored_photos
 
-    photos = stored_photos(record, folder.root)
-    game = revise(record, photos, [answer] if answer else [])
-    return game, [*map(picture_of_boxes, photos, game.doubts[0].boxes)] if game.doubts else []
+    sheets = [*map(read_sheet, stored_photos(record, folder.root))]
+    game = revise(record, sheets, [answer] if answer else [])
+    return game, [*map(picture_of_boxes, sheets, game.doubts[0].boxes)] if game.doubts else []
 
 
 def _without_photos(record: Record, answer: str) -> ScannedGame:
